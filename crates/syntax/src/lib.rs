@@ -1,0 +1,23 @@
+//! LLVM IR text as tokens and trees. This crate knows nothing of salsa, types or meaning.
+//!
+//! [`split_items`] cuts a file into top-level items and [`parse`] reads any run of them. The
+//! parser writes a flat [`Tree`], which lowering walks; [`Tree::to_rowan`] turns that into a
+//! lossless rowan tree for those who want one.
+
+mod items;
+mod kind;
+mod lexer;
+mod lossless;
+mod names;
+mod parser;
+mod spelling;
+mod tree;
+mod words;
+
+pub use items::{ItemKind, ItemStart, split_items};
+pub use kind::SyntaxKind;
+pub use lossless::{LlvmLanguage, SyntaxNode};
+pub use names::{canonical_name, unescape};
+pub use parser::{MAX_NESTING, parse, parse_header, parse_metadata};
+pub use spelling::spell;
+pub use tree::{Node, SyntaxError, Token, Tree};

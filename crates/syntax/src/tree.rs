@@ -1,0 +1,137 @@
+//! The parser's output: tokens, and nodes in preorder that cover ranges of them.
+
+use std::ops::Range;
+
+use crate::SyntaxKind;
+
+/// A token's kind and its byte offsets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub kind: SyntaxKind,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Token {
+    /// The token's text, given the text that was lexed.
+    #[inline]
+    pub fn text(self, text: &str) -> &str {
+        &text[self.start as usize..self.end as usize]
+    }
+}
+
+/// Something that the grammar does not allow, with its byte offsets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    pub range: Range<u32>,
+    pub message: String,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct NodeData {
+    pub(crate) kind: SyntaxKind,
+    pub(crate) first_token: u32,
+    pub(crate) end_token: u32,
+    /// The index just past this node's descendants.
+    pub(crate) end_node: u32,
+}
+
+/// A parsed text. It holds no trivia, which is whatever lies between the tokens.
+pub struct Tree<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) tokens: Vec<Token>,
+    pub(crate) nodes: Vec<NodeData>,
+    pub errors: Vec<SyntaxError>,
+}
+
+impl Tree<'_> {
+    pub fn root(&self) -> Node<'_> {
+        Node { tree: self, index: 0 }
+    }
+}
+
+/// A place in a [`Tree`].
+#[derive(Clone, Copy)]
+pub struct Node<'t> {
+    pub(crate) tree: &'t Tree<'t>,
+    pub(crate) index: u32,
+}
+
+impl<'t> Node<'t> {
+    #[inline]
+    pub(crate) fn data(self) -> NodeData {
+        self.tree.nodes[self.index as usize]
+    }
+
+    #[inline]
+    pub fn kind(self) -> SyntaxKind {
+        self.data().kind
+    }
+
+    #[inline]
+    pub fn children(self) -> impl Iterator<Item = Node<'t>> + Clone + use<'t> {
+        let (mut index, end) = (self.index + 1, self.data().end_node);
+        std::iter::from_fn(move || {
+            let child = (index < end).then_some(Node { tree: self.tree, index })?;
+            index = child.data().end_node;
+            Some(child)
+        })
+    }
+
+    #[inline]
+    pub fn children_of(self, kind: SyntaxKind) -> impl Iterator<Item = Node<'t>> + Clone + use<'t> {
+        self.children().filter(move |child| child.kind() == kind)
+    }
+
+    #[inline]
+    pub fn child(self, kind: SyntaxKind) -> Option<Node<'t>> {
+        self.children_of(kind).next()
+    }
+
+    /// Every node below this one, in the order of the text.
+    pub fn descendants(self) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        (self.index + 1..self.data().end_node).map(move |index| Node { tree: self.tree, index })
+    }
+
+    /// All tokens that the node covers, its descendants' included.
+    #[inline]
+    pub fn tokens(self) -> &'t [Token] {
+        let data = self.data();
+        &self.tree.tokens[data.first_token as usize..data.end_token as usize]
+    }
+
+    /// The tokens that belong to no child.
+    pub fn own_tokens(self) -> impl Iterator<Item = Token> + use<'t> {
+        let mut children = self.children().map(Node::data).peekable();
+        let NodeData { first_token: mut at, end_token, .. } = self.data();
+        std::iter::from_fn(move || {
+            while let Some(child) = children.next_if(|child| child.first_token == at) {
+                at = child.end_token;
+            }
+            at += 1;
+            (at <= end_token).then(|| self.tree.tokens[at as usize - 1])
+        })
+    }
+
+    /// The text of the token at `position` in [`Node::tokens`], or nothing past the end.
+    #[inline]
+    pub fn word(self, position: usize) -> &'t str {
+        self.tokens().get(position).map_or("", |&token| self.text_of(token))
+    }
+
+    #[inline]
+    pub fn text_of(self, token: Token) -> &'t str {
+        token.text(self.tree.text)
+    }
+
+    /// Byte offsets, without the trivia around the node.
+    pub fn range(self) -> Range<u32> {
+        let start = self.tree.tokens[self.data().first_token as usize].start;
+        start..self.tokens().last().map_or(start, |token| token.end)
+    }
+
+    pub fn text(self) -> &'t str {
+        let range = self.range();
+        &self.tree.text[range.start as usize..range.end as usize]
+    }
+}
