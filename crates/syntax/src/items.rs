@@ -66,9 +66,8 @@ pub(crate) fn item_at(text: &str, first: Token, rest: &Lexer) -> Option<(ItemKin
     let named = |kind| assigned().map(|_| (kind, Some(first)));
     let second = || rest.clone().significant();
     match first.kind {
-        Local => {
-            (assigned()?.significant().text(text) == "type").then_some((ItemKind::Type, Some(first)))
-        }
+        Local => (assigned()?.significant().text(text) == "type")
+            .then_some((ItemKind::Type, Some(first))),
         Global => named(ItemKind::Variable),
         MetadataId => named(ItemKind::Metadata),
         ComdatName => named(ItemKind::Other),

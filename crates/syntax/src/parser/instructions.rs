@@ -41,7 +41,9 @@ impl Parser<'_> {
         if self.eat(Local) {
             self.expect(Equals)?;
         }
-        if self.eat_if(|word| matches!(word, "tail" | "musttail" | "notail")) && self.word() != "call" {
+        if self.eat_if(|word| matches!(word, "tail" | "musttail" | "notail"))
+            && self.word() != "call"
+        {
             return self.expected("`call`");
         }
         let opcode = self.word();

@@ -51,7 +51,9 @@ impl Parser<'_> {
                 if p.eat(Integer) { Ok(()) } else { p.balanced() }
             }),
             (RecordName, _) | (_, "int" | "static" | "typedef" | "struct" | "void" | "char") => {
-                self.fail("this looks like C source; turn it into IR with `clang -S -emit-llvm`".into())
+                self.fail(
+                    "this looks like C source; turn it into IR with `clang -S -emit-llvm`".into(),
+                )
             }
             _ => self.expected("a function, global, type, attribute group or metadata"),
         }
@@ -130,7 +132,8 @@ impl Parser<'_> {
             return self.expect(String);
         }
         let known = self.eat_word("source_filename")
-            || self.eat_word("target") && self.eat_if(|word| matches!(word, "triple" | "datalayout"));
+            || self.eat_word("target")
+                && self.eat_if(|word| matches!(word, "triple" | "datalayout"));
         if !known {
             return self.expected("`triple` or `datalayout`");
         }

@@ -1,0 +1,14 @@
+//! The analyses that scalar evolution and the passes build on.
+//!
+//! Every query here is keyed on interned content: a [`Code`] or its [`Graph`]. Such a query reads
+//! no input, so its answer is never stale and salsa has nothing to check after an edit.
+
+mod code;
+mod conditions;
+mod forest;
+mod invariance;
+
+pub use code::{Code, Flow, Graph, Users, dominators, flow, users, violations};
+pub use conditions::{Condition, Junction, Operand, conditions_on_entry, negated};
+pub use forest::{Loop, LoopForest, LoopId, loops};
+pub use invariance::{Invariance, invariance_depth};

@@ -1,0 +1,71 @@
+//! Joins the texts of a module's items.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use chrec_lower::{Item, ItemKind, Module, read_item};
+use chrec_transform::Schedule;
+use salsa::Database;
+
+use crate::queries::printed;
+
+/// The optimised module. No item may have errors.
+pub(crate) fn assemble(db: &dyn Database, module: Module, schedule: Schedule<'_>) -> String {
+    let _span = tracing::debug_span!("assemble").entered();
+    let mut numbers = MetadataNumbers { db, module, taken: BTreeMap::new() };
+    let mut pieces = Vec::with_capacity(module.items(db).len() * 2);
+    let mut previous = None;
+    for &item in module.items(db) {
+        let kind = item.kind(db);
+        let text = match kind {
+            ItemKind::Definition => numbers.function(item, schedule),
+            _ => &read_item(db, module, item).text,
+        };
+        if text.is_empty() {
+            continue;
+        }
+        if previous
+            .replace(kind)
+            .is_some_and(|previous| previous != kind || kind == ItemKind::Definition)
+        {
+            pieces.push("\n");
+        }
+        pieces.push(text);
+    }
+    pieces.concat()
+}
+
+/// Keeps the new metadata of each function apart from all other metadata.
+struct MetadataNumbers<'db> {
+    db: &'db dyn Database,
+    module: Module,
+    /// The start and end of each function's numbers.
+    taken: BTreeMap<u32, u32>,
+}
+
+impl<'db> MetadataNumbers<'db> {
+    fn function(&mut self, item: Item, schedule: Schedule<'db>) -> &'db str {
+        let (db, module) = (self.db, self.module);
+        let mut attempts = (0..).map_while(|salt| printed(db, module, item, schedule, salt));
+        attempts
+            .find(|function| self.claim(function.metadata_numbers.clone()))
+            .map_or("", |function| &function.text)
+    }
+
+    fn claim(&mut self, numbers: Range<u32>) -> bool {
+        if numbers.is_empty() {
+            return true;
+        }
+        let names = self.module.names(self.db);
+        let free = self
+            .taken
+            .range(..numbers.end)
+            .next_back()
+            .is_none_or(|(_, &end)| end <= numbers.start)
+            && !numbers.clone().any(|number| names.contains_key(format!("!{number}").as_str()));
+        if free {
+            self.taken.insert(numbers.start, numbers.end);
+        }
+        free
+    }
+}

@@ -1,0 +1,23 @@
+//! An incremental compiler middle-end. It reads LLVM IR, analyses and optimises its loops, and
+//! writes LLVM IR, with no LLVM linked.
+//!
+//! ```
+//! let session = chrec::Session::new("define i32 @f(i32 %x) {\n  ret i32 %x\n}\n");
+//! let optimized = session.optimize(&"loops".parse()?)?;
+//! assert!(optimized.contains("ret i32 %x"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod assemble;
+mod diagnostics;
+mod input;
+mod parallel;
+mod queries;
+mod remarks;
+mod session;
+
+pub use chrec_transform::{Options, Pass, Pipeline, UnknownPass};
+pub use diagnostics::{Diagnostic, Diagnostics};
+pub use input::{MAX_INPUT_BYTES, NotText, decode};
+pub use remarks::Remark;
+pub use session::Session;

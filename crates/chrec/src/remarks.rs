@@ -1,0 +1,69 @@
+//! What the passes say about each loop, under the names of the input.
+
+use std::fmt;
+
+use chrec_ir::Id;
+use chrec_lower::{Item, Module};
+use chrec_transform::Schedule;
+use salsa::Database;
+
+use crate::queries::optimized;
+
+/// What one pass did to one loop, or why it did nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remark {
+    /// The function's name, without its `@`.
+    pub function: String,
+    /// The name of the loop's header in the input, without its `%`.
+    pub header: String,
+    /// Whether the remark is about a copy of that loop, which an earlier pass made.
+    pub is_copy: bool,
+    pub pass: &'static str,
+    pub changed: bool,
+    pub message: String,
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Remark { function, header, pass, message, .. } = self;
+        let copy = if self.is_copy { " (a copy)" } else { "" };
+        let verdict = if self.changed { "changed" } else { "declined" };
+        write!(out, "@{function}: loop %{header}{copy}: {pass}: {verdict}: {message}")
+    }
+}
+
+/// A function's remarks, loop by loop.
+pub(crate) fn remarks(
+    db: &dyn Database,
+    module: Module,
+    item: Item,
+    schedule: Schedule<'_>,
+) -> Vec<Remark> {
+    let Some((function, outcome)) = optimized(db, module, item, schedule) else {
+        return Vec::new();
+    };
+    let names = &function.annotations;
+    let mut remarks: Vec<_> = outcome.remarks.iter().collect();
+    remarks.sort_by_key(|remark| remark.header.source.map(Id::index));
+    let name = |remark: &chrec_transform::Remark| {
+        let subject = match remark.subject.as_ref().and_then(|subject| subject.source) {
+            Some(value) if !names.value_name(value).is_empty() => {
+                format!("%{}", names.value_name(value))
+            }
+            Some(value) => match function.body[value].block {
+                Some(block) => format!("an instruction in %{}", names.block_name(block)),
+                None => "a constant".to_owned(),
+            },
+            None => "a new value".to_owned(),
+        };
+        Remark {
+            function: item.name(db).as_ref().map_or("", |name| &name[1..]).to_owned(),
+            header: remark.header.source.map_or("", |header| names.block_name(header)).to_owned(),
+            is_copy: !remark.header.copies.is_empty(),
+            pass: remark.pass,
+            changed: remark.changed,
+            message: remark.message.replace("{}", &subject),
+        }
+    };
+    remarks.into_iter().map(name).collect()
+}

@@ -1,0 +1,92 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+
+use chrec::Pipeline;
+use clap::{Args, Parser, Subcommand};
+
+use crate::files::Source;
+
+/// Analyses and optimises the loops of LLVM IR, incrementally.
+#[derive(Parser)]
+#[command(name = "chrec", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// How many threads to use [default: all cores]
+    #[arg(short, long, global = true, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Parse and verify a module
+    Check(Source),
+    /// Write optimised LLVM IR
+    #[command(
+        after_help = "Example: chrec opt kernel.ll --passes loops --remarks -o kernel.opt.ll"
+    )]
+    Opt(crate::opt::Options),
+}
+
+impl Arguments {
+    pub fn read() -> Arguments {
+        // `opt` writes this long option with one dash.
+        let respell = |argument: OsString| match argument.to_str() {
+            Some(text) if text == "-passes" || text.starts_with("-passes=") => {
+                format!("-{text}").into()
+            }
+            _ => argument,
+        };
+        Arguments::parse_from(std::env::args_os().map(respell))
+    }
+}
+
+/// The passes to run, and their thresholds.
+#[derive(Args)]
+pub struct PipelineArguments {
+    /// The passes or pipelines to run, separated by commas
+    #[arg(long, short, value_name = "LIST", default_value = "default")]
+    passes: Pipeline,
+    /// The size up to which a loop is unrolled completely
+    #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().full_unroll_budget)]
+    full_unroll_budget: u32,
+    /// The size up to which a loop's body is repeated inside the loop
+    #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().unroll_budget)]
+    unroll_budget: u32,
+    /// How many times a loop's body is repeated at most
+    #[arg(long, value_name = "N", help_heading = "Thresholds", default_value_t = chrec::Options::default().max_unroll_count)]
+    max_unroll_count: u32,
+    /// Unroll every innermost loop this many times
+    #[arg(long, value_name = "N", help_heading = "Thresholds")]
+    unroll_count: Option<u32>,
+    /// The size that a loop and its peeled iterations may have together
+    #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().peel_budget)]
+    peel_budget: u32,
+    /// How many iterations are peeled off one loop at most
+    #[arg(long, value_name = "N", help_heading = "Thresholds", default_value_t = chrec::Options::default().max_peel_count)]
+    max_peel_count: u32,
+    /// Peel this many iterations off every innermost loop
+    #[arg(long, value_name = "N", help_heading = "Thresholds")]
+    peel_count: Option<u32>,
+    /// How many instructions may be added to compute a trip count or an exit value
+    #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().expansion_budget)]
+    expansion_budget: u32,
+}
+
+impl PipelineArguments {
+    pub fn pipeline(&self) -> Pipeline {
+        let mut pipeline = self.passes.clone();
+        let options = &mut pipeline.options;
+        options.full_unroll_budget = self.full_unroll_budget;
+        options.unroll_budget = self.unroll_budget;
+        options.max_unroll_count = self.max_unroll_count;
+        options.forced_unroll_count = self.unroll_count;
+        options.peel_budget = self.peel_budget;
+        options.max_peel_count = self.max_peel_count;
+        options.forced_peel_count = self.peel_count;
+        options.expansion_budget = self.expansion_budget;
+        pipeline
+    }
+}

@@ -1,0 +1,160 @@
+//! Typed indices, and dense tables keyed by them.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+use la_arena::{Idx, RawIdx};
+
+use crate::{BlockData, ValueData};
+
+/// A parameter, instruction or constant of one body.
+pub type ValueId = Idx<ValueData>;
+/// A block of one body. The entry is the first.
+pub type BlockId = Idx<BlockData>;
+
+/// An index that counts from zero.
+pub trait Id: Copy {
+    fn at(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+impl<T> Id for Idx<T> {
+    #[inline]
+    fn at(index: usize) -> Self {
+        Idx::from_raw(RawIdx::from_u32(index as u32))
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.into_raw().into_u32() as usize
+    }
+}
+
+/// One `T` for every id.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Table<I, T> {
+    items: Vec<T>,
+    key: PhantomData<fn(I)>,
+}
+
+impl<I: Id, T> Table<I, T> {
+    pub fn filled(length: usize, item: T) -> Self
+    where
+        T: Clone,
+    {
+        vec![item; length].into()
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> I {
+        self.items.push(item);
+        I::at(self.items.len() - 1)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    #[inline]
+    pub fn get(&self, id: I) -> Option<&T> {
+        self.items.get(id.index())
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + use<I, T> {
+        (0..self.items.len()).map(I::at)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
+        self.ids().zip(&self.items)
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
+
+impl<I, T> Default for Table<I, T> {
+    fn default() -> Self {
+        Vec::new().into()
+    }
+}
+
+impl<I, T> From<Vec<T>> for Table<I, T> {
+    fn from(items: Vec<T>) -> Self {
+        Table { items, key: PhantomData }
+    }
+}
+
+impl<I, T> FromIterator<T> for Table<I, T> {
+    fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
+        Vec::from_iter(items).into()
+    }
+}
+
+impl<I: Id, T> Index<I> for Table<I, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: I) -> &T {
+        &self.items[id.index()]
+    }
+}
+
+impl<I: Id, T> IndexMut<I> for Table<I, T> {
+    #[inline]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.items[id.index()]
+    }
+}
+
+/// A list for every id, all in one allocation.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Adjacency<I, T> {
+    starts: Vec<u32>,
+    items: Vec<T>,
+    key: PhantomData<fn(I)>,
+}
+
+impl<I: Id, T: Copy> Adjacency<I, T> {
+    /// Groups `pairs` by their first part, keeping their order.
+    pub fn new(length: usize, pairs: impl Iterator<Item = (I, T)> + Clone) -> Self {
+        // Counts go two places on, so that filling moves each start into place.
+        let mut starts = vec![0_u32; length + 2];
+        pairs.clone().for_each(|(id, _)| starts[id.index() + 2] += 1);
+        for index in 2..starts.len() {
+            starts[index] += starts[index - 1];
+        }
+        let total = starts[length + 1] as usize;
+        let mut items = pairs.clone().next().map_or(Vec::new(), |(_, item)| vec![item; total]);
+        pairs.for_each(|(id, item)| {
+            let next = &mut starts[id.index() + 1];
+            items[*next as usize] = item;
+            *next += 1;
+        });
+        starts.pop();
+        Adjacency { starts, items, key: PhantomData }
+    }
+
+    /// How many ids have a list.
+    pub fn key_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+}
+
+impl<I: Id, T> Index<I> for Adjacency<I, T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, id: I) -> &[T] {
+        &self.items[self.starts[id.index()] as usize..self.starts[id.index() + 1] as usize]
+    }
+}

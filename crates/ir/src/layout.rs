@@ -1,0 +1,247 @@
+//! The data layout: sizes and alignments of types, and what the optimiser knows of the target.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
+use smol_str::SmolStr;
+
+use crate::{Compound, Layout, Shape, Stored, Type};
+
+/// The pointers of one address space. Widths are in bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PointerLayout {
+    pub space: u32,
+    pub width: u32,
+    /// The width in which offsets are computed.
+    pub index_width: u32,
+    /// Whether the address as an integer is stable and is all that there is to the pointer.
+    pub integral: bool,
+}
+
+/// The part of a data layout that a body carries. Type layouts travel with the types instead,
+/// so that a change to them reaches only the functions that use those types.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    pub big_endian: bool,
+    /// The integer widths that fit a register.
+    pub legal_widths: Vec<u32>,
+    pointers: Vec<PointerLayout>,
+}
+
+impl Target {
+    pub fn pointer(&self, space: u32) -> PointerLayout {
+        *self.pointers.iter().find(|pointer| pointer.space == space).unwrap_or(&self.pointers[0])
+    }
+
+    fn pointer_mut(&mut self, space: u32) -> &mut PointerLayout {
+        let position = self.pointers.iter().position(|pointer| pointer.space == space);
+        let position = position.unwrap_or_else(|| {
+            self.pointers.push(PointerLayout { space, ..self.pointers[0] });
+            self.pointers.len() - 1
+        });
+        &mut self.pointers[position]
+    }
+
+    /// The width of an integer, a float, a pointer or a vector of them; the least, if scalable.
+    pub fn bits(&self, ty: &Type) -> Option<u64> {
+        let scalar = match ty.scalar() {
+            Type::Int(width) => *width,
+            Type::Float(kind) => kind.bits(),
+            Type::Pointer(space) => self.pointer(*space).width,
+            _ => return None,
+        };
+        Some(u64::from(scalar) * u64::from(ty.lanes().map_or(1, |(length, _)| length)))
+    }
+
+    /// How many bytes a load or store of `ty` touches, if that is a constant.
+    pub fn store_size(&self, ty: &Type) -> Option<u64> {
+        match ty {
+            Type::Compound(compound) if !matches!(ty.lanes(), Some((_, false))) => {
+                compound.layout.map(|layout| layout.size)
+            }
+            _ => self.bits(ty).map(|bits| bits.div_ceil(8)),
+        }
+    }
+}
+
+/// A module's `target datalayout`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DataLayout {
+    pub target: Arc<Target>,
+    /// The address space of functions.
+    pub program_space: u32,
+    /// Each is the letter of a specification, its bit width or address space, and the alignment.
+    alignments: Vec<(u8, u32, u64)>,
+    /// Whether the module has no layout, so that it gets one from whoever compiles it.
+    guessed: bool,
+}
+
+const X86_64: &str = "e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128";
+const LANGREF_DEFAULTS: &str = "i1:8-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64-f128:128\
+    -v64:64-v128:128-a:0-p:64:64";
+
+impl Default for DataLayout {
+    fn default() -> Self {
+        DataLayout::parse("", "").expect("the built-in layouts are well formed")
+    }
+}
+
+impl DataLayout {
+    /// Reads a layout string. If it is empty, the layout is guessed from the triple.
+    pub fn parse(text: &str, triple: &str) -> Result<DataLayout, String> {
+        let pointer = PointerLayout { space: 0, width: 64, index_width: 64, integral: true };
+        let target = Target { big_endian: false, legal_widths: vec![], pointers: vec![pointer] };
+        let guessed = text.is_empty();
+        let mut layout =
+            DataLayout { target: Arc::new(target), program_space: 0, alignments: vec![], guessed };
+        let architecture = triple.split('-').next().unwrap_or_default();
+        let x86 = architecture == "x86_64"
+            || architecture.starts_with('i') && architecture.ends_with("86");
+        let wide = architecture.contains("64")
+            || matches!(architecture, "s390x" | "amdgcn" | "sparcv9" | "bpf" | "ve");
+        let stated = match architecture {
+            _ if !guessed => text,
+            "" | "unknown" => X86_64,
+            "avr" | "msp430" => "p:16:16-n8:16",
+            _ if x86 && wide => &format!("{X86_64}-n8:16:32:64"),
+            _ if x86 => "p:32:32-f64:32-f80:32-n8:16:32",
+            _ if wide && !architecture.ends_with("_32") => "i64:64-i128:128-n32:64",
+            _ => "p:32:32-i64:64-n32",
+        };
+        // LLVM adds this to the older x86 layouts when it reads them.
+        let upgrade = if x86 { "i128:128" } else { "" };
+        for part in
+            [LANGREF_DEFAULTS, upgrade, stated].iter().flat_map(|text| text.split_terminator('-'))
+        {
+            layout.apply(part).ok_or_else(|| format!("`{part}` is not valid in a data layout"))?;
+        }
+        Ok(layout)
+    }
+
+    fn apply(&mut self, part: &str) -> Option<()> {
+        let letter = *part.as_bytes().first().filter(|letter| letter.is_ascii())?;
+        if matches!(letter, b'm' | b'F' | b's') {
+            return Some(());
+        }
+        let rest = part[1..].trim_start_matches(['i', 'u', 'e']);
+        let marks = &part[1..part.len() - rest.len()];
+        let number = |field: &str| if field.is_empty() { Some(0) } else { field.parse().ok() };
+        let numbers: Vec<u32> = rest.split(':').map(number).collect::<Option<_>>()?;
+        let target = Arc::make_mut(&mut self.target);
+        let mut align = |key: u32, bits: u32| {
+            self.alignments.retain(|&(other, other_key, _)| (other, other_key) != (letter, key));
+            self.alignments.push((letter, key, u64::from(bits / 8).max(1)));
+            (bits == 0 || bits.is_power_of_two()).then_some(())
+        };
+        match (letter, numbers.as_slice()) {
+            (b'e' | b'E', _) => target.big_endian = letter == b'E',
+            (b'n', [_, spaces @ ..]) if marks == "i" => {
+                spaces.iter().for_each(|&space| target.pointer_mut(space).integral = false);
+            }
+            (b'n', _) => target.legal_widths = numbers,
+            (b'P', &[space]) => self.program_space = space,
+            (b'S' | b'A' | b'G', [_]) => {}
+            (b'p', &[space, width @ 1..=0xFF_FFFF, alignment, ref rest @ ..]) => {
+                align(space, alignment)?;
+                let index_width = *rest.get(1).unwrap_or(&width);
+                let pointer = target.pointer_mut(space);
+                let integral = pointer.integral && marks.is_empty();
+                *pointer = PointerLayout { space, width, index_width, integral };
+                return (1..=width).contains(&index_width).then_some(());
+            }
+            (b'i' | b'f' | b'v', &[width, alignment, ..]) => align(width, alignment)?,
+            (b'a', &[_, alignment, ..]) => align(0, alignment)?,
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn alignment(&self, letter: u8, key: u64) -> Option<u64> {
+        let found = self.alignments.iter().find(|entry| (entry.0, entry.1.into()) == (letter, key));
+        found.map(|entry| entry.2)
+    }
+
+    /// The size and alignment of `ty`, if they are constants.
+    pub fn layout(&self, ty: &Type) -> Option<Layout> {
+        if let Type::Compound(compound) = ty {
+            return compound.layout;
+        }
+        let bits = self.target.bits(ty)?;
+        let align = match ty {
+            Type::Int(width) => {
+                let stated = self.alignments.iter().filter(|entry| entry.0 == b'i');
+                let next = stated.clone().filter(|entry| entry.1 >= *width).min();
+                next.or(stated.max())?.2
+            }
+            Type::Pointer(space) => {
+                self.alignment(b'p', (*space).into()).or(self.alignment(b'p', 0))?
+            }
+            _ => self.alignment(b'f', bits).unwrap_or(bits.div_ceil(8).next_power_of_two()),
+        };
+        let size = bits.div_ceil(8).next_multiple_of(align);
+        Some(Layout { size, align, certain: !self.guessed || bits <= 64 || bits.is_power_of_two() })
+    }
+
+    /// Pairs `ty` with its size.
+    pub fn stored(&self, ty: Type) -> Stored {
+        let scalar_size = match &ty {
+            Type::Compound(_) => 0,
+            Type::Int(8) => 1,
+            _ => self.layout(&ty).map_or(0, |layout| layout.size as u32),
+        };
+        Stored { ty, scalar_size }
+    }
+
+    /// Makes a compound type and lays it out.
+    pub fn compound(&self, shape: Shape, name: Option<SmolStr>) -> Type {
+        let mut offsets = Vec::new();
+        let layout = self.lay_out(&shape, &mut offsets);
+        let hash = FxBuildHasher.hash_one((&shape, &name, layout));
+        Type::Compound(Arc::new(Compound { shape, name, layout, offsets, hash }))
+    }
+
+    fn lay_out(&self, shape: &Shape, offsets: &mut Vec<u64>) -> Option<Layout> {
+        match shape {
+            Shape::Array { length, element } => {
+                let element = self.layout(element)?;
+                offsets.push(element.size);
+                Some(Layout { size: element.size.checked_mul(*length)?, ..element })
+            }
+            Shape::Vector { length, element, scalable: false } => {
+                offsets.push(self.layout(element)?.size);
+                let bits = self.target.bits(element)? * u64::from(*length);
+                let bytes = bits.div_ceil(8);
+                let align = self.alignment(b'v', bits).unwrap_or(bytes.next_power_of_two());
+                let certain = !self.guessed || bytes.is_power_of_two();
+                Some(Layout { size: bytes.next_multiple_of(align), align, certain })
+            }
+            Shape::Struct { fields, packed } => {
+                let mut whole = Layout { size: 0, align: 1, certain: true };
+                // Targets agree on alignments up to four bytes, so on padding that those explain.
+                let pad = |whole: &mut Layout, align: u64| {
+                    let padded = whole.size.checked_next_multiple_of(align)?;
+                    whole.certain &= !self.guessed || padded - whole.size < 4;
+                    whole.size = padded;
+                    Some(())
+                };
+                for field in fields {
+                    let field = self.layout(field)?;
+                    let align = if *packed { 1 } else { field.align };
+                    pad(&mut whole, align)?;
+                    offsets.push(whole.size);
+                    whole.size = whole.size.checked_add(field.size)?;
+                    whole.align = whole.align.max(align);
+                    whole.certain &= field.certain;
+                }
+                if !packed {
+                    whole.align = whole.align.max(self.alignment(b'a', 0)?);
+                }
+                let align = whole.align;
+                pad(&mut whole, align)?;
+                Some(whole)
+            }
+            _ => None,
+        }
+    }
+}

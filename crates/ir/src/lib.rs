@@ -1,0 +1,42 @@
+//! The IR: immutable function bodies in SSA form. This crate knows nothing of salsa or parsing.
+//!
+//! A [`Body`] holds only what code generation depends on, so that equal code is an equal key.
+//! Names, debug information and spellings live beside it in [`Annotations`]. An [`Editor`] makes a
+//! new body and its [`Origins`], from which [`print_function`] rebuilds the rest.
+
+mod annotations;
+mod body;
+mod cfg;
+mod dominators;
+mod editor;
+mod ids;
+mod int;
+mod layout;
+mod notes;
+mod op;
+mod origins;
+mod print;
+mod types;
+mod value;
+mod verify;
+
+pub use annotations::{
+    ATTACHMENT_MARK, Annotations, BLOCK_HOLE, DebugRecord, Span, VALUE_HOLE, ValueAnnotation,
+};
+pub use body::{BlockData, Body, FunctionAttributes, Header};
+pub use cfg::Cfg;
+pub use dominators::DominatorTree;
+pub use editor::{Editor, Position};
+pub use ids::{Adjacency, BlockId, Id, Table, ValueId};
+pub use int::{Fault, Int};
+pub use layout::{DataLayout, PointerLayout, Target};
+pub use notes::{LoopHints, Notes, UnrollHint, UnrollStage};
+pub use op::{
+    AtomicOp, BinaryOp, Call, CastOp, Effects, ExitKind, Flags, FloatOp, FloatPredicate, Intrinsic,
+    Op, Passing, Predicate,
+};
+pub use origins::{Origin, Origins};
+pub use print::{MetadataSource, PrintedFunction, Printing, print_function};
+pub use types::{Compound, FloatKind, Layout, Shape, Stored, Type};
+pub use value::{GepTerm, ValueData};
+pub use verify::{Place, Violation, verify};

@@ -1,0 +1,266 @@
+//! Types. A compound type carries its own layout, so a body needs no type table.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use crate::op::keywords;
+
+/// An LLVM type. Compound ones come from [`crate::DataLayout::compound`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Int(u32),
+    Float(FloatKind),
+    /// A pointer into this address space.
+    Pointer(u32),
+    Label,
+    Token,
+    Metadata,
+    Compound(Arc<Compound>),
+}
+
+keywords! {
+    /// A floating-point format.
+    FloatKind {
+        Half "half", BFloat "bfloat", Single "float", Double "double", X86Extended "x86_fp80",
+        Quad "fp128", DoubleDouble "ppc_fp128",
+    }
+}
+
+impl FloatKind {
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Half | Self::BFloat => 16,
+            Self::Single => 32,
+            Self::Double => 64,
+            Self::X86Extended => 80,
+            Self::Quad | Self::DoubleDouble => 128,
+        }
+    }
+}
+
+/// What a compound type is made of.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Array {
+        length: u64,
+        element: Type,
+    },
+    Vector {
+        length: u32,
+        element: Type,
+        scalable: bool,
+    },
+    Struct {
+        fields: Vec<Type>,
+        packed: bool,
+    },
+    Function {
+        result: Type,
+        parameters: Vec<Type>,
+        variadic: bool,
+    },
+    /// An opaque struct or a target's own type, known only by its name.
+    Opaque,
+}
+
+/// The room that a type takes in memory, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layout {
+    /// The distance between neighbours in an array.
+    pub size: u64,
+    pub align: u64,
+    /// False if the module names no layout and targets differ on this type.
+    pub certain: bool,
+}
+
+/// An array, vector, struct, function or opaque type.
+#[derive(Debug, Eq)]
+pub struct Compound {
+    pub shape: Shape,
+    /// How the type is written, if by name: `%struct.point`.
+    pub name: Option<SmolStr>,
+    /// `None` if the size is not a constant.
+    pub layout: Option<Layout>,
+    /// A struct's field offsets, or the one distance between an array's or a vector's elements.
+    pub offsets: Vec<u64>,
+    pub(crate) hash: u64,
+}
+
+impl PartialEq for Compound {
+    fn eq(&self, other: &Self) -> bool {
+        // Named types may share parts, which a deep comparison would walk as a tree.
+        (self.hash, &self.name, self.layout, &self.offsets)
+            == (other.hash, &other.name, other.layout, &other.offsets)
+            && (self.name.is_some() || self.shape == other.shape)
+    }
+}
+
+impl Hash for Compound {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+/// A type that is placed in memory, with the size that a scalar type does not carry itself.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Stored {
+    pub ty: Type,
+    pub(crate) scalar_size: u32,
+}
+
+impl Stored {
+    /// `i8`, for addresses counted in bytes.
+    pub const BYTE: Stored = Stored { ty: Type::Int(8), scalar_size: 1 };
+
+    /// The distance between neighbours in an array, if it is a constant.
+    pub fn size(&self) -> Option<u64> {
+        match &self.ty {
+            Type::Compound(compound) => compound.layout.map(|layout| layout.size),
+            _ => (self.scalar_size != 0).then_some(self.scalar_size.into()),
+        }
+    }
+
+    /// Whether [`Stored::size`] and all offsets inside hold whatever target the module is given.
+    pub fn is_certain(&self) -> bool {
+        match &self.ty {
+            Type::Compound(compound) => compound.layout.is_some_and(|layout| layout.certain),
+            _ => self.scalar_size != 0,
+        }
+    }
+}
+
+impl Type {
+    pub const BOOL: Type = Type::Int(1);
+
+    #[inline]
+    pub fn int_width(&self) -> Option<u32> {
+        if let Type::Int(width) = self { Some(*width) } else { None }
+    }
+
+    #[inline]
+    pub fn is_pointer(&self) -> bool {
+        matches!(self, Type::Pointer(_))
+    }
+
+    #[inline]
+    pub fn shape(&self) -> Option<&Shape> {
+        if let Type::Compound(compound) = self { Some(&compound.shape) } else { None }
+    }
+
+    /// A vector's element type; any other type itself.
+    #[inline]
+    pub fn scalar(&self) -> &Type {
+        if let Some(Shape::Vector { element, .. }) = self.shape() { element } else { self }
+    }
+
+    /// A vector's length, and whether it is scalable.
+    #[inline]
+    pub fn lanes(&self) -> Option<(u32, bool)> {
+        match self.shape()? {
+            Shape::Vector { length, scalable, .. } => Some((*length, *scalable)),
+            _ => None,
+        }
+    }
+
+    /// The type of a struct's field or an array's element.
+    pub fn member(&self, index: u64) -> Option<&Type> {
+        match self.shape()? {
+            Shape::Struct { fields, .. } => fields.get(usize::try_from(index).ok()?),
+            Shape::Array { length, element } => (index < *length).then_some(element),
+            _ => None,
+        }
+    }
+
+    /// Whether a register can hold this type.
+    pub fn is_first_class(&self) -> bool {
+        *self != Type::Void && !matches!(self.shape(), Some(Shape::Function { .. }))
+    }
+
+    /// Whether the type can be loaded, stored and stepped over.
+    pub fn is_sized(&self) -> bool {
+        match self {
+            Type::Void | Type::Label | Type::Token | Type::Metadata => false,
+            Type::Compound(compound) => match (&compound.shape, &compound.name) {
+                (Shape::Function { .. }, _) => false,
+                (Shape::Opaque, Some(name)) => !name.starts_with('%'),
+                _ => true,
+            },
+            _ => true,
+        }
+    }
+
+    /// Appends the type as LLVM writes it.
+    pub fn write(&self, out: &mut String) {
+        let number =
+            |out: &mut String, number: u64| out.push_str(itoa::Buffer::new().format(number));
+        match self {
+            Type::Int(width) => {
+                out.push('i');
+                number(out, (*width).into());
+            }
+            Type::Pointer(0) => out.push_str("ptr"),
+            Type::Pointer(space) => {
+                out.push_str("ptr addrspace(");
+                number(out, (*space).into());
+                out.push(')');
+            }
+            Type::Void => out.push_str("void"),
+            Type::Float(kind) => out.push_str(kind.keyword()),
+            Type::Label => out.push_str("label"),
+            Type::Token => out.push_str("token"),
+            Type::Metadata => out.push_str("metadata"),
+            Type::Compound(compound) => match (&compound.name, &compound.shape) {
+                (Some(name), _) => out.push_str(name),
+                (_, Shape::Array { length, element }) => {
+                    out.push('[');
+                    number(out, *length);
+                    out.push_str(" x ");
+                    element.write(out);
+                    out.push(']');
+                }
+                (_, Shape::Vector { length, element, scalable }) => {
+                    out.push_str(if *scalable { "<vscale x " } else { "<" });
+                    number(out, (*length).into());
+                    out.push_str(" x ");
+                    element.write(out);
+                    out.push('>');
+                }
+                (_, Shape::Struct { fields, packed }) => {
+                    out.push_str(if *packed { "<{ " } else { "{ " });
+                    write_list(fields, out);
+                    out.push_str(if *packed { " }>" } else { " }" });
+                }
+                (_, Shape::Function { result, parameters, variadic }) => {
+                    result.write(out);
+                    out.push_str(" (");
+                    write_list(parameters, out);
+                    out.push_str(match (variadic, parameters.is_empty()) {
+                        (true, true) => "...)",
+                        (true, false) => ", ...)",
+                        (false, _) => ")",
+                    });
+                }
+                (_, Shape::Opaque) => out.push_str("opaque"),
+            },
+        }
+    }
+}
+
+fn write_list(types: &[Type], out: &mut String) {
+    for (position, ty) in types.iter().enumerate() {
+        out.push_str(if position == 0 { "" } else { ", " });
+        ty.write(out);
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.write(&mut text);
+        out.write_str(&text)
+    }
+}

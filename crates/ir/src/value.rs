@@ -1,0 +1,210 @@
+//! One parameter, instruction or constant.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::{BlockId, Effects, Flags, Int, LoopHints, Notes, Op, Shape, Type, ValueId};
+
+/// A parameter, an instruction or a constant. Constant expressions are instructions in no block.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ValueData {
+    pub op: Op,
+    pub ty: Type,
+    pub flags: Flags,
+    /// The base-two logarithm of an access's stated alignment, or of a pointer's known one. On an
+    /// integer parameter of a nest, how many low bits are known to be zero.
+    pub align: Option<u8>,
+    pub operands: SmallVec<[ValueId; 4]>,
+    /// A terminator's successors, or the predecessors that a phi's operands come from.
+    pub targets: SmallVec<[BlockId; 4]>,
+    pub block: Option<BlockId>,
+    pub notes: Option<Arc<Notes>>,
+}
+
+/// What one index of a `getelementptr` adds to the address, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GepTerm {
+    /// A struct field's offset.
+    Offset(u64),
+    /// The index, sign-extended or truncated to the index width, times this size.
+    Scaled(ValueId, u64),
+}
+
+impl ValueData {
+    #[inline]
+    pub fn new(op: Op, ty: Type, operands: &[ValueId]) -> ValueData {
+        let (operands, targets) = (SmallVec::from_slice(operands), SmallVec::new());
+        let flags = Flags::empty();
+        ValueData { op, ty, flags, align: None, operands, targets, block: None, notes: None }
+    }
+
+    pub fn jump(target: BlockId) -> ValueData {
+        ValueData::new(Op::Jump, Type::Void, &[]).with_targets(&[target])
+    }
+
+    pub fn branch(condition: ValueId, if_true: BlockId, if_false: BlockId) -> ValueData {
+        ValueData::new(Op::Branch, Type::Void, &[condition]).with_targets(&[if_true, if_false])
+    }
+
+    pub fn phi(ty: Type, incoming: impl IntoIterator<Item = (BlockId, ValueId)>) -> ValueData {
+        let (targets, operands) = incoming.into_iter().unzip();
+        ValueData { operands, targets, ..ValueData::new(Op::Phi, ty, &[]) }
+    }
+
+    pub fn with_flags(self, flags: Flags) -> ValueData {
+        ValueData { flags, ..self }
+    }
+
+    pub fn with_targets(self, targets: &[BlockId]) -> ValueData {
+        ValueData { targets: SmallVec::from_slice(targets), ..self }
+    }
+
+    #[inline]
+    pub fn is_phi(&self) -> bool {
+        matches!(self.op, Op::Phi)
+    }
+
+    /// Whether this is a constant, a global's address or a constant expression.
+    #[inline]
+    pub fn is_constant(&self) -> bool {
+        self.block.is_none() && !matches!(self.op, Op::Parameter)
+    }
+
+    /// A phi's predecessors and values.
+    pub fn incoming(&self) -> impl Iterator<Item = (BlockId, ValueId)> + Clone + '_ {
+        self.targets.iter().copied().zip(self.operands.iter().copied())
+    }
+
+    pub fn incoming_from(&self, block: BlockId) -> Option<ValueId> {
+        self.incoming().find(|&(from, _)| from == block).map(|(_, value)| value)
+    }
+
+    pub fn add_incoming(&mut self, block: BlockId, value: ValueId) {
+        self.targets.push(block);
+        self.operands.push(value);
+    }
+
+    /// Replaces one successor or, in a phi, one predecessor, wherever it occurs.
+    pub fn retarget(&mut self, from: BlockId, to: BlockId) {
+        self.targets.iter_mut().filter(|target| **target == from).for_each(|target| *target = to);
+    }
+
+    pub fn loop_hints(&self) -> Option<LoopHints> {
+        self.notes.as_ref()?.loop_hints
+    }
+
+    pub fn weights(&self) -> &[u32] {
+        self.notes.as_ref().map_or(&[], |notes| &notes.weights)
+    }
+
+    pub fn range(&self) -> Option<(Int, Int)> {
+        self.notes.as_ref()?.range
+    }
+
+    /// Changes this value's notes, and no other's that shares them.
+    pub fn edit_notes(&mut self, edit: impl FnOnce(&mut Notes)) {
+        let notes = Arc::make_mut(self.notes.get_or_insert_default());
+        edit(notes);
+        if *notes == Notes::default() {
+            self.notes = None;
+        }
+    }
+
+    /// What the instruction may do. A division counts as trapping whatever its operands are.
+    #[inline]
+    pub fn effects(&self) -> Effects {
+        let access = Effects::ARGUMENT_MEMORY | Effects::MAY_TRAP;
+        let ordered = self.flags.intersects(Flags::VOLATILE | Flags::ATOMIC);
+        match &self.op {
+            Op::Binary(op) if op.is_division() => Effects::MAY_TRAP,
+            Op::Load if !ordered => Effects::READS | access,
+            Op::Store if !ordered => Effects::WRITES | access,
+            // The LangRef lets a volatile store end the program, but not a volatile load.
+            Op::Store | Op::CompareExchange | Op::Atomic(_)
+                if self.flags.contains(Flags::VOLATILE) =>
+            {
+                Effects::MEMORY | access | Effects::MAY_NOT_RETURN
+            }
+            Op::Load | Op::Store | Op::Fence | Op::CompareExchange | Op::Atomic(_) | Op::VaArg => {
+                Effects::MEMORY | access
+            }
+            Op::Call(call) | Op::Invoke(call) | Op::CallBranch(call) => call.effects,
+            Op::FuncletPad | Op::CatchSwitch | Op::FuncletReturn | Op::Resume => Effects::UNKNOWN,
+            _ => Effects::empty(),
+        }
+    }
+
+    /// Whether the result depends on the operands alone, and computing it does nothing else but
+    /// perhaps trap.
+    #[inline]
+    pub fn is_pure(&self) -> bool {
+        match &self.op {
+            Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::Select | Op::Gep(_) => true,
+            Op::FloatBinary(_) | Op::FloatNegate | Op::FloatCompare(_) => true,
+            Op::ExtractValue(_) | Op::InsertValue(_) => true,
+            Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => true,
+            Op::Call(call) => call.intrinsic.is_some_and(|intrinsic| intrinsic.is_arithmetic()),
+            _ => false,
+        }
+    }
+
+    /// Whether the instruction may go when nothing uses its result.
+    #[inline]
+    pub fn is_removable(&self) -> bool {
+        let structural =
+            self.op.is_terminator() || self.op.is_pad() || matches!(self.op, Op::Guard(_));
+        !structural && !self.effects().intersects(Effects::OBSERVABLE)
+    }
+
+    /// A call's arguments.
+    pub fn arguments(&self) -> &[ValueId] {
+        self.op.call().map_or(&[], |call| &self.operands[1..=call.arguments.len()])
+    }
+
+    /// The integer that this constant is, if it is one of at most 128 bits.
+    #[inline]
+    pub fn as_int<'v>(&self, data: impl Fn(ValueId) -> &'v ValueData) -> Option<Int> {
+        let width = self.ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+        match self.op {
+            Op::Int(value) => Some(Int::from_signed(width, value.into())),
+            Op::WideInt => {
+                let join = |high: u128, &word: &ValueId| match data(word).op {
+                    Op::Int(word) => high << 64 | u128::from(word as u64),
+                    _ => high,
+                };
+                Some(Int::new(width, self.operands.iter().rev().fold(0, join)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The terms of a `getelementptr`, if all its sizes are constants and its field numbers scalars.
+    pub fn gep_terms<'v>(
+        &self,
+        data: impl Fn(ValueId) -> &'v ValueData,
+    ) -> Option<SmallVec<[GepTerm; 4]>> {
+        let Op::Gep(source) = &self.op else { return None };
+        let mut terms = SmallVec::new();
+        let mut ty = &source.ty;
+        for &index in &self.operands[1..] {
+            if terms.is_empty() {
+                terms.push(GepTerm::Scaled(index, source.size()?));
+                continue;
+            }
+            let Type::Compound(compound) = ty else { return None };
+            match (&compound.shape, &data(index).op) {
+                (Shape::Struct { fields, .. }, &Op::Int(field)) => {
+                    terms.push(GepTerm::Offset(*compound.offsets.get(field as usize)?));
+                    ty = &fields[field as usize];
+                }
+                (Shape::Array { element, .. } | Shape::Vector { element, .. }, _) => {
+                    terms.push(GepTerm::Scaled(index, *compound.offsets.first()?));
+                    ty = element;
+                }
+                _ => return None,
+            }
+        }
+        Some(terms)
+    }
+}

@@ -1,0 +1,178 @@
+//! Reads one item.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use chrec_ir::{Annotations, Body, Stored, Table, ValueData, ValueId};
+use chrec_syntax::{ItemKind, Node, SyntaxKind, Tree, canonical_name, parse, spell};
+use salsa::Database;
+
+use crate::lowerer::{Lowered, Lowerer};
+use crate::{Item, Module, types};
+
+/// Something wrong in an item. The offsets are into the item's own text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ItemError {
+    pub range: Range<u32>,
+    pub message: String,
+}
+
+/// A function definition.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Function {
+    pub body: Arc<Body>,
+    pub annotations: Annotations,
+    /// Where each parameter and instruction stands in the item's text.
+    pub ranges: Table<ValueId, Range<u32>>,
+}
+
+/// What an item says.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct ReadItem {
+    /// The function that it defines, unless there are errors.
+    pub function: Option<Function>,
+    /// Any other item, as it is to be written.
+    pub text: String,
+    pub errors: Vec<ItemError>,
+    /// The names in it whose meaning was not needed, but which must be defined.
+    references: Vec<Range<u32>>,
+}
+
+/// Parses and lowers an item.
+#[salsa::tracked]
+pub fn read_item(db: &dyn Database, module: Module, item: Item) -> ReadItem {
+    let _span = tracing::debug_span!("read_item", name = item.name(db).as_deref()).entered();
+    let tree = parse(item.text(db));
+    let mut read = ReadItem::default();
+    if !tree.errors.is_empty() {
+        let errors = tree.errors.into_iter();
+        read.errors =
+            errors.map(|error| ItemError { range: error.range, message: error.message }).collect();
+        return read;
+    }
+    let defines = item.kind(db) == ItemKind::Definition;
+    for token in tree.root().tokens() {
+        let is_reference = match token.kind {
+            SyntaxKind::MetadataId | SyntaxKind::ComdatName => true,
+            SyntaxKind::Global => !defines,
+            _ => false,
+        };
+        // The first token of an item names the item itself.
+        if is_reference && token.start > 0 {
+            read.references.push(token.start..token.end);
+        }
+    }
+    for node in tree.root().children().filter(|node| node.kind() != SyntaxKind::UseListOrder) {
+        if !defines {
+            spell(node, &mut read.text, |_| None);
+            read.text.push('\n');
+        }
+        if matches!(node.kind(), SyntaxKind::MetadataDefinition | SyntaxKind::AttributeGroup) {
+            continue;
+        }
+        let mut lowerer = Lowerer::new(db, module);
+        match node.kind() {
+            SyntaxKind::Function if defines => read.function = lowerer.function(node).ok(),
+            SyntaxKind::Variable => _ = lowerer.variable(node),
+            SyntaxKind::Directive if node.word(1) == "datalayout" => {
+                if let Err(message) = types::parse_layout(db, module) {
+                    _ = lowerer.error::<()>(node, message);
+                }
+            }
+            _ => {
+                let types = node.descendants().filter(|part| part.kind() == SyntaxKind::Type);
+                types.for_each(|ty| _ = lowerer.ty(ty));
+            }
+        }
+        read.errors.append(&mut lowerer.errors);
+    }
+    read.errors.sort_by_key(|error| error.range.start);
+    read.errors.dedup();
+    read
+}
+
+/// The item's uses of names that nothing defines, and its own name if that is taken.
+///
+/// This stands apart from [`read_item`] because it depends on every name in the module.
+pub fn reference_errors(
+    db: &dyn Database,
+    module: Module,
+    item: Item,
+    read: &ReadItem,
+) -> Vec<ItemError> {
+    let (names, text) = (module.names(db), item.text(db));
+    let mut errors = Vec::new();
+    // LLVM merges attribute groups of one number, and takes the last layout; both are mistakes.
+    if let Some(name) = item.name(db).as_ref().filter(|&name| names.get(name) != Some(&item)) {
+        let start = text.find(name.as_str()).unwrap_or(0);
+        let length = if text[start..].starts_with(name.as_str()) { name.len() } else { 0 };
+        let range = start as u32..(start + length) as u32;
+        errors.push(ItemError { range, message: format!("`{name}` is defined twice") });
+    }
+    for range in &read.references {
+        let name = &text[range.start as usize..range.end as usize];
+        let canonical = || [&name[..1], &canonical_name(&name[1..])].concat();
+        if !names.contains_key(name) && !names.contains_key(canonical().as_str()) {
+            errors.push(ItemError {
+                range: range.clone(),
+                message: format!("`{name}` is not defined"),
+            });
+        }
+    }
+    errors
+}
+
+/// A global variable, an alias or an ifunc, for those who run the module.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Variable {
+    pub stored: Stored,
+    /// An alias's initialiser is the address that it stands for, and an ifunc's is its resolver.
+    pub keyword: &'static str,
+    pub align: u64,
+    /// `None` for an external variable.
+    pub initializer: Option<ValueId>,
+    /// The initialiser and its parts, each after its operands.
+    pub constants: Table<ValueId, ValueData>,
+    pub annotations: Annotations,
+}
+
+/// Lowers a global's initialiser, if the item is a well-formed global.
+#[salsa::tracked(returns(as_ref))]
+pub fn variable(db: &dyn Database, module: Module, item: Item) -> Option<Variable> {
+    let tree = parse(item.text(db));
+    Lowerer::new(db, module).variable(well_formed(&tree, SyntaxKind::Variable)?).ok()
+}
+
+/// The item's node, if it has no syntax errors and is of this kind.
+pub(crate) fn well_formed<'t>(tree: &'t Tree<'t>, kind: SyntaxKind) -> Option<Node<'t>> {
+    tree.root().child(kind).filter(|_| tree.errors.is_empty())
+}
+
+impl<'t> Lowerer<'_, 't> {
+    fn variable(&mut self, node: Node<'t>) -> Lowered<Variable> {
+        let has = |keyword: &&str| node.own_tokens().any(|token| node.text_of(token) == *keyword);
+        let keyword = ["constant", "alias", "ifunc"].into_iter().find(has).unwrap_or("global");
+        let types: Vec<_> =
+            node.children_of(SyntaxKind::Type).map(|ty| self.ty(ty)).collect::<Lowered<_>>()?;
+        let stored = self.layout().stored(types[0].clone());
+        let initializer = match (node.child(SyntaxKind::Value), keyword) {
+            (None, _) => None,
+            (Some(value), "global" | "constant") => Some(self.constant(value, &stored.ty)?),
+            (Some(value), _) => {
+                Some(self.constant(value, types.get(1).unwrap_or(&chrec_ir::Type::Pointer(0)))?)
+            }
+        };
+        let stated = self.attributes(node.children())?.align.map(|align| 1 << align);
+        let align =
+            stated.or(self.layout().layout(&stored.ty).map(|layout| layout.align)).unwrap_or(1);
+        let constants = std::mem::take(&mut self.constants).into();
+        Ok(Variable {
+            stored,
+            keyword,
+            align,
+            initializer,
+            constants,
+            annotations: std::mem::take(&mut self.annotations),
+        })
+    }
+}

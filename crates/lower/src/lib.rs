@@ -1,0 +1,24 @@
+//! From text to IR: the salsa inputs, and the queries that read them.
+//!
+//! A [`Module`] is a list of [`Item`]s, each an input of its own. [`read_item`] parses and lowers
+//! one. What it needs from other items, such as a callee's attributes or a struct's layout, comes
+//! through a small query whose answer rarely changes, so an edit spreads no further than it must.
+
+mod attributes;
+mod calls;
+mod constants;
+mod function;
+mod instructions;
+mod item;
+mod lowerer;
+mod metadata;
+mod module;
+mod numbers;
+mod symbols;
+mod types;
+
+pub use chrec_syntax::ItemKind;
+pub use item::{Function, ItemError, ReadItem, Variable, read_item, reference_errors, variable};
+pub use metadata::ModuleMetadata;
+pub use module::{Item, Module, resolve};
+pub use types::data_layout;

@@ -1,0 +1,107 @@
+//! The meaning of the metadata that the optimiser reads.
+
+use chrec_ir::{Int, LoopHints, MetadataSource, UnrollHint};
+use chrec_syntax::{Node, SyntaxKind, parse, parse_metadata, spell};
+use salsa::Database;
+
+use crate::Module;
+use crate::item::well_formed;
+use crate::module::{Name, named_item};
+use crate::numbers::integer;
+
+/// Lets the printer read a module's metadata.
+#[derive(Clone, Copy)]
+pub struct ModuleMetadata<'db> {
+    pub db: &'db dyn Database,
+    pub module: Module,
+}
+
+impl MetadataSource for ModuleMetadata<'_> {
+    fn operands(&self, metadata: &str) -> Vec<String> {
+        operands(self.db, Name::new(self.db, self.module, metadata)).to_vec()
+    }
+}
+
+/// The operands of a tuple; none for any other metadata.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn operands<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Vec<String> {
+    let inline = metadata.text(db).starts_with("!{");
+    let tree = match inline {
+        true => parse_metadata(metadata.text(db)),
+        false => parse(named_item(db, metadata).map_or("", |item| item.text(db))),
+    };
+    let holder =
+        if inline { Some(tree.root()) } else { well_formed(&tree, SyntaxKind::MetadataDefinition) };
+    let tuple = holder
+        .and_then(|holder| holder.child(SyntaxKind::Metadata))
+        .filter(|node| node.word(1) == "{");
+    let spelled = |operand: Node<'_>| {
+        let mut text = String::new();
+        spell(operand, &mut text, |_| None);
+        text
+    };
+    tuple.into_iter().flat_map(Node::children).map(spelled).collect()
+}
+
+/// `i32 7` as a number.
+fn typed_integer(operand: &str) -> Option<Int> {
+    let (ty, value) = operand.split_once(' ')?;
+    integer(value, ty.strip_prefix('i')?.parse().ok().filter(|&width| width > 0)?)
+}
+
+/// One range that holds all those of a `!range`.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn value_range<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Option<(Int, Int)> {
+    let bounds: Vec<Int> =
+        operands(db, metadata).iter().map(|bound| typed_integer(bound)).collect::<Option<_>>()?;
+    let (low, end) = (*bounds.first()?, *bounds.last()?);
+    let well_formed =
+        bounds.len().is_multiple_of(2) && bounds.iter().all(|bound| bound.width() == low.width());
+    (well_formed && low != end).then(|| (low, end - Int::one(low.width())))
+}
+
+#[salsa::tracked(returns(deref))]
+pub(crate) fn branch_weights<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Vec<u32> {
+    match operands(db, metadata) {
+        [kind, weights @ ..] if kind == "!\"branch_weights\"" => weights
+            .iter()
+            .filter_map(|weight| Some(typed_integer(weight)?.unsigned() as u32))
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn loop_hints<'db>(db: &'db dyn Database, metadata: Name<'db>) -> LoopHints {
+    let mut hints = LoopHints::default();
+    for property in operands(db, metadata).iter().skip(1) {
+        let [name, rest @ ..] = operands(db, Name::new(db, metadata.module(db), property.as_str()))
+        else {
+            continue;
+        };
+        let number =
+            rest.first().and_then(|number| u32::try_from(typed_integer(number)?.unsigned()).ok());
+        let unroll = match (name.trim_matches(['!', '"']).strip_prefix("llvm.loop."), number) {
+            (Some("unroll.disable"), _) | (Some("unroll.count"), Some(1)) => UnrollHint::Disable,
+            (Some("unroll.count"), Some(count @ 2..)) => UnrollHint::Count(count),
+            (Some("unroll.full"), _) => UnrollHint::Full,
+            (Some("unroll.enable"), _) if hints.unroll == UnrollHint::Unspecified => {
+                UnrollHint::Enable
+            }
+            (name, number) => {
+                match name {
+                    Some("unroll.runtime.disable") => hints.no_runtime_unroll = true,
+                    Some("disable_nonforced") => hints.only_forced = true,
+                    Some("mustprogress") => hints.must_progress = true,
+                    Some("peeled.count") => hints.peeled = number.unwrap_or(0),
+                    _ => {}
+                }
+                continue;
+            }
+        };
+        if hints.unroll != UnrollHint::Disable {
+            hints.unroll = unroll;
+        }
+    }
+    hints
+}

@@ -1,0 +1,199 @@
+//! Simplifies one instruction by looking at its operands alone.
+
+use chrec_ir::{
+    BinaryOp, BlockId, CastOp, Editor, Fault, Flags, Int, Intrinsic, Op, Predicate, ValueId,
+};
+
+/// The one value that a phi takes on the edges that are `live`, other than itself.
+pub(crate) fn only_incoming(
+    editor: &Editor,
+    phi: ValueId,
+    live: impl Fn(BlockId) -> bool,
+) -> Option<ValueId> {
+    let incoming = editor[phi].incoming().filter(|&(from, _)| live(from));
+    let mut values = incoming.map(|(_, value)| editor.resolve(value)).filter(|&value| value != phi);
+    let first = values.next()?;
+    values.all(|other| other == first).then_some(first)
+}
+
+/// A value that can stand in for `value`, whose operands have been resolved. If there is none,
+/// the instruction may still be rewritten in place; then the result is `value` itself.
+#[inline]
+pub(crate) fn fold(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
+    match editor[value].op {
+        Op::Binary(op) => binary(editor, value, op),
+        Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)) => cast(editor, value, op),
+        Op::Compare(predicate) => compare(editor, value, predicate),
+        Op::Select => select(editor, value),
+        Op::Gep(_) => address(editor, value),
+        Op::Freeze => editor.as_int(editor[value].operands[0]).map(|_| editor[value].operands[0]),
+        Op::Call(_) => intrinsic(editor, value),
+        _ => None,
+    }
+}
+
+fn constant(editor: &mut Editor, value: ValueId, result: Result<Int, Fault>) -> Option<ValueId> {
+    match result {
+        Ok(result) => Some(editor.int(result)),
+        Err(Fault::Poison) => Some(editor.simple_constant(Op::Poison, editor[value].ty.clone())),
+        Err(Fault::UndefinedBehavior) => None,
+    }
+}
+
+fn binary(editor: &mut Editor, value: ValueId, op: BinaryOp) -> Option<ValueId> {
+    use BinaryOp::*;
+    let width = editor[value].ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+    let (mut left, mut right) = (editor[value].operands[0], editor[value].operands[1]);
+    let (known_left, mut known) = (editor.as_int(left), editor.as_int(right));
+    match (known_left, known) {
+        (Some(left), Some(right)) => {
+            return constant(editor, value, left.binary(op, editor[value].flags, right));
+        }
+        (Some(_), None) if op.is_commutative() => (left, right, known) = (right, left, known_left),
+        (Some(zero), None) if zero.is_zero() && matches!(op, Shl | LShr | AShr) => {
+            return Some(left);
+        }
+        _ => {}
+    }
+    match (op, known) {
+        (Sub | Xor, _) if left == right => Some(editor.int(Int::zero(width))),
+        (And | Or, _) if left == right => Some(left),
+        (_, None) => None,
+        (Add | Sub | Or | Xor | Shl | LShr | AShr, Some(known)) if known.is_zero() => Some(left),
+        (Mul | And, Some(known)) if known.is_zero() => Some(right),
+        (Mul | UDiv, Some(known)) if known.is_one() => Some(left),
+        (And, Some(known)) if known.is_all_ones() => Some(left),
+        (Or, Some(known)) if known.is_all_ones() => Some(right),
+        (Add, Some(known)) => join_constants(editor, value, left, known),
+        _ => None,
+    }
+}
+
+/// Whether a pass made `value`. The order of a user's own sums is left as it is.
+fn is_generated(editor: &Editor, value: ValueId) -> bool {
+    editor.origin(value).as_kept().is_none()
+}
+
+/// `(x + a) + b` becomes `x + (a + b)`, so the steps of an unrolled counter do not form a chain.
+fn join_constants(
+    editor: &mut Editor,
+    value: ValueId,
+    inner: ValueId,
+    outer_step: Int,
+) -> Option<ValueId> {
+    let generated = is_generated(editor, value) || is_generated(editor, inner);
+    if editor[inner].op != Op::Binary(BinaryOp::Add) || editor[inner].is_constant() || !generated {
+        return None;
+    }
+    let (base, inner_step) = (editor.operand(inner, 0), editor.as_int(editor[inner].operands[1])?);
+    let mut flags = editor[value].flags & editor[inner].flags;
+    for signed in [false, true]
+        .into_iter()
+        .filter(|&signed| inner_step.overflows(BinaryOp::Add, outer_step, signed))
+    {
+        flags -= Flags::no_wrap(signed);
+    }
+    if (inner_step + outer_step).is_zero() {
+        return Some(base);
+    }
+    let step = editor.int(inner_step + outer_step);
+    editor[value].operands.copy_from_slice(&[base, step]);
+    editor[value].flags = flags;
+    Some(value)
+}
+
+fn address(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
+    let data = &editor[value];
+    let inner = data.operands[0];
+    if data.ty == editor[inner].ty
+        && data.operands[1..].iter().all(|&index| editor[index].op == Op::Int(0))
+    {
+        return Some(inner);
+    }
+    let (&[_, outer_index], &[base, inner_index]) =
+        (&data.operands[..], &editor[inner].operands[..])
+    else {
+        return None;
+    };
+    let generated = is_generated(editor, value) || is_generated(editor, inner);
+    if editor[inner].op != data.op || editor[inner].is_constant() || !generated {
+        return None;
+    }
+    let (first, second) = (editor.as_int(inner_index)?, editor.as_int(outer_index)?);
+    if first.width() != second.width() || first.overflows(BinaryOp::Add, second, true) {
+        return None;
+    }
+    // Both steps stay inside one object, so their sum does too.
+    let both = data.flags & editor[inner].flags;
+    let flags = if both.contains(Flags::INBOUNDS) { both } else { both & Flags::NUW };
+    let flags =
+        if first.is_negative() || second.is_negative() { flags - Flags::NUW } else { flags };
+    let (base, index) = (editor.resolve(base), editor.int(first + second));
+    editor[value].operands.copy_from_slice(&[base, index]);
+    editor[value].flags = flags;
+    Some(value)
+}
+
+fn cast(editor: &mut Editor, value: ValueId, op: CastOp) -> Option<ValueId> {
+    let width = editor[value].ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+    let operand = editor[value].operands[0];
+    if let Some(known) = editor.as_int(operand) {
+        return constant(editor, value, known.cast(op, editor[value].flags, width));
+    }
+    let Op::Cast(inner @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)) = editor[operand].op else {
+        return None;
+    };
+    let source = editor.operand(operand, 0);
+    let (source_width, inner_flags) = (editor[source].ty.int_width()?, editor[operand].flags);
+    // What gives the same result straight from the source, if it has to grow.
+    let extension = match (op, inner) {
+        (CastOp::Trunc, _)
+        | (CastOp::SExt, CastOp::ZExt | CastOp::SExt)
+        | (CastOp::ZExt, CastOp::ZExt) => inner,
+        (_, CastOp::Trunc) if inner_flags.contains(Flags::no_wrap(op == CastOp::SExt)) => op,
+        _ => return None,
+    };
+    if source_width == width {
+        return Some(source);
+    }
+    let data = &mut editor[value];
+    (data.op, data.flags) =
+        (Op::Cast(if source_width > width { CastOp::Trunc } else { extension }), Flags::empty());
+    data.operands[0] = source;
+    Some(value)
+}
+
+fn compare(editor: &mut Editor, value: ValueId, predicate: Predicate) -> Option<ValueId> {
+    editor[value].ty.int_width()?;
+    let (left, right) = (editor[value].operands[0], editor[value].operands[1]);
+    let truth = match (editor.as_int(left), editor.as_int(right)) {
+        (Some(left), Some(right)) => left.compare(predicate, right),
+        _ if left == right => !predicate.is_strict(),
+        _ => return None,
+    };
+    Some(editor.int(Int::from_bool(truth)))
+}
+
+fn select(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
+    let [condition, if_true, if_false] = editor[value].operands[..] else { return None };
+    match editor.as_int(condition) {
+        Some(known) => Some(if known.is_one() { if_true } else { if_false }),
+        None if if_true == if_false => Some(if_true),
+        None => {
+            let arms = editor.as_int(if_true).zip(editor.as_int(if_false));
+            (arms == Some((Int::from_bool(true), Int::from_bool(false)))).then_some(condition)
+        }
+    }
+}
+
+fn intrinsic(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
+    let predicate = match editor[value].op.intrinsic()? {
+        Intrinsic::SMax => Predicate::Sgt,
+        Intrinsic::SMin => Predicate::Slt,
+        Intrinsic::UMax => Predicate::Ugt,
+        Intrinsic::UMin => Predicate::Ult,
+        _ => return None,
+    };
+    let [left, right] = *editor[value].arguments() else { return None };
+    Some(if editor.as_int(left)?.compare(predicate, editor.as_int(right)?) { left } else { right })
+}

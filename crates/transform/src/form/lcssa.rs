@@ -1,0 +1,126 @@
+//! `lcssa`: lets values leave their loops only through phis.
+
+use chrec_analysis::{Flow, LoopId};
+use chrec_ir::{
+    Adjacency, BlockId, Editor, Flags, Intrinsic, Origin, Position, Type, ValueData, ValueId,
+};
+use rustc_hash::FxHashMap;
+
+use crate::progress::Progress;
+
+pub(crate) fn close_loops(progress: &mut Progress<'_>) {
+    let flow = progress.flow();
+    if flow.loops.is_empty() {
+        return;
+    }
+    let uses: Vec<OpenUse> = open_uses(flow).filter(|open| can_close(flow, open)).collect();
+    if uses.is_empty() {
+        return;
+    }
+    let mut closer = Closer {
+        flow,
+        editor: progress.editor(),
+        children: flow.dominators.children(),
+        frontiers: FxHashMap::default(),
+        phis: FxHashMap::default(),
+        unfilled: Vec::new(),
+    };
+    for open in uses {
+        let closed = closer.value_at(open.value, open.block);
+        closer.editor[open.user].operands[open.position] = closed;
+        closer.fill_phis();
+    }
+    progress.commit(closer.editor);
+}
+
+/// A use outside the loop of the value that it uses.
+pub(crate) struct OpenUse {
+    pub(crate) value: ValueId,
+    user: ValueId,
+    position: usize,
+    /// Where the value is needed: for a phi, at the end of the predecessor.
+    block: BlockId,
+}
+
+pub(crate) fn open_uses(flow: &Flow) -> impl Iterator<Item = OpenUse> + '_ {
+    let body = &*flow.body;
+    body.all_instructions().flat_map(move |user| {
+        let data = &body[user];
+        data.operands.iter().enumerate().filter_map(move |(position, &value)| {
+            let id = flow.loop_of(value)?;
+            let block = if data.is_phi() { data.targets[position] } else { data.block? };
+            let open = !flow.loops.contains(id, block) && flow.dominators.is_reachable(block);
+            open.then_some(OpenUse { value, user, position, block })
+        })
+    })
+}
+
+fn can_close(flow: &Flow, open: &OpenUse) -> bool {
+    let marks_lifetime = matches!(
+        flow.body[open.user].op.intrinsic(),
+        Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
+    );
+    let data = &flow.body[open.value];
+    data.ty != Type::Token && !data.flags.contains(Flags::PINNED) && !marks_lifetime
+}
+
+struct Closer<'a> {
+    flow: &'a Flow,
+    editor: Editor,
+    children: Adjacency<BlockId, BlockId>,
+    /// For each loop, the blocks outside it whose immediate dominators are inside, in preorder.
+    frontiers: FxHashMap<LoopId, Vec<BlockId>>,
+    phis: FxHashMap<(ValueId, BlockId), ValueId>,
+    /// New phis that have no entries yet, each with the value that it carries.
+    unfilled: Vec<(ValueId, ValueId, BlockId)>,
+}
+
+impl Closer<'_> {
+    /// What stands for `value` in `block`. It is a phi in the nearest block at or above `block`
+    /// where paths out of the loop come together.
+    fn value_at(&mut self, mut value: ValueId, block: BlockId) -> ValueId {
+        let flow = self.flow;
+        while let Some(id) = self.editor[value].block.and_then(|home| flow.loops.innermost(home))
+            && !flow.loops.contains(id, block)
+        {
+            let frontier = self.frontiers.entry(id).or_insert_with(|| {
+                let below = flow.loops.blocks(id).iter().flat_map(|&inside| &self.children[inside]);
+                let mut outside: Vec<BlockId> =
+                    below.copied().filter(|&child| !flow.loops.contains(id, child)).collect();
+                outside.sort_by_key(|&child| flow.dominators.position(child));
+                for phi in outside.iter().flat_map(|&child| flow.body.phis(child)) {
+                    let data = &flow.body[phi];
+                    if data.flags.is_empty()
+                        && data.operands.iter().all(|&other| other == data.operands[0])
+                    {
+                        self.phis.extend(data.block.map(|child| ((data.operands[0], child), phi)));
+                    }
+                }
+                outside
+            });
+            let after = frontier.partition_point(|&child| {
+                flow.dominators.position(child) <= flow.dominators.position(block)
+            });
+            let meeting = frontier[after - 1];
+            value = *self.phis.entry((value, meeting)).or_insert_with(|| {
+                let phi = ValueData::phi(self.editor[value].ty.clone(), []);
+                let origin = Origin { role: "lcssa", ..self.editor.origin(value).clone() };
+                let phi = self.editor.insert(Position::Start(meeting), phi, origin);
+                self.unfilled.push((phi, value, meeting));
+                phi
+            });
+        }
+        value
+    }
+
+    fn fill_phis(&mut self) {
+        while let Some((phi, value, block)) = self.unfilled.pop() {
+            for &from in self.flow.cfg.predecessors(block) {
+                if self.flow.dominators.is_reachable(from) {
+                    let incoming = self.value_at(value, from);
+                    self.editor[phi].add_incoming(from, incoming);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! The passes. Each is a memoized query from one revision of a body to the next.
+//!
+//! [`optimize`] runs a [`Pipeline`] on a function. Loop passes do not see the function: each
+//! outermost loop is cut out as a [`Nest`], optimised as a body of its own, and spliced back.
+
+mod cleanup;
+mod driver;
+mod form;
+mod nest;
+mod options;
+mod pipeline;
+mod progress;
+
+pub use driver::{Schedule, optimize};
+pub use form::loop_form;
+pub use nest::{Nest, nests};
+pub use options::Options;
+pub use pipeline::{Pass, Pipeline, UnknownPass};
+pub use progress::{Outcome, Remark, Revision};

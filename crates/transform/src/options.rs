@@ -1,0 +1,38 @@
+//! The thresholds of the passes.
+
+/// Limits on how much code the passes may add. Sizes count instructions that cost something.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Options {
+    /// The size up to which a loop is unrolled completely.
+    pub full_unroll_budget: u32,
+    /// The size up to which a loop's body is repeated inside the loop.
+    pub unroll_budget: u32,
+    /// How many times it is repeated at most.
+    pub max_unroll_count: u32,
+    /// Unrolls every innermost loop this many times, as an `llvm.loop.unroll.count` hint would.
+    pub forced_unroll_count: Option<u32>,
+    /// The size that a loop and its peeled iterations may have together.
+    pub peel_budget: u32,
+    /// How many iterations are peeled off one loop at most.
+    pub max_peel_count: u32,
+    /// Peels this many iterations off every innermost loop.
+    pub forced_peel_count: Option<u32>,
+    /// How many instructions may be added to compute a trip count or an exit value.
+    pub expansion_budget: u32,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            full_unroll_budget: 200,
+            unroll_budget: 100,
+            max_unroll_count: 4,
+            forced_unroll_count: None,
+            peel_budget: 150,
+            max_peel_count: 7,
+            forced_peel_count: None,
+            expansion_budget: 12,
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What a pass gives back, and the running total of it while passes follow one another.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use chrec_analysis::{Code, Flow, LoopId, flow};
+use chrec_ir::{BlockId, Editor, Origin, Origins, ValueId};
+use salsa::Database;
+
+use crate::Options;
+
+/// A new body, and how it relates to the one that it was made from.
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub struct Revision<'db> {
+    pub code: Code<'db>,
+    pub origins: Arc<Origins>,
+}
+
+/// What passes made of a body.
+#[derive(Clone, Debug, Default, PartialEq, Eq, salsa::SalsaValue)]
+pub struct Outcome<'db> {
+    /// `None` if nothing changed.
+    pub revision: Option<Revision<'db>>,
+    pub remarks: Vec<Remark>,
+}
+
+/// What a pass did to a loop, or why it did nothing. Ids are those of the body before all passes.
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub struct Remark {
+    pub pass: &'static str,
+    pub header: Origin<BlockId>,
+    pub changed: bool,
+    /// `{}` in it stands for the name of the subject.
+    pub message: Cow<'static, str>,
+    pub subject: Option<Origin<ValueId>>,
+}
+
+impl Remark {
+    /// The same remark about the earlier body that `origins` leads back to.
+    pub(crate) fn through(&self, origins: &Origins) -> Remark {
+        let copyings = origins.copyings.len();
+        Remark {
+            header: self.header.through(copyings, |block| origins.blocks[block].clone()),
+            subject: self
+                .subject
+                .as_ref()
+                .map(|subject| subject.through(copyings, |value| origins.values[value].clone())),
+            ..self.clone()
+        }
+    }
+}
+
+/// Why a loop was left alone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Declined {
+    /// `{}` in it stands for the name of the subject.
+    pub(crate) message: Cow<'static, str>,
+    pub(crate) subject: Option<ValueId>,
+}
+
+impl<T: Into<Cow<'static, str>>> From<T> for Declined {
+    fn from(message: T) -> Self {
+        Declined { message: message.into(), subject: None }
+    }
+}
+
+/// A body on its way through one pass or several.
+pub(crate) struct Progress<'db> {
+    pub(crate) db: &'db dyn Database,
+    pub(crate) options: &'db Options,
+    /// The latest revision.
+    pub(crate) code: Code<'db>,
+    /// The name that new remarks go under.
+    pub(crate) pass: &'static str,
+    outcome: Outcome<'db>,
+}
+
+impl<'db> Progress<'db> {
+    pub(crate) fn new(db: &'db dyn Database, code: Code<'db>, options: &'db Options) -> Self {
+        Progress { db, options, code, pass: "", outcome: Outcome::default() }
+    }
+
+    pub(crate) fn flow(&self) -> &'db Flow {
+        flow(self.db, self.code)
+    }
+
+    /// A scratch copy of the latest revision.
+    pub(crate) fn editor(&self) -> Editor {
+        Editor::new(self.code.body(self.db))
+    }
+
+    /// How the latest revision relates to the first, if they differ.
+    pub(crate) fn origins(&self) -> Option<&Origins> {
+        self.outcome.revision.as_ref().map(|revision| &*revision.origins)
+    }
+
+    /// Makes what the editor holds the latest revision.
+    pub(crate) fn commit(&mut self, editor: Editor) {
+        let (body, origins) = editor.finish();
+        self.advance(&Revision {
+            code: Code::new(self.db, Arc::new(body)),
+            origins: Arc::new(origins),
+        });
+    }
+
+    pub(crate) fn advance(&mut self, next: &Revision<'db>) {
+        let origins = match self.origins() {
+            Some(earlier) => Arc::new(earlier.then(&next.origins)),
+            None => Arc::clone(&next.origins),
+        };
+        self.code = next.code;
+        self.outcome.revision = Some(Revision { code: next.code, origins });
+    }
+
+    /// Takes on what a query made of the latest revision.
+    pub(crate) fn follow(&mut self, next: &Outcome<'db>) {
+        next.remarks.iter().for_each(|remark| self.add_remark(remark.clone()));
+        next.revision.iter().for_each(|revision| self.advance(revision));
+    }
+
+    /// Adds a remark whose ids are those of the latest revision.
+    pub(crate) fn add_remark(&mut self, remark: Remark) {
+        let remark = self.origins().map(|origins| remark.through(origins)).unwrap_or(remark);
+        self.outcome.remarks.push(remark);
+    }
+
+    /// Says what was done to a loop of the latest revision.
+    pub(crate) fn changed(&mut self, id: LoopId, message: impl Into<Cow<'static, str>>) {
+        self.remark(id, true, Declined::from(message));
+    }
+
+    /// Says why a loop of the latest revision was left alone.
+    pub(crate) fn declined(&mut self, id: LoopId, reason: impl Into<Declined>) {
+        self.remark(id, false, reason.into());
+    }
+
+    fn remark(&mut self, id: LoopId, changed: bool, Declined { message, subject }: Declined) {
+        let header = Origin::kept(self.flow().loops[id].header);
+        self.add_remark(Remark {
+            pass: self.pass,
+            header,
+            changed,
+            message,
+            subject: subject.map(Origin::kept),
+        });
+    }
+
+    pub(crate) fn finish(self) -> Outcome<'db> {
+        self.outcome
+    }
+}
