@@ -8,6 +8,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod analysis;
+pub mod interpret;
+#[cfg(feature = "jit")]
+pub mod jit;
+
 mod assemble;
 mod diagnostics;
 mod input;

@@ -81,7 +81,23 @@ impl Session {
         Ok(())
     }
 
-    fn definitions(&self) -> impl Iterator<Item = Item> + '_ {
+    pub(crate) fn db(&self) -> &dyn Database {
+        &self.db
+    }
+
+    pub(crate) fn module(&self) -> Module {
+        self.module
+    }
+
+    /// Does `work` for each definition on several threads, if there are several.
+    pub(crate) fn warm_up(
+        &self,
+        work: impl Fn(&dyn Database, Item) + Sync,
+    ) -> Result<(), Diagnostics> {
+        self.prepare(work)
+    }
+
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = Item> + '_ {
         self.module
             .items(&self.db)
             .iter()

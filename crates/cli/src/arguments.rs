@@ -28,6 +28,12 @@ pub enum Command {
         after_help = "Example: chrec opt kernel.ll --passes loops --remarks -o kernel.opt.ll"
     )]
     Opt(crate::opt::Options),
+    /// Report on loops, expressions, ranges and trip counts
+    Analyze(crate::analyze::Options),
+    /// Optimise a module and run its `@main`
+    Run(crate::run::Options),
+    /// Define, inspect and call functions interactively
+    Repl(crate::repl::Options),
 }
 
 impl Arguments {

@@ -1,8 +1,11 @@
 //! The `chrec` command.
 
+mod analyze;
 mod arguments;
 mod files;
 mod opt;
+mod repl;
+mod run;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -18,6 +21,9 @@ fn main() -> ExitCode {
         Command::Check(source) => {
             source.open(arguments.jobs).and_then(|session| source.locate(session.check()))
         }
+        Command::Analyze(options) => analyze::run(options, arguments.jobs),
+        Command::Repl(options) => repl::run(options, arguments.jobs),
+        Command::Run(options) => run::run(options, arguments.jobs),
         Command::Opt(options) => opt::run(options, arguments.jobs),
     };
     match result {

@@ -6,6 +6,7 @@
 mod cleanup;
 mod driver;
 mod form;
+mod loops;
 mod nest;
 mod options;
 mod pipeline;

@@ -13,6 +13,7 @@
 mod cut;
 mod prelude;
 mod splice;
+mod summary;
 mod surroundings;
 
 use chrec_analysis::{Code, LoopId, flow};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::progress::Progress;
-use crate::{Options, form};
+use crate::{Options, form, loops};
 
 /// What a pass is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,12 +24,17 @@ struct Entry {
 const PASSES: &[Entry] = &[
     Entry { name: "loop-simplify", scope: Scope::Function, run: form::simplify_loops },
     Entry { name: "lcssa",         scope: Scope::Function, run: form::close_loops },
+    Entry { name: "indvars",       scope: Scope::Nest,     run: loops::simplify_induction },
+    Entry { name: "loop-deletion", scope: Scope::Nest,     run: loops::delete },
+    Entry { name: "loop-peel",     scope: Scope::Nest,     run: loops::peel },
+    Entry { name: "loop-unroll",   scope: Scope::Nest,     run: loops::unroll },
+    Entry { name: "loop-reduce",   scope: Scope::Nest,     run: loops::reduce },
 ];
 
 #[rustfmt::skip]
 const PIPELINES: &[(&str, &str)] = &[
     ("none",    ""),
-    ("loops",   "loop-simplify,lcssa"),
+    ("loops",   "indvars,loop-deletion,loop-peel,loop-unroll,loop-reduce"),
     ("default", "loops"),
 ];
 

@@ -4,9 +4,10 @@
 //! depend on where things stand in the function.
 
 use chrec_analysis::Operand;
-use chrec_ir::{BlockId, Flags, Int, Op, Origin, Position, Type, ValueData, ValueId};
+use chrec_ir::{BlockId, Int, Op, Origin, Position, Type, ValueData, ValueId};
 
 use super::cut::Cutter;
+use super::summary::summary;
 use super::surroundings::{Condition, Finding};
 
 /// How many instructions a prelude may have, and how long a chain of them.
@@ -47,7 +48,7 @@ impl Cutter<'_> {
                 Origin::kept(value),
             )
         } else {
-            self.editor.add_parameter(summary(data), Origin::kept(value))
+            self.editor.add_parameter(summary(self.flow, value), Origin::kept(value))
         };
         self.map(value, inside)
     }
@@ -130,19 +131,4 @@ impl Cutter<'_> {
         };
         Some((Op::Guard(condition.predicate), [self.input(condition.left), right]))
     }
-}
-
-/// A parameter with what can be said of `data` without looking any further.
-fn summary(data: &ValueData) -> ValueData {
-    let mut parameter = ValueData::new(Op::Parameter, data.ty.clone(), &[]);
-    parameter.flags = data.flags & (Flags::NOUNDEF | Flags::NONNULL | Flags::PINNED);
-    match data.op {
-        Op::Freeze => parameter.flags |= Flags::NOUNDEF,
-        Op::Alloca(_) => parameter.flags |= Flags::NOUNDEF,
-        _ => {}
-    }
-    if let Some(range) = data.range() {
-        parameter.edit_notes(|notes| notes.range = Some(range));
-    }
-    parameter
 }

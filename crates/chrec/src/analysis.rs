@@ -1,0 +1,1 @@
+//! What the analyses know of a function.

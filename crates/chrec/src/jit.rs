@@ -1,0 +1,1 @@
+//! Runs a module as machine code.

@@ -1,0 +1,29 @@
+//! `cargo xtask`: benchmarks, comparisons with LLVM and long test runs.
+
+mod bench;
+mod conformance;
+mod fuzz;
+mod kernels;
+
+use clap::Parser;
+
+#[derive(Parser)]
+enum Task {
+    /// Time chrec in turns with LLVM
+    Bench(bench::Options),
+    /// Compare chrec's results with LLVM's
+    Conformance(conformance::Options),
+    /// Check generated programs against the interpreter
+    Fuzz(fuzz::Options),
+    /// Time the code that chrec and LLVM make of the kernels
+    Kernels(kernels::Options),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
+        Task::Conformance(options) => conformance::run(&options),
+        Task::Fuzz(options) => fuzz::run(&options),
+        Task::Kernels(options) => kernels::run(&options),
+    }
+}
