@@ -4,6 +4,9 @@ mod bench;
 mod conformance;
 mod fuzz;
 mod kernels;
+mod listing;
+mod process;
+mod setup;
 
 use clap::Parser;
 

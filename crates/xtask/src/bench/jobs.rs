@@ -1,0 +1,147 @@
+//! Whole processes of `chrec` beside whole processes of LLVM's tools.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::Options;
+use super::changed_loops::{ChangedLoops, changed_loops};
+use super::timing::{command, geometric_mean, in_turns};
+use crate::process::Usage;
+use crate::setup::{LLVM_DEFAULT, LLVM_LOOPS, Sample, root};
+
+/// One command of ours, and LLVM's for the same work.
+struct Job {
+    name: &'static str,
+    /// The end of the names of the modules that it is run on.
+    modules: &'static str,
+    ours: &'static [&'static str],
+    llvm: &'static [&'static str],
+}
+
+#[rustfmt::skip]
+const JOBS: [Job; 8] = [
+    Job { name: "loops -j1", modules: ".ssa.ll", ours: &["opt", "-j1", "--passes", "loops"], llvm: &["-S", "-passes", LLVM_LOOPS] },
+    Job { name: "loops -j2", modules: ".ssa.ll", ours: &["opt", "-j2", "--passes", "loops"], llvm: &["-S", "-passes", LLVM_LOOPS] },
+    Job { name: "loops -j1, debug info", modules: ".debug.ll", ours: &["opt", "-j1", "--passes", "loops"], llvm: &["-S", "-passes", LLVM_LOOPS] },
+    Job { name: "default -j1", modules: ".raw.ll", ours: &["opt", "-j1"], llvm: &["-S", "-passes", LLVM_DEFAULT] },
+    Job { name: "check -j1", modules: ".ssa.ll", ours: &["check", "-j1"], llvm: &["-disable-output"] },
+    Job { name: "none -j1", modules: ".ssa.ll", ours: &["opt", "-j1", "--passes", "none"], llvm: &["-S"] },
+    Job { name: "none -j1, debug info", modules: ".debug.ll", ours: &["opt", "-j1", "--passes", "none"], llvm: &["-S"] },
+    Job { name: "analyze -j1", modules: ".ssa.ll", ours: &["analyze", "-j1"], llvm: &["-disable-output", "-passes=print<scalar-evolution>"] },
+];
+
+pub fn loops(options: &Options) -> Result<()> {
+    let chrec = options.setup.chrec("release")?;
+    let samples = Sample::all(&options.setup.corpus()?, ".ssa.ll")?;
+    for job in &JOBS[..2] {
+        job.table(options, &chrec, &samples)?;
+    }
+    println!(
+        "\n{:26} {:>6} {:>6} {:>6} {:>6} {:>17}",
+        "loops changed", "all", "chrec", "LLVM", "share", "chrec's remarks"
+    );
+    for sample in &samples {
+        let ChangedLoops { all, ours, llvm, remarked } = changed_loops(&chrec, &sample.text()?)?;
+        let share = ours * 100 / llvm.max(1);
+        println!("  {:24} {all:6} {ours:6} {llvm:6} {share:5}% {remarked:17}", sample.name);
+    }
+    Ok(())
+}
+
+pub fn all(options: &Options, filter: &str) -> Result<()> {
+    let (chrec, corpus) = (options.setup.chrec("release")?, options.setup.corpus()?);
+    let small = root().join("test-data/corpus/small.ll");
+    let small = Sample { path: small, name: "small.ll".to_owned() };
+    for job in JOBS.iter().filter(|job| job.name.contains(filter)) {
+        job.table(options, &chrec, &Sample::all(&corpus, job.modules)?)?;
+        if job.modules != ".debug.ll" {
+            job.row(options, &chrec, &small)?;
+        }
+    }
+    if "ten times".contains(filter) {
+        ten_times(options, &chrec, &corpus)?;
+    }
+    Ok(())
+}
+
+impl Job {
+    fn table(&self, options: &Options, chrec: &Path, samples: &[Sample]) -> Result<()> {
+        heading(self.name);
+        let (mut wall, mut cpu) = (Vec::new(), Vec::new());
+        for sample in samples {
+            let [ours, llvm] = self.row(options, chrec, sample)?;
+            wall.push(llvm.wall.div_duration_f64(ours.wall));
+            cpu.push(llvm.cpu.div_duration_f64(ours.cpu));
+        }
+        let (wall, cpu) = (geometric_mean(&wall), geometric_mean(&cpu));
+        println!("  {:44} {wall:6.2}x {cpu:6.2}x", "geometric mean");
+        Ok(())
+    }
+
+    fn row(&self, options: &Options, chrec: &Path, sample: &Sample) -> Result<[Usage; 2]> {
+        let mut commands = [command(chrec, self.ours), command("opt-22", self.llvm)];
+        commands.iter_mut().for_each(|command| _ = command.arg(&sample.path));
+        let [ours, llvm] = in_turns(options.turns.get(), commands)?;
+        println!(
+            "  {:24} {:9.1} {:9.1} {:6.2}x {:6.2}x {:9} {:9}",
+            sample.name,
+            ours.wall.as_secs_f64() * 1e3,
+            llvm.wall.as_secs_f64() * 1e3,
+            llvm.wall.div_duration_f64(ours.wall),
+            llvm.cpu.div_duration_f64(ours.cpu),
+            ours.peak_bytes >> 20,
+            llvm.peak_bytes >> 20,
+        );
+        Ok([ours, llvm])
+    }
+}
+
+fn heading(title: &str) {
+    let columns = " chrec ms   LLVM ms   speed  by CPU  chrec MB   LLVM MB";
+    println!("\n{title:26} {columns}");
+}
+
+/// The largest module, and one with ten of each of its functions.
+fn ten_times(options: &Options, chrec: &Path, corpus: &Path) -> Result<()> {
+    let size = |sample: &Sample| fs::metadata(&sample.path).map_or(0, |file| file.len());
+    let largest = Sample::all(corpus, ".ssa.ll")?.into_iter().max_by_key(size).context("none")?;
+    let folder = tempfile::tempdir()?;
+    let larger =
+        Sample { path: folder.path().join("larger.ll"), name: "ten times that".to_owned() };
+    fs::write(&larger.path, with_copies(&largest.text()?, 10))?;
+    for job in JOBS.iter().filter(|job| job.modules == ".ssa.ll") {
+        heading(&format!("{}, ten times", job.name));
+        let (small, large) =
+            (job.row(options, chrec, &largest)?, job.row(options, chrec, &larger)?);
+        let growth = |side: usize| large[side].wall.div_duration_f64(small[side].wall);
+        println!("  {:24} {:8.1}x {:8.1}x", "growth", growth(0), growth(1));
+    }
+    Ok(())
+}
+
+/// The module with each function `count` times. Equal code would be one key and be optimised only
+/// once, so the loads and stores of each copy claim an alignment of their own.
+pub fn with_copies(text: &str, count: usize) -> String {
+    let mut out = text.to_owned();
+    for copy in 1..count {
+        let mut lines = text.lines();
+        while let Some(header) = lines.find(|line| line.starts_with("define ")) {
+            out += &header.replacen(" @", &format!(" @copy{copy}."), 1);
+            for line in lines.by_ref().take_while(|&line| line != "}") {
+                out.push('\n');
+                match line.split_once(", align ") {
+                    Some((access, rest)) => {
+                        let attachments =
+                            rest.trim_start_matches(|digit: char| digit.is_ascii_digit());
+                        out += &format!("{access}, align {}{attachments}", 16u64 << copy);
+                    }
+                    None => out += line,
+                }
+            }
+            out += "\n}\n";
+        }
+    }
+    out
+}

@@ -1,0 +1,95 @@
+//! What the tasks work with: the `chrec` binary, the real modules and LLVM's like pipelines.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// What `opt-22` runs in place of our `loops`.
+pub const LLVM_LOOPS: &str = "function(loop-simplify,lcssa,loop(indvars,loop-deletion),\
+    loop-unroll<O2;runtime;peeling>,loop(loop-reduce))";
+
+/// What `opt-22` runs in place of our `default`.
+pub const LLVM_DEFAULT: &str = "function(sroa,early-cse,simplifycfg,\
+    instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm),simplifycfg,\
+    instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion),\
+    loop-unroll<O2;runtime;peeling>,loop(loop-reduce))";
+
+#[derive(clap::Args)]
+pub struct Setup {
+    /// The binary to try [default: one built from this checkout]
+    #[arg(long, global = true, value_name = "FILE")]
+    chrec: Option<PathBuf>,
+    /// A folder that test-data/corpus/make has filled [default: target/corpus, made if missing]
+    #[arg(long, global = true, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+}
+
+impl Setup {
+    /// The binary, built with this cargo profile unless one was named.
+    pub fn chrec(&self, profile: &str) -> Result<PathBuf> {
+        if let Some(path) = &self.chrec {
+            return Ok(std::path::absolute(path)?);
+        }
+        let target = root().join("target");
+        let mut build = Command::new(env!("CARGO"));
+        build.args(["build", "--quiet", "--package", "chrec-cli", "--profile", profile]);
+        let status = build.arg("--target-dir").arg(&target).current_dir(root()).status()?;
+        ensure!(status.success(), "chrec does not build");
+        Ok(target.join(profile).join("chrec"))
+    }
+
+    /// The folder of real modules.
+    pub fn corpus(&self) -> Result<PathBuf> {
+        let folder = self.corpus.clone().unwrap_or_else(|| root().join("target/corpus"));
+        if self.corpus.is_none() && !folder.exists() {
+            eprintln!("making the real modules in {}", folder.display());
+            // A run that fails half-way must not leave what looks like a whole corpus.
+            let unfinished = folder.with_extension("unfinished");
+            let make = root().join("test-data/corpus/make");
+            ensure!(Command::new(make).arg(&unfinished).status()?.success(), "make failed");
+            fs::rename(unfinished, &folder)?;
+        }
+        Ok(folder)
+    }
+}
+
+/// The top of the checkout.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this crate is in crates/")
+}
+
+/// A file of LLVM IR.
+#[derive(Clone)]
+pub struct Sample {
+    pub path: PathBuf,
+    /// Its path below the folder that was searched.
+    pub name: String,
+}
+
+impl Sample {
+    /// The files in and below `folder` whose names end in `suffix`. There must be some.
+    pub fn all(folder: &Path, suffix: &str) -> Result<Vec<Sample>> {
+        let mut samples = Vec::new();
+        for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+            let path = entry?.into_path();
+            let name = path.strip_prefix(folder)?.display().to_string();
+            if name.ends_with(suffix) {
+                samples.push(Sample { path, name });
+            }
+        }
+        ensure!(!samples.is_empty(), "{} holds no *{suffix}", folder.display());
+        Ok(samples)
+    }
+
+    pub fn text(&self) -> Result<String> {
+        fs::read_to_string(&self.path).with_context(|| self.path.display().to_string())
+    }
+
+    /// What the program prints, if there is a `.out` file that says so.
+    pub fn expected_output(&self) -> Option<String> {
+        let stem = self.path.file_name()?.to_str()?.split('.').next()?;
+        fs::read_to_string(self.path.with_file_name(format!("{stem}.out"))).ok()
+    }
+}
