@@ -71,7 +71,7 @@ pub struct Usage {
 pub fn measure(command: &mut Command) -> Result<Usage> {
     command.stdout(Stdio::null()).stderr(Stdio::null());
     let start = Instant::now();
-    let mut child = command.spawn().with_context(|| format!("cannot start {command:?}"))?;
+    let child = command.spawn().with_context(|| format!("cannot start {command:?}"))?;
     let used = child.wait4()?;
     let wall = start.elapsed();
     ensure!(used.status.success(), "{command:?} ended with {}", used.status);
