@@ -1,1 +1,67 @@
-//! Runs a module in the reference interpreter.
+//! The reference interpreter, which tracks poison and stops on undefined behaviour.
+//!
+//! ```
+//! let session = chrec::Session::new("define i32 @main() {\n  ret i32 7\n}\n");
+//! let status = session.program()?.run_main("@main", &[], 1000, &mut std::io::stdout())?;
+//! assert_eq!(status, 7);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To run optimised code, read what [`Session::optimize`] wrote into a second session.
+
+use std::sync::Arc;
+
+pub use chrec_interp::{
+    Argument, BUFFER_SIZE, Baseline, Definition, Event, Failure, Function, Mismatch, Observation,
+    Program, Run, Scalar, Stop, Value, Variable, edge_case_arguments,
+};
+use chrec_lower::{Item, ItemKind, data_layout, resolve, variable};
+
+use crate::queries::function;
+use crate::{Diagnostics, Session};
+
+impl Session {
+    /// The module as it stands, ready to be interpreted.
+    pub fn program(&self) -> Result<Program<'_>, Diagnostics> {
+        self.check()?;
+        let (db, module) = (self.db(), self.module());
+        let definition = |item: Item| match item.kind(db) {
+            ItemKind::Definition => {
+                let (function, _) = function(db, module, item)?;
+                Some(Definition::Function(Function {
+                    body: &function.body,
+                    annotations: &function.annotations,
+                }))
+            }
+            ItemKind::Variable => {
+                let read = variable(db, module, item)?;
+                let variable = Variable {
+                    stored: &read.stored,
+                    align: read.align,
+                    is_constant: read.keyword == "constant",
+                    initializer: read.initializer,
+                    constants: &read.constants,
+                    annotations: &read.annotations,
+                };
+                match read.keyword {
+                    "ifunc" => None,
+                    "alias" => Some(Definition::Alias(variable)),
+                    _ => Some(Definition::Variable(variable)),
+                }
+            }
+            _ => None,
+        };
+        let named = |&item: &Item| Some((item.name(db).as_deref()?, definition(item)?));
+        let definitions = module.items(db).iter().filter_map(named).collect();
+        Ok(Program { target: Arc::clone(&data_layout(db, module).target), definitions })
+    }
+
+    /// The text of the instruction at which a run of [`Session::program`] stopped.
+    pub fn failing_instruction(&self, failure: &Failure) -> Option<&str> {
+        let (db, module) = (self.db(), self.module());
+        let (name, at) = failure.place.as_ref()?;
+        let item = resolve(db, module, name)?;
+        let range = function(db, module, item)?.0.ranges.get(*at)?;
+        item.text(db).get(range.start as usize..range.end as usize)
+    }
+}

@@ -1,0 +1,78 @@
+//! The runs of a program that an optimised version has to match.
+
+use std::fmt;
+
+use crate::{Argument, Observation, Program};
+
+/// An optimised run may take this many times the steps of the original, and [`SPARE_STEPS`] more.
+/// That leaves room for a pass that checks every value.
+const SLOWDOWN: u64 = 200;
+const SPARE_STEPS: u64 = 10_000;
+
+/// The runs of the original program that were defined.
+#[derive(Default)]
+pub struct Baseline {
+    /// In the order in which they were added.
+    pub runs: Vec<Run>,
+}
+
+/// One call, and what came of it.
+pub struct Run {
+    /// The function, with its `@`.
+    pub function: String,
+    /// What it was given.
+    pub arguments: Vec<Argument>,
+    /// What it did.
+    pub observation: Observation,
+}
+
+/// A call on which the optimised program does not do what the original does.
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    /// The function, with its `@`.
+    pub function: String,
+    /// What it was given.
+    pub arguments: Vec<Argument>,
+    /// The first difference.
+    pub difference: String,
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let arguments: Vec<String> = self.arguments.iter().map(Argument::to_string).collect();
+        write!(out, "{}({}): {}", self.function, arguments.join(", "), self.difference)
+    }
+}
+
+impl Baseline {
+    /// Runs `function` and keeps the run if it is defined. Otherwise gives it back.
+    pub fn add(
+        &mut self,
+        program: &Program<'_>,
+        function: &str,
+        arguments: Vec<Argument>,
+        fuel: u64,
+    ) -> Option<Observation> {
+        let observation = program.observe(function, &arguments, fuel);
+        if !observation.is_defined() {
+            return Some(observation);
+        }
+        self.runs.push(Run { function: function.to_owned(), arguments, observation });
+        None
+    }
+
+    /// Checks that `program` refines each run. Those that depend on what a `freeze` picked count
+    /// only with `same_choices`, which says that every `freeze` still sees what it saw.
+    pub fn check(&self, program: &Program<'_>, same_choices: bool) -> Result<(), Mismatch> {
+        for run in self.runs.iter().filter(|run| same_choices || run.observation.is_binding()) {
+            let fuel = run.observation.steps.saturating_mul(SLOWDOWN).saturating_add(SPARE_STEPS);
+            let observation = program.observe(&run.function, &run.arguments, fuel);
+            observation.refines(&run.observation).map_err(|difference| Mismatch {
+                function: run.function.clone(),
+                arguments: run.arguments.clone(),
+                difference,
+            })?;
+        }
+        Ok(())
+    }
+}

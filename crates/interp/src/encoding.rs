@@ -1,0 +1,110 @@
+//! Values as bytes, for memory and for `bitcast`.
+
+use chrec_ir::{Int, Shape, Target, Type};
+
+use crate::memory::Byte;
+use crate::stop::{Step, unsupported};
+use crate::value::{State, scalar_width};
+use crate::{Scalar, Value};
+
+pub(crate) fn store_size(target: &Target, ty: &Type) -> Step<u64> {
+    target.store_size(ty).map_or_else(|| unsupported(format!("{ty} in memory")), Ok)
+}
+
+/// Where a member of an array or a struct starts.
+pub(crate) fn member_offset(ty: &Type, index: usize) -> usize {
+    match ty {
+        Type::Compound(compound) if matches!(compound.shape, Shape::Struct { .. }) => {
+            compound.offsets[index] as usize
+        }
+        Type::Compound(compound) => compound.offsets[0] as usize * index,
+        _ => 0,
+    }
+}
+
+/// Writes `value` to the start of `bytes`. Padding becomes undef.
+pub(crate) fn encode(target: &Target, ty: &Type, value: &Value, bytes: &mut [Byte]) -> Step<()> {
+    let bytes = &mut bytes[..store_size(target, ty)? as usize];
+    bytes.fill(Byte::UNDEF);
+    if ty.shape().is_some() && ty.lanes().is_none() {
+        let types = (0..).map_while(|index| ty.member(index));
+        for (index, (member_type, member)) in types.zip(value.members()).enumerate() {
+            encode(target, member_type, member, &mut bytes[member_offset(ty, index)..])?;
+        }
+        return Ok(());
+    }
+    let lanes = value.members();
+    for (lane, value) in lanes.iter().enumerate() {
+        let scalar = value.scalar()?;
+        for piece in pieces(target, scalar.width(), lane, lanes.len(), bytes.len()) {
+            let place = |from: Int| (from.unsigned() >> piece.in_scalar) as u8 & piece.mask;
+            let byte = &mut bytes[piece.byte];
+            byte.bits |= place(scalar.bits) << piece.in_byte;
+            byte.undef ^= place(!scalar.undef) << piece.in_byte;
+            (byte.state, byte.object) = (byte.state.max(scalar.state), scalar.object);
+        }
+    }
+    Ok(())
+}
+
+/// Reads a value from the start of `bytes`.
+pub(crate) fn decode(target: &Target, ty: &Type, bytes: &[Byte]) -> Step<Value> {
+    let bytes = &bytes[..store_size(target, ty)? as usize];
+    let lane = |lane: usize, lanes: usize| {
+        let width = scalar_width(target, ty)?;
+        let (mut bits, mut undef, mut state, mut object) = (0, 0, State::Defined, None);
+        for piece in pieces(target, width, lane, lanes, bytes.len()) {
+            let byte = bytes[piece.byte];
+            let take = |from: u8| u128::from(from >> piece.in_byte & piece.mask) << piece.in_scalar;
+            (bits, undef) = (bits | take(byte.bits), undef | take(byte.undef));
+            state = state.max(byte.state);
+            object = byte.object.filter(|_| piece.in_scalar == 0 || object == byte.object);
+        }
+        let (bits, undef) = (Int::new(width, bits), Int::new(width, undef));
+        let object = object.filter(|_| ty.scalar().is_pointer());
+        Ok(Scalar { bits, undef, state, object }.into())
+    };
+    match (ty.shape(), ty.lanes()) {
+        (None, _) => lane(0, 1),
+        (_, Some((length, _))) => {
+            Value::collect((0..length as usize).map(|index| lane(index, length as usize)))
+        }
+        _ => Value::collect(
+            (0..)
+                .map_while(|index| ty.member(index))
+                .enumerate()
+                .map(|(index, member)| decode(target, member, &bytes[member_offset(ty, index)..])),
+        ),
+    }
+}
+
+/// The part of a scalar that lies in one byte.
+struct Piece {
+    byte: usize,
+    in_byte: u32,
+    in_scalar: u32,
+    mask: u8,
+}
+
+/// A vector lies in memory as one integer of its lanes, with no padding between them.
+#[inline]
+fn pieces(
+    target: &Target,
+    width: u32,
+    lane: usize,
+    lanes: usize,
+    size: usize,
+) -> impl Iterator<Item = Piece> {
+    let big_endian = target.big_endian;
+    let start = if big_endian { lanes - 1 - lane } else { lane } * width as usize;
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        (done < width).then(|| {
+            let (byte, in_byte) = ((start + done as usize) / 8, (start as u32 + done) % 8);
+            let length = (8 - in_byte).min(width - done);
+            let byte = if big_endian { size - 1 - byte } else { byte };
+            done += length;
+            Piece { byte, in_byte, in_scalar: done - length, mask: 0xFF >> (8 - length) }
+        })
+    })
+}

@@ -1,0 +1,126 @@
+//! Integer instructions on scalars that may be undef in part, or poison.
+//!
+//! An undef bit stands for both of its values, so a result is poison, or the behaviour undefined,
+//! if that is so for some value of the operands.
+
+use chrec_ir::{BinaryOp, CastOp, Fault, Flags, Int, Predicate};
+
+use crate::Scalar;
+use crate::stop::{Step, undefined};
+
+#[inline]
+pub(crate) fn binary(op: BinaryOp, flags: Flags, left: Scalar, right: Scalar) -> Step<Scalar> {
+    if op.is_division() {
+        check_division(op, left, right)?;
+    }
+    let state = left.state.max(right.state);
+    let Ok(bits) = left.bits.binary(op, flags, right.bits) else {
+        return Ok(Scalar::poison(left.width()));
+    };
+    let result = Scalar::new(bits).tainted(state);
+    if !left.has_undef() && !right.has_undef() {
+        return Ok(result);
+    }
+    let may_be_poison = pairs(left, right).any(|(a, b)| a.binary(op, flags, b).is_err());
+    Ok(result.with_undef(undef_bits(op, left, right)).poison_if(may_be_poison))
+}
+
+fn check_division(op: BinaryOp, left: Scalar, right: Scalar) -> Step<()> {
+    if right.is_poison() {
+        return undefined("division by poison");
+    }
+    if right.bits.is_zero() {
+        return undefined(if right.has_undef() { "division by undef" } else { "division by zero" });
+    }
+    let may_be_least = left.is_poison() || left.extremes()[2] == Int::least(left.width(), true);
+    let signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
+    if signed && may_be_least && right.extremes()[1].is_all_ones() {
+        return undefined("signed division overflows");
+    }
+    Ok(())
+}
+
+fn pairs(left: Scalar, right: Scalar) -> impl Iterator<Item = (Int, Int)> {
+    left.extremes().into_iter().flat_map(move |left| right.extremes().map(|right| (left, right)))
+}
+
+/// The bits of a result that undef operand bits can reach.
+fn undef_bits(op: BinaryOp, left: Scalar, right: Scalar) -> u128 {
+    use BinaryOp::*;
+    let either = left.undef.unsigned() | right.undef.unsigned();
+    let may_be_one = |scalar: Scalar| scalar.bits.unsigned() | scalar.undef.unsigned();
+    let from = |bit: u32| u128::MAX.checked_shl(bit).unwrap_or(0);
+    match op {
+        And => either & may_be_one(left) & may_be_one(right),
+        Or => either & !left.bits.unsigned() & !right.bits.unsigned(),
+        Xor => either,
+        Add | Sub => from(either.trailing_zeros()),
+        Mul => {
+            let reach = |undef: Int, other: Scalar| {
+                from(undef.unsigned().trailing_zeros() + may_be_one(other).trailing_zeros())
+            };
+            reach(left.undef, right) | reach(right.undef, left)
+        }
+        Shl | LShr | AShr if !right.has_undef() => {
+            left.undef.binary(op, Flags::empty(), right.bits).map_or(0, Int::unsigned)
+        }
+        _ if may_be_one(left) == 0 => 0,
+        URem => !from(128 - (may_be_one(right) - 1).leading_zeros()),
+        _ => u128::MAX,
+    }
+}
+
+#[inline]
+pub(crate) fn compare(predicate: Predicate, flags: Flags, left: Scalar, right: Scalar) -> Scalar {
+    let answer = left.bits.compare(predicate, right.bits);
+    let result = Scalar::new(Int::from_bool(answer)).tainted(left.state.max(right.state));
+    let signs_differ =
+        |(a, b): (Int, Int)| flags.contains(Flags::SAMESIGN) && a.is_negative() != b.is_negative();
+    if !left.has_undef() && !right.has_undef() {
+        return result.poison_if(signs_differ((left.bits, right.bits)));
+    }
+    let undecided = if predicate.is_equality() {
+        let free = left.undef.unsigned() | right.undef.unsigned();
+        (left.bits.unsigned() ^ right.bits.unsigned()) & !free == 0
+    } else {
+        pairs(left, right).any(|(a, b)| a.compare(predicate, b) != answer)
+    };
+    result.with_undef(undecided.into()).poison_if(pairs(left, right).any(signs_differ))
+}
+
+/// `trunc`, `zext` or `sext`. The result is based on no object.
+#[inline]
+pub(crate) fn cast(op: CastOp, flags: Flags, value: Scalar, width: u32) -> Scalar {
+    let signed = op == CastOp::SExt;
+    let poison = !flags.is_empty()
+        && value.extremes().iter().any(|bits| bits.cast(op, flags, width) == Err(Fault::Poison));
+    let (bits, undef) = (value.bits.resize(width, signed), value.undef.resize(width, signed));
+    Scalar { bits, undef, state: value.state, object: None }.poison_if(poison)
+}
+
+pub(crate) fn select(condition: Scalar, if_true: Scalar, if_false: Scalar) -> Scalar {
+    let picked = if condition.has_undef() {
+        let differing = if_true.bits.unsigned() ^ if_false.bits.unsigned();
+        let undef = differing | if_true.undef.unsigned() | if_false.undef.unsigned();
+        if_true.with_undef(undef).tainted(if_false.state)
+    } else if condition.bits.is_one() {
+        if_true
+    } else {
+        if_false
+    };
+    picked.tainted(condition.state)
+}
+
+/// What `compute` makes of the operands' bits; wholly undef if any of those is.
+pub(crate) fn strict(
+    width: u32,
+    operands: &[Scalar],
+    compute: impl FnOnce() -> Option<u128>,
+) -> Scalar {
+    let result = match compute() {
+        None => Scalar::poison(width),
+        Some(_) if operands.iter().any(|operand| operand.has_undef()) => Scalar::undef(width),
+        Some(bits) => Scalar::new(Int::new(width, bits)),
+    };
+    operands.iter().fold(result, |result, operand| result.tainted(operand.state))
+}

@@ -1,0 +1,113 @@
+//! The first call of a run, and its arguments.
+
+use std::rc::Rc;
+
+use chrec_ir::{Int, Type};
+
+use super::{Machine, Prepared};
+use crate::arguments::mix;
+use crate::memory::{Byte, Kind, advanced};
+use crate::stop::{Step, unsupported};
+use crate::{Argument, BUFFER_SIZE, Observation, Scalar, Value};
+
+impl<'a> Machine<'a> {
+    pub(crate) fn run_main(&mut self, entry: &str, arguments: &[String]) -> Step<i32> {
+        let function = self.start(entry)?;
+        let body = function.body;
+        let types: Vec<&Type> = body.parameters().map(|parameter| &body[parameter].ty).collect();
+        let arguments = match types[..] {
+            [] => Vec::new(),
+            [Type::Int(32), Type::Pointer(0)] => {
+                vec![Value::int(32, arguments.len() as u128), self.string_table(arguments)?.into()]
+            }
+            _ => return unsupported(format!("{entry}, which must take nothing or (i32, ptr)")),
+        };
+        self.push_frame(function, &arguments, 0, None)?;
+        match self.run()? {
+            Value::Scalar(status) => Ok(self.require(status, "the exit status")?.signed() as i32),
+            _ => Ok(0),
+        }
+    }
+
+    pub(crate) fn observe(mut self, entry: &str, arguments: &[Argument]) -> Observation {
+        let (fuel, mut result_type) = (self.fuel, Type::Void);
+        self.events = Some(Vec::new());
+        // The buffers come first, so that they stay where they are when a pass adds a global.
+        let buffers = arguments.iter().try_for_each(|argument| match *argument {
+            Argument::Buffer { number, .. } => self.buffer(number).map(drop),
+            _ => Ok(()),
+        });
+        let result = buffers.and_then(|()| self.start(entry)).and_then(|function| {
+            let body = function.body;
+            result_type = body.header().result.clone();
+            if arguments.len() != body.parameters().len() {
+                return unsupported(format!("{entry} with {} arguments", arguments.len()));
+            }
+            let pairs = body.parameters().zip(arguments);
+            let values =
+                pairs.map(|(parameter, &argument)| self.argument(&body[parameter].ty, argument));
+            let values = values.collect::<Step<Vec<_>>>()?;
+            self.push_frame(function, &values, 0, None)?;
+            self.run()
+        });
+        Observation {
+            result: result.map_err(|stop| self.failure(stop)),
+            result_type,
+            output: Vec::new(),
+            steps: fuel - self.fuel,
+            depends_on_choice: self.depends_on_choice,
+            memory: self.snapshot(),
+            stack_start: self.memory.stack_start(),
+            events: self.events.unwrap_or_default(),
+        }
+    }
+
+    fn start(&mut self, entry: &str) -> Step<Rc<Prepared<'a>>> {
+        self.load_globals()?;
+        let callee = self.callees.iter().position(|callee| callee.name == entry);
+        let function = callee.and_then(|callee| self.prepare(callee));
+        function.map_or_else(|| unsupported(format!("{entry}, which is not defined")), Ok)
+    }
+
+    /// C's `argv`.
+    fn string_table(&mut self, strings: &[String]) -> Step<Scalar> {
+        let step = u64::from(self.memory.pointer_width.div_ceil(8));
+        let size = (strings.len() as u64 + 1) * step;
+        let table = self.memory.allocate(Kind::Global, size, 16, Byte::new(0))?;
+        for (index, string) in (0..).zip(strings) {
+            let bytes: Vec<Byte> = string.bytes().chain([0]).map(Byte::new).collect();
+            let string = self.memory.allocate_bytes(Kind::Global, 1, &bytes)?;
+            self.write(&Type::Pointer(0), advanced(table, index * step), None, &string.into())?;
+        }
+        Ok(table)
+    }
+
+    fn argument(&mut self, ty: &Type, argument: Argument) -> Step<Value> {
+        let poison = Value::filled(self.target, ty, Scalar::poison)?;
+        let scalar = match argument {
+            Argument::Poison => return Ok(poison),
+            Argument::Bits(bits) => Scalar::new(Int::from_signed(Int::MAX_WIDTH, bits)),
+            Argument::Buffer { number, offset } => advanced(self.buffer(number)?, offset),
+        };
+        let resized = |width| Scalar {
+            object: scalar.object,
+            ..Scalar::new(scalar.bits.resize(width, true))
+        };
+        Ok(poison.map(&|old| resized(old.width())))
+    }
+
+    /// Read as 32-bit integers its contents are small, and one in sixteen is zero.
+    fn buffer(&mut self, number: usize) -> Step<Scalar> {
+        let name = format!("buffer{number}");
+        if let Some(&(_, pointer)) = self.visible.iter().find(|entry| *entry.0 == name) {
+            return Ok(pointer);
+        }
+        let pointer = self.memory.allocate(Kind::Global, BUFFER_SIZE, 64, Byte::new(0))?;
+        let words = self.memory.write(pointer, BUFFER_SIZE, 1)?.iter_mut().step_by(4);
+        for (index, byte) in words.enumerate() {
+            *byte = Byte::new((mix((number, index)) % 16) as u8);
+        }
+        self.visible.push((name.into(), pointer));
+        Ok(pointer)
+    }
+}

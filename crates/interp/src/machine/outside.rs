@@ -1,0 +1,122 @@
+//! A stand-in for the world outside the module: it records calls, answers them and writes memory.
+
+use std::rc::Rc;
+
+use chrec_ir::{Call, Effects, Flags, Id, Int, Op, Type, ValueData, ValueId};
+
+use super::Machine;
+use crate::arguments::mix;
+use crate::memory::Byte;
+use crate::observation::Snapshot;
+use crate::stop::{Step, Stop, unsupported};
+use crate::{Event, Scalar, Value, float};
+
+/// Memory is copied for this many events at most.
+const MAX_SNAPSHOTS: usize = 24;
+
+impl Machine<'_> {
+    /// Calls a function that has no body.
+    pub(super) fn external(
+        &mut self,
+        name: &str,
+        data: &ValueData,
+        call: &Call,
+        arguments: &[Value],
+    ) -> Step<Value> {
+        if let Some(result) = self.library_call(&name[1..], data, arguments)? {
+            return self.check_result(name, &data.ty, result);
+        }
+        let Some(events) = &self.events else {
+            return unsupported(format!("{name}, which is not defined"));
+        };
+        let effects = call.effects;
+        // A call without effects may be moved or dropped, so its answer cannot depend on when it runs.
+        let answer = if effects.intersects(Effects::OBSERVABLE) {
+            let answer = mix((name, events.len()));
+            let reads = effects.contains(Effects::READS | Effects::ANY_MEMORY);
+            self.record(name, data.arguments().iter().copied(), reads)?;
+            answer
+        } else {
+            let scalars =
+                arguments.iter().flat_map(Value::members).filter_map(|member| member.scalar().ok());
+            let numbers = scalars
+                .filter(|scalar| scalar.object.is_none())
+                .map(|scalar| self.depend_on(scalar).bits);
+            mix((name, numbers.collect::<Vec<_>>()))
+        };
+        let next = &self.body()[ValueId::at(self.frame().at.index() + 1)];
+        if effects.intersects(Effects::MAY_STOP)
+            && next.op == Op::Unreachable
+            && data.targets.is_empty()
+        {
+            return Err(Stop::Aborted);
+        }
+        if effects.contains(Effects::WRITES) {
+            self.disturb_memory(call, arguments);
+        }
+        let zero = Value::zero(self.target, &data.ty)?;
+        Ok(zero.map(&|scalar| small_answer(data, scalar.width(), answer)))
+    }
+
+    /// Adds an event, if events are being recorded.
+    pub(super) fn record(
+        &mut self,
+        name: &str,
+        arguments: impl Iterator<Item = ValueId>,
+        with_memory: bool,
+    ) -> Step<()> {
+        let Some(events) = &self.events else { return Ok(()) };
+        let typed =
+            |value: ValueId| Ok((self.body()[value].ty.clone(), self.value(value)?.clone()));
+        let arguments = arguments.map(typed).collect::<Step<_>>()?;
+        let memory =
+            if with_memory && events.len() < MAX_SNAPSHOTS { self.snapshot() } else { Vec::new() };
+        self.events.get_or_insert_default().push(Event {
+            name: name.to_owned(),
+            arguments,
+            memory,
+        });
+        Ok(())
+    }
+
+    pub(super) fn snapshot(&self) -> Snapshot {
+        let contents = |(name, pointer): &(Rc<str>, Scalar)| {
+            Some((Rc::clone(name), Rc::clone(&self.memory.object(*pointer)?.bytes)))
+        };
+        self.visible.iter().filter_map(contents).collect()
+    }
+
+    /// Changes a byte wherever the callee may write, so that a load moved across the call shows.
+    fn disturb_memory(&mut self, call: &Call, arguments: &[Value]) {
+        let mut places = Vec::new();
+        if call.effects.contains(Effects::ARGUMENT_MEMORY) {
+            let writable = arguments.iter().zip(&call.arguments).filter(|(_, passing)| {
+                !passing.flags.contains(Flags::READONLY) && passing.by_value.is_none()
+            });
+            places.extend(writable.filter_map(|(argument, _)| argument.scalar().ok()));
+        }
+        if call.effects.contains(Effects::ANY_MEMORY) {
+            let globals = self.visible.iter().filter(|(name, _)| name.starts_with('@'));
+            places.extend(globals.map(|&(_, pointer)| pointer));
+        }
+        let bits = (mix(self.events.as_ref().map(Vec::len)) % 16) as u8;
+        for pointer in places.into_iter().filter(|pointer| pointer.object.is_some()) {
+            if let Ok([byte]) = self.memory.write(pointer, 1, 1)
+                && byte.object.is_none()
+            {
+                *byte = Byte::new(bits);
+            }
+        }
+    }
+}
+
+/// A result that keeps loops short and lies in the call's range. A pointer is null.
+fn small_answer(call: &ValueData, width: u32, answer: u64) -> Scalar {
+    let number = u128::from(answer % 12);
+    Scalar::new(match (call.ty.scalar(), call.range()) {
+        (Type::Pointer(_), _) => Int::zero(width),
+        (Type::Float(_), _) => Int::new(width, float::bits(width, number as f64)),
+        (_, Some((low, high))) => low + Int::new(width, number.min((high - low).unsigned())),
+        _ => Int::new(width, number),
+    })
+}

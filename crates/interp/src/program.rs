@@ -1,0 +1,88 @@
+//! A module as the interpreter sees it, and the two ways to run it.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use chrec_ir::{Annotations, Body, Stored, Table, Target, ValueData, ValueId};
+
+use crate::machine::Machine;
+use crate::{Argument, Failure, Observation, Stop};
+
+/// The definitions of a module. Every body must have passed the verifier.
+pub struct Program<'a> {
+    /// The module's byte order and pointer widths.
+    pub target: Arc<Target>,
+    /// Each name, with its `@`, and what it stands for. Any other name is an external function.
+    pub definitions: Vec<(&'a str, Definition<'a>)>,
+}
+
+/// What a global name stands for.
+#[derive(Clone, Copy)]
+pub enum Definition<'a> {
+    /// A function with a body.
+    Function(Function<'a>),
+    /// A variable or a constant.
+    Variable(Variable<'a>),
+    /// Another name for the address that is its initialiser.
+    Alias(Variable<'a>),
+}
+
+/// A function as it was read.
+#[derive(Clone, Copy)]
+pub struct Function<'a> {
+    /// Its code. Each constant comes after its operands.
+    pub body: &'a Body,
+    /// The names of the globals that it uses.
+    pub annotations: &'a Annotations,
+}
+
+/// A global variable as it was read.
+#[derive(Clone, Copy)]
+pub struct Variable<'a> {
+    /// Its type.
+    pub stored: &'a Stored,
+    /// Its alignment in bytes.
+    pub align: u64,
+    /// Whether writing to it is undefined.
+    pub is_constant: bool,
+    /// `None` for an external variable, which starts as zeros.
+    pub initializer: Option<ValueId>,
+    /// The initialiser and its parts.
+    pub constants: &'a Table<ValueId, ValueData>,
+    /// The names of the globals among those.
+    pub annotations: &'a Annotations,
+}
+
+impl<'a> Program<'a> {
+    /// The functions that have bodies, with their names.
+    pub fn functions(&self) -> impl Iterator<Item = (&'a str, Function<'a>)> + '_ {
+        self.definitions.iter().filter_map(|&(name, definition)| match definition {
+            Definition::Function(function) => Some((name, function)),
+            _ => None,
+        })
+    }
+
+    /// Runs `entry` as C's `main` for at most `fuel` steps, and gives its exit status.
+    /// `arguments` starts with the program's name.
+    pub fn run_main(
+        &self,
+        entry: &str,
+        arguments: &[String],
+        fuel: u64,
+        output: &mut dyn Write,
+    ) -> Result<i32, Failure> {
+        let mut machine = Machine::new(self, fuel, output);
+        match machine.run_main(entry, arguments) {
+            Ok(status) | Err(Stop::Exited(status)) => Ok(status),
+            Err(stop) => Err(machine.failure(stop)),
+        }
+    }
+
+    /// Calls `entry` and records all that can be seen from outside. A call of an unknown function
+    /// becomes an [`crate::Event`], and gives a result that depends only on what came before.
+    pub fn observe(&self, entry: &str, arguments: &[Argument], fuel: u64) -> Observation {
+        let mut output = Vec::new();
+        let observation = Machine::new(self, fuel, &mut output).observe(entry, arguments);
+        Observation { output, ..observation }
+    }
+}
