@@ -3,12 +3,16 @@
 //! Every query here is keyed on interned content: a [`Code`] or its [`Graph`]. Such a query reads
 //! no input, so its answer is never stale and salsa has nothing to check after an edit.
 
+mod alias;
 mod code;
 mod conditions;
 mod forest;
 mod invariance;
+mod pointers;
 
+pub use alias::{Aliasing, Location, aliasing};
 pub use code::{Code, Flow, Graph, Users, dominators, flow, users, violations};
 pub use conditions::{Condition, Junction, Operand, conditions_on_entry, negated};
 pub use forest::{Loop, LoopForest, LoopId, loops};
 pub use invariance::{Invariance, invariance_depth};
+pub use pointers::constant_offset;

@@ -30,7 +30,7 @@ pub use editor::{Editor, Position};
 pub use ids::{Adjacency, BlockId, Id, Table, ValueId};
 pub use int::{Fault, Int};
 pub use layout::{DataLayout, PointerLayout, Target};
-pub use notes::{LoopHints, Notes, UnrollHint, UnrollStage};
+pub use notes::{AccessTag, LoopHints, Notes, Provenance, UnrollHint, UnrollStage};
 pub use op::{
     AtomicOp, BinaryOp, Call, CastOp, Effects, ExitKind, Flags, FloatOp, FloatPredicate, Intrinsic,
     Op, Passing, Predicate,

@@ -1,5 +1,7 @@
 //! The meaning of the attributes and metadata that the optimiser reads.
 
+use std::sync::Arc;
+
 use crate::{Int, Stored};
 
 /// What is known of a value beyond its operation and flags. Few values have any.
@@ -16,6 +18,44 @@ pub struct Notes {
     pub weights: Vec<u32>,
     /// The `llvm.loop` of a loop's latch.
     pub loop_hints: Option<LoopHints>,
+    /// The `!tbaa` of a load or a store.
+    pub access: Option<AccessTag>,
+    /// What a pointer that a nest takes as a parameter points into.
+    pub provenance: Option<Provenance>,
+}
+
+/// The meaning of a `!tbaa` tag.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AccessTag {
+    /// The types that hold the access, each with the offset in it: the outermost struct, its
+    /// members down to the scalar, then the scalar's ancestors up to the root. A type is a hash
+    /// of its description, and types that are mistaken for one only alias more.
+    pub path: Arc<[(u64, u64)]>,
+}
+
+impl AccessTag {
+    /// Whether the language's rules let both accesses touch the same bytes.
+    pub fn may_alias(&self, other: &AccessTag) -> bool {
+        let lies_in = |inner: &AccessTag, outer: &AccessTag| outer.path.contains(&inner.path[0]);
+        self.path.last() != other.path.last() || lies_in(self, other) || lies_in(other, self)
+    }
+}
+
+/// The kind of object that a pointer is based on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Provenance {
+    /// A global variable.
+    Global,
+    /// An `alloca`, or what a `noalias` parameter or result points to.
+    Local {
+        /// Whether its address is stored or handed on, so that other pointers may reach it.
+        escapes: bool,
+    },
+    /// Whatever the caller passed.
+    Argument,
+    /// Anything but a local object that does not escape, as with a pointer read from memory.
+    Foreign,
+    Unknown,
 }
 
 /// What an `llvm.loop` node asks for.

@@ -397,6 +397,13 @@ bitflags! {
         const READONLY = 1 << 24;
         /// No phi or select may stand in for this value, as with `swifterror` and `inalloca`.
         const PINNED = 1 << 25;
+        /// Its `!alias.scope` and `!noalias` hold.
+        const SCOPED = 1 << 26;
+        /// The metadata that the model leaves out no longer holds, and nor do the attributes by
+        /// which a call promises something of its arguments or its result.
+        const STRIPPED = 1 << 27;
+        /// A call has metadata arguments, which are not among its operands.
+        const HIDDEN_ARGUMENTS = 1 << 28;
 
         const FAST = 0b111_1111 << 8;
         /// The keywords that can make a result poison.
@@ -429,6 +436,19 @@ impl Flags {
     /// The flags that a keyword after an opcode stands for.
     pub fn from_keyword(keyword: &str) -> Option<Flags> {
         Self::KEYWORDS.iter().find(|entry| entry.0 == keyword).map(|entry| entry.1)
+    }
+
+    /// The keywords that spell these flags.
+    pub(crate) fn keywords(mut self) -> impl Iterator<Item = &'static str> {
+        let mut entries = Self::KEYWORDS.iter();
+        std::iter::from_fn(move || {
+            if self.is_empty() {
+                return None;
+            }
+            let &(keyword, meaning) = entries.find(|entry| self.contains(entry.1))?;
+            self -= meaning;
+            Some(keyword)
+        })
     }
 
     /// `nsw` or `nuw`.

@@ -3,6 +3,7 @@
 mod instructions;
 mod metadata;
 mod names;
+mod promises;
 mod records;
 
 use std::borrow::Cow;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::{BlockId, Effects, Flags, Int, LoopHints, Notes, Op, Shape, Type, ValueId};
+use crate::{AccessTag, BlockId, Effects, Flags, Int, LoopHints, Notes, Op, Shape, Type, ValueId};
 
 /// A parameter, an instruction or a constant. Constant expressions are instructions in no block.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -100,6 +100,54 @@ impl ValueData {
 
     pub fn range(&self) -> Option<(Int, Int)> {
         self.notes.as_ref()?.range
+    }
+
+    pub fn access_tag(&self) -> Option<&AccessTag> {
+        self.notes.as_ref()?.access.as_ref()
+    }
+
+    /// Whether this is a load or a store that is neither volatile nor atomic.
+    #[inline]
+    pub fn is_plain_access(&self) -> bool {
+        matches!(self.op, Op::Load | Op::Store)
+            && !self.flags.intersects(Flags::VOLATILE | Flags::ATOMIC)
+    }
+
+    /// Lets this instruction stand in for `other`, which computes the same later on, by dropping
+    /// whatever could make it poison where `other` is not.
+    pub fn weaken_for(&mut self, other: &ValueData) {
+        self.flags -= (Flags::POISON_GENERATING | Flags::FAST) - other.flags;
+        let is_annotated = matches!(self.op, Op::Load | Op::Call(_) | Op::FloatBinary(_));
+        // With `!noundef`, a load that breaks a promise never gives a result.
+        if is_annotated && !(self.op == Op::Load && self.flags.contains(Flags::NOUNDEF)) {
+            self.strip();
+        }
+    }
+
+    /// Drops what would be undefined behaviour where the instruction did not run before.
+    pub fn make_speculative(&mut self) {
+        if matches!(self.op, Op::Load | Op::Call(_)) {
+            self.strip();
+            self.flags -= Flags::SCOPED;
+            self.notes = None;
+        }
+    }
+
+    /// Drops all that metadata and attributes promise of the result and the arguments.
+    pub fn strip(&mut self) {
+        let promises = Flags::NOUNDEF | Flags::NONNULL;
+        self.flags = (self.flags - promises) | Flags::STRIPPED;
+        if let Op::Call(call) = &mut self.op {
+            Arc::make_mut(call).arguments.iter_mut().for_each(|passed| passed.flags -= promises);
+            self.align = None;
+        }
+        if self
+            .notes
+            .as_ref()
+            .is_some_and(|notes| notes.range.is_some() || notes.dereferenceable > 0)
+        {
+            self.edit_notes(|notes| (notes.range, notes.dereferenceable) = (None, 0));
+        }
     }
 
     /// Changes this value's notes, and no other's that shares them.

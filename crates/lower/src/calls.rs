@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chrec_ir::{Call, Effects, Intrinsic, Op, Passing, Shape, Type, ValueData};
+use chrec_ir::{Call, Effects, Flags, Intrinsic, Op, Passing, Shape, Type, ValueData};
 use chrec_syntax::{Node, SyntaxKind};
 
 use crate::function::FunctionLowerer;
@@ -71,6 +71,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
                 .lowerer
                 .error(argument, "a local value as metadata is supported only in debug records");
         }
+        data.flags.set(Flags::HIDDEN_ARGUMENTS, written > arguments.len());
         let bundles = node.child(SyntaxKind::Bundles);
         for argument in bundles.into_iter().flat_map(Node::children) {
             self.other_argument(argument, data)?;

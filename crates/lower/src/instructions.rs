@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use crate::function::{FunctionLowerer, opcode_position};
 use crate::lowerer::{Failed, Lowered};
-use crate::metadata::{branch_weights, loop_hints, value_range};
+use crate::metadata::{access_notes, branch_weights, loop_hints, value_range};
 use crate::module::Name;
 
 /// The types that an instruction spells out, in order.
@@ -211,7 +211,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
     #[inline]
     fn attachments(&mut self, node: Node<'t>, value: ValueId, data: &mut ValueData) {
         let (db, module) = (self.lowerer.db, self.lowerer.module);
-        let annotations = &mut self.lowerer.annotations;
+        let (annotations, tags) = (&mut self.lowerer.annotations, &mut self.lowerer.tags);
         annotations.values[value].attachments = annotations.add(|out| {
             for attachment in node.children_of(SyntaxKind::Attachment) {
                 let kind = attachment.word(0);
@@ -223,6 +223,21 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
                 }
                 let metadata = || Name::new(db, module, &out[start..]);
                 match (kind, &data.op) {
+                    ("!tbaa", Op::Load | Op::Store) => {
+                        let lookup = || access_notes(db, metadata());
+                        let tagged = match attachment.tokens().len() {
+                            2 => *tags.entry(attachment.word(1)).or_insert_with(lookup),
+                            _ => lookup(),
+                        };
+                        match (tagged, &data.notes) {
+                            (None, _) => {}
+                            (_, None) => data.notes = tagged.cloned(),
+                            (Some(tagged), _) => {
+                                data.edit_notes(|notes| notes.access = tagged.access.clone())
+                            }
+                        }
+                    }
+                    ("!alias.scope" | "!noalias", _) => data.flags |= Flags::SCOPED,
                     ("!noundef", Op::Load) => data.flags |= Flags::NOUNDEF,
                     ("!nonnull", Op::Load) => data.flags |= Flags::NONNULL,
                     ("!range", Op::Load | Op::Call(_) | Op::Invoke(_)) => {

@@ -1,8 +1,9 @@
 //! The state that lowering one item shares between types, constants and instructions.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use chrec_ir::{Annotations, DataLayout, Type, ValueData, ValueId};
+use chrec_ir::{Annotations, DataLayout, Notes, Type, ValueData, ValueId};
 use chrec_syntax::{Node, Token, canonical_name};
 use rustc_hash::FxHashMap;
 use salsa::Database;
@@ -33,6 +34,7 @@ pub(crate) struct Lowerer<'db, 't> {
     pub(crate) spelled: FxHashMap<(Cow<'t, str>, Type), ValueId>,
     pub(crate) symbols: FxHashMap<ValueId, &'db Symbol>,
     pub(crate) groups: FxHashMap<&'t str, &'db Attributes>,
+    pub(crate) tags: FxHashMap<&'t str, Option<&'db Arc<Notes>>>,
 }
 
 impl<'db, 't> Lowerer<'db, 't> {
@@ -50,6 +52,7 @@ impl<'db, 't> Lowerer<'db, 't> {
             spelled: FxHashMap::default(),
             symbols: FxHashMap::default(),
             groups: FxHashMap::default(),
+            tags: FxHashMap::default(),
         }
     }
 

@@ -1,6 +1,9 @@
 //! The meaning of the metadata that the optimiser reads.
 
-use chrec_ir::{Int, LoopHints, MetadataSource, UnrollHint};
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use chrec_ir::{AccessTag, Int, LoopHints, MetadataSource, Notes, UnrollHint};
 use chrec_syntax::{Node, SyntaxKind, parse, parse_metadata, spell};
 use salsa::Database;
 
@@ -104,4 +107,40 @@ pub(crate) fn loop_hints<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Loo
         }
     }
     hints
+}
+
+/// How deeply the types of a `!tbaa` may nest. It also ends a walk round a cycle.
+const MAX_TYPE_DEPTH: usize = 32;
+
+/// Notes that hold the meaning of a `!tbaa` tag, for all accesses with that tag to share.
+#[salsa::tracked(returns(as_ref))]
+pub(crate) fn access_notes<'db>(db: &'db dyn Database, tag: Name<'db>) -> Option<Arc<Notes>> {
+    let node = |text: &str| Name::new(db, tag.module(db), text);
+    let number = |text: &String| u64::try_from(typed_integer(text)?.unsigned()).ok();
+    let is_string = |text: &String| text.starts_with("!\"");
+    let (mut ty, mut offset, accessed) = match operands(db, tag) {
+        // In the oldest form, a scalar type is its own tag.
+        [name, ..] if is_string(name) => (tag, 0, tag),
+        [base, accessed, offset, ..] => (node(base), number(offset)?, node(accessed)),
+        _ => return None,
+    };
+    let mut path = Vec::new();
+    let mut reached = false;
+    while path.len() < MAX_TYPE_DEPTH {
+        let (name, members) = operands(db, ty).split_first().filter(|parts| is_string(parts.0))?;
+        let offsets: Vec<u64> = match members.len() {
+            // A scalar names only its parent, and perhaps says that it is immutable.
+            1 | 2 => vec![0],
+            _ => members.iter().skip(1).step_by(2).map(number).collect::<Option<_>>()?,
+        };
+        path.push((rustc_hash::FxBuildHasher.hash_one((name, &offsets)), offset));
+        reached |= ty == accessed;
+        if members.is_empty() {
+            let access = (reached && offset == 0).then(|| AccessTag { path: path.into() })?;
+            return Some(Arc::new(Notes { access: Some(access), ..Notes::default() }));
+        }
+        let member = offsets.iter().rposition(|&start| start <= offset)?;
+        (ty, offset) = (node(&members[2 * member]), offset - offsets[member]);
+    }
+    None
 }

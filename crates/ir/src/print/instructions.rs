@@ -5,6 +5,7 @@ use std::fmt::Write;
 use num_bigint::BigUint;
 
 use super::Printer;
+use super::promises::without_promises;
 use crate::{
     BLOCK_HOLE, BlockId, Flags, FloatKind, Op, Shape, Type, VALUE_HOLE, ValueData, ValueId,
 };
@@ -25,7 +26,10 @@ impl Printer<'_> {
 
     fn templated(&mut self, value: ValueId, template: &str) {
         let data = &self.view.body[value];
-        let renewed = self.fresh.declaration(value, template);
+        let renewed = match data.flags.contains(Flags::STRIPPED) && data.op.call().is_some() {
+            true => Some(without_promises(template, data.flags)),
+            false => self.fresh.declaration(value, template),
+        };
         self.template(renewed.as_deref().unwrap_or(template), &data.operands, &data.targets);
     }
 
@@ -103,19 +107,10 @@ impl Printer<'_> {
         }
     }
 
-    fn opcode(&mut self, keyword: &str, mut flags: Flags) {
+    fn opcode(&mut self, keyword: &str, flags: Flags) {
         self.out.push_str(keyword);
         self.out.push(' ');
-        for (keyword, meaning) in Flags::KEYWORDS {
-            if flags.is_empty() {
-                break;
-            }
-            if flags.contains(meaning) {
-                flags -= meaning;
-                self.out.push_str(keyword);
-                self.out.push(' ');
-            }
-        }
+        flags.keywords().for_each(|keyword| self.out.extend([keyword, " "]));
     }
 
     fn comparison(&mut self, predicate: &str, operands: &[ValueId]) {

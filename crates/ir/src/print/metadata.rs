@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{Printer, Printing, View};
-use crate::{Intrinsic, LoopHints, Op, Origin, UnrollStage, ValueId};
+use crate::{Flags, Intrinsic, LoopHints, Op, Origin, UnrollStage, ValueId};
 
 impl Printer<'_> {
     pub(super) fn attachments(&mut self, value: ValueId) {
@@ -39,9 +39,12 @@ impl Printer<'_> {
                         continue;
                     }
                     "!prof" => same_weights = true,
+                    "!alias.scope" | "!noalias" if !data.flags.contains(Flags::SCOPED) => continue,
                     "!alias.scope" | "!noalias" => {
                         renewed = self.fresh.scope_list(metadata, &origin)
                     }
+                    "!tbaa" if data.access_tag().is_some() => {}
+                    _ if data.flags.contains(Flags::STRIPPED) => continue,
                     _ => {}
                 }
                 self.out.extend([", ", kind, " ", renewed.as_deref().unwrap_or(metadata)]);

@@ -1,0 +1,172 @@
+//! Traces every pointer of a body back to the object that it is based on.
+
+use chrec_ir::{CastOp, Flags, GepTerm, Op, Provenance, Table, Target, Type, ValueData, ValueId};
+
+use crate::Flow;
+
+/// How often the guess that a loop's phi stays in one object may be corrected.
+const MAX_GUESSES: usize = 4;
+
+/// How one pointer is derived.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pointer {
+    /// What is left when offsets, and phis that stay in one object, are taken away.
+    pub(crate) object: ValueId,
+    /// The pointer is `base` plus `offset` bytes.
+    pub(crate) base: ValueId,
+    pub(crate) offset: i32,
+    /// `base` lies at least this many bytes after `object`.
+    pub(crate) least: Option<i32>,
+}
+
+impl Pointer {
+    fn root(value: ValueId) -> Pointer {
+        Pointer { object: value, base: value, offset: 0, least: Some(0) }
+    }
+}
+
+/// The bytes that a `getelementptr` adds, if that is a constant and far from wrapping.
+pub fn constant_offset<'v>(
+    target: &Target,
+    gep: &ValueData,
+    data: impl Fn(ValueId) -> &'v ValueData,
+) -> Option<i32> {
+    let (Op::Gep(source), Type::Pointer(space)) = (&gep.op, &gep.ty) else { return None };
+    if !source.is_certain() || target.pointer(*space).index_width < 32 {
+        return None;
+    }
+    let add = |sum: i32, term: GepTerm| match term {
+        GepTerm::Offset(offset) => advance(sum, offset.try_into().ok()?),
+        GepTerm::Scaled(index, size) => match data(index).op {
+            Op::Int(index) => advance(sum, index.checked_mul(size.try_into().ok()?)?),
+            _ => None,
+        },
+    };
+    gep.gep_terms(&data)?.into_iter().try_fold(0, add)
+}
+
+/// Offsets stay so small that their differences cannot wrap in a 32-bit address space.
+fn advance(offset: i32, step: i64) -> Option<i32> {
+    step.checked_add(offset.into()).filter(|sum| sum.unsigned_abs() < 1 << 29).map(|sum| sum as i32)
+}
+
+/// How each value is derived. Entries for values that are no pointers mean nothing.
+pub(crate) fn trace(flow: &Flow) -> Table<ValueId, Pointer> {
+    let body = &*flow.body;
+    let mut pointers: Table<ValueId, Pointer> =
+        body.values().map(|(value, _)| Pointer::root(value)).collect();
+    let mut mixed = Table::filled(body.value_count(), false);
+    // A constant is numbered after its operands.
+    let constants = body.values().filter(|(_, data)| data.is_constant()).map(|(value, _)| value);
+    let blocks = flow.dominators.reverse_postorder().iter();
+    let all = constants.chain(blocks.flat_map(|&block| body.instructions(block)));
+    let order: Vec<ValueId> = all.filter(|&value| body[value].ty.is_pointer()).collect();
+    for round in 0..=MAX_GUESSES {
+        let mut guessed = Vec::new();
+        for &value in &order {
+            let data = &body[value];
+            let merged = |mut sources: &mut dyn Iterator<Item = ValueId>| {
+                let object = pointers[sources.next()?].object;
+                Iterator::all(&mut sources, |other| pointers[other].object == object)
+                    .then_some(Pointer { object, base: value, offset: 0, least: None })
+            };
+            let derived = match (&data.op, data.block) {
+                (Op::Gep(_), _) => Some(stepped(flow, value, pointers[data.operands[0]])),
+                (Op::Cast(CastOp::Bitcast), _) if body[data.operands[0]].ty.is_pointer() => {
+                    Some(pointers[data.operands[0]])
+                }
+                (Op::Select, _) => merged(&mut data.operands[1..].iter().copied()),
+                (Op::Phi, Some(block)) if !mixed[value] => {
+                    let rank = |block| flow.dominators.rank(block);
+                    let mut forward = data.incoming().filter(|entry| rank(entry.0) < rank(block));
+                    let is_guess = forward.clone().count() < data.operands.len();
+                    let derived = merged(&mut forward.by_ref().map(|entry| entry.1))
+                        .filter(|_| !is_guess || round < MAX_GUESSES);
+                    guessed.extend(derived.filter(|_| is_guess).map(|_| value));
+                    derived
+                }
+                _ => None,
+            };
+            pointers[value] = derived.unwrap_or(Pointer::root(value));
+        }
+        guessed.retain(|&phi| {
+            body[phi].operands.iter().any(|&source| pointers[source].object != pointers[phi].object)
+        });
+        if guessed.is_empty() {
+            break;
+        }
+        guessed.into_iter().for_each(|phi| mixed[phi] = true);
+    }
+    pointers
+}
+
+fn stepped(flow: &Flow, gep: ValueId, from: Pointer) -> Pointer {
+    let body = &*flow.body;
+    let step = constant_offset(body.target(), &body[gep], |index| &body[index]);
+    match step.and_then(|step| advance(from.offset, step.into())) {
+        Some(offset) => Pointer { offset, ..from },
+        None => {
+            let forward =
+                from.least.filter(|_| body[gep].flags.contains(Flags::NUW | Flags::INBOUNDS));
+            let least = forward.and_then(|least| advance(least, from.offset.into()));
+            Pointer { object: from.object, base: gep, offset: 0, least }
+        }
+    }
+}
+
+/// What kind of object each value that is one is.
+pub(crate) fn classify(
+    flow: &Flow,
+    pointers: &Table<ValueId, Pointer>,
+) -> Table<ValueId, Provenance> {
+    let body = &*flow.body;
+    let mut kinds: Table<ValueId, Provenance> =
+        body.values().map(|(_, data)| own_kind(data)).collect();
+    let is_local = |kind: &Provenance| *kind == Provenance::Local { escapes: false };
+    if !kinds.items().iter().any(is_local) {
+        return kinds;
+    }
+    for user in body.all_instructions() {
+        let data = &body[user];
+        for (position, &operand) in data.operands.iter().enumerate() {
+            let object = pointers[operand].object;
+            if !is_local(&kinds[object]) || pointers[user].object == object {
+                continue;
+            }
+            let keeps_it = match &data.op {
+                _ if data.flags.contains(Flags::VOLATILE) => false,
+                Op::Load | Op::Compare(_) | Op::Guard(_) => true,
+                Op::Store => position == 1,
+                // A nest's summaries already say what the rest of the function does.
+                Op::Exit(..) => body[object].op == Op::Parameter,
+                op => op.call().is_some_and(|call| {
+                    let passed = position.checked_sub(1).and_then(|at| call.arguments.get(at));
+                    passed.is_some_and(|passed| passed.flags.contains(Flags::NOCAPTURE))
+                }),
+            };
+            if !keeps_it {
+                kinds[object] = Provenance::Local { escapes: true };
+            }
+        }
+    }
+    kinds
+}
+
+fn own_kind(data: &ValueData) -> Provenance {
+    if !data.ty.is_pointer() {
+        return Provenance::Unknown;
+    }
+    let notes = data.notes.as_deref();
+    let is_own =
+        data.flags.contains(Flags::NOALIAS) || notes.is_some_and(|notes| notes.by_value.is_some());
+    notes.and_then(|notes| notes.provenance).unwrap_or(match data.op {
+        Op::Global if is_own => Provenance::Global,
+        Op::Alloca(_) => Provenance::Local { escapes: false },
+        Op::Parameter | Op::Call(_) | Op::Invoke(_) if is_own => {
+            Provenance::Local { escapes: false }
+        }
+        Op::Parameter => Provenance::Argument,
+        Op::Load | Op::Call(_) | Op::Invoke(_) | Op::Global => Provenance::Foreign,
+        _ => Provenance::Unknown,
+    })
+}
