@@ -411,6 +411,14 @@ bitflags! {
     }
 }
 
+impl Effects {
+    /// Whether it may write to memory that a pointer can reach.
+    #[inline]
+    pub fn writes_memory(self) -> bool {
+        self.contains(Self::WRITES) && self.intersects(Self::ANY_MEMORY | Self::ARGUMENT_MEMORY)
+    }
+}
+
 impl Flags {
     /// In the order in which LLVM wants them. `inbounds` includes `nusw`.
     pub(crate) const KEYWORDS: [(&str, Flags); 17] = [

@@ -1,14 +1,47 @@
 //! The folding and removal of dead code that leave tidy output. It all works on an editor, so a
 //! pass tidies up before it commits and no untidy revision is ever made.
 
+mod aggregates;
+mod bits;
 mod blocks;
+mod branches;
+mod canonical;
+mod compares;
 mod dead_code;
+mod floats;
 mod fold;
 mod propagate;
+mod speculation;
 
 use chrec_ir::{BlockId, Editor, Id, Origin, Origins, ValueId};
 
+use crate::progress::Progress;
+pub(crate) use bits::is_non_null;
+pub(crate) use blocks::{Predecessors, bypass_empty_blocks, merge_blocks, predecessors};
+pub(crate) use canonical::simplify;
+pub(crate) use compares::decide;
 pub(crate) use dead_code::remove_dead_code;
+pub(crate) use fold::only_incoming;
+pub(crate) use propagate::{Walk, propagate, target_for};
+pub(crate) use speculation::{is_cheap, is_plain_function, is_speculatable};
+
+/// `instsimplify`: folds constants and brings instructions into their canonical forms.
+pub(crate) fn simplify_instructions(progress: &mut Progress<'_>) {
+    let mut editor = progress.editor();
+    if propagate(&mut editor, None) {
+        remove_dead_code(&mut editor, None);
+        progress.commit(editor);
+    }
+}
+
+/// `dce`: removes the instructions that nothing observable depends on.
+pub(crate) fn eliminate_dead_code(progress: &mut Progress<'_>) {
+    let mut editor = progress.editor();
+    let lost_blocks = editor.prune().len() < editor.block_count();
+    if remove_dead_code(&mut editor, None) || lost_blocks {
+        progress.commit(editor);
+    }
+}
 
 /// Tidies a nest, keeping its prelude as it is and its loops in form.
 pub(crate) fn tidy_nest(editor: &mut Editor) {
@@ -49,5 +82,5 @@ pub(crate) fn remove_scaffolding(editor: &mut Editor, earlier: Option<&Origins>)
         }
         new || next_new
     });
-    blocks::bypass_empty_blocks(editor, is_new_block);
+    bypass_empty_blocks(editor, &Walk::of(editor), is_new_block);
 }

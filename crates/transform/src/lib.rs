@@ -4,13 +4,19 @@
 //! outermost loop is cut out as a [`Nest`], optimised as a body of its own, and spliced back.
 
 mod cleanup;
+mod control_flow;
 mod driver;
 mod form;
+mod gvn;
+mod licm;
 mod loops;
 mod nest;
 mod options;
 mod pipeline;
 mod progress;
+mod rotate;
+mod ssa;
+mod variables;
 
 pub use driver::{Schedule, optimize};
 pub use form::loop_form;

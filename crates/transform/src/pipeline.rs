@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::progress::Progress;
-use crate::{Options, form, loops};
+use crate::{Options, cleanup, control_flow, form, gvn, licm, loops, rotate, variables};
 
 /// What a pass is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,8 +22,16 @@ struct Entry {
 
 #[rustfmt::skip]
 const PASSES: &[Entry] = &[
+    Entry { name: "mem2reg",       scope: Scope::Function, run: variables::promote_variables },
+    Entry { name: "sroa",          scope: Scope::Function, run: variables::replace_aggregates },
+    Entry { name: "instsimplify",  scope: Scope::Function, run: cleanup::simplify_instructions },
+    Entry { name: "gvn",           scope: Scope::Function, run: gvn::number_values },
+    Entry { name: "dce",           scope: Scope::Function, run: cleanup::eliminate_dead_code },
+    Entry { name: "simplifycfg",   scope: Scope::Function, run: control_flow::simplify_control_flow },
     Entry { name: "loop-simplify", scope: Scope::Function, run: form::simplify_loops },
     Entry { name: "lcssa",         scope: Scope::Function, run: form::close_loops },
+    Entry { name: "loop-rotate",   scope: Scope::Nest,     run: rotate::rotate_loops },
+    Entry { name: "licm",          scope: Scope::Nest,     run: licm::move_invariants },
     Entry { name: "indvars",       scope: Scope::Nest,     run: loops::simplify_induction },
     Entry { name: "loop-deletion", scope: Scope::Nest,     run: loops::delete },
     Entry { name: "loop-peel",     scope: Scope::Nest,     run: loops::peel },
@@ -35,7 +43,7 @@ const PASSES: &[Entry] = &[
 const PIPELINES: &[(&str, &str)] = &[
     ("none",    ""),
     ("loops",   "indvars,loop-deletion,loop-peel,loop-unroll,loop-reduce"),
-    ("default", "loops"),
+    ("default", "sroa,simplifycfg,gvn,loop-rotate,licm,gvn,simplifycfg,loops"),
 ];
 
 /// `opt`'s words for where passes run. Here each pass knows that itself.

@@ -1,10 +1,12 @@
 //! Joins blocks that follow one another, and leads edges past empty ones.
 
-use chrec_ir::{BlockId, Editor, Op, Position, Table};
+use chrec_ir::{BlockId, Editor, Op, Position, Table, ValueId};
 use smallvec::SmallVec;
 
-/// How many edges a block may have for an empty block before it to be bypassed.
-const MAX_EDGES: usize = 16;
+use super::Walk;
+
+/// How many edges a block with phis may have for an empty block before it to be bypassed.
+const MAX_EDGES: usize = 64;
 
 /// Appends a block to its only predecessor if that just jumps to it and `allow` agrees.
 /// No block may be unreachable. Says whether it merged any.
@@ -19,7 +21,7 @@ pub(crate) fn merge_blocks(
         .for_each(|&next| edges_in[next] += 1);
     let mut merged = false;
     // Each chain is merged from its top, so that no instruction moves twice.
-    for block in super::propagate::Walk::of(editor).order {
+    for block in Walk::of(editor).order {
         while editor.first(block).is_some()
             && let jump = editor.terminator(block)
             && editor[jump].op == Op::Jump
@@ -44,56 +46,109 @@ pub(crate) fn merge_blocks(
     merged
 }
 
-/// Removes the blocks that only jump, where `allow` agrees. Says whether it removed any.
-pub(crate) fn bypass_empty_blocks(
-    editor: &mut Editor,
-    allow: impl Fn(&Editor, BlockId) -> bool,
-) -> bool {
-    let mut predecessors = Table::filled(editor.block_count(), SmallVec::<[BlockId; 4]>::new());
-    let blocks: Vec<BlockId> = editor.blocks().collect();
-    for &block in &blocks {
+/// The blocks that lead to each block, once for each edge.
+pub(crate) type Predecessors = Table<BlockId, SmallVec<[BlockId; 4]>>;
+
+pub(crate) fn predecessors(editor: &Editor, blocks: &[BlockId]) -> Predecessors {
+    let mut predecessors = Table::filled(editor.block_count(), SmallVec::new());
+    for &block in blocks {
         editor.successors(block).iter().for_each(|&next| predecessors[next].push(block));
     }
+    predecessors
+}
+
+/// Removes the blocks that only jump, and hand their phis on to other phis, where `allow` agrees.
+/// No block may be unreachable. Says whether it removed any.
+pub(crate) fn bypass_empty_blocks(
+    editor: &mut Editor,
+    walk: &Walk,
+    allow: impl Fn(&Editor, BlockId) -> bool,
+) -> bool {
+    let mut predecessors = predecessors(editor, &walk.order);
+    let mut needed = None;
     let mut removed = false;
-    for &block in &blocks[1..] {
-        let Some(jump) = editor.first(block).filter(|&first| editor[first].op == Op::Jump) else {
-            continue;
+    // From the bottom, so that each edge moves once, to where it ends up.
+    for &block in walk.order[1..].iter().rev() {
+        let jump = editor.terminator(block);
+        let own = editor.phis(block);
+        let is_empty =
+            own.last().map_or(editor.first(block), |&phi| editor.next(phi)) == Some(jump);
+        let is_plain = |&from: &BlockId| {
+            let op = &editor[editor.terminator(from)].op;
+            matches!(op, Op::Jump | Op::Branch | Op::Switch | Op::Invoke(_))
         };
-        let next = editor[jump].targets[0];
-        if next == block
+        if !is_empty
+            || editor[jump].op != Op::Jump
             || editor[jump].notes.is_some()
+            || walk.is_cycle_head[block]
             || editor.is_address_taken(block)
             || !allow(editor, block)
-        {
-            continue;
-        }
-        let phis = editor.phis(next);
-        let is_plain = |&from: &BlockId| {
-            matches!(
-                editor[editor.terminator(from)].op,
-                Op::Jump | Op::Branch | Op::Switch | Op::Invoke(_)
-            )
-        };
-        // A phi cannot take two values from one block.
-        let clashes = |from: &BlockId| predecessors[next].contains(from);
-        let crowded = predecessors[block].len().max(predecessors[next].len()) > MAX_EDGES;
-        if crowded
             || !predecessors[block].iter().all(is_plain)
-            || !phis.is_empty() && predecessors[block].iter().any(clashes)
+            || own.iter().any(|&phi| needed.get_or_insert_with(|| needed_in_place(editor))[phi])
         {
             continue;
         }
-        let sources = std::mem::take(&mut predecessors[block]);
-        for phi in phis {
-            let Some(value) = editor[phi].incoming_from(block) else { continue };
-            editor[phi].retarget(block, sources[0]);
-            sources[1..].iter().for_each(|&from| editor[phi].add_incoming(from, value));
+        let next = editor[jump].targets[0];
+        let Some(entries) = forwarded_entries(editor, block, next, &predecessors[block]) else {
+            continue;
+        };
+        for (phi, from, value) in entries {
+            editor[phi].add_incoming(from, value);
         }
+        let mut sources = std::mem::take(&mut predecessors[block]);
+        sources.dedup();
         sources.iter().for_each(|&from| editor.terminator_mut(from).retarget(block, next));
-        predecessors[next].retain(|from| *from != block);
-        predecessors[next].extend(sources);
-        editor.remove(jump);
+        for phi in editor.phis(next) {
+            let data = &mut editor[phi];
+            // The last entry takes the place, so a block with one edge in keeps its position.
+            if let Some(position) = data.targets.iter().position(|&from| from == block) {
+                data.targets.swap_remove(position);
+                data.operands.swap_remove(position);
+            }
+        }
+        own.into_iter().chain([jump]).for_each(|value| editor.remove(value));
         removed = true;
     }
     removed
+}
+
+/// The entries that the phis of `next` need if `sources` lead there and not to `block`.
+fn forwarded_entries(
+    editor: &Editor,
+    block: BlockId,
+    next: BlockId,
+    sources: &[BlockId],
+) -> Option<Vec<(ValueId, BlockId, ValueId)>> {
+    let mut entries = Vec::new();
+    for phi in editor.phis(next) {
+        if editor[phi].targets.len() + sources.len() > MAX_EDGES {
+            return None;
+        }
+        let handed = editor.resolve(editor[phi].incoming_from(block)?);
+        for &from in sources {
+            let value = match editor[handed].block == Some(block) {
+                true => editor.resolve(editor[handed].incoming_from(from)?),
+                false => handed,
+            };
+            // A phi cannot take two values from one block.
+            if editor[phi].incoming_from(from).is_some_and(|other| editor.resolve(other) != value) {
+                return None;
+            }
+            entries.push((phi, from, value));
+        }
+    }
+    Some(entries)
+}
+
+/// Which values have a use other than by a phi on an edge out of their own block.
+fn needed_in_place(editor: &Editor) -> Table<ValueId, bool> {
+    let mut needed = Table::filled(editor.value_count(), false);
+    for user in editor.blocks().flat_map(|block| editor.instructions(block)) {
+        let data = &editor[user];
+        for position in 0..data.operands.len() {
+            let used = editor.operand(user, position);
+            needed[used] |= !data.is_phi() || editor[used].block != Some(data.targets[position]);
+        }
+    }
+    needed
 }

@@ -1,6 +1,6 @@
 //! Removes the instructions that nothing observable depends on, cycles of phis included.
 
-use chrec_ir::{BlockId, Editor, Table, ValueId};
+use chrec_ir::{BlockId, Editor, Intrinsic, Op, Table, ValueId};
 
 /// Spares everything in `read_only`. Says whether it removed anything.
 pub(crate) fn remove_dead_code(editor: &mut Editor, read_only: Option<BlockId>) -> bool {
@@ -9,7 +9,9 @@ pub(crate) fn remove_dead_code(editor: &mut Editor, read_only: Option<BlockId>) 
         (Vec::new(), Vec::with_capacity(live.len()));
     for block in editor.blocks() {
         for value in editor.instructions(block) {
-            if Some(block) != read_only && editor[value].is_removable() {
+            if Some(block) != read_only
+                && (editor[value].is_removable() || says_nothing(editor, value))
+            {
                 candidates.push(value);
             } else {
                 live[value] = true;
@@ -29,4 +31,12 @@ pub(crate) fn remove_dead_code(editor: &mut Editor, read_only: Option<BlockId>) 
     candidates.retain(|&value| !live[value]);
     candidates.iter().for_each(|&value| editor.remove(value));
     !candidates.is_empty()
+}
+
+/// Whether this assumes `true`, with no bundles.
+#[inline]
+fn says_nothing(editor: &Editor, value: ValueId) -> bool {
+    editor[value].op.intrinsic() == Some(Intrinsic::Assume)
+        && editor[value].operands.len() == 2
+        && editor[editor.operand(value, 1)].op == Op::Int(-1)
 }

@@ -64,25 +64,26 @@ fn binary(editor: &mut Editor, value: ValueId, op: BinaryOp) -> Option<ValueId> 
         (Mul | UDiv, Some(known)) if known.is_one() => Some(left),
         (And, Some(known)) if known.is_all_ones() => Some(left),
         (Or, Some(known)) if known.is_all_ones() => Some(right),
-        (Add, Some(known)) => join_constants(editor, value, left, known),
+        (Add, Some(known)) if is_generated(editor, value) || is_generated(editor, left) => {
+            join_constants(editor, value, left, known)
+        }
         _ => None,
     }
 }
 
-/// Whether a pass made `value`. The order of a user's own sums is left as it is.
+/// Whether a pass made `value`. When tidying up, the order of a user's own sums is left as it is.
 fn is_generated(editor: &Editor, value: ValueId) -> bool {
     editor.origin(value).as_kept().is_none()
 }
 
 /// `(x + a) + b` becomes `x + (a + b)`, so the steps of an unrolled counter do not form a chain.
-fn join_constants(
+pub(super) fn join_constants(
     editor: &mut Editor,
     value: ValueId,
     inner: ValueId,
     outer_step: Int,
 ) -> Option<ValueId> {
-    let generated = is_generated(editor, value) || is_generated(editor, inner);
-    if editor[inner].op != Op::Binary(BinaryOp::Add) || editor[inner].is_constant() || !generated {
+    if editor[inner].op != Op::Binary(BinaryOp::Add) || editor[inner].is_constant() {
         return None;
     }
     let (base, inner_step) = (editor.operand(inner, 0), editor.as_int(editor[inner].operands[1])?);
@@ -110,13 +111,20 @@ fn address(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
     {
         return Some(inner);
     }
+    let generated = is_generated(editor, value) || is_generated(editor, inner);
+    if generated { join_addresses(editor, value) } else { None }
+}
+
+/// Two constant steps over one type become one.
+pub(super) fn join_addresses(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
+    let data = &editor[value];
+    let inner = data.operands[0];
     let (&[_, outer_index], &[base, inner_index]) =
         (&data.operands[..], &editor[inner].operands[..])
     else {
         return None;
     };
-    let generated = is_generated(editor, value) || is_generated(editor, inner);
-    if editor[inner].op != data.op || editor[inner].is_constant() || !generated {
+    if editor[inner].op != data.op || editor[inner].is_constant() {
         return None;
     }
     let (first, second) = (editor.as_int(inner_index)?, editor.as_int(outer_index)?);

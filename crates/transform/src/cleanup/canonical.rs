@@ -1,0 +1,272 @@
+//! Rewrites an instruction into the one form, among those that mean the same, that later passes
+//! look for. No rule adds an instruction.
+
+use chrec_ir::{BinaryOp, CastOp, Editor, Flags, Int, Intrinsic, Op, Type, ValueData, ValueId};
+
+use super::bits::{is_non_negative, is_well_defined, possible_bits};
+use super::fold::{fold, join_addresses, join_constants};
+use super::{aggregates, compares, floats};
+
+/// How many rules may apply to one instruction in a row.
+const MAX_STEPS: usize = 6;
+
+/// Like [`fold`], with all rules and as often as they apply.
+#[inline]
+pub(crate) fn simplify(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
+    let mut result = None;
+    for _ in 0..MAX_STEPS {
+        match fold(editor, value).or_else(|| step(editor, value)) {
+            Some(same) if same == value => result = Some(value),
+            other => return other.or(result),
+        }
+    }
+    result
+}
+
+#[inline]
+fn step(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
+    let data = &editor[value];
+    let spreads_poison =
+        matches!(data.op, Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::Gep(_));
+    if spreads_poison && data.operands.iter().any(|&operand| editor[operand].op == Op::Poison) {
+        return Some(editor.simple_constant(Op::Poison, data.ty.clone()));
+    }
+    match data.op {
+        Op::Binary(op) => binary(editor, value, op),
+        Op::Cast(op) => cast(editor, value, op).or_else(|| floats::convert(editor, value, op)),
+        Op::Compare(predicate) => compares::simplify(editor, value, predicate),
+        Op::Select => select(editor, value),
+        Op::Gep(_) => join_addresses(editor, value),
+        Op::FloatBinary(op) => floats::binary(editor, value, op),
+        Op::FloatNegate => floats::negate(editor, value),
+        Op::FloatCompare(predicate) => floats::compare(editor, value, predicate),
+        Op::ExtractValue(_) => aggregates::extract(editor, value),
+        Op::InsertValue(_) => aggregates::insert(editor, value),
+        Op::Freeze => Some(data.operands[0]).filter(|&operand| is_well_defined(editor, operand)),
+        Op::Call(_) if data.op.intrinsic() == Some(Intrinsic::Expect) => Some(data.operands[1]),
+        _ => None,
+    }
+}
+
+/// Makes `value` another operation with the same result.
+pub(super) fn rewrite(
+    editor: &mut Editor,
+    value: ValueId,
+    op: Op,
+    operands: &[ValueId],
+    flags: Flags,
+) -> Option<ValueId> {
+    let data = &mut editor[value];
+    *data = ValueData { block: data.block, flags, ..ValueData::new(op, data.ty.clone(), operands) };
+    Some(value)
+}
+
+/// The operands of `value`, if it is the operation `op`.
+pub(super) fn operands_of(editor: &Editor, value: ValueId, op: BinaryOp) -> Option<[ValueId; 2]> {
+    (editor[value].op == Op::Binary(op)).then(|| [0, 1].map(|at| editor.operand(value, at)))
+}
+
+/// The operand of `xor x, -1`.
+pub(crate) fn negated(editor: &Editor, value: ValueId) -> Option<ValueId> {
+    let [operand, mask] = operands_of(editor, value, BinaryOp::Xor)?;
+    editor.as_int(mask)?.is_all_ones().then_some(operand)
+}
+
+fn binary(editor: &mut Editor, value: ValueId, op: BinaryOp) -> Option<ValueId> {
+    use BinaryOp::*;
+    let [left, right] = editor[value].operands[..] else { return None };
+    let flags = editor[value].flags;
+    if op.is_commutative() && editor[left].is_constant() && !editor[right].is_constant() {
+        return rewrite(editor, value, Op::Binary(op), &[right, left], flags);
+    }
+    if let AShr | SDiv | SRem = op
+        && is_non_negative(editor, left)
+        && (op == AShr || is_non_negative(editor, right))
+    {
+        let unsigned = if op == AShr {
+            LShr
+        } else if op == SDiv {
+            UDiv
+        } else {
+            URem
+        };
+        return rewrite(editor, value, Op::Binary(unsigned), &[left, right], flags);
+    }
+    if let Some(constant) = editor.as_int(right) {
+        return with_constant(editor, value, op, left, constant);
+    }
+    let undoes = |inner, op, other| operands_of(editor, inner, op).filter(|both| both[1] == other);
+    match op {
+        Add => undoes(left, Sub, right).or(undoes(right, Sub, left)).map(|both| both[0]),
+        Sub => match (operands_of(editor, left, Add), operands_of(editor, right, Sub)) {
+            (Some([one, other]), _) if other == right => Some(one),
+            (Some([one, other]), _) if one == right => Some(other),
+            (_, Some([one, other])) if one == left => Some(other),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn with_constant(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    left: ValueId,
+    constant: Int,
+) -> Option<ValueId> {
+    use BinaryOp::*;
+    let (width, flags, none) = (constant.width(), editor[value].flags, Flags::empty());
+    let inner =
+        operands_of(editor, left, op).and_then(|[base, other]| Some((base, editor.as_int(other)?)));
+    // The least signed value is its own negation, and a power of two only when read as unsigned.
+    let signed_flag = if constant == Int::least(width, true) { none } else { flags & Flags::NSW };
+    let exponent = constant.exact_log2().map(|exponent| Int::new(width, exponent.into()));
+    let (op, left, constant, flags) = match (op, inner, exponent) {
+        (Add, Some(_), _) => return join_constants(editor, value, left, constant),
+        (Sub, ..) => (Add, left, -constant, signed_flag),
+        (SDiv, ..) if constant.is_one() => return Some(left),
+        (URem | SRem, ..) if constant.is_one() => return Some(editor.int(Int::zero(width))),
+        (Mul | And | Or | Xor, Some((base, first)), _) => {
+            (op, base, first.binary(op, none, constant).ok()?, none)
+        }
+        (Shl | LShr | AShr, Some((base, first)), _)
+            if first.unsigned().saturating_add(constant.unsigned()) < width.into() =>
+        {
+            (op, base, first + constant, flags & editor[left].flags)
+        }
+        (Mul, _, Some(exponent)) => (Shl, left, exponent, flags & Flags::NUW | signed_flag),
+        (UDiv, _, Some(exponent)) => (LShr, left, exponent, flags),
+        (URem, _, Some(_)) => (And, left, constant - Int::one(width), none),
+        (And, ..) => {
+            let possible = possible_bits(editor, left)?.unsigned();
+            return match possible & constant.unsigned() {
+                0 => Some(editor.int(Int::zero(width))),
+                kept => (kept == possible).then_some(left),
+            };
+        }
+        (Xor, ..) if width == 1 => {
+            let Op::Compare(predicate) = editor[left].op else { return None };
+            let (operands, flags) = ([0, 1].map(|at| editor.operand(left, at)), editor[left].flags);
+            return rewrite(editor, value, Op::Compare(predicate.inverse()), &operands, flags);
+        }
+        _ => return None,
+    };
+    let constant = editor.int(constant);
+    rewrite(editor, value, Op::Binary(op), &[left, constant], flags)
+}
+
+fn cast(editor: &mut Editor, value: ValueId, op: CastOp) -> Option<ValueId> {
+    let (operand, ty) = (editor[value].operands[0], editor[value].ty.clone());
+    let source = || Some(editor.operand(operand, 0)).filter(|&source| editor[source].ty == ty);
+    match (op, &editor[operand].op) {
+        (CastOp::Bitcast, _) if editor[operand].ty == ty => Some(operand),
+        (CastOp::Bitcast, Op::Cast(CastOp::Bitcast)) if ty.shape().is_none() => {
+            source().filter(|_| editor[operand].ty.shape().is_none())
+        }
+        (CastOp::Trunc | CastOp::Bitcast, Op::Undef) => Some(editor.simple_constant(Op::Undef, ty)),
+        (CastOp::ZExt | CastOp::SExt, Op::Undef) => zero(editor, &ty),
+        (CastOp::PointerToInt, Op::Cast(CastOp::IntToPointer)) => {
+            source().filter(|_| is_address_wide(editor, operand, &ty))
+        }
+        (CastOp::PointerToInt, Op::Null) if editor[operand].ty == Type::Pointer(0) => {
+            zero(editor, &ty)
+        }
+        (CastOp::IntToPointer, Op::Int(0)) if ty == Type::Pointer(0) => {
+            Some(editor.simple_constant(Op::Null, ty))
+        }
+        (CastOp::SExt, _) if is_non_negative(editor, operand) => {
+            rewrite(editor, value, Op::Cast(CastOp::ZExt), &[operand], Flags::NNEG)
+        }
+        (CastOp::ZExt, Op::Cast(CastOp::Trunc)) => {
+            let (source, width) = (source()?, ty.int_width().filter(|&width| width <= 64)?);
+            let mask =
+                editor.int(Int::all_ones(editor[operand].ty.int_width()?).resize(width, false));
+            rewrite(editor, value, Op::Binary(BinaryOp::And), &[source, mask], Flags::empty())
+        }
+        (CastOp::Trunc, _) => truncation(editor, value, operand),
+        _ => None,
+    }
+}
+
+fn zero(editor: &mut Editor, ty: &Type) -> Option<ValueId> {
+    Some(editor.int(Int::zero(ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?)))
+}
+
+/// Whether an integer of type `ty` holds just the address of `pointer`.
+pub(super) fn is_address_wide(editor: &Editor, pointer: ValueId, ty: &Type) -> bool {
+    let Type::Pointer(space) = editor[pointer].ty else { return false };
+    let layout = editor.header().target.pointer(space);
+    layout.integral && layout.index_width == layout.width && *ty == Type::Int(layout.width)
+}
+
+/// Leaves out the work on bits that a `trunc` drops, such as C's promotions to `int`.
+fn truncation(editor: &mut Editor, value: ValueId, operand: ValueId) -> Option<ValueId> {
+    use BinaryOp::*;
+    editor[operand].ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+    let width = editor[value].ty.int_width()?;
+    let Op::Binary(op @ (Add | Sub | Mul | And | Or | Xor)) = editor[operand].op else {
+        return None;
+    };
+    let both = operands_of(editor, operand, op)?;
+    for [kept, other] in [both, [both[1], both[0]]] {
+        let is_neutral = match op {
+            And => editor.as_int(other).is_some_and(|mask| mask.resize(width, false).is_all_ones()),
+            Or => possible_bits(editor, other)?.resize(width, false).is_zero(),
+            _ => false,
+        };
+        if is_neutral {
+            return rewrite(editor, value, Op::Cast(CastOp::Trunc), &[kept], Flags::empty());
+        }
+    }
+    let narrow = |editor: &mut Editor, wide: ValueId| match editor[wide].op {
+        Op::Cast(CastOp::ZExt | CastOp::SExt) => {
+            Some(editor.operand(wide, 0)).filter(|&source| editor[source].ty == Type::Int(width))
+        }
+        _ => editor.as_int(wide).map(|constant| editor.int(constant.resize(width, false))),
+    };
+    let operands = [narrow(editor, both[0])?, narrow(editor, both[1])?];
+    rewrite(editor, value, Op::Binary(op), &operands, Flags::empty())
+}
+
+fn select(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
+    let [condition, if_true, if_false] = editor[value].operands[..] else { return None };
+    for [arm, other] in [[if_true, if_false], [if_false, if_true]] {
+        let op = &editor[arm].op;
+        if *op == Op::Poison || *op == Op::Undef && is_well_defined(editor, other) {
+            return Some(other);
+        }
+    }
+    if editor[condition].ty != Type::BOOL {
+        return None;
+    }
+    let flags = editor[value].flags;
+    if let Some(opposite) = negated(editor, condition) {
+        // Its `!prof` would now say the opposite.
+        let flags = flags | Flags::STRIPPED;
+        return rewrite(editor, value, Op::Select, &[opposite, if_false, if_true], flags);
+    }
+    let decided = |arm: ValueId, side: usize| {
+        let is_same_test = editor[arm].op == Op::Select && editor.operand(arm, 0) == condition;
+        if is_same_test { editor.operand(arm, side) } else { arm }
+    };
+    let arms = [decided(if_true, 1), decided(if_false, 2)];
+    if arms != [if_true, if_false] {
+        return rewrite(editor, value, Op::Select, &[condition, arms[0], arms[1]], flags);
+    }
+    let (first, second) = (editor.as_int(if_true)?, editor.as_int(if_false)?);
+    if first.width() == 1 {
+        return rewrite(
+            editor,
+            value,
+            Op::Binary(BinaryOp::Xor),
+            &[condition, if_false],
+            Flags::empty(),
+        );
+    }
+    if second.is_zero() && (first.is_one() || first.is_all_ones()) {
+        let op = Op::Cast(CastOp::extension(first.is_all_ones()));
+        return rewrite(editor, value, op, &[condition], Flags::empty());
+    }
+    None
+}

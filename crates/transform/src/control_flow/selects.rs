@@ -1,0 +1,112 @@
+//! Turns a branch round a few cheap instructions into `select`s.
+//!
+//! ```text
+//!      top             top
+//!     /   \           /   \
+//!   arm   arm       arm    |
+//!     \   /           \   /
+//!      join            join
+//! ```
+
+use chrec_ir::{BlockId, Editor, Flags, Op, ValueData, ValueId};
+
+use crate::cleanup::{Predecessors, Walk, is_cheap, predecessors};
+
+/// How many instructions may come to run on both paths, and how many `select`s may be added.
+const MAX_SPECULATED: usize = 2;
+const MAX_SELECTS: usize = 2;
+/// How many edges a join may have, so that searching its phis stays cheap.
+const MAX_EDGES: usize = 64;
+/// A branch whose weights differ by this factor is predicted well, and stays.
+const PREDICTABLE: u32 = 100;
+
+struct Diamond {
+    join: BlockId,
+    /// The block from which the join is entered when the condition is true, and when false.
+    sides: [BlockId; 2],
+    speculated: Vec<ValueId>,
+    /// Each phi of the join, with what it takes from each side.
+    choices: Vec<(ValueId, [ValueId; 2])>,
+}
+
+/// Says whether it removed any branch.
+pub(super) fn form_selects(editor: &mut Editor, walk: &Walk) -> bool {
+    let predecessors = predecessors(editor, &walk.order);
+    let mut any = false;
+    for &top in walk.order.iter().rev() {
+        if let Some(diamond) = find(editor, &predecessors, top)
+            && !walk.is_cycle_head[diamond.join]
+        {
+            flatten(editor, top, diamond);
+            any = true;
+        }
+    }
+    if any {
+        editor.prune();
+    }
+    any
+}
+
+fn find(editor: &Editor, predecessors: &Predecessors, top: BlockId) -> Option<Diamond> {
+    let branch = &editor[editor.terminator(top)];
+    let (Op::Branch, &[first, second]) = (&branch.op, &branch.targets[..]) else { return None };
+    if let &[one, other] = branch.weights()
+        && one.max(other) / PREDICTABLE >= one.min(other)
+    {
+        return None;
+    }
+    let after = |arm: BlockId| {
+        let end = &editor[editor.terminator(arm)];
+        let is_arm =
+            end.op == Op::Jump && predecessors[arm].len() == 1 && !editor.is_address_taken(arm);
+        is_arm.then(|| end.targets[0])
+    };
+    let (join, sides) = match (after(first), after(second)) {
+        (Some(join), Some(other)) if join == other => (join, [first, second]),
+        (Some(join), _) if join == second => (join, [first, top]),
+        (_, Some(join)) if join == first => (join, [top, second]),
+        _ => return None,
+    };
+    let arms = sides.into_iter().filter(|&side| side != top);
+    let inside = arms.flat_map(|arm| editor.instructions(arm));
+    let speculated: Vec<ValueId> =
+        inside.filter(|&value| editor[value].op != Op::Jump).take(MAX_SPECULATED + 1).collect();
+    if speculated.len() > MAX_SPECULATED
+        || !speculated.iter().all(|&value| is_cheap(&editor[value]))
+    {
+        return None;
+    }
+    let mut choices = Vec::new();
+    for phi in editor.phis(join) {
+        let data = Some(&editor[phi]).filter(|data| data.targets.len() <= MAX_EDGES)?;
+        let taken = [data.incoming_from(sides[0])?, data.incoming_from(sides[1])?];
+        choices.push((phi, taken.map(|value| editor.resolve(value))));
+    }
+    let mut differing = choices.iter().filter(|(_, [one, other])| one != other);
+    let worthwhile = differing.clone().count() <= MAX_SELECTS
+        && differing.all(|&(phi, _)| editor[phi].ty.shape().is_none());
+    worthwhile.then_some(Diamond { join, sides, speculated, choices })
+}
+
+fn flatten(editor: &mut Editor, top: BlockId, diamond: Diamond) {
+    let (end, condition) =
+        (editor.before_terminator(top), editor.operand(editor.terminator(top), 0));
+    for value in diamond.speculated {
+        editor.move_to(value, end);
+        editor[value].make_speculative();
+    }
+    for (phi, [if_true, if_false]) in diamond.choices {
+        let mut value = if_true;
+        if if_true != if_false {
+            let operands = [condition, if_true, if_false];
+            let select = ValueData::new(Op::Select, editor[phi].ty.clone(), &operands);
+            let select = select.with_flags(editor[phi].flags & Flags::FAST);
+            value = editor.insert(end, select, editor.derived(phi, "select"));
+        }
+        let data = &mut editor[phi];
+        let others = data.incoming().filter(|(from, _)| !diamond.sides.contains(from));
+        (data.targets, data.operands) = others.chain([(top, value)]).unzip();
+    }
+    editor.terminator_mut(top).notes = None;
+    editor.set_jump(top, diamond.join);
+}

@@ -1,0 +1,143 @@
+//! Keeps a location in a register while a loop runs.
+//!
+//! It is loaded once in the preheader, and nothing else in the loop may write to it. The stores
+//! move to the exits only if nobody could tell: nothing else reads the location, the loop is left
+//! only by its edges, and each way out has stored already. Otherwise they stay.
+
+use chrec_analysis::{Location, LoopId};
+use chrec_ir::{BlockId, Effects, Id, Op, Type, ValueData, ValueId};
+
+use super::Mover;
+use crate::ssa::{Access, Ssa};
+
+/// How many instructions that touch memory a loop may have.
+const MAX_ACCESSES: usize = 256;
+
+struct Promotion {
+    /// The loads and stores of the location, in order.
+    members: Vec<ValueId>,
+    /// The load that goes in the preheader.
+    load: ValueData,
+    /// The store that goes in each exit, if the stores can leave the loop.
+    sunk: Option<ValueId>,
+}
+
+impl<'a> Mover<'a> {
+    /// Says how many locations it promoted.
+    pub(super) fn promote(&mut self, id: LoopId, ssa: &mut Option<Ssa<'a>>) -> u32 {
+        let flow = self.flow;
+        let (Some(preheader), Some(writers)) =
+            (flow.preheader(id), self.behaviors[id].writers.clone())
+        else {
+            return 0;
+        };
+        let mut count = 0;
+        let mut seen = Vec::new();
+        for store in writers {
+            let data = &self.editor[store];
+            if data.op != Op::Store
+                || self.editor.is_removed(store)
+                || !self.is_invariant(data.operands[1], id)
+            {
+                continue;
+            }
+            let Some(location) = self.aliasing.accessed(&flow.body[store]) else { continue };
+            if !seen.contains(&location.start()) {
+                seen.push(location.start());
+                if let Some(promotion) = self.plan(id, store, location) {
+                    let ssa = ssa.get_or_insert_with(|| Ssa::new(&flow.cfg, &flow.dominators));
+                    self.apply(id, preheader, promotion, ssa);
+                    count += 1;
+                }
+            }
+        }
+        count
+    }
+
+    fn plan(&self, id: LoopId, store: ValueId, mut location: Location) -> Option<Promotion> {
+        let (flow, editor, body) = (self.flow, &self.editor, &*self.flow.body);
+        let inside = flow.loops.blocks(id).iter().flat_map(|&block| editor.instructions(block));
+        let touches =
+            |&value: &ValueId| editor[value].effects().intersects(Effects::READS | Effects::WRITES);
+        let accesses: Vec<ValueId> = inside.filter(touches).take(MAX_ACCESSES + 1).collect();
+        let (ty, address) = (&editor[editor[store].operands[0]].ty, editor[store].operands[1]);
+        let is_member = |value: &ValueId| {
+            let data = &editor[*value];
+            let accessed =
+                if data.op == Op::Store { &editor[data.operands[0]].ty } else { &data.ty };
+            data.is_plain_access()
+                && value.index() < body.value_count()
+                && accessed == ty
+                && self
+                    .aliasing
+                    .accessed(data)
+                    .is_some_and(|other| other.start() == location.start())
+        };
+        let (members, others): (Vec<ValueId>, Vec<ValueId>) =
+            accesses.iter().partition(|value| is_member(value));
+        if accesses.len() > MAX_ACCESSES || !members.contains(&store) || ty.member(0).is_some() {
+            return None;
+        }
+        let is_tagged_alike =
+            members.iter().all(|&at| editor[at].access_tag() == editor[store].access_tag());
+        if !is_tagged_alike {
+            location = location.untagged();
+        }
+        let any_other = |wanted| {
+            others.iter().any(|&at| self.aliasing.may_touch(&editor[at], wanted, &location))
+        };
+        let align = members.iter().map(|&at| editor[at].align).min()?;
+        let load = ValueData { align, ..ValueData::new(Op::Load, ty.clone(), &[address]) };
+        let is_safe = members.iter().any(|&at| self.always_runs(at, id)) || self.is_readable(&load);
+        if !is_safe || any_other(Effects::WRITES) {
+            return None;
+        }
+        let stores = || members.iter().filter(|&&at| editor[at].op == Op::Store);
+        let has_stored = |&(from, exit): &(BlockId, BlockId)| {
+            editor[editor.terminator(exit)].op != Op::CatchSwitch
+                && flow.cfg.predecessors(exit).iter().all(|&from| flow.loops.contains(id, from))
+                && stores().any(|&at| {
+                    editor[at].block.is_some_and(|home| flow.dominators.dominates(home, from))
+                })
+        };
+        let exits = &flow.loops[id].exits;
+        let sinks = !self.behaviors[id].may_stop
+            && !exits.is_empty()
+            && exits.iter().all(has_stored)
+            && !any_other(Effects::READS);
+        let has_load = members.iter().any(|&at| editor[at].op == Op::Load);
+        (sinks || has_load).then_some(Promotion { members, load, sunk: sinks.then_some(store) })
+    }
+
+    fn apply(&mut self, id: LoopId, preheader: BlockId, promotion: Promotion, ssa: &mut Ssa<'_>) {
+        let Promotion { members, load, sunk } = promotion;
+        let editor = &mut self.editor;
+        let (ty, address, align) = (load.ty.clone(), load.operands[0], load.align);
+        let model =
+            members.iter().copied().find(|&at| editor[at].op == Op::Load).unwrap_or(members[0]);
+        let first = editor.insert(
+            editor.before_terminator(preheader),
+            load,
+            editor.derived(model, "first"),
+        );
+        let mut accesses = vec![(preheader, Access::Write(first))];
+        for &member in &members {
+            let data = &editor[member];
+            let is_load = data.op == Op::Load;
+            let access =
+                if is_load { Access::Read(member) } else { Access::Write(data.operands[0]) };
+            accesses.extend(data.block.map(|block| (block, access)));
+            if sunk.is_some() {
+                editor.remove(member);
+            }
+        }
+        ssa.rewrite(editor, ty, editor.derived(model, "promoted"), &accesses);
+        let Some(store) = sunk else { return };
+        for exit in self.flow.loops.exit_blocks(id) {
+            let value = ssa.on_entry(editor, exit);
+            let data =
+                ValueData { align, ..ValueData::new(Op::Store, Type::Void, &[value, address]) };
+            editor.insert(editor.after_phis(exit), data, editor.derived(store, "sunk"));
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Replaces the variables that are only loaded and stored whole, and as one type.
+
+use chrec_analysis::Flow;
+use chrec_ir::{Adjacency, Editor, Id, Intrinsic, Op, Table, Type, ValueId};
+
+use crate::ssa::{Access, Ssa};
+
+/// What a round of promotion did.
+#[derive(Default)]
+pub(super) struct Promoted {
+    pub(super) any: bool,
+    /// A promoted variable held the address of another, which may now be promotable itself.
+    pub(super) held_addresses: bool,
+}
+
+pub(super) fn promote(editor: &mut Editor, flow: &Flow, ssa: &mut Ssa<'_>) -> Promoted {
+    let variables = super::variables(editor, flow);
+    let mut promoted = Promoted::default();
+    if variables.is_empty() {
+        return promoted;
+    }
+    let (promotable, users) = find_users(editor, flow, &variables);
+    let mut accesses = Vec::new();
+    // Phis go in at the top of their blocks, so this leaves them in the order of the variables.
+    for &variable in variables.iter().rev().filter(|&&variable| promotable[variable]) {
+        let mut types = users[variable].iter().filter_map(|&user| accessed_type(editor, user));
+        let ty = types.next().cloned();
+        let Op::Alloca(stored) = &editor[variable].op else { continue };
+        let fits = |ty: &Type| {
+            let size = editor.header().target.store_size(ty);
+            *ty == stored.ty || size.zip(stored.size()).is_some_and(|(size, room)| size <= room)
+        };
+        if !ty.as_ref().is_none_or(|ty| fits(ty) && types.all(|other| other == ty)) {
+            continue;
+        }
+        drop(types);
+        accesses.clear();
+        for &user in &users[variable] {
+            let access = match (&editor[user].op, &ty) {
+                (Op::Load, _) => Some(Access::Read(user)),
+                (Op::Store, _) => {
+                    let value = editor[user].operands[0];
+                    promoted.held_addresses |= points_to_variable(editor, value);
+                    Some(Access::Write(value))
+                }
+                // Nothing flows round a loop in a variable that starts anew in each iteration.
+                (op, Some(ty)) if op.intrinsic() == Some(Intrinsic::LifetimeStart) => {
+                    Some(Access::Write(editor.simple_constant(Op::Undef, ty.clone())))
+                }
+                _ => None,
+            };
+            accesses.extend(editor[user].block.zip(access));
+            editor.remove(user);
+        }
+        if let Some(ty) = ty {
+            ssa.rewrite(editor, ty, editor.derived(variable, "phi"), &accesses);
+        }
+        editor.remove(variable);
+        promoted.any = true;
+    }
+    promoted
+}
+
+fn points_to_variable(editor: &Editor, pointer: ValueId) -> bool {
+    let base = |&at: &ValueId| matches!(editor[at].op, Op::Gep(_)).then(|| editor[at].operands[0]);
+    let mut bases = std::iter::successors(Some(pointer), base).take(8);
+    bases.any(|at| matches!(editor[at].op, Op::Alloca(_)))
+}
+
+fn accessed_type(editor: &Editor, user: ValueId) -> Option<&Type> {
+    match editor[user].op {
+        Op::Load => Some(&editor[user].ty),
+        Op::Store => Some(&editor[editor[user].operands[0]].ty),
+        _ => None,
+    }
+}
+
+/// Which variables have only loads, stores and lifetime markers as users, and those users.
+fn find_users(
+    editor: &mut Editor,
+    flow: &Flow,
+    variables: &[ValueId],
+) -> (Table<ValueId, bool>, Adjacency<ValueId, ValueId>) {
+    let mut promotable = Table::filled(editor.value_count(), false);
+    variables.iter().for_each(|&variable| promotable[variable] = true);
+    let mut users = Vec::with_capacity(editor.value_count() / 2);
+    for &block in flow.dominators.preorder() {
+        let mut next = editor.first(block);
+        while let Some(user) = next {
+            next = editor.next(user);
+            editor.resolve_operands(user);
+            let data = &editor[user];
+            for (position, &operand) in data.operands.iter().enumerate() {
+                if !promotable[operand] {
+                    continue;
+                }
+                let is_address = position + 1 == data.operands.len();
+                promotable[operand] =
+                    is_address && (data.is_plain_access() || marks_lifetime(&data.op));
+                users.push((operand, user));
+            }
+        }
+    }
+    let count = variables.iter().max().map_or(0, |&last| last.index() + 1);
+    (promotable, Adjacency::new(count, users.iter().copied()))
+}
+
+pub(super) fn marks_lifetime(op: &Op) -> bool {
+    matches!(op.intrinsic(), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
+}
