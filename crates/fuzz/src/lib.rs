@@ -1,1 +1,180 @@
-//! The program generator.
+//! Generates loop programs, and checks what chrec makes of them against its interpreter.
+//!
+//! A seed decides a program, its arguments and its pipelines. [`check_seed`] tries them all, and
+//! shrinks a failure into a file that `test-data/transforms` takes as it is.
+
+mod check;
+mod generate;
+mod pipelines;
+mod render;
+mod shrink;
+mod sketch;
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Write};
+
+use chrec::Pipeline;
+
+pub use check::ProblemKind;
+use check::{Problem, Subject, catching};
+use pipelines::{Recipe, recipes};
+use shrink::{Case, shrink};
+
+/// What is done with each program.
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// The only pipeline to try. Without one: each pass alone, `loops`, `default` and random orders.
+    pub pipeline: Option<Pipeline>,
+    /// Whether to count the remarks, which shows the transforms that are reached.
+    pub count_remarks: bool,
+}
+
+/// What the programs so far have covered.
+#[derive(Debug, Default)]
+pub struct Statistics {
+    /// How many programs there were.
+    pub programs: u64,
+    /// How many of them had a defined run.
+    pub defined_programs: u64,
+    /// How many times the original programs were run.
+    pub runs: u64,
+    /// How many of those runs were defined.
+    pub defined_runs: u64,
+    /// How many ran out of fuel. The rest had undefined behaviour.
+    pub unfinished_runs: u64,
+    /// For each pass that ran alone, how many programs it changed.
+    pub changed: BTreeMap<&'static str, u64>,
+    /// How often each remark was made, with `#` for its numbers and names.
+    pub remarks: BTreeMap<String, u64>,
+}
+
+/// A failure, as small as it could be made.
+#[derive(Debug)]
+pub struct Finding {
+    /// How it shows.
+    pub kind: ProblemKind,
+    /// The passes and what went wrong.
+    pub summary: String,
+    /// A transform case that shows it.
+    pub text: String,
+}
+
+/// The module that `seed` gives.
+pub fn program(seed: u64) -> String {
+    generate::generate(seed).render()
+}
+
+/// Checks the program that `seed` gives, up to its first failure.
+pub fn check_seed(seed: u64, settings: &Settings, statistics: &mut Statistics) -> Option<Finding> {
+    let sketch = generate::generate(seed);
+    let mut recipe = Recipe { passes: Vec::new(), settings: Vec::new() };
+    statistics.programs += 1;
+    let mut problem = catching(|| {
+        let mut subject = Subject::new(&sketch.render(), seed, None, statistics)?;
+        statistics.defined_programs += u64::from(!subject.baseline.runs.is_empty());
+        for next in recipes(seed, settings.pipeline.as_ref()) {
+            recipe = next;
+            let changed = subject.check(&recipe)?;
+            if let [pass] = recipe.passes[..] {
+                *statistics.changed.entry(pass.name()).or_default() += u64::from(changed);
+            }
+            if settings.count_remarks {
+                subject
+                    .session
+                    .remarks(&recipe.pipeline())
+                    .iter()
+                    .for_each(|remark| statistics.count(remark));
+            }
+        }
+        Ok(())
+    })
+    .err()?;
+
+    let arguments = problem.arguments.clone();
+    let case = shrink(Case { sketch, recipe }, |case| {
+        let result = catching(|| {
+            let text = case.sketch.render();
+            Subject::new(&text, seed, arguments.as_deref(), &mut Statistics::default())?
+                .check(&case.recipe)
+        });
+        let same = result.err().filter(|found| found.kind == problem.kind);
+        same.map(|found| problem = found).is_some()
+    });
+    Some(finding(seed, &case, &problem))
+}
+
+fn finding(seed: u64, case: &Case, problem: &Problem) -> Finding {
+    let list = |words: Vec<String>, separator| words.join(separator);
+    let passes = match &case.recipe.passes[..] {
+        [] => "none".to_owned(),
+        passes => list(passes.iter().map(|pass| pass.name().to_owned()).collect(), ","),
+    };
+    let mut text = format!("; passes: {passes}\n");
+    if !case.recipe.settings.is_empty() {
+        let settings = case
+            .recipe
+            .settings
+            .iter()
+            .map(|(threshold, value)| format!("{}={value}", threshold.name));
+        _ = writeln!(text, "; options: {}", list(settings.collect(), " "));
+    }
+    if let Some(arguments) = &problem.arguments {
+        _ = writeln!(
+            text,
+            "; call: @f({})",
+            list(arguments.iter().map(ToString::to_string).collect(), ", ")
+        );
+    }
+    _ = writeln!(text, "; note: seed {seed}, {:?}", problem.kind);
+    problem.message.lines().for_each(|line| _ = writeln!(text, "; note: {line}"));
+    let summary =
+        format!("{passes}: {}", problem.message.lines().take(2).collect::<Vec<_>>().join(" "));
+    Finding { kind: problem.kind, summary, text: text + "\n" + &case.sketch.render() }
+}
+
+impl Statistics {
+    fn count(&mut self, remark: &chrec::Remark) {
+        let is_particular =
+            |word: &str| word.contains(|letter: char| letter == '%' || letter.is_ascii_digit());
+        let words: Vec<_> = remark
+            .message
+            .split(' ')
+            .map(|word| if is_particular(word) { "#" } else { word })
+            .collect();
+        let verdict = if remark.changed { "changed" } else { "declined" };
+        *self
+            .remarks
+            .entry(format!("{}: {verdict}: {}", remark.pass, words.join(" ")))
+            .or_default() += 1;
+    }
+
+    /// Adds what another thread has counted.
+    pub fn merge(&mut self, other: Statistics) {
+        self.programs += other.programs;
+        self.defined_programs += other.defined_programs;
+        self.runs += other.runs;
+        self.defined_runs += other.defined_runs;
+        self.unfinished_runs += other.unfinished_runs;
+        other
+            .changed
+            .into_iter()
+            .for_each(|(pass, count)| *self.changed.entry(pass).or_default() += count);
+        other
+            .remarks
+            .into_iter()
+            .for_each(|(remark, count)| *self.remarks.entry(remark).or_default() += count);
+    }
+}
+
+impl fmt::Display for Statistics {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Statistics { programs, defined_programs, runs, defined_runs, unfinished_runs, .. } =
+            self;
+        writeln!(out, "{programs} programs, {defined_programs} with a defined run")?;
+        writeln!(out, "{runs} runs: {defined_runs} defined, {unfinished_runs} out of fuel")?;
+        self.changed
+            .iter()
+            .try_for_each(|(pass, count)| writeln!(out, "{count:>9} changed by {pass}"))?;
+        self.remarks.iter().try_for_each(|(remark, count)| writeln!(out, "{count:>9} {remark}"))
+    }
+}

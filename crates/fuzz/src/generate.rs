@@ -1,0 +1,240 @@
+//! Makes a random function. This file has its frame and the means to build it.
+//!
+//! Each program draws its own widths and its own taste for flags, memory and effects, so that some
+//! are plain enough for every pass to act and others are as awkward as can be.
+
+mod expressions;
+mod loops;
+mod memory;
+mod statements;
+
+use fastrand::Rng;
+
+use crate::sketch::{Block, Label, Operand, Sketch, Statement, Type, Variable, VariableId};
+
+const X86_64: &str = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128";
+
+/// The function for this seed.
+pub(crate) fn generate(seed: u64) -> Sketch {
+    let mut generator = Generator::new(seed);
+    generator.function();
+    generator.sketch
+}
+
+/// How often a program does each thing, in percent.
+struct Taste {
+    flags: u32,
+    poison: u32,
+    memory: u32,
+    effects: u32,
+    control: u32,
+    allocas: u32,
+}
+
+/// Where `continue` and `break` go, and the counter of the loop.
+#[derive(Clone, Copy)]
+struct Enclosing {
+    latch: Label,
+    exit: Label,
+    counter: VariableId,
+}
+
+struct Generator {
+    rng: Rng,
+    sketch: Sketch,
+    taste: Taste,
+    widths: Vec<u32>,
+    current: Label,
+    /// The variables that may be read, oldest first.
+    scope: Vec<VariableId>,
+    /// Those that statements assign again and again.
+    accumulators: Vec<VariableId>,
+    enclosing: Vec<Enclosing>,
+    /// The small local objects, which only constant indices reach.
+    records: Vec<Operand>,
+    loops_left: u32,
+    stored_results: u32,
+}
+
+impl Generator {
+    fn new(seed: u64) -> Generator {
+        let mut rng = Rng::with_seed(seed);
+        let mut pick = |choices: &[u32]| choices[rng.usize(..choices.len())];
+        let taste = Taste {
+            flags: pick(&[0, 15, 40, 70]),
+            poison: pick(&[0, 0, 0, 3]),
+            memory: pick(&[0, 0, 15, 40]),
+            effects: pick(&[0, 0, 8, 20]),
+            control: pick(&[0, 10, 30]),
+            allocas: pick(&[0, 0, 0, 0, 40, 100]),
+        };
+        let mut widths = vec![pick(&[8, 8, 8, 32, 32, 32, 32, 64, 64, 16, 3, 4, 5, 7, 13, 33])];
+        for _ in 0..pick(&[0, 1, 1, 2]) {
+            widths.push(pick(&[8, 16, 32, 32, 64, 64, 64, 2, 6, 9, 31, 48, 65, 128]));
+        }
+        let loops_left = pick(&[1, 1, 1, 2, 2, 3, 4]);
+        let mut sketch = Sketch::default();
+        let current = sketch.blocks.push(Block::default());
+        let (scope, accumulators, enclosing, records) = Default::default();
+        Generator {
+            rng,
+            sketch,
+            taste,
+            widths,
+            current,
+            scope,
+            accumulators,
+            enclosing,
+            records,
+            loops_left,
+            stored_results: 0,
+        }
+    }
+
+    fn function(&mut self) {
+        self.sketch.layout =
+            self.pick(&[X86_64, X86_64, X86_64, X86_64, X86_64, "", "e-p:32:32-i64:64-n32"]);
+        self.sketch.attributes =
+            self.pick(&["", "", "", "", "", " mustprogress", " mustprogress", " optsize"]);
+        self.sketch.keeps_unreachable_blocks = self.chance(15);
+        for position in 0..self.rng.u32(1..=4) {
+            let width = if position == 0 { self.widths[0] } else { self.width() };
+            let attributes = self.pick(&["", "", " noundef"]);
+            self.parameter(Type::Int(width), attributes);
+        }
+        self.objects();
+        for _ in 0..self.rng.u32(0..=3) {
+            self.accumulator();
+        }
+        while self.loops_left > 0 {
+            self.some(0, 2, Self::arithmetic);
+            self.any_loop();
+            self.some(0, 2, Self::report);
+        }
+        for accumulator in self.accumulators.clone() {
+            if self.chance(75) {
+                self.report_variable(accumulator);
+            }
+        }
+        self.finish();
+    }
+
+    fn chance(&mut self, percent: u32) -> bool {
+        self.rng.u32(..100) < percent
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())]
+    }
+
+    fn some(&mut self, least: u32, most: u32, action: fn(&mut Self)) {
+        (0..self.rng.u32(least..=most)).for_each(|_| action(self));
+    }
+
+    fn width(&mut self) -> u32 {
+        let position = self.rng.usize(..self.widths.len() + 1);
+        self.widths[position.saturating_sub(1)]
+    }
+
+    fn type_of(&self, variable: VariableId) -> Type {
+        self.sketch.variables[variable].ty
+    }
+
+    /// A variable that is assigned more than once, and that later code may read.
+    fn declare(&mut self, ty: Type) -> VariableId {
+        let in_memory = self.chance(self.taste.allocas);
+        let variable = self.sketch.variables.push(Variable { ty, in_memory });
+        self.scope.push(variable);
+        variable
+    }
+
+    fn parameter(&mut self, ty: Type, attributes: &'static str) {
+        let variable = self.declare(ty);
+        self.sketch.parameters.push((variable, attributes));
+    }
+
+    fn accumulator(&mut self) -> VariableId {
+        let width = self.width();
+        let start = self.operand(width);
+        let variable = self.declare(Type::Int(width));
+        self.assign(variable, start);
+        self.accumulators.push(variable);
+        variable
+    }
+
+    /// Adds an instruction with a result, which later code may read.
+    fn emit(&mut self, ty: Type, template: String, operands: &[Operand]) -> Operand {
+        let variable = self.sketch.variables.push(Variable { ty, in_memory: false });
+        self.add(Statement { result: Some(variable), ..Statement::new(template, operands) });
+        self.scope.push(variable);
+        Operand::Variable(variable)
+    }
+
+    fn effect(&mut self, template: impl Into<String>, operands: &[Operand]) {
+        self.add(Statement::new(template, operands));
+    }
+
+    fn assign(&mut self, variable: VariableId, operand: Operand) {
+        self.add(Statement::copy(variable, operand));
+    }
+
+    fn add(&mut self, statement: Statement) {
+        self.sketch.blocks[self.current].statements.push(statement);
+    }
+
+    fn label(&mut self) -> Label {
+        self.sketch.blocks.push(Block::default())
+    }
+
+    fn terminate(&mut self, template: impl Into<String>, operands: &[Operand], targets: &[Label]) {
+        let block = &mut self.sketch.blocks[self.current];
+        (block.terminator, block.targets) = (Statement::new(template, operands), targets.to_vec());
+    }
+
+    /// Jumps to `target` and goes on there.
+    fn enter(&mut self, target: Label) {
+        self.sketch.blocks[self.current].jump(target);
+        self.current = target;
+    }
+
+    fn branch(&mut self, condition: Operand, if_true: Label, if_false: Label) {
+        let weights = match self.rng.u32(..30) {
+            0 => ", !prof !{!\"branch_weights\", i32 2, i32 1}",
+            1 => ", !prof !{!\"branch_weights\", i32 1, i32 2}",
+            _ => "",
+        };
+        self.terminate(
+            format!("br i1 $, label ^, label ^{weights}"),
+            &[condition],
+            &[if_true, if_false],
+        );
+    }
+
+    /// Goes to `target` if `condition` is `wanted`, and otherwise on.
+    fn leave(&mut self, condition: Operand, wanted: bool, target: Label) {
+        let next = self.label();
+        let [if_true, if_false] = if wanted { [target, next] } else { [next, target] };
+        self.branch(condition, if_true, if_false);
+        self.current = next;
+    }
+
+    /// Fills a new block that nothing jumps to yet, and comes back.
+    fn aside(&mut self, fill: impl FnOnce(&mut Self)) -> Label {
+        let (back, visible, label) = (self.current, self.scope.len(), self.label());
+        self.current = label;
+        fill(self);
+        self.scope.truncate(visible);
+        self.current = back;
+        label
+    }
+
+    fn finish(&mut self) {
+        let result = self.variable(64);
+        self.terminate("ret i64 $", &[result], &[]);
+    }
+
+    fn stop(&mut self) {
+        self.effect("call void @stop()", &[]);
+        self.terminate("unreachable", &[], &[]);
+    }
+}

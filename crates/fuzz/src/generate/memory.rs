@@ -1,0 +1,167 @@
+//! Objects, addresses and accesses.
+
+use super::Generator;
+use crate::sketch::{Operand, Type};
+
+/// The type of the small local object, and the index and width of each of its fields.
+const RECORD: &str = "{ i32, i8, [2 x i16], i64 }";
+const FIELDS: [(&str, u32); 5] =
+    [("i32 0", 32), ("i32 1", 8), ("i32 2, i32 0", 16), ("i32 2, i32 1", 16), ("i32 3", 64)];
+const RECORD_SIZE: u32 = 24;
+
+impl Generator {
+    /// Declares the pointers and the local objects.
+    pub(super) fn objects(&mut self) {
+        if self.taste.memory == 0 {
+            return;
+        }
+        for _ in 0..self.rng.u32(1..=2) {
+            let attributes =
+                self.pick(&["", "", " noalias", " noundef align 8 dereferenceable(64)"]);
+            self.parameter(Type::Pointer, attributes);
+        }
+        if self.chance(25) {
+            let array = self.emit(Type::Pointer, "alloca [64 x i32], align 16".to_owned(), &[]);
+            self.effect("call void @llvm.memset.p0.i64(ptr $, i8 1, i64 256, i1 false)", &[array]);
+        }
+        for _ in 0..self.pick(&[0, 0, 1, 2]) {
+            let record = self.emit(Type::Pointer, format!("alloca {RECORD}, align 8"), &[]);
+            self.scope.pop();
+            self.records.push(record);
+            if self.chance(90) {
+                let template = format!(
+                    "call void @llvm.memset.p0.i64(ptr $, i8 2, i64 {RECORD_SIZE}, i1 false)"
+                );
+                self.effect(template, &[record]);
+            }
+        }
+    }
+
+    /// A pointer that has room after it.
+    pub(super) fn object(&mut self) -> Operand {
+        let pointer = self.recent(|ty| ty == Type::Pointer).filter(|_| self.chance(85));
+        pointer.map_or(
+            Operand::Text("getelementptr inbounds (i8, ptr @array, i64 256)"),
+            Operand::Variable,
+        )
+    }
+
+    pub(super) fn element(
+        &mut self,
+        element: &str,
+        base: Operand,
+        width: u32,
+        index: Operand,
+    ) -> Operand {
+        let flags = match self.pick(&[
+            "",
+            " inbounds",
+            " inbounds",
+            " inbounds",
+            " nusw",
+            " inbounds nuw",
+            " nuw",
+        ]) {
+            flags if flags.ends_with("nuw") && matches!(index, Operand::Int(..0)) => " inbounds",
+            flags => flags,
+        };
+        self.emit(
+            Type::Pointer,
+            format!("getelementptr{flags} {element}, ptr $, i{width} $"),
+            &[base, index],
+        )
+    }
+
+    /// An address, and the width of what lies there.
+    fn address(&mut self) -> (Operand, u32) {
+        let width = self.pick(&[32, 32, 32, 8, 16, 64]);
+        if let Some(record) = self.rng.choice(&self.records).copied().filter(|_| self.chance(40)) {
+            let (path, natural) = self.pick(&FIELDS);
+            let template = format!("getelementptr inbounds {RECORD}, ptr $, i32 0, {path}");
+            let field = self.emit(Type::Pointer, template, &[record]);
+            self.scope.pop();
+            return (field, if self.chance(90) { natural } else { width });
+        }
+        let base = self.object();
+        let counter = self.rng.choice(&self.enclosing).map(|enclosing| enclosing.counter);
+        let (index_width, index) =
+            match (self.rng.u32(..20), counter.map(|id| (id, self.type_of(id)))) {
+                (0, _) => return (Operand::Text("@counter"), 32),
+                (1..=4, _) => return (base, width),
+                (5 | 6, _) => (64, Operand::Int(self.rng.i128(0..4))),
+                (7..=16, Some((counter, Type::Int(from)))) => {
+                    (from, self.affine(from, Operand::Variable(counter)))
+                }
+                (7..=16, Some((pointer, _))) => return (Operand::Variable(pointer), width),
+                _ => {
+                    let any = self.variable(32);
+                    (32, self.binary("and", 32, any, Operand::Int(15)))
+                }
+            };
+        let wide = if self.chance(85) { 64 } else { index_width };
+        let index = self.resize(index, index_width, wide);
+        let element = match self.chance(10) {
+            true => format!("[3 x i{width}]"),
+            false => format!("i{width}"),
+        };
+        (self.element(&element, base, wide, index), width)
+    }
+
+    pub(super) fn access(&mut self) {
+        let (address, width) = self.address();
+        let ty = Type::Int(width);
+        let volatile = if self.chance(2) { " volatile" } else { "" };
+        // The address of a local object may change, so it must not become part of an event.
+        let volatile = if matches!(address, Operand::Text(_)) { volatile } else { "" };
+        let load = |this: &mut Self| {
+            let promise = match this.chance(this.taste.flags / 3) {
+                true if width == 32 => this.pick(&[", !range !{i32 0, i32 16}", ", !noundef !{}"]),
+                _ => "",
+            };
+            this.emit(ty, format!("load{volatile} {ty}, ptr $, align 1{promise}"), &[address])
+        };
+        let store = format!("store{volatile} {ty} $, ptr $, align 1");
+        match self.rng.u32(..20) {
+            0..=7 => {
+                load(self);
+                self.update();
+            }
+            8..=12 => {
+                let value = self.operand(width);
+                self.effect(store, &[value, address]);
+            }
+            13..=16 => {
+                let old = load(self);
+                let new = self.derived(width, old);
+                self.effect(store, &[new, address]);
+            }
+            17 => self.effect("call void @bump(ptr $)", &[address]),
+            18 => self.distance(),
+            _ => {
+                let [to, from] =
+                    [(); 2].map(|()| self.rng.choice(&self.records).copied().unwrap_or(address));
+                let other = self.object();
+                let (to, from) = self.pick(&[(to, from), (to, from), (other, from), (to, other)]);
+                let (name, size) = (
+                    self.pick(&["memcpy", "memmove"]),
+                    self.pick(&[RECORD_SIZE, RECORD_SIZE, 8, 4]),
+                );
+                self.effect(
+                    format!("call void @llvm.{name}.p0.p0.i64(ptr $, ptr $, i64 {size}, i1 false)"),
+                    &[to, from],
+                );
+            }
+        }
+    }
+
+    /// The difference of two addresses in one object, which is the same wherever that lies.
+    fn distance(&mut self) {
+        let (base, index) = (self.object(), self.variable(64));
+        let moved = self.element("i32", base, 64, index);
+        let visible = self.scope.len() - 1;
+        let ends = [moved, base]
+            .map(|end| self.emit(Type::Int(32), "ptrtoint ptr $ to i32".to_owned(), &[end]));
+        self.scope.truncate(visible);
+        self.emit(Type::Int(32), "sub i32 $, $".to_owned(), &ends);
+    }
+}

@@ -1,0 +1,82 @@
+//! The pipelines that a program goes through.
+
+use chrec::{Options, Pass, Pipeline};
+use fastrand::Rng;
+
+/// How many pipelines of passes in a random order each program gets.
+const RANDOM_ORDERS: usize = 2;
+
+/// A field of [`Options`], with values worth trying.
+pub(crate) struct Threshold {
+    pub(crate) name: &'static str,
+    values: &'static [u32],
+    pub(crate) set: fn(&mut Options, u32),
+}
+
+#[rustfmt::skip]
+const THRESHOLDS: &[Threshold] = &[
+    Threshold { name: "full_unroll_budget",  values: &[0, 0, 40, 600],    set: |options, value| options.full_unroll_budget = value },
+    Threshold { name: "unroll_budget",       values: &[0, 30, 400],       set: |options, value| options.unroll_budget = value },
+    Threshold { name: "max_unroll_count",    values: &[1, 2, 3, 8],       set: |options, value| options.max_unroll_count = value },
+    Threshold { name: "forced_unroll_count", values: &[1, 2, 3, 4, 5, 8], set: |options, value| options.forced_unroll_count = Some(value) },
+    Threshold { name: "peel_budget",         values: &[0, 30, 500],       set: |options, value| options.peel_budget = value },
+    Threshold { name: "max_peel_count",      values: &[0, 1, 2],          set: |options, value| options.max_peel_count = value },
+    Threshold { name: "forced_peel_count",   values: &[0, 1, 2, 3],       set: |options, value| options.forced_peel_count = Some(value) },
+    Threshold { name: "expansion_budget",    values: &[0, 4, 200, 200],   set: |options, value| options.expansion_budget = value },
+];
+
+/// Passes, and the thresholds that differ from the defaults.
+#[derive(Clone)]
+pub(crate) struct Recipe {
+    pub(crate) passes: Vec<Pass>,
+    pub(crate) settings: Vec<(&'static Threshold, u32)>,
+}
+
+impl Recipe {
+    pub(crate) fn pipeline(&self) -> Pipeline {
+        let mut pipeline = Pipeline { passes: self.passes.clone(), options: Options::default() };
+        self.settings
+            .iter()
+            .for_each(|(threshold, value)| (threshold.set)(&mut pipeline.options, *value));
+        pipeline
+    }
+
+    /// Whether the passes only add checks, and leave the program's own instructions alone.
+    pub(crate) fn only_checks(&self) -> bool {
+        self.passes.iter().all(|&pass| is_check(pass))
+    }
+}
+
+fn is_check(pass: Pass) -> bool {
+    pass.name() == "assert-scev"
+}
+
+/// Each pass alone, the named pipelines, and random orders; or only `wanted`, if there is one.
+pub(crate) fn recipes(seed: u64, wanted: Option<&Pipeline>) -> Vec<Recipe> {
+    let mut rng = Rng::with_seed(!seed);
+    let named = |name: &str| name.parse::<Pipeline>().expect("the pipeline is built in").passes;
+    let mut lists: Vec<Vec<Pass>> = match wanted {
+        Some(pipeline) => vec![pipeline.passes.clone()],
+        None => {
+            Pass::all().map(|pass| vec![pass]).chain([named("loops"), named("default")]).collect()
+        }
+    };
+    let (checks, transforms): (Vec<Pass>, Vec<Pass>) =
+        Pass::all().partition(|&pass| is_check(pass));
+    for _ in 0..if wanted.is_some() { 0 } else { RANDOM_ORDERS } {
+        // Loop passes find little to do until the variables are in registers.
+        let promote = Pass::all().find(|pass| pass.name() == "mem2reg").filter(|_| rng.bool());
+        let mut passes = Vec::from_iter(promote);
+        passes.extend((0..rng.usize(2..=6)).filter_map(|_| rng.choice(&transforms)));
+        passes.extend(checks.iter().filter(|_| rng.u32(..4) == 0));
+        lists.push(passes);
+    }
+    let recipe = |passes| {
+        let odds = if rng.bool() { 0 } else { 30 };
+        let mut setting = |threshold: &'static Threshold| {
+            Some((threshold, *rng.choice(threshold.values)?)).filter(|_| rng.u32(..100) < odds)
+        };
+        Recipe { passes, settings: THRESHOLDS.iter().filter_map(&mut setting).collect() }
+    };
+    lists.into_iter().map(recipe).collect()
+}

@@ -1,0 +1,128 @@
+//! A generated function, before it is put in SSA form.
+//!
+//! Its variables may be assigned anywhere and start as zero, so any edit leaves it valid. That is
+//! what makes generating and shrinking simple.
+
+use std::fmt;
+
+use chrec_ir::{Id, Table};
+
+macro_rules! ids {
+    ($($name:ident),*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) struct $name(usize);
+
+        impl Id for $name {
+            fn at(index: usize) -> Self {
+                $name(index)
+            }
+
+            fn index(self) -> usize {
+                self.0
+            }
+        }
+    )*};
+}
+
+ids!(VariableId, Label);
+
+/// The function `@f`.
+#[derive(Clone, Default)]
+pub(crate) struct Sketch {
+    pub(crate) layout: &'static str,
+    pub(crate) attributes: &'static str,
+    /// Each with its attributes.
+    pub(crate) parameters: Vec<(VariableId, &'static str)>,
+    pub(crate) variables: Table<VariableId, Variable>,
+    /// The first is the entry, and has no predecessor.
+    pub(crate) blocks: Table<Label, Block>,
+    pub(crate) keeps_unreachable_blocks: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Variable {
+    pub(crate) ty: Type,
+    /// Whether it lives in an `alloca`, as a front end would have it.
+    pub(crate) in_memory: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Int(u32),
+    Pointer,
+    Double,
+    /// An integer and whether it overflowed.
+    Checked(u32),
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Type::Int(width) => write!(out, "i{width}"),
+            Type::Pointer => out.write_str("ptr"),
+            Type::Double => out.write_str("double"),
+            Type::Checked(width) => write!(out, "{{ i{width}, i1 }}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operand {
+    Variable(VariableId),
+    Int(i128),
+    Text(&'static str),
+}
+
+impl Operand {
+    pub(crate) fn zero(ty: Type) -> Operand {
+        if matches!(ty, Type::Int(_)) { Operand::Int(0) } else { Operand::Text("zeroinitializer") }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Block {
+    pub(crate) statements: Vec<Statement>,
+    /// With no result. `^` in its template stands for the next target.
+    pub(crate) terminator: Statement,
+    pub(crate) targets: Vec<Label>,
+    /// The properties of its `llvm.loop`, if it has one.
+    pub(crate) hints: Vec<&'static str>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Statement {
+    pub(crate) result: Option<VariableId>,
+    /// An instruction with `$` for each operand; empty for a copy of the only operand.
+    pub(crate) template: String,
+    pub(crate) operands: Vec<Operand>,
+}
+
+impl Statement {
+    pub(crate) fn new(template: impl Into<String>, operands: &[Operand]) -> Statement {
+        Statement { result: None, template: template.into(), operands: operands.to_vec() }
+    }
+
+    pub(crate) fn copy(result: VariableId, operand: Operand) -> Statement {
+        Statement { result: Some(result), ..Statement::new("", &[operand]) }
+    }
+}
+
+impl Block {
+    pub(crate) fn jump(&mut self, target: Label) {
+        (self.terminator, self.targets) = (Statement::new("br label ^", &[]), vec![target]);
+    }
+}
+
+impl Sketch {
+    /// Whether each block can be reached from the entry.
+    pub(crate) fn reachable(&self) -> Table<Label, bool> {
+        let mut seen = Table::filled(self.blocks.len(), false);
+        let mut stack = vec![Label::at(0)];
+        while let Some(label) = stack.pop() {
+            if !std::mem::replace(&mut seen[label], true) {
+                stack.extend(&self.blocks[label].targets);
+            }
+        }
+        seen
+    }
+}
