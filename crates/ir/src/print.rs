@@ -38,6 +38,8 @@ pub struct PrintedFunction {
     pub text: String,
     /// The numbers of that metadata.
     pub metadata_numbers: std::ops::Range<u32>,
+    /// Each function that a pass made a call to: its name with the `@`, and a line that declares it.
+    pub declarations: Vec<(String, String)>,
 }
 
 /// Prints one function.
@@ -48,13 +50,14 @@ pub fn print_function(printing: Printing<'_>) -> PrintedFunction {
         view,
         names: Names::choose(view),
         fresh: FreshMetadata::new(view),
+        declarations: Vec::new(),
         out: String::with_capacity(printing.annotations.text.len() + body.value_count() * 32),
     };
     printer.function();
-    let Printer { mut out, fresh, .. } = printer;
+    let Printer { mut out, fresh, declarations, .. } = printer;
     let metadata_numbers = fresh.finish(&mut out);
     out.shrink_to_fit();
-    PrintedFunction { text: out, metadata_numbers }
+    PrintedFunction { text: out, metadata_numbers, declarations }
 }
 
 /// The body to print, with the way back to its source.
@@ -93,6 +96,7 @@ struct Printer<'a> {
     view: View<'a>,
     names: Names<'a>,
     fresh: FreshMetadata<'a>,
+    declarations: Vec<(String, String)>,
     out: String,
 }
 

@@ -201,8 +201,8 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         if node.tokens()[0].kind == SyntaxKind::Local {
             // The name may be quoted and hold anything but a quote.
             let text = annotations.get(span);
-            let name_end =
-                if text.starts_with("%\"") { text[2..].find('"').unwrap_or(0) + 2 } else { 0 };
+            let quoted = text.strip_prefix("%\"");
+            let name_end = quoted.map_or(0, |name| name.find('"').unwrap_or(0) + 2);
             span.start += (name_end + text[name_end..].find("= ").unwrap_or(0) + 2) as u32;
         }
         annotations.values[value].spelling = span;

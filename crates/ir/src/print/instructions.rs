@@ -72,6 +72,7 @@ impl Printer<'_> {
             Op::Switch => "switch",
             Op::Return => "ret",
             Op::Resume => "resume",
+            Op::Call(_) => "call",
             Op::Unreachable => return self.out.push_str("unreachable"),
             other => unreachable!("{other:?} is only ever written from its template"),
         };
@@ -98,6 +99,7 @@ impl Printer<'_> {
                 data.targets.iter().for_each(|&target| self.label(", label ", target));
             }
             Op::Switch => self.switch(data),
+            Op::Call(_) => self.call(data),
             Op::Return if operands.is_empty() => self.out.push_str("void"),
             _ => self.typed_list(operands),
         }
@@ -133,6 +135,26 @@ impl Printer<'_> {
             self.label(", ", block);
             self.out.push_str(" ]");
         }
+    }
+
+    /// A call that a pass made. If it made the callee's name too, the module may not declare that.
+    fn call(&mut self, data: &ValueData) {
+        data.ty.write(&mut self.out);
+        self.out.push(' ');
+        let start = self.out.len();
+        self.value(data.operands[0]);
+        let name = &self.out[start..];
+        if self.view.origin(data.operands[0]).source.is_none()
+            && self.declarations.iter().all(|(declared, _)| declared != name)
+        {
+            let ty = |&argument: &ValueId| self.view.body[argument].ty.to_string();
+            let parameters = data.arguments().iter().map(ty).collect::<Vec<_>>().join(", ");
+            let line = format!("declare {} {name}({parameters})\n", data.ty);
+            self.declarations.push((name.to_owned(), line));
+        }
+        self.out.push('(');
+        self.typed_list(data.arguments());
+        self.out.push(')');
     }
 
     fn switch(&mut self, data: &ValueData) {
@@ -204,6 +226,7 @@ impl Printer<'_> {
             return self.out.push_str(text);
         }
         match (&data.op, &data.ty) {
+            (Op::Global, _) => self.out.extend(["@", self.view.origin(value).role]),
             (Op::Undef, _) => self.out.push_str("undef"),
             (Op::Poison, _) => self.out.push_str("poison"),
             (Op::Null, Type::Pointer(_)) => self.out.push_str("null"),

@@ -240,7 +240,9 @@ impl Slices {
             Type::Float(kind) => kind.bits() <= 64,
             Type::Pointer(space) => {
                 let pointer = target.pointer(space);
-                pointer.integral && pointer.width % 8 == 0 && pointer.width <= Int::MAX_WIDTH
+                pointer.integral
+                    && pointer.width.is_multiple_of(8)
+                    && pointer.width <= Int::MAX_WIDTH
             }
             _ => false,
         };
