@@ -1,6 +1,7 @@
 //! Joins the texts of a module's items.
 
 use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::ops::Range;
 
 use chrec_lower::{Item, ItemKind, Module, read_item};
@@ -12,7 +13,7 @@ use crate::queries::printed;
 /// The optimised module. No item may have errors.
 pub(crate) fn assemble(db: &dyn Database, module: Module, schedule: Schedule<'_>) -> String {
     let _span = tracing::debug_span!("assemble").entered();
-    let mut numbers = MetadataNumbers { db, module, taken: BTreeMap::new() };
+    let mut numbers = MetadataNumbers::new(db, module);
     let mut pieces = Vec::with_capacity(module.items(db).len() * 2);
     let mut previous = None;
     for &item in module.items(db) {
@@ -35,6 +36,16 @@ pub(crate) fn assemble(db: &dyn Database, module: Module, schedule: Schedule<'_>
     pieces.concat()
 }
 
+/// One optimised function, followed by the new metadata that it needs. It may have no errors.
+pub(crate) fn function_text<'db>(
+    db: &'db dyn Database,
+    module: Module,
+    item: Item,
+    schedule: Schedule<'db>,
+) -> &'db str {
+    MetadataNumbers::new(db, module).function(item, schedule)
+}
+
 /// Keeps the new metadata of each function apart from all other metadata.
 struct MetadataNumbers<'db> {
     db: &'db dyn Database,
@@ -44,6 +55,10 @@ struct MetadataNumbers<'db> {
 }
 
 impl<'db> MetadataNumbers<'db> {
+    fn new(db: &'db dyn Database, module: Module) -> Self {
+        MetadataNumbers { db, module, taken: BTreeMap::new() }
+    }
+
     fn function(&mut self, item: Item, schedule: Schedule<'db>) -> &'db str {
         let (db, module) = (self.db, self.module);
         let mut attempts = (0..).map_while(|salt| printed(db, module, item, schedule, salt));
@@ -56,13 +71,15 @@ impl<'db> MetadataNumbers<'db> {
         if numbers.is_empty() {
             return true;
         }
-        let names = self.module.names(self.db);
-        let free = self
-            .taken
-            .range(..numbers.end)
-            .next_back()
-            .is_none_or(|(_, &end)| end <= numbers.start)
-            && !numbers.clone().any(|number| names.contains_key(format!("!{number}").as_str()));
+        let (names, mut name) = (self.module.names(self.db), String::new());
+        let is_defined = |number: u32| {
+            name.clear();
+            _ = write!(name, "!{number}");
+            names.contains_key(&name)
+        };
+        let before = self.taken.range(..numbers.end).next_back();
+        let free =
+            before.is_none_or(|(_, &end)| end <= numbers.start) && !numbers.clone().any(is_defined);
         if free {
             self.taken.insert(numbers.start, numbers.end);
         }

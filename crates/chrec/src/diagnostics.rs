@@ -3,7 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use chrec_lower::{Item, ItemError, Module};
+use rustc_hash::FxHashMap;
+use salsa::Database;
 
 /// How many errors are shown in full.
 const MAX_SHOWN: usize = 20;
@@ -12,35 +15,65 @@ const MAX_SHOWN: usize = 20;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub message: String,
-    /// Byte offsets in the module's text.
+    /// `None` if the fault is in the request, as when it names a function that does not exist.
+    pub location: Option<Location>,
+}
+
+/// A place in the module's text, or in the text given to [`Session::define`](crate::Session::define).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// Byte offsets.
     pub range: Range<usize>,
     /// Counted from one.
     pub line: usize,
-    /// The whole line on which the error starts, and the error's part of it.
-    excerpt: (String, Range<usize>),
 }
 
-impl Diagnostic {
-    /// An error at `range` of `text`, which starts on `line`.
-    pub(crate) fn new(message: String, text: &str, range: Range<usize>, line: usize) -> Diagnostic {
-        let start = text[..range.start].rfind('\n').map_or(0, |newline| newline + 1);
-        let end = text[range.start..]
-            .find(['\r', '\n'])
-            .map_or(text.len(), |length| range.start + length);
-        let excerpt =
-            (text[start..end].to_owned(), range.start - start..range.end.min(end) - start);
-        Diagnostic { message, range, line, excerpt }
-    }
-}
-
-/// The errors of a module, in the order of its text. There is at least one.
+/// Errors, in the order of the text. There is at least one.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Diagnostics(pub(crate) Vec<Diagnostic>);
+pub struct Diagnostics {
+    all: Vec<Diagnostic>,
+    /// What the locations point into.
+    text: String,
+}
 
 impl Diagnostics {
+    /// An error that lies in no text.
+    pub(crate) fn of_request(message: String) -> Diagnostics {
+        Diagnostics { all: vec![Diagnostic { message, location: None }], text: String::new() }
+    }
+
+    /// Errors whose offsets are into `text`, and rise.
+    pub(crate) fn in_text(text: String, errors: Vec<ItemError>) -> Diagnostics {
+        let (mut line, mut counted) = (1, 0);
+        let locate = |ItemError { range, message }| {
+            let range = range.start as usize..range.end as usize;
+            line += text[counted..range.start].matches('\n').count();
+            counted = range.start;
+            Diagnostic { message, location: Some(Location { range, line }) }
+        };
+        Diagnostics { all: errors.into_iter().map(locate).collect(), text }
+    }
+
+    /// Errors whose offsets are each into the text of an item.
+    pub(crate) fn in_items(
+        db: &dyn Database,
+        module: Module,
+        errors: impl IntoIterator<Item = (Item, Vec<ItemError>)>,
+    ) -> Diagnostics {
+        let mut by_item: FxHashMap<Item, Vec<ItemError>> = errors.into_iter().collect();
+        let (mut all, mut offset) = (Vec::new(), 0);
+        for item in module.items(db) {
+            for ItemError { range, message } in by_item.remove(item).into_iter().flatten() {
+                all.push(ItemError { range: offset + range.start..offset + range.end, message });
+            }
+            offset += item.text(db).len() as u32;
+        }
+        Diagnostics::in_text(module.text(db), all)
+    }
+
     /// Each error.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Diagnostic> {
-        self.0.iter()
+        self.all.iter()
     }
 
     /// The errors with their lines and carets, as found in the file `path`.
@@ -48,17 +81,24 @@ impl Diagnostics {
         let renderer = if colored { Renderer::styled() } else { Renderer::plain() };
         let mut out = String::new();
         for diagnostic in self.iter().take(MAX_SHOWN) {
-            let (line, range) = &diagnostic.excerpt;
-            let snippet = Snippet::source(line).line_start(diagnostic.line).path(path);
-            let snippet = snippet.annotation(AnnotationKind::Primary.span(range.clone()));
-            out += &renderer
-                .render(&[Level::ERROR.primary_title(&diagnostic.message).element(snippet)]);
+            let snippet = diagnostic.location.as_ref().map(|at| self.snippet(at).path(path));
+            let title = Level::ERROR.primary_title(&diagnostic.message);
+            out += &renderer.render(&[Group::with_title(title).elements(snippet)]);
             out += "\n";
         }
-        if self.0.len() > MAX_SHOWN {
-            out += &format!("and {} more errors\n", self.0.len() - MAX_SHOWN);
+        if self.all.len() > MAX_SHOWN {
+            out += &format!("and {} more errors\n", self.all.len() - MAX_SHOWN);
         }
         out
+    }
+
+    /// The line on which an error starts, with its part of that marked.
+    fn snippet(&self, Location { range, line }: &Location) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+        let (before, after) = self.text.split_at(range.start);
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let end = range.start + after.find(['\r', '\n']).unwrap_or(after.len());
+        let marked = AnnotationKind::Primary.span(range.start - start..range.end.min(end) - start);
+        Snippet::source(&self.text[start..end]).line_start(*line).annotation(marked)
     }
 }
 

@@ -9,20 +9,30 @@
 //! ```
 
 pub mod analysis;
+pub mod database;
 pub mod interpret;
 #[cfg(feature = "jit")]
 pub mod jit;
 
 mod assemble;
 mod diagnostics;
+mod edits;
+mod guard;
 mod input;
+mod log;
 mod parallel;
 mod queries;
 mod remarks;
+mod renewal;
+mod revisions;
 mod session;
+mod snapshot;
 
 pub use chrec_transform::{Options, Pass, Pipeline, UnknownPass};
-pub use diagnostics::{Diagnostic, Diagnostics};
+pub use diagnostics::{Diagnostic, Diagnostics, Location};
 pub use input::{MAX_INPUT_BYTES, NotText, decode};
+pub use log::{Counts, FunctionLog, QueryLog};
 pub use remarks::Remark;
+pub use revisions::{PassStatistics, Revision};
 pub use session::Session;
+pub use snapshot::{Cancelled, Snapshot};

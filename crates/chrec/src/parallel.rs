@@ -1,8 +1,7 @@
-//! Runs the queries of many items on several threads.
-//!
-//! The threads only fill salsa's memos. The caller then reads those in order, so the result cannot
-//! depend on how the work was shared.
+//! Works on many items with several threads.
 
+use std::cmp::Reverse;
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use chrec_lower::Item;
@@ -11,35 +10,50 @@ use salsa::Database;
 /// Less text than this is not worth starting a thread for.
 const BYTES_PER_THREAD: usize = 16 << 10;
 
-/// Calls `work` for every item, on up to `jobs` threads; or not at all, if one thread would do.
-pub(crate) fn warm_up<Db: Database + Clone>(
+/// An item this long may keep a thread busy after the others have run out of work.
+const LARGE_ITEM_BYTES: usize = 4 << 10;
+
+/// How many small items a thread takes at a time.
+const BATCH: usize = 16;
+
+/// What `work` makes of the items, in their order however up to `jobs` threads share them.
+pub(crate) fn filter_map<Db: Database + Clone, T: Send>(
     db: &Db,
     items: &[Item],
     jobs: usize,
-    work: impl Fn(&dyn Database, Item) + Sync,
-) {
+    work: impl Fn(&dyn Database, Item) -> Option<T> + Sync,
+) -> Vec<T> {
+    let serially = || items.iter().filter_map(|&item| work(db, item)).collect();
     if jobs < 2 {
-        return;
+        return serially();
     }
-    let mut sized: Vec<(usize, Item)> =
-        items.iter().map(|&item| (item.text(db).len(), item)).collect();
-    let threads = jobs.min(sized.iter().map(|entry| entry.0).sum::<usize>() / BYTES_PER_THREAD);
+    let size = |position: &usize| items[*position].text(db).len();
+    let bytes: usize = (0..items.len()).map(|position| size(&position)).sum();
+    let threads = jobs.min(bytes / BYTES_PER_THREAD);
     if threads < 2 {
-        return;
+        return serially();
     }
-    // Large items first, so that no thread is left with one at the end.
-    sized.sort_by_key(|entry| std::cmp::Reverse(entry.0.max(1 << 10)));
+    let (mut large, small): (Vec<usize>, Vec<usize>) =
+        (0..items.len()).partition(|position| size(position) >= LARGE_ITEM_BYTES);
+    large.sort_by_cached_key(|position| Reverse(size(position)));
+    let batches: Vec<&[usize]> = large.chunks(1).chain(small.chunks(BATCH)).collect();
+
     let next = AtomicUsize::new(0);
     let drain = |db: &dyn Database| {
-        while let Some(&(_, item)) = sized.get(next.fetch_add(1, Ordering::Relaxed)) {
-            work(db, item);
-        }
+        let taken = std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed)));
+        let positions = taken.copied().flatten();
+        positions.filter_map(|&at| Some((at, work(db, items[at])?))).collect::<Vec<_>>()
     };
-    std::thread::scope(|scope| {
-        for _ in 1..threads {
-            let db = db.clone();
-            scope.spawn(move || drain(&db));
+    let mut results = std::thread::scope(|scope| {
+        let spawn = |db: Db| scope.spawn(move || drain(&db));
+        let helpers: Vec<_> = (1..threads).map(|_| spawn(db.clone())).collect();
+        let mut results = drain(db);
+        for helper in helpers {
+            // A cancellation has to reach the caller as what it is.
+            results.extend(helper.join().unwrap_or_else(|payload| resume_unwind(payload)));
         }
-        drain(db);
+        results
     });
+    results.sort_unstable_by_key(|result| result.0);
+    results.into_iter().map(|result| result.1).collect()
 }

@@ -2,34 +2,78 @@
 
 use std::num::NonZeroUsize;
 
-use chrec_analysis::violations;
 use chrec_lower::{Item, ItemKind, Module};
-use chrec_transform::{Pipeline, Schedule};
-use salsa::{Database, DatabaseImpl};
+use chrec_transform::Pipeline;
+use salsa::{Database, Storage};
 
-use crate::assemble::assemble;
-use crate::parallel::warm_up;
-use crate::queries::{item_errors, optimized, printed};
+use crate::assemble::{assemble, function_text};
+use crate::database::{Gauge, Recorder, find_function};
+use crate::guard::checked;
+use crate::queries::{printed, schedule};
 use crate::remarks::remarks;
-use crate::{Diagnostic, Diagnostics, Remark};
+use crate::snapshot::Snapshots;
+use crate::{Diagnostics, QueryLog, Remark, parallel};
 
-/// A module of LLVM IR. Nothing is computed until it is asked for, and nothing twice.
+/// A module of LLVM IR. Nothing is computed until it is asked for, and an edit keeps all the
+/// results that it does not bear on.
+///
+/// ```
+/// let mut session = chrec::Session::new("define i32 @one() {\n  ret i32 1\n}\n");
+/// session.define("define i32 @two() {\n  ret i32 2\n}")?;
+/// let two = session.optimize_function("two", &chrec::Pipeline::default())?;
+/// assert!(two.contains("ret i32 2"));
+/// # Ok::<(), chrec::Diagnostics>(())
+/// ```
+///
+/// Should chrec itself fail on a function, that comes back as an error which names the function,
+/// and the session goes on working.
 pub struct Session {
-    db: DatabaseImpl,
-    module: Module,
-    jobs: usize,
+    pub(crate) snapshots: Snapshots,
+    pub(crate) db: SessionDatabase,
+    pub(crate) module: Module,
+    pub(crate) jobs: usize,
+}
+
+/// A session's salsa database, with those who listen to its events.
+#[salsa::db]
+#[derive(Clone)]
+pub(crate) struct SessionDatabase {
+    storage: Storage<Self>,
+    pub(crate) gauge: Gauge,
+    pub(crate) recorder: Option<Recorder>,
+}
+
+#[salsa::db]
+impl Database for SessionDatabase {}
+
+impl SessionDatabase {
+    pub(crate) fn new(recorder: Option<Recorder>) -> SessionDatabase {
+        let gauge = Gauge::default();
+        let listeners = (gauge.clone(), recorder.clone());
+        let storage = Storage::new(Some(Box::new(move |event| {
+            listeners.0.observe(&event);
+            listeners.1.iter().for_each(|recorder| recorder.observe(&event));
+        })));
+        SessionDatabase { storage, gauge, recorder }
+    }
 }
 
 impl Session {
     /// Takes the text of a module. Errors in it come out when a result is asked for.
     pub fn new(text: &str) -> Session {
-        let db = DatabaseImpl::new();
-        let module = Module::from_text(&db, text.trim_start_matches('\u{FEFF}'));
-        Session {
-            db,
-            module,
-            jobs: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
-        }
+        Session::open(text, None)
+    }
+
+    /// As [`Session::new`], and records which queries run, for [`Session::take_log`].
+    pub fn with_log(text: &str) -> Session {
+        Session::open(text, Some(Recorder::default()))
+    }
+
+    fn open(text: &str, recorder: Option<Recorder>) -> Session {
+        let db = SessionDatabase::new(recorder);
+        let module = Module::from_text(&db, text);
+        let jobs = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Session { snapshots: Snapshots::default(), db, module, jobs }
     }
 
     /// Sets how many threads may work at once. The results do not depend on it.
@@ -37,48 +81,67 @@ impl Session {
         self.jobs = jobs.get();
     }
 
+    /// The module's text, with all edits in it.
+    pub fn text(&self) -> String {
+        self.module.text(&self.db)
+    }
+
+    /// The text of one function or global as it was given, with the comments after it.
+    pub fn source(&self, name: &str) -> Option<&str> {
+        let item = self.module.names(&self.db).get(&crate::queries::global_name(name))?;
+        Some(item.text(&self.db))
+    }
+
+    /// The names of the defined functions, in order and without their `@`.
+    pub fn functions(&self) -> impl Iterator<Item = &str> {
+        self.definitions().filter_map(|item| item.name(&self.db).as_ref()?.strip_prefix('@'))
+    }
+
     /// Parses and verifies the module.
     pub fn check(&self) -> Result<(), Diagnostics> {
-        self.prepare(|_, _| {})
+        self.warm_up(|_, _| {})
+    }
+
+    /// Parses and verifies one function. Errors in other functions do not count.
+    pub fn check_function(&self, name: &str) -> Result<(), Diagnostics> {
+        self.with_function(name, |_, _| {})
     }
 
     /// The module after the pipeline, as LLVM IR.
     pub fn optimize(&self, pipeline: &Pipeline) -> Result<String, Diagnostics> {
         let module = self.module;
-        self.prepare(|db, item| _ = printed(db, module, item, schedule(db, pipeline), 0))?;
+        self.warm_up(|db, item| _ = printed(db, module, item, schedule(db, pipeline), 0))?;
         Ok(assemble(&self.db, module, schedule(&self.db, pipeline)))
     }
 
-    /// What each pass of the pipeline did to each loop, or why it did nothing.
-    pub fn remarks(&self, pipeline: &Pipeline) -> Vec<Remark> {
-        let schedule = schedule(&self.db, pipeline);
-        self.definitions().flat_map(|item| remarks(&self.db, self.module, item, schedule)).collect()
+    /// One function after the pipeline, followed by any new metadata that it needs. The time that
+    /// this takes does not depend on the other functions, and they may have errors.
+    pub fn optimize_function(&self, name: &str, pipeline: &Pipeline) -> Result<String, Diagnostics> {
+        let module = self.module;
+        self.with_function(name, |db, item| {
+            function_text(db, module, item, schedule(db, pipeline)).to_owned()
+        })
     }
 
-    /// Verifies every function after every pass, and names the first pass that breaks one.
-    /// That is a bug in chrec.
-    pub fn verify_each(&self, pipeline: &Pipeline) -> Result<(), String> {
-        let db = &self.db;
-        for (position, pass) in pipeline.passes.iter().enumerate() {
-            let schedule =
-                Schedule::new(db, pipeline.passes[..=position].to_vec(), pipeline.options.clone());
-            for item in self.definitions() {
-                let revision = optimized(db, self.module, item, schedule)
-                    .and_then(|(_, outcome)| outcome.revision.as_ref());
-                if let Some(violation) =
-                    revision.and_then(|revision| violations(db, revision.code).first())
-                {
-                    let name = item.name(db).as_deref().unwrap_or_default();
-                    return Err(format!(
-                        "{} broke {name}: {:?} {}",
-                        pass.name(),
-                        violation.place,
-                        violation.message
-                    ));
-                }
-            }
-        }
-        Ok(())
+    /// What each pass of the pipeline did to each loop, or why it did nothing.
+    pub fn remarks(&self, pipeline: &Pipeline) -> Result<Vec<Remark>, Diagnostics> {
+        let module = self.module;
+        let all = self.map_definitions(|db, item| remarks(db, module, item, schedule(db, pipeline)))?;
+        Ok(all.into_iter().flatten().collect())
+    }
+
+    /// The [`Session::remarks`] on one function.
+    pub fn function_remarks(&self, name: &str, pipeline: &Pipeline) -> Result<Vec<Remark>, Diagnostics> {
+        self.with_function(name, |db, item| remarks(db, self.module, item, schedule(db, pipeline)))
+    }
+
+    /// What has run since the last call, and why. Empty unless made by [`Session::with_log`].
+    ///
+    /// Work that two functions share is listed under the one that asked first. For a log that is
+    /// the same every time, use [`Session::set_jobs`] to keep to one thread.
+    pub fn take_log(&self) -> QueryLog {
+        let recorder = self.db.recorder.as_ref();
+        recorder.map(|recorder| recorder.take(&self.db, self.module)).unwrap_or_default()
     }
 
     pub(crate) fn db(&self) -> &dyn Database {
@@ -89,49 +152,44 @@ impl Session {
         self.module
     }
 
-    /// Does `work` for each definition on several threads, if there are several.
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = Item> + '_ {
+        let items = self.module.items(&self.db).iter().copied();
+        items.filter(|item| item.kind(&self.db) == ItemKind::Definition)
+    }
+
+    /// Checks every item, and does `work` for each definition on several threads.
     pub(crate) fn warm_up(
         &self,
         work: impl Fn(&dyn Database, Item) + Sync,
     ) -> Result<(), Diagnostics> {
-        self.prepare(work)
+        self.map_definitions(work).map(drop)
     }
 
-    pub(crate) fn definitions(&self) -> impl Iterator<Item = Item> + '_ {
-        self.module
-            .items(&self.db)
-            .iter()
-            .copied()
-            .filter(|item| item.kind(&self.db) == ItemKind::Definition)
-    }
-
-    /// Checks every item. With several threads, it also does `work` for each definition.
-    fn prepare(&self, work: impl Fn(&dyn Database, Item) + Sync) -> Result<(), Diagnostics> {
-        let (db, module) = (&self.db, self.module);
-        warm_up(db, module.items(db), self.jobs, |db, item| {
-            if item_errors(db, module, item).is_empty() && item.kind(db) == ItemKind::Definition {
-                work(db, item);
-            }
+    /// Checks every item, and gives what `work` makes of each definition.
+    pub(crate) fn map_definitions<T: Send>(
+        &self,
+        work: impl Fn(&dyn Database, Item) -> T + Sync,
+    ) -> Result<Vec<T>, Diagnostics> {
+        let (db, module) = (self.db(), self.module());
+        let outcomes = parallel::filter_map(&self.db, module.items(db), self.jobs, |db, item| {
+            let work = || (item.kind(db) == ItemKind::Definition).then(|| work(db, item));
+            checked(db, module, item, work).map_err(|errors| (item, errors)).transpose()
         });
-        if module.items(db).iter().all(|&item| item_errors(db, module, item).is_empty()) {
-            return Ok(());
+        if outcomes.iter().all(Result::is_ok) {
+            return Ok(outcomes.into_iter().flatten().collect());
         }
-        let text: String = module.items(db).iter().map(|item| item.text(db)).collect();
-        let (mut diagnostics, mut offset) = (Vec::new(), 0);
-        let (mut line, mut counted) = (1, 0);
-        for &item in module.items(db) {
-            for error in item_errors(db, module, item) {
-                let range = offset + error.range.start as usize..offset + error.range.end as usize;
-                line += text[counted..range.start].matches('\n').count();
-                counted = range.start;
-                diagnostics.push(Diagnostic::new(error.message.clone(), &text, range, line));
-            }
-            offset += item.text(db).len();
-        }
-        Err(Diagnostics(diagnostics))
+        Err(Diagnostics::in_items(db, module, outcomes.into_iter().filter_map(Result::err)))
     }
-}
 
-fn schedule<'db>(db: &'db dyn Database, pipeline: &Pipeline) -> Schedule<'db> {
-    Schedule::new(db, &pipeline.passes, &pipeline.options)
+    /// Checks one function, and gives what `work` makes of it.
+    pub(crate) fn with_function<T>(
+        &self,
+        name: &str,
+        work: impl Fn(&dyn Database, Item) -> T,
+    ) -> Result<T, Diagnostics> {
+        let (db, module) = (self.db(), self.module());
+        let item = find_function(db, module, name)?;
+        checked(db, module, item, || work(db, item))
+            .map_err(|errors| Diagnostics::in_items(db, module, [(item, errors)]))
+    }
 }

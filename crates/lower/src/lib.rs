@@ -20,5 +20,5 @@ mod types;
 pub use chrec_syntax::ItemKind;
 pub use item::{Function, ItemError, ReadItem, Variable, read_item, reference_errors, variable};
 pub use metadata::ModuleMetadata;
-pub use module::{Item, Module, resolve};
+pub use module::{Change, ChangeKind, Item, Module, ModuleSize, Names, resolve};
 pub use types::data_layout;

@@ -1,9 +1,20 @@
 //! The inputs: a module and its items.
+//!
+//! No input has low durability. Salsa reclaims what a low-durability query interns as soon as a few
+//! revisions pass without its being read, and that would lose the results of every function that
+//! nobody happened to ask for.
+
+mod define;
+mod names;
+mod set_text;
+mod splice;
 
 use chrec_syntax::{ItemKind, split_items};
-use rustc_hash::FxHashMap;
 use salsa::{Database, Durability};
 use smol_str::SmolStr;
+
+pub use names::Names;
+pub use splice::{Change, ChangeKind};
 
 /// One function, global, type, attribute group or metadata node, with the comments after it.
 #[salsa::input(debug)]
@@ -17,45 +28,105 @@ pub struct Item {
 }
 
 /// A file of LLVM IR. Its text is that of its items, joined.
+///
+/// Change it only through [`Module::set_text`], [`Module::define`] and [`Module::remove`], which
+/// keep the fields in step.
 #[salsa::input(debug)]
 pub struct Module {
+    /// The first holds what comes before any item. An empty one stands where an item was removed.
     #[returns(deref)]
     pub items: Vec<Item>,
-    /// The first item of each name.
-    pub names: FxHashMap<SmolStr, Item>,
+    pub names: Names,
     /// The items that may hold a `blockaddress`.
     #[returns(deref)]
     pub address_users: Vec<Item>,
+    #[returns(copy)]
+    pub size: ModuleSize,
+}
+
+/// How much a module's inputs hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ModuleSize {
+    /// The length of the text.
+    pub bytes: usize,
+    /// The items that have left the module. Salsa never frees an input, or what was read from it.
+    pub retired_items: usize,
+    /// The length of those.
+    pub retired_bytes: usize,
 }
 
 impl Module {
     /// Splits `text` into items.
     pub fn from_text(db: &dyn Database, text: &str) -> Module {
         let _span = tracing::debug_span!("split").entered();
-        let (mut items, mut names, mut address_users) =
-            (Vec::new(), FxHashMap::default(), Vec::new());
-        let finder = memchr::memmem::Finder::new("blockaddress");
-        let mut add = |text: &str, kind: ItemKind, name: Option<SmolStr>| {
-            let durability =
-                if kind == ItemKind::Definition { Durability::LOW } else { Durability::HIGH };
-            let item =
-                Item::builder(text.to_owned(), kind, name.clone()).durability(durability).new(db);
-            items.push(item);
-            if let Some(name) = name {
-                names.entry(name).or_insert(item);
+        let text = without_byte_order_mark(text);
+        let (mut items, mut names, mut address_users) = (Vec::new(), Names::default(), Vec::new());
+        for piece in pieces(text, 0) {
+            let item = piece.to_item(db);
+            if let Some(name) = piece.name {
+                names.insert(name, items.len(), item);
             }
-            if finder.find(text.as_bytes()).is_some() {
+            items.push(item);
+            if takes_block_address(piece.text) {
                 address_users.push(item);
             }
-        };
-        let (mut start, mut kind, mut name) = (0, ItemKind::Other, None);
-        for next in split_items(text, 0) {
-            add(&text[start..next.offset], kind, name);
-            (start, kind, name) = (next.offset, next.kind, next.name.map(SmolStr::from));
         }
-        add(&text[start..], kind, name);
-        Module::builder(items, names, address_users).durability(Durability::HIGH).new(db)
+        let size = ModuleSize { bytes: text.len(), ..ModuleSize::default() };
+        Module::builder(items, names, address_users, size)
+            .durability(Durability::HIGH)
+            .size_durability(Durability::MEDIUM)
+            .new(db)
     }
+
+    /// The text as it stands after all edits.
+    pub fn text(self, db: &dyn Database) -> String {
+        let mut text = String::with_capacity(self.size(db).bytes);
+        text.extend(self.items(db).iter().map(|item| item.text(db)));
+        text
+    }
+}
+
+/// What becomes an item.
+#[derive(Clone)]
+struct Piece<'t> {
+    text: &'t str,
+    kind: ItemKind,
+    name: Option<SmolStr>,
+}
+
+impl Piece<'_> {
+    fn to_item(&self, db: &dyn Database) -> Item {
+        // Functions are edited most, and then nothing that reads only other items is checked again.
+        let durability =
+            if self.kind == ItemKind::Definition { Durability::MEDIUM } else { Durability::HIGH };
+        Item::builder(self.text.to_owned(), self.kind, self.name.clone())
+            .durability(Durability::NEVER_CHANGE)
+            .text_durability(durability)
+            .new(db)
+    }
+}
+
+/// Cuts up the text from `start` on. The first piece, often empty, is what precedes the first item.
+fn pieces(text: &str, mut start: usize) -> impl Iterator<Item = Piece<'_>> {
+    let mut starts = split_items(text, start);
+    let mut current = Some((ItemKind::Other, None));
+    std::iter::from_fn(move || {
+        let (kind, name) = current.take()?;
+        let next = starts.next();
+        let end = next.as_ref().map_or(text.len(), |next| next.offset);
+        current = next.map(|next| (next.kind, next.name.map(SmolStr::from)));
+        Some(Piece { text: &text[std::mem::replace(&mut start, end)..end], kind, name })
+    })
+}
+
+fn takes_block_address(text: &str) -> bool {
+    static FINDER: std::sync::LazyLock<memchr::memmem::Finder<'_>> =
+        std::sync::LazyLock::new(|| memchr::memmem::Finder::new("blockaddress"));
+    FINDER.find(text.as_bytes()).is_some()
+}
+
+fn without_byte_order_mark(text: &str) -> &str {
+    text.trim_start_matches('\u{FEFF}')
 }
 
 /// A name in a module, or a piece of inline metadata: the key of the small queries.

@@ -1,0 +1,88 @@
+//! For those who have a salsa database of their own. Any database will do: chrec's queries ask for
+//! no trait beyond [`salsa::Database`], and yours may call them.
+//!
+//! ```
+//! use chrec::database::{Module, analysis, function_code, salsa};
+//!
+//! #[salsa::tracked(returns(copy))]
+//! fn loop_count(db: &dyn salsa::Database, module: Module) -> Option<usize> {
+//!     let code = function_code(db, module, "spin").ok()?;
+//!     Some(analysis::flow(db, code).loops.ids().count())
+//! }
+//!
+//! let mut db = salsa::DatabaseImpl::new();
+//! let module = Module::from_text(&db, "define void @spin() { br label %l  l: br label %l }");
+//! assert_eq!(loop_count(&db, module), Some(1));
+//! module.set_text(&mut db, "define void @spin() { ret void }");
+//! assert_eq!(loop_count(&db, module), Some(0));
+//! ```
+//!
+//! A [`Gauge`] tells when to bound the memory by moving to a fresh database with [`renew`].
+
+use chrec_analysis::Code;
+pub use chrec_lower::{Change, ChangeKind, Item, ItemKind, Module};
+use chrec_transform::Pipeline;
+use salsa::Database;
+pub use {
+    chrec_analysis as analysis, chrec_ir as ir, chrec_scev as scev, chrec_transform as transform,
+    salsa,
+};
+
+use crate::Diagnostics;
+use crate::assemble::{assemble, function_text};
+use crate::guard::checked;
+pub use crate::log::Recorder;
+use crate::queries::{definition, function, global_name, item_errors, schedule};
+pub use crate::renewal::Gauge;
+
+/// Parses and verifies the module.
+pub fn check(db: &dyn Database, module: Module) -> Result<(), Diagnostics> {
+    check_items(db, module, module.items(db))
+}
+
+/// A function's body as the key that the analyses and [`transform::optimize`] take.
+pub fn function_code<'db>(db: &'db dyn Database, module: Module, name: &str) -> Result<Code<'db>, Diagnostics> {
+    let item = find_function(db, module, name)?;
+    check_items(db, module, &[item])?;
+    Ok(function(db, module, item).expect("a definition without errors has a body").1)
+}
+
+/// As [`Session::optimize`](crate::Session::optimize), on the calling thread.
+pub fn optimize(db: &dyn Database, module: Module, pipeline: &Pipeline) -> Result<String, Diagnostics> {
+    check(db, module)?;
+    Ok(assemble(db, module, schedule(db, pipeline)))
+}
+
+/// As [`Session::optimize_function`](crate::Session::optimize_function).
+pub fn optimize_function<'db>(
+    db: &'db dyn Database,
+    module: Module,
+    name: &str,
+    pipeline: &Pipeline,
+) -> Result<&'db str, Diagnostics> {
+    let item = find_function(db, module, name)?;
+    check_items(db, module, &[item])?;
+    Ok(function_text(db, module, item, schedule(db, pipeline)))
+}
+
+/// As [`Session::define`](crate::Session::define).
+pub fn define(db: &mut dyn Database, module: Module, text: &str) -> Result<Vec<Change>, Diagnostics> {
+    let errors_of = |db: &dyn Database, item| checked(db, module, item, || {}).err().unwrap_or_default();
+    module.define(db, text, errors_of).map_err(|errors| Diagnostics::in_text(text.to_owned(), errors))
+}
+
+/// The same module in a fresh database. Move your own inputs too, then drop the old database.
+pub fn renew(old: &dyn Database, module: Module, fresh: &dyn Database) -> Module {
+    Module::from_text(fresh, &module.text(old))
+}
+
+pub(crate) fn find_function(db: &dyn Database, module: Module, name: &str) -> Result<Item, Diagnostics> {
+    let missing = || Diagnostics::of_request(format!("no function `{}` is defined", global_name(name)));
+    definition(db, module, name).ok_or_else(missing)
+}
+
+fn check_items(db: &dyn Database, module: Module, items: &[Item]) -> Result<(), Diagnostics> {
+    let errors = items.iter().map(|&item| (item, item_errors(db, module, item).to_vec()));
+    let errors: Vec<_> = errors.filter(|(_, errors)| !errors.is_empty()).collect();
+    if errors.is_empty() { Ok(()) } else { Err(Diagnostics::in_items(db, module, errors)) }
+}

@@ -1,0 +1,81 @@
+//! The ways to change a session's module.
+
+use std::ops::Range;
+
+use chrec_lower::Change;
+use salsa::Database;
+
+use crate::queries::global_name;
+use crate::session::SessionDatabase;
+use crate::{Diagnostics, Session, database};
+
+impl Session {
+    /// Takes a whole new text, which may have errors. Only the part that differs is read.
+    pub fn set_text(&mut self, text: &str) {
+        self.cancel_snapshots();
+        let changes = self.module.set_text(&mut self.db, text);
+        self.finish_edit(&changes);
+    }
+
+    /// Replaces a range of bytes in [`Session::text`]. It fails only if there is no such range.
+    pub fn edit(&mut self, range: Range<usize>, replacement: &str) -> Result<(), Diagnostics> {
+        let mut text = self.text();
+        if text.get(range.clone()).is_none() {
+            let length = text.len();
+            return Err(Diagnostics::of_request(format!(
+                "{range:?} is not a range of whole characters in a text of {length} bytes"
+            )));
+        }
+        text.replace_range(range, replacement);
+        self.set_text(&text);
+        Ok(())
+    }
+
+    /// Adds the functions, globals, types or metadata in `text`, or replaces those of their names.
+    /// For a function, the time does not depend on the size of the module.
+    ///
+    /// If any of them has an error, nothing changes, and the errors point into `text`.
+    pub fn define(&mut self, text: &str) -> Result<(), Diagnostics> {
+        self.cancel_snapshots();
+        let changes = database::define(&mut self.db, self.module, text);
+        self.finish_edit(changes.as_deref().unwrap_or_default());
+        changes.map(drop)
+    }
+
+    /// Removes a function or a global. What still uses it has an error from then on.
+    pub fn remove(&mut self, name: &str) -> Result<(), Diagnostics> {
+        let name = global_name(name);
+        if !self.module.names(&self.db).contains_key(&name) {
+            return Err(Diagnostics::of_request(format!("`{name}` is not defined")));
+        }
+        self.cancel_snapshots();
+        let changes = self.module.remove(&mut self.db, &name);
+        self.finish_edit(&changes);
+        Ok(())
+    }
+
+    /// Moves the module to a fresh database, which frees every result. Edits do this by themselves
+    /// once the results for old versions outweigh those for the present one.
+    pub fn renew(&mut self) {
+        let _span = tracing::debug_span!("renew").entered();
+        self.cancel_snapshots();
+        let fresh = SessionDatabase::new(self.db.recorder.clone());
+        self.module = database::renew(&self.db, self.module, &fresh);
+        self.db = fresh;
+        self.db.recorder.iter().for_each(|recorder| recorder.note_renewal());
+    }
+
+    /// Returns once no other thread is reading.
+    fn cancel_snapshots(&mut self) {
+        if self.snapshots.revoke() {
+            self.db.trigger_cancellation();
+        }
+    }
+
+    fn finish_edit(&mut self, changes: &[Change]) {
+        self.db.recorder.iter().for_each(|recorder| recorder.note(changes));
+        if self.db.gauge.is_time_to_renew(&self.db, self.module) {
+            self.renew();
+        }
+    }
+}

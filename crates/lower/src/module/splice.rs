@@ -1,0 +1,120 @@
+//! Replaces a run of items. Every edit comes down to this.
+
+use std::ops::Range;
+
+use chrec_syntax::{ItemKind, parse_header};
+use rustc_hash::{FxHashMap, FxHashSet};
+use salsa::{Database, Setter};
+use smol_str::SmolStr;
+
+use super::{Item, Module, Names, Piece, takes_block_address};
+
+/// What an edit did to one item.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// The item's name, with its sigil.
+    pub name: SmolStr,
+    pub kind: ChangeKind,
+}
+
+/// How an item changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ChangeKind {
+    /// A function's text changed, but not the header, which is all that its callers read.
+    Body,
+    Edited,
+    Added,
+    Removed,
+}
+
+impl Module {
+    /// Puts `pieces` in place of the items at `range`, and sets only the inputs that differ.
+    /// An old item lives on if a piece has its kind and name, wherever in the range that is.
+    ///
+    /// Unless later items have to move, the time does not depend on the size of the module.
+    pub(super) fn splice(
+        self,
+        db: &mut dyn Database,
+        range: Range<usize>,
+        pieces: &[Piece<'_>],
+        changes: &mut Vec<Change>,
+    ) {
+        let old = self.items(db)[range.clone()].to_vec();
+        let mut size = self.size(db);
+        size.bytes -= old.iter().map(|item| item.text(db).len()).sum::<usize>();
+        size.bytes += pieces.iter().map(|piece| piece.text.len()).sum::<usize>();
+        let touches_addresses = pieces.iter().any(|piece| takes_block_address(piece.text))
+            || old.iter().any(|item| takes_block_address(item.text(db)));
+
+        let mut spare = FxHashMap::<_, Vec<Item>>::default();
+        for &item in old.iter().rev() {
+            spare.entry((item.kind(db), item.name(db).clone())).or_default().push(item);
+        }
+        let mut note = |name: &Option<SmolStr>, kind| {
+            changes.extend(name.clone().map(|name| Change { name, kind }));
+        };
+        let mut new = Vec::with_capacity(pieces.len());
+        for piece in pieces {
+            let reused = spare.get_mut(&(piece.kind, piece.name.clone())).and_then(Vec::pop);
+            match reused {
+                Some(item) if item.text(db) == piece.text => {}
+                Some(item) => {
+                    let before = item.set_text(db).to(piece.text.to_owned());
+                    note(&piece.name, kind_of_edit(&before, piece));
+                }
+                None => note(&piece.name, ChangeKind::Added),
+            }
+            new.push(reused.unwrap_or_else(|| piece.to_item(db)));
+        }
+        let retired: FxHashSet<Item> = spare.into_values().flatten().collect();
+        for item in old.iter().filter(|item| retired.contains(item)) {
+            note(item.name(db), ChangeKind::Removed);
+            size.retired_items += 1;
+            size.retired_bytes += item.text(db).len();
+        }
+
+        if new != old {
+            self.place(db, range, &old, &new);
+        }
+        if touches_addresses {
+            self.update_address_users(db, &new);
+        }
+        self.set_size(db).to(size);
+    }
+
+    /// A setter hands back the old value, so the list and the index are changed and not copied.
+    fn place(self, db: &mut dyn Database, range: Range<usize>, old: &[Item], new: &[Item]) {
+        let mut items = self.set_items(db).to(Vec::new());
+        let mut names = self.set_names(db).to(Names::default());
+        for &item in old {
+            item.name(db).iter().for_each(|name| names.remove(name.clone(), item));
+        }
+        if new.len() != old.len() && range.end < items.len() {
+            names.shift(range.end, range.start + new.len());
+        }
+        for (position, &item) in (range.start..).zip(new) {
+            item.name(db).iter().for_each(|name| names.insert(name.clone(), position, item));
+        }
+        items.splice(range, new.iter().copied());
+        self.set_items(db).to(items);
+        self.set_names(db).to(names);
+    }
+
+    fn update_address_users(self, db: &mut dyn Database, new: &[Item]) {
+        let candidates: FxHashSet<&Item> = self.address_users(db).iter().chain(new).collect();
+        let is_user = |item: &Item| candidates.contains(item) && takes_block_address(item.text(db));
+        let users: Vec<Item> = self.items(db).iter().copied().filter(is_user).collect();
+        if users != self.address_users(db) {
+            self.set_address_users(db).to(users);
+        }
+    }
+}
+
+fn kind_of_edit(before: &str, after: &Piece<'_>) -> ChangeKind {
+    let same_header = || parse_header(before).root().text() == parse_header(after.text).root().text();
+    if after.kind == ItemKind::Definition && same_header() {
+        ChangeKind::Body
+    } else {
+        ChangeKind::Edited
+    }
+}
