@@ -41,14 +41,22 @@ pub fn check(db: &dyn Database, module: Module) -> Result<(), Diagnostics> {
 }
 
 /// A function's body as the key that the analyses and [`transform::optimize`] take.
-pub fn function_code<'db>(db: &'db dyn Database, module: Module, name: &str) -> Result<Code<'db>, Diagnostics> {
+pub fn function_code<'db>(
+    db: &'db dyn Database,
+    module: Module,
+    name: &str,
+) -> Result<Code<'db>, Diagnostics> {
     let item = find_function(db, module, name)?;
     check_items(db, module, &[item])?;
     Ok(function(db, module, item).expect("a definition without errors has a body").1)
 }
 
 /// As [`Session::optimize`](crate::Session::optimize), on the calling thread.
-pub fn optimize(db: &dyn Database, module: Module, pipeline: &Pipeline) -> Result<String, Diagnostics> {
+pub fn optimize(
+    db: &dyn Database,
+    module: Module,
+    pipeline: &Pipeline,
+) -> Result<String, Diagnostics> {
     check(db, module)?;
     Ok(assemble(db, module, schedule(db, pipeline)))
 }
@@ -66,9 +74,16 @@ pub fn optimize_function<'db>(
 }
 
 /// As [`Session::define`](crate::Session::define).
-pub fn define(db: &mut dyn Database, module: Module, text: &str) -> Result<Vec<Change>, Diagnostics> {
-    let errors_of = |db: &dyn Database, item| checked(db, module, item, || {}).err().unwrap_or_default();
-    module.define(db, text, errors_of).map_err(|errors| Diagnostics::in_text(text.to_owned(), errors))
+pub fn define(
+    db: &mut dyn Database,
+    module: Module,
+    text: &str,
+) -> Result<Vec<Change>, Diagnostics> {
+    let errors_of =
+        |db: &dyn Database, item| checked(db, module, item, || {}).err().unwrap_or_default();
+    module
+        .define(db, text, errors_of)
+        .map_err(|errors| Diagnostics::in_text(text.to_owned(), errors))
 }
 
 /// The same module in a fresh database. Move your own inputs too, then drop the old database.
@@ -76,8 +91,13 @@ pub fn renew(old: &dyn Database, module: Module, fresh: &dyn Database) -> Module
     Module::from_text(fresh, &module.text(old))
 }
 
-pub(crate) fn find_function(db: &dyn Database, module: Module, name: &str) -> Result<Item, Diagnostics> {
-    let missing = || Diagnostics::of_request(format!("no function `{}` is defined", global_name(name)));
+pub(crate) fn find_function(
+    db: &dyn Database,
+    module: Module,
+    name: &str,
+) -> Result<Item, Diagnostics> {
+    let missing =
+        || Diagnostics::of_request(format!("no function `{}` is defined", global_name(name)));
     definition(db, module, name).ok_or_else(missing)
 }
 

@@ -93,7 +93,10 @@ impl Diagnostics {
     }
 
     /// The line on which an error starts, with its part of that marked.
-    fn snippet(&self, Location { range, line }: &Location) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+    fn snippet(
+        &self,
+        Location { range, line }: &Location,
+    ) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
         let (before, after) = self.text.split_at(range.start);
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let end = range.start + after.find(['\r', '\n']).unwrap_or(after.len());

@@ -14,6 +14,24 @@ use rustc_hash::FxBuildHasher;
 use salsa::{Database, Event, EventKind, IngredientIndex};
 use smol_str::SmolStr;
 
+/// These are about the module or the pipeline, whichever function happens to ask first.
+const SHARED_QUERIES: [&str; 14] = [
+    "access_notes",
+    "address_taken",
+    "attribute_group",
+    "block_addresses",
+    "branch_weights",
+    "data_layout",
+    "loop_hints",
+    "named_item",
+    "named_type",
+    "operands",
+    "stages",
+    "steps",
+    "symbol",
+    "value_range",
+];
+
 /// How often each query was met, by its name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Counts(BTreeMap<String, usize>);
@@ -89,11 +107,17 @@ impl fmt::Display for QueryLog {
             writeln!(out, "the database was renewed")?;
         }
         writeln!(out, "ran: {}", self.executed)?;
-        for (name, FunctionLog { executed, causes }) in &self.functions {
-            let cause = if causes.is_empty() { String::new() } else { format!(", because of {}", causes.join(", ")) };
-            writeln!(out, "  @{name}{cause}: {executed}")?;
+        self.functions.iter().try_for_each(|(name, function)| writeln!(out, "  @{name}{function}"))
+    }
+}
+
+/// What follows the function's name in a log.
+impl fmt::Display for FunctionLog {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.causes.is_empty() {
+            write!(out, ", because of {}", self.causes.join(", "))?;
         }
-        Ok(())
+        write!(out, ": {}", self.executed)
     }
 }
 
@@ -155,11 +179,14 @@ impl Recorder {
 
     /// All that was noted since the last call.
     pub fn take(&self, db: &dyn Database, module: Module) -> QueryLog {
-        let mut log = QueryLog { renewed: self.0.renewed.swap(false, Ordering::Relaxed), ..QueryLog::default() };
+        let mut log = QueryLog {
+            renewed: self.0.renewed.swap(false, Ordering::Relaxed),
+            ..QueryLog::default()
+        };
         for ((function, query), count) in drain(&self.0.executed) {
             let query = db.ingredient_debug_name(query);
             log.executed.add(&query, count);
-            if let Some(name) = function {
+            if let Some(name) = function.filter(|_| !SHARED_QUERIES.contains(&&*query)) {
                 log.functions.entry(name[1..].to_owned()).or_default().executed.add(&query, count);
             }
         }
@@ -176,7 +203,9 @@ impl Recorder {
 }
 
 /// Empties a map without losing what another thread adds meanwhile.
-fn drain<K: Clone + Eq + std::hash::Hash, V: Copy>(map: &DashMap<K, V, FxBuildHasher>) -> Vec<(K, V)> {
+fn drain<K: Clone + Eq + std::hash::Hash, V: Copy>(
+    map: &DashMap<K, V, FxBuildHasher>,
+) -> Vec<(K, V)> {
     let mut entries = Vec::new();
     map.retain(|key, value| {
         entries.push((key.clone(), *value));

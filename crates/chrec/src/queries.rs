@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use chrec_analysis::{Code, violations};
 use chrec_ir::{Place, PrintedFunction, Printing, print_function};
-use chrec_lower::{Function, Item, ItemError, ItemKind, Module, ModuleMetadata, read_item, reference_errors, resolve};
+use chrec_lower::{
+    Function, Item, ItemError, ItemKind, Module, ModuleMetadata, read_item, reference_errors,
+    resolve,
+};
 use chrec_syntax::canonical_name;
 use chrec_transform::{Outcome, Pipeline, Schedule, optimize};
 use salsa::Database;

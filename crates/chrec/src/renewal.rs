@@ -72,7 +72,8 @@ impl Gauge {
     pub fn is_time_to_renew(&self, db: &dyn Database, module: Module) -> bool {
         let (mut books, size) = (self.books(), module.size(db));
         let bodies = books.new_bodies.drain(..).map(|id| Code::from_id(id).body(db).value_count());
-        let added = bodies.sum::<usize>() * VALUE + self.0.entries.swap(0, Ordering::Relaxed) * ENTRY;
+        let added =
+            bodies.sum::<usize>() * VALUE + self.0.entries.swap(0, Ordering::Relaxed) * ENTRY;
         books.results += added;
         let bytes_before = books.bytes.replace(size.bytes).unwrap_or(size.bytes);
         if added >= books.live_results(bytes_before) {
@@ -115,6 +116,10 @@ impl Books {
     /// The weight of the results for a text of this length. It falls if the text has shrunk.
     fn live_results(&self, bytes: usize) -> usize {
         let (weight, bytes_then) = self.peak;
-        if bytes < bytes_then { (weight as f64 * bytes as f64 / bytes_then as f64) as usize } else { weight }
+        if bytes < bytes_then {
+            (weight as f64 * bytes as f64 / bytes_then as f64) as usize
+        } else {
+            weight
+        }
     }
 }

@@ -36,13 +36,21 @@ impl Session {
         let mut before = self.optimize_function(name, &first_passes(pipeline, 0))?;
         let revision = |(pass, passes): (Pass, Pipeline)| {
             let text = self.optimize_function(name, &passes)?;
-            Ok(Revision { pass, changed: std::mem::replace(&mut before, text.clone()) != text, text })
+            Ok(Revision {
+                pass,
+                changed: std::mem::replace(&mut before, text.clone()) != text,
+                text,
+            })
         };
         steps(pipeline).map(revision).collect()
     }
 
     /// The whole module after each time that the pipeline runs `pass`.
-    pub fn optimize_until(&self, pass: Pass, pipeline: &Pipeline) -> Result<Vec<String>, Diagnostics> {
+    pub fn optimize_until(
+        &self,
+        pass: Pass,
+        pipeline: &Pipeline,
+    ) -> Result<Vec<String>, Diagnostics> {
         steps(pipeline).filter(|step| step.0 == pass).map(|step| self.optimize(&step.1)).collect()
     }
 
@@ -76,7 +84,9 @@ impl Session {
             })
         })?;
         match complaints.into_iter().flatten().next() {
-            Some(complaint) => Err(Diagnostics::of_request(format!("this is a bug in chrec: {complaint}"))),
+            Some(complaint) => {
+                Err(Diagnostics::of_request(format!("this is a bug in chrec: {complaint}")))
+            }
             None => Ok(()),
         }
     }
@@ -93,14 +103,24 @@ fn steps(pipeline: &Pipeline) -> impl Iterator<Item = (Pass, Pipeline)> {
     (1..).zip(&pipeline.passes).map(|(count, &pass)| (pass, first_passes(pipeline, count)))
 }
 
-fn code_after<'db>(db: &'db dyn Database, module: Module, item: Item, passes: &Pipeline) -> Option<Code<'db>> {
+fn code_after<'db>(
+    db: &'db dyn Database,
+    module: Module,
+    item: Item,
+    passes: &Pipeline,
+) -> Option<Code<'db>> {
     match &optimized(db, module, item, schedule(db, passes))?.1.revision {
         Some(revision) => Some(revision.code),
         None => Some(function(db, module, item)?.1),
     }
 }
 
-fn statistics(db: &dyn Database, module: Module, item: Item, pipeline: &Pipeline) -> Option<Vec<PassStatistics>> {
+fn statistics(
+    db: &dyn Database,
+    module: Module,
+    item: Item,
+    pipeline: &Pipeline,
+) -> Option<Vec<PassStatistics>> {
     let (mut before, mut earlier) = (function(db, module, item)?.1, FxHashMap::default());
     let one_pass = |(pass, passes): (Pass, Pipeline)| {
         let code = code_after(db, module, item, &passes)?;

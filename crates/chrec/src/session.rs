@@ -116,7 +116,11 @@ impl Session {
 
     /// One function after the pipeline, followed by any new metadata that it needs. The time that
     /// this takes does not depend on the other functions, and they may have errors.
-    pub fn optimize_function(&self, name: &str, pipeline: &Pipeline) -> Result<String, Diagnostics> {
+    pub fn optimize_function(
+        &self,
+        name: &str,
+        pipeline: &Pipeline,
+    ) -> Result<String, Diagnostics> {
         let module = self.module;
         self.with_function(name, |db, item| {
             function_text(db, module, item, schedule(db, pipeline)).to_owned()
@@ -126,12 +130,17 @@ impl Session {
     /// What each pass of the pipeline did to each loop, or why it did nothing.
     pub fn remarks(&self, pipeline: &Pipeline) -> Result<Vec<Remark>, Diagnostics> {
         let module = self.module;
-        let all = self.map_definitions(|db, item| remarks(db, module, item, schedule(db, pipeline)))?;
+        let all =
+            self.map_definitions(|db, item| remarks(db, module, item, schedule(db, pipeline)))?;
         Ok(all.into_iter().flatten().collect())
     }
 
     /// The [`Session::remarks`] on one function.
-    pub fn function_remarks(&self, name: &str, pipeline: &Pipeline) -> Result<Vec<Remark>, Diagnostics> {
+    pub fn function_remarks(
+        &self,
+        name: &str,
+        pipeline: &Pipeline,
+    ) -> Result<Vec<Remark>, Diagnostics> {
         self.with_function(name, |db, item| remarks(db, self.module, item, schedule(db, pipeline)))
     }
 

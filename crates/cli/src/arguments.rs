@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use chrec::Pipeline;
 use clap::{Args, Parser, Subcommand};
@@ -17,11 +18,15 @@ pub struct Arguments {
     /// How many threads to use [default: all cores]
     #[arg(short, long, global = true, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+    /// Write a trace of the queries, which Perfetto opens
+    #[arg(long, global = true, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Parse and verify a module
+    #[command(after_help = "Example: clang -S -emit-llvm kernel.c -o - | chrec check -")]
     Check(Source),
     /// Write optimised LLVM IR
     #[command(
@@ -29,11 +34,23 @@ pub enum Command {
     )]
     Opt(crate::opt::Options),
     /// Report on loops, expressions, ranges and trip counts
+    #[command(after_help = "Example: chrec analyze kernel.ll --function sum --json")]
     Analyze(crate::analyze::Options),
     /// Optimise a module and run its `@main`
+    #[command(after_help = "Example: chrec run program.ll --passes loops -- first second")]
     Run(crate::run::Options),
     /// Define, inspect and call functions interactively
+    #[command(after_help = "Example: echo '@sum(10)' | chrec repl kernel.ll")]
     Repl(crate::repl::Options),
+    /// Optimise a file again on each save, and say what ran again
+    #[command(after_help = "Example: chrec watch kernel.ll -o kernel.opt.ll")]
+    Watch(crate::watch::Options),
+    /// Feed successive versions of a module to one session, and say what ran for each
+    #[command(after_help = "Example: chrec replay v0.ll v1.ll v2.ll --passes loops --json")]
+    Replay(crate::replay::Options),
+    /// Write a script that completes these commands in a shell
+    #[command(after_help = "Example: source <(chrec completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Arguments {

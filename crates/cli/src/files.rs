@@ -7,7 +7,7 @@ use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use chrec::{Diagnostics, MAX_INPUT_BYTES, Session};
 use clap::Args;
 
@@ -20,7 +20,7 @@ pub struct Source {
 
 /// Errors in a module, ready to be shown.
 #[derive(Debug)]
-pub struct Located(String);
+struct Located(String);
 
 impl fmt::Display for Located {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -31,7 +31,7 @@ impl fmt::Display for Located {
 impl std::error::Error for Located {}
 
 impl Source {
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         if self.file == Path::new("-") {
             "<stdin>".to_owned()
         } else {
@@ -39,7 +39,7 @@ impl Source {
         }
     }
 
-    pub fn read(&self) -> Result<Vec<u8>> {
+    fn read(&self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let limit = MAX_INPUT_BYTES as u64 + 1;
         let read = if self.file == Path::new("-") {
@@ -54,19 +54,55 @@ impl Source {
         Ok(bytes)
     }
 
+    pub fn text(&self) -> Result<String> {
+        self.with_text(str::to_owned)
+    }
+
+    fn with_text<T>(&self, work: impl FnOnce(&str) -> T) -> Result<T> {
+        Ok(work(&chrec::decode(&self.read()?).with_context(|| self.name())?))
+    }
+
     /// The session is never dropped: the process is about to end, which frees it far faster.
     pub fn open(&self, jobs: Option<NonZeroUsize>) -> Result<ManuallyDrop<Session>> {
-        let bytes = self.read()?;
-        let mut session = Session::new(&chrec::decode(&bytes).with_context(|| self.name())?);
+        self.open_with(Session::new, jobs)
+    }
+
+    /// As [`Source::open`], with a session that `new` makes.
+    pub fn open_with(
+        &self,
+        new: fn(&str) -> Session,
+        jobs: Option<NonZeroUsize>,
+    ) -> Result<ManuallyDrop<Session>> {
+        let mut session = self.with_text(new)?;
         jobs.into_iter().for_each(|jobs| session.set_jobs(jobs));
         Ok(ManuallyDrop::new(session))
     }
 
+    /// Refuses an output that would replace this file.
+    pub fn protect_from(&self, output: &Path) -> Result<()> {
+        let same = same_file::is_same_file(&self.file, output).unwrap_or(false);
+        ensure!(!same, "the result would replace the input {}; write it elsewhere", self.name());
+        Ok(())
+    }
+
     /// Puts this file's name into the errors.
     pub fn locate<T>(&self, result: Result<T, Diagnostics>) -> Result<T> {
-        let colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-        Ok(result.map_err(|errors| Located(errors.render(&self.name(), colored)))?)
+        locate(&self.name(), result)
     }
+}
+
+/// Says that the errors are in the text called `name`.
+pub fn locate<T>(name: &str, result: Result<T, Diagnostics>) -> Result<T> {
+    let colored = || io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    Ok(result.map_err(|errors| Located(errors.render(name, colored())))?)
+}
+
+/// Shows an error. Nothing more can be done if standard error is closed.
+pub fn complain(error: &anyhow::Error) {
+    _ = match error.downcast_ref::<Located>() {
+        Some(located) => write!(io::stderr(), "{located}"),
+        None => writeln!(io::stderr(), "error: {error:#}"),
+    };
 }
 
 /// Writes to standard output, or replaces a file in one step so that a failure leaves the old one.

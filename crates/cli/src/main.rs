@@ -5,43 +5,52 @@ mod arguments;
 mod files;
 mod opt;
 mod repl;
+mod replay;
 mod run;
+mod trace;
+mod versions;
+mod watch;
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
+use anyhow::Result;
 use arguments::{Arguments, Command};
+use clap::CommandFactory;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let arguments = Arguments::read();
-    let result = match &arguments.command {
-        Command::Check(source) => {
-            source.open(arguments.jobs).and_then(|session| source.locate(session.check()))
-        }
-        Command::Analyze(options) => analyze::run(options, arguments.jobs),
-        Command::Repl(options) => repl::run(options, arguments.jobs),
-        Command::Run(options) => run::run(options, arguments.jobs),
-        Command::Opt(options) => opt::run(options, arguments.jobs),
-    };
+    let result = execute(&Arguments::read());
+    trace::finish();
+    let is_closed_pipe = |error: &io::Error| error.kind() == ErrorKind::BrokenPipe;
     match result {
         Ok(()) => ExitCode::SUCCESS,
         // The reader of our output has seen all that it wants.
-        Err(error)
-            if error
-                .downcast_ref::<std::io::Error>()
-                .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+        Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
         Err(error) => {
-            match error.downcast_ref::<files::Located>() {
-                Some(located) => eprint!("{located}"),
-                None => eprintln!("error: {error:#}"),
-            }
+            files::complain(&error);
             ExitCode::FAILURE
+        }
+    }
+}
+
+fn execute(arguments: &Arguments) -> Result<()> {
+    arguments.trace.as_deref().map(trace::start).transpose()?;
+    let jobs = arguments.jobs;
+    match &arguments.command {
+        Command::Check(source) => source.locate(source.open(jobs)?.check()),
+        Command::Opt(options) => opt::run(options, jobs),
+        Command::Analyze(options) => analyze::run(options, jobs),
+        Command::Run(options) => run::run(options, jobs),
+        Command::Repl(options) => repl::run(options, jobs),
+        Command::Watch(options) => watch::run(options, jobs),
+        Command::Replay(options) => replay::run(options, jobs),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "chrec", &mut script);
+            files::write(None, &String::from_utf8(script)?)
         }
     }
 }

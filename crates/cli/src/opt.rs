@@ -1,11 +1,15 @@
 //! `chrec opt`
 
-use std::fmt::Write;
+use std::fmt::{self, Write as _};
+use std::io::{self, Write as _};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
+use chrec::{Counts, Pass, PassStatistics, Session};
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
 
 use crate::arguments::PipelineArguments;
 use crate::files::{self, Source};
@@ -23,6 +27,12 @@ pub struct Options {
     /// Say for each loop what each pass did, or why it did nothing
     #[arg(long)]
     remarks: bool,
+    /// Show the module on standard error after each run of this pass
+    #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = pass_names())]
+    print_after: Vec<Pass>,
+    /// Say what each pass did, and how often each query ran
+    #[arg(long)]
+    stats: bool,
     /// Accepted as in `opt`; the output is always text
     #[arg(short = 'S')]
     text: bool,
@@ -30,20 +40,53 @@ pub struct Options {
     pipeline: PipelineArguments,
 }
 
+fn pass_names() -> impl TypedValueParser<Value = Pass> {
+    let named = |name: String| Pass::all().find(|pass| pass.name() == name).ok_or("no such pass");
+    PossibleValuesParser::new(Pass::all().map(Pass::name)).try_map(named)
+}
+
 pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
-    let session = options.source.open(jobs)?;
-    let pipeline = options.pipeline.pipeline();
+    let (source, pipeline) = (&options.source, options.pipeline.pipeline());
+    if let Some(pass) = options.print_after.iter().find(|pass| !pipeline.passes.contains(pass)) {
+        let message = format!("--print-after names {}, which --passes does not run\n", pass.name());
+        clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
+    }
+    let session =
+        source.open_with(if options.stats { Session::with_log } else { Session::new }, jobs)?;
     if options.verify_each {
-        options.source.locate(session.check())?;
-        session
-            .verify_each(&pipeline)
-            .map_err(|message| anyhow!("this is a bug in chrec: {message}"))?;
+        source.locate(session.verify_each(&pipeline))?;
     }
-    let text = options.source.locate(session.optimize(&pipeline))?;
+    let text = source.locate(session.optimize(&pipeline))?;
+    let executed = session.take_log().executed;
+
     let mut report = String::new();
-    if options.remarks {
-        session.remarks(&pipeline).iter().try_for_each(|remark| writeln!(report, "{remark}"))?;
+    for &pass in &options.print_after {
+        for module in source.locate(session.optimize_until(pass, &pipeline))? {
+            write!(report, "; after {}\n{module}", pass.name())?;
+        }
     }
-    eprint!("{report}");
+    if options.remarks {
+        for remark in source.locate(session.remarks(&pipeline))? {
+            writeln!(report, "{remark}")?;
+        }
+    }
+    if options.stats {
+        write_statistics(&mut report, &source.locate(session.statistics(&pipeline))?, &executed)?;
+    }
+    // The result must be written even if nobody reads the report.
+    _ = io::stderr().write_all(report.as_bytes());
     files::write(options.output.as_deref(), &text)
+}
+
+fn write_statistics(out: &mut String, passes: &[PassStatistics], executed: &Counts) -> fmt::Result {
+    writeln!(out, "pass             functions changed  loops changed  instructions after")?;
+    for PassStatistics { pass, functions_changed, loops_changed, instructions } in passes {
+        writeln!(
+            out,
+            "{:16} {functions_changed:17} {loops_changed:14} {instructions:19}",
+            pass.name()
+        )?;
+    }
+    writeln!(out, "\n{:25} {:>8}", "query", "runs")?;
+    executed.iter().try_for_each(|(query, count)| writeln!(out, "{query:25} {count:8}"))
 }

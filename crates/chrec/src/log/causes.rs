@@ -36,7 +36,8 @@ pub(super) fn causes(
         }
         read.insert(name);
     }
-    let bears_on_users = |name: &String| changed.get(name.as_str()).is_some_and(|&kind| kind != ChangeKind::Body);
+    let bears_on_users =
+        |name: &String| changed.get(name.as_str()).is_some_and(|&kind| kind != ChangeKind::Body);
     let causes: Vec<String> = read.into_iter().filter(bears_on_users).collect();
     if !causes.is_empty() {
         return causes;
@@ -51,7 +52,8 @@ fn mentions(tree: &Tree<'_>) -> Vec<String> {
     use SyntaxKind::{Global, GroupId, Local, MetadataId};
     let root = tree.root();
     let named = root.tokens().windows(2).filter(|pair| {
-        matches!(pair[1].kind, Global | Local | GroupId | MetadataId) && root.text_of(pair[0]) != "!dbg"
+        matches!(pair[1].kind, Global | Local | GroupId | MetadataId)
+            && root.text_of(pair[0]) != "!dbg"
     });
     let canonical = |written: &str| [&written[..1], &canonical_name(&written[1..])].concat();
     named.map(|pair| canonical(root.text_of(pair[1]))).collect()

@@ -36,7 +36,8 @@ impl Module {
             ItemError { range: shifted(range.start)..shifted(range.end), message }
         };
         let stray = parse(opening).errors.into_iter();
-        let mut errors: Vec<_> = stray.map(|error| located(offset, error.range, error.message)).collect();
+        let mut errors: Vec<_> =
+            stray.map(|error| located(offset, error.range, error.message)).collect();
         offset += opening.len();
 
         let (mut changes, mut undo, mut placed) = (Vec::new(), Vec::new(), Vec::new());
@@ -95,7 +96,9 @@ impl Module {
     /// LLVM wants the target first, and a type before its uses. Anything else goes at the end.
     fn place_for(self, db: &dyn Database, piece: &Piece<'_>) -> Range<usize> {
         let items = self.items(db);
-        let position = if piece.text.starts_with("target") || piece.text.starts_with("source_filename") {
+        let position = if piece.text.starts_with("target")
+            || piece.text.starts_with("source_filename")
+        {
             1
         } else if piece.kind == ItemKind::Type {
             let opens = |item: &&Item| matches!(item.kind(db), ItemKind::Other | ItemKind::Type);
@@ -120,7 +123,13 @@ impl Module {
     /// Keeps what comes to stand at `position` from running on from the item before it.
     fn end_line_before(self, db: &mut dyn Database, position: usize) -> Option<Undo> {
         let item = self.items(db)[position - 1];
-        if item.text(db).trim_end_matches([' ', '\t']).bytes().next_back().is_none_or(|last| last == b'\n') {
+        if item
+            .text(db)
+            .trim_end_matches([' ', '\t'])
+            .bytes()
+            .next_back()
+            .is_none_or(|last| last == b'\n')
+        {
             return None;
         }
         let text = with_line_end(item.text(db)).into_owned();
@@ -136,7 +145,8 @@ impl Module {
         piece: Piece<'_>,
         changes: &mut Vec<Change>,
     ) -> Undo {
-        let old = self.items(db)[range.clone()].first().map(|&item| (item, item.text(db).to_owned()));
+        let old =
+            self.items(db)[range.clone()].first().map(|&item| (item, item.text(db).to_owned()));
         self.splice(db, range.clone(), &[piece], changes);
         Undo { range: range.start..range.start + 1, old }
     }

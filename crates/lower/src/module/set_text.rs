@@ -30,7 +30,8 @@ impl Module {
         // The new text may be the continuation of an earlier item, so go back to a sure start.
         while first > 0 {
             (first, start) = (first - 1, start - old(first - 1).len());
-            let still_starts = || split_items(text, start).next().is_some_and(|item| item.offset == start);
+            let still_starts =
+                || split_items(text, start).next().is_some_and(|item| item.offset == start);
             if !old(first).is_empty() && still_starts() {
                 break;
             }

@@ -111,7 +111,8 @@ impl Module {
 }
 
 fn kind_of_edit(before: &str, after: &Piece<'_>) -> ChangeKind {
-    let same_header = || parse_header(before).root().text() == parse_header(after.text).root().text();
+    let same_header =
+        || parse_header(before).root().text() == parse_header(after.text).root().text();
     if after.kind == ItemKind::Definition && same_header() {
         ChangeKind::Body
     } else {
