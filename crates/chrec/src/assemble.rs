@@ -4,23 +4,23 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 
-use chrec_lower::{Item, ItemKind, Module, read_item};
+use chrec_lower::{Item, ItemKind, Module};
 use chrec_transform::Schedule;
 use salsa::Database;
 
+use crate::parts::{Part, parts, run_text};
 use crate::queries::printed;
 
 /// The optimised module. No item may have errors.
 pub(crate) fn assemble(db: &dyn Database, module: Module, schedule: Schedule<'_>) -> String {
     let _span = tracing::debug_span!("assemble").entered();
     let mut numbers = MetadataNumbers::new(db, module);
-    let mut pieces = Vec::with_capacity(module.items(db).len() * 2);
+    let mut pieces = Vec::with_capacity(parts(db, module).len() * 2);
     let mut previous = None;
-    for &item in module.items(db) {
-        let kind = item.kind(db);
-        let text = match kind {
-            ItemKind::Definition => numbers.function(item, schedule),
-            _ => &read_item(db, module, item).text,
+    for &part in parts(db, module) {
+        let (kind, text) = match part {
+            Part::Definition(item) => (ItemKind::Definition, numbers.function(item, schedule)),
+            Part::Run(run) => (run.first(db).kind(db), run_text(db, run)),
         };
         if text.is_empty() {
             continue;

@@ -62,7 +62,13 @@ impl Session {
         let fresh = SessionDatabase::new(self.db.recorder.clone());
         self.module = database::renew(&self.db, self.module, &fresh);
         self.db = fresh;
+        self.renewals += 1;
         self.db.recorder.iter().for_each(|recorder| recorder.note_renewal());
+    }
+
+    /// How often the database has been renewed.
+    pub fn renewals(&self) -> usize {
+        self.renewals
     }
 
     /// Returns once no other thread is reading.

@@ -5,7 +5,7 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use chrec_lower::{Item, ItemError};
+use chrec_lower::{Item, ItemError, Module};
 use salsa::{Cancelled, Database};
 
 use crate::log::charge_to;
@@ -14,17 +14,25 @@ use crate::queries::item_errors;
 /// Checks the item and, if nothing is wrong with it, does `work`. A panic becomes an error.
 pub(crate) fn checked<T>(
     db: &dyn Database,
-    module: chrec_lower::Module,
+    module: Module,
     item: Item,
     work: impl Fn() -> T,
 ) -> Result<T, Vec<ItemError>> {
-    let attempt = || match item_errors(db, module, item) {
+    guarded(db, item, || match item_errors(db, module, item) {
         [] => Ok(work()),
         errors => Err(errors.to_vec()),
-    };
+    })?
+}
+
+/// Does `work`, and makes of a panic an error in `item`.
+pub(crate) fn guarded<T>(
+    db: &dyn Database,
+    item: Item,
+    work: impl Fn() -> T,
+) -> Result<T, Vec<ItemError>> {
     loop {
-        match charge_to(db, item, || catch_unwind(AssertUnwindSafe(attempt))) {
-            Ok(result) => return result,
+        match charge_to(db, item, || catch_unwind(AssertUnwindSafe(&work))) {
+            Ok(result) => return Ok(result),
             Err(payload) => match payload.downcast_ref::<Cancelled>() {
                 // The thread that we waited for has stopped. Trying it ourselves shows why.
                 Some(Cancelled::PropagatedPanic) => {}

@@ -21,6 +21,7 @@ mod guard;
 mod input;
 mod log;
 mod parallel;
+mod parts;
 mod queries;
 mod remarks;
 mod renewal;

@@ -1,40 +1,38 @@
-//! Works on many items with several threads.
+//! Works on the parts of a module with several threads.
 
 use std::cmp::Reverse;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use chrec_lower::Item;
+use chrec_lower::Module;
 use salsa::Database;
+
+use crate::parts::{Part, parts};
 
 /// Less text than this is not worth starting a thread for.
 const BYTES_PER_THREAD: usize = 16 << 10;
 
-/// An item this long may keep a thread busy after the others have run out of work.
-const LARGE_ITEM_BYTES: usize = 4 << 10;
+/// A part this long may keep a thread busy after the others have run out of work.
+const LARGE_PART_BYTES: usize = 4 << 10;
 
-/// How many small items a thread takes at a time.
+/// How many small parts a thread takes at a time.
 const BATCH: usize = 16;
 
-/// What `work` makes of the items, in their order however up to `jobs` threads share them.
+/// What `work` makes of the parts, in their order however up to `jobs` threads share them.
 pub(crate) fn filter_map<Db: Database + Clone, T: Send>(
     db: &Db,
-    items: &[Item],
+    module: Module,
     jobs: usize,
-    work: impl Fn(&dyn Database, Item) -> Option<T> + Sync,
+    work: impl Fn(&dyn Database, Part<'_>) -> Option<T> + Sync,
 ) -> Vec<T> {
-    let serially = || items.iter().filter_map(|&item| work(db, item)).collect();
-    if jobs < 2 {
-        return serially();
-    }
-    let size = |position: &usize| items[*position].text(db).len();
-    let bytes: usize = (0..items.len()).map(|position| size(&position)).sum();
-    let threads = jobs.min(bytes / BYTES_PER_THREAD);
+    let parts = parts(db, module);
+    let threads = jobs.min(module.size(db).bytes / BYTES_PER_THREAD);
     if threads < 2 {
-        return serially();
+        return parts.iter().filter_map(|&part| work(db, part)).collect();
     }
+    let size = |position: &usize| parts[*position].size(db);
     let (mut large, small): (Vec<usize>, Vec<usize>) =
-        (0..items.len()).partition(|position| size(position) >= LARGE_ITEM_BYTES);
+        (0..parts.len()).partition(|position| size(position) >= LARGE_PART_BYTES);
     large.sort_by_cached_key(|position| Reverse(size(position)));
     let batches: Vec<&[usize]> = large.chunks(1).chain(small.chunks(BATCH)).collect();
 
@@ -42,7 +40,7 @@ pub(crate) fn filter_map<Db: Database + Clone, T: Send>(
     let drain = |db: &dyn Database| {
         let taken = std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed)));
         let positions = taken.copied().flatten();
-        positions.filter_map(|&at| Some((at, work(db, items[at])?))).collect::<Vec<_>>()
+        positions.filter_map(|&at| Some((at, work(db, parts[at])?))).collect::<Vec<_>>()
     };
     let mut results = std::thread::scope(|scope| {
         let spawn = |db: Db| scope.spawn(move || drain(&db));

@@ -2,13 +2,14 @@
 
 use std::num::NonZeroUsize;
 
-use chrec_lower::{Item, ItemKind, Module};
+use chrec_lower::{Item, Module};
 use chrec_transform::Pipeline;
 use salsa::{Database, Storage};
 
 use crate::assemble::{assemble, function_text};
 use crate::database::{Gauge, Recorder, find_function};
-use crate::guard::checked;
+use crate::guard::{checked, guarded};
+use crate::parts::{Part, parts, run_is_sound};
 use crate::queries::{printed, schedule};
 use crate::remarks::remarks;
 use crate::snapshot::Snapshots;
@@ -32,6 +33,7 @@ pub struct Session {
     pub(crate) db: SessionDatabase,
     pub(crate) module: Module,
     pub(crate) jobs: usize,
+    pub(crate) renewals: usize,
 }
 
 /// A session's salsa database, with those who listen to its events.
@@ -73,7 +75,7 @@ impl Session {
         let db = SessionDatabase::new(recorder);
         let module = Module::from_text(&db, text);
         let jobs = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        Session { snapshots: Snapshots::default(), db, module, jobs }
+        Session { snapshots: Snapshots::default(), db, module, jobs, renewals: 0 }
     }
 
     /// Sets how many threads may work at once. The results do not depend on it.
@@ -127,12 +129,12 @@ impl Session {
         })
     }
 
-    /// What each pass of the pipeline did to each loop, or why it did nothing.
-    pub fn remarks(&self, pipeline: &Pipeline) -> Result<Vec<Remark>, Diagnostics> {
-        let module = self.module;
-        let all =
-            self.map_definitions(|db, item| remarks(db, module, item, schedule(db, pipeline)))?;
-        Ok(all.into_iter().flatten().collect())
+    /// What each pass of the pipeline did to each loop, or why it did nothing. There are none for a
+    /// function with errors.
+    pub fn remarks(&self, pipeline: &Pipeline) -> Vec<Remark> {
+        let (db, schedule) = (self.db(), schedule(self.db(), pipeline));
+        let of_function = |item| guarded(db, item, || remarks(db, self.module, item, schedule));
+        self.definitions().flat_map(of_function).flatten().collect()
     }
 
     /// The [`Session::remarks`] on one function.
@@ -162,8 +164,10 @@ impl Session {
     }
 
     pub(crate) fn definitions(&self) -> impl Iterator<Item = Item> + '_ {
-        let items = self.module.items(&self.db).iter().copied();
-        items.filter(|item| item.kind(&self.db) == ItemKind::Definition)
+        parts(&self.db, self.module).iter().filter_map(|part| match part {
+            Part::Definition(item) => Some(*item),
+            Part::Run(_) => None,
+        })
     }
 
     /// Checks every item, and does `work` for each definition on several threads.
@@ -180,14 +184,27 @@ impl Session {
         work: impl Fn(&dyn Database, Item) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostics> {
         let (db, module) = (self.db(), self.module());
-        let outcomes = parallel::filter_map(&self.db, module.items(db), self.jobs, |db, item| {
-            let work = || (item.kind(db) == ItemKind::Definition).then(|| work(db, item));
-            checked(db, module, item, work).map_err(|errors| (item, errors)).transpose()
+        let outcomes = parallel::filter_map(&self.db, module, self.jobs, |db, part| match part {
+            Part::Definition(item) => Some(
+                checked(db, module, item, || work(db, item)).map_err(|errors| vec![(item, errors)]),
+            ),
+            Part::Run(run) if guarded(db, run.first(db), || run_is_sound(db, run)) == Ok(true) => {
+                None
+            }
+            Part::Run(run) => {
+                let errors = |&item: &Item| Some((item, checked(db, module, item, || {}).err()?));
+                let errors: Vec<_> = run.items(db).iter().filter_map(errors).collect();
+                (!errors.is_empty()).then_some(Err(errors))
+            }
         });
         if outcomes.iter().all(Result::is_ok) {
             return Ok(outcomes.into_iter().flatten().collect());
         }
-        Err(Diagnostics::in_items(db, module, outcomes.into_iter().filter_map(Result::err)))
+        Err(Diagnostics::in_items(
+            db,
+            module,
+            outcomes.into_iter().filter_map(Result::err).flatten(),
+        ))
     }
 
     /// Checks one function, and gives what `work` makes of it.

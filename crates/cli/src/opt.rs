@@ -66,7 +66,7 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
         }
     }
     if options.remarks {
-        for remark in source.locate(session.remarks(&pipeline))? {
+        for remark in session.remarks(&pipeline) {
             writeln!(report, "{remark}")?;
         }
     }

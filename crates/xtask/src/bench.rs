@@ -1,7 +1,11 @@
 //! `cargo xtask bench`: chrec and LLVM 22 in turns, on the same input.
 
 mod changed_loops;
+mod edits;
 mod jobs;
+mod latency;
+mod memory;
+mod modules;
 mod timing;
 
 use anyhow::Result;
@@ -31,11 +35,39 @@ enum Mode {
         #[arg(default_value = "")]
         filter: String,
     },
+    /// One-function edits of a real module through `chrec replay`
+    Edits {
+        /// How many edits to make
+        #[arg(long, value_name = "N", default_value_t = 200)]
+        edits: usize,
+    },
+    /// Replacing one function through the library, in a small module and a huge one
+    Replace,
+    /// Draw the time of an edit against the size of the module
+    Plot {
+        /// The SVG file to write
+        #[arg(default_value = "docs/edit-latency.svg")]
+        output: std::path::PathBuf,
+    },
+    /// Memory and mean time over many edits that each bring new constants and names
+    Memory {
+        /// How many edits to make
+        #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+        edits: usize,
+        /// Edit a real module and ask for all of it each time
+        #[arg(long)]
+        real: bool,
+    },
 }
 
 pub fn run(options: &Options) -> Result<()> {
     match &options.mode {
         None | Some(Mode::Loops) => jobs::loops(options),
         Some(Mode::Jobs { filter }) => jobs::all(options, filter),
+        Some(Mode::Edits { edits }) => edits::replay(options, *edits),
+        Some(Mode::Replace) => latency::replace(options),
+        Some(Mode::Plot { output }) => latency::plot(options, output),
+        Some(Mode::Memory { edits, real: false }) => memory::generated(*edits),
+        Some(Mode::Memory { edits, real: true }) => memory::real(options, *edits),
     }
 }

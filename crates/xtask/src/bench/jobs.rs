@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::Options;
 use super::changed_loops::{ChangedLoops, changed_loops};
+use super::modules::with_copies;
 use super::timing::{command, geometric_mean, in_turns};
 use crate::process::Usage;
 use crate::setup::{LLVM_DEFAULT, LLVM_LOOPS, Sample, root};
@@ -119,29 +120,4 @@ fn ten_times(options: &Options, chrec: &Path, corpus: &Path) -> Result<()> {
         println!("  {:24} {:8.1}x {:8.1}x", "growth", growth(0), growth(1));
     }
     Ok(())
-}
-
-/// The module with each function `count` times. Equal code would be one key and be optimised only
-/// once, so the loads and stores of each copy claim an alignment of their own.
-pub fn with_copies(text: &str, count: usize) -> String {
-    let mut out = text.to_owned();
-    for copy in 1..count {
-        let mut lines = text.lines();
-        while let Some(header) = lines.find(|line| line.starts_with("define ")) {
-            out += &header.replacen(" @", &format!(" @copy{copy}."), 1);
-            for line in lines.by_ref().take_while(|&line| line != "}") {
-                out.push('\n');
-                match line.split_once(", align ") {
-                    Some((access, rest)) => {
-                        let attachments =
-                            rest.trim_start_matches(|digit: char| digit.is_ascii_digit());
-                        out += &format!("{access}, align {}{attachments}", 16u64 << copy);
-                    }
-                    None => out += line,
-                }
-            }
-            out += "\n}\n";
-        }
-    }
-    out
 }

@@ -1,0 +1,75 @@
+//! A module as its functions and the runs of other items between them.
+//!
+//! With debug information a module has tens of thousands of items, nearly all of them small and
+//! seldom edited. Asking about each after every edit would cost more than the edit.
+
+use std::hash::BuildHasher;
+
+use chrec_lower::{Item, ItemKind, Module, read_item, reference_errors};
+use rustc_hash::FxBuildHasher;
+use salsa::Database;
+
+/// About how many items a run has.
+const RUN_LENGTH: u64 = 128;
+
+#[derive(Clone, Copy, PartialEq, Eq, salsa::SalsaValue)]
+pub(crate) enum Part<'db> {
+    Definition(Item),
+    Run(Run<'db>),
+}
+
+/// Items of one kind that follow one another, and are not function definitions.
+#[salsa::tracked]
+pub(crate) struct Run<'db> {
+    #[returns(copy)]
+    module: Module,
+    #[returns(copy)]
+    pub(crate) first: Item,
+    #[tracked]
+    #[returns(deref)]
+    pub(crate) items: Vec<Item>,
+}
+
+/// Where a run ends depends on names alone, so a new item changes only the run that it joins.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn parts<'db>(db: &'db dyn Database, module: Module) -> Vec<Part<'db>> {
+    let starts_run = |name| FxBuildHasher.hash_one(name).is_multiple_of(RUN_LENGTH);
+    let belong_together = |one: &Item, next: &Item| {
+        let kind = next.kind(db);
+        kind != ItemKind::Definition
+            && kind == one.kind(db)
+            && !next.name(db).as_ref().is_some_and(starts_run)
+    };
+    let part = |items: &[Item]| match items[0].kind(db) {
+        ItemKind::Definition => Part::Definition(items[0]),
+        _ => Part::Run(Run::new(db, module, items[0], items.to_vec())),
+    };
+    module.items(db).chunk_by(belong_together).map(part).collect()
+}
+
+/// Whether none of the items has an error.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn run_is_sound<'db>(db: &'db dyn Database, run: Run<'db>) -> bool {
+    let module = run.module(db);
+    run.items(db).iter().all(|&item| {
+        let read = read_item(db, module, item);
+        read.errors.is_empty() && reference_errors(db, module, item, read).is_empty()
+    })
+}
+
+/// The items as they are to be written.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn run_text<'db>(db: &'db dyn Database, run: Run<'db>) -> String {
+    let texts = run.items(db).iter().map(|&item| &*read_item(db, run.module(db), item).text);
+    texts.collect::<Vec<&str>>().concat()
+}
+
+impl Part<'_> {
+    /// Roughly how much text there is to work on.
+    pub(crate) fn size(self, db: &dyn Database) -> usize {
+        match self {
+            Part::Definition(item) => item.text(db).len(),
+            Part::Run(run) => run.items(db).len() * 64,
+        }
+    }
+}

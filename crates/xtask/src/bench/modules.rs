@@ -1,0 +1,93 @@
+//! Modules and edits to measure on.
+
+use std::ops::Range;
+
+/// One function of thirty lines, in a module of its own.
+const SMALL: &str = include_str!("../../../../test-data/corpus/small.ll");
+
+/// The small function under the name `@f{name}`. Each `version` has its own names and constants,
+/// inside the loop, so that no result of one serves another.
+pub fn function(name: usize, version: usize) -> String {
+    SMALL[SMALL.find("define").expect("it defines a function")..]
+        .replace("@dot", &format!("@f{name}"))
+        .replace("%start, %column", &format!("%start, {}", version + 1))
+        .replace("%product", &format!("%product.{version}"))
+}
+
+/// A module of `@f0`, `@f1` and so on, with the versions below `functions`.
+pub fn module(functions: usize) -> String {
+    let mut text = SMALL[..SMALL.find("define").expect("it defines a function")].to_owned();
+    text.extend((0..functions).map(|name| function(name, name)));
+    text
+}
+
+/// Edits a real module, each time in a function chosen at random.
+pub struct Editor {
+    pub text: String,
+    random: fastrand::Rng,
+}
+
+impl Editor {
+    pub fn new(text: String) -> Editor {
+        Editor { text, random: fastrand::Rng::with_seed(1) }
+    }
+
+    /// Raises one constant in the arithmetic of a function, and gives that function's text.
+    pub fn edit(&mut self) -> &str {
+        let starts: Vec<usize> =
+            self.text.match_indices("\ndefine ").map(|found| found.0 + 1).collect();
+        loop {
+            let start = starts[self.random.usize(..starts.len())];
+            let length = |text: &str| text[start..].find("\n}\n").expect("the function ends") + 3;
+            let constants = constants(&self.text[start..start + length(&self.text)]);
+            if let Some((range, value)) = self.random.choice(constants) {
+                let raised = (value + self.random.u32(1..100)).to_string();
+                self.text.replace_range(start + range.start..start + range.end, &raised);
+                return &self.text[start..start + length(&self.text)];
+            }
+        }
+    }
+}
+
+/// The constant second operands of 32- and 64-bit arithmetic and comparisons.
+fn constants(function: &str) -> Vec<(Range<usize>, u32)> {
+    const OPCODES: [&str; 7] = ["add", "sub", "mul", "and", "or", "xor", "icmp"];
+    let (mut found, mut end) = (Vec::new(), 0);
+    for line in function.split('\n') {
+        end += line.len();
+        if OPCODES.contains(&crate::listing::opcode(line.trim_start()))
+            && (line.contains(" i32 ") || line.contains(" i64 "))
+            && let Some((_, operand)) = line.rsplit_once(", ")
+            && let Ok(value @ ..1_000_000_000) = operand.parse()
+        {
+            found.push((end - operand.len()..end, value));
+        }
+        end += 1;
+    }
+    found
+}
+
+/// The module with each function `count` times. Equal code would be one key and be optimised only
+/// once, so the loads and stores of each copy claim an alignment of their own.
+pub fn with_copies(text: &str, count: usize) -> String {
+    let mut out = text.to_owned();
+    for copy in 1..count {
+        let mut lines = text.lines();
+        while let Some(header) = lines.find(|line| line.starts_with("define ")) {
+            out += &header.replacen(" @", &format!(" @copy{copy}."), 1);
+            for line in lines.by_ref().take_while(|&line| line != "}") {
+                out.push('\n');
+                match line.split_once(", align ") {
+                    Some((access, rest)) => {
+                        let attachments =
+                            rest.trim_start_matches(|digit: char| digit.is_ascii_digit());
+                        out += &format!("{access}, align {}{attachments}", 16u64 << copy);
+                    }
+                    None => out += line,
+                }
+            }
+            out += "\n}\n";
+        }
+    }
+    out
+}
