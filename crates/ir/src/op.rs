@@ -404,6 +404,8 @@ bitflags! {
         const STRIPPED = 1 << 27;
         /// A call has metadata arguments, which are not among its operands.
         const HIDDEN_ARGUMENTS = 1 << 28;
+        /// It has moved ahead of its block, whose debug records stay behind.
+        const HOISTED = 1 << 29;
 
         const FAST = 0b111_1111 << 8;
         /// The keywords that can make a result poison.

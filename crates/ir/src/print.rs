@@ -5,6 +5,7 @@ mod metadata;
 mod names;
 mod promises;
 mod records;
+mod variables;
 
 use std::borrow::Cow;
 

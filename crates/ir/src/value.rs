@@ -126,6 +126,7 @@ impl ValueData {
 
     /// Drops what would be undefined behaviour where the instruction did not run before.
     pub fn make_speculative(&mut self) {
+        self.flags |= Flags::HOISTED;
         if matches!(self.op, Op::Load | Op::Call(_)) {
             self.strip();
             self.flags -= Flags::SCOPED;

@@ -31,18 +31,19 @@ pub(crate) fn move_invariants(progress: &mut Progress<'_>) {
     let mut ssa = None;
     let mut changed = false;
     for id in flow.loops.ids() {
-        let counts = (hoisted[id], mover.promote(id, &mut ssa));
-        changed |= counts != (0, 0);
-        match counts {
-            (0, 0) => progress.declined(id, "nothing in it is invariant and safe to move"),
-            (hoisted, 0) => progress.changed(id, format!("hoisted {hoisted} instructions")),
-            (hoisted, promoted) => progress.changed(
-                id,
-                format!(
-                    "hoisted {hoisted} instructions and kept {promoted} locations in registers"
-                ),
-            ),
+        let promoted = mover.promote(id, &mut ssa);
+        let plural = |count: u32| if count == 1 { "" } else { "s" };
+        if let count @ 1.. = hoisted[id] {
+            progress.changed(id, format!("hoisted {count} instruction{}", plural(count)));
         }
+        if promoted > 0 {
+            let registers = format!("{promoted} register{}", plural(promoted));
+            progress.changed(id, format!("kept memory in {registers}"));
+        }
+        if hoisted[id] + promoted == 0 {
+            progress.declined(id, "nothing in it is invariant and safe to move");
+        }
+        changed |= hoisted[id] + promoted > 0;
     }
     if changed {
         remove_dead_code(&mut mover.editor, Some(flow.body.entry()));
@@ -79,6 +80,7 @@ impl Mover<'_> {
         }
         // The scope may be declared anew in each iteration.
         self.editor[value].flags -= Flags::SCOPED;
+        self.editor[value].flags |= Flags::HOISTED;
         self.editor.move_to(value, self.editor.before_terminator(preheader));
         true
     }

@@ -3,15 +3,26 @@
 //! Each copy of a source block gets that block's records, in their old places as far as those
 //! survive. A record whose value is gone, or is not certain to be the right copy, says `poison`.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
-use super::{Printer, View};
+use super::variables::Promoted;
+use super::{Printer, Printing, View};
 use crate::{
-    Adjacency, BlockId, Cfg, DebugRecord, DominatorTree, Id, Origin, Table, VALUE_HOLE, ValueId,
+    Adjacency, BlockId, Cfg, DebugRecord, DominatorTree, Flags, Id, Op, Origin, Table, VALUE_HOLE,
+    ValueId,
 };
+
+/// How many blocks in a row that are gone still have their records written.
+const MAX_EMPTIED: usize = 8;
 
 pub(super) struct Records<'a> {
     view: View<'a>,
+    records: Cow<'a, [DebugRecord]>,
+    promoted: Promoted<'a>,
+    /// The values just written that hold promoted variables, each with the rest of its record.
+    merged: Vec<(ValueId, &'a str)>,
     /// The position of the first record at or after each source value.
     starts: Vec<usize>,
     /// How far the records of each copy of a source block have been written.
@@ -34,10 +45,11 @@ struct Revised<'a> {
 
 impl<'a> Records<'a> {
     pub(super) fn new(view: View<'a>) -> Option<Self> {
-        let (source, records) = (view.printing.source, &view.printing.annotations.records);
-        if records.is_empty() {
+        if view.printing.annotations.records.is_empty() {
             return None;
         }
+        let promoted = Promoted::find(view);
+        let (source, records) = (view.printing.source, promoted.records(view));
         let starts = (0..=source.value_count())
             .map(|value| records.partition_point(|record| record.before.index() < value))
             .collect();
@@ -60,7 +72,8 @@ impl<'a> Records<'a> {
             let cfg = Cfg::of(view.body);
             Revised { instances, counts, copyings, dominators: DominatorTree::of(&cfg), cfg }
         });
-        Some(Records { view, starts, written: FxHashMap::default(), current: None, revised })
+        let (merged, written) = Default::default();
+        Some(Records { view, records, promoted, merged, starts, written, current: None, revised })
     }
 
     pub(super) fn write_before(&mut self, value: ValueId, printer: &mut Printer<'_>) {
@@ -73,7 +86,25 @@ impl<'a> Records<'a> {
                 printer,
             );
         };
-        if data.is_phi() || data.op.is_pad() {
+        if let Some(block) =
+            data.block.filter(|&at| self.view.body.instructions(at).start() == value)
+        {
+            let origin: &'a Origin<BlockId> = &origins.blocks[block];
+            self.current = origin.as_instance().map(|old| (old, &origin.copies[..]));
+        }
+        let is_leading = data.is_phi() || data.op.is_pad();
+        if !is_leading {
+            for (merged, rest) in self.merged.drain(..) {
+                printer.out.push_str("    #dbg_value(");
+                printer.typed(merged);
+                printer.out.extend([rest, "\n"]);
+            }
+        }
+        self.merged.extend(self.promoted.merging(self.view, value).map(|rest| (value, rest)));
+        if data.op == Op::CatchSwitch {
+            self.merged.clear();
+        }
+        if is_leading || data.flags.contains(Flags::HOISTED) {
             return;
         }
         let origin: &'a Origin<ValueId> = &origins.values[value];
@@ -84,19 +115,37 @@ impl<'a> Records<'a> {
         if let Some(last) = self.current
             && instance.map_or(data.op.is_terminator(), |(_, key)| key != last)
         {
-            let end = source.terminator(last.0);
-            let living =
-                self.revised.as_ref().and_then(|revised| *revised.instances.get(&(end, last.1))?);
-            if living.is_none() {
-                self.write_up_to(end, last, value, printer);
-            }
+            self.finish_block(last, value, printer);
         }
         if let Some((old, key)) = instance {
             self.write_up_to(old, key, value, printer);
             self.current = Some(key);
         }
-        if data.op.is_terminator() {
-            self.current = None;
+    }
+
+    /// Writes the rest of a block that has lost its terminator, and then the blocks that it
+    /// jumped to, as long as nothing else is left of them.
+    fn finish_block(
+        &mut self,
+        (block, copies): (BlockId, &'a [u32]),
+        at: ValueId,
+        printer: &mut Printer<'_>,
+    ) {
+        let source = self.view.printing.source;
+        let Some(revised) = &self.revised else { return };
+        let is_living = |old: ValueId| {
+            let now = revised.instances.get(&(old, copies)).copied().flatten();
+            now.is_some_and(|now| self.view.origin(now).as_instance() == Some(old))
+        };
+        let emptied =
+            std::iter::successors(Some(block), |&block| match *source.successors(block) {
+                [next] if !source.instructions(next).any(is_living) => Some(next),
+                _ => None,
+            });
+        if !is_living(source.terminator(block)) {
+            for block in emptied.take(MAX_EMPTIED).collect::<Vec<_>>() {
+                self.write_up_to(source.terminator(block), (block, copies), at, printer);
+            }
         }
     }
 
@@ -124,22 +173,41 @@ impl<'a> Records<'a> {
         printer: &mut Printer<'_>,
     ) {
         let annotations = self.view.printing.annotations;
-        for record in annotations.records.get(positions).unwrap_or_default() {
+        for record in self.records.get(positions).unwrap_or_default() {
             printer.out.push_str("    ");
+            if let Some(rest) = self.promoted.assignment(self.view, record) {
+                printer.out.push_str("#dbg_value(");
+                self.write_operand(record, record.operands[0], copies, at, printer);
+                printer.out.extend([rest, "\n"]);
+                continue;
+            }
             let mut operands = record.operands.iter();
             for piece in annotations.get(record.template).split(VALUE_HOLE) {
                 printer.out.push_str(piece);
                 let Some(&operand) = operands.next() else { break };
-                match self.locate(record, operand, copies, at) {
-                    Some(value) => printer.typed(value),
-                    None => {
-                        self.view.printing.source[operand].ty.write(&mut printer.out);
-                        printer.out.push_str(" poison");
-                    }
-                }
+                self.write_operand(record, operand, copies, at, printer);
             }
             printer.out.push('\n');
         }
+    }
+
+    fn write_operand(
+        &self,
+        record: &DebugRecord,
+        operand: ValueId,
+        copies: &[u32],
+        at: ValueId,
+        printer: &mut Printer<'_>,
+    ) {
+        if let Some(value) = self.locate(record, operand, copies, at) {
+            return printer.typed(value);
+        }
+        let Printing { source, annotations, .. } = self.view.printing;
+        source[operand].ty.write(&mut printer.out);
+        // The code may no longer use a constant that was stored.
+        let number = source.as_int(operand).map(|number| number.to_string());
+        let spelling = source[operand].is_constant().then(|| annotations.spelling(operand));
+        printer.out.extend([" ", number.as_deref().or(spelling).unwrap_or("poison")]);
     }
 
     /// The value that holds what `operand` held, for the copy of `record` that goes before `at`.

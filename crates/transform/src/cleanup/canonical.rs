@@ -1,7 +1,9 @@
 //! Rewrites an instruction into the one form, among those that mean the same, that later passes
 //! look for. No rule adds an instruction.
 
-use chrec_ir::{BinaryOp, CastOp, Editor, Flags, Int, Intrinsic, Op, Type, ValueData, ValueId};
+use chrec_ir::{
+    BinaryOp, CastOp, Editor, Flags, Int, Intrinsic, Op, Predicate, Type, ValueData, ValueId,
+};
 
 use super::bits::{is_non_negative, is_well_defined, possible_bits};
 use super::fold::{fold, join_addresses, join_constants};
@@ -57,6 +59,7 @@ pub(super) fn rewrite(
     flags: Flags,
 ) -> Option<ValueId> {
     let data = &mut editor[value];
+    let flags = (flags - Flags::HOISTED) | data.flags & (Flags::HOISTED | Flags::STRIPPED);
     *data = ValueData { block: data.block, flags, ..ValueData::new(op, data.ty.clone(), operands) };
     Some(value)
 }
@@ -245,6 +248,14 @@ fn select(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         // Its `!prof` would now say the opposite.
         let flags = flags | Flags::STRIPPED;
         return rewrite(editor, value, Op::Select, &[opposite, if_false, if_true], flags);
+    }
+    // Equal pointers may differ in provenance, so this is for integers only.
+    if let Op::Compare(predicate @ (Predicate::Eq | Predicate::Ne)) = editor[condition].op
+        && editor[value].ty.int_width().is_some()
+        && let compared = [0, 1].map(|at| editor.operand(condition, at))
+        && (compared == [if_true, if_false] || compared == [if_false, if_true])
+    {
+        return Some(if predicate == Predicate::Eq { if_false } else { if_true });
     }
     let decided = |arm: ValueId, side: usize| {
         let is_same_test = editor[arm].op == Op::Select && editor.operand(arm, 0) == condition;

@@ -86,7 +86,10 @@ impl<'a> Mover<'a> {
         let any_other = |wanted| {
             others.iter().any(|&at| self.aliasing.may_touch(&editor[at], wanted, &location))
         };
-        let align = members.iter().map(|&at| editor[at].align).min()?;
+        // An alignment that is not stated is the type's own, which may be the greater or the less.
+        let least =
+            |one: Option<u8>, other| if one == other { one } else { one.min(other).or(Some(0)) };
+        let align = members.iter().map(|&at| editor[at].align).reduce(least)?;
         let load = ValueData { align, ..ValueData::new(Op::Load, ty.clone(), &[address]) };
         let is_safe = members.iter().any(|&at| self.always_runs(at, id)) || self.is_readable(&load);
         if !is_safe || any_other(Effects::WRITES) {
