@@ -32,7 +32,8 @@ use crate::Diagnostics;
 use crate::assemble::{assemble, function_text};
 use crate::guard::checked;
 pub use crate::log::Recorder;
-use crate::queries::{definition, function, global_name, item_errors, schedule};
+use crate::names::global_name;
+use crate::queries::{definition, function, item_errors, schedule};
 pub use crate::renewal::Gauge;
 
 /// Parses and verifies the module.

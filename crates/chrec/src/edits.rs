@@ -5,7 +5,7 @@ use std::ops::Range;
 use chrec_lower::Change;
 use salsa::Database;
 
-use crate::queries::global_name;
+use crate::names::global_name;
 use crate::session::SessionDatabase;
 use crate::{Diagnostics, Session, database};
 

@@ -9,9 +9,10 @@ use chrec_lower::{
     Function, Item, ItemError, ItemKind, Module, ModuleMetadata, read_item, reference_errors,
     resolve,
 };
-use chrec_syntax::canonical_name;
 use chrec_transform::{Outcome, Pipeline, Schedule, optimize};
 use salsa::Database;
+
+use crate::names::global_name;
 
 /// New metadata is numbered from here up, far above what front ends use.
 const FIRST_FRESH_METADATA: u32 = 1_000_000_000;
@@ -24,14 +25,6 @@ pub(crate) fn schedule<'db>(db: &'db dyn Database, pipeline: &Pipeline) -> Sched
 /// The definition of the function `name`, which may come with or without its `@` and quotes.
 pub(crate) fn definition(db: &dyn Database, module: Module, name: &str) -> Option<Item> {
     resolve(db, module, &global_name(name)).filter(|item| item.kind(db) == ItemKind::Definition)
-}
-
-/// A function's or a global's name as the module's index holds it.
-pub(crate) fn global_name(name: &str) -> String {
-    let name = name.strip_prefix('@').unwrap_or(name);
-    let as_written = name.starts_with('"') || name.bytes().all(|byte| byte.is_ascii_digit());
-    let written = if as_written { name.to_owned() } else { format!("\"{name}\"") };
-    format!("@{}", canonical_name(&written))
 }
 
 /// A function that parses and verifies, as it was read and as a content key.

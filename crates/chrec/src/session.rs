@@ -9,6 +9,7 @@ use salsa::{Database, Storage};
 use crate::assemble::{assemble, function_text};
 use crate::database::{Gauge, Recorder, find_function};
 use crate::guard::{checked, guarded};
+use crate::names::global_name;
 use crate::parts::{Part, parts, run_is_sound};
 use crate::queries::{printed, schedule};
 use crate::remarks::remarks;
@@ -90,7 +91,7 @@ impl Session {
 
     /// The text of one function or global as it was given, with the comments after it.
     pub fn source(&self, name: &str) -> Option<&str> {
-        let item = self.module.names(&self.db).get(&crate::queries::global_name(name))?;
+        let item = self.module.names(&self.db).get(&global_name(name))?;
         Some(item.text(&self.db))
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use chrec::{Counts, Pipeline, QueryLog, Session};
+use chrec::{Counts, Pipeline, QueryLog, Session, plain_name};
 use clap::Args;
 use serde_json::{Map, Value, json};
 
@@ -17,6 +17,7 @@ use crate::files::{self, Source};
 const MAX_LISTED: usize = 8;
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Options {
     /// Report each version as one line of JSON
     #[arg(long)]
@@ -78,7 +79,7 @@ impl Report {
     fn json(&self) -> String {
         let counts = |counts: &Counts| counts.iter().collect::<Value>();
         let functions = self.log.functions.iter().map(|(name, log)| {
-            (name.clone(), json!({"because_of": log.causes, "executed": counts(&log.executed)}))
+            (plain_name(name), json!({"because_of": log.causes, "executed": counts(&log.executed)}))
         });
         let line = json!({
             "file": self.file,

@@ -1,0 +1,16 @@
+//! Names as users give them and as they are shown.
+
+use chrec_syntax::{canonical_name, unescape};
+
+/// A name without its quotes and escapes, as JSON holds it. It comes without a sigil.
+pub fn plain_name(written: &str) -> String {
+    String::from_utf8_lossy(&unescape(written)).into_owned()
+}
+
+/// A function's or a global's name as the module's index holds it.
+pub(crate) fn global_name(name: &str) -> String {
+    let name = name.strip_prefix('@').unwrap_or(name);
+    let as_written = name.starts_with('"') || name.bytes().all(|byte| byte.is_ascii_digit());
+    let written = if as_written { name.to_owned() } else { format!("\"{name}\"") };
+    format!("@{}", canonical_name(&written))
+}

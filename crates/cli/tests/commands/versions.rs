@@ -1,0 +1,118 @@
+//! `chrec replay` and `chrec watch`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Child;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use expect_test::expect;
+use serde_json::{Value, json};
+
+use crate::{Folder, MODULE};
+
+fn edited() -> String {
+    MODULE.replace("%total, 31", "%total, 33")
+}
+
+fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn replay_reports_each_version_and_writes_what_opt_would() {
+    let folder = Folder::new();
+    folder.write("v1.ll", edited());
+    let lines =
+        json_lines(&folder.run("replay m.ll v1.ll v1.ll --json --out-dir out/new").output());
+    assert_eq!(
+        lines.iter().map(|line| &line["file"]).collect::<Vec<_>>(),
+        ["m.ll", "v1.ll", "v1.ll"]
+    );
+    assert!(lines[0]["micros"].is_u64() && lines[0]["executed"]["dominators"].is_u64());
+    assert_eq!(lines[1]["functions"]["lookup"]["because_of"], json!(["@lookup"]));
+    assert_eq!(lines[1]["functions_reused"], 3);
+    assert_eq!(lines[2]["executed"], json!({}));
+    for name in ["m.ll", "v1.ll"] {
+        assert_eq!(
+            folder.read(&format!("out/new/{name}")),
+            folder.run(&format!("opt {name}")).output()
+        );
+    }
+}
+
+#[test]
+fn replay_says_in_words_what_ran_and_why() {
+    let folder = Folder::new();
+    folder.write("v1.ll", MODULE.replace("{ i32, i32 }", "{ i64, i32 }"));
+    let report = folder.run("replay m.ll v1.ll --passes none -j1").output();
+    let after_time = report.split_once("v1.ll: ").unwrap().1.split_once(", ").unwrap().1;
+    expect![[""]].assert_eq(after_time);
+}
+
+#[test]
+fn replay_goes_on_after_a_bad_version_and_then_fails() {
+    let folder = Folder::new();
+    folder.write("bad.ll", MODULE.replace("shl", "shift"));
+    let finished = folder.run("replay m.ll bad.ll missing.ll m.ll --json --out-dir out");
+    assert_eq!(
+        json_lines(&finished.stdout).iter().map(|line| &line["errors"]).collect::<Vec<_>>(),
+        [0, 1, 0]
+    );
+    assert_eq!(finished.status, 1);
+    expect![[""]].assert_eq(&finished.stderr);
+    assert_eq!(fs::read_dir(folder.0.path().join("out")).unwrap().count(), 1);
+}
+
+#[test]
+fn no_result_replaces_an_input_or_another_result() {
+    let folder = Folder::new();
+    let commands =
+        ["replay m.ll --out-dir .", "replay a/m.ll b/m.ll --out-dir out", "watch m.ll -o ./m.ll"];
+    expect![[""]].assert_eq(&commands.map(|command| folder.run(command).complaint(1)).concat());
+    assert_eq!(folder.read("m.ll"), MODULE);
+}
+
+#[test]
+fn names_stay_text_in_json() {
+    let folder = Folder::new();
+    folder.write("1", "define void @0() { ret void } define void @\"a\\22,b\"() { ret void }");
+    let line = &json_lines(&folder.run("replay 1 --json").output())[0];
+    assert_eq!(line["file"], "1");
+    assert_eq!(line["functions"].as_object().unwrap().keys().collect::<Vec<_>>(), ["a\",b", "0"]);
+}
+
+/// Ends the process even if the test fails.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+#[test]
+fn watch_follows_saves_and_keeps_the_last_good_result() {
+    let folder = Folder::new();
+    let mut watch = Running(folder.command("watch m.ll -o out.ll --json").spawn().unwrap());
+    let (lines, (sender, reports)) =
+        (BufReader::new(watch.0.stdout.take().unwrap()).lines(), mpsc::channel());
+    std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+    // The limit only keeps a failure from hanging. One save may be seen in several states.
+    let wait_for = |wanted: &dyn Fn(&Value) -> bool| {
+        while !wanted(&json_lines(&reports.recv_timeout(Duration::from_secs(120)).unwrap())[0]) {}
+    };
+    wait_for(&|_| true);
+    let first = folder.run("opt m.ll").output();
+    assert_eq!(folder.read("out.ll"), first);
+
+    folder.write("saving.ll", MODULE.replace("shl", "shift"));
+    fs::rename(folder.0.path().join("saving.ll"), folder.0.path().join("m.ll")).unwrap();
+    wait_for(&|report| report["errors"] == 1);
+    assert_eq!(folder.read("out.ll"), first);
+
+    folder.write("m.ll", edited());
+    wait_for(&|report| report["functions"]["lookup"].is_object());
+    assert_eq!(folder.read("out.ll"), folder.run("opt m.ll").output());
+}
