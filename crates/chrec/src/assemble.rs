@@ -14,12 +14,12 @@ use crate::queries::printed;
 /// The optimised module. No item may have errors.
 pub(crate) fn assemble(db: &dyn Database, module: Module, schedule: Schedule<'_>) -> String {
     let _span = tracing::debug_span!("assemble").entered();
-    let mut numbers = MetadataNumbers::new(db, module);
+    let mut additions = Additions::new(db, module);
     let mut pieces = Vec::with_capacity(parts(db, module).len() * 2);
     let mut previous = None;
     for &part in parts(db, module) {
         let (kind, text) = match part {
-            Part::Definition(item) => (ItemKind::Definition, numbers.function(item, schedule)),
+            Part::Definition(item) => (ItemKind::Definition, additions.function(item, schedule)),
             Part::Run(run) => (run.first(db).kind(db), run_text(db, run)),
         };
         if text.is_empty() {
@@ -33,38 +33,55 @@ pub(crate) fn assemble(db: &dyn Database, module: Module, schedule: Schedule<'_>
         }
         pieces.push(text);
     }
+    pieces.extend(additions.declarations());
     pieces.concat()
 }
 
-/// One optimised function, followed by the new metadata that it needs. It may have no errors.
-pub(crate) fn function_text<'db>(
-    db: &'db dyn Database,
+/// One optimised function, followed by what it needs and the module lacks. It may have no errors.
+pub(crate) fn function_text(
+    db: &dyn Database,
     module: Module,
     item: Item,
-    schedule: Schedule<'db>,
-) -> &'db str {
-    MetadataNumbers::new(db, module).function(item, schedule)
+    schedule: Schedule<'_>,
+) -> String {
+    let mut additions = Additions::new(db, module);
+    let text = additions.function(item, schedule);
+    std::iter::once(text).chain(additions.declarations()).collect()
 }
 
-/// Keeps the new metadata of each function apart from all other metadata.
-struct MetadataNumbers<'db> {
+/// What optimised functions add to a module: metadata, whose numbers must be kept apart from all
+/// others, and the declarations of functions that passes call.
+struct Additions<'db> {
     db: &'db dyn Database,
     module: Module,
     /// The start and end of each function's numbers.
     taken: BTreeMap<u32, u32>,
+    /// The line for each name.
+    declarations: BTreeMap<&'db str, &'db str>,
 }
 
-impl<'db> MetadataNumbers<'db> {
+impl<'db> Additions<'db> {
     fn new(db: &'db dyn Database, module: Module) -> Self {
-        MetadataNumbers { db, module, taken: BTreeMap::new() }
+        Additions { db, module, taken: BTreeMap::new(), declarations: BTreeMap::new() }
     }
 
     fn function(&mut self, item: Item, schedule: Schedule<'db>) -> &'db str {
         let (db, module) = (self.db, self.module);
         let mut attempts = (0..).map_while(|salt| printed(db, module, item, schedule, salt));
-        attempts
-            .find(|function| self.claim(function.metadata_numbers.clone()))
-            .map_or("", |function| &function.text)
+        let Some(function) =
+            attempts.find(|function| self.claim(function.metadata_numbers.clone()))
+        else {
+            return "";
+        };
+        let missing =
+            function.declarations.iter().filter(|(name, _)| !module.names(db).contains_key(name));
+        self.declarations.extend(missing.map(|(name, line)| (&**name, &**line)));
+        &function.text
+    }
+
+    fn declarations(self) -> impl Iterator<Item = &'db str> {
+        let gap = (!self.declarations.is_empty()).then_some("\n");
+        gap.into_iter().chain(self.declarations.into_values())
     }
 
     fn claim(&mut self, numbers: Range<u32>) -> bool {

@@ -63,12 +63,12 @@ pub fn optimize(
 }
 
 /// As [`Session::optimize_function`](crate::Session::optimize_function).
-pub fn optimize_function<'db>(
-    db: &'db dyn Database,
+pub fn optimize_function(
+    db: &dyn Database,
     module: Module,
     name: &str,
     pipeline: &Pipeline,
-) -> Result<&'db str, Diagnostics> {
+) -> Result<String, Diagnostics> {
     let item = find_function(db, module, name)?;
     check_items(db, module, &[item])?;
     Ok(function_text(db, module, item, schedule(db, pipeline)))

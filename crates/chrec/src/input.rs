@@ -27,6 +27,11 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
         return Err(NotText("this is LLVM bitcode; turn it into text with `llvm-dis`".to_owned()));
     }
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if text.bytes().take(16).any(|byte| byte == 0) {
+        let message =
+            "this is a binary file, or UTF-16 without a byte order mark; save it as UTF-8";
+        return Err(NotText(message.to_owned()));
+    }
     if malformed {
         let line = text
             .split(char::REPLACEMENT_CHARACTER)

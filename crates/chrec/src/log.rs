@@ -196,6 +196,12 @@ impl Recorder {
         let changed = drain(&self.0.changed).into_iter().collect();
         for (name, function) in &mut log.functions {
             function.causes = causes::causes(db, module, &format!("@{name}"), &changed);
+            // A name that comes, goes or moves has every function's references looked up again.
+            if function.causes.is_empty()
+                && function.executed.total() == function.executed.of("item_errors")
+            {
+                function.causes.push("the list of names".to_owned());
+            }
         }
         log.changed = changed.into_keys().map(String::from).collect();
         log

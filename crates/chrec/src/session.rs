@@ -117,7 +117,7 @@ impl Session {
         Ok(assemble(&self.db, module, schedule(&self.db, pipeline)))
     }
 
-    /// One function after the pipeline, followed by any new metadata that it needs. The time that
+    /// One function after the pipeline, followed by any new metadata and declarations. The time that
     /// this takes does not depend on the other functions, and they may have errors.
     pub fn optimize_function(
         &self,
@@ -125,9 +125,7 @@ impl Session {
         pipeline: &Pipeline,
     ) -> Result<String, Diagnostics> {
         let module = self.module;
-        self.with_function(name, |db, item| {
-            function_text(db, module, item, schedule(db, pipeline)).to_owned()
-        })
+        self.with_function(name, |db, item| function_text(db, module, item, schedule(db, pipeline)))
     }
 
     /// What each pass of the pipeline did to each loop, or why it did nothing. There are none for a

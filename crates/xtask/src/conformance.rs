@@ -4,6 +4,7 @@ mod background;
 mod blowup;
 mod modules;
 mod programs;
+mod reuse;
 mod trip_counts;
 
 use std::cell::Cell;
@@ -57,6 +58,8 @@ enum Check {
     Threads,
     /// Debug information does not change the code
     DebugInfo,
+    /// A C edit in one of 200 loop nests, compiled by `clang -g`, runs the passes on that nest alone
+    Reuse,
     /// Shapes that are costly to analyse take near-linear time
     Blowup,
     /// Trip counts, loop by loop against LLVM's
@@ -85,6 +88,7 @@ pub fn run(options: &Options) -> Result<()> {
             Check::Background => background::check(&suite),
             Check::Threads => modules::threads(&suite),
             Check::DebugInfo => modules::debug_info(&suite),
+            Check::Reuse => reuse::check(&suite),
             Check::Blowup => blowup::check(&suite),
             Check::TripCounts => trip_counts::compare(&suite),
         }?;

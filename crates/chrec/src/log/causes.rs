@@ -38,13 +38,7 @@ pub(super) fn causes(
     }
     let bears_on_users =
         |name: &String| changed.get(name.as_str()).is_some_and(|&kind| kind != ChangeKind::Body);
-    let causes: Vec<String> = read.into_iter().filter(bears_on_users).collect();
-    if !causes.is_empty() {
-        return causes;
-    }
-    // Any new or lost name has every function's references looked up again.
-    let came_or_went = changed.iter().filter(|entry| *entry.1 >= ChangeKind::Added);
-    came_or_went.take(1).map(|(name, _)| name.to_string()).collect()
+    read.into_iter().filter(bears_on_users).collect()
 }
 
 /// The names in a text that may be those of items, other than debug locations.

@@ -62,7 +62,8 @@ fn a_failed_definition_keeps_the_old_one_and_points_into_the_given_text() {
           |
         7 | define i32 @two() {
           |            ^^^^
-    "#]].assert_eq(&errors.to_string());
+    "#]]
+    .assert_eq(&errors.to_string());
     assert_eq!(session.text(), ONE.trim_end());
     assert_eq!(session.check(), Ok(()));
 }
@@ -82,7 +83,8 @@ fn functions_that_call_each_other_are_defined_together() {
           |
         1 | define void @ping() { call void @pong() ret void }
           |                                 ^^^^^
-    "#]].assert_eq(&session.check().unwrap_err().to_string());
+    "#]]
+    .assert_eq(&session.check().unwrap_err().to_string());
 }
 
 #[test]
@@ -132,7 +134,8 @@ fn bad_requests_are_errors_and_change_nothing() {
           |
         1 | define i32 @two() {
           | ^
-    "#]].assert_eq(&errors.map(|error| error.unwrap_err().to_string()).concat());
+    "#]]
+    .assert_eq(&errors.map(|error| error.unwrap_err().to_string()).concat());
     assert_eq!(session.text(), text);
 }
 

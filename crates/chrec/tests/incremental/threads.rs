@@ -99,7 +99,8 @@ fn a_panic_is_reported_as_a_bug_in_its_function_and_the_session_goes_on() {
                    |
                 37 | define i32 @lookup(i64 %rounds) {
                    | ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-            "#]].assert_eq(&session.optimize(&pipeline).unwrap_err().to_string());
+            "#]]
+            .assert_eq(&session.optimize(&pipeline).unwrap_err().to_string());
             assert!(session.optimize_function("lookup", &pipeline).is_err());
             assert!(session.optimize_function("fields", &pipeline).is_ok());
         },

@@ -41,7 +41,8 @@ fn errors_of_syntax_types_names_and_dominance_come_together_each_with_a_caret() 
            |
         67 | !2 = distinct !{!2, !4}
            |                     ^^
-    "#]].assert_eq(&complaint);
+    "#]]
+    .assert_eq(&complaint);
     assert_eq!(folder.run("opt m.ll").complaint(1), complaint);
 }
 
@@ -54,7 +55,8 @@ fn standard_input_has_a_name_in_errors() {
           |
         2 |     ret void é
           |              ^
-    "#]].assert_eq(&finished.complaint(1));
+    "#]]
+    .assert_eq(&finished.complaint(1));
 }
 
 #[test]
@@ -74,7 +76,14 @@ fn files_that_cannot_be_used_give_status_1() {
         "check m.ll --trace none/t",
         "watch none.ll",
     ];
-    expect![[""]].assert_eq(&commands.map(|command| folder.run(command).complaint(1)).concat());
+    expect![[r#"
+        error: cannot read none.ll: No such file or directory (os error 2)
+        error: cannot read .: Is a directory (os error 21)
+        error: cannot write none/out.ll: No such file or directory (os error 2)
+        error: cannot write none/t: No such file or directory (os error 2)
+        error: cannot watch none.ll: No such file or directory (os error 2)
+    "#]]
+    .assert_eq(&commands.map(|command| folder.run(command).complaint(1)).concat());
 }
 
 #[test]

@@ -50,8 +50,9 @@ fn what_is_not_llvm_ir_text_is_named() {
         error: this looks like C source; turn it into IR with `clang -S -emit-llvm`
         error: found a terminal colour code; save the IR without colours
         error: in: line 2 is not valid UTF-8; save the file as UTF-8
-        error: expected a function, global, type, attribute group or metadata, found `d`
-    "#]].assert_eq(&inputs.map(first_line).concat());
+        error: in: this is a binary file, or UTF-16 without a byte order mark; save it as UTF-8
+    "#]]
+    .assert_eq(&inputs.map(first_line).concat());
 }
 
 #[test]

@@ -47,7 +47,13 @@ fn replay_says_in_words_what_ran_and_why() {
     folder.write("v1.ll", MODULE.replace("{ i32, i32 }", "{ i64, i32 }"));
     let report = folder.run("replay m.ll v1.ll --passes none -j1").output();
     let after_time = report.split_once("v1.ll: ").unwrap().1.split_once(", ").unwrap().1;
-    expect![[""]].assert_eq(after_time);
+    expect![[r#"
+        3 of 4 functions reused
+          changed: %Pair
+          reused: attribute_group 2, code 3, data_layout 1, dominators 1, item_errors 3, loop_hints 2, loops 1, named_item 11, operands 4, parts 1, printed 3, read_item 13, run_is_sound 5, run_text 5, stages 1, symbol 2
+          ran: code 1, flow 1, item_errors 1, named_type 1, optimize 1, printed 1, read_item 2, run_is_sound 1, run_text 1, violations 1
+            @fields, because of %Pair: code 1, flow 1, item_errors 1, optimize 1, printed 1, read_item 1, violations 1
+    "#]].assert_eq(after_time);
 }
 
 #[test]
@@ -60,7 +66,16 @@ fn replay_goes_on_after_a_bad_version_and_then_fails() {
         [0, 1, 0]
     );
     assert_eq!(finished.status, 1);
-    expect![[""]].assert_eq(&finished.stderr);
+    expect![[r#"
+        error: expected an instruction, found `shift`
+          --> bad.ll:58:14
+           |
+        58 |   %doubled = shift i32 %x, 1
+           |              ^^^^^
+        error: cannot read missing.ll: No such file or directory (os error 2)
+        error: 2 of 4 versions gave no result
+    "#]]
+    .assert_eq(&finished.stderr);
     assert_eq!(fs::read_dir(folder.0.path().join("out")).unwrap().count(), 1);
 }
 
@@ -69,7 +84,12 @@ fn no_result_replaces_an_input_or_another_result() {
     let folder = Folder::new();
     let commands =
         ["replay m.ll --out-dir .", "replay a/m.ll b/m.ll --out-dir out", "watch m.ll -o ./m.ll"];
-    expect![[""]].assert_eq(&commands.map(|command| folder.run(command).complaint(1)).concat());
+    expect![[r#"
+        error: the result would replace the input m.ll; write it elsewhere
+        error: a/m.ll and b/m.ll would both be written to out/m.ll
+        error: the result would replace the input m.ll; write it elsewhere
+    "#]]
+    .assert_eq(&commands.map(|command| folder.run(command).complaint(1)).concat());
     assert_eq!(folder.read("m.ll"), MODULE);
 }
 
