@@ -6,7 +6,7 @@ use chrec_lower::Change;
 use salsa::Database;
 
 use crate::names::global_name;
-use crate::session::SessionDatabase;
+use crate::storage::SessionDatabase;
 use crate::{Diagnostics, Session, database};
 
 impl Session {
@@ -63,6 +63,7 @@ impl Session {
         self.module = database::renew(&self.db, self.module, &fresh);
         self.db = fresh;
         self.renewals += 1;
+        self.is_warm = false;
         self.db.recorder.iter().for_each(|recorder| recorder.note_renewal());
     }
 
@@ -80,7 +81,9 @@ impl Session {
 
     fn finish_edit(&mut self, changes: &[Change]) {
         self.db.recorder.iter().for_each(|recorder| recorder.note(changes));
-        if self.db.gauge.is_time_to_renew(&self.db, self.module) {
+        self.is_warm = true;
+        if self.db.gauge.as_ref().is_none_or(|gauge| gauge.is_time_to_renew(&self.db, self.module))
+        {
             self.renew();
         }
     }

@@ -29,6 +29,7 @@ mod renewal;
 mod revisions;
 mod session;
 mod snapshot;
+mod storage;
 
 pub use chrec_transform::{Options, Pass, Pipeline, UnknownPass};
 pub use diagnostics::{Diagnostic, Diagnostics, Location};

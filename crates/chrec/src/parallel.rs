@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use chrec_lower::Module;
 use salsa::Database;
@@ -19,10 +20,12 @@ const LARGE_PART_BYTES: usize = 4 << 10;
 const BATCH: usize = 16;
 
 /// What `work` makes of the parts, in their order however up to `jobs` threads share them.
+/// For `alone` the calling thread works by itself, in the hope that little is to be done.
 pub(crate) fn filter_map<Db: Database + Clone, T: Send>(
     db: &Db,
     module: Module,
     jobs: usize,
+    alone: Duration,
     work: impl Fn(&dyn Database, Part<'_>) -> Option<T> + Sync,
 ) -> Vec<T> {
     let parts = parts(db, module);
@@ -37,20 +40,22 @@ pub(crate) fn filter_map<Db: Database + Clone, T: Send>(
     let batches: Vec<&[usize]> = large.chunks(1).chain(small.chunks(BATCH)).collect();
 
     let next = AtomicUsize::new(0);
-    let drain = |db: &dyn Database| {
-        let taken = std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed)));
-        let positions = taken.copied().flatten();
+    let drain = |db: &dyn Database, go_on: &dyn Fn() -> bool| {
+        let take = || go_on().then(|| batches.get(next.fetch_add(1, Ordering::Relaxed)))?;
+        let positions = std::iter::from_fn(take).copied().flatten();
         positions.filter_map(|&at| Some((at, work(db, parts[at])?))).collect::<Vec<_>>()
     };
-    let mut results = std::thread::scope(|scope| {
-        let spawn = |db: Db| scope.spawn(move || drain(&db));
-        let helpers: Vec<_> = (1..threads).map(|_| spawn(db.clone())).collect();
-        let mut results = drain(db);
+    let start = Instant::now();
+    let mut results = drain(db, &|| start.elapsed() < alone);
+    let left = batches.len().saturating_sub(next.load(Ordering::Relaxed));
+    std::thread::scope(|scope| {
+        let spawn = |db: Db| scope.spawn(move || drain(&db, &|| true));
+        let helpers: Vec<_> = (1..threads.min(left)).map(|_| spawn(db.clone())).collect();
+        results.extend(drain(db, &|| true));
         for helper in helpers {
             // A cancellation has to reach the caller as what it is.
             results.extend(helper.join().unwrap_or_else(|payload| resume_unwind(payload)));
         }
-        results
     });
     results.sort_unstable_by_key(|result| result.0);
     results.into_iter().map(|result| result.1).collect()

@@ -1,20 +1,25 @@
 //! A module, and everything that has been worked out about it.
 
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use chrec_lower::{Item, Module};
 use chrec_transform::Pipeline;
-use salsa::{Database, Storage};
+use salsa::Database;
 
 use crate::assemble::{assemble, function_text};
-use crate::database::{Gauge, Recorder, find_function};
+use crate::database::{Recorder, find_function};
 use crate::guard::{checked, guarded};
 use crate::names::global_name;
 use crate::parts::{Part, parts, run_is_sound};
 use crate::queries::{printed, schedule};
 use crate::remarks::remarks;
 use crate::snapshot::Snapshots;
+use crate::storage::SessionDatabase;
 use crate::{Diagnostics, QueryLog, Remark, parallel};
+
+/// Most edits are dealt with in this time, and starting threads would only slow those down.
+const TYPICAL_EDIT: Duration = Duration::from_millis(4);
 
 /// A module of LLVM IR. Nothing is computed until it is asked for, and an edit keeps all the
 /// results that it does not bear on.
@@ -35,48 +40,31 @@ pub struct Session {
     pub(crate) module: Module,
     pub(crate) jobs: usize,
     pub(crate) renewals: usize,
-}
-
-/// A session's salsa database, with those who listen to its events.
-#[salsa::db]
-#[derive(Clone)]
-pub(crate) struct SessionDatabase {
-    storage: Storage<Self>,
-    pub(crate) gauge: Gauge,
-    pub(crate) recorder: Option<Recorder>,
-}
-
-#[salsa::db]
-impl Database for SessionDatabase {}
-
-impl SessionDatabase {
-    pub(crate) fn new(recorder: Option<Recorder>) -> SessionDatabase {
-        let gauge = Gauge::default();
-        let listeners = (gauge.clone(), recorder.clone());
-        let storage = Storage::new(Some(Box::new(move |event| {
-            listeners.0.observe(&event);
-            listeners.1.iter().for_each(|recorder| recorder.observe(&event));
-        })));
-        SessionDatabase { storage, gauge, recorder }
-    }
+    /// Whether the database may hold the results for an earlier version.
+    pub(crate) is_warm: bool,
 }
 
 impl Session {
     /// Takes the text of a module. Errors in it come out when a result is asked for.
     pub fn new(text: &str) -> Session {
-        Session::open(text, None)
+        Session::open(text, SessionDatabase::new(None))
     }
 
     /// As [`Session::new`], and records which queries run, for [`Session::take_log`].
     pub fn with_log(text: &str) -> Session {
-        Session::open(text, Some(Recorder::default()))
+        Session::open(text, SessionDatabase::new(Some(Recorder::default())))
     }
 
-    fn open(text: &str, recorder: Option<Recorder>) -> Session {
-        let db = SessionDatabase::new(recorder);
+    /// As [`Session::new`], for a module that is not going to be edited. It is a little faster,
+    /// since it does not weigh its results. Should an edit come after all, it keeps none of them.
+    pub fn for_one_version(text: &str) -> Session {
+        Session::open(text, SessionDatabase::default())
+    }
+
+    fn open(text: &str, db: SessionDatabase) -> Session {
         let module = Module::from_text(&db, text);
         let jobs = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        Session { snapshots: Snapshots::default(), db, module, jobs, renewals: 0 }
+        Session { snapshots: Snapshots::default(), db, module, jobs, renewals: 0, is_warm: false }
     }
 
     /// Sets how many threads may work at once. The results do not depend on it.
@@ -183,19 +171,25 @@ impl Session {
         work: impl Fn(&dyn Database, Item) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostics> {
         let (db, module) = (self.db(), self.module());
-        let outcomes = parallel::filter_map(&self.db, module, self.jobs, |db, part| match part {
-            Part::Definition(item) => Some(
-                checked(db, module, item, || work(db, item)).map_err(|errors| vec![(item, errors)]),
-            ),
-            Part::Run(run) if guarded(db, run.first(db), || run_is_sound(db, run)) == Ok(true) => {
-                None
-            }
-            Part::Run(run) => {
-                let errors = |&item: &Item| Some((item, checked(db, module, item, || {}).err()?));
-                let errors: Vec<_> = run.items(db).iter().filter_map(errors).collect();
-                (!errors.is_empty()).then_some(Err(errors))
-            }
-        });
+        let alone = if self.is_warm { TYPICAL_EDIT } else { Duration::ZERO };
+        let outcomes =
+            parallel::filter_map(&self.db, module, self.jobs, alone, |db, part| match part {
+                Part::Definition(item) => Some(
+                    checked(db, module, item, || work(db, item))
+                        .map_err(|errors| vec![(item, errors)]),
+                ),
+                Part::Run(run)
+                    if guarded(db, run.first(db), || run_is_sound(db, run)) == Ok(true) =>
+                {
+                    None
+                }
+                Part::Run(run) => {
+                    let errors =
+                        |&item: &Item| Some((item, checked(db, module, item, || {}).err()?));
+                    let errors: Vec<_> = run.items(db).iter().filter_map(errors).collect();
+                    (!errors.is_empty()).then_some(Err(errors))
+                }
+            });
         if outcomes.iter().all(Result::is_ok) {
             return Ok(outcomes.into_iter().flatten().collect());
         }

@@ -64,7 +64,7 @@ impl Source {
 
     /// The session is never dropped: the process is about to end, which frees it far faster.
     pub fn open(&self, jobs: Option<NonZeroUsize>) -> Result<ManuallyDrop<Session>> {
-        self.open_with(Session::new, jobs)
+        self.open_with(Session::for_one_version, jobs)
     }
 
     /// As [`Source::open`], with a session that `new` makes.

@@ -51,8 +51,10 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
         let message = format!("--print-after names {}, which --passes does not run\n", pass.name());
         clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
     }
-    let session =
-        source.open_with(if options.stats { Session::with_log } else { Session::new }, jobs)?;
+    let session = source.open_with(
+        if options.stats { Session::with_log } else { Session::for_one_version },
+        jobs,
+    )?;
     if options.verify_each {
         source.locate(session.verify_each(&pipeline))?;
     }

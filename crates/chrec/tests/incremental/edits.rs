@@ -180,3 +180,14 @@ fn edits_that_leave_nothing_behind_bring_no_renewal() {
     }
     assert_eq!(session.renewals(), 0);
 }
+
+#[test]
+fn a_session_for_one_version_can_still_be_edited() {
+    let mut session = Session::for_one_version(ONE);
+    session.define(TWO).unwrap();
+    session.remove("one").unwrap();
+    assert_eq!(
+        (session.optimize(&pipeline("none")).unwrap().as_str(), session.renewals()),
+        (TWO, 1)
+    );
+}
