@@ -98,7 +98,7 @@ impl Diagnostics {
         Location { range, line }: &Location,
     ) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
         let (before, after) = self.text.split_at(range.start);
-        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let start = before.rfind(['\r', '\n']).map_or(0, |newline| newline + 1);
         let end = range.start + after.find(['\r', '\n']).unwrap_or(after.len());
         let marked = AnnotationKind::Primary.span(range.start - start..range.end.min(end) - start);
         Snippet::source(&self.text[start..end]).line_start(*line).annotation(marked)

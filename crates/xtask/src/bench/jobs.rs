@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 
 use super::Options;
 use super::changed_loops::{ChangedLoops, changed_loops};
-use super::modules::with_copies;
+use super::modules::{small_path, with_copies};
 use super::timing::{command, geometric_mean, in_turns};
 use crate::process::Usage;
-use crate::setup::{LLVM_DEFAULT, LLVM_LOOPS, Sample, root};
+use crate::setup::{LLVM_DEFAULT, LLVM_LOOPS, Sample};
 
 /// One command of ours, and LLVM's for the same work.
 struct Job {
@@ -53,8 +53,7 @@ pub fn loops(options: &Options) -> Result<()> {
 
 pub fn all(options: &Options, filter: &str) -> Result<()> {
     let (chrec, corpus) = (options.setup.chrec("release")?, options.setup.corpus()?);
-    let small = root().join("test-data/corpus/small.ll");
-    let small = Sample { path: small, name: "small.ll".to_owned() };
+    let small = Sample { path: small_path(), name: "small.ll".to_owned() };
     for job in JOBS.iter().filter(|job| job.name.contains(filter)) {
         job.table(options, &chrec, &Sample::all(&corpus, job.modules)?)?;
         if job.modules != ".debug.ll" {

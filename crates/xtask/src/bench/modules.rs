@@ -1,14 +1,28 @@
 //! Modules and edits to measure on.
 
 use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::LazyLock;
 
-/// One function of thirty lines, in a module of its own.
-const SMALL: &str = include_str!("../../../../test-data/corpus/small.ll");
+use crate::setup::root;
+
+/// A module with one function of thirty lines.
+pub fn small_path() -> PathBuf {
+    root().join("test-data/corpus/small.ll")
+}
+
+/// What comes before that function, and the function.
+fn small() -> (&'static str, &'static str) {
+    static TEXT: LazyLock<String> =
+        LazyLock::new(|| std::fs::read_to_string(small_path()).expect("it is in the checkout"));
+    TEXT.split_at(TEXT.find("define").expect("it defines a function"))
+}
 
 /// The small function under the name `@f{name}`. Each `version` has its own names and constants,
 /// inside the loop, so that no result of one serves another.
 pub fn function(name: usize, version: usize) -> String {
-    SMALL[SMALL.find("define").expect("it defines a function")..]
+    small()
+        .1
         .replace("@dot", &format!("@f{name}"))
         .replace("%start, %column", &format!("%start, {}", version + 1))
         .replace("%product", &format!("%product.{version}"))
@@ -16,7 +30,7 @@ pub fn function(name: usize, version: usize) -> String {
 
 /// A module of `@f0`, `@f1` and so on, with the versions below `functions`.
 pub fn module(functions: usize) -> String {
-    let mut text = SMALL[..SMALL.find("define").expect("it defines a function")].to_owned();
+    let mut text = small().0.to_owned();
     text.extend((0..functions).map(|name| function(name, name)));
     text
 }
