@@ -24,8 +24,8 @@ pub use chrec_lower::{Change, ChangeKind, Item, ItemKind, Module};
 use chrec_transform::Pipeline;
 use salsa::Database;
 pub use {
-    chrec_analysis as analysis, chrec_ir as ir, chrec_scev as scev, chrec_transform as transform,
-    salsa,
+    chrec_analysis as analysis, chrec_ir as ir, chrec_scev as scev, chrec_syntax as syntax,
+    chrec_transform as transform, salsa,
 };
 
 use crate::Diagnostics;

@@ -14,7 +14,7 @@ impl Session {
     pub fn set_text(&mut self, text: &str) {
         self.cancel_snapshots();
         let changes = self.module.set_text(&mut self.db, text);
-        self.finish_edit(&changes);
+        self.finish_edit(changes);
     }
 
     /// Replaces a range of bytes in [`Session::text`]. It fails only if there is no such range.
@@ -38,8 +38,9 @@ impl Session {
     pub fn define(&mut self, text: &str) -> Result<(), Diagnostics> {
         self.cancel_snapshots();
         let changes = database::define(&mut self.db, self.module, text);
-        self.finish_edit(changes.as_deref().unwrap_or_default());
-        changes.map(drop)
+        let result = changes.as_ref().map(drop).map_err(Diagnostics::clone);
+        self.finish_edit(changes.unwrap_or_default());
+        result
     }
 
     /// Removes a function or a global. What still uses it has an error from then on.
@@ -50,7 +51,7 @@ impl Session {
         }
         self.cancel_snapshots();
         let changes = self.module.remove(&mut self.db, &name);
-        self.finish_edit(&changes);
+        self.finish_edit(changes);
         Ok(())
     }
 
@@ -79,8 +80,9 @@ impl Session {
         }
     }
 
-    fn finish_edit(&mut self, changes: &[Change]) {
-        self.db.recorder.iter().for_each(|recorder| recorder.note(changes));
+    fn finish_edit(&mut self, changes: Vec<Change>) {
+        self.db.recorder.iter().for_each(|recorder| recorder.note(&changes));
+        self.last_changes = changes;
         self.is_warm = true;
         if self.db.gauge.as_ref().is_none_or(|gauge| gauge.is_time_to_renew(&self.db, self.module))
         {

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use chrec_lower::{Item, Module};
+use chrec_lower::{Change, Item, Module};
 use chrec_transform::Pipeline;
 use salsa::Database;
 
@@ -42,6 +42,8 @@ pub struct Session {
     pub(crate) renewals: usize,
     /// Whether the database may hold the results for an earlier version.
     pub(crate) is_warm: bool,
+    /// What the last edit changed.
+    pub(crate) last_changes: Vec<Change>,
 }
 
 impl Session {
@@ -64,7 +66,15 @@ impl Session {
     fn open(text: &str, db: SessionDatabase) -> Session {
         let module = Module::from_text(&db, text);
         let jobs = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        Session { snapshots: Snapshots::default(), db, module, jobs, renewals: 0, is_warm: false }
+        Session {
+            snapshots: Snapshots::default(),
+            db,
+            module,
+            jobs,
+            renewals: 0,
+            is_warm: false,
+            last_changes: Vec::new(),
+        }
     }
 
     /// Sets how many threads may work at once. The results do not depend on it.

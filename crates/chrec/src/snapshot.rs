@@ -61,7 +61,7 @@ impl Session {
     /// A session on the same database, only ever to be read.
     fn handle(&self) -> Session {
         let snapshots = Snapshots { slot: OnceCell::new(), is_handle: true };
-        Session { snapshots, db: self.db.clone(), ..*self }
+        Session { snapshots, db: self.db.clone(), last_changes: Vec::new(), ..*self }
     }
 }
 
