@@ -68,6 +68,11 @@ impl Session {
         self.db.recorder.iter().for_each(|recorder| recorder.note_renewal());
     }
 
+    /// The items that the last edit added, changed or removed, each with its sigil.
+    pub fn changed(&self) -> impl Iterator<Item = &str> {
+        self.last_changes.iter().map(|change| change.name.as_str())
+    }
+
     /// How often the database has been renewed.
     pub fn renewals(&self) -> usize {
         self.renewals

@@ -97,6 +97,11 @@ pub fn locate<T>(name: &str, result: Result<T, Diagnostics>) -> Result<T> {
     Ok(result.map_err(|errors| Located(errors.render(name, colored())))?)
 }
 
+/// Whether the reader of our output has seen all that it wants.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
 /// Shows an error. Nothing more can be done if standard error is closed.
 pub fn complain(error: &anyhow::Error) {
     _ = match error.downcast_ref::<Located>() {

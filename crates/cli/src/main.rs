@@ -11,7 +11,6 @@ mod trace;
 mod versions;
 mod watch;
 
-use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -24,11 +23,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> ExitCode {
     let result = execute(&Arguments::read());
     trace::finish();
-    let is_closed_pipe = |error: &io::Error| error.kind() == ErrorKind::BrokenPipe;
     match result {
         Ok(()) => ExitCode::SUCCESS,
-        // The reader of our output has seen all that it wants.
-        Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
+        Err(error) if files::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             files::complain(&error);
             ExitCode::FAILURE
