@@ -4,6 +4,7 @@ mod edits;
 mod own_database;
 mod random;
 mod reuse;
+mod splitting;
 mod threads;
 
 use std::num::NonZeroUsize;
