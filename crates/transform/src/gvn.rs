@@ -10,19 +10,31 @@ mod memory;
 use std::hash::BuildHasher;
 
 use chrec_analysis::{Flow, aliasing};
-use chrec_ir::{BlockId, Editor, Effects, Int, Intrinsic, Op, Type, ValueData, ValueId};
+use chrec_ir::{BlockId, Editor, Effects, Int, Op, Predicate, Type, ValueData, ValueId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::cleanup::{is_plain_function, only_incoming, propagate, remove_dead_code, simplify};
+use crate::cleanup::{
+    is_plain_function, merge_blocks, only_incoming, propagate, remove_dead_code, simplify,
+};
 use crate::progress::Progress;
 use facts::Facts;
 use memory::Memory;
 
 pub(crate) fn number_values(progress: &mut Progress<'_>) {
+    run(progress, None);
+}
+
+/// `loop-gvn`: the same inside one nest, for what rotation and hoisting have brought together.
+pub(crate) fn number_values_in_nest(progress: &mut Progress<'_>) {
+    run(progress, Some(progress.flow().body.entry()));
+}
+
+fn run(progress: &mut Progress<'_>, prelude: Option<BlockId>) {
     let flow = progress.flow();
     let mut numberer = Numberer {
         flow,
+        prelude,
         editor: progress.editor(),
         leaders: FxHashMap::with_capacity_and_hasher(flow.body.value_count() / 2, FxBuildHasher),
         facts: Facts::new(flow),
@@ -34,9 +46,10 @@ pub(crate) fn number_values(progress: &mut Progress<'_>) {
     let Numberer { mut editor, changed, decided_branch, .. } = numberer;
     if changed {
         if decided_branch {
-            propagate(&mut editor, None);
+            propagate(&mut editor, prelude);
+            merge_blocks(&mut editor, |_, block, _| Some(block) != prelude);
         }
-        remove_dead_code(&mut editor, None);
+        remove_dead_code(&mut editor, prelude);
         progress.commit(editor);
     }
 }
@@ -49,6 +62,8 @@ fn is_usable(flow: &Flow, home: BlockId, block: BlockId) -> bool {
 
 struct Numberer<'a> {
     flow: &'a Flow,
+    /// A nest's read-only block.
+    prelude: Option<BlockId>,
     editor: Editor,
     /// The latest instruction with each hash. One that no longer dominates never will again.
     leaders: FxHashMap<u64, ValueId>,
@@ -60,13 +75,19 @@ struct Numberer<'a> {
 
 impl Numberer<'_> {
     fn visit_block(&mut self, block: BlockId) {
+        if Some(block) == self.prelude {
+            return self.visit_prelude(block);
+        }
         self.facts.enter(&self.editor, block);
         self.memory.enter(block);
         for value in self.flow.body.instructions(block) {
             self.editor.resolve_operands(value);
             self.decide_condition(value);
             let simpler = match self.editor[value].op {
-                Op::Phi => only_incoming(&self.editor, value, |_| true),
+                Op::Phi => only_incoming(&self.editor, value, |_| true).filter(|&only| {
+                    let is_closed = |home| is_usable(self.flow, home, block);
+                    self.prelude.is_none() || self.editor[only].block.is_none_or(is_closed)
+                }),
                 _ => simplify(&mut self.editor, value),
             };
             self.changed |= simpler.is_some();
@@ -77,6 +98,17 @@ impl Numberer<'_> {
             }
         }
         self.memory.leave(block);
+    }
+
+    /// Calls are not reused, since a prelude can lose its flags but not its attributes.
+    fn visit_prelude(&mut self, prelude: BlockId) {
+        for value in self.flow.body.instructions(prelude) {
+            let data = &self.flow.body[value];
+            self.facts.assume(&self.editor, value);
+            if data.is_pure() && data.op.call().is_none() {
+                self.leaders.insert(FxBuildHasher.hash_one(Expression::of(data)), value);
+            }
+        }
     }
 
     /// Puts a constant in place of a branch's or a select's condition, if that is known here.
@@ -98,9 +130,7 @@ impl Numberer<'_> {
 
     fn find_equal(&mut self, value: ValueId, block: BlockId) -> Option<ValueId> {
         let data = &self.editor[value];
-        if data.op.intrinsic() == Some(Intrinsic::Assume) {
-            self.facts.assume(&self.editor, value);
-        }
+        self.facts.assume(&self.editor, value);
         if data.effects().intersects(Effects::READS | Effects::WRITES) {
             return self.memory.visit(&mut self.editor, value, block);
         }
@@ -140,7 +170,7 @@ struct Expression<'a> {
 
 #[derive(PartialEq, Eq, Hash)]
 enum Operation<'a> {
-    Compare(chrec_ir::Predicate),
+    Compare(Predicate),
     /// The attributes of a call do not matter, since merging drops those that could.
     Call,
     Phi(Option<BlockId>, &'a [BlockId]),

@@ -32,6 +32,7 @@ const PASSES: &[Entry] = &[
     Entry { name: "lcssa",         scope: Scope::Function, run: form::close_loops },
     Entry { name: "loop-rotate",   scope: Scope::Nest,     run: rotate::rotate_loops },
     Entry { name: "licm",          scope: Scope::Nest,     run: licm::move_invariants },
+    Entry { name: "loop-gvn",      scope: Scope::Nest,     run: gvn::number_values_in_nest },
     Entry { name: "indvars",       scope: Scope::Nest,     run: loops::simplify_induction },
     Entry { name: "loop-deletion", scope: Scope::Nest,     run: loops::delete },
     Entry { name: "loop-peel",     scope: Scope::Nest,     run: loops::peel },
@@ -43,7 +44,7 @@ const PASSES: &[Entry] = &[
 const PIPELINES: &[(&str, &str)] = &[
     ("none",    ""),
     ("loops",   "indvars,loop-deletion,loop-peel,loop-unroll,loop-reduce"),
-    ("default", "sroa,simplifycfg,gvn,loop-rotate,licm,gvn,simplifycfg,loops"),
+    ("default", "sroa,simplifycfg,gvn,loop-rotate,licm,loop-gvn,loops"),
 ];
 
 /// `opt`'s words for where passes run. Here each pass knows that itself.

@@ -20,7 +20,7 @@ use chrec_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::cleanup::{is_cheap, tidy_nest};
+use crate::cleanup::{is_cheap, simplify, tidy_nest};
 use crate::progress::{Declined, Progress};
 
 /// How many instructions may be copied, and how many in a function that is optimised for size.
@@ -247,7 +247,10 @@ fn copy_header(
         data.edit_notes(|notes| notes.loop_hints = None);
         let mut origin = editor.origin(value).clone();
         origin.copies.push(copying);
-        first.insert(value, editor.insert(Position::End(shape.preheader), data, origin));
+        let copy = editor.insert(Position::End(shape.preheader), data, origin);
+        // With the starting values in it, much of the copy folds or has a simpler form.
+        simplify(editor, copy).into_iter().for_each(|simpler| editor.replace(copy, simpler));
+        first.insert(value, editor.resolve(copy));
     }
     first
 }

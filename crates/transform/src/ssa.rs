@@ -1,23 +1,33 @@
 //! Puts a variable that is assigned in several blocks into SSA form.
 //!
 //! Phis may go on the iterated dominance frontier of the assignments (Cytron et al.), but each is
-//! made only when a use reaches it. So no phi is dead and no liveness is computed.
+//! made only when a use reaches it. So no phi is dead, and liveness is computed only to cut short
+//! a frontier that grows large.
 
 use chrec_ir::{
     Adjacency, BlockId, Cfg, DominatorTree, Editor, Op, Origin, Position, Table, Type, ValueData,
     ValueId,
 };
+use rustc_hash::FxHashSet;
+
+/// How many joins a variable may have before those where it is dead are left out.
+const MAX_UNPRUNED: usize = 64;
+/// How many blocks a frontier may have on average. In a ladder of `goto`s it has most of them.
+const MAX_FRONTIER: usize = 32;
 
 /// What all variables of one block graph share.
 pub(crate) struct Ssa<'a> {
     cfg: &'a Cfg,
     dominators: &'a DominatorTree,
-    frontiers: Adjacency<BlockId, BlockId>,
+    /// `None` if they are too large. Then a variable gets a phi at each join where it is live.
+    frontiers: Option<Adjacency<BlockId, BlockId>>,
     /// One past the last position in the dominator tree's preorder that each block dominates.
     ends: Table<BlockId, u32>,
     /// Only the entries of `marked` are set.
     marks: Table<BlockId, Mark>,
     marked: Vec<BlockId>,
+    /// The blocks in which the current variable will be asked for.
+    uses: Vec<BlockId>,
     /// From each position in the preorder on, the nearest marked dominator.
     spans: Vec<(u32, Option<BlockId>)>,
     /// The current variable's type, and the origin of its phis.
@@ -45,42 +55,38 @@ pub(crate) enum Access {
 impl<'a> Ssa<'a> {
     pub(crate) fn new(cfg: &'a Cfg, dominators: &'a DominatorTree) -> Self {
         let mut ends = Table::filled(cfg.block_count(), 0);
-        let mut last_join = Table::filled(cfg.block_count(), None);
-        let mut frontiers = Vec::new();
         for &block in dominators.preorder().iter().rev() {
             ends[block] = ends[block].max(dominators.position(block) + 1);
-            let Some(parent) = dominators.parent(block) else { continue };
-            ends[parent] = ends[parent].max(ends[block]);
-            for &from in cfg.predecessors(block).iter().filter(|&&at| dominators.is_reachable(at)) {
-                for runner in dominators.ancestors(from).take_while(|&runner| runner != parent) {
-                    if last_join[runner].replace(block) == Some(block) {
-                        break;
-                    }
-                    frontiers.push((runner, block));
-                }
+            if let Some(parent) = dominators.parent(block) {
+                ends[parent] = ends[parent].max(ends[block]);
             }
         }
         Ssa {
             cfg,
             dominators,
-            frontiers: Adjacency::new(cfg.block_count(), frontiers.iter().copied()),
+            frontiers: frontiers(cfg, dominators),
             ends,
             marks: Table::filled(cfg.block_count(), Mark::default()),
             marked: Vec::new(),
+            uses: Vec::new(),
             spans: Vec::new(),
             variable: (Type::Void, Origin::fresh("")),
             unfilled: Vec::new(),
         }
     }
 
-    /// Turns to another variable. Of several values for one block, the last counts.
+    /// Turns to another variable. Of several values for one block, the last counts. Its value may
+    /// then be asked for in the blocks of `uses`.
     pub(crate) fn define(
         &mut self,
         ty: Type,
         origin: Origin<ValueId>,
         assignments: impl Iterator<Item = (BlockId, ValueId)>,
+        uses: impl Iterator<Item = BlockId>,
     ) {
         self.variable = (ty, origin);
+        self.uses.clear();
+        self.uses.extend(uses);
         self.marked.drain(..).for_each(|block| self.marks[block] = Mark::default());
         for (block, value) in assignments.filter(|entry| self.dominators.is_reachable(entry.0)) {
             if self.marks[block].assigned.replace(value).is_none() {
@@ -92,16 +98,7 @@ impl<'a> Ssa<'a> {
 
     /// Finds the joins and the spans. Most variables never ask for them.
     fn place(&mut self) {
-        let mut next = 0;
-        while let Some(&block) = self.marked.get(next) {
-            next += 1;
-            for &join in &self.frontiers[block] {
-                let mark = &mut self.marks[join];
-                if !std::mem::replace(&mut mark.is_join, true) && mark.assigned.is_none() {
-                    self.marked.push(join);
-                }
-            }
-        }
+        self.mark_joins();
         self.marked.sort_unstable_by_key(|&block| self.dominators.position(block));
         self.spans.push((0, None));
         let mut open: Vec<BlockId> = Vec::new();
@@ -113,6 +110,44 @@ impl<'a> Ssa<'a> {
             self.spans.push((position, block));
             open.extend(block);
         }
+    }
+
+    fn mark_joins(&mut self) {
+        let mark = |marks: &mut Table<BlockId, Mark>, marked: &mut Vec<BlockId>, join: BlockId| {
+            if !std::mem::replace(&mut marks[join].is_join, true) && marks[join].assigned.is_none()
+            {
+                marked.push(join);
+            }
+        };
+        let Some(frontiers) = &self.frontiers else {
+            let live = self.live_blocks().into_iter();
+            let joins = live.filter(|&block| self.cfg.predecessors(block).len() > 1);
+            return joins.for_each(|join| mark(&mut self.marks, &mut self.marked, join));
+        };
+        let (mut next, mut live) = (0, None::<FxHashSet<BlockId>>);
+        let limit = self.marked.len() + MAX_UNPRUNED;
+        while let Some(&block) = self.marked.get(next) {
+            next += 1;
+            if next == limit {
+                live = Some(self.live_blocks());
+            }
+            let is_wanted = |join: &&BlockId| live.as_ref().is_none_or(|live| live.contains(join));
+            for &join in frontiers[block].iter().filter(is_wanted) {
+                mark(&mut self.marks, &mut self.marked, join);
+            }
+        }
+    }
+
+    /// The blocks from whose start a use may be reached with no assignment on the way.
+    fn live_blocks(&self) -> FxHashSet<BlockId> {
+        let (mut live, mut pending) = (FxHashSet::default(), self.uses.clone());
+        while let Some(block) = pending.pop() {
+            if self.dominators.is_reachable(block) && live.insert(block) {
+                let before = self.cfg.predecessors(block).iter();
+                pending.extend(before.filter(|&&from| self.marks[from].assigned.is_none()));
+            }
+        }
+        live
     }
 
     /// The variable's value before the first instruction of `block`.
@@ -179,8 +214,10 @@ impl<'a> Ssa<'a> {
             Access::Write(value) => Some((block, value)),
             Access::Read(_) => None,
         });
-        self.define(ty, origin, writes);
-        for run in accesses.chunk_by(|one, next| one.0 == next.0) {
+        let runs = || accesses.chunk_by(|one, next| one.0 == next.0);
+        let exposed = runs().map(|run| run[0]).filter(|first| matches!(first.1, Access::Read(_)));
+        self.define(ty, origin, writes, exposed.map(|first| first.0));
+        for run in runs() {
             let mut current = None;
             for &(block, access) in run {
                 match access {
@@ -193,4 +230,25 @@ impl<'a> Ssa<'a> {
             }
         }
     }
+}
+
+/// The joins that each block reaches but does not dominate, as Cooper, Harvey and Kennedy find them.
+fn frontiers(cfg: &Cfg, dominators: &DominatorTree) -> Option<Adjacency<BlockId, BlockId>> {
+    let mut last_join = Table::filled(cfg.block_count(), None);
+    let mut pairs = Vec::new();
+    for &block in dominators.preorder() {
+        let parent = dominators.parent(block);
+        for &from in cfg.predecessors(block).iter().filter(|&&from| dominators.is_reachable(from)) {
+            for runner in dominators.ancestors(from).take_while(|&runner| Some(runner) != parent) {
+                if last_join[runner].replace(block) == Some(block) {
+                    break;
+                }
+                pairs.push((runner, block));
+            }
+        }
+        if pairs.len() > MAX_FRONTIER * cfg.block_count() {
+            return None;
+        }
+    }
+    Some(Adjacency::new(cfg.block_count(), pairs.iter().copied()))
 }

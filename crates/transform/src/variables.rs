@@ -9,7 +9,7 @@ mod uses;
 use chrec_analysis::Flow;
 use chrec_ir::{Editor, Flags, Op, ValueData, ValueId};
 
-use crate::cleanup::{propagate, remove_dead_code};
+use crate::cleanup::{merge_blocks, propagate, remove_dead_code};
 use crate::progress::Progress;
 use crate::ssa::Ssa;
 
@@ -54,6 +54,8 @@ fn run(progress: &mut Progress<'_>, splitting: bool) {
         if splitting {
             propagate(&mut editor, None);
             remove_dead_code(&mut editor, None);
+            // Without their stores many blocks are empty, and this revision is kept like any other.
+            merge_blocks(&mut editor, |_, _, _| true);
         }
         progress.commit(editor);
     }

@@ -7,6 +7,8 @@ use super::Walk;
 
 /// How many edges a block with phis may have for an empty block before it to be bypassed.
 const MAX_EDGES: usize = 64;
+/// How long a switch may be for its targets to be searched once for each of them.
+const MAX_CASES: usize = 1024;
 
 /// Appends a block to its only predecessor if that just jumps to it and `allow` agrees.
 /// No block may be unreachable. Says whether it merged any.
@@ -74,8 +76,9 @@ pub(crate) fn bypass_empty_blocks(
         let is_empty =
             own.last().map_or(editor.first(block), |&phi| editor.next(phi)) == Some(jump);
         let is_plain = |&from: &BlockId| {
-            let op = &editor[editor.terminator(from)].op;
-            matches!(op, Op::Jump | Op::Branch | Op::Switch | Op::Invoke(_))
+            let end = &editor[editor.terminator(from)];
+            matches!(end.op, Op::Jump | Op::Branch | Op::Switch | Op::Invoke(_))
+                && end.targets.len() <= MAX_CASES
         };
         if !is_empty
             || editor[jump].op != Op::Jump

@@ -133,7 +133,8 @@ impl Edge<'_> {
                 (editor[pointer].ty.is_pointer() && (is_null || is_non_null(editor, pointer)))
                     .then_some(Int::from_bool(is_null == (predicate == Predicate::Eq)))
             }
-            Op::Compare(predicate) => {
+            // An order, as in a clamp, is tested on data and is better off as a `select`.
+            Op::Compare(predicate) if predicate.is_equality() => {
                 Some(Int::from_bool(operand(0)?.compare(predicate, operand(1)?)))
             }
             Op::Select => operand(if operand(0)?.is_one() { 1 } else { 2 }),
@@ -210,7 +211,9 @@ fn repair_uses(editor: &mut Editor, copies: &[(ValueId, (BlockId, ValueId))]) {
     for uses in uses.chunk_by(|one, next| one.0 == next.0) {
         let used = uses[0].0;
         let all = copies[used].iter().copied().chain(editor[used].block.map(|home| (home, used)));
-        ssa.define(editor[used].ty.clone(), editor.derived(used, "merged"), all);
+        let has_copy = |place: &BlockId| copies[used].iter().any(|copy| copy.0 == *place);
+        let places = uses.iter().map(|entry| entry.3).filter(|place| !has_copy(place));
+        ssa.define(editor[used].ty.clone(), editor.derived(used, "merged"), all, places);
         for &(_, user, position, place) in uses {
             editor[user].operands[position] = match editor[user].is_phi() {
                 true => ssa.on_exit(editor, place),

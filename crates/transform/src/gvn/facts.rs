@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use chrec_analysis::{Condition, Flow, Operand, conditions_on_entry};
-use chrec_ir::{BlockId, Editor, Int, Op, Predicate, Table, ValueId};
+use chrec_ir::{BlockId, Editor, Int, Intrinsic, Op, Predicate, Table, ValueId};
 
 use crate::cleanup::decide;
 
@@ -54,13 +54,21 @@ impl<'a> Facts<'a> {
         conditions_on_entry(flow, block, &mut |condition| self.add(editor, block, condition));
     }
 
-    pub(super) fn assume(&mut self, editor: &Editor, assumption: ValueId) {
+    /// Takes on what the instruction states, if it is an assumption or a nest's guard.
+    #[inline]
+    pub(super) fn assume(&mut self, editor: &Editor, instruction: ValueId) {
         let body = &*self.flow.body;
-        let Some(block) = body[assumption].block else { return };
-        let condition = body[assumption].operands[1];
-        Condition::split(body, condition, true, &mut |condition| {
-            self.add(editor, block, condition)
-        });
+        let (data, Some(block)) = (&body[instruction], body[instruction].block) else { return };
+        let mut add = |condition| self.add(editor, block, condition);
+        if let Op::Guard(predicate) = data.op {
+            add(Condition {
+                predicate,
+                left: data.operands[0],
+                right: Operand::Value(data.operands[1]),
+            });
+        } else if data.op.intrinsic() == Some(Intrinsic::Assume) {
+            Condition::split(body, data.operands[1], true, &mut add);
+        }
     }
 
     fn add(&mut self, editor: &Editor, block: BlockId, condition: Condition) {

@@ -134,13 +134,16 @@ impl<'a> Mover<'a> {
                 editor.remove(member);
             }
         }
-        ssa.rewrite(editor, ty, editor.derived(model, "promoted"), &accesses);
-        let Some(store) = sunk else { return };
-        for exit in self.flow.loops.exit_blocks(id) {
-            let value = ssa.on_entry(editor, exit);
-            let data =
-                ValueData { align, ..ValueData::new(Op::Store, Type::Void, &[value, address]) };
-            editor.insert(editor.after_phis(exit), data, editor.derived(store, "sunk"));
+        if let Some(store) = sunk {
+            // Each exit reads the variable, and stores what it reads.
+            for exit in self.flow.loops.exit_blocks(id) {
+                let (position, origin) = (editor.after_phis(exit), editor.derived(store, "sunk"));
+                let last = editor.insert(position, editor[first].clone(), origin.clone());
+                let data = ValueData::new(Op::Store, Type::Void, &[last, address]);
+                editor.insert(position, ValueData { align, ..data }, origin);
+                accesses.push((exit, Access::Read(last)));
+            }
         }
+        ssa.rewrite(editor, ty, editor.derived(model, "promoted"), &accesses);
     }
 }
