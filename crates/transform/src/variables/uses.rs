@@ -55,7 +55,7 @@ pub(super) enum Use {
         length: u32,
     },
     Lifetime(VariableId),
-    /// A pointer into the variable.
+    /// A pointer into the variable, or an old-style marker of a part's lifetime.
     Address(VariableId),
 }
 
@@ -149,7 +149,13 @@ impl Uses {
                 (pointer, &editor[value].ty)
             }
             (op, &[.., pointer]) if marks_lifetime(op) => {
-                return Some(Use::Lifetime(places[pointer]?.variable));
+                let variable = places[pointer]?.variable;
+                let is_whole = self.variables[variable].alloca == pointer;
+                return Some(if is_whole {
+                    Use::Lifetime(variable)
+                } else {
+                    Use::Address(variable)
+                });
             }
             // A volatile copy, or one with bundles, may touch any memory.
             (Op::Call(call), &[_, to, source, length, ..])
