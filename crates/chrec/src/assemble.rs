@@ -8,7 +8,7 @@ use chrec_lower::{Item, ItemKind, Module};
 use chrec_transform::Schedule;
 use salsa::Database;
 
-use crate::parts::{Part, parts, run_text};
+use crate::parts::{Part, parts, read_run};
 use crate::queries::printed;
 
 /// The optimised module. No item may have errors.
@@ -20,7 +20,9 @@ pub(crate) fn assemble(db: &dyn Database, module: Module, schedule: Schedule<'_>
     for &part in parts(db, module) {
         let (kind, text) = match part {
             Part::Definition(item) => (ItemKind::Definition, additions.function(item, schedule)),
-            Part::Run(run) => (run.first(db).kind(db), run_text(db, run)),
+            Part::Run(run) => {
+                (run.first(db).kind(db), read_run(db, run).map_or("", |read| &read.text))
+            }
         };
         if text.is_empty() {
             continue;

@@ -5,7 +5,7 @@
 
 use std::hash::BuildHasher;
 
-use chrec_lower::{Item, ItemKind, Module, read_item, reference_errors};
+use chrec_lower::{Item, ItemKind, Module, ReadRun};
 use rustc_hash::FxBuildHasher;
 use salsa::Database;
 
@@ -50,18 +50,13 @@ pub(crate) fn parts<'db>(db: &'db dyn Database, module: Module) -> Vec<Part<'db>
 /// Whether none of the items has an error.
 #[salsa::tracked(returns(copy))]
 pub(crate) fn run_is_sound<'db>(db: &'db dyn Database, run: Run<'db>) -> bool {
-    let module = run.module(db);
-    run.items(db).iter().all(|&item| {
-        let read = read_item(db, module, item);
-        read.errors.is_empty() && reference_errors(db, module, item, read).is_empty()
-    })
+    read_run(db, run).is_some_and(|read| read.names_are_sound(db, run.module(db), run.items(db)))
 }
 
-/// The items as they are to be written.
-#[salsa::tracked(returns(deref))]
-pub(crate) fn run_text<'db>(db: &'db dyn Database, run: Run<'db>) -> String {
-    let texts = run.items(db).iter().map(|&item| &*read_item(db, run.module(db), item).text);
-    texts.collect::<Vec<&str>>().concat()
+#[salsa::tracked(returns(as_ref))]
+pub(crate) fn read_run<'db>(db: &'db dyn Database, run: Run<'db>) -> Option<ReadRun> {
+    let _span = tracing::debug_span!("read_run").entered();
+    ReadRun::of(db, run.module(db), run.items(db))
 }
 
 impl Part<'_> {

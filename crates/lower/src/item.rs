@@ -8,7 +8,7 @@ use chrec_syntax::{ItemKind, Node, SyntaxKind, Tree, canonical_name, parse, spel
 use salsa::Database;
 
 use crate::lowerer::{Lowered, Lowerer};
-use crate::{Item, Module, types};
+use crate::{Item, Module, Names, types};
 
 /// Something wrong in an item. The offsets are into the item's own text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,20 +35,26 @@ pub struct ReadItem {
     pub text: String,
     pub errors: Vec<ItemError>,
     /// The names in it whose meaning was not needed, but which must be defined.
-    references: Vec<Range<u32>>,
+    pub(crate) references: Vec<Range<u32>>,
 }
 
 /// Parses and lowers an item.
 #[salsa::tracked]
 pub fn read_item(db: &dyn Database, module: Module, item: Item) -> ReadItem {
     let _span = tracing::debug_span!("read_item", name = item.name(db).as_deref()).entered();
-    let tree = parse(item.text(db));
     let mut read = ReadItem::default();
+    read_into(db, module, item, &mut read);
+    read
+}
+
+/// Adds to the text and the references of `read`, and sets its errors.
+pub(crate) fn read_into(db: &dyn Database, module: Module, item: Item, read: &mut ReadItem) {
+    let tree = parse(item.text(db));
     if !tree.errors.is_empty() {
         let errors = tree.errors.into_iter();
         read.errors =
             errors.map(|error| ItemError { range: error.range, message: error.message }).collect();
-        return read;
+        return;
     }
     let defines = item.kind(db) == ItemKind::Definition;
     for token in tree.root().tokens() {
@@ -88,7 +94,6 @@ pub fn read_item(db: &dyn Database, module: Module, item: Item) -> ReadItem {
     }
     read.errors.sort_by_key(|error| error.range.start);
     read.errors.dedup();
-    read
 }
 
 /// The item's uses of names that nothing defines, and its own name if that is taken.
@@ -100,7 +105,16 @@ pub fn reference_errors(
     item: Item,
     read: &ReadItem,
 ) -> Vec<ItemError> {
-    let (names, text) = (module.names(db), item.text(db));
+    errors_in_names(db, module.names(db), item, &read.references)
+}
+
+pub(crate) fn errors_in_names(
+    db: &dyn Database,
+    names: &Names,
+    item: Item,
+    references: &[Range<u32>],
+) -> Vec<ItemError> {
+    let text = item.text(db);
     let mut errors = Vec::new();
     // LLVM merges attribute groups of one number, and takes the last layout; both are mistakes.
     if let Some(name) = item.name(db).as_ref().filter(|&name| names.get(name) != Some(&item)) {
@@ -109,7 +123,7 @@ pub fn reference_errors(
         let range = start as u32..(start + length) as u32;
         errors.push(ItemError { range, message: format!("`{name}` is defined twice") });
     }
-    for range in &read.references {
+    for range in references {
         let name = &text[range.start as usize..range.end as usize];
         let canonical = || [&name[..1], &canonical_name(&name[1..])].concat();
         if !names.contains_key(name) && !names.contains_key(canonical().as_str()) {

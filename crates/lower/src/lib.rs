@@ -14,6 +14,7 @@ mod lowerer;
 mod metadata;
 mod module;
 mod numbers;
+mod run;
 mod symbols;
 mod types;
 
@@ -21,4 +22,5 @@ pub use chrec_syntax::ItemKind;
 pub use item::{Function, ItemError, ReadItem, Variable, read_item, reference_errors, variable};
 pub use metadata::ModuleMetadata;
 pub use module::{Change, ChangeKind, Item, Module, ModuleSize, Names, resolve};
+pub use run::ReadRun;
 pub use types::data_layout;

@@ -80,7 +80,7 @@ impl<'a> Lexer<'a> {
             b'c' if self.eat(b'"') => self.string(Bytes),
             b'$' if self.eat(b'"') => self.string(ComdatName),
             b';' => {
-                self.at += memchr::memchr(b'\n', self.rest()).unwrap_or(self.rest().len());
+                self.at += memchr::memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
                 Comment
             }
             b'/' if self.eat(b'*') => self.block_comment(),

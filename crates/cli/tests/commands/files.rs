@@ -15,7 +15,8 @@ fn every_way_of_saving_a_module_gives_the_clean_result() {
     let folder = Folder::new();
     let clean = folder.run("opt m.ll").output();
     let without_comment = MODULE.split_once('\n').unwrap().1;
-    let variants: [(&str, Vec<u8>); 8] = [
+    let variants: [(&str, Vec<u8>); 9] = [
+        ("CR", MODULE.replace('\n', "\r").into()),
         ("CRLF", MODULE.replace('\n', "\r\n").into()),
         ("byte order mark", format!("\u{FEFF}{without_comment}").into()),
         ("UTF-16LE", utf16(&MODULE.replace('\n', "\r\n"), u16::to_le_bytes)),
