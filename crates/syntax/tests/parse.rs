@@ -68,7 +68,26 @@ fn damaged_modules_lose_no_byte() {
 
 #[test]
 fn the_tree_holds_comments_and_spaces() {
-    expect![[""]].assert_debug_eq(&parse("@g = global i8 0 ; zero\n").to_rowan());
+    expect![[r#"
+        File@0..24
+          Variable@0..16
+            Global@0..2 "@g"
+            Whitespace@2..3 " "
+            Equals@3..4 "="
+            Whitespace@4..5 " "
+            Word@5..11 "global"
+            Whitespace@11..12 " "
+            Type@12..14
+              IntType@12..14 "i8"
+            Whitespace@14..15 " "
+            Value@15..16
+              Integer@15..16 "0"
+          Whitespace@16..17 " "
+          Comment@17..23 "; zero"
+          Whitespace@23..24 "\n"
+
+    "#]]
+    .assert_debug_eq(&parse("@g = global i8 0 ; zero\n").to_rowan());
 }
 
 #[test]
@@ -80,7 +99,12 @@ fn each_bad_instruction_has_its_own_error() {
            %c = load i32, ptr
            ret i32 %x
          }",
-        expect![[""]],
+        expect![[r#"
+            line 3, at `%b`: expected `,`, found `%b`
+            line 3, at `frobnicate`: expected an instruction, found `frobnicate`
+            line 5, at `ret`: expected a value, found `ret`
+            4 instructions; items @f
+        "#]],
     );
 }
 
@@ -88,18 +112,34 @@ fn each_bad_instruction_has_its_own_error() {
 fn a_missing_brace_ends_at_the_next_item() {
     check_recovery(
         "define void @f() {\n ret void\ndefine void @g() {\n ret void\n}",
-        expect![[""]],
+        expect![[r#"
+            line 3, at `define`: expected `}`, found `define`
+            2 instructions; items @f @g
+        "#]],
     );
 }
 
 #[test]
 fn a_missing_quote_ends_with_its_line() {
-    check_recovery("@s = constant [2 x i8] c\"a\n@t = constant [1 x i8] c\"b\"", expect![[""]]);
+    check_recovery(
+        "@s = constant [2 x i8] c\"a\n@t = constant [1 x i8] c\"b\"",
+        expect![[r#"
+        line 1, at `c"a`: this string does not end on its line
+        0 instructions; items @s @t
+    "#]],
+    );
 }
 
 #[test]
 fn stray_text_between_items_is_skipped() {
-    check_recovery("declare void @f()\n} } )\ndefine\n%T = type { i8, }\n!0 = !{}", expect![[""]]);
+    check_recovery(
+        "declare void @f()\n} } )\ndefine\n%T = type { i8, }\n!0 = !{}",
+        expect![[r#"
+        line 2, at `}`: expected a function, global, type, attribute group or metadata, found `}`
+        line 4, at `=`: expected a name starting with `@`, found `=`
+        0 instructions; items @f ? %T !0
+    "#]],
+    );
 }
 
 #[test]
@@ -107,7 +147,13 @@ fn nesting_is_refused_beyond_its_limit() {
     let nested =
         |depth: usize| format!("%T = type {}i8{}", "[1 x ".repeat(depth), "]".repeat(depth));
     assert_eq!(parse(&nested(MAX_NESTING as usize - 1)).errors, []);
-    check_recovery(&nested(100_000), expect![[""]]);
+    check_recovery(
+        &nested(100_000),
+        expect![[r#"
+        line 1, at `[`: nesting is limited to 256 levels
+        0 instructions; items %T
+    "#]],
+    );
 }
 
 #[test]
