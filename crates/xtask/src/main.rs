@@ -5,6 +5,7 @@ mod conformance;
 mod fuzz;
 mod kernels;
 mod listing;
+mod mutate;
 mod process;
 mod setup;
 
@@ -16,6 +17,8 @@ enum Task {
     Bench(bench::Options),
     /// Compare chrec's results with LLVM's
     Conformance(conformance::Options),
+    /// Feed chrec small random changes to valid modules
+    Mutate(mutate::Options),
     /// Check generated programs against the interpreter
     Fuzz(fuzz::Options),
     /// Time the code that chrec and LLVM make of the kernels
@@ -26,6 +29,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Conformance(options) => conformance::run(&options),
+        Task::Mutate(options) => mutate::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::Kernels(options) => kernels::run(&options),
     }
