@@ -1,0 +1,183 @@
+//! The `trip_count` query: how many back edges a loop takes.
+
+mod comparisons;
+mod conditions;
+mod equality;
+mod non_linear;
+mod order;
+mod simulate;
+
+use chrec_analysis::{Code, LoopId};
+use chrec_ir::{BlockId, Effects, Flags, FunctionAttributes, Intrinsic, Op, ValueData, ValueId};
+use salsa::Database;
+
+use crate::analysis::{Scope, with_stack};
+use crate::{Analysis, Expr, Level};
+use conditions::Solver;
+
+/// What is known of how often a loop runs. All counts are of back edges, and unsigned.
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub struct TripCount<'db> {
+    /// How many are taken before the loop is left by one of its exits.
+    pub exact: Result<Expr<'db>, Unknown>,
+    /// No more than this are ever taken.
+    pub max: Option<u128>,
+    pub symbolic_max: Option<Expr<'db>>,
+    /// One for each block that has an exit, dominators first.
+    pub exits: Vec<ExitCount<'db>>,
+}
+
+/// What is known of one exit, as if the loop had no other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub struct ExitCount<'db> {
+    pub block: BlockId,
+    /// The exit is not taken on any earlier iteration, and is taken on this one if it is reached.
+    pub exact: Result<Expr<'db>, Unknown>,
+    pub max: Option<u128>,
+    pub symbolic_max: Option<Expr<'db>>,
+}
+
+/// Why there is no exact count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unknown {
+    pub reason: Reason,
+    /// The value at fault, or else the terminator of the exit.
+    pub subject: ValueId,
+}
+
+/// What stands in the way of a count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    NoExit,
+    SeveralLatches,
+    NeverTaken,
+    Skippable,
+    NotABranch,
+    NoClosedForm,
+    Invariant,
+    BothSidesMove,
+    MayWrap,
+    MayStepOver,
+    StepMayBeZero,
+    NotLinear,
+    NeedsBoth,
+    TooLarge,
+}
+
+impl Reason {
+    /// A clause in which `{}` stands for the subject.
+    pub fn template(self) -> &'static str {
+        match self {
+            Reason::NoExit => "the loop has no exit",
+            Reason::SeveralLatches => "the loop has several latches that cannot be merged",
+            Reason::NeverTaken => "the exit at {} is never taken",
+            Reason::Skippable => "the exit at {} is not tested on every iteration",
+            Reason::NotABranch => "the exit at {} is not decided by a comparison",
+            Reason::NoClosedForm => "the exit depends on {}, which has no closed form",
+            Reason::Invariant => "the condition {} never changes, so the loop ends at once or never",
+            Reason::BothSidesMove => "both sides of {} change, and may pass each other",
+            Reason::MayWrap => "the counter that {} tests may wrap before it reaches its bound",
+            Reason::MayStepOver => "the counter that {} tests may step over its bound",
+            Reason::StepMayBeZero => "the counter that {} tests may stand still or move away from its bound",
+            Reason::NotLinear => "what {} tests is not linear in the iteration number",
+            Reason::NeedsBoth => "the exit needs both parts of {} to hold at once",
+            Reason::TooLarge => "the count from {} is beyond the limit on the size of expressions",
+        }
+    }
+}
+
+/// How many back edges a loop takes.
+#[salsa::tracked]
+pub fn trip_count<'db>(db: &'db dyn Database, code: Code<'db>, level: Level, id: LoopId) -> TripCount<'db> {
+    let _span = tracing::debug_span!("trip_count").entered();
+    let analysis = Analysis::of(db, Scope { code, level, within: Some(id) });
+    let exits = &analysis.flow.loops[id].exits;
+    let mut blocks: Vec<BlockId> = exits.iter().map(|exit| exit.0).collect();
+    blocks.dedup();
+    let exits: Vec<_> = with_stack(|| blocks.iter().map(|&block| Solver::exit(analysis, id, block, blocks.len() == 1)).collect());
+
+    let subject = analysis.body().terminator(analysis.flow.loops[id].header);
+    let taken = || exits.iter().filter(|exit| !exit.exact.is_err_and(|unknown| unknown.reason == Reason::NeverTaken));
+    let mut counts = Vec::new();
+    let mut unknown = taken().next().is_none().then(|| exits.first().and_then(|exit| exit.exact.err()).unwrap_or(Unknown { reason: Reason::NoExit, subject }));
+    let widest = taken().filter_map(|exit| exit.exact.ok()).map(|count| analysis.width(count)).max();
+    for exit in taken() {
+        match exit.exact {
+            Ok(count) => counts.push(count),
+            // Such an exit cuts the others short or makes no difference.
+            Err(why) => match widest.filter(|_| why.reason == Reason::Invariant).and_then(|width| analysis.stays_for_good(id, exit.block, width)) {
+                Some(count) => counts.push(count),
+                None => unknown = unknown.or(Some(why)),
+            },
+        }
+    }
+    let symbolic_max = analysis.least(exits.iter().filter_map(|exit| exit.symbolic_max));
+    let max = exits.iter().filter_map(|exit| exit.max).min();
+    let exact = match (unknown, max) {
+        (Some(_), Some(0)) => Ok(symbolic_max.map_or(analysis.number(1, 0), |count| analysis.number(analysis.width(count), 0))),
+        (Some(unknown), _) => Err(unknown),
+        (None, _) => analysis.least(counts).ok_or(Unknown { reason: Reason::NoExit, subject }),
+    };
+    TripCount { exact, max, symbolic_max: exact.ok().or(symbolic_max), exits }
+}
+
+impl<'db> Analysis<'db> {
+    pub fn trip_count(self, id: LoopId) -> &'db TripCount<'db> {
+        trip_count(self.db, self.scope.code, self.scope.level, id)
+    }
+
+    /// The greatest power of two, or the constant, that divides the count plus one.
+    pub fn trip_multiple(self, id: LoopId, count: Expr<'db>) -> u128 {
+        match self.as_constant(count) {
+            Some(count) => count.unsigned().checked_add(1).unwrap_or(1 << 127),
+            None => 1 << self.within(id).range(self.plus(count, 1)).zeros.min(32),
+        }
+    }
+
+    /// The least of counts that may differ in width.
+    fn least(self, counts: impl IntoIterator<Item = Expr<'db>>) -> Option<Expr<'db>> {
+        let mut counts: Vec<Expr<'db>> = counts.into_iter().collect();
+        let width = counts.iter().map(|&count| self.width(count)).max()?;
+        counts.iter_mut().for_each(|count| *count = self.resize(*count, width, false));
+        Some(if let [only] = counts[..] { only } else { self.extreme(false, false, &counts) })
+    }
+
+    /// For an exit on an invariant condition: all ones if it is never taken, and otherwise zero.
+    fn stays_for_good(self, id: LoopId, block: BlockId, width: u32) -> Option<Expr<'db>> {
+        let branch = &self.body()[self.body().terminator(block)];
+        let condition = self.evolution(*branch.operands.first().filter(|_| branch.op == Op::Branch)?).expr;
+        let stays = if self.flow.loops.contains(id, branch.targets[0]) { condition } else { self.complement(condition) };
+        self.is_invariant(stays, id).then(|| self.resize(stays, width, true))
+    }
+
+    /// Whether running for ever would be undefined behaviour.
+    pub fn must_end(self, id: LoopId) -> bool {
+        let (flow, body) = (self.flow, self.body());
+        let must_progress = body.has_attribute(FunctionAttributes::MUST_PROGRESS) || flow.hints(id).must_progress;
+        body.has_attribute(FunctionAttributes::WILL_RETURN) || must_progress && !flow.instructions_of(id).any(|value| is_progress(&body[value]))
+    }
+
+    /// Whether the loop, once entered, is left in finite time unless a call in it never returns.
+    pub fn is_finite(self, id: LoopId) -> bool {
+        let loops = &self.flow.loops;
+        self.must_end(id) || self.trip_count(id).max.is_some() && !loops[id].has_irreducible_cycle && loops.children(id).all(|inner| with_stack(|| self.is_finite(inner)))
+    }
+
+    /// Whether every iteration that begins reaches an exit's test or the back edge.
+    fn runs_through(self, id: LoopId) -> bool {
+        let loops = &self.flow.loops;
+        !self.flow.instructions_of(id).any(|value| self.body()[value].effects().intersects(Effects::MAY_STOP))
+            && !loops[id].has_irreducible_cycle
+            && loops.children(id).all(|inner| self.is_finite(inner))
+    }
+}
+
+/// Whether the instruction may interact with the world, which lets a `mustprogress` loop go on.
+fn is_progress(data: &ValueData) -> bool {
+    use Intrinsic::*;
+    let effects = data.effects();
+    let is_plain_write = data.op == Op::Store && !data.flags.intersects(Flags::VOLATILE | Flags::ATOMIC)
+        || matches!(data.op.intrinsic(), Some(Assume | LifetimeStart | LifetimeEnd | ScopeDeclaration | MemoryCopy | MemoryMove | MemorySet));
+    effects.intersects(Effects::MAY_STOP) || effects.contains(Effects::WRITES) && !is_plain_write
+}

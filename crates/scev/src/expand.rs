@@ -1,0 +1,99 @@
+//! The `existing_expansion` query: one plan for computing an expression before a loop.
+//!
+//! The plan says what is reused, what is emitted, which flags are dropped and what it all costs.
+//! Passes read the cost and the steps from the same plan, so the two cannot disagree.
+
+mod candidates;
+mod planner;
+mod poison;
+
+use chrec_analysis::{Code, LoopId};
+use chrec_ir::{BinaryOp, CastOp, Int, Predicate, Table, ValueId};
+use la_arena::Idx;
+use salsa::Database;
+use smallvec::SmallVec;
+
+use crate::{Analysis, Expr};
+
+/// What to compute, and what may be poison.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, salsa::SalsaValue)]
+pub struct Request<'db> {
+    /// Invariant in the loop, or a recurrence of it, which is then built as a new phi.
+    pub expr: Expr<'db>,
+    /// The result is a pointer based on this one.
+    pub base: Option<ValueId>,
+    pub before: LoopId,
+    /// The result may be poison where one of these conditions is on the first iteration.
+    pub conditions: SmallVec<[ValueId; 1]>,
+    /// The result may be poison where all of these values, which it is to stand in for, are.
+    pub replaces: SmallVec<[ValueId; 2]>,
+}
+
+pub type StepId = Idx<Step>;
+
+/// One value of a plan.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Existing(ValueId),
+    Constant(Int),
+    Binary(BinaryOp, StepId, StepId),
+    /// To an integer of this width.
+    Cast(CastOp, StepId, u32),
+    Compare(Predicate, StepId, StepId),
+    Select(StepId, StepId, StepId),
+    Freeze(StepId),
+    /// A pointer plus a number of bytes.
+    Offset(StepId, StepId),
+    /// A new phi of this loop with a start and a step.
+    Counter(LoopId, StepId, StepId),
+    /// `llvm.ctlz` of an `i64`.
+    LeadingZeros(StepId),
+    /// The square root of an `i64` below 2^52, rounded down.
+    SquareRoot(StepId),
+}
+
+/// A plan.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Expansion {
+    /// Each comes after those that it uses, with the depth of the loop in which it changes.
+    /// It goes in the preheader of the next deeper loop around [`Request::before`].
+    pub steps: Table<StepId, (Step, u32)>,
+    pub result: StepId,
+    /// Reused instructions that must lose their poison-generating flags.
+    pub drops: Vec<ValueId>,
+    /// How many instructions are new.
+    pub cost: u32,
+    /// Whether one of them is a division by other than a power of two.
+    pub divides: bool,
+    /// Whether the result is never poison, so that a branch may use it as it is.
+    pub is_never_poison: bool,
+}
+
+/// Why there is no plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TooCostly {
+    TooManySteps,
+    /// It needs a power, a root or an address that no short run of instructions gives.
+    NoInstructions,
+}
+
+/// How to compute an expression in a loop's preheader, from what exists already where possible.
+#[salsa::tracked]
+pub fn existing_expansion<'db>(db: &'db dyn Database, code: Code<'db>, request: Request<'db>) -> Result<Expansion, TooCostly> {
+    let _span = tracing::debug_span!("existing_expansion").entered();
+    planner::plan(Analysis::new(db, code).within(request.before), &request)
+}
+
+impl<'db> Analysis<'db> {
+    /// The body must be in loop form.
+    pub fn expansion(self, request: Request<'db>) -> Result<&'db Expansion, TooCostly> {
+        existing_expansion(self.db, self.scope.code, request).as_ref().map_err(|reason| *reason)
+    }
+}
+
+impl<'db> Request<'db> {
+    /// An integer that must not be poison.
+    pub fn new(expr: Expr<'db>, before: LoopId) -> Self {
+        Request { expr, base: None, before, conditions: SmallVec::new(), replaces: SmallVec::new() }
+    }
+}

@@ -1,0 +1,147 @@
+//! Expressions.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use chrec_analysis::LoopId;
+use chrec_ir::{Id, Int, ValueId};
+use rustc_hash::FxBuildHasher;
+use salsa::Database;
+use smallvec::SmallVec;
+
+/// An integer function of a body's values and its loops' iteration numbers. Arithmetic wraps.
+/// A pointer counts as its address. Only the folding methods of [`crate::Analysis`] make these.
+#[salsa::interned(revisions = usize::MAX, debug)]
+pub struct Expr<'db> {
+    pub node: Node<'db>,
+}
+
+pub(crate) type Operands<'db> = SmallVec<[Expr<'db>; 3]>;
+
+/// The top of an expression.
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub enum Kind<'db> {
+    Constant(Int),
+    /// A value that is not looked into.
+    Unknown(ValueId),
+    /// A constant plus multiples of expressions that are neither constants nor sums.
+    Sum(Int, SmallVec<[Term<'db>; 2]>),
+    /// `{a,+,b,+,c}`: starts at `a`, and each operand grows by the next on every iteration.
+    /// The operands do not change inside the loop.
+    Recurrence(LoopId, Operands<'db>),
+    Apply(Function, Operands<'db>),
+}
+
+/// A part of a sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub struct Term<'db> {
+    pub factor: Int,
+    pub expr: Expr<'db>,
+}
+
+/// An operation other than addition. Each is defined for all operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Function {
+    Product,
+    Truncate,
+    Extend { signed: bool },
+    Extreme { signed: bool, greatest: bool },
+    /// Unsigned. Dividing by zero gives the dividend.
+    Divide,
+    /// Unsigned. Dividing by zero leaves the dividend.
+    Remainder,
+    /// A logical shift by an amount of any width. Shifting too far gives zero.
+    ShiftRight,
+    /// A constant to the power of an unsigned exponent of any width.
+    Power,
+    /// How many bits an unsigned number needs.
+    BitLength,
+    /// The least unsigned number whose square is not below the operand.
+    SquareRoot,
+}
+
+/// An expression's top, with what is known of it from its shape alone.
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub struct Node<'db> {
+    /// Depends on structure only, never on the order in which expressions were interned.
+    pub(crate) hash: u64,
+    /// The same for expressions that differ by a constant.
+    pub stem: u64,
+    pub width: u32,
+    /// The depth of the innermost loop in which it changes, or zero. All the loops that an
+    /// expression mentions lie around one block, so a depth names one of them.
+    pub depth: u32,
+    /// The depth of the innermost loop in which one of its unknowns is computed.
+    pub unknown_depth: u32,
+    pub has_recurrence: bool,
+    pub(crate) height: u32,
+    /// Its size as a tree of sums, products and recurrences, which folding walks without a memo.
+    pub(crate) weight: u32,
+    pub kind: Kind<'db>,
+}
+
+impl Hash for Node<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+impl<'db> Kind<'db> {
+    /// The expressions directly below.
+    pub fn operands(&self) -> impl Iterator<Item = Expr<'db>> + '_ {
+        let (terms, operands): (&[Term<'db>], &[Expr<'db>]) = match self {
+            Kind::Constant(_) | Kind::Unknown(_) => (&[], &[]),
+            Kind::Sum(_, terms) => (terms, &[]),
+            Kind::Recurrence(_, operands) | Kind::Apply(_, operands) => (&[], operands),
+        };
+        terms.iter().map(|term| term.expr).chain(operands.iter().copied())
+    }
+}
+
+impl<'db> Node<'db> {
+    /// Orders the operands of commutative operations.
+    pub(crate) fn order(&self) -> (u32, u64) {
+        match self.kind {
+            Kind::Constant(_) => (0, 0),
+            Kind::Unknown(value) => (u32::MAX, value.index() as u64),
+            _ => (self.height, self.hash),
+        }
+    }
+
+    /// `depth` is that of an unknown's or a recurrence's own loop.
+    pub(crate) fn intern(db: &'db dyn Database, kind: Kind<'db>, width: u32, depth: u32) -> Expr<'db> {
+        let mix = |hash: u64, part: u64| FxBuildHasher.hash_one((hash, part));
+        let (seed, constant) = match &kind {
+            Kind::Constant(constant) => (0, Some(constant)),
+            Kind::Unknown(value) => (FxBuildHasher.hash_one((1, value, depth)), None),
+            Kind::Sum(constant, terms) => {
+                (terms.iter().fold(2, |hash, term| FxBuildHasher.hash_one((hash, term.factor))), Some(constant))
+            }
+            Kind::Recurrence(id, _) => (FxBuildHasher.hash_one((3, id, depth)), None),
+            Kind::Apply(function, _) => (FxBuildHasher.hash_one((4, function)), None),
+        };
+        let is_recurrence = matches!(kind, Kind::Recurrence(..));
+        let is_sum = matches!(kind, Kind::Sum(..));
+        let is_polynomial = is_recurrence || is_sum || matches!(kind, Kind::Apply(Function::Product, _));
+        let mut stem = mix(seed, width.into());
+        let mut hash = constant.map_or(stem, |constant| FxBuildHasher.hash_one((stem, constant)));
+        let unknown_depth = if is_recurrence { 0 } else { depth };
+        let (mut depths, mut has_recurrence, mut height, mut weight) = ((depth, unknown_depth), is_recurrence, 0, 1_u32);
+        for (position, operand) in kind.operands().enumerate() {
+            let below = operand.node(db);
+            hash = mix(hash, below.hash);
+            stem = mix(stem, if is_sum || is_recurrence && position == 0 { below.stem } else { below.hash });
+            depths = (depths.0.max(below.depth), depths.1.max(below.unknown_depth));
+            has_recurrence |= below.has_recurrence;
+            height = height.max(below.height + 1);
+            weight = weight.saturating_add(if is_polynomial { below.weight } else { 0 });
+        }
+        if let Kind::Sum(_, terms) = &kind
+            && let [only] = terms[..]
+            && only.factor.is_one()
+        {
+            stem = only.expr.node(db).stem;
+        }
+        let (depth, unknown_depth) = depths;
+        Expr::new(db, Node { hash, stem, width, depth, unknown_depth, has_recurrence, height, weight, kind })
+    }
+}

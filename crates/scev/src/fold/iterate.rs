@@ -1,0 +1,93 @@
+//! The value of an expression on another iteration.
+
+use chrec_analysis::LoopId;
+use chrec_ir::Int;
+use salsa::Database;
+
+use super::{Terms, inverse};
+use crate::analysis::{Scope, with_stack};
+use crate::expr::Operands;
+use crate::{Analysis, Expr, Kind, Term};
+
+/// Which iteration is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, salsa::SalsaValue)]
+enum Iteration<'db> {
+    /// The one after this many back edges, as an unsigned number of any width.
+    Number(Expr<'db>),
+    Previous,
+}
+
+#[salsa::tracked(returns(copy))]
+fn moved<'db>(db: &'db dyn Database, scope: Scope<'db>, expr: Expr<'db>, id: LoopId, to: Iteration<'db>) -> Option<Expr<'db>> {
+    let analysis = Analysis::of(db, scope);
+    with_stack(|| match analysis.kind(expr) {
+        Kind::Sum(constant, terms) => {
+            let term = |term: &Term<'db>| Some(Term { expr: analysis.move_to(term.expr, id, to)?, ..*term });
+            Some(analysis.sum(*constant, &terms.iter().map(term).collect::<Option<Terms<'db>>>()?))
+        }
+        Kind::Apply(function, operands) => {
+            let operands: Operands<'db> = operands.iter().map(|&operand| analysis.move_to(operand, id, to)).collect::<Option<_>>()?;
+            Some(analysis.apply(*function, analysis.width(expr), &operands))
+        }
+        _ => None,
+    })
+}
+
+impl<'db> Analysis<'db> {
+    /// What `expr` is once the loop has taken `count` back edges, if it has a closed form.
+    pub fn at_iteration(self, expr: Expr<'db>, id: LoopId, count: Expr<'db>) -> Option<Expr<'db>> {
+        self.move_to(expr, id, Iteration::Number(count))
+    }
+
+    /// What `expr` was one iteration earlier.
+    pub(crate) fn one_iteration_back(self, expr: Expr<'db>, id: LoopId) -> Option<Expr<'db>> {
+        self.move_to(expr, id, Iteration::Previous)
+    }
+
+    /// How many back edges the loop has taken. No program runs long enough for 64 bits to wrap.
+    pub fn iteration_number(self, id: LoopId) -> Expr<'db> {
+        self.recurrence(id, &[self.number(64, 0), self.number(64, 1)])
+    }
+
+    fn move_to(self, expr: Expr<'db>, id: LoopId, to: Iteration<'db>) -> Option<Expr<'db>> {
+        let (node, depth) = (self.node(expr), self.flow.loops[id].depth);
+        match (&node.kind, to) {
+            _ if node.depth < depth => Some(expr),
+            _ if node.depth > depth || node.unknown_depth == depth => None,
+            (Kind::Recurrence(_, operands), Iteration::Number(count)) => {
+                let mut terms = operands.iter().enumerate().skip(1);
+                terms.try_fold(operands[0], |total, (choose, &operand)| {
+                    Some(self.add(total, self.multiply(operand, self.binomial(count, choose as u32, node.width)?)))
+                })
+            }
+            (Kind::Recurrence(_, operands), Iteration::Previous) => {
+                let mut earlier = operands.clone();
+                (1..earlier.len()).rev().for_each(|next| earlier[next - 1] = self.subtract(earlier[next - 1], earlier[next]));
+                Some(self.recurrence(id, &earlier))
+            }
+            _ => moved(self.db, self.scope, expr, id, to),
+        }
+    }
+
+    /// `count` choose `choose`, in `width` bits.
+    pub(crate) fn binomial(self, count: Expr<'db>, choose: u32, width: u32) -> Option<Expr<'db>> {
+        let resized = self.resize(count, width, false);
+        if choose == 1 {
+            return Some(resized);
+        }
+        if choose == 2 && self.width(count) > 1 {
+            // Half of whichever of n and n - 1 is even, times the other.
+            let half = self.resize(self.divide(count, self.number(self.width(count), 2)), width, false);
+            let odd = self.resize(self.resize(count, 1, false), width, false);
+            return Some(self.multiply(half, self.plus(self.add(resized, odd), -1)));
+        }
+        // The factorial's twos are divided out in a wider type, and its odd part has an inverse.
+        let factorial: u128 = (1..=choose.into()).try_fold(1_u128, u128::checked_mul)?;
+        let twos = factorial.trailing_zeros();
+        let wide = Some(width + twos).filter(|&wide| wide <= Int::MAX_WIDTH)?;
+        let count = self.resize(count, wide, false);
+        let falling = (1..choose).fold(count, |product, less| self.multiply(product, self.plus(count, -i128::from(less))));
+        let halved = self.resize(self.divide(falling, self.constant(Int::new(wide, 1 << twos))), width, false);
+        Some(self.scale(halved, inverse(Int::new(width, factorial >> twos))))
+    }
+}

@@ -1,0 +1,123 @@
+//! Polynomials over the unbounded integers. An operation gives up when a number grows too large.
+
+use smallvec::SmallVec;
+
+use crate::Expr;
+
+const MAX_TERMS: usize = 10;
+const MAX_DEGREE: usize = 3;
+
+/// An expression, read as a signed or an unsigned number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, salsa::SalsaValue)]
+pub(super) struct Atom<'db> {
+    pub(super) expr: Expr<'db>,
+    pub(super) signed: bool,
+}
+
+/// A multiple of a product of atoms, which are in no particular order.
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub(super) struct Monomial<'db> {
+    pub(super) factor: i128,
+    pub(super) atoms: Atoms<'db>,
+}
+
+pub(super) type Atoms<'db> = SmallVec<[Atom<'db>; 2]>;
+
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub(super) struct Polynomial<'db> {
+    pub(super) constant: i128,
+    pub(super) terms: SmallVec<[Monomial<'db>; 3]>,
+}
+
+impl<'db> Monomial<'db> {
+    /// The atoms that are left when those of `other` are taken out, if they are all there.
+    pub(super) fn without(&self, other: &Monomial<'db>) -> Option<Atoms<'db>> {
+        let mut rest = self.atoms.clone();
+        for atom in &other.atoms {
+            rest.remove(rest.iter().position(|own| own == atom)?);
+        }
+        Some(rest)
+    }
+
+    fn is_like(&self, other: &Monomial<'db>) -> bool {
+        match (&self.atoms[..], &other.atoms[..]) {
+            ([one], [other]) => one == other,
+            (one, two) => one.len() == two.len() && self.without(other).is_some(),
+        }
+    }
+}
+
+impl<'db> Polynomial<'db> {
+    pub(super) fn constant(constant: i128) -> Self {
+        Polynomial { constant, terms: SmallVec::new() }
+    }
+
+    pub(super) fn product(atoms: &[Atom<'db>]) -> Self {
+        match atoms {
+            [] => Polynomial::constant(1),
+            _ => Polynomial { constant: 0, terms: smallvec::smallvec![Monomial { factor: 1, atoms: atoms.into() }] },
+        }
+    }
+
+    pub(super) fn atoms(&self) -> impl Iterator<Item = Atom<'db>> + '_ {
+        self.terms.iter().flat_map(|term| term.atoms.iter().copied())
+    }
+
+    pub(super) fn plus(mut self, number: i128) -> Option<Self> {
+        self.constant = self.constant.checked_add(number)?;
+        Some(self)
+    }
+
+    /// `self + other * factor`
+    pub(super) fn add(mut self, other: &Self, factor: i128) -> Option<Self> {
+        for term in &other.terms {
+            let factor = term.factor.checked_mul(factor)?;
+            match self.terms.iter_mut().find(|own| own.is_like(term)) {
+                Some(own) => own.factor = own.factor.checked_add(factor)?,
+                None => self.terms.push(Monomial { factor, atoms: term.atoms.clone() }),
+            }
+        }
+        self.terms.retain(|term| term.factor != 0);
+        (self.terms.len() <= MAX_TERMS).then_some(self)?.plus(other.constant.checked_mul(factor)?)
+    }
+
+    pub(super) fn multiply(&self, other: &Self) -> Option<Self> {
+        let mut total = Polynomial::constant(0).add(self, other.constant)?;
+        for term in &other.terms {
+            let mut part = self.clone();
+            part.terms.push(Monomial { factor: std::mem::take(&mut part.constant), atoms: Atoms::new() });
+            for own in &mut part.terms {
+                own.atoms.extend_from_slice(&term.atoms);
+                (own.atoms.len() <= MAX_DEGREE).then_some(())?;
+            }
+            total = total.add(&part, term.factor)?;
+        }
+        Some(total)
+    }
+
+    /// Replaces all atoms at once.
+    pub(super) fn substitute(&self, mut replace: impl FnMut(Atom<'db>) -> Option<Self>) -> Option<Self> {
+        self.terms.iter().try_fold(Polynomial::constant(self.constant), |total, term| {
+            let first = replace(term.atoms[0])?;
+            total.add(&term.atoms[1..].iter().try_fold(first, |product, &atom| product.multiply(&replace(atom)?))?, term.factor)
+        })
+    }
+
+    /// A polynomial with smaller factors that is negative exactly when this one is.
+    pub(super) fn reduced(mut self) -> Self {
+        let common = self.terms.iter().fold(0, |common, term| greatest_common_divisor(common, term.factor));
+        if common > 1 {
+            self.terms.iter_mut().for_each(|term| term.factor /= common);
+            self.constant = self.constant.div_euclid(common);
+        }
+        self
+    }
+}
+
+pub(super) fn greatest_common_divisor(one: i128, other: i128) -> i128 {
+    let (mut one, mut other) = (one.unsigned_abs(), other.unsigned_abs());
+    while other > 1 {
+        (one, other) = (other, one % other);
+    }
+    if other == 1 { 1 } else { one.try_into().unwrap_or(1) }
+}
