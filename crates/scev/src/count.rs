@@ -38,7 +38,7 @@ pub struct ExitCount<'db> {
 }
 
 /// Why there is no exact count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub struct Unknown {
     pub reason: Reason,
     /// The value at fault, or else the terminator of the exit.

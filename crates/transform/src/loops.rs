@@ -1,13 +1,43 @@
 //! The passes that rest on scalar evolution.
+//!
+//! Each first plans for every loop of a nest, which is where all checking happens, and then
+//! applies the plans in one rewrite that cannot fail.
 
-use crate::progress::Progress;
+mod copy;
+mod delete;
+pub(crate) mod emit;
+mod exit_values;
+mod indvars;
+mod peel;
+mod reduce;
+pub(crate) mod shape;
+mod unroll;
 
-pub(crate) fn simplify_induction(_: &mut Progress<'_>) {}
+use chrec_scev::{Analysis, Unknown};
 
-pub(crate) fn delete(_: &mut Progress<'_>) {}
+use crate::cleanup::tidy_nest;
+use crate::progress::{Declined, Progress};
+pub(crate) use delete::delete;
+pub(crate) use indvars::simplify_induction;
+pub(crate) use peel::peel;
+pub(crate) use reduce::reduce;
+pub(crate) use unroll::unroll;
 
-pub(crate) fn peel(_: &mut Progress<'_>) {}
+impl<'db> Progress<'db> {
+    /// Scalar evolution for the latest revision.
+    pub(crate) fn analysis(&self) -> Analysis<'db> {
+        Analysis::new(self.db, self.code)
+    }
 
-pub(crate) fn unroll(_: &mut Progress<'_>) {}
+    /// Commits a nest after tidying it.
+    pub(crate) fn commit_tidy(&mut self, mut editor: chrec_ir::Editor) {
+        tidy_nest(&mut editor);
+        self.commit(editor);
+    }
+}
 
-pub(crate) fn reduce(_: &mut Progress<'_>) {}
+impl From<Unknown> for Declined {
+    fn from(unknown: Unknown) -> Self {
+        Declined { message: unknown.reason.template().into(), subject: Some(unknown.subject) }
+    }
+}

@@ -1,0 +1,122 @@
+//! Instructions whose results scalar evolution knows, or knows to be something simpler.
+
+use chrec_analysis::{Flow, LoopId};
+use chrec_ir::{BinaryOp, BlockId, CastOp, Editor, Int, Intrinsic, Op, Predicate, ValueId};
+use chrec_scev::{Analysis, ExitCount, Variation};
+
+use crate::loops::shape::Shape;
+
+/// How many exits of one loop are compared with one another by their counts.
+const MAX_COMPARED_EXITS: usize = 6;
+
+pub(in crate::loops) struct Simplification {
+    value: ValueId,
+    to: Simpler,
+}
+
+enum Simpler {
+    Constant(Int),
+    Value(ValueId),
+    Operation(BinaryOp),
+    /// A branch that always goes here.
+    Jump(BlockId),
+}
+
+impl Simplification {
+    pub(in crate::loops) fn apply(&self, editor: &mut Editor) {
+        match self.to {
+            Simpler::Constant(constant) => {
+                let constant = editor.int(constant);
+                editor.replace(self.value, constant);
+            }
+            Simpler::Value(value) => editor.replace(self.value, value),
+            Simpler::Operation(op) => editor[self.value].op = Op::Binary(op),
+            Simpler::Jump(target) => editor[self.value].block.into_iter().for_each(|block| editor.set_jump(block, target)),
+        }
+    }
+
+    /// Whether it may remove an exit or a path.
+    pub(super) fn is_comparison(&self, flow: &Flow) -> bool {
+        matches!(flow.body[self.value].op, Op::Compare(_) | Op::Branch)
+    }
+}
+
+/// What can be simplified in the loop's own blocks.
+pub(in crate::loops) fn simplifications(analysis: Analysis<'_>, id: LoopId) -> Vec<Simplification> {
+    let (flow, body, variations) = (analysis.flow, analysis.body(), analysis.variations());
+    let (analysis, shape) = (analysis.within(id), Shape::of(flow, id));
+    // The only exit cannot be always taken or never taken in any loop that is worth a proof.
+    let only_test = if let [(from, _)] = flow.loops[id].exits[..] { shape.exit_branch(flow, from).map(|branch| branch.0) } else { None };
+    let mut found = late_exits(analysis, shape);
+    for &block in flow.loops.blocks(id).iter().filter(|&&block| flow.loops.innermost(block) == Some(id)) {
+        for value in body.instructions(block).filter(|&value| Some(value) != only_test) {
+            let data = &body[value];
+            let counts = |&operand: &ValueId| variations[operand] == Variation::Phis;
+            if !data.is_phi() && data.operands.iter().any(counts) && analysis.width_of(&data.ty).is_some() {
+                found.extend(simplify(analysis, value, block).map(|to| Simplification { value, to }));
+            }
+        }
+    }
+    found
+}
+
+fn simplify(analysis: Analysis<'_>, value: ValueId, block: BlockId) -> Option<Simpler> {
+    let (body, data) = (analysis.body(), &analysis.body()[value]);
+    let is_pure_count = analysis.variations()[value] == Variation::Phis;
+    let pair = |operands: &[ValueId]| <[ValueId; 2]>::try_from(operands).ok();
+    let is_non_negative = |operand: ValueId| analysis.value_range(operand).is_non_negative();
+    match data.op {
+        Op::Compare(predicate) => {
+            let operands = pair(&data.operands)?;
+            // Against loaded data, only a counter stands a chance.
+            let is_counter = |&operand: &ValueId| analysis.variations()[operand] == Variation::Phis && analysis.node(analysis.evolution(operand).expr).has_recurrence;
+            (analysis.width_of(&body[operands[0]].ty).is_some() && (is_pure_count || operands.iter().any(is_counter))).then_some(())?;
+            let truth = [true, false].into_iter().find(|&truth| analysis.proves(if truth { predicate } else { predicate.inverse() }, operands, block))?;
+            Some(Simpler::Constant(Int::from_bool(truth)))
+        }
+        _ if !is_pure_count => None,
+        Op::Binary(op @ (BinaryOp::SDiv | BinaryOp::SRem)) if data.operands.iter().copied().all(is_non_negative) => {
+            Some(Simpler::Operation(if op == BinaryOp::SDiv { BinaryOp::UDiv } else { BinaryOp::URem }))
+        }
+        Op::Binary(BinaryOp::URem) => analysis.proves(Predicate::Ult, pair(&data.operands)?, block).then(|| Simpler::Value(data.operands[0])),
+        Op::Call(_) => {
+            let keeps_first = match data.op.intrinsic()? {
+                Intrinsic::SMax => Predicate::Sge,
+                Intrinsic::SMin => Predicate::Sle,
+                Intrinsic::UMax => Predicate::Uge,
+                Intrinsic::UMin => Predicate::Ule,
+                _ => return None,
+            };
+            let operands = pair(data.arguments())?;
+            [(keeps_first, operands[0]), (keeps_first.swapped(), operands[1])].into_iter().find(|case| analysis.proves(case.0, operands, block)).map(|case| Simpler::Value(case.1))
+        }
+        // A chain of casts, or a mask, that gives back what went in.
+        Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc) | Op::Binary(BinaryOp::And) => {
+            let is_link = |link: &ValueId| matches!(body[*link].op, Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc)) && body[*link].block.is_some();
+            let sources = std::iter::successors(Some(data.operands[0]), |link| is_link(link).then(|| body[*link].operands[0]));
+            let mut alike = sources.take(4).filter(|&source| body[source].ty == data.ty);
+            alike.find(|&source| analysis.evolution(source).expr == analysis.evolution(value).expr).map(Simpler::Value)
+        }
+        _ => None,
+    }
+}
+
+/// The exits that another exit always forestalls.
+fn late_exits<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Simplification> {
+    let flow = analysis.flow;
+    if !(2..=MAX_COMPARED_EXITS).contains(&flow.loops[shape.id].exits.len()) {
+        return Vec::new();
+    }
+    let exits = &analysis.trip_count(shape.id).exits;
+    let late = exits.iter().enumerate().filter_map(|(position, exit)| {
+        let (own, (_, inside, _)) = (exit.exact.ok()?, shape.exit_branch(flow, exit.block)?);
+        let forestalls = |(other_position, other): (usize, &ExitCount<'db>)| {
+            let Some(limit) = other.symbolic_max.filter(|_| other_position != position) else { return false };
+            let width = analysis.width(own).max(analysis.width(limit));
+            let predicate = Predicate::less(false, other_position > position);
+            analysis.proves_on_entry(shape.id, predicate, analysis.resize(limit, width, false), analysis.resize(own, width, false))
+        };
+        exits.iter().enumerate().any(forestalls).then(|| Simplification { value: flow.body.terminator(exit.block), to: Simpler::Jump(inside) })
+    });
+    late.collect()
+}
