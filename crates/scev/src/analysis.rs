@@ -69,7 +69,7 @@ impl<'db> Analysis<'db> {
     }
 
     /// Whether an expression says all about the bits of such a value.
-    pub(crate) fn is_comparable(self, ty: &Type) -> bool {
+    pub fn is_comparable(self, ty: &Type) -> bool {
         self.width_of(ty).is_some_and(|width| self.body().target().bits(ty) == Some(width.into()))
     }
 

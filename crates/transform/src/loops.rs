@@ -36,8 +36,9 @@ impl<'db> Progress<'db> {
     }
 }
 
-impl From<Unknown> for Declined {
-    fn from(unknown: Unknown) -> Self {
+impl Declined {
+ /// The loop's count is not known.
+    pub(crate) fn uncounted(unknown: Unknown) -> Self {
         Declined { message: unknown.reason.template().into(), subject: Some(unknown.subject) }
     }
 }

@@ -76,7 +76,7 @@ pub(super) fn plan<'db>(analysis: Analysis<'db>, shape: Shape, options: &Options
     // The latch's test is the one that it pays most to remove.
     let counted = counts.exits.iter().rev().filter_map(|exit| Some((exit.block, exit.exact.ok()?, shape.exit_branch(flow, exit.block)?.0))).next();
     let Some((block, count, condition)) = counted else {
-        return if is_forced { Ok(Plan::Partial(factor)) } else { Err(counts.exact.err().map_or("no branch decides its count".into(), Declined::from)) };
+        return if is_forced { Ok(Plan::Partial(factor)) } else { Err(counts.exact.err().map_or("no branch decides its count".into(), Declined::uncounted)) };
     };
     if analysis.as_constant(count).is_some() || analysis.trip_multiple(id, count).is_multiple_of(factor.into()) {
         return Ok(Plan::Partial(factor));
