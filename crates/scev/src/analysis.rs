@@ -49,7 +49,8 @@ impl<'db> Analysis<'db> {
 
     /// The level below, if there is one.
     pub(crate) fn lower(self) -> Option<Self> {
-        (self.scope.level == Level::Full).then_some(Analysis { scope: Scope { level: Level::Basic, ..self.scope }, ..self })
+        (self.scope.level == Level::Full)
+            .then_some(Analysis { scope: Scope { level: Level::Basic, ..self.scope }, ..self })
     }
 
     #[inline]
@@ -96,13 +97,19 @@ impl<'db> Analysis<'db> {
     /// The start and step of a first-order recurrence of this loop.
     pub fn as_affine(self, expr: Expr<'db>, id: LoopId) -> Option<(Expr<'db>, Expr<'db>)> {
         match self.kind(expr) {
-            Kind::Recurrence(own, operands) if *own == id && operands.len() == 2 => Some((operands[0], operands[1])),
+            Kind::Recurrence(own, operands) if *own == id && operands.len() == 2 => {
+                Some((operands[0], operands[1]))
+            }
             _ => None,
         }
     }
 
     /// The operands, if `function` is at the top.
-    pub(crate) fn as_applied(self, expr: Expr<'db>, function: Function) -> Option<&'db [Expr<'db>]> {
+    pub(crate) fn as_applied(
+        self,
+        expr: Expr<'db>,
+        function: Function,
+    ) -> Option<&'db [Expr<'db>]> {
         match self.kind(expr) {
             Kind::Apply(top, operands) if *top == function => Some(operands),
             _ => None,
@@ -134,13 +141,19 @@ impl<'db> Analysis<'db> {
 
     /// `value` itself, not looked into. Its type must have a width.
     pub fn unknown(self, value: ValueId) -> Expr<'db> {
-        let width = self.width_of(&self.body()[value].ty).expect("only integers and pointers are unknowns");
+        let width =
+            self.width_of(&self.body()[value].ty).expect("only integers and pointers are unknowns");
         let depth = self.flow.loop_of(value).map_or(0, |id| self.flow.loops[id].depth);
         Node::intern(self.db, Kind::Unknown(value), width, depth)
     }
 
     /// Interns an application as it is.
-    pub(crate) fn applied(self, function: Function, width: u32, operands: &[Expr<'db>]) -> Expr<'db> {
+    pub(crate) fn applied(
+        self,
+        function: Function,
+        width: u32,
+        operands: &[Expr<'db>],
+    ) -> Expr<'db> {
         Node::intern(self.db, Kind::Apply(function, operands.into()), width, 0)
     }
 }

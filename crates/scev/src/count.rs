@@ -75,11 +75,15 @@ impl Reason {
             Reason::Skippable => "the exit at {} is not tested on every iteration",
             Reason::NotABranch => "the exit at {} is not decided by a comparison",
             Reason::NoClosedForm => "the exit depends on {}, which has no closed form",
-            Reason::Invariant => "the condition {} never changes, so the loop ends at once or never",
+            Reason::Invariant => {
+                "the condition {} never changes, so the loop ends at once or never"
+            }
             Reason::BothSidesMove => "both sides of {} change, and may pass each other",
             Reason::MayWrap => "the counter that {} tests may wrap before it reaches its bound",
             Reason::MayStepOver => "the counter that {} tests may step over its bound",
-            Reason::StepMayBeZero => "the counter that {} tests may stand still or move away from its bound",
+            Reason::StepMayBeZero => {
+                "the counter that {} tests may stand still or move away from its bound"
+            }
             Reason::NotLinear => "what {} tests is not linear in the iteration number",
             Reason::NeedsBoth => "the exit needs both parts of {} to hold at once",
             Reason::TooLarge => "the count from {} is beyond the limit on the size of expressions",
@@ -89,24 +93,44 @@ impl Reason {
 
 /// How many back edges a loop takes.
 #[salsa::tracked]
-pub fn trip_count<'db>(db: &'db dyn Database, code: Code<'db>, level: Level, id: LoopId) -> TripCount<'db> {
+pub fn trip_count<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    level: Level,
+    id: LoopId,
+) -> TripCount<'db> {
     let _span = tracing::debug_span!("trip_count").entered();
     let analysis = Analysis::of(db, Scope { code, level, within: Some(id) });
     let exits = &analysis.flow.loops[id].exits;
     let mut blocks: Vec<BlockId> = exits.iter().map(|exit| exit.0).collect();
     blocks.dedup();
-    let exits: Vec<_> = with_stack(|| blocks.iter().map(|&block| Solver::exit(analysis, id, block, blocks.len() == 1)).collect());
+    let exits: Vec<_> = with_stack(|| {
+        blocks.iter().map(|&block| Solver::exit(analysis, id, block, blocks.len() == 1)).collect()
+    });
 
     let subject = analysis.body().terminator(analysis.flow.loops[id].header);
-    let taken = || exits.iter().filter(|exit| !exit.exact.is_err_and(|unknown| unknown.reason == Reason::NeverTaken));
+    let taken = || {
+        exits
+            .iter()
+            .filter(|exit| !exit.exact.is_err_and(|unknown| unknown.reason == Reason::NeverTaken))
+    };
     let mut counts = Vec::new();
-    let mut unknown = taken().next().is_none().then(|| exits.first().and_then(|exit| exit.exact.err()).unwrap_or(Unknown { reason: Reason::NoExit, subject }));
-    let widest = taken().filter_map(|exit| exit.exact.ok()).map(|count| analysis.width(count)).max();
+    let mut unknown = taken().next().is_none().then(|| {
+        exits
+            .first()
+            .and_then(|exit| exit.exact.err())
+            .unwrap_or(Unknown { reason: Reason::NoExit, subject })
+    });
+    let widest =
+        taken().filter_map(|exit| exit.exact.ok()).map(|count| analysis.width(count)).max();
     for exit in taken() {
         match exit.exact {
             Ok(count) => counts.push(count),
             // Such an exit cuts the others short or makes no difference.
-            Err(why) => match widest.filter(|_| why.reason == Reason::Invariant).and_then(|width| analysis.stays_for_good(id, exit.block, width)) {
+            Err(why) => match widest
+                .filter(|_| why.reason == Reason::Invariant)
+                .and_then(|width| analysis.stays_for_good(id, exit.block, width))
+            {
                 Some(count) => counts.push(count),
                 None => unknown = unknown.or(Some(why)),
             },
@@ -115,7 +139,8 @@ pub fn trip_count<'db>(db: &'db dyn Database, code: Code<'db>, level: Level, id:
     let symbolic_max = analysis.least(exits.iter().filter_map(|exit| exit.symbolic_max));
     let max = exits.iter().filter_map(|exit| exit.max).min();
     let exact = match (unknown, max) {
-        (Some(_), Some(0)) => Ok(symbolic_max.map_or(analysis.number(1, 0), |count| analysis.number(analysis.width(count), 0))),
+        (Some(_), Some(0)) => Ok(symbolic_max
+            .map_or(analysis.number(1, 0), |count| analysis.number(analysis.width(count), 0))),
         (Some(unknown), _) => Err(unknown),
         (None, _) => analysis.least(counts).ok_or(Unknown { reason: Reason::NoExit, subject }),
     };
@@ -146,28 +171,41 @@ impl<'db> Analysis<'db> {
     /// For an exit on an invariant condition: all ones if it is never taken, and otherwise zero.
     fn stays_for_good(self, id: LoopId, block: BlockId, width: u32) -> Option<Expr<'db>> {
         let branch = &self.body()[self.body().terminator(block)];
-        let condition = self.evolution(*branch.operands.first().filter(|_| branch.op == Op::Branch)?).expr;
-        let stays = if self.flow.loops.contains(id, branch.targets[0]) { condition } else { self.complement(condition) };
+        let condition =
+            self.evolution(*branch.operands.first().filter(|_| branch.op == Op::Branch)?).expr;
+        let stays = if self.flow.loops.contains(id, branch.targets[0]) {
+            condition
+        } else {
+            self.complement(condition)
+        };
         self.is_invariant(stays, id).then(|| self.resize(stays, width, true))
     }
 
     /// Whether running for ever would be undefined behaviour.
     pub fn must_end(self, id: LoopId) -> bool {
         let (flow, body) = (self.flow, self.body());
-        let must_progress = body.has_attribute(FunctionAttributes::MUST_PROGRESS) || flow.hints(id).must_progress;
-        body.has_attribute(FunctionAttributes::WILL_RETURN) || must_progress && !flow.instructions_of(id).any(|value| is_progress(&body[value]))
+        let must_progress =
+            body.has_attribute(FunctionAttributes::MUST_PROGRESS) || flow.hints(id).must_progress;
+        body.has_attribute(FunctionAttributes::WILL_RETURN)
+            || must_progress && !flow.instructions_of(id).any(|value| is_progress(&body[value]))
     }
 
     /// Whether the loop, once entered, is left in finite time unless a call in it never returns.
     pub fn is_finite(self, id: LoopId) -> bool {
         let loops = &self.flow.loops;
-        self.must_end(id) || self.trip_count(id).max.is_some() && !loops[id].has_irreducible_cycle && loops.children(id).all(|inner| with_stack(|| self.is_finite(inner)))
+        self.must_end(id)
+            || self.trip_count(id).max.is_some()
+                && !loops[id].has_irreducible_cycle
+                && loops.children(id).all(|inner| with_stack(|| self.is_finite(inner)))
     }
 
     /// Whether every iteration that begins reaches an exit's test or the back edge.
     fn runs_through(self, id: LoopId) -> bool {
         let loops = &self.flow.loops;
-        !self.flow.instructions_of(id).any(|value| self.body()[value].effects().intersects(Effects::MAY_STOP))
+        !self
+            .flow
+            .instructions_of(id)
+            .any(|value| self.body()[value].effects().intersects(Effects::MAY_STOP))
             && !loops[id].has_irreducible_cycle
             && loops.children(id).all(|inner| self.is_finite(inner))
     }
@@ -177,7 +215,19 @@ impl<'db> Analysis<'db> {
 fn is_progress(data: &ValueData) -> bool {
     use Intrinsic::*;
     let effects = data.effects();
-    let is_plain_write = data.op == Op::Store && !data.flags.intersects(Flags::VOLATILE | Flags::ATOMIC)
-        || matches!(data.op.intrinsic(), Some(Assume | LifetimeStart | LifetimeEnd | ScopeDeclaration | MemoryCopy | MemoryMove | MemorySet));
+    let is_plain_write = data.op == Op::Store
+        && !data.flags.intersects(Flags::VOLATILE | Flags::ATOMIC)
+        || matches!(
+            data.op.intrinsic(),
+            Some(
+                Assume
+                    | LifetimeStart
+                    | LifetimeEnd
+                    | ScopeDeclaration
+                    | MemoryCopy
+                    | MemoryMove
+                    | MemorySet
+            )
+        );
     effects.intersects(Effects::MAY_STOP) || effects.contains(Effects::WRITES) && !is_plain_write
 }

@@ -41,7 +41,12 @@ impl<'db> Notation<'_, 'db> {
         let mut writer = Writer { notation: self, base, names, out: String::new() };
         writer.top(expr);
         for (number, &part) in shared.iter().enumerate() {
-            _ = write!(writer.out, "{}${} = ", if number == 0 { " where " } else { ", " }, number + 1);
+            _ = write!(
+                writer.out,
+                "{}${} = ",
+                if number == 0 { " where " } else { ", " },
+                number + 1
+            );
             writer.top(part);
         }
         writer.out
@@ -53,13 +58,24 @@ impl<'db> Notation<'_, 'db> {
     }
 
     /// Lists the parts, each after its own.
-    fn count_uses(self, expr: Expr<'db>, uses: &mut FxHashMap<Expr<'db>, u32>, parts: &mut Vec<Expr<'db>>) {
+    fn count_uses(
+        self,
+        expr: Expr<'db>,
+        uses: &mut FxHashMap<Expr<'db>, u32>,
+        parts: &mut Vec<Expr<'db>>,
+    ) {
         // A remainder is written with each operand twice.
-        let times = if self.analysis.as_applied(expr, Function::Remainder).is_some() { 2 } else { 1 };
+        let times =
+            if self.analysis.as_applied(expr, Function::Remainder).is_some() { 2 } else { 1 };
         let count = uses.entry(expr).or_default();
         *count += 1;
         if *count == 1 {
-            (0..times).for_each(|_| self.analysis.kind(expr).operands().for_each(|operand| self.count_uses(operand, uses, parts)));
+            (0..times).for_each(|_| {
+                self.analysis
+                    .kind(expr)
+                    .operands()
+                    .for_each(|operand| self.count_uses(operand, uses, parts))
+            });
             parts.push(expr);
         }
     }
@@ -87,7 +103,11 @@ impl<'db> Writer<'_, 'db> {
             return self.part(expr);
         }
         _ = write!(self.out, "({factor} * ");
-        let factors = self.notation.analysis.as_applied(expr, Function::Product).filter(|_| !self.names.contains_key(&expr));
+        let factors = self
+            .notation
+            .analysis
+            .as_applied(expr, Function::Product)
+            .filter(|_| !self.names.contains_key(&expr));
         self.list("", factors.unwrap_or(&[expr]), " * ", ")");
     }
 
@@ -96,20 +116,26 @@ impl<'db> Writer<'_, 'db> {
         let width = analysis.width(expr);
         match analysis.kind(expr) {
             Kind::Constant(constant) => _ = write!(self.out, "{constant}"),
-            &Kind::Unknown(value) if analysis.body()[value].ty.is_pointer() && self.base != Some(value) => {
+            &Kind::Unknown(value)
+                if analysis.body()[value].ty.is_pointer() && self.base != Some(value) =>
+            {
                 _ = write!(self.out, "(ptrtoint {} ", analysis.body()[value].ty);
                 write_value(value, &mut self.out);
                 _ = write!(self.out, " to i{width})");
             }
             &Kind::Unknown(value) => write_value(value, &mut self.out),
-            Kind::Sum(constant, terms) if constant.is_zero() && terms.len() == 1 => self.term(terms[0].factor, terms[0].expr),
+            Kind::Sum(constant, terms) if constant.is_zero() && terms.len() == 1 => {
+                self.term(terms[0].factor, terms[0].expr)
+            }
             Kind::Sum(constant, terms) => {
                 self.out.push('(');
                 if !constant.is_zero() {
                     _ = write!(self.out, "{constant} + ");
                 }
                 // As in LLVM, the multiples come before the plain terms.
-                let (plain, scaled): (Vec<&_>, Vec<&_>) = terms.iter().partition(|term| term.factor.is_one() && analysis.node(term.expr).height == 0);
+                let (plain, scaled): (Vec<&_>, Vec<&_>) = terms
+                    .iter()
+                    .partition(|term| term.factor.is_one() && analysis.node(term.expr).height == 0);
                 for (position, term) in scaled.into_iter().chain(plain).enumerate() {
                     self.out.push_str(if position == 0 { "" } else { " + " });
                     self.term(term.factor, term.expr);
@@ -133,7 +159,13 @@ impl<'db> Writer<'_, 'db> {
                     _ = write!(self.out, " to i{width})");
                 }
                 Function::Extreme { signed, greatest } => {
-                    self.list("(", operands, [[" umin ", " umax "], [" smin ", " smax "]][usize::from(signed)][usize::from(greatest)], ")");
+                    self.list(
+                        "(",
+                        operands,
+                        [[" umin ", " umax "], [" smin ", " smax "]][usize::from(signed)]
+                            [usize::from(greatest)],
+                        ")",
+                    );
                 }
                 Function::Divide => self.list("(", operands, " /u ", ")"),
                 Function::Remainder => {

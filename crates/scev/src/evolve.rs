@@ -67,7 +67,12 @@ impl NoWrap {
 
 /// How an integer or pointer instruction evolves.
 #[salsa::tracked(returns(copy))]
-pub fn scev<'db>(db: &'db dyn Database, code: Code<'db>, level: Level, value: ValueId) -> Evolution<'db> {
+pub fn scev<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    level: Level,
+    value: ValueId,
+) -> Evolution<'db> {
     let _span = tracing::debug_span!("scev").entered();
     let analysis = Analysis::of(db, Scope { code, level, within: None });
     let analysis = analysis.within(analysis.flow.loop_of(value));
@@ -79,10 +84,14 @@ impl<'db> Analysis<'db> {
     pub fn evolution(self, value: ValueId) -> Evolution<'db> {
         let data = &self.body()[value];
         match data.op {
-            Op::Int(_) | Op::WideInt => self.body().as_int(value).map_or_else(|| self.opaque(value), |int| self.constant(int).into()),
-            Op::Null if self.is_comparable(&data.ty) => {
-                Evolution { expr: self.constant(Int::zero(self.width(self.unknown(value)))), ..self.opaque(value) }
-            }
+            Op::Int(_) | Op::WideInt => self
+                .body()
+                .as_int(value)
+                .map_or_else(|| self.opaque(value), |int| self.constant(int).into()),
+            Op::Null if self.is_comparable(&data.ty) => Evolution {
+                expr: self.constant(Int::zero(self.width(self.unknown(value)))),
+                ..self.opaque(value)
+            },
             _ if is_transparent(data) => scev(self.db, self.scope.code, self.scope.level, value),
             _ => self.opaque(value),
         }
@@ -90,7 +99,10 @@ impl<'db> Analysis<'db> {
 
     /// `value` as an unknown.
     pub(crate) fn opaque(self, value: ValueId) -> Evolution<'db> {
-        Evolution { base: self.body()[value].ty.is_pointer().then_some(value), ..self.unknown(value).into() }
+        Evolution {
+            base: self.body()[value].ty.is_pointer().then_some(value),
+            ..self.unknown(value).into()
+        }
     }
 
     pub(crate) fn is_too_large(self, expr: Expr<'db>) -> bool {
@@ -101,7 +113,13 @@ impl<'db> Analysis<'db> {
 /// Whether the value's evolution may depend on its operands'.
 fn is_transparent(data: &chrec_ir::ValueData) -> bool {
     match &data.op {
-        Op::Binary(_) | Op::Cast(_) | Op::Select | Op::Phi | Op::Gep(_) | Op::Freeze | Op::ExtractValue(_) => true,
+        Op::Binary(_)
+        | Op::Cast(_)
+        | Op::Select
+        | Op::Phi
+        | Op::Gep(_)
+        | Op::Freeze
+        | Op::ExtractValue(_) => true,
         Op::Call(call) => call.intrinsic.is_some(),
         _ => false,
     }

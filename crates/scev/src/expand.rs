@@ -79,7 +79,11 @@ pub enum TooCostly {
 
 /// How to compute an expression in a loop's preheader, from what exists already where possible.
 #[salsa::tracked]
-pub fn existing_expansion<'db>(db: &'db dyn Database, code: Code<'db>, request: Request<'db>) -> Result<Expansion, TooCostly> {
+pub fn existing_expansion<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    request: Request<'db>,
+) -> Result<Expansion, TooCostly> {
     let _span = tracing::debug_span!("existing_expansion").entered();
     planner::plan(Analysis::new(db, code).within(request.before), &request)
 }

@@ -43,8 +43,13 @@ pub struct Term<'db> {
 pub enum Function {
     Product,
     Truncate,
-    Extend { signed: bool },
-    Extreme { signed: bool, greatest: bool },
+    Extend {
+        signed: bool,
+    },
+    Extreme {
+        signed: bool,
+        greatest: bool,
+    },
     /// Unsigned. Dividing by zero gives the dividend.
     Divide,
     /// Unsigned. Dividing by zero leaves the dividend.
@@ -108,28 +113,39 @@ impl<'db> Node<'db> {
     }
 
     /// `depth` is that of an unknown's or a recurrence's own loop.
-    pub(crate) fn intern(db: &'db dyn Database, kind: Kind<'db>, width: u32, depth: u32) -> Expr<'db> {
+    pub(crate) fn intern(
+        db: &'db dyn Database,
+        kind: Kind<'db>,
+        width: u32,
+        depth: u32,
+    ) -> Expr<'db> {
         let mix = |hash: u64, part: u64| FxBuildHasher.hash_one((hash, part));
         let (seed, constant) = match &kind {
             Kind::Constant(constant) => (0, Some(constant)),
             Kind::Unknown(value) => (FxBuildHasher.hash_one((1, value, depth)), None),
-            Kind::Sum(constant, terms) => {
-                (terms.iter().fold(2, |hash, term| FxBuildHasher.hash_one((hash, term.factor))), Some(constant))
-            }
+            Kind::Sum(constant, terms) => (
+                terms.iter().fold(2, |hash, term| FxBuildHasher.hash_one((hash, term.factor))),
+                Some(constant),
+            ),
             Kind::Recurrence(id, _) => (FxBuildHasher.hash_one((3, id, depth)), None),
             Kind::Apply(function, _) => (FxBuildHasher.hash_one((4, function)), None),
         };
         let is_recurrence = matches!(kind, Kind::Recurrence(..));
         let is_sum = matches!(kind, Kind::Sum(..));
-        let is_polynomial = is_recurrence || is_sum || matches!(kind, Kind::Apply(Function::Product, _));
+        let is_polynomial =
+            is_recurrence || is_sum || matches!(kind, Kind::Apply(Function::Product, _));
         let mut stem = mix(seed, width.into());
         let mut hash = constant.map_or(stem, |constant| FxBuildHasher.hash_one((stem, constant)));
         let unknown_depth = if is_recurrence { 0 } else { depth };
-        let (mut depths, mut has_recurrence, mut height, mut weight) = ((depth, unknown_depth), is_recurrence, 0, 1_u32);
+        let (mut depths, mut has_recurrence, mut height, mut weight) =
+            ((depth, unknown_depth), is_recurrence, 0, 1_u32);
         for (position, operand) in kind.operands().enumerate() {
             let below = operand.node(db);
             hash = mix(hash, below.hash);
-            stem = mix(stem, if is_sum || is_recurrence && position == 0 { below.stem } else { below.hash });
+            stem = mix(
+                stem,
+                if is_sum || is_recurrence && position == 0 { below.stem } else { below.hash },
+            );
             depths = (depths.0.max(below.depth), depths.1.max(below.unknown_depth));
             has_recurrence |= below.has_recurrence;
             height = height.max(below.height + 1);
@@ -142,6 +158,9 @@ impl<'db> Node<'db> {
             stem = only.expr.node(db).stem;
         }
         let (depth, unknown_depth) = depths;
-        Expr::new(db, Node { hash, stem, width, depth, unknown_depth, has_recurrence, height, weight, kind })
+        Expr::new(
+            db,
+            Node { hash, stem, width, depth, unknown_depth, has_recurrence, height, weight, kind },
+        )
     }
 }

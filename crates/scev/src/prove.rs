@@ -25,14 +25,23 @@ impl<'db> Analysis<'db> {
         self.proves_assuming(predicate, operands, block, &[])
     }
 
-    pub(crate) fn proves_assuming(self, predicate: Predicate, operands: [ValueId; 2], block: BlockId, assumed: &[Condition]) -> bool {
+    pub(crate) fn proves_assuming(
+        self,
+        predicate: Predicate,
+        operands: [ValueId; 2],
+        block: BlockId,
+        assumed: &[Condition],
+    ) -> bool {
         let here = self.within(self.flow.loops.innermost(block));
-        let usable = |&operand: &ValueId| self.is_comparable(&self.body()[operand].ty) && self.is_in_scope(operand, block);
+        let usable = |&operand: &ValueId| {
+            self.is_comparable(&self.body()[operand].ty) && self.is_in_scope(operand, block)
+        };
         if !operands.iter().all(usable) {
             return false;
         }
         let [left, right] = operands.map(|operand| self.evolution(operand).expr);
-        let [one, other] = [(operands[0], left), (operands[1], right)].map(|(value, expr)| here.value_range(value).intersect(here.range(expr)));
+        let [one, other] = [(operands[0], left), (operands[1], right)]
+            .map(|(value, expr)| here.value_range(value).intersect(here.range(expr)));
         if one.always(predicate.inverse(), &other) {
             return false;
         }
@@ -40,12 +49,22 @@ impl<'db> Analysis<'db> {
             || here.is_plain(predicate, left, right).unwrap_or_else(|| {
                 let mut prover = Prover::at(here, block);
                 assumed.iter().for_each(|&condition| prover.assume(condition));
-                prover.compare(predicate, |prover, signed| prover.lift_value(operands[0], signed).zip(prover.lift_value(operands[1], signed)))
+                prover.compare(predicate, |prover, signed| {
+                    prover
+                        .lift_value(operands[0], signed)
+                        .zip(prover.lift_value(operands[1], signed))
+                })
             })
     }
 
     /// Whether two expressions compare so at the start of `block`.
-    pub fn proves_at(self, block: BlockId, predicate: Predicate, left: Expr<'db>, right: Expr<'db>) -> bool {
+    pub fn proves_at(
+        self,
+        block: BlockId,
+        predicate: Predicate,
+        left: Expr<'db>,
+        right: Expr<'db>,
+    ) -> bool {
         let here = self.within(self.flow.loops.innermost(block));
         let (one, other) = (here.range(left), here.range(right));
         if one.always(predicate.inverse(), &other) {
@@ -53,12 +72,20 @@ impl<'db> Analysis<'db> {
         }
         one.always(predicate, &other)
             || here.is_plain(predicate, left, right).unwrap_or_else(|| {
-                Prover::at(here, block).compare(predicate, |prover, signed| prover.lift(left, signed).zip(prover.lift(right, signed)))
+                Prover::at(here, block).compare(predicate, |prover, signed| {
+                    prover.lift(left, signed).zip(prover.lift(right, signed))
+                })
             })
     }
 
     /// Whether two invariant expressions compare so when the loop is entered.
-    pub fn proves_on_entry(self, id: LoopId, predicate: Predicate, left: Expr<'db>, right: Expr<'db>) -> bool {
+    pub fn proves_on_entry(
+        self,
+        id: LoopId,
+        predicate: Predicate,
+        left: Expr<'db>,
+        right: Expr<'db>,
+    ) -> bool {
         self.proves_at(self.flow.loops[id].header, predicate, left, right)
     }
 
@@ -67,18 +94,34 @@ impl<'db> Analysis<'db> {
         match self.constant_difference(left, right) {
             Some(gap) if gap.is_zero() => Some(!predicate.is_strict()),
             Some(_) if predicate.is_equality() => Some(predicate == Predicate::Ne),
-            _ if predicate == Predicate::Ne && self.range(self.subtract(left, right)).is_non_zero() => Some(true),
+            _ if predicate == Predicate::Ne
+                && self.range(self.subtract(left, right)).is_non_zero() =>
+            {
+                Some(true)
+            }
             _ => (self.width(left) > MAX_WIDTH).then_some(false),
         }
     }
 
     /// Whether `start + step * count` has not passed the end of its type that it moves towards.
-    pub(crate) fn proves_last_value_fits(self, id: LoopId, [start, step, count]: [Expr<'db>; 3], signed: bool, rising: bool) -> bool {
+    pub(crate) fn proves_last_value_fits(
+        self,
+        id: LoopId,
+        [start, step, count]: [Expr<'db>; 3],
+        signed: bool,
+        rising: bool,
+    ) -> bool {
         let mut prover = Prover::at(self, self.flow.loops[id].header);
         let mut goal = || {
-            let last = prover.lift(start, signed)?.add(&prover.lift(step, true)?.multiply(&prover.lift(count, false)?)?, 1)?;
+            let last = prover
+                .lift(start, signed)?
+                .add(&prover.lift(step, true)?.multiply(&prover.lift(count, false)?)?, 1)?;
             let (least, greatest) = limits(self.width(start), signed);
-            if rising { Polynomial::constant(greatest).add(&last, -1) } else { last.add(&Polynomial::constant(least), -1) }
+            if rising {
+                Polynomial::constant(greatest).add(&last, -1)
+            } else {
+                last.add(&Polynomial::constant(least), -1)
+            }
         };
         goal().is_some_and(|goal| prover.prove(&goal))
     }

@@ -93,7 +93,8 @@ impl Range {
 
     /// Whether truncating to `width` and extending again changes nothing.
     pub fn fits(&self, width: u32, signed: bool) -> bool {
-        let survives = |bound: Int| bound.resize(width, signed).resize(self.width(), signed) == bound;
+        let survives =
+            |bound: Int| bound.resize(width, signed).resize(self.width(), signed) == bound;
         survives(self.bounds(signed).0) && survives(self.bounds(signed).1)
     }
 
@@ -102,12 +103,20 @@ impl Range {
         match predicate {
             Predicate::Eq => self.as_single().is_some() && self.as_single() == other.as_single(),
             Predicate::Ne => {
-                let apart = |signed| self.always(Predicate::less(signed, true), other) || other.always(Predicate::less(signed, true), self);
-                let misses = |one: &Range, other: &Range| one.as_single().is_some_and(|value| !other.contains(value));
+                let apart = |signed| {
+                    self.always(Predicate::less(signed, true), other)
+                        || other.always(Predicate::less(signed, true), self)
+                };
+                let misses = |one: &Range, other: &Range| {
+                    one.as_single().is_some_and(|value| !other.contains(value))
+                };
                 apart(false) || apart(true) || misses(self, other) || misses(other, self)
             }
             _ if predicate.is_greater() => other.always(predicate.swapped(), self),
-            _ => self.bounds(predicate.is_signed()).1.compare(predicate, other.bounds(predicate.is_signed()).0),
+            _ => self
+                .bounds(predicate.is_signed())
+                .1
+                .compare(predicate, other.bounds(predicate.is_signed()).0),
         }
     }
 
@@ -126,13 +135,20 @@ impl Range {
 
     /// The tighter of the two pairs of bounds, as an arc.
     pub(crate) fn narrowest(&self) -> (Int, Int) {
-        if self.signed.1 - self.signed.0 < self.unsigned.1 - self.unsigned.0 { self.signed } else { self.unsigned }
+        if self.signed.1 - self.signed.0 < self.unsigned.1 - self.unsigned.0 {
+            self.signed
+        } else {
+            self.unsigned
+        }
     }
 
     /// Keeps what lies on the arc. If nothing does, the value is never computed and any range is true.
     pub(crate) fn limit(mut self, (low, high): (Int, Int)) -> Range {
         let clip = |(least, most): (Int, Int)| {
-            let (on_arc, inside) = (|value: Int| value - low <= high - low, |value: Int| value - least <= most - least);
+            let (on_arc, inside) = (
+                |value: Int| value - low <= high - low,
+                |value: Int| value - least <= most - least,
+            );
             let new_least = if on_arc(least) || !inside(low) { least } else { low };
             let new_most = if on_arc(most) || !inside(high) { most } else { high };
             (new_least, new_most)
@@ -167,7 +183,10 @@ impl Range {
 
     pub(crate) fn union(self, other: Range) -> Range {
         Range {
-            unsigned: (self.unsigned.0.min(other.unsigned.0), self.unsigned.1.max(other.unsigned.1)),
+            unsigned: (
+                self.unsigned.0.min(other.unsigned.0),
+                self.unsigned.1.max(other.unsigned.1),
+            ),
             signed: (
                 std::cmp::min_by_key(self.signed.0, other.signed.0, |bound| bound.signed()),
                 std::cmp::max_by_key(self.signed.1, other.signed.1, |bound| bound.signed()),
@@ -180,28 +199,58 @@ impl Range {
     pub(crate) fn sum(constant: Int, terms: &[(Int, Range)]) -> Range {
         let width = constant.width();
         let along = |signed: bool| {
-            let (low, span) = terms.iter().try_fold((constant, 0_u128), |(start, span), (factor, range)| {
-                let (low, high) = if range.bounds(signed) == Range::full(width).bounds(signed) { range.narrowest() } else { range.bounds(signed) };
-                let stretch = (high - low).unsigned().checked_mul(factor.signed().unsigned_abs())?;
-                Some((start + *factor * if factor.is_negative() { high } else { low }, span.checked_add(stretch)?))
-            })?;
+            let (low, span) =
+                terms.iter().try_fold((constant, 0_u128), |(start, span), (factor, range)| {
+                    let (low, high) = if range.bounds(signed) == Range::full(width).bounds(signed) {
+                        range.narrowest()
+                    } else {
+                        range.bounds(signed)
+                    };
+                    let stretch =
+                        (high - low).unsigned().checked_mul(factor.signed().unsigned_abs())?;
+                    Some((
+                        start + *factor * if factor.is_negative() { high } else { low },
+                        span.checked_add(stretch)?,
+                    ))
+                })?;
             (span <= Int::all_ones(width).unsigned()).then(|| (low, low + Int::new(width, span)))
         };
-        let zeros = terms.iter().map(|(factor, range)| factor.trailing_zeros() + range.zeros).fold(constant.trailing_zeros(), u32::min);
-        [false, true].into_iter().filter_map(along).fold(Range::full(width), Range::limit).with_zeros(zeros)
+        let zeros = terms
+            .iter()
+            .map(|(factor, range)| factor.trailing_zeros() + range.zeros)
+            .fold(constant.trailing_zeros(), u32::min);
+        [false, true]
+            .into_iter()
+            .filter_map(along)
+            .fold(Range::full(width), Range::limit)
+            .with_zeros(zeros)
     }
 
     pub(crate) fn multiply(self, other: Range) -> Range {
-        let along = |signed| Range::of_numbers(self.width(), self.numbers(signed).zip(other.numbers(signed)).and_then(|(one, other)| multiply_bounds(one, other)));
+        let along = |signed| {
+            Range::of_numbers(
+                self.width(),
+                self.numbers(signed)
+                    .zip(other.numbers(signed))
+                    .and_then(|(one, other)| multiply_bounds(one, other)),
+            )
+        };
         along(false).intersect(along(true)).with_zeros(self.zeros + other.zeros)
     }
 
     pub(crate) fn resize(self, width: u32, signed: bool) -> Range {
-        let resized = |(low, high): (Int, Int)| (low.resize(width, signed), high.resize(width, signed));
+        let resized =
+            |(low, high): (Int, Int)| (low.resize(width, signed), high.resize(width, signed));
         if width >= self.width() {
             return Range::full(width).limit(resized(self.bounds(signed))).with_zeros(self.zeros);
         }
-        let short = |&(low, high): &(Int, Int)| (high - low).unsigned() <= Int::all_ones(width).unsigned();
-        [self.unsigned, self.signed].into_iter().filter(short).map(resized).fold(Range::full(width), Range::limit).with_zeros(self.zeros)
+        let short =
+            |&(low, high): &(Int, Int)| (high - low).unsigned() <= Int::all_ones(width).unsigned();
+        [self.unsigned, self.signed]
+            .into_iter()
+            .filter(short)
+            .map(resized)
+            .fold(Range::full(width), Range::limit)
+            .with_zeros(self.zeros)
     }
 }

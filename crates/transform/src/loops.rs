@@ -37,7 +37,7 @@ impl<'db> Progress<'db> {
 }
 
 impl Declined {
- /// The loop's count is not known.
+    /// The loop's count is not known.
     pub(crate) fn uncounted(unknown: Unknown) -> Self {
         Declined { message: unknown.reason.template().into(), subject: Some(unknown.subject) }
     }

@@ -8,7 +8,12 @@ use crate::{Expr, NoWrap, Range};
 
 impl<'db> Solver<'db> {
     /// The loop goes on while `left` compares so with `right`.
-    pub(super) fn compare(&self, mut predicate: Predicate, mut left: Side<'db>, mut right: Side<'db>) -> Limit<'db> {
+    pub(super) fn compare(
+        &self,
+        mut predicate: Predicate,
+        mut left: Side<'db>,
+        mut right: Side<'db>,
+    ) -> Limit<'db> {
         let (analysis, id) = (self.analysis, self.id);
         let is_counter = |side: Side<'db>| analysis.as_affine(side.expr, id).is_some();
         if analysis.is_invariant(left.expr, id) || !is_counter(left) && is_counter(right) {
@@ -17,8 +22,14 @@ impl<'db> Solver<'db> {
         let width = analysis.width(left.expr);
         if analysis.is_invariant(left.expr, id) {
             return match () {
-                () if analysis.proves_on_entry(id, predicate, left.expr, right.expr) => self.unknown(Reason::NeverTaken),
-                () if self.must_fire() || analysis.proves_on_entry(id, predicate.inverse(), left.expr, right.expr) => self.exactly(analysis.number(width, 0)),
+                () if analysis.proves_on_entry(id, predicate, left.expr, right.expr) => {
+                    self.unknown(Reason::NeverTaken)
+                }
+                () if self.must_fire()
+                    || analysis.proves_on_entry(id, predicate.inverse(), left.expr, right.expr) =>
+                {
+                    self.exactly(analysis.number(width, 0))
+                }
                 () => self.unknown(Reason::Invariant),
             };
         }
@@ -30,27 +41,45 @@ impl<'db> Solver<'db> {
         if limit.exact.is_ok() || limit.is_never() {
             return limit;
         }
-        let other = self.narrowed(predicate, left, right).or_else(|| self.non_linear(predicate, left, right));
-        let limit = other.map_or(limit, |other| if other.exact.is_ok() { other } else { limit.at_most(other.max) });
+        let other = self
+            .narrowed(predicate, left, right)
+            .or_else(|| self.non_linear(predicate, left, right));
+        let limit =
+            other.map_or(
+                limit,
+                |other| if other.exact.is_ok() { other } else { limit.at_most(other.max) },
+            );
         if limit.exact.is_ok() {
             return limit;
         }
         let (one, other) = (analysis.range(left.expr), analysis.range(right.expr));
         match () {
             () if one.always(predicate, &other) => self.unknown(Reason::NeverTaken),
-            () if one.always(predicate.inverse(), &other) || self.fails_at_once(predicate, left, right) => self.exactly(analysis.number(width, 0)),
+            () if one.always(predicate.inverse(), &other)
+                || self.fails_at_once(predicate, left, right) =>
+            {
+                self.exactly(analysis.number(width, 0))
+            }
             () => limit,
         }
     }
 
     fn fails_at_once(&self, predicate: Predicate, left: Side<'db>, right: Side<'db>) -> bool {
         let analysis = self.analysis;
-        let first = |side: Side<'db>| analysis.at_iteration(side.expr, self.id, analysis.number(64, 0));
-        first(left).zip(first(right)).is_some_and(|(left, right)| analysis.range(left).always(predicate.inverse(), &analysis.range(right)))
+        let first =
+            |side: Side<'db>| analysis.at_iteration(side.expr, self.id, analysis.number(64, 0));
+        first(left).zip(first(right)).is_some_and(|(left, right)| {
+            analysis.range(left).always(predicate.inverse(), &analysis.range(right))
+        })
     }
 
     /// Compares an extended counter in its own width, if the bound fits there.
-    fn narrowed(&self, predicate: Predicate, left: Side<'db>, right: Side<'db>) -> Option<Limit<'db>> {
+    fn narrowed(
+        &self,
+        predicate: Predicate,
+        left: Side<'db>,
+        right: Side<'db>,
+    ) -> Option<Limit<'db>> {
         let analysis = self.analysis;
         let (inner, signed) = analysis.as_extension(left.expr)?;
         let (narrow, wide) = (analysis.width(inner), analysis.width(left.expr));
@@ -62,14 +91,22 @@ impl<'db> Solver<'db> {
             let reachable = Range::full(narrow).resize(wide, signed);
             let (least, greatest) = reachable.bounds(predicate.is_signed());
             let end = Range::single(if predicate.is_greater() { greatest } else { least });
-            let weak = if predicate.is_greater() { Predicate::Uge } else { Predicate::Ule }.with_sign(predicate.is_signed());
+            let weak = if predicate.is_greater() { Predicate::Uge } else { Predicate::Ule }
+                .with_sign(predicate.is_signed());
             let same_order = predicate.is_signed() || !signed;
-            (self.must_fire() && (predicate == Predicate::Ne || !predicate.is_equality() && same_order && end.always(weak, &bound))).then_some(())?;
+            (self.must_fire()
+                && (predicate == Predicate::Ne
+                    || !predicate.is_equality() && same_order && end.always(weak, &bound)))
+            .then_some(())?;
             bound = reachable;
         }
         // Zero extension puts everything in the half where the two orders agree.
         let predicate = if signed { predicate } else { predicate.with_sign(false) };
-        let limit = self.compare(predicate, inner.into(), analysis.resize(right.expr, narrow, false).into());
+        let limit = self.compare(
+            predicate,
+            inner.into(),
+            analysis.resize(right.expr, narrow, false).into(),
+        );
         bound.fits(narrow, signed).then_some(limit)
     }
 
@@ -80,11 +117,18 @@ impl<'db> Solver<'db> {
             start.is_some_and(|(start, _)| self.analysis.range(start).is_non_negative())
         };
         side.no_wrap.contains(NoWrap::of(signed, true))
-            || !signed && rising && (side.no_wrap.contains(NoWrap::UNSIGNED) || side.no_wrap.contains(NoWrap::SIGNED) && starts_non_negative())
+            || !signed
+                && rising
+                && (side.no_wrap.contains(NoWrap::UNSIGNED)
+                    || side.no_wrap.contains(NoWrap::SIGNED) && starts_non_negative())
     }
 
     /// One if `value` is not zero.
     pub(super) fn indicator(&self, value: Expr<'db>) -> Expr<'db> {
-        self.analysis.minimum(false, value, self.analysis.constant(Int::one(self.analysis.width(value))))
+        self.analysis.minimum(
+            false,
+            value,
+            self.analysis.constant(Int::one(self.analysis.width(value))),
+        )
     }
 }

@@ -60,15 +60,28 @@ impl<'db> From<Expr<'db>> for Side<'db> {
 }
 
 impl<'db> Solver<'db> {
-    pub(super) fn exit(analysis: Analysis<'db>, id: LoopId, block: BlockId, is_only_exit: bool) -> ExitCount<'db> {
+    pub(super) fn exit(
+        analysis: Analysis<'db>,
+        id: LoopId,
+        block: BlockId,
+        is_only_exit: bool,
+    ) -> ExitCount<'db> {
         let subject = analysis.body().terminator(block);
-        let Limit { exact, max, symbolic_max } = Solver { analysis, id, block, subject, is_only_exit, runs_through: OnceCell::new() }.terminator();
-        let constant = max.filter(|_| symbolic_max.is_none()).map(|max| analysis.constant(Int::new(if max >> 64 == 0 { 64 } else { 128 }, max)));
+        let Limit { exact, max, symbolic_max } =
+            Solver { analysis, id, block, subject, is_only_exit, runs_through: OnceCell::new() }
+                .terminator();
+        let constant = max
+            .filter(|_| symbolic_max.is_none())
+            .map(|max| analysis.constant(Int::new(if max >> 64 == 0 { 64 } else { 128 }, max)));
         ExitCount { block, exact, max, symbolic_max: symbolic_max.or(constant) }
     }
 
     pub(super) fn unknown(&self, reason: Reason) -> Limit<'db> {
-        Limit { exact: Err(Unknown { reason, subject: self.subject }), max: None, symbolic_max: None }
+        Limit {
+            exact: Err(Unknown { reason, subject: self.subject }),
+            max: None,
+            symbolic_max: None,
+        }
     }
 
     pub(super) fn exactly(&self, count: Expr<'db>) -> Limit<'db> {
@@ -89,8 +102,8 @@ impl<'db> Solver<'db> {
 
     /// The solver for a condition that is one of several ways out.
     pub(super) fn among_others(&self) -> Self {
- Solver { is_only_exit: false, ..self.clone() }
-}
+        Solver { is_only_exit: false, ..self.clone() }
+    }
 
     /// Whether this condition has to end the loop in the end.
     pub(super) fn must_fire(&self) -> bool {
@@ -106,21 +119,43 @@ impl<'db> Solver<'db> {
         let (flow, data) = (self.analysis.flow, &self.analysis.body()[self.subject]);
         let stays = |target: BlockId| flow.loops.contains(self.id, target);
         let constant = data.operands.first().and_then(|&condition| flow.body.as_int(condition));
-        if data.op == Op::Branch && constant.is_some_and(|truth| stays(data.targets[usize::from(truth.is_zero())])) {
+        if data.op == Op::Branch
+            && constant.is_some_and(|truth| stays(data.targets[usize::from(truth.is_zero())]))
+        {
             return self.unknown(Reason::NeverTaken);
         }
-        if !flow.loops[self.id].latches.iter().all(|&latch| flow.dominators.dominates(self.block, latch)) {
+        if !flow.loops[self.id]
+            .latches
+            .iter()
+            .all(|&latch| flow.dominators.dominates(self.block, latch))
+        {
             return self.unknown(Reason::Skippable);
         }
         match data.op {
-            Op::Branch | Op::Switch if !self.is_usable(data.operands[0]) => self.unknown(Reason::NotABranch),
+            Op::Branch | Op::Switch if !self.is_usable(data.operands[0]) => {
+                self.unknown(Reason::NotABranch)
+            }
             Op::Branch => self.condition(data.operands[0], stays(data.targets[0]), MAX_DEPTH),
             Op::Switch => {
-                let listed: Vec<ValueId> = data.incoming().skip(1).filter(|&(target, _)| stays(target) != stays(data.targets[0])).map(|entry| entry.1).collect();
-                let (predicate, most) = if stays(data.targets[0]) { (Predicate::Ne, MAX_CASES) } else { (Predicate::Eq, 1) };
-                let part = Solver { is_only_exit: self.is_only_exit && listed.len() == 1, ..self.clone() };
-                let cases = listed.iter().map(|&case| part.compare(predicate, self.side(data.operands[0]), self.side(case)));
-                let all = (listed.len() <= most).then(|| cases.reduce(|all, next| self.first_of(all, next))).flatten();
+                let listed: Vec<ValueId> = data
+                    .incoming()
+                    .skip(1)
+                    .filter(|&(target, _)| stays(target) != stays(data.targets[0]))
+                    .map(|entry| entry.1)
+                    .collect();
+                let (predicate, most) = if stays(data.targets[0]) {
+                    (Predicate::Ne, MAX_CASES)
+                } else {
+                    (Predicate::Eq, 1)
+                };
+                let part =
+                    Solver { is_only_exit: self.is_only_exit && listed.len() == 1, ..self.clone() };
+                let cases = listed.iter().map(|&case| {
+                    part.compare(predicate, self.side(data.operands[0]), self.side(case))
+                });
+                let all = (listed.len() <= most)
+                    .then(|| cases.reduce(|all, next| self.first_of(all, next)))
+                    .flatten();
                 all.unwrap_or_else(|| self.unknown(Reason::NotABranch))
             }
             _ => self.unknown(Reason::NotABranch),
@@ -128,14 +163,18 @@ impl<'db> Solver<'db> {
     }
 
     fn is_usable(&self, value: ValueId) -> bool {
-        self.analysis.is_comparable(&self.analysis.body()[value].ty) && self.analysis.is_in_scope(value, self.block)
+        self.analysis.is_comparable(&self.analysis.body()[value].ty)
+            && self.analysis.is_in_scope(value, self.block)
     }
 
     /// The loop goes on while the `i1` in `value` is `stay`.
     fn condition(&self, value: ValueId, stay: bool, depth: u32) -> Limit<'db> {
         let (analysis, body) = (self.analysis, self.analysis.body());
         let data = &body[value];
-        let here = Solver { subject: if data.is_constant() { self.subject } else { value }, ..self.clone() };
+        let here = Solver {
+            subject: if data.is_constant() { self.subject } else { value },
+            ..self.clone()
+        };
         let transparent = depth > 0 && data.operands.iter().all(|&operand| self.is_usable(operand));
         let limit = if let Some(junction) = Junction::of(body, value).filter(|_| transparent) {
             here.junction(junction, stay, depth - 1)
@@ -143,33 +182,55 @@ impl<'db> Solver<'db> {
             return self.condition(inner, !stay, depth - 1);
         } else if let (&Op::Compare(predicate), true) = (&data.op, transparent) {
             let predicate = if stay { predicate } else { predicate.inverse() };
-            let solve = |predicate| here.compare(predicate, self.side(data.operands[0]), self.side(data.operands[1]));
+            let solve = |predicate| {
+                here.compare(predicate, self.side(data.operands[0]), self.side(data.operands[1]))
+            };
             let limit = solve(predicate);
             let either_sign = data.flags.contains(Flags::SAMESIGN) && limit.exact.is_err();
-            either_sign.then(|| solve(predicate.with_sign(!predicate.is_signed()))).filter(|other| other.exact.is_ok()).unwrap_or(limit)
+            either_sign
+                .then(|| solve(predicate.with_sign(!predicate.is_signed())))
+                .filter(|other| other.exact.is_ok())
+                .unwrap_or(limit)
         } else if let Some(limit) = (!stay).then(|| here.until_overflow(value)).flatten() {
             limit
         } else {
-            here.compare(Predicate::Ne, self.side(value), analysis.constant(Int::from_bool(!stay)).into())
+            here.compare(
+                Predicate::Ne,
+                self.side(value),
+                analysis.constant(Int::from_bool(!stay)).into(),
+            )
         };
         if limit.exact.is_ok() || limit.is_never() {
             return limit;
         }
-        here.simulate(value, stay).map_or(limit, |count| self.exactly(analysis.number(32, count.into())))
+        here.simulate(value, stay)
+            .map_or(limit, |count| self.exactly(analysis.number(32, count.into())))
     }
 
-    fn junction(&self, Junction { is_and, left, right, .. }: Junction, stay: bool, depth: u32) -> Limit<'db> {
+    fn junction(
+        &self,
+        Junction { is_and, left, right, .. }: Junction,
+        stay: bool,
+        depth: u32,
+    ) -> Limit<'db> {
         let part = self.among_others();
         let limits = [left, right].map(|side| part.condition(side, stay, depth));
         if is_and != stay {
             // The exit needs both. A part that is a constant leaves it to the other.
             let body = self.analysis.body();
-            let is_neutral = |side: ValueId| body.as_int(side).is_some_and(|truth| truth.is_one() != stay);
+            let is_neutral =
+                |side: ValueId| body.as_int(side).is_some_and(|truth| truth.is_one() != stay);
             return match limits.map(|limit| limit.exact) {
                 _ if is_neutral(left) => limits[1],
                 _ if is_neutral(right) => limits[0],
                 _ if limits.iter().any(Limit::is_never) => self.unknown(Reason::NeverTaken),
-                [Ok(one), Ok(other)] if one == other && !Junction::of(body, self.subject).is_some_and(|junction| junction.short_circuits) => limits[0],
+                [Ok(one), Ok(other)]
+                    if one == other
+                        && !Junction::of(body, self.subject)
+                            .is_some_and(|junction| junction.short_circuits) =>
+                {
+                    limits[0]
+                }
                 _ => self.unknown(Reason::NeedsBoth),
             };
         }
@@ -184,19 +245,32 @@ impl<'db> Solver<'db> {
         let (body, mut assumed) = (self.analysis.body(), Vec::new());
         let Op::Compare(predicate) = body[right].op else { return false };
         Condition::split(body, left, truth, &mut |condition| assumed.push(condition));
-        let in_scope = |condition: &Condition| self.is_usable(condition.left) && !matches!(condition.right, Operand::Value(right) if !self.is_usable(right));
+        let in_scope = |condition: &Condition| {
+            self.is_usable(condition.left)
+                && !matches!(condition.right, Operand::Value(right) if !self.is_usable(right))
+        };
         assumed.retain(in_scope);
         let operands = [body[right].operands[0], body[right].operands[1]];
-        self.analysis.proves_assuming(if truth { predicate } else { predicate.inverse() }, operands, self.block, &assumed)
+        self.analysis.proves_assuming(
+            if truth { predicate } else { predicate.inverse() },
+            operands,
+            self.block,
+            &assumed,
+        )
     }
 
     fn first_of(&self, one: Limit<'db>, other: Limit<'db>) -> Limit<'db> {
         if one.is_never() || other.is_never() {
             return if one.is_never() { other } else { one };
         }
-        let least = |counts: [Option<Expr<'db>>; 2]| self.analysis.least(counts.into_iter().flatten());
-        let exact = one.exact.and(other.exact).map(|count| least([one.exact.ok(), Some(count)]).unwrap_or(count));
-        Limit { exact, max: one.max, symbolic_max: least([one.symbolic_max, other.symbolic_max]) }.at_most(other.max)
+        let least =
+            |counts: [Option<Expr<'db>>; 2]| self.analysis.least(counts.into_iter().flatten());
+        let exact = one
+            .exact
+            .and(other.exact)
+            .map(|count| least([one.exact.ok(), Some(count)]).unwrap_or(count));
+        Limit { exact, max: one.max, symbolic_max: least([one.symbolic_max, other.symbolic_max]) }
+            .at_most(other.max)
     }
 
     /// The loop goes on while a checked operation with a constant does not overflow.
@@ -210,10 +284,24 @@ impl<'db> Solver<'db> {
             BinaryOp::Add => (if rises { greatest } else { least }) - by,
             BinaryOp::Sub => (if rises { greatest } else { least }) + by,
             _ if signed => return None,
-            _ => return Some(self.compare(Predicate::Ule, self.side(left), analysis.constant(Int::new(by.width(), greatest.unsigned() / by.unsigned())).into())),
+            _ => {
+                return Some(
+                    self.compare(
+                        Predicate::Ule,
+                        self.side(left),
+                        analysis
+                            .constant(Int::new(by.width(), greatest.unsigned() / by.unsigned()))
+                            .into(),
+                    ),
+                );
+            }
         };
         let at_most = Predicate::less(signed, false);
-        Some(self.compare(if rises { at_most } else { at_most.swapped() }, self.side(left), analysis.constant(last).into()))
+        Some(self.compare(
+            if rises { at_most } else { at_most.swapped() },
+            self.side(left),
+            analysis.constant(last).into(),
+        ))
     }
 
     /// Blames the first unknown that changes in the loop, if there is one.
@@ -221,8 +309,13 @@ impl<'db> Solver<'db> {
         let (analysis, depth) = (self.analysis, self.analysis.flow.loops[self.id].depth);
         loop {
             match analysis.kind(expr) {
-                Kind::Unknown(value) => return Solver { subject: *value, ..self.clone() }.unknown(Reason::NoClosedForm),
-                kind => match kind.operands().find(|&operand| analysis.node(operand).unknown_depth >= depth) {
+                Kind::Unknown(value) => {
+                    return Solver { subject: *value, ..self.clone() }.unknown(Reason::NoClosedForm);
+                }
+                kind => match kind
+                    .operands()
+                    .find(|&operand| analysis.node(operand).unknown_depth >= depth)
+                {
                     Some(operand) => expr = operand,
                     None => return self.unknown(otherwise),
                 },

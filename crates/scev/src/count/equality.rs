@@ -12,12 +12,18 @@ impl<'db> Solver<'db> {
     fn gap(&self, left: Side<'db>, right: Side<'db>) -> Result<(Expr<'db>, Expr<'db>), Limit<'db>> {
         let analysis = self.analysis;
         let gap = match (analysis.as_extension(left.expr), analysis.as_extension(right.expr)) {
-            (Some((one, signed)), Some((other, same))) if signed == same && analysis.width(one) == analysis.width(other) => analysis.subtract(one, other),
+            (Some((one, signed)), Some((other, same)))
+                if signed == same && analysis.width(one) == analysis.width(other) =>
+            {
+                analysis.subtract(one, other)
+            }
             _ => analysis.subtract(left.expr, right.expr),
         };
         match analysis.as_affine(gap, self.id) {
             Some(parts) => Ok(parts),
-            None if analysis.is_invariant(gap, self.id) => Ok((gap, analysis.number(analysis.width(gap), 0))),
+            None if analysis.is_invariant(gap, self.id) => {
+                Ok((gap, analysis.number(analysis.width(gap), 0)))
+            }
             None => Err(self.no_closed_form(gap, Reason::NotLinear)),
         }
     }
@@ -25,8 +31,12 @@ impl<'db> Solver<'db> {
     pub(super) fn while_equal(&self, left: Side<'db>, right: Side<'db>) -> Limit<'db> {
         let analysis = self.analysis;
         match self.gap(left, right) {
-            Ok((start, _)) if analysis.range(start).is_non_zero() => self.exactly(analysis.number(analysis.width(start), 0)),
-            Ok((start, step)) if analysis.range(step).is_non_zero() => self.exactly(analysis.plus(analysis.negate(self.indicator(start)), 1)),
+            Ok((start, _)) if analysis.range(start).is_non_zero() => {
+                self.exactly(analysis.number(analysis.width(start), 0))
+            }
+            Ok((start, step)) if analysis.range(step).is_non_zero() => {
+                self.exactly(analysis.plus(analysis.negate(self.indicator(start)), 1))
+            }
             Ok(_) => self.unknown(Reason::StepMayBeZero),
             Err(limit) => limit,
         }
@@ -40,13 +50,25 @@ impl<'db> Solver<'db> {
         };
         // If the counter cannot come round again, it meets its bound on the first pass or the
         // program is undefined.
-        let one_pass = || !left.no_wrap.is_empty() && analysis.is_invariant(right.expr, self.id) && self.is_decisive();
+        let one_pass = || {
+            !left.no_wrap.is_empty()
+                && analysis.is_invariant(right.expr, self.id)
+                && self.is_decisive()
+        };
         let limit = match analysis.as_constant(step) {
             _ if analysis.as_constant(start).is_some_and(Int::is_zero) => self.exactly(start),
-            Some(step) if step.is_zero() && analysis.range(start).is_non_zero() => self.unknown(Reason::NeverTaken),
-            Some(step) if step.is_zero() && self.must_fire() => self.exactly(analysis.constant(step)),
+            Some(step) if step.is_zero() && analysis.range(start).is_non_zero() => {
+                self.unknown(Reason::NeverTaken)
+            }
+            Some(step) if step.is_zero() && self.must_fire() => {
+                self.exactly(analysis.constant(step))
+            }
             Some(step) if step.is_zero() => self.unknown(Reason::Invariant),
-            Some(step) => self.constant_step(start, step, one_pass() && (!step.is_negative() || left.no_wrap != NoWrap::UNSIGNED)),
+            Some(step) => self.constant_step(
+                start,
+                step,
+                one_pass() && (!step.is_negative() || left.no_wrap != NoWrap::UNSIGNED),
+            ),
             None => self.variable_step(start, step, left, one_pass()),
         };
         limit.at_most(limit.exact.ok().and_then(|_| self.largest_gap(left, right)))
@@ -55,7 +77,8 @@ impl<'db> Solver<'db> {
     /// Solves `start + count * step = 0`.
     fn constant_step(&self, start: Expr<'db>, step: Int, one_pass: bool) -> Limit<'db> {
         let analysis = self.analysis;
-        let (distance, stride) = if step.is_negative() { (start, -step) } else { (analysis.negate(start), step) };
+        let (distance, stride) =
+            if step.is_negative() { (start, -step) } else { (analysis.negate(start), step) };
         let (width, twos) = (step.width(), step.trailing_zeros());
         if stride.is_one() {
             return self.exactly(distance);
@@ -75,7 +98,13 @@ impl<'db> Solver<'db> {
         self.exactly(analysis.divide(scaled, analysis.constant(Int::new(width, 1 << twos))))
     }
 
-    fn variable_step(&self, start: Expr<'db>, step: Expr<'db>, counter: Side<'db>, one_pass: bool) -> Limit<'db> {
+    fn variable_step(
+        &self,
+        start: Expr<'db>,
+        step: Expr<'db>,
+        counter: Side<'db>,
+        one_pass: bool,
+    ) -> Limit<'db> {
         let analysis = self.analysis;
         let zero = analysis.number(analysis.width(step), 0);
         for (distance, stride) in [(analysis.negate(start), step), (start, analysis.negate(step))] {
@@ -83,12 +112,18 @@ impl<'db> Solver<'db> {
             let moves = || analysis.proves_on_entry(self.id, Predicate::Ne, stride, zero);
             // The bound is a whole number of strides away, and they do not add up to a wrap.
             if let Some(count) = self.cofactor(distance, stride)
-                && !analysis.range(count).unsigned.1.overflows(BinaryOp::Mul, analysis.range(stride).unsigned.1, false)
+                && !analysis.range(count).unsigned.1.overflows(
+                    BinaryOp::Mul,
+                    analysis.range(stride).unsigned.1,
+                    false,
+                )
                 && moves()
             {
                 return self.exactly(count);
             }
-            let has_direction = analysis.range(stride).is_non_negative() && (rising || counter.no_wrap != NoWrap::UNSIGNED) || rising && counter.no_wrap.contains(NoWrap::UNSIGNED);
+            let has_direction = analysis.range(stride).is_non_negative()
+                && (rising || counter.no_wrap != NoWrap::UNSIGNED)
+                || rising && counter.no_wrap.contains(NoWrap::UNSIGNED);
             if one_pass && has_direction && (moves() || self.must_fire()) {
                 return self.exactly(analysis.divide(distance, stride));
             }
@@ -101,17 +136,27 @@ impl<'db> Solver<'db> {
         let analysis = self.analysis;
         let width = analysis.width(product);
         let (scale, core) = match analysis.kind(factor) {
-            Kind::Sum(constant, terms) if constant.is_zero() && terms.len() == 1 => (terms[0].factor, terms[0].expr),
+            Kind::Sum(constant, terms) if constant.is_zero() && terms.len() == 1 => {
+                (terms[0].factor, terms[0].expr)
+            }
             _ => (Int::one(width), factor),
         };
         let divided = |expr: Expr<'db>| {
-            let mut factors = analysis.as_applied(expr, Function::Product).unwrap_or(&[expr]).to_vec();
+            let mut factors =
+                analysis.as_applied(expr, Function::Product).unwrap_or(&[expr]).to_vec();
             factors.remove(factors.iter().position(|&other| other == core)?);
-            Some(factors.into_iter().fold(analysis.number(width, 1), |all, next| analysis.multiply(all, next)))
+            Some(
+                factors
+                    .into_iter()
+                    .fold(analysis.number(width, 1), |all, next| analysis.multiply(all, next)),
+            )
         };
         let quotient = match analysis.kind(product) {
             Kind::Sum(constant, terms) if constant.is_zero() => {
-                let terms: Terms<'db> = terms.iter().map(|term| Some(Term { expr: divided(term.expr)?, ..*term })).collect::<Option<_>>()?;
+                let terms: Terms<'db> = terms
+                    .iter()
+                    .map(|term| Some(Term { expr: divided(term.expr)?, ..*term }))
+                    .collect::<Option<_>>()?;
                 analysis.sum(*constant, &terms)
             }
             _ => divided(product)?,
@@ -122,12 +167,20 @@ impl<'db> Solver<'db> {
     /// A bound from the ranges of the two sides, if the counter starts on the near side.
     fn largest_gap(&self, left: Side<'db>, right: Side<'db>) -> Option<u128> {
         let analysis = self.analysis;
-        let (start, step) = analysis.as_affine(left.expr, self.id).filter(|_| analysis.is_invariant(right.expr, self.id))?;
+        let (start, step) = analysis
+            .as_affine(left.expr, self.id)
+            .filter(|_| analysis.is_invariant(right.expr, self.id))?;
         let step = analysis.as_constant(step).filter(|step| step.is_one() || step.is_all_ones())?;
         let (low, high) = if step.is_one() { (start, right.expr) } else { (right.expr, start) };
-        let span = |signed: bool| (analysis.range(high).bounds(signed).1 - analysis.range(low).bounds(signed).0).unsigned();
+        let span = |signed: bool| {
+            (analysis.range(high).bounds(signed).1 - analysis.range(low).bounds(signed).0)
+                .unsigned()
+        };
         let known = analysis.range(analysis.subtract(high, low)).unsigned.1.unsigned();
-        let better = |&signed: &bool| span(signed) < known / 2 && analysis.proves_on_entry(self.id, Predicate::less(signed, false), low, high);
+        let better = |&signed: &bool| {
+            span(signed) < known / 2
+                && analysis.proves_on_entry(self.id, Predicate::less(signed, false), low, high)
+        };
         [true, false].into_iter().find(better).map(span)
     }
 }

@@ -18,11 +18,17 @@ struct Clamp<'db> {
 }
 
 impl<'db> Solver<'db> {
-    pub(super) fn non_linear(&self, predicate: Predicate, left: Side<'db>, right: Side<'db>) -> Option<Limit<'db>> {
+    pub(super) fn non_linear(
+        &self,
+        predicate: Predicate,
+        left: Side<'db>,
+        right: Side<'db>,
+    ) -> Option<Limit<'db>> {
         let analysis = self.analysis;
         analysis.is_invariant(right.expr, self.id).then_some(())?;
         let is_zero = analysis.as_constant(right.expr).is_some_and(Int::is_zero);
-        let ordered = if predicate == Predicate::Ne && is_zero { Predicate::Ugt } else { predicate };
+        let ordered =
+            if predicate == Predicate::Ne && is_zero { Predicate::Ugt } else { predicate };
         (self.shifting(ordered, left.expr, right.expr))
             .or_else(|| self.doubling(predicate, left.expr, right.expr))
             .or_else(|| self.squaring(predicate, left.expr, right.expr))
@@ -32,8 +38,11 @@ impl<'db> Solver<'db> {
 
     /// The start and the stride of a shift amount or an exponent, if both are small constants.
     fn small_counter(&self, expr: Expr<'db>) -> Option<(u32, u32)> {
-        let (start, step) = self.analysis.as_affine(expr, self.id).filter(|_| self.analysis.width(expr) == 64)?;
-        let small = |part: Expr<'db>| u8::try_from(self.analysis.as_constant(part)?.unsigned()).ok().map(u32::from);
+        let (start, step) =
+            self.analysis.as_affine(expr, self.id).filter(|_| self.analysis.width(expr) == 64)?;
+        let small = |part: Expr<'db>| {
+            u8::try_from(self.analysis.as_constant(part)?.unsigned()).ok().map(u32::from)
+        };
         small(start).zip(small(step))
     }
 
@@ -42,68 +51,132 @@ impl<'db> Solver<'db> {
         let analysis = self.analysis;
         let width = analysis.width(bits).max(16);
         let used = analysis.number(width, used.into());
-        let left = analysis.subtract(analysis.maximum(false, analysis.resize(bits, width, false), used), used);
-        self.exactly(analysis.divide(analysis.plus(left, i128::from(stride) - 1), analysis.number(width, stride.into())))
+        let left = analysis
+            .subtract(analysis.maximum(false, analysis.resize(bits, width, false), used), used);
+        self.exactly(analysis.divide(
+            analysis.plus(left, i128::from(stride) - 1),
+            analysis.number(width, stride.into()),
+        ))
     }
 
     /// `x >> (k * i) > bound`
-    fn shifting(&self, predicate: Predicate, mut left: Expr<'db>, bound: Expr<'db>) -> Option<Limit<'db>> {
+    fn shifting(
+        &self,
+        predicate: Predicate,
+        mut left: Expr<'db>,
+        bound: Expr<'db>,
+    ) -> Option<Limit<'db>> {
         let analysis = self.analysis;
         let mut used = 0;
         if let Some(&[inner, divisor]) = analysis.as_applied(left, Function::Divide) {
             (left, used) = (inner, analysis.as_constant(divisor)?.exact_log2()?);
         }
-        let &[whole, amount] = analysis.as_applied(left, Function::ShiftRight)? else { return None };
+        let &[whole, amount] = analysis.as_applied(left, Function::ShiftRight)? else {
+            return None;
+        };
         let (first, stride) = self.small_counter(amount)?;
-        let same_order = !predicate.is_signed() || analysis.range(whole).is_non_negative() && analysis.range(bound).is_non_negative();
-        (predicate.is_greater() && same_order && analysis.is_invariant(whole, self.id)).then_some(())?;
+        let same_order = !predicate.is_signed()
+            || analysis.range(whole).is_non_negative() && analysis.range(bound).is_non_negative();
+        (predicate.is_greater() && same_order && analysis.is_invariant(whole, self.id))
+            .then_some(())?;
         let least = if predicate.is_strict() { analysis.plus(bound, 1) } else { bound };
         (predicate.is_strict() || analysis.range(least).is_non_zero()).then_some(())?;
         let bits = analysis.apply(Function::BitLength, analysis.width(whole), &[whole]);
         Some(match analysis.as_constant(least).and_then(Int::exact_log2) {
             Some(kept) => self.shifts_needed(bits, used + first + kept, stride),
-            None => self.unknown(Reason::NotLinear).at_most(self.shifts_needed(bits, used + first, stride).max),
+            None => self
+                .unknown(Reason::NotLinear)
+                .at_most(self.shifts_needed(bits, used + first, stride).max),
         })
     }
 
     /// `x << (k * i)` against zero, or a power of two against a bound.
-    fn doubling(&self, predicate: Predicate, left: Expr<'db>, bound: Expr<'db>) -> Option<Limit<'db>> {
+    fn doubling(
+        &self,
+        predicate: Predicate,
+        left: Expr<'db>,
+        bound: Expr<'db>,
+    ) -> Option<Limit<'db>> {
         let (analysis, width) = (self.analysis, self.analysis.width(left));
         let (factor, core) = match analysis.kind(left) {
-            Kind::Sum(constant, terms) if constant.is_zero() && terms.len() == 1 => (terms[0].factor, terms[0].expr),
+            Kind::Sum(constant, terms) if constant.is_zero() && terms.len() == 1 => {
+                (terms[0].factor, terms[0].expr)
+            }
             _ => (Int::one(width), left),
         };
         let single = [core];
         let factors = analysis.as_applied(core, Function::Product).unwrap_or(&single);
-        let &[ratio, exponent] = factors.iter().find_map(|&factor| analysis.as_applied(factor, Function::Power))? else { return None };
+        let &[ratio, exponent] =
+            factors.iter().find_map(|&factor| analysis.as_applied(factor, Function::Power))?
+        else {
+            return None;
+        };
         let (ratio, (first, step)) = (analysis.as_constant(ratio)?, self.small_counter(exponent)?);
         let stride = Some(ratio.trailing_zeros() * step).filter(|&stride| stride > 0)?;
         let used = factor.trailing_zeros() + first * ratio.trailing_zeros();
         if predicate == Predicate::Ne && analysis.as_constant(bound)?.is_zero() {
-            return Some(self.unknown(Reason::NotLinear).at_most(Some(width.saturating_sub(used).div_ceil(stride).into())));
+            return Some(
+                self.unknown(Reason::NotLinear)
+                    .at_most(Some(width.saturating_sub(used).div_ceil(stride).into())),
+            );
         }
-        (factors.len() == 1 && factor.exact_log2().and(ratio.exact_log2()).is_some() && !predicate.is_equality() && !predicate.is_greater()).then_some(())?;
+        (factors.len() == 1
+            && factor.exact_log2().and(ratio.exact_log2()).is_some()
+            && !predicate.is_equality()
+            && !predicate.is_greater())
+        .then_some(())?;
         // The greatest value that passes must leave room for one more shift.
         let range = analysis.range(bound);
-        let room = width.checked_sub(stride + u32::from(predicate.is_signed())).filter(|&room| used < room + stride)?;
-        let fits = range.unsigned.1.unsigned().saturating_sub(predicate.is_strict().into()) >> room == 0;
+        let room = width
+            .checked_sub(stride + u32::from(predicate.is_signed()))
+            .filter(|&room| used < room + stride)?;
+        let fits =
+            range.unsigned.1.unsigned().saturating_sub(predicate.is_strict().into()) >> room == 0;
         (fits && (!predicate.is_signed() || range.is_non_negative())).then(|| {
-            let greatest = if predicate.is_strict() { analysis.subtract(bound, self.indicator(bound)) } else { bound };
-            self.shifts_needed(analysis.apply(Function::BitLength, width, &[greatest]), used, stride)
+            let greatest = if predicate.is_strict() {
+                analysis.subtract(bound, self.indicator(bound))
+            } else {
+                bound
+            };
+            self.shifts_needed(
+                analysis.apply(Function::BitLength, width, &[greatest]),
+                used,
+                stride,
+            )
         })
     }
 
     /// `(i + k)^2 < bound`
-    fn squaring(&self, predicate: Predicate, left: Expr<'db>, bound: Expr<'db>) -> Option<Limit<'db>> {
+    fn squaring(
+        &self,
+        predicate: Predicate,
+        left: Expr<'db>,
+        bound: Expr<'db>,
+    ) -> Option<Limit<'db>> {
         let (analysis, width) = (self.analysis, self.analysis.width(left));
         let Kind::Recurrence(id, operands) = analysis.kind(left) else { return None };
-        let numbers: Vec<u128> = operands.iter().map(|&operand| Some(analysis.as_constant(operand)?.unsigned())).collect::<Option<_>>()?;
+        let numbers: Vec<u128> = operands
+            .iter()
+            .map(|&operand| Some(analysis.as_constant(operand)?.unsigned()))
+            .collect::<Option<_>>()?;
         let [square, odd, 2] = numbers[..] else { return None };
         let root = odd / 2;
-        let is_square = *id == self.id && odd % 2 == 1 && root.checked_mul(root) == Some(square) && width > 4 && square >> (width - 2) == 0;
-        (is_square && !predicate.is_equality() && !predicate.is_greater() && analysis.range(bound).fits(width - 2, false)).then(|| {
+        let is_square = *id == self.id
+            && odd % 2 == 1
+            && root.checked_mul(root) == Some(square)
+            && width > 4
+            && square >> (width - 2) == 0;
+        (is_square
+            && !predicate.is_equality()
+            && !predicate.is_greater()
+            && analysis.range(bound).fits(width - 2, false))
+        .then(|| {
             let first = analysis.constant(Int::new(width, root));
-            let last = analysis.apply(Function::SquareRoot, width, &[analysis.plus(bound, (!predicate.is_strict()).into())]);
+            let last = analysis.apply(
+                Function::SquareRoot,
+                width,
+                &[analysis.plus(bound, (!predicate.is_strict()).into())],
+            );
             self.exactly(analysis.subtract(analysis.maximum(false, last, first), first))
         })
     }
@@ -114,31 +187,63 @@ impl<'db> Solver<'db> {
         let header = analysis.flow.loops[self.id].header;
         analysis.body().phis(header).find_map(|phi| {
             let (start, next) = analysis.start_and_next(phi, self.id)?;
-            let in_scope = analysis.is_in_scope(start, header) && analysis.is_in_scope(next, header);
-            (in_scope && [phi, next].contains(&side.value?) && analysis.evolution(phi).expr == analysis.unknown(phi)).then_some((phi, start, next))
+            let in_scope =
+                analysis.is_in_scope(start, header) && analysis.is_in_scope(next, header);
+            (in_scope
+                && [phi, next].contains(&side.value?)
+                && analysis.evolution(phi).expr == analysis.unknown(phi))
+            .then_some((phi, start, next))
         })
     }
 
-    fn clamped(&self, mut predicate: Predicate, left: Side<'db>, bound: Expr<'db>) -> Option<Limit<'db>> {
+    fn clamped(
+        &self,
+        mut predicate: Predicate,
+        left: Side<'db>,
+        bound: Expr<'db>,
+    ) -> Option<Limit<'db>> {
         let (analysis, id) = (self.analysis, self.id);
         let (phi, start, next) = self.carried(left)?;
         let start = analysis.evolution(start).expr;
         let Clamp { stride, stop, signed, rising, is_exact } = self.clamp(phi, next)?;
         let holds = |predicate, left, right| analysis.proves_on_entry(id, predicate, left, right);
-        let towards = |strict| if rising { Predicate::less(signed, strict) } else { Predicate::less(signed, strict).swapped() };
+        let towards = |strict| {
+            if rising {
+                Predicate::less(signed, strict)
+            } else {
+                Predicate::less(signed, strict).swapped()
+            }
+        };
         let invariant = analysis.is_invariant(stride, id) && analysis.is_invariant(stop, id);
-        if invariant && predicate == Predicate::Ne && stop == bound && holds(towards(false), start, bound) {
+        if invariant
+            && predicate == Predicate::Ne
+            && stop == bound
+            && holds(towards(false), start, bound)
+        {
             predicate = towards(true);
         }
         let zero = analysis.number(analysis.width(stride), 0);
-        (invariant && predicate == towards(true) && holds(predicate.inverse(), stop, bound)).then_some(())?;
+        (invariant && predicate == towards(true) && holds(predicate.inverse(), stop, bound))
+            .then_some(())?;
         holds(if signed { Predicate::Sgt } else { Predicate::Ne }, stride, zero).then_some(())?;
         let safety = if is_exact { Safety::Certain } else { Safety::None };
-        let limit = self.among_others().race(Race { predicate, start, stride, bound, safety, has_stepped: false });
+        let limit = self.among_others().race(Race {
+            predicate,
+            start,
+            stride,
+            bound,
+            safety,
+            has_stepped: false,
+        });
         match limit.exact {
             Ok(count) if left.value == Some(next) => {
-                let stays_beyond = is_exact && stop == bound && !signed && !rising && analysis.as_constant(stop).is_some_and(Int::is_zero);
-                (stays_beyond || holds(predicate, start, bound)).then(|| self.exactly(analysis.subtract(count, self.indicator(count))))
+                let stays_beyond = is_exact
+                    && stop == bound
+                    && !signed
+                    && !rising
+                    && analysis.as_constant(stop).is_some_and(Int::is_zero);
+                (stays_beyond || holds(predicate, start, bound))
+                    .then(|| self.exactly(analysis.subtract(count, self.indicator(count))))
             }
             _ => Some(limit),
         }
@@ -149,17 +254,36 @@ impl<'db> Solver<'db> {
         let (own, data) = (analysis.unknown(phi), &body[next]);
         let width = analysis.width(own);
         let expr = |value: ValueId| analysis.evolution(value).expr;
-        let saturating = |stride, rising| Clamp { stride, stop: analysis.number(width, if rising { -1 } else { 0 }), signed: false, rising, is_exact: true };
-        if let (Some(intrinsic @ (Intrinsic::UAddSaturate | Intrinsic::USubSaturate)), &[from, by]) = (data.op.intrinsic(), data.arguments()) {
-            return (from == phi && analysis.is_in_scope(by, data.block?)).then(|| saturating(expr(by), intrinsic == Intrinsic::UAddSaturate));
+        let saturating = |stride, rising| Clamp {
+            stride,
+            stop: analysis.number(width, if rising { -1 } else { 0 }),
+            signed: false,
+            rising,
+            is_exact: true,
+        };
+        if let (
+            Some(intrinsic @ (Intrinsic::UAddSaturate | Intrinsic::USubSaturate)),
+            &[from, by],
+        ) = (data.op.intrinsic(), data.arguments())
+        {
+            return (from == phi && analysis.is_in_scope(by, data.block?))
+                .then(|| saturating(expr(by), intrinsic == Intrinsic::UAddSaturate));
         }
         if data.op == Op::Select
-            && let Some((BinaryOp::Add, signed, [from, by])) = analysis.checked_member(data.operands[0], 1)
+            && let Some((BinaryOp::Add, signed, [from, by])) =
+                analysis.checked_member(data.operands[0], 1)
             && from == phi
             && analysis.is_in_scope(data.operands[1], data.block?)
-            && analysis.checked_result(data.operands[2]) == Some((BinaryOp::Add, signed, [from, by]))
+            && analysis.checked_result(data.operands[2])
+                == Some((BinaryOp::Add, signed, [from, by]))
         {
-            return Some(Clamp { stride: expr(by), stop: expr(data.operands[1]), signed, rising: true, is_exact: true });
+            return Some(Clamp {
+                stride: expr(by),
+                stop: expr(data.operands[1]),
+                signed,
+                rising: true,
+                is_exact: true,
+            });
         }
         let other = |operands: &[Expr<'db>]| match *operands {
             [one, other] if analysis.is_invariant(one, self.id) => Some((other, one)),
@@ -167,17 +291,32 @@ impl<'db> Solver<'db> {
             _ => None,
         };
         // `x - umin(x, stride)`
-        if let Some(operands) = analysis.as_applied(analysis.subtract(own, expr(next)), Function::Extreme { signed: false, greatest: false }) {
-            return other(operands).filter(|&(moving, _)| moving == own).map(|(_, stride)| saturating(stride, false));
+        if let Some(operands) = analysis.as_applied(
+            analysis.subtract(own, expr(next)),
+            Function::Extreme { signed: false, greatest: false },
+        ) {
+            return other(operands)
+                .filter(|&(moving, _)| moving == own)
+                .map(|(_, stride)| saturating(stride, false));
         }
-        let Kind::Apply(Function::Extreme { signed, greatest }, operands) = analysis.kind(expr(next)) else { return None };
+        let Kind::Apply(Function::Extreme { signed, greatest }, operands) =
+            analysis.kind(expr(next))
+        else {
+            return None;
+        };
         let (moved, stop) = other(operands)?;
-        let stride = if *greatest { analysis.subtract(own, moved) } else { analysis.subtract(moved, own) };
+        let stride =
+            if *greatest { analysis.subtract(own, moved) } else { analysis.subtract(moved, own) };
         Some(Clamp { stride, stop, signed: *signed, rising: !greatest, is_exact: false })
     }
 
     /// A phi that is divided by a constant on every iteration is soon zero.
-    fn shrinking(&self, predicate: Predicate, left: Side<'db>, bound: Expr<'db>) -> Option<Limit<'db>> {
+    fn shrinking(
+        &self,
+        predicate: Predicate,
+        left: Side<'db>,
+        bound: Expr<'db>,
+    ) -> Option<Limit<'db>> {
         let (analysis, body) = (self.analysis, self.analysis.body());
         let (phi, start, next) = self.carried(left)?;
         let (data, start) = (&body[next], analysis.value_range(start));
@@ -185,14 +324,23 @@ impl<'db> Solver<'db> {
         let divisor = match data.op {
             Op::Binary(BinaryOp::UDiv) => by.unsigned(),
             Op::Binary(BinaryOp::SDiv) if !by.is_negative() => by.unsigned(),
-            Op::Binary(BinaryOp::AShr) if start.is_non_negative() || predicate == Predicate::Sgt => 1_u128.checked_shl(by.unsigned().try_into().ok()?)?,
+            Op::Binary(BinaryOp::AShr)
+                if start.is_non_negative() || predicate == Predicate::Sgt =>
+            {
+                1_u128.checked_shl(by.unsigned().try_into().ok()?)?
+            }
             _ => return None,
         };
-        let fails = |end: Int| Range::single(end).always(predicate.inverse(), &analysis.range(bound));
+        let fails =
+            |end: Int| Range::single(end).always(predicate.inverse(), &analysis.range(bound));
         let zero = Int::zero(by.width());
-        (divisor > 1 && fails(zero) && (data.op != Op::Binary(BinaryOp::AShr) || start.is_non_negative() || fails(!zero))).then(|| {
+        (divisor > 1
+            && fails(zero)
+            && (data.op != Op::Binary(BinaryOp::AShr) || start.is_non_negative() || fails(!zero)))
+        .then(|| {
             let steps = start.unsigned.1.unsigned().checked_ilog(divisor).map_or(0, |log| log + 1);
-            self.unknown(Reason::NotLinear).at_most(Some(steps.saturating_sub((left.value == Some(next)).into()).into()))
+            self.unknown(Reason::NotLinear)
+                .at_most(Some(steps.saturating_sub((left.value == Some(next)).into()).into()))
         })
     }
 }

@@ -35,39 +35,74 @@ pub(super) struct Race<'db> {
 }
 
 impl<'db> Solver<'db> {
-    pub(super) fn while_ordered(&self, predicate: Predicate, left: Side<'db>, right: Side<'db>) -> Limit<'db> {
+    pub(super) fn while_ordered(
+        &self,
+        predicate: Predicate,
+        left: Side<'db>,
+        right: Side<'db>,
+    ) -> Limit<'db> {
         let (analysis, id) = (self.analysis, self.id);
         let (signed, rising) = (predicate.is_signed(), !predicate.is_greater());
         let Some((start, step)) = analysis.as_affine(left.expr, id) else {
-            let culprit = if analysis.node(left.expr).unknown_depth < analysis.node(right.expr).unknown_depth { right } else { left };
-            return self.no_closed_form(if analysis.is_invariant(culprit.expr, id) { left.expr } else { culprit.expr }, Reason::NotLinear);
+            let culprit = if analysis.node(left.expr).unknown_depth
+                < analysis.node(right.expr).unknown_depth
+            {
+                right
+            } else {
+                left
+            };
+            return self.no_closed_form(
+                if analysis.is_invariant(culprit.expr, id) { left.expr } else { culprit.expr },
+                Reason::NotLinear,
+            );
         };
-        let (width, stride) = (analysis.width(step), if rising { step } else { analysis.negate(step) });
+        let (width, stride) =
+            (analysis.width(step), if rising { step } else { analysis.negate(step) });
         let flagged = self.is_flagged(left, signed, rising);
         let safety = if flagged { Safety::Flags } else { Safety::None };
-        let mut race = Race { predicate, start, stride, bound: right.expr, safety, has_stepped: flagged && self.follows_phi(left, signed, rising) };
+        let mut race = Race {
+            predicate,
+            start,
+            stride,
+            bound: right.expr,
+            safety,
+            has_stepped: flagged && self.follows_phi(left, signed, rising),
+        };
         if let Some(limit) = self.meeting(race, left, right) {
             return limit;
         }
         let (zero, one) = (analysis.number(width, 0), analysis.number(width, 1));
         let reads_unsigned = rising && !signed && left.no_wrap.contains(NoWrap::UNSIGNED);
         let any_stride = !signed && !flagged || reads_unsigned;
-        let moves = analysis.proves_on_entry(id, Predicate::Sgt, stride, zero) || width == 1 && stride == one && any_stride
-            || any_stride && analysis.as_constant(stride).is_none_or(|_| reads_unsigned) && analysis.proves_on_entry(id, Predicate::Ne, stride, zero);
+        let moves = analysis.proves_on_entry(id, Predicate::Sgt, stride, zero)
+            || width == 1 && stride == one && any_stride
+            || any_stride
+                && analysis.as_constant(stride).is_none_or(|_| reads_unsigned)
+                && analysis.proves_on_entry(id, Predicate::Ne, stride, zero);
         if !moves {
             // A counter that stands still or runs away must fail the test at once, or else the
             // loop never ends or wraps against its flags.
             let by_own_flags = reads_unsigned || left.no_wrap.contains(NoWrap::of(signed, true));
-            if by_own_flags && self.is_decisive() && (self.must_fire() || analysis.range(stride).is_non_zero()) {
+            if by_own_flags
+                && self.is_decisive()
+                && (self.must_fire() || analysis.range(stride).is_non_zero())
+            {
                 (race.stride, race.has_stepped) = (analysis.maximum(false, stride, one), false);
             } else {
-                return self.wrapping_round(race).unwrap_or_else(|| self.unknown(Reason::StepMayBeZero));
+                return self
+                    .wrapping_round(race)
+                    .unwrap_or_else(|| self.unknown(Reason::StepMayBeZero));
             }
         }
         if !analysis.is_invariant(right.expr, id) {
             // The bound moves, but never beyond its range.
-            let (low, high) = right.value.map_or(analysis.range(right.expr), |value| analysis.value_range(value)).bounds(signed);
-            let farthest = self.among_others().race(Race { bound: analysis.constant(if rising { high } else { low }), ..race });
+            let (low, high) = right
+                .value
+                .map_or(analysis.range(right.expr), |value| analysis.value_range(value))
+                .bounds(signed);
+            let farthest = self
+                .among_others()
+                .race(Race { bound: analysis.constant(if rising { high } else { low }), ..race });
             return self.no_closed_form(right.expr, Reason::BothSidesMove).at_most(farthest.max);
         }
         self.race(race)
@@ -76,31 +111,61 @@ impl<'db> Solver<'db> {
     /// Whether the tested value is what a flagged header phi takes from the latch.
     fn follows_phi(&self, side: Side<'db>, signed: bool, rising: bool) -> bool {
         let analysis = self.analysis;
-        let is_source = |&phi: &ValueId| analysis.start_and_next(phi, self.id).map(|(_, next)| next) == side.value;
-        let phi = analysis.body().phis(analysis.flow.loops[self.id].header).find(is_source).filter(|_| side.value.is_some());
+        let is_source = |&phi: &ValueId| {
+            analysis.start_and_next(phi, self.id).map(|(_, next)| next) == side.value
+        };
+        let phi = analysis
+            .body()
+            .phis(analysis.flow.loops[self.id].header)
+            .find(is_source)
+            .filter(|_| side.value.is_some());
         phi.is_some_and(|phi| self.is_flagged(self.side(phi), signed, rising))
     }
 
     /// `to - from` in the direction of the race.
     fn distance(&self, race: Race<'db>, from: Expr<'db>, to: Expr<'db>) -> Expr<'db> {
-        if race.predicate.is_greater() { self.analysis.subtract(from, to) } else { self.analysis.subtract(to, from) }
+        if race.predicate.is_greater() {
+            self.analysis.subtract(from, to)
+        } else {
+            self.analysis.subtract(to, from)
+        }
     }
 
     /// The first iteration on which the counter has reached or passed its bound. The stride must
     /// not be zero.
     pub(super) fn race(&self, race: Race<'db>) -> Limit<'db> {
         let (analysis, Race { predicate, start, stride, bound, .. }) = (self.analysis, race);
-        let (signed, rising, width) = (predicate.is_signed(), !predicate.is_greater(), analysis.width(start));
-        let holds = |predicate, left, right| analysis.proves_on_entry(self.id, predicate, left, right);
-        let forward = |from: Expr<'db>, by: Expr<'db>| if rising { analysis.add(from, by) } else { analysis.subtract(from, by) };
-        let oriented = |strict: bool| if rising { Predicate::less(signed, strict) } else { Predicate::less(signed, strict).swapped() };
-        let end = analysis.constant(if rising { Int::greatest(width, signed) } else { Int::least(width, signed) });
+        let (signed, rising, width) =
+            (predicate.is_signed(), !predicate.is_greater(), analysis.width(start));
+        let holds =
+            |predicate, left, right| analysis.proves_on_entry(self.id, predicate, left, right);
+        let forward = |from: Expr<'db>, by: Expr<'db>| {
+            if rising { analysis.add(from, by) } else { analysis.subtract(from, by) }
+        };
+        let oriented = |strict: bool| {
+            if rising {
+                Predicate::less(signed, strict)
+            } else {
+                Predicate::less(signed, strict).swapped()
+            }
+        };
+        let end = analysis.constant(if rising {
+            Int::greatest(width, signed)
+        } else {
+            Int::least(width, signed)
+        });
         let slack = if predicate.is_strict() { analysis.plus(stride, -1) } else { stride };
         // The last value that passes the test has room for one more stride.
         let has_room = || holds(oriented(false), bound, forward(end, analysis.negate(slack)));
-        let comes_round = || analysis.as_constant(stride).is_some_and(|stride| stride.exact_log2().is_some()) && self.must_fire();
+        let comes_round = || {
+            analysis.as_constant(stride).is_some_and(|stride| stride.exact_log2().is_some())
+                && self.must_fire()
+        };
         let is_aligned = || {
-            let twos = analysis.as_constant(stride).and_then(Int::exact_log2).filter(|_| predicate.is_strict());
+            let twos = analysis
+                .as_constant(stride)
+                .and_then(Int::exact_log2)
+                .filter(|_| predicate.is_strict());
             twos.is_some_and(|twos| analysis.range(self.distance(race, start, bound)).zeros >= twos)
         };
         let roomy = race.safety == Safety::None && has_room();
@@ -113,18 +178,38 @@ impl<'db> Solver<'db> {
         let is_unit = analysis.as_constant(stride).is_some_and(Int::is_one);
         let count = if is_unit && predicate.is_strict() && holds(oriented(false), start, bound) {
             self.distance(race, start, bound)
-        } else if holds(predicate, previous, bound) && (race.has_stepped || roomy || is_unit && predicate.is_strict() || holds(oriented(true), previous, start) || has_room()) {
+        } else if holds(predicate, previous, bound)
+            && (race.has_stepped
+                || roomy
+                || is_unit && predicate.is_strict()
+                || holds(oriented(true), previous, start)
+                || has_room())
+        {
             analysis.divide(analysis.plus(self.distance(race, previous, bound), -strict), stride)
         } else if predicate.is_strict() {
             self.strides_to(race)
-        } else if roomy || race.safety != Safety::Certain && self.is_decisive() || holds(oriented(true), bound, end) {
+        } else if roomy
+            || race.safety != Safety::Certain && self.is_decisive()
+            || holds(oriented(true), bound, end)
+        {
             // With the bound at the very end, the loop could only stop by undefined behaviour.
-            self.strides_to(Race { predicate: oriented(true), bound: forward(bound, analysis.number(width, 1)), ..race })
+            self.strides_to(Race {
+                predicate: oriented(true),
+                bound: forward(bound, analysis.number(width, 1)),
+                ..race
+            })
         } else if race.safety == Safety::Flags && width < Int::MAX_WIDTH {
             let wide = (width * 2).min(Int::MAX_WIDTH);
             let [start, bound] = [start, bound].map(|part| analysis.resize(part, wide, signed));
-            let (stride, bound) = (analysis.resize(stride, wide, false), forward(bound, analysis.number(wide, 1)));
-            self.strides_to(Race { predicate: oriented(true).with_sign(true), start, stride, bound, ..race })
+            let (stride, bound) =
+                (analysis.resize(stride, wide, false), forward(bound, analysis.number(wide, 1)));
+            self.strides_to(Race {
+                predicate: oriented(true).with_sign(true),
+                start,
+                stride,
+                bound,
+                ..race
+            })
         } else {
             return self.unknown(Reason::MayWrap);
         };
@@ -136,14 +221,22 @@ impl<'db> Solver<'db> {
         let (analysis, Race { predicate, start, stride, bound, .. }) = (self.analysis, race);
         let is_unit = analysis.as_constant(stride).is_some_and(Int::is_one);
         let is_ahead = analysis.proves_on_entry(self.id, predicate, start, bound);
-        let target = if is_ahead { bound } else { analysis.extreme(predicate.is_signed(), !predicate.is_greater(), &[start, bound]) };
+        let target = if is_ahead {
+            bound
+        } else {
+            analysis.extreme(predicate.is_signed(), !predicate.is_greater(), &[start, bound])
+        };
         let distance = self.distance(race, start, target);
         let slack = analysis.plus(stride, -1);
         if is_unit {
             distance
         } else if is_ahead {
             analysis.plus(analysis.divide(analysis.plus(distance, -1), stride), 1)
-        } else if !analysis.range(distance).unsigned.1.overflows(BinaryOp::Add, analysis.range(slack).unsigned.1, false) {
+        } else if !analysis.range(distance).unsigned.1.overflows(
+            BinaryOp::Add,
+            analysis.range(slack).unsigned.1,
+            false,
+        ) {
             analysis.divide(analysis.add(distance, slack), stride)
         } else {
             let any = self.indicator(distance);
@@ -154,16 +247,28 @@ impl<'db> Solver<'db> {
     /// The count for the farthest start and bound, and the shortest stride.
     fn largest(&self, race: Race<'db>) -> Option<u128> {
         let (analysis, signed) = (self.analysis, race.predicate.is_signed());
-        let (low, high) = if race.predicate.is_greater() { (race.bound, race.start) } else { (race.start, race.bound) };
-        let (low, high) = (analysis.range(low).bounds(signed).0, analysis.range(high).bounds(signed).1);
+        let (low, high) = if race.predicate.is_greater() {
+            (race.bound, race.start)
+        } else {
+            (race.start, race.bound)
+        };
+        let (low, high) =
+            (analysis.range(low).bounds(signed).0, analysis.range(high).bounds(signed).1);
         if !low.compare(Predicate::less(signed, race.predicate.is_strict()), high) {
             return Some(0);
         }
         let stride = analysis.range(race.stride).unsigned.0.unsigned().max(1);
-        let by_bound = (((high - low).unsigned() - u128::from(race.predicate.is_strict())) / stride).checked_add(1)?;
+        let by_bound = (((high - low).unsigned() - u128::from(race.predicate.is_strict()))
+            / stride)
+            .checked_add(1)?;
         // A counter that does not wrap also stops short of the end of its type.
-        let end = if race.predicate.is_greater() { high - Int::least(low.width(), signed) } else { Int::greatest(low.width(), signed) - low };
-        let by_type = (race.safety == Safety::Flags && self.is_decisive()).then(|| end.unsigned() / stride);
+        let end = if race.predicate.is_greater() {
+            high - Int::least(low.width(), signed)
+        } else {
+            Int::greatest(low.width(), signed) - low
+        };
+        let by_type =
+            (race.safety == Safety::Flags && self.is_decisive()).then(|| end.unsigned() / stride);
         Some(by_type.map_or(by_bound, |by_type| by_type.min(by_bound)))
     }
 
@@ -173,36 +278,75 @@ impl<'db> Solver<'db> {
         let (bound, step) = analysis.as_affine(right.expr, self.id)?;
         let (signed, rising) = (race.predicate.is_signed(), !race.predicate.is_greater());
         let own = analysis.as_constant(race.stride)?.signed();
-        let theirs = analysis.as_constant(if rising { analysis.negate(step) } else { step })?.signed();
-        let closing = Int::from_signed(analysis.width(step), own.checked_add(theirs).filter(|&closing| closing > 0)?);
-        let is_small = |stride: i128| stride.unsigned_abs() < Int::least(closing.width(), true).unsigned();
+        let theirs =
+            analysis.as_constant(if rising { analysis.negate(step) } else { step })?.signed();
+        let closing = Int::from_signed(
+            analysis.width(step),
+            own.checked_add(theirs).filter(|&closing| closing > 0)?,
+        );
+        let is_small =
+            |stride: i128| stride.unsigned_abs() < Int::least(closing.width(), true).unsigned();
         // A strict test leaves each side room for a step of one towards the other.
         let is_safe = |side: Side<'db>, stride: i128, rising: bool| {
-            stride == 1 && race.predicate.is_strict() || is_small(stride) && self.is_flagged(side, signed, rising == (stride > 0))
+            stride == 1 && race.predicate.is_strict()
+                || is_small(stride) && self.is_flagged(side, signed, rising == (stride > 0))
         };
-        (closing.width() > 2 && is_safe(left, own, rising) && is_safe(right, theirs, !rising)).then(|| {
-            let race = Race { stride: analysis.constant(closing), bound, safety: Safety::Certain, has_stepped: false, ..race };
-            self.race(race)
-        })
+        (closing.width() > 2 && is_safe(left, own, rising) && is_safe(right, theirs, !rising)).then(
+            || {
+                let race = Race {
+                    stride: analysis.constant(closing),
+                    bound,
+                    safety: Safety::Certain,
+                    has_stepped: false,
+                    ..race
+                };
+                self.race(race)
+            },
+        )
     }
 
     /// The counter moves away from its bound, and the loop ends when it wraps to the far side.
     fn wrapping_round(&self, race: Race<'db>) -> Option<Limit<'db>> {
         let (analysis, Race { predicate, start, bound, .. }) = (self.analysis, race);
         let (signed, width) = (predicate.is_signed(), analysis.width(start));
-        let stride = Some(-analysis.as_constant(race.stride)?).filter(|stride| stride.signed() > 0)?;
+        let stride =
+            Some(-analysis.as_constant(race.stride)?).filter(|stride| stride.signed() > 0)?;
         let (near, far) = match predicate.is_greater() {
-            true => (Int::greatest(width, signed), Int::least(width, signed) + stride - Int::one(width)),
-            false => (Int::least(width, signed), Int::greatest(width, signed) - stride + Int::one(width)),
+            true => {
+                (Int::greatest(width, signed), Int::least(width, signed) + stride - Int::one(width))
+            }
+            false => {
+                (Int::least(width, signed), Int::greatest(width, signed) - stride + Int::one(width))
+            }
         };
-        let lands_outside = analysis.is_invariant(bound, self.id) && analysis.proves_on_entry(self.id, predicate.inverse(), analysis.constant(far), bound);
+        let lands_outside = analysis.is_invariant(bound, self.id)
+            && analysis.proves_on_entry(
+                self.id,
+                predicate.inverse(),
+                analysis.constant(far),
+                bound,
+            );
         lands_outside.then(|| {
-            let steps = analysis.plus(analysis.divide(self.distance(race, analysis.constant(near), start), analysis.constant(stride)), 1);
+            let steps = analysis.plus(
+                analysis.divide(
+                    self.distance(race, analysis.constant(near), start),
+                    analysis.constant(stride),
+                ),
+                1,
+            );
             if analysis.proves_on_entry(self.id, predicate, start, bound) {
                 return self.exactly(steps);
             }
-            let strict_bound = if predicate.is_strict() { bound } else { analysis.plus(bound, if predicate.is_greater() { -1 } else { 1 }) };
-            let ahead = self.distance(race, start, analysis.extreme(signed, !predicate.is_greater(), &[start, strict_bound]));
+            let strict_bound = if predicate.is_strict() {
+                bound
+            } else {
+                analysis.plus(bound, if predicate.is_greater() { -1 } else { 1 })
+            };
+            let ahead = self.distance(
+                race,
+                start,
+                analysis.extreme(signed, !predicate.is_greater(), &[start, strict_bound]),
+            );
             self.exactly(analysis.multiply(self.indicator(ahead), steps))
         })
     }

@@ -37,7 +37,8 @@ impl Solver<'_> {
                 if position == needed && registers[result].is_one() != stay {
                     return Some(iteration as u32);
                 }
-                let operands: SmallVec<[Int; 3]> = operands.iter().map(|&operand| registers[operand]).collect();
+                let operands: SmallVec<[Int; 3]> =
+                    operands.iter().map(|&operand| registers[operand]).collect();
                 registers[*register] = evaluate(&body[values[*register]], &operands)?;
             }
             if registers[result].is_one() != stay {
@@ -63,8 +64,13 @@ impl Solver<'_> {
             first = self.known(start)?;
             program.phis.push((program.values.len(), next));
         } else {
-            (data.is_pure() && data.op.call().is_none() && !data.flags.intersects(Flags::FAST)).then_some(())?;
-            let operands = data.operands.iter().map(|&operand| self.compile(operand, program, depth - 1)).collect::<Option<_>>()?;
+            (data.is_pure() && data.op.call().is_none() && !data.flags.intersects(Flags::FAST))
+                .then_some(())?;
+            let operands = data
+                .operands
+                .iter()
+                .map(|&operand| self.compile(operand, program, depth - 1))
+                .collect::<Option<_>>()?;
             program.instructions.push((program.values.len(), operands));
         }
         program.values.push(value);
@@ -75,8 +81,12 @@ impl Solver<'_> {
     fn known(&self, value: ValueId) -> Option<Int> {
         let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
         match (&data.op, &data.ty) {
-            (Op::Float(bits), Type::Float(kind @ (FloatKind::Single | FloatKind::Double))) => Some(Int::new(kind.bits(), (*bits).into())),
-            (_, Type::Int(..=Int::MAX_WIDTH)) if analysis.is_in_scope(value, analysis.flow.loops[self.id].header) => {
+            (Op::Float(bits), Type::Float(kind @ (FloatKind::Single | FloatKind::Double))) => {
+                Some(Int::new(kind.bits(), (*bits).into()))
+            }
+            (_, Type::Int(..=Int::MAX_WIDTH))
+                if analysis.is_in_scope(value, analysis.flow.loops[self.id].header) =>
+            {
                 analysis.as_constant(analysis.evolution(value).expr)
             }
             _ => None,
@@ -87,7 +97,13 @@ impl Solver<'_> {
 /// The result, unless it is poison, undefined or not modelled.
 fn evaluate(data: &ValueData, operands: &[Int]) -> Option<Int> {
     // Rounding a sum, product or quotient of two `float`s through `double` gives the same result.
-    let float = |bits: Int| if bits.width() == 32 { f32::from_bits(bits.unsigned() as u32).into() } else { f64::from_bits(bits.unsigned() as u64) };
+    let float = |bits: Int| {
+        if bits.width() == 32 {
+            f32::from_bits(bits.unsigned() as u32).into()
+        } else {
+            f64::from_bits(bits.unsigned() as u64)
+        }
+    };
     let rounded = |number: f64| match data.ty {
         // A function may be set to flush the smallest numbers to zero.
         _ if number != 0.0 && number.abs() < f32::MIN_POSITIVE.into() => None,
@@ -97,12 +113,18 @@ fn evaluate(data: &ValueData, operands: &[Int]) -> Option<Int> {
     };
     match (&data.op, operands) {
         (Op::Binary(op), &[left, right]) => left.binary(*op, data.flags, right).ok(),
-        (Op::Compare(predicate), &[left, right]) => Some(Int::from_bool(left.compare(*predicate, right))),
-        (Op::Select, &[condition, one, other]) => Some(if condition.is_one() { one } else { other }),
-        (Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)), &[operand]) => {
-            operand.cast(*op, data.flags, data.ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?).ok()
+        (Op::Compare(predicate), &[left, right]) => {
+            Some(Int::from_bool(left.compare(*predicate, right)))
         }
-        (Op::Cast(CastOp::SignedToFloat), &[operand]) => rounded(i32::try_from(operand.signed()).ok()?.into()),
+        (Op::Select, &[condition, one, other]) => {
+            Some(if condition.is_one() { one } else { other })
+        }
+        (Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)), &[operand]) => operand
+            .cast(*op, data.flags, data.ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?)
+            .ok(),
+        (Op::Cast(CastOp::SignedToFloat), &[operand]) => {
+            rounded(i32::try_from(operand.signed()).ok()?.into())
+        }
         (Op::Cast(CastOp::FloatExt | CastOp::FloatTrunc), &[operand]) => rounded(float(operand)),
         (Op::FloatBinary(op), &[left, right]) => rounded(match op {
             FloatOp::Add => float(left) + float(right),
@@ -112,7 +134,9 @@ fn evaluate(data: &ValueData, operands: &[Int]) -> Option<Int> {
             FloatOp::Rem => return None,
         }),
         (Op::FloatCompare(predicate), &[left, right]) => {
-            let bit = float(left).partial_cmp(&float(right)).map_or(3, |order| [2, 0, 1][(order as i8 + 1) as usize]);
+            let bit = float(left)
+                .partial_cmp(&float(right))
+                .map_or(3, |order| [2, 0, 1][(order as i8 + 1) as usize]);
             Some(Int::from_bool(*predicate as u8 >> bit & 1 == 1))
         }
         _ => None,

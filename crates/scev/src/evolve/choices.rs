@@ -14,10 +14,15 @@ impl<'db> Evaluator<'db> {
         }
         let (first, rest) = analysis.body()[phi].operands.split_first()?;
         let first = self.get(*first);
-        rest.iter().all(|&other| is_same(self.get(other), first)).then(|| Evolution { base: first.base, ..first.expr.into() })
+        rest.iter()
+            .all(|&other| is_same(self.get(other), first))
+            .then(|| Evolution { base: first.base, ..first.expr.into() })
     }
 
-    pub(super) fn select(&mut self, [condition, if_true, if_false]: [ValueId; 3]) -> Option<Evolution<'db>> {
+    pub(super) fn select(
+        &mut self,
+        [condition, if_true, if_false]: [ValueId; 3],
+    ) -> Option<Evolution<'db>> {
         let analysis = self.analysis;
         let known = self.truth(condition).or(analysis.body().as_int(condition).map(Int::is_one));
         if let Some(truth) = known {
@@ -38,11 +43,19 @@ impl<'db> Evaluator<'db> {
     }
 
     /// `a < b ? a + x : b + x` and its kin.
-    fn extreme(&mut self, condition: ValueId, mut one: Expr<'db>, mut other: Expr<'db>) -> Option<Expr<'db>> {
+    fn extreme(
+        &mut self,
+        condition: ValueId,
+        mut one: Expr<'db>,
+        mut other: Expr<'db>,
+    ) -> Option<Expr<'db>> {
         let (analysis, compare) = (self.analysis, &self.analysis.body()[condition]);
         let Op::Compare(mut predicate) = compare.op else { return None };
         let block = compare.block?;
-        let usable = |&operand: &ValueId| analysis.is_comparable(&analysis.body()[operand].ty) && analysis.is_in_scope(operand, block);
+        let usable = |&operand: &ValueId| {
+            analysis.is_comparable(&analysis.body()[operand].ty)
+                && analysis.is_in_scope(operand, block)
+        };
         compare.operands.iter().all(usable).then_some(())?;
         let (width, signed) = (analysis.width(one), predicate.is_signed());
         let [left, right] = [0, 1].map(|side| self.expr(compare.operands[side]));
@@ -62,7 +75,9 @@ impl<'db> Evaluator<'db> {
         }
         // `x < 5` is also `x <= 4`, and the arm may name either.
         let rises = predicate.is_greater() == predicate.is_strict();
-        let neighbour = constant.filter(|&constant| constant != if rises { Int::greatest(width, signed) } else { Int::least(width, signed) });
+        let neighbour = constant.filter(|&constant| {
+            constant != if rises { Int::greatest(width, signed) } else { Int::least(width, signed) }
+        });
         let neighbour = neighbour.map(|_| analysis.plus(right, if rises { 1 } else { -1 }));
         let difference = analysis.subtract(one, other);
         [Some(right), neighbour].into_iter().flatten().find_map(|right| {
@@ -71,7 +86,10 @@ impl<'db> Evaluator<'db> {
                 gap if analysis.negate(gap) == difference => (right, !predicate.is_greater()),
                 _ => return None,
             };
-            Some(analysis.add(analysis.extreme(signed, greatest, &[left, right]), analysis.subtract(one, taken)))
+            Some(analysis.add(
+                analysis.extreme(signed, greatest, &[left, right]),
+                analysis.subtract(one, taken),
+            ))
         })
     }
 }

@@ -15,7 +15,8 @@ impl Analysis<'_> {
     pub fn start_and_next(self, phi: ValueId, id: LoopId) -> Option<(ValueId, ValueId)> {
         let mut found = [None, None];
         for (from, value) in self.body()[phi].incoming() {
-            if *found[usize::from(self.flow.loops.contains(id, from))].get_or_insert(value) != value {
+            if *found[usize::from(self.flow.loops.contains(id, from))].get_or_insert(value) != value
+            {
                 return None;
             }
         }
@@ -31,7 +32,9 @@ impl Analysis<'_> {
     pub(crate) fn is_forward_merge(self, phi: ValueId) -> bool {
         let (data, dominators) = (&self.body()[phi], &self.flow.dominators);
         data.block.is_some_and(|block| {
-            data.incoming().all(|(from, value)| dominators.rank(from) < dominators.rank(block) && self.is_in_scope(value, block))
+            data.incoming().all(|(from, value)| {
+                dominators.rank(from) < dominators.rank(block) && self.is_in_scope(value, block)
+            })
         })
     }
 
@@ -41,11 +44,20 @@ impl Analysis<'_> {
         let block = data.block.filter(|_| data.operands.len() == 2)?;
         let fork = flow.dominators.parent(block)?;
         let branch = &self.body()[self.body().terminator(fork)];
-        if branch.op != Op::Branch || flow.loops.innermost(fork) != flow.loops.innermost(block) || !self.is_in_scope(branch.operands[0], block) {
+        if branch.op != Op::Branch
+            || flow.loops.innermost(fork) != flow.loops.innermost(block)
+            || !self.is_in_scope(branch.operands[0], block)
+        {
             return None;
         }
         let arm = |side: BlockId| {
-            let takes = |from: BlockId| if from == fork { side == block } else { flow.dominators.edge_dominates(&flow.cfg, fork, side, from) };
+            let takes = |from: BlockId| {
+                if from == fork {
+                    side == block
+                } else {
+                    flow.dominators.edge_dominates(&flow.cfg, fork, side, from)
+                }
+            };
             data.incoming().find(|&(from, _)| takes(from)).map(|(_, value)| value)
         };
         let arms = Some(&branch.targets).filter(|targets| targets[0] != targets[1])?;
@@ -59,17 +71,34 @@ impl Analysis<'_> {
         }
     }
 
-    pub(crate) fn conditions_on_edge(self, from: BlockId, to: BlockId, conditions: &mut Vec<Condition>) {
-        Condition::on_edge(self.body(), from, to, &mut |condition| self.keep_if_in_scope(condition, to, conditions));
+    pub(crate) fn conditions_on_edge(
+        self,
+        from: BlockId,
+        to: BlockId,
+        conditions: &mut Vec<Condition>,
+    ) {
+        Condition::on_edge(self.body(), from, to, &mut |condition| {
+            self.keep_if_in_scope(condition, to, conditions)
+        });
     }
 
     /// Adds the conditions that the guards and assumptions in `block` establish.
     pub(crate) fn conditions_assumed(self, block: BlockId, conditions: &mut Vec<Condition>) {
-        for data in self.body().instructions(block).take(MAX_SEARCHED).map(|value| &self.body()[value]) {
+        for data in
+            self.body().instructions(block).take(MAX_SEARCHED).map(|value| &self.body()[value])
+        {
             match &data.op {
-                &Op::Guard(predicate) => conditions.push(Condition { predicate, left: data.operands[0], right: Operand::Value(data.operands[1]) }),
-                Op::Call(call) if matches!(call.intrinsic, Some(Intrinsic::Assume | Intrinsic::Guard)) => {
-                    Condition::split(self.body(), data.operands[1], true, &mut |condition| self.keep_if_in_scope(condition, block, conditions));
+                &Op::Guard(predicate) => conditions.push(Condition {
+                    predicate,
+                    left: data.operands[0],
+                    right: Operand::Value(data.operands[1]),
+                }),
+                Op::Call(call)
+                    if matches!(call.intrinsic, Some(Intrinsic::Assume | Intrinsic::Guard)) =>
+                {
+                    Condition::split(self.body(), data.operands[1], true, &mut |condition| {
+                        self.keep_if_in_scope(condition, block, conditions)
+                    });
                 }
                 _ => {}
             }
@@ -82,8 +111,14 @@ impl Analysis<'_> {
         self.conditions_assumed(block, conditions);
     }
 
-    fn keep_if_in_scope(self, condition: Condition, block: BlockId, conditions: &mut Vec<Condition>) {
-        let right_in_scope = !matches!(condition.right, Operand::Value(right) if !self.is_in_scope(right, block));
+    fn keep_if_in_scope(
+        self,
+        condition: Condition,
+        block: BlockId,
+        conditions: &mut Vec<Condition>,
+    ) {
+        let right_in_scope =
+            !matches!(condition.right, Operand::Value(right) if !self.is_in_scope(right, block));
         if right_in_scope && self.is_in_scope(condition.left, block) {
             conditions.push(condition);
         }
@@ -94,8 +129,14 @@ impl Analysis<'_> {
         let (flow, mut conditions) = (self.flow, Vec::new());
         if let Some(latch) = flow.loops[id].latch() {
             self.conditions_on_edge(latch, flow.loops[id].header, &mut conditions);
-            let inside = flow.dominators.ancestors(latch).take_while(|&block| block != flow.loops[id].header);
-            for block in inside.take(MAX_BACK_EDGE_BLOCKS).filter(|&block| flow.loops.innermost(block) == Some(id)) {
+            let inside = flow
+                .dominators
+                .ancestors(latch)
+                .take_while(|&block| block != flow.loops[id].header);
+            for block in inside
+                .take(MAX_BACK_EDGE_BLOCKS)
+                .filter(|&block| flow.loops.innermost(block) == Some(id))
+            {
                 self.conditions_at_start(block, &mut conditions);
             }
         }
@@ -107,8 +148,12 @@ impl Analysis<'_> {
         let data = &self.body()[value];
         conditions.iter().find_map(|known| match (&data.op, known.right) {
             (_, Operand::Bool(truth)) => (known.left == value).then_some(truth),
-            (&Op::Compare(predicate), Operand::Value(right)) if data.operands[..] == [known.left, right] => {
-                [true, false].into_iter().find(|&truth| known.predicate == if truth { predicate } else { predicate.inverse() })
+            (&Op::Compare(predicate), Operand::Value(right))
+                if data.operands[..] == [known.left, right] =>
+            {
+                [true, false].into_iter().find(|&truth| {
+                    known.predicate == if truth { predicate } else { predicate.inverse() }
+                })
             }
             _ => None,
         })

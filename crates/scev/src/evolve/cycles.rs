@@ -43,7 +43,9 @@ pub(super) fn value_cycles<'db>(db: &'db dyn Database, code: Code<'db>, id: Loop
                 }
                 None => {
                     if numbers[value] == *visit {
-                        numbers.extend(waiting.drain(*position..).map(|member| (member, *visit - OPEN)));
+                        numbers.extend(
+                            waiting.drain(*position..).map(|member| (member, *visit - OPEN)),
+                        );
                     }
                     stack.pop();
                 }
@@ -62,7 +64,8 @@ fn dependencies(analysis: Analysis<'_>, value: ValueId, id: LoopId) -> SmallVec<
     }
     inputs.retain(|input| {
         let data = &analysis.body()[*input];
-        analysis.flow.loop_of(*input) == Some(id) && (is_transparent(data) || matches!(data.op, Op::Compare(_)))
+        analysis.flow.loop_of(*input) == Some(id)
+            && (is_transparent(data) || matches!(data.op, Op::Compare(_)))
     });
     inputs
 }

@@ -11,20 +11,41 @@ use crate::analysis::{Scope, with_stack};
 use crate::{Analysis, Expr, Kind, NoWrap};
 
 #[salsa::tracked(returns(copy))]
-fn extended_value<'db>(db: &'db dyn Database, scope: Scope<'db>, value: ValueId, width: u32, signed: bool) -> Expr<'db> {
+fn extended_value<'db>(
+    db: &'db dyn Database,
+    scope: Scope<'db>,
+    value: ValueId,
+    width: u32,
+    signed: bool,
+) -> Expr<'db> {
     let analysis = Analysis::of(db, scope);
     let expr = analysis.evolution(value).expr;
     with_stack(|| {
-        let by_flags = |signed| analysis.extend_by_flags(value, width, signed).filter(|&wide| !analysis.is_too_large(wide));
-        let by_other_flags = || analysis.node(expr).has_recurrence.then(|| by_flags(!signed))?.filter(|_| analysis.value_range(value).is_non_negative());
+        let by_flags = |signed| {
+            analysis
+                .extend_by_flags(value, width, signed)
+                .filter(|&wide| !analysis.is_too_large(wide))
+        };
+        let by_other_flags = || {
+            analysis
+                .node(expr)
+                .has_recurrence
+                .then(|| by_flags(!signed))?
+                .filter(|_| analysis.value_range(value).is_non_negative())
+        };
         let has_recurrence = analysis.node(expr).has_recurrence;
-        let is_stuck = |wide| has_recurrence && !matches!(analysis.kind(wide), Kind::Recurrence(..));
+        let is_stuck =
+            |wide| has_recurrence && !matches!(analysis.kind(wide), Kind::Recurrence(..));
         let flagged = by_flags(signed);
         if let Some(wide) = flagged.filter(|&wide| !is_stuck(wide)) {
             return wide;
         }
         let plain = analysis.resize(expr, width, signed);
-        if has_recurrence && !is_stuck(plain) { plain } else { flagged.or_else(by_other_flags).unwrap_or(plain) }
+        if has_recurrence && !is_stuck(plain) {
+            plain
+        } else {
+            flagged.or_else(by_other_flags).unwrap_or(plain)
+        }
     })
 }
 
@@ -32,10 +53,18 @@ impl<'db> Analysis<'db> {
     /// What `value` is in another width, unless it is poison.
     pub fn resize_value(self, value: ValueId, width: u32, signed: bool) -> Expr<'db> {
         let expr = self.evolution(value).expr;
-        if width <= self.width(expr) || matches!(self.kind(expr), Kind::Constant(_) | Kind::Unknown(_)) {
+        if width <= self.width(expr)
+            || matches!(self.kind(expr), Kind::Constant(_) | Kind::Unknown(_))
+        {
             return self.resize(expr, width, signed);
         }
-        extended_value(self.db, self.within(self.flow.loop_of(value).or(self.scope.within)).scope, value, width, signed)
+        extended_value(
+            self.db,
+            self.within(self.flow.loop_of(value).or(self.scope.within)).scope,
+            value,
+            width,
+            signed,
+        )
     }
 
     fn extend_by_flags(self, value: ValueId, width: u32, signed: bool) -> Option<Expr<'db>> {
@@ -44,25 +73,45 @@ impl<'db> Analysis<'db> {
         let flagged = data.flags.intersects(Flags::no_wrap(signed) | Flags::DISJOINT);
         // Taking an invariant product or sum apart would only hide it from its guards and from
         // reuse. The prover, which asks for the greatest width, wants all the parts.
-        let has_offset = || data.operands.iter().any(|&operand| self.body().as_int(operand).is_some());
+        let has_offset =
+            || data.operands.iter().any(|&operand| self.body().as_int(operand).is_some());
         let worthwhile = self.node(evolution.expr).has_recurrence || width == Int::MAX_WIDTH;
         Some(match data.op {
-            Op::Binary(BinaryOp::Add | BinaryOp::Or) if flagged && (worthwhile || has_offset()) => self.add(operand(0), operand(1)),
-            Op::Binary(BinaryOp::Sub) if flagged && worthwhile => self.subtract(operand(0), operand(1)),
-            Op::Binary(BinaryOp::Mul) if flagged && worthwhile => self.multiply(operand(0), operand(1)),
+            Op::Binary(BinaryOp::Add | BinaryOp::Or) if flagged && (worthwhile || has_offset()) => {
+                self.add(operand(0), operand(1))
+            }
+            Op::Binary(BinaryOp::Sub) if flagged && worthwhile => {
+                self.subtract(operand(0), operand(1))
+            }
+            Op::Binary(BinaryOp::Mul) if flagged && worthwhile => {
+                self.multiply(operand(0), operand(1))
+            }
             Op::Binary(BinaryOp::Shl) if flagged && worthwhile => {
                 let bits = self.body().as_int(data.operands[1])?.unsigned();
                 self.scale(operand(0), Int::new(width, 1_u128.checked_shl(bits.try_into().ok()?)?))
             }
-            Op::Cast(CastOp::Trunc) if self.width_of(&self.body()[data.operands[0]].ty) == Some(Int::MAX_WIDTH) => return None,
-            Op::Cast(CastOp::Trunc) if flagged || self.value_range(data.operands[0]).fits(self.width(evolution.expr), signed) => operand(0),
+            Op::Cast(CastOp::Trunc)
+                if self.width_of(&self.body()[data.operands[0]].ty) == Some(Int::MAX_WIDTH) =>
+            {
+                return None;
+            }
+            Op::Cast(CastOp::Trunc)
+                if flagged
+                    || self
+                        .value_range(data.operands[0])
+                        .fits(self.width(evolution.expr), signed) =>
+            {
+                operand(0)
+            }
             Op::Cast(CastOp::SExt) if signed => operand(0),
             Op::Cast(CastOp::ZExt) => self.resize_value(data.operands[0], width, false),
             Op::Phi => {
                 let id = self.flow.loops.with_header(data.block?)?;
                 let (_, step) = self.as_affine(evolution.expr, id)?;
                 let mut readings = [true, signed].into_iter();
-                let step_signed = readings.find(|&step_signed| evolution.no_wrap.contains(NoWrap::of(signed, step_signed)))?;
+                let step_signed = readings.find(|&step_signed| {
+                    evolution.no_wrap.contains(NoWrap::of(signed, step_signed))
+                })?;
                 let start = self.resize_value(self.start_and_next(value, id)?.0, width, signed);
                 self.recurrence(id, &[start, self.resize(step, width, step_signed)])
             }

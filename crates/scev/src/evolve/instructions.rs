@@ -33,8 +33,8 @@ impl<'db> Evaluator<'db> {
 
     pub(super) fn get(&mut self, value: ValueId) -> Evolution<'db> {
         if self.phi == Some(value) {
- return self.analysis.opaque(value);
-}
+            return self.analysis.opaque(value);
+        }
         if !self.is_on_cycle(value) {
             return self.analysis.evolution(value);
         }
@@ -54,7 +54,9 @@ impl<'db> Evaluator<'db> {
     }
 
     fn is_on_cycle(&self, value: ValueId) -> bool {
-        self.cycle.as_ref().is_some_and(|cycle| cycle.components.get(&value) == Some(&cycle.component))
+        self.cycle
+            .as_ref()
+            .is_some_and(|cycle| cycle.components.get(&value) == Some(&cycle.component))
     }
 
     /// What a condition is on the back edge, while a phi is being solved.
@@ -64,7 +66,8 @@ impl<'db> Evaluator<'db> {
 
     pub(super) fn evaluate(&mut self, value: ValueId) -> Evolution<'db> {
         let analysis = self.analysis;
-        let found = self.instruction(value).filter(|evolution| !analysis.is_too_large(evolution.expr));
+        let found =
+            self.instruction(value).filter(|evolution| !analysis.is_too_large(evolution.expr));
         let Some(mut evolution) = found else { return analysis.opaque(value) };
         if self.phi.is_none() && !analysis.body()[value].is_phi() {
             evolution.no_wrap = analysis.inherited_no_wrap(value, evolution.expr);
@@ -85,32 +88,46 @@ impl<'db> Evaluator<'db> {
                     None => self.merge(value),
                 };
             }
-            data.operands.iter().all(|&operand| analysis.is_in_scope(operand, block)).then_some(())?;
+            data.operands
+                .iter()
+                .all(|&operand| analysis.is_in_scope(operand, block))
+                .then_some(())?;
         }
         if let Op::ExtractValue(_) = data.op {
             let (op, _, [left, right]) = analysis.checked_result(value)?;
             return self.binary(op, Flags::empty(), left, right).map(Into::into);
         }
-        data.operands.iter().all(|&operand| analysis.width_of(&body[operand].ty).is_some()).then_some(())?;
+        data.operands
+            .iter()
+            .all(|&operand| analysis.width_of(&body[operand].ty).is_some())
+            .then_some(())?;
         let first = *data.operands.first()?;
         let expr = match data.op {
             Op::Binary(op) => self.binary(op, data.flags, first, data.operands[1])?,
             Op::Gep(_) => return self.address(data, width),
             Op::Select => return self.select([first, data.operands[1], data.operands[2]]),
             Op::Cast(CastOp::Bitcast) => return Some(self.get(first)),
-            Op::Freeze if body[first].flags.contains(Flags::NOUNDEF) || body.as_int(first).is_some() => return Some(self.get(first)),
+            Op::Freeze
+                if body[first].flags.contains(Flags::NOUNDEF) || body.as_int(first).is_some() =>
+            {
+                return Some(self.get(first));
+            }
             Op::Cast(CastOp::Trunc) => analysis.resize(self.expr(first), width, false),
             Op::Cast(CastOp::SExt) => self.resized(first, width, true),
             Op::Cast(CastOp::ZExt) => {
                 let unsigned = self.resized(first, width, false);
                 // Either extension will do, so take the one that says more.
-                let stuck = |expr| analysis.node(expr).has_recurrence && analysis.as_extension(expr).is_some();
-                let signed = (data.flags.contains(Flags::NNEG) && stuck(unsigned)).then(|| self.resized(first, width, true));
+                let stuck = |expr| {
+                    analysis.node(expr).has_recurrence && analysis.as_extension(expr).is_some()
+                };
+                let signed = (data.flags.contains(Flags::NNEG) && stuck(unsigned))
+                    .then(|| self.resized(first, width, true));
                 signed.filter(|&signed| !stuck(signed)).unwrap_or(unsigned)
             }
             Op::Cast(CastOp::PointerToInt | CastOp::PointerToAddress) => {
                 let Type::Pointer(space) = body[first].ty else { return None };
-                (analysis.is_comparable(&body[first].ty) && body.target().pointer(space).integral).then_some(())?;
+                (analysis.is_comparable(&body[first].ty) && body.target().pointer(space).integral)
+                    .then_some(())?;
                 analysis.resize(self.expr(first), width, false)
             }
             Op::Call(_) => self.intrinsic(data)?,
@@ -149,18 +166,34 @@ impl<'db> Evaluator<'db> {
         Some(Evolution { base: base.base, ..analysis.sum(offset, &terms).into() })
     }
 
-    fn binary(&mut self, op: BinaryOp, flags: Flags, left: ValueId, right: ValueId) -> Option<Expr<'db>> {
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        flags: Flags,
+        left: ValueId,
+        right: ValueId,
+    ) -> Option<Expr<'db>> {
         use BinaryOp::*;
         let analysis = self.analysis;
         let (body, width) = (analysis.body(), analysis.width_of(&analysis.body()[left].ty)?);
-        let (left, right) = if op.is_commutative() && body.as_int(left).is_some() { (right, left) } else { (left, right) };
+        let (left, right) = if op.is_commutative() && body.as_int(left).is_some() {
+            (right, left)
+        } else {
+            (left, right)
+        };
         let constant = body.as_int(right);
-        let power = constant.filter(|bits| bits.unsigned() < width.into()).map(|bits| Int::new(width, 1 << bits.unsigned()));
+        let power = constant
+            .filter(|bits| bits.unsigned() < width.into())
+            .map(|bits| Int::new(width, 1 << bits.unsigned()));
         Some(match (op, constant) {
             (Add, Some(offset)) => analysis.offset(self.expr(left), offset),
             (Add, _) => analysis.add(self.expr(left), self.expr(right)),
-            (Or, _) if flags.contains(Flags::DISJOINT) => analysis.add(self.expr(left), self.expr(right)),
-            (Sub, _) => self.rounded_down(left, right).unwrap_or_else(|| analysis.subtract(self.expr(left), self.expr(right))),
+            (Or, _) if flags.contains(Flags::DISJOINT) => {
+                analysis.add(self.expr(left), self.expr(right))
+            }
+            (Sub, _) => self
+                .rounded_down(left, right)
+                .unwrap_or_else(|| analysis.subtract(self.expr(left), self.expr(right))),
             (Mul, _) => analysis.multiply(self.expr(left), self.expr(right)),
             (Shl, Some(_)) => analysis.scale(self.expr(left), power?),
             (UDiv, _) => analysis.divide(self.expr(left), self.expr(right)),
@@ -169,20 +202,35 @@ impl<'db> Evaluator<'db> {
             (AShr, Some(bits)) => self.arithmetic_shift(left, bits.unsigned() as u32, power?)?,
             (SDiv | SRem, _) => {
                 let operands = [self.expr(left), self.expr(right)];
-                operands.iter().all(|&operand| analysis.range(operand).is_non_negative()).then_some(())?;
-                analysis.apply(if op == SDiv { Function::Divide } else { Function::Remainder }, width, &operands)
+                operands
+                    .iter()
+                    .all(|&operand| analysis.range(operand).is_non_negative())
+                    .then_some(())?;
+                analysis.apply(
+                    if op == SDiv { Function::Divide } else { Function::Remainder },
+                    width,
+                    &operands,
+                )
             }
             (And, Some(mask)) => self.masked(left, mask)?,
             (Xor, Some(mask)) if mask.is_all_ones() => analysis.complement(self.expr(left)),
-            (Xor, Some(mask)) if mask == Int::least(width, true) => analysis.offset(self.expr(left), mask),
+            (Xor, Some(mask)) if mask == Int::least(width, true) => {
+                analysis.offset(self.expr(left), mask)
+            }
             (Or | Xor, Some(bits)) => {
                 let expr = self.expr(left);
                 let range = analysis.range(expr);
                 let clear = 128 - bits.unsigned().leading_zeros() <= range.zeros;
-                let flips_all = op == Xor && (bits + Int::one(width)).exact_log2().is_some() && range.unsigned.1 <= bits;
-                (clear || flips_all).then(|| analysis.offset(if clear { expr } else { analysis.negate(expr) }, bits))?
+                let flips_all = op == Xor
+                    && (bits + Int::one(width)).exact_log2().is_some()
+                    && range.unsigned.1 <= bits;
+                (clear || flips_all).then(|| {
+                    analysis.offset(if clear { expr } else { analysis.negate(expr) }, bits)
+                })?
             }
-            (And | Or, _) if width == 1 => analysis.extreme(false, op == Or, &[self.expr(left), self.expr(right)]),
+            (And | Or, _) if width == 1 => {
+                analysis.extreme(false, op == Or, &[self.expr(left), self.expr(right)])
+            }
             _ => return None,
         })
     }
@@ -214,16 +262,28 @@ impl<'db> Evaluator<'db> {
         if low == 0 || analysis.range(expr).zeros >= low {
             return Some(analysis.low_bits(expr, low + length));
         }
-        Some(analysis.scale(analysis.low_bits(analysis.divide(expr, analysis.constant(unit)), length), unit))
+        Some(
+            analysis.scale(
+                analysis.low_bits(analysis.divide(expr, analysis.constant(unit)), length),
+                unit,
+            ),
+        )
     }
 
     fn arithmetic_shift(&mut self, value: ValueId, bits: u32, power: Int) -> Option<Expr<'db>> {
         let (analysis, expr, width) = (self.analysis, self.expr(value), power.width());
         // Whatever was shifted left by as much comes back sign-extended.
         if let Some(unshifted) = analysis.exact_quotient(expr, power) {
-            return Some(analysis.resize(analysis.resize(unshifted, width - bits, false), width, true));
+            return Some(analysis.resize(
+                analysis.resize(unshifted, width - bits, false),
+                width,
+                true,
+            ));
         }
-        analysis.range(expr).is_non_negative().then(|| analysis.divide(expr, analysis.constant(power)))
+        analysis
+            .range(expr)
+            .is_non_negative()
+            .then(|| analysis.divide(expr, analysis.constant(power)))
     }
 
     fn intrinsic(&mut self, data: &ValueData) -> Option<Expr<'db>> {
@@ -232,11 +292,17 @@ impl<'db> Evaluator<'db> {
         let &[left, right] = data.arguments() else { return None };
         let mut both = || [self.expr(left), self.expr(right)];
         Some(match intrinsic {
-            SMax | SMin | UMax | UMin => analysis.extreme(matches!(intrinsic, SMax | SMin), matches!(intrinsic, SMax | UMax), &both()),
+            SMax | SMin | UMax | UMin => analysis.extreme(
+                matches!(intrinsic, SMax | SMin),
+                matches!(intrinsic, SMax | UMax),
+                &both(),
+            ),
             Abs => analysis.maximum(true, self.expr(left), analysis.negate(self.expr(left))),
             Expect => self.expr(left),
             DecrementLoopCounter => analysis.subtract(self.expr(left), self.expr(right)),
-            USubSaturate => analysis.subtract(analysis.extreme(false, true, &both()), self.expr(right)),
+            USubSaturate => {
+                analysis.subtract(analysis.extreme(false, true, &both()), self.expr(right))
+            }
             UAddSaturate => {
                 let [left, right] = both();
                 analysis.add(analysis.minimum(false, left, analysis.complement(right)), right)
@@ -248,14 +314,21 @@ impl<'db> Evaluator<'db> {
 
 impl<'db> Analysis<'db> {
     /// The operation, signedness and operands behind a member of an overflow intrinsic's result.
-    pub(crate) fn checked_member(self, value: ValueId, member: u32) -> Option<(BinaryOp, bool, [ValueId; 2])> {
+    pub(crate) fn checked_member(
+        self,
+        value: ValueId,
+        member: u32,
+    ) -> Option<(BinaryOp, bool, [ValueId; 2])> {
         let data = &self.body()[value];
         matches!(&data.op, Op::ExtractValue(path) if path[..] == [member]).then_some(())?;
         let call = &self.body()[data.operands[0]];
         let (op, signed) = call.op.intrinsic()?.checked_operation()?;
         let operands: [ValueId; 2] = call.arguments().try_into().ok()?;
-        let in_scope = operands.iter().all(|&operand| data.block.is_some_and(|block| self.is_in_scope(operand, block)));
-        (in_scope && self.width_of(&self.body()[operands[0]].ty).is_some()).then_some((op, signed, operands))
+        let in_scope = operands
+            .iter()
+            .all(|&operand| data.block.is_some_and(|block| self.is_in_scope(operand, block)));
+        (in_scope && self.width_of(&self.body()[operands[0]].ty).is_some())
+            .then_some((op, signed, operands))
     }
 
     pub(crate) fn checked_result(self, value: ValueId) -> Option<(BinaryOp, bool, [ValueId; 2])> {
@@ -264,16 +337,25 @@ impl<'db> Analysis<'db> {
 
     /// An expression that gives `expr` when multiplied by `divisor`, if its constants show one.
     pub(crate) fn exact_quotient(self, expr: Expr<'db>, divisor: Int) -> Option<Expr<'db>> {
-        let divide = |number: Int| (number.signed().checked_rem(divisor.signed())? == 0).then(|| Int::from_signed(number.width(), number.signed() / divisor.signed()));
+        let divide = |number: Int| {
+            (number.signed().checked_rem(divisor.signed())? == 0)
+                .then(|| Int::from_signed(number.width(), number.signed() / divisor.signed()))
+        };
         match self.kind(expr) {
             _ if divisor.is_one() => Some(expr),
             Kind::Constant(number) => Some(self.constant(divide(*number)?)),
             Kind::Sum(constant, terms) => {
-                let terms: Terms<'db> = terms.iter().map(|term| Some(Term { factor: divide(term.factor)?, ..*term })).collect::<Option<_>>()?;
+                let terms: Terms<'db> = terms
+                    .iter()
+                    .map(|term| Some(Term { factor: divide(term.factor)?, ..*term }))
+                    .collect::<Option<_>>()?;
                 Some(self.sum(divide(*constant)?, &terms))
             }
             Kind::Recurrence(id, operands) => {
-                let operands: Vec<_> = operands.iter().map(|&operand| self.exact_quotient(operand, divisor)).collect::<Option<_>>()?;
+                let operands: Vec<_> = operands
+                    .iter()
+                    .map(|&operand| self.exact_quotient(operand, divisor))
+                    .collect::<Option<_>>()?;
                 Some(self.recurrence(*id, &operands))
             }
             _ => None,

@@ -40,14 +40,30 @@ impl<'db> Analysis<'db> {
         } else {
             let components = value_cycles(self.db, self.scope.code, id);
             let conditions = self.back_edge_conditions(id);
-            evaluator.cycle = Some(Cycle { components, component: components[&phi], conditions, values: FxHashMap::default() });
+            evaluator.cycle = Some(Cycle {
+                components,
+                component: components[&phi],
+                conditions,
+                values: FxHashMap::default(),
+            });
             evaluator.get(carried)
         };
         (next.base.is_none() || next.base == Some(phi) || next.base == start.base).then_some(())?;
-        let equation = Equation { analysis: self, id, own: self.unknown(phi), start: start.expr, next: next.expr };
+        let equation = Equation {
+            analysis: self,
+            id,
+            own: self.unknown(phi),
+            start: start.expr,
+            next: next.expr,
+        };
         if let Some(expr) = equation.additive() {
-            let no_wrap = self.as_affine(expr, id).map(|(_, step)| self.phi_no_wrap(phi, carried, id, step));
-            return Some(Evolution { expr, base: start.base, no_wrap: no_wrap.unwrap_or(NoWrap::empty()) });
+            let no_wrap =
+                self.as_affine(expr, id).map(|(_, step)| self.phi_no_wrap(phi, carried, id, step));
+            return Some(Evolution {
+                expr,
+                base: start.base,
+                no_wrap: no_wrap.unwrap_or(NoWrap::empty()),
+            });
         }
         let expr = (equation.delayed())
             .or_else(|| equation.geometric())
@@ -72,7 +88,11 @@ impl<'db> Equation<'db> {
     /// One on odd iterations, and zero on even ones.
     fn parity(&self) -> Expr<'db> {
         let analysis = self.analysis;
-        analysis.resize(analysis.resize(analysis.iteration_number(self.id), 1, false), self.width(), false)
+        analysis.resize(
+            analysis.resize(analysis.iteration_number(self.id), 1, false),
+            self.width(),
+            false,
+        )
     }
 
     /// `x + step`, where the step is invariant or a recurrence.
@@ -81,7 +101,9 @@ impl<'db> Equation<'db> {
         let mut operands = Operands::from_slice(&[self.start]);
         match self.analysis.kind(step) {
             _ if self.is_invariant(step) => operands.push(step),
-            Kind::Recurrence(_, steps) if steps.len() < MAX_OPERANDS => operands.extend_from_slice(steps),
+            Kind::Recurrence(_, steps) if steps.len() < MAX_OPERANDS => {
+                operands.extend_from_slice(steps)
+            }
             _ => return None,
         }
         Some(self.analysis.recurrence(self.id, &operands))
@@ -91,7 +113,8 @@ impl<'db> Equation<'db> {
     fn delayed(&self) -> Option<Expr<'db>> {
         let analysis = self.analysis;
         let earlier = analysis.one_iteration_back(self.next, self.id)?;
-        (analysis.at_iteration(earlier, self.id, analysis.number(64, 0))? == self.start).then_some(earlier)
+        (analysis.at_iteration(earlier, self.id, analysis.number(64, 0))? == self.start)
+            .then_some(earlier)
     }
 
     /// `ratio * x + offset`. With an even ratio, the distance from the fixed point is what grows.
@@ -99,21 +122,32 @@ impl<'db> Equation<'db> {
         let analysis = self.analysis;
         let Kind::Sum(_, terms) = analysis.kind(self.next) else { return None };
         let ratio = terms.iter().find(|term| term.expr == self.own)?.factor;
-        let offset = Some(analysis.subtract(self.next, analysis.scale(self.own, ratio))).filter(|&offset| self.is_invariant(offset))?;
+        let offset = Some(analysis.subtract(self.next, analysis.scale(self.own, ratio)))
+            .filter(|&offset| self.is_invariant(offset))?;
         if ratio.is_all_ones() {
             let swing = analysis.subtract(analysis.subtract(offset, self.start), self.start);
             return Some(analysis.add(self.start, analysis.multiply(swing, self.parity())));
         }
         let less_one = ratio - Int::one(self.width());
-        let shift = if less_one.trailing_zeros() == 0 { analysis.scale(offset, inverse(less_one)) } else { analysis.exact_quotient(offset, less_one)? };
-        let power = analysis.apply(Function::Power, self.width(), &[analysis.constant(ratio), analysis.iteration_number(self.id)]);
+        let shift = if less_one.trailing_zeros() == 0 {
+            analysis.scale(offset, inverse(less_one))
+        } else {
+            analysis.exact_quotient(offset, less_one)?
+        };
+        let power = analysis.apply(
+            Function::Power,
+            self.width(),
+            &[analysis.constant(ratio), analysis.iteration_number(self.id)],
+        );
         Some(analysis.subtract(analysis.multiply(analysis.add(self.start, shift), power), shift))
     }
 
     /// `x >> bits`
     fn shifted(&self) -> Option<Expr<'db>> {
         let analysis = self.analysis;
-        let operands = analysis.as_applied(self.next, Function::Divide).filter(|operands| operands[0] == self.own)?;
+        let operands = analysis
+            .as_applied(self.next, Function::Divide)
+            .filter(|operands| operands[0] == self.own)?;
         let bits = analysis.as_constant(operands[1])?.exact_log2()?;
         let amount = analysis.scale(analysis.iteration_number(self.id), Int::new(64, bits.into()));
         Some(analysis.apply(Function::ShiftRight, self.width(), &[self.start, amount]))
@@ -126,7 +160,11 @@ impl<'db> Equation<'db> {
         let bits = analysis.width(narrow);
         let step = analysis.subtract(narrow, analysis.resize(self.own, bits, false));
         (self.is_invariant(step) && analysis.range(self.start).fits(bits, signed)).then(|| {
-            analysis.resize(analysis.recurrence(self.id, &[analysis.resize(self.start, bits, false), step]), self.width(), signed)
+            analysis.resize(
+                analysis.recurrence(self.id, &[analysis.resize(self.start, bits, false), step]),
+                self.width(),
+                signed,
+            )
         })
     }
 
@@ -134,9 +172,15 @@ impl<'db> Equation<'db> {
     /// equal quotients, and `j % d` more of the next.
     fn sum_of_quotients(&self) -> Option<Expr<'db>> {
         let analysis = self.analysis;
-        let &[counter, divisor] = analysis.as_applied(analysis.subtract(self.next, self.own), Function::Divide)? else { return None };
+        let &[counter, divisor] =
+            analysis.as_applied(analysis.subtract(self.next, self.own), Function::Divide)?
+        else {
+            return None;
+        };
         let (first, step) = analysis.as_affine(counter, self.id)?;
-        let size = analysis.as_constant(divisor).filter(|_| analysis.as_constant(step).is_some_and(Int::is_one))?;
+        let size = analysis
+            .as_constant(divisor)
+            .filter(|_| analysis.as_constant(step).is_some_and(Int::is_one))?;
         analysis.stays_in_range(counter, false)?;
         let below = |end: Expr<'db>| {
             let runs = analysis.divide(end, divisor);
@@ -155,15 +199,28 @@ impl<'db> Equation<'db> {
             _ => self.reset_point(evaluator, carried, bumped)?,
         };
         let (width, start) = (self.width(), analysis.range(self.start));
-        let starts_inside = start.unsigned.1.is_zero() || start.always(Predicate::Ult, &analysis.range(size));
-        (self.is_invariant(size) && starts_inside && (width < 64 || width == 64 && start.is_non_negative())).then(|| {
+        let starts_inside =
+            start.unsigned.1.is_zero() || start.always(Predicate::Ult, &analysis.range(size));
+        (self.is_invariant(size)
+            && starts_inside
+            && (width < 64 || width == 64 && start.is_non_negative()))
+        .then(|| {
             let [start, size] = [self.start, size].map(|part| analysis.resize(part, 64, false));
-            analysis.resize(analysis.remainder(analysis.add(start, analysis.iteration_number(self.id)), size), width, false)
+            analysis.resize(
+                analysis.remainder(analysis.add(start, analysis.iteration_number(self.id)), size),
+                width,
+                false,
+            )
         })
     }
 
     /// The value of `x + 1` at which `carried` is zero instead.
-    fn reset_point(&self, evaluator: &mut Evaluator<'db>, carried: ValueId, bumped: Expr<'db>) -> Option<Expr<'db>> {
+    fn reset_point(
+        &self,
+        evaluator: &mut Evaluator<'db>,
+        carried: ValueId,
+        bumped: Expr<'db>,
+    ) -> Option<Expr<'db>> {
         let (analysis, body) = (self.analysis, self.analysis.body());
         let [condition, mut reset, mut kept] = match body[carried].op {
             Op::Select => body[carried].operands[..].try_into().ok()?,
@@ -175,17 +232,27 @@ impl<'db> Equation<'db> {
             (predicate, reset, kept) = (predicate.inverse(), kept, reset);
         }
         let [left, right] = [0, 1].map(|side| body[condition].operands[side]);
-        let in_scope = [left, right].iter().all(|&side| analysis.is_in_scope(side, analysis.flow.loops[self.id].header));
-        (in_scope && body.as_int(reset)?.is_zero() && body[left].ty == body[carried].ty && evaluator.expr(kept) == bumped).then_some(())?;
+        let in_scope = [left, right]
+            .iter()
+            .all(|&side| analysis.is_in_scope(side, analysis.flow.loops[self.id].header));
+        (in_scope
+            && body.as_int(reset)?.is_zero()
+            && body[left].ty == body[carried].ty
+            && evaluator.expr(kept) == bumped)
+            .then_some(())?;
         let (left, right) = (evaluator.expr(left), evaluator.expr(right));
         let size = match predicate {
-            Predicate::Eq if self.is_invariant(left) => return Some(analysis.add(left, analysis.subtract(bumped, right))),
+            Predicate::Eq if self.is_invariant(left) => {
+                return Some(analysis.add(left, analysis.subtract(bumped, right)));
+            }
             Predicate::Eq => return Some(analysis.add(right, analysis.subtract(bumped, left))),
             _ if !predicate.is_greater() || left != bumped && left != self.own => return None,
-            _ => analysis.plus(right, i128::from(predicate.is_strict()) + i128::from(left == self.own)),
+            _ => analysis
+                .plus(right, i128::from(predicate.is_strict()) + i128::from(left == self.own)),
         };
         // An ordering test is the same as one for equality if the ring is neither empty nor huge.
-        (analysis.range(size).is_positive() && analysis.range(right).is_non_negative()).then_some(size)
+        (analysis.range(size).is_positive() && analysis.range(right).is_non_negative())
+            .then_some(size)
     }
 
     /// `x ^ constant`, or two phis that swap their values.
@@ -194,15 +261,21 @@ impl<'db> Equation<'db> {
         let header = analysis.flow.loops[self.id].header;
         let second = match data.op {
             Op::Binary(BinaryOp::Xor) if data.operands[0] == phi => {
-                let (start, mask) = (analysis.as_constant(self.start)?, analysis.body().as_int(data.operands[1])?);
+                let (start, mask) =
+                    (analysis.as_constant(self.start)?, analysis.body().as_int(data.operands[1])?);
                 analysis.constant(Int::new(self.width(), start.unsigned() ^ mask.unsigned()))
             }
             Op::Phi if data.block == Some(header) && !data.ty.is_pointer() => {
-                let (first, _) = analysis.start_and_next(carried, self.id).filter(|&(first, back)| back == phi && analysis.is_in_scope(first, header))?;
+                let (first, _) = analysis
+                    .start_and_next(carried, self.id)
+                    .filter(|&(first, back)| back == phi && analysis.is_in_scope(first, header))?;
                 analysis.evolution(first).expr
             }
             _ => return None,
         };
-        Some(analysis.add(self.start, analysis.multiply(analysis.subtract(second, self.start), self.parity())))
+        Some(analysis.add(
+            self.start,
+            analysis.multiply(analysis.subtract(second, self.start), self.parity()),
+        ))
     }
 }

@@ -22,25 +22,40 @@ pub(super) struct Candidate<'db> {
 
 /// Nearest first.
 #[salsa::tracked(returns(deref))]
-pub(super) fn available_values<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId) -> Vec<Candidate<'db>> {
+pub(super) fn available_values<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    id: LoopId,
+) -> Vec<Candidate<'db>> {
     let analysis = Analysis::new(db, code);
     let (flow, body) = (analysis.flow, analysis.body());
     let header = flow.loops[id].header;
     let around = flow.dominators.ancestors(header).skip(1).take(FAR).filter(|&block| {
-        block != body.entry() && flow.loops.innermost(block).is_none_or(|other| flow.loops.encloses(other, id))
+        block != body.entry()
+            && flow.loops.innermost(block).is_none_or(|other| flow.loops.encloses(other, id))
     });
-    let inside = around.flat_map(|block| body.instructions(block).rev()).filter(|&value| analysis.width_of(&body[value].ty).is_some());
+    let inside = around
+        .flat_map(|block| body.instructions(block).rev())
+        .filter(|&value| analysis.width_of(&body[value].ty).is_some());
     let is_worth_going_far = |value: ValueId| match body[value].op {
         Op::Binary(op) => op.is_division() || op == BinaryOp::Mul,
         Op::Phi => body[value].block.is_some_and(|block| flow.loops.with_header(block).is_some()),
         _ => false,
     };
-    let inside = inside.take(FAR).enumerate().filter(|&(position, value)| position < NEAR || is_worth_going_far(value));
-    let prelude = body.instructions(body.entry()).rev().take(FAR).filter(|&value| analysis.width_of(&body[value].ty).is_some());
+    let inside = inside
+        .take(FAR)
+        .enumerate()
+        .filter(|&(position, value)| position < NEAR || is_worth_going_far(value));
+    let prelude = body
+        .instructions(body.entry())
+        .rev()
+        .take(FAR)
+        .filter(|&value| analysis.width_of(&body[value].ty).is_some());
     let candidate = |value: ValueId| {
         let evolution = analysis.evolution(value);
         let depth = flow.loop_of(value).map_or(0, |around| flow.loops[around].depth);
-        let is_compound = !matches!(analysis.kind(evolution.expr), Kind::Constant(_) | Kind::Unknown(_));
+        let is_compound =
+            !matches!(analysis.kind(evolution.expr), Kind::Constant(_) | Kind::Unknown(_));
         is_compound.then_some(Candidate { value, evolution, depth })
     };
     inside.map(|(_, value)| value).chain(prelude).filter_map(candidate).collect()

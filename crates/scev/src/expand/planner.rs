@@ -35,15 +35,43 @@ struct Planner<'a, 'db> {
     divides: bool,
 }
 
-pub(super) fn plan<'db>(analysis: Analysis<'db>, request: &Request<'db>) -> Result<Expansion, TooCostly> {
+pub(super) fn plan<'db>(
+    analysis: Analysis<'db>,
+    request: &Request<'db>,
+) -> Result<Expansion, TooCostly> {
     let (steps, never_poison, planned, drops) = Default::default();
-    let mut planner = Planner { analysis, request, allowance: OnceCell::new(), steps, never_poison, planned, drops, divides: false };
+    let mut planner = Planner {
+        analysis,
+        request,
+        allowance: OnceCell::new(),
+        steps,
+        never_poison,
+        planned,
+        drops,
+        divides: false,
+    };
     let place = Place { depth: analysis.flow.loops[request.before].depth - 1, in_step: false };
     let result = planner.expand(request.expr, request.base, place)?;
-    let is_free = |step: &Step| matches!(step, Step::Existing(_) | Step::Constant(_) | Step::Freeze(_) | Step::Compare(..) | Step::Cast(CastOp::Trunc | CastOp::PointerToInt, ..));
+    let is_free = |step: &Step| {
+        matches!(
+            step,
+            Step::Existing(_)
+                | Step::Constant(_)
+                | Step::Freeze(_)
+                | Step::Compare(..)
+                | Step::Cast(CastOp::Trunc | CastOp::PointerToInt, ..)
+        )
+    };
     let cost = planner.steps.items().iter().filter(|(step, _)| !is_free(step)).count() as u32;
     let is_never_poison = planner.never_poison[result];
-    Ok(Expansion { steps: planner.steps, result, drops: planner.drops, cost, divides: planner.divides, is_never_poison })
+    Ok(Expansion {
+        steps: planner.steps,
+        result,
+        drops: planner.drops,
+        cost,
+        divides: planner.divides,
+        is_never_poison,
+    })
 }
 
 impl<'db> Planner<'_, 'db> {
@@ -58,15 +86,24 @@ impl<'db> Planner<'_, 'db> {
         }
         let loops = &self.analysis.flow.loops;
         let (own_depth, inputs): (u32, &[StepId]) = match step {
-            Step::Existing(value) => (self.analysis.flow.loop_of(value).map_or(0, |id| loops[id].depth), &[]),
+            Step::Existing(value) => {
+                (self.analysis.flow.loop_of(value).map_or(0, |id| loops[id].depth), &[])
+            }
             Step::Constant(_) => (0, &[]),
-            Step::Cast(_, one, _) | Step::Freeze(one) | Step::LeadingZeros(one) | Step::SquareRoot(one) => (0, &[one]),
-            Step::Binary(_, one, other) | Step::Compare(_, one, other) | Step::Offset(one, other) => (0, &[one, other]),
+            Step::Cast(_, one, _)
+            | Step::Freeze(one)
+            | Step::LeadingZeros(one)
+            | Step::SquareRoot(one) => (0, &[one]),
+            Step::Binary(_, one, other)
+            | Step::Compare(_, one, other)
+            | Step::Offset(one, other) => (0, &[one, other]),
             Step::Select(condition, one, other) => (0, &[condition, one, other]),
             Step::Counter(id, start, step) => (loops[id].depth, &[start, step]),
         };
         let depth = inputs.iter().map(|&input| self.steps[input].1).fold(own_depth, u32::max);
-        self.never_poison.push(matches!(step, Step::Freeze(_)) || inputs.iter().all(|&input| self.never_poison[input]));
+        self.never_poison.push(
+            matches!(step, Step::Freeze(_)) || inputs.iter().all(|&input| self.never_poison[input]),
+        );
         self.steps.push((step, depth))
     }
 
@@ -86,7 +123,15 @@ impl<'db> Planner<'_, 'db> {
     }
 
     fn resize(&mut self, step: StepId, from: u32, to: u32, signed: bool) -> StepId {
-        if from == to { step } else { self.push(Step::Cast(if to < from { CastOp::Trunc } else { CastOp::extension(signed) }, step, to)) }
+        if from == to {
+            step
+        } else {
+            self.push(Step::Cast(
+                if to < from { CastOp::Trunc } else { CastOp::extension(signed) },
+                step,
+                to,
+            ))
+        }
     }
 
     /// `left predicate right ? one : other`
@@ -123,26 +168,45 @@ impl<'db> Planner<'_, 'db> {
     /// An unknown, frozen if its poison would be new.
     fn leaf(&mut self, value: ValueId, place: Place) -> StepId {
         let step = self.existing(value, self.allowance().is_never_poison(value));
-        if self.allowance().allows(value, place.in_step) { step } else { self.push(Step::Freeze(step)) }
+        if self.allowance().allows(value, place.in_step) {
+            step
+        } else {
+            self.push(Step::Freeze(step))
+        }
     }
 
     fn integer_leaf(&mut self, value: ValueId, place: Place) -> Planned {
         let (body, step) = (self.analysis.body(), self.leaf(value, place));
         let Type::Pointer(space) = body[value].ty else { return Ok(step) };
         let pointer = body.target().pointer(space);
-        pointer.integral.then(|| self.push(Step::Cast(CastOp::PointerToInt, step, pointer.index_width))).ok_or(TooCostly::NoInstructions)
+        pointer
+            .integral
+            .then(|| self.push(Step::Cast(CastOp::PointerToInt, step, pointer.index_width)))
+            .ok_or(TooCostly::NoInstructions)
     }
 
-    fn candidates(&self, base: Option<ValueId>, place: Place) -> impl Iterator<Item = &'db Candidate<'db>> + use<'db> {
+    fn candidates(
+        &self,
+        base: Option<ValueId>,
+        place: Place,
+    ) -> impl Iterator<Item = &'db Candidate<'db>> + use<'db> {
         let all = available_values(self.analysis.db, self.analysis.scope.code, self.request.before);
-        all.iter().filter(move |candidate| candidate.evolution.base == base && candidate.depth <= place.depth)
+        all.iter().filter(move |candidate| {
+            candidate.evolution.base == base && candidate.depth <= place.depth
+        })
     }
 
     /// Takes the best of `options` that is safe: one that needs no flags dropped if there is one.
-    fn pick<T>(&mut self, options: impl Iterator<Item = (ValueId, T)>, place: Place) -> Option<(StepId, T)> {
+    fn pick<T>(
+        &mut self,
+        options: impl Iterator<Item = (ValueId, T)>,
+        place: Place,
+    ) -> Option<(StepId, T)> {
         let mut best: Option<(ValueId, T, Vec<ValueId>, bool)> = None;
         for (value, extra) in options {
-            let Some((drops, never_poison)) = self.allowance().price(value, place.in_step) else { continue };
+            let Some((drops, never_poison)) = self.allowance().price(value, place.in_step) else {
+                continue;
+            };
             let is_clean = drops.is_empty();
             if is_clean || best.is_none() {
                 best = Some((value, extra, drops, never_poison));
@@ -160,22 +224,35 @@ impl<'db> Planner<'_, 'db> {
     fn reuse(&mut self, expr: Expr<'db>, base: Option<ValueId>, place: Place) -> Option<StepId> {
         let (analysis, node) = (self.analysis, self.analysis.node(expr));
         (node.depth <= place.depth).then_some(())?;
-        let same = self.candidates(base, place).filter(|candidate| candidate.evolution.expr == expr);
+        let same =
+            self.candidates(base, place).filter(|candidate| candidate.evolution.expr == expr);
         if let Some((step, ())) = self.pick(same.map(|candidate| (candidate.value, ())), place) {
             return Some(step);
         }
         // An unknown plus a constant is one instruction in any case.
-        if matches!(&node.kind, Kind::Sum(_, terms) if terms.len() == 1 && terms[0].factor.is_one() && node.height == 1) {
+        if matches!(&node.kind, Kind::Sum(_, terms) if terms.len() == 1 && terms[0].factor.is_one() && node.height == 1)
+        {
             return None;
         }
-        let near = self.candidates(base, place).filter_map(|candidate| Some((candidate.value, analysis.constant_difference(expr, candidate.evolution.expr)?)));
+        let near = self.candidates(base, place).filter_map(|candidate| {
+            Some((candidate.value, analysis.constant_difference(expr, candidate.evolution.expr)?))
+        });
         let (step, offset) = self.pick(near, place)?;
         let offset = self.push(Step::Constant(offset));
-        Some(self.push(if base.is_some() { Step::Offset(step, offset) } else { Step::Binary(BinaryOp::Add, step, offset) }))
+        Some(self.push(if base.is_some() {
+            Step::Offset(step, offset)
+        } else {
+            Step::Binary(BinaryOp::Add, step, offset)
+        }))
     }
 
     /// A value of which `expr` holds a multiple, and what is left of `expr` without it.
-    fn reuse_part(&mut self, expr: Expr<'db>, base: Option<ValueId>, place: Place) -> Option<(StepId, Int, Expr<'db>)> {
+    fn reuse_part(
+        &mut self,
+        expr: Expr<'db>,
+        base: Option<ValueId>,
+        place: Place,
+    ) -> Option<(StepId, Int, Expr<'db>)> {
         let (analysis, node) = (self.analysis, self.analysis.node(expr));
         let leading = |expr: Expr<'db>| match analysis.kind(expr) {
             Kind::Recurrence(_, operands) => operands[1],
@@ -183,7 +260,9 @@ impl<'db> Planner<'_, 'db> {
         };
         let terms = |expr: Expr<'db>| match analysis.kind(expr) {
             Kind::Sum(_, terms) => terms.clone(),
-            Kind::Constant(factor) => [Term { factor: *factor, expr: analysis.number(node.width, 1) }][..].into(),
+            Kind::Constant(factor) => {
+                [Term { factor: *factor, expr: analysis.number(node.width, 1) }][..].into()
+            }
             _ => [Term { factor: Int::one(node.width), expr }][..].into(),
         };
         let is_recurrence = |expr: Expr<'db>| matches!(analysis.kind(expr), Kind::Recurrence(..));
@@ -191,16 +270,32 @@ impl<'db> Planner<'_, 'db> {
         let mut options: Vec<_> = (self.candidates(base, place))
             .filter(|candidate| {
                 let other = analysis.node(candidate.evolution.expr);
-                other.width == node.width && is_recurrence(candidate.evolution.expr) == is_recurrence(expr) && (other.depth == node.depth || !is_recurrence(expr))
+                other.width == node.width
+                    && is_recurrence(candidate.evolution.expr) == is_recurrence(expr)
+                    && (other.depth == node.depth || !is_recurrence(expr))
             })
             .filter_map(|candidate| {
                 let theirs = terms(leading(candidate.evolution.expr));
-                let ours = own.iter().find(|term| term.expr == theirs[0].expr).filter(|_| theirs.len() > 1 || is_recurrence(expr))?;
-                let factor = Int::from_signed(node.width, ours.factor.signed().checked_div(theirs[0].factor.signed())?);
-                let is_inside = |term: &Term<'db>| own.contains(&Term { factor: term.factor * factor, ..*term });
-                (theirs.iter().all(is_inside) && (base.is_none() || factor.is_one())).then_some(())?;
-                let rest = analysis.subtract(expr, analysis.scale(candidate.evolution.expr, factor));
-                let is_simpler = if is_recurrence(expr) { analysis.node(rest).depth < node.depth } else { analysis.node(rest).weight < node.weight };
+                let ours = own
+                    .iter()
+                    .find(|term| term.expr == theirs[0].expr)
+                    .filter(|_| theirs.len() > 1 || is_recurrence(expr))?;
+                let factor = Int::from_signed(
+                    node.width,
+                    ours.factor.signed().checked_div(theirs[0].factor.signed())?,
+                );
+                let is_inside = |term: &Term<'db>| {
+                    own.contains(&Term { factor: term.factor * factor, ..*term })
+                };
+                (theirs.iter().all(is_inside) && (base.is_none() || factor.is_one()))
+                    .then_some(())?;
+                let rest =
+                    analysis.subtract(expr, analysis.scale(candidate.evolution.expr, factor));
+                let is_simpler = if is_recurrence(expr) {
+                    analysis.node(rest).depth < node.depth
+                } else {
+                    analysis.node(rest).weight < node.weight
+                };
                 is_simpler.then_some((candidate.value, (factor, rest)))
             })
             .collect();
@@ -212,7 +307,10 @@ impl<'db> Planner<'_, 'db> {
     fn emit(&mut self, expr: Expr<'db>, base: Option<ValueId>, place: Place) -> Planned {
         let (analysis, node) = (self.analysis, self.analysis.node(expr));
         let is_polynomial = matches!(node.kind, Kind::Sum(..) | Kind::Recurrence(..));
-        if is_polynomial && node.depth <= place.depth && let Some((part, factor, rest)) = self.reuse_part(expr, base, place) {
+        if is_polynomial
+            && node.depth <= place.depth
+            && let Some((part, factor, rest)) = self.reuse_part(expr, base, place)
+        {
             let part = self.scaled(part, factor);
             return self.combine(part, rest, base.is_some(), place);
         }
@@ -220,31 +318,60 @@ impl<'db> Planner<'_, 'db> {
             (Kind::Recurrence(id, operands), _) => self.counter(*id, operands, base, place),
             (_, Some(base)) => {
                 let start = self.leaf(base, place);
-                self.combine(start, analysis.subtract(expr, analysis.evolution(base).expr), true, place)
+                self.combine(
+                    start,
+                    analysis.subtract(expr, analysis.evolution(base).expr),
+                    true,
+                    place,
+                )
             }
             (Kind::Sum(constant, terms), _) => self.sum(*constant, terms, place),
-            (Kind::Apply(function, operands), _) => self.function(*function, operands, node.width, place),
+            (Kind::Apply(function, operands), _) => {
+                self.function(*function, operands, node.width, place)
+            }
             (Kind::Constant(_) | Kind::Unknown(_), _) => self.integer(expr, place),
         }
     }
 
-    fn combine(&mut self, first: StepId, rest: Expr<'db>, is_pointer: bool, place: Place) -> Planned {
+    fn combine(
+        &mut self,
+        first: StepId,
+        rest: Expr<'db>,
+        is_pointer: bool,
+        place: Place,
+    ) -> Planned {
         if self.analysis.as_constant(rest).is_some_and(Int::is_zero) {
             return Ok(first);
         }
         let rest = self.integer(rest, place)?;
-        Ok(self.push(if is_pointer { Step::Offset(first, rest) } else { Step::Binary(BinaryOp::Add, first, rest) }))
+        Ok(self.push(if is_pointer {
+            Step::Offset(first, rest)
+        } else {
+            Step::Binary(BinaryOp::Add, first, rest)
+        }))
     }
 
-    fn counter(&mut self, id: LoopId, operands: &[Expr<'db>], base: Option<ValueId>, place: Place) -> Planned {
+    fn counter(
+        &mut self,
+        id: LoopId,
+        operands: &[Expr<'db>],
+        base: Option<ValueId>,
+        place: Place,
+    ) -> Planned {
         let (analysis, depth) = (self.analysis, self.analysis.flow.loops[id].depth - 1);
         // A base that changes inside the loop cannot start a phi of it.
         if let Some(base) = base.filter(|&base| analysis.flow.is_inside(base, id)) {
             let start = self.leaf(base, place);
-            return self.combine(start, analysis.subtract(analysis.recurrence(id, operands), analysis.evolution(base).expr), true, place);
+            return self.combine(
+                start,
+                analysis.subtract(analysis.recurrence(id, operands), analysis.evolution(base).expr),
+                true,
+                place,
+            );
         }
         let start = self.expand(operands[0], base, Place { depth, ..place })?;
-        let step = self.integer(analysis.recurrence(id, &operands[1..]), Place { depth, in_step: true })?;
+        let step =
+            self.integer(analysis.recurrence(id, &operands[1..]), Place { depth, in_step: true })?;
         Ok(self.push(Step::Counter(id, start, step)))
     }
 
@@ -267,68 +394,125 @@ impl<'db> Planner<'_, 'db> {
             let subtracts = term.factor.is_negative() && !term.factor.is_one();
             let factor = if subtracts { -term.factor } else { term.factor };
             let whole = analysis.scale(term.expr, factor);
-            let part = match (terms.len() > 1 && !factor.is_one()).then(|| self.reuse(whole, None, place)).flatten() {
+            let part = match (terms.len() > 1 && !factor.is_one())
+                .then(|| self.reuse(whole, None, place))
+                .flatten()
+            {
                 Some(part) => part,
                 None => self.integer(term.expr, place).map(|part| self.scaled(part, factor))?,
             };
             if position == 0 && subtracts {
-                total = Some(self.push(Step::Constant(constant.take().unwrap_or(Int::zero(factor.width())))));
+                total = Some(
+                    self.push(Step::Constant(constant.take().unwrap_or(Int::zero(factor.width())))),
+                );
             }
-            total = Some(total.map_or(part, |total| self.push(Step::Binary(if subtracts { BinaryOp::Sub } else { BinaryOp::Add }, total, part))));
+            total = Some(total.map_or(part, |total| {
+                self.push(Step::Binary(
+                    if subtracts { BinaryOp::Sub } else { BinaryOp::Add },
+                    total,
+                    part,
+                ))
+            }));
         }
         let total = total.expect("a sum has terms");
         Ok(constant.map_or(total, |constant| self.binary(BinaryOp::Add, total, constant)))
     }
 
-    fn function(&mut self, function: Function, operands: &[Expr<'db>], width: u32, place: Place) -> Planned {
+    fn function(
+        &mut self,
+        function: Function,
+        operands: &[Expr<'db>],
+        width: u32,
+        place: Place,
+    ) -> Planned {
         let analysis = self.analysis;
         if function == Function::Power {
-            let bits = analysis.as_constant(operands[0]).and_then(Int::exact_log2).ok_or(TooCostly::NoInstructions)?;
+            let bits = analysis
+                .as_constant(operands[0])
+                .and_then(Int::exact_log2)
+                .ok_or(TooCostly::NoInstructions)?;
             let one = self.constant(width, 1);
             return self.shift(BinaryOp::Shl, one, operands[1], bits, width, place);
         }
-        let (first, source_width) = (self.integer(operands[0], place)?, analysis.width(operands[0]));
+        let (first, source_width) =
+            (self.integer(operands[0], place)?, analysis.width(operands[0]));
         Ok(match function {
             Function::Truncate => self.resize(first, source_width, width, false),
             Function::Extend { signed } => self.resize(first, source_width, width, signed),
-            Function::Product | Function::Extreme { .. } => operands[1..].iter().try_fold(first, |all, &next| {
-                let next = self.integer(next, place)?;
-                let Function::Extreme { signed, greatest } = function else { return Ok(self.push(Step::Binary(BinaryOp::Mul, all, next))) };
-                let less = Predicate::less(signed, true);
-                Ok(self.choose(if greatest { less.swapped() } else { less }, [next, all, next, all]))
-            })?,
-            Function::Divide | Function::Remainder => self.division(function, first, operands[1], place)?,
-            Function::ShiftRight => self.shift(BinaryOp::LShr, first, operands[1], 1, width, place)?,
+            Function::Product | Function::Extreme { .. } => {
+                operands[1..].iter().try_fold(first, |all, &next| {
+                    let next = self.integer(next, place)?;
+                    let Function::Extreme { signed, greatest } = function else {
+                        return Ok(self.push(Step::Binary(BinaryOp::Mul, all, next)));
+                    };
+                    let less = Predicate::less(signed, true);
+                    Ok(self.choose(
+                        if greatest { less.swapped() } else { less },
+                        [next, all, next, all],
+                    ))
+                })?
+            }
+            Function::Divide | Function::Remainder => {
+                self.division(function, first, operands[1], place)?
+            }
+            Function::ShiftRight => {
+                self.shift(BinaryOp::LShr, first, operands[1], 1, width, place)?
+            }
             Function::BitLength if width <= 64 => {
                 let wide = self.resize(first, width, 64, false);
                 let (all, zeros) = (self.constant(64, 64), self.push(Step::LeadingZeros(wide)));
                 let length = self.push(Step::Binary(BinaryOp::Sub, all, zeros));
                 self.resize(length, 64, width, false)
             }
-            Function::SquareRoot if width <= 64 && analysis.range(operands[0]).unsigned.1.unsigned() >> 52 == 0 => {
+            Function::SquareRoot
+                if width <= 64 && analysis.range(operands[0]).unsigned.1.unsigned() >> 52 == 0 =>
+            {
                 let wide = self.resize(first, width, 64, false);
                 let root = self.push(Step::SquareRoot(wide));
-                let (square, above) = (self.push(Step::Binary(BinaryOp::Mul, root, root)), self.binary(BinaryOp::Add, root, Int::one(64)));
+                let (square, above) = (
+                    self.push(Step::Binary(BinaryOp::Mul, root, root)),
+                    self.binary(BinaryOp::Add, root, Int::one(64)),
+                );
                 let rounded = self.choose(Predicate::Ult, [square, wide, above, root]);
                 self.resize(rounded, 64, width, false)
             }
-            Function::BitLength | Function::SquareRoot | Function::Power => return Err(TooCostly::NoInstructions),
+            Function::BitLength | Function::SquareRoot | Function::Power => {
+                return Err(TooCostly::NoInstructions);
+            }
         })
     }
 
     /// Shifts by `amount * scale`, and gives zero where the instruction would give poison.
-    fn shift(&mut self, op: BinaryOp, value: StepId, amount: Expr<'db>, scale: u32, width: u32, place: Place) -> Planned {
+    fn shift(
+        &mut self,
+        op: BinaryOp,
+        value: StepId,
+        amount: Expr<'db>,
+        scale: u32,
+        width: u32,
+        place: Place,
+    ) -> Planned {
         let (amount_width, amount) = (self.analysis.width(amount), self.integer(amount, place)?);
         let wide = amount_width.max(width).max(8);
         let amount = self.resize(amount, amount_width, wide, false);
         let narrow = self.resize(amount, wide, width, false);
         let bits = self.scaled(narrow, Int::new(width, scale.into()));
-        let (shifted, limit, zero) = (self.push(Step::Binary(op, value, bits)), self.constant(wide, width.div_ceil(scale.max(1)).into()), self.constant(width, 0));
+        let (shifted, limit, zero) = (
+            self.push(Step::Binary(op, value, bits)),
+            self.constant(wide, width.div_ceil(scale.max(1)).into()),
+            self.constant(width, 0),
+        );
         Ok(self.choose(Predicate::Ult, [amount, limit, shifted, zero]))
     }
 
     /// A division that cannot trap, wherever it is put and whatever the divisor is.
-    fn division(&mut self, function: Function, dividend: StepId, divisor: Expr<'db>, place: Place) -> Planned {
+    fn division(
+        &mut self,
+        function: Function,
+        dividend: StepId,
+        divisor: Expr<'db>,
+        place: Place,
+    ) -> Planned {
         let (analysis, width) = (self.analysis, self.analysis.width(divisor));
         let op = if function == Function::Divide { BinaryOp::UDiv } else { BinaryOp::URem };
         if let Some(by) = analysis.as_constant(divisor) {
@@ -340,9 +524,14 @@ impl<'db> Planner<'_, 'db> {
         }
         self.divides = true;
         let raw = self.integer(divisor, place)?;
-        let (by, zero, one) = (self.push(Step::Freeze(raw)), self.constant(width, 0), self.constant(width, 1));
+        let (by, zero, one) =
+            (self.push(Step::Freeze(raw)), self.constant(width, 0), self.constant(width, 1));
         let safe = self.choose(Predicate::Eq, [by, zero, one, by]);
         let result = self.push(Step::Binary(op, dividend, safe));
-        Ok(if op == BinaryOp::URem { self.choose(Predicate::Eq, [by, zero, dividend, result]) } else { result })
+        Ok(if op == BinaryOp::URem {
+            self.choose(Predicate::Eq, [by, zero, dividend, result])
+        } else {
+            result
+        })
     }
 }

@@ -25,7 +25,9 @@ fn never_poison<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId) -> Valu
     let (flow, body) = (analysis.flow, analysis.body());
     let mut roots = Vec::new();
     let above = flow.dominators.ancestors(flow.loops[id].header).skip(1).take(MAX_BLOCKS);
-    for block in above.chain([body.entry()]).filter(|&block| flow.loops.innermost(block).is_none_or(|other| flow.loops.encloses(other, id))) {
+    for block in above.chain([body.entry()]).filter(|&block| {
+        flow.loops.innermost(block).is_none_or(|other| flow.loops.encloses(other, id))
+    }) {
         for data in body.instructions(block).rev().take(MAX_VISITED).map(|value| &body[value]) {
             match data.op {
                 Op::Guard(_) | Op::Branch => roots.extend(&data.operands),
@@ -38,15 +40,21 @@ fn never_poison<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId) -> Valu
     let mut values = Values::default();
     roots.into_iter().for_each(|root| add_sources(analysis, root, &mut values, |_, _| &[]));
     // An outer counter is sound if it starts so and its loop branches on every next value.
-    let around: Vec<LoopId> = flow.loops.ancestors(flow.loops[id].parent).take(MAX_BLOCKS).collect();
+    let around: Vec<LoopId> =
+        flow.loops.ancestors(flow.loops[id].parent).take(MAX_BLOCKS).collect();
     for &outer in around.iter().rev() {
         let mut tested = Values::default();
         for condition in analysis.back_edge_conditions(outer) {
-            let right = if let Operand::Value(right) = condition.right { right } else { condition.left };
-            [condition.left, right].into_iter().for_each(|side| add_sources(analysis, side, &mut tested, |_, _| &[]));
+            let right =
+                if let Operand::Value(right) = condition.right { right } else { condition.left };
+            [condition.left, right]
+                .into_iter()
+                .for_each(|side| add_sources(analysis, side, &mut tested, |_, _| &[]));
         }
         for phi in body.phis(flow.loops[outer].header) {
-            if analysis.start_and_next(phi, outer).is_some_and(|(start, next)| tested.contains(&next) && (values.contains(&start) || is_sound(&body[start]))) {
+            if analysis.start_and_next(phi, outer).is_some_and(|(start, next)| {
+                tested.contains(&next) && (values.contains(&start) || is_sound(&body[start]))
+            }) {
                 values.insert(phi);
             }
         }
@@ -56,24 +64,44 @@ fn never_poison<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId) -> Valu
 
 /// Whether the value is never poison by what it is.
 fn is_sound(data: &ValueData) -> bool {
-    data.flags.contains(Flags::NOUNDEF) || matches!(data.op, Op::Int(_) | Op::WideInt | Op::Null | Op::Global | Op::Freeze | Op::Alloca(_))
+    data.flags.contains(Flags::NOUNDEF)
+        || matches!(
+            data.op,
+            Op::Int(_) | Op::WideInt | Op::Null | Op::Global | Op::Freeze | Op::Alloca(_)
+        )
 }
 
 /// Adds `root` and the values whose poison would make it poison.
-fn add_sources<'db>(analysis: Analysis<'db>, root: ValueId, values: &mut Values, through_phi: impl Fn(ValueId, LoopId) -> &'db [ValueId]) {
-    let (mut pending, limit) = (smallvec::SmallVec::<[ValueId; 16]>::from_slice(&[root]), values.len() + MAX_VISITED);
+fn add_sources<'db>(
+    analysis: Analysis<'db>,
+    root: ValueId,
+    values: &mut Values,
+    through_phi: impl Fn(ValueId, LoopId) -> &'db [ValueId],
+) {
+    let (mut pending, limit) =
+        (smallvec::SmallVec::<[ValueId; 16]>::from_slice(&[root]), values.len() + MAX_VISITED);
     while let Some(value) = pending.pop() {
         let data = &analysis.body()[value];
-        if is_sound(data) && data.operands.is_empty() || values.len() >= limit || !values.insert(value) {
+        if is_sound(data) && data.operands.is_empty()
+            || values.len() >= limit
+            || !values.insert(value)
+        {
             continue;
         }
         pending.extend_from_slice(match data.op {
             Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::Gep(_) => &data.operands[..],
-            Op::ExtractValue(_) if analysis.body()[data.operands[0]].op.intrinsic().is_some() => &data.operands[..],
+            Op::ExtractValue(_) if analysis.body()[data.operands[0]].op.intrinsic().is_some() => {
+                &data.operands[..]
+            }
             Op::Call(_) if data.is_pure() => data.arguments(),
             Op::Select => &data.operands[..1],
-            Op::Phi if data.operands.iter().all(|&other| other == data.operands[0]) => &data.operands[..1],
-            Op::Phi => data.block.and_then(|block| analysis.flow.loops.with_header(block)).map_or(&[], |id| through_phi(value, id)),
+            Op::Phi if data.operands.iter().all(|&other| other == data.operands[0]) => {
+                &data.operands[..1]
+            }
+            Op::Phi => data
+                .block
+                .and_then(|block| analysis.flow.loops.with_header(block))
+                .map_or(&[], |id| through_phi(value, id)),
             _ => &[],
         });
     }
@@ -95,10 +123,16 @@ impl<'db> Allowance<'db> {
     pub(super) fn new(analysis: Analysis<'db>, request: &Request<'db>) -> Self {
         let (body, id) = (analysis.body(), request.before);
         let entry = |phi: ValueId, around: LoopId, inside: bool| {
-            let position = body[phi].targets.iter().position(|&from| analysis.flow.loops.contains(around, from) == inside);
-            position.filter(|_| body[phi].operands.len() == 2).map_or(&[][..], |position| &body[phi].operands[position..=position])
+            let position = body[phi]
+                .targets
+                .iter()
+                .position(|&from| analysis.flow.loops.contains(around, from) == inside);
+            position
+                .filter(|_| body[phi].operands.len() == 2)
+                .map_or(&[][..], |position| &body[phi].operands[position..=position])
         };
-        let on_first_iteration = |phi, around| if around == id { entry(phi, around, false) } else { &[] };
+        let on_first_iteration =
+            |phi, around| if around == id { entry(phi, around, false) } else { &[] };
         let common = |through_phi: &dyn Fn(ValueId, LoopId) -> &'db [ValueId]| {
             let sources = request.replaces.iter().map(|&value| {
                 let mut sources = Values::default();
@@ -107,27 +141,43 @@ impl<'db> Allowance<'db> {
             });
             sources.reduce(|all, next| &all & &next).unwrap_or_default()
         };
-        let mut excused = common(&|phi, around| if analysis.is_chained(phi, around) { entry(phi, around, false) } else { &[] });
+        let mut excused = common(&|phi, around| {
+            if analysis.is_chained(phi, around) { entry(phi, around, false) } else { &[] }
+        });
         let excused_in_steps = match analysis.node(request.expr).has_recurrence {
-            true => common(&|phi, around| if analysis.is_chained(phi, around) { &body[phi].operands } else { &[] }),
+            true => common(&|phi, around| {
+                if analysis.is_chained(phi, around) { &body[phi].operands } else { &[] }
+            }),
             false => Values::default(),
         };
         let mut tested = Values::default();
-        request.conditions.iter().for_each(|&condition| add_sources(analysis, condition, &mut tested, on_first_iteration));
+        request.conditions.iter().for_each(|&condition| {
+            add_sources(analysis, condition, &mut tested, on_first_iteration)
+        });
         excused.extend(&tested);
         if !matches!(request.conditions[..], [only] if is_first_branch(analysis, id, only)) {
             tested.clear();
         }
-        Allowance { analysis, never: never_poison(analysis.db, analysis.scope.code, id), excused, excused_in_steps, tested_at_once: tested }
+        Allowance {
+            analysis,
+            never: never_poison(analysis.db, analysis.scope.code, id),
+            excused,
+            excused_in_steps,
+            tested_at_once: tested,
+        }
     }
 
     pub(super) fn is_never_poison(&self, value: ValueId) -> bool {
-        is_sound(&self.analysis.body()[value]) || self.never.contains(&value) || self.tested_at_once.contains(&value)
+        is_sound(&self.analysis.body()[value])
+            || self.never.contains(&value)
+            || self.tested_at_once.contains(&value)
     }
 
     /// Whether the plan may use `value` as it is.
     pub(super) fn allows(&self, value: ValueId, in_step: bool) -> bool {
-        self.is_never_poison(value) || self.excused.contains(&value) || in_step && self.excused_in_steps.contains(&value)
+        self.is_never_poison(value)
+            || self.excused.contains(&value)
+            || in_step && self.excused_in_steps.contains(&value)
     }
 
     /// The instructions whose flags must go for `candidate` to be allowed, and whether it is then
@@ -149,27 +199,70 @@ impl<'db> Allowance<'db> {
             }
             seen.push(entry);
             let data = &body[value];
-            let is_shift_in_range = || body.as_int(data.operands[1]).is_some_and(|bits| bits.unsigned() < bits.width().into());
+            let is_shift_in_range = || {
+                body.as_int(data.operands[1])
+                    .is_some_and(|bits| bits.unsigned() < bits.width().into())
+            };
             let keeps_meaning = match data.op {
                 _ if seen.len() > MAX_VISITED || data.notes.is_some() => return None,
-                Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) if !is_shift_in_range() => return None,
-                Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl) | Op::Cast(CastOp::Trunc) => true,
-                Op::Gep(_) => data.operands[1..].iter().all(|&index| body[index].is_constant() || self.analysis.width_of(&body[index].ty) == self.analysis.width_of(&data.ty)),
-                Op::Binary(_) | Op::Compare(_) | Op::Select | Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::PointerToInt | CastOp::Bitcast) => false,
-                Op::Call(_) if data.is_pure() && data.arguments().iter().all(|&argument| body[argument].ty == data.ty) => false,
+                Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr)
+                    if !is_shift_in_range() =>
+                {
+                    return None;
+                }
+                Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
+                | Op::Cast(CastOp::Trunc) => true,
+                Op::Gep(_) => data.operands[1..].iter().all(|&index| {
+                    body[index].is_constant()
+                        || self.analysis.width_of(&body[index].ty)
+                            == self.analysis.width_of(&data.ty)
+                }),
+                Op::Binary(_)
+                | Op::Compare(_)
+                | Op::Select
+                | Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::PointerToInt | CastOp::Bitcast) => {
+                    false
+                }
+                Op::Call(_)
+                    if data.is_pure()
+                        && data
+                            .arguments()
+                            .iter()
+                            .all(|&argument| body[argument].ty == data.ty) =>
+                {
+                    false
+                }
                 // A counter's flags are worth more than a few instructions.
-                Op::Phi if data.block.is_some_and(|block| flow.loops.with_header(block).is_some()) => false,
+                Op::Phi
+                    if data.block.is_some_and(|block| flow.loops.with_header(block).is_some()) =>
+                {
+                    false
+                }
                 _ => return None,
             };
             if data.flags.intersects(Flags::POISON_GENERATING) {
                 // `disjoint` and `nneg` can decide the expression; `exact` never does.
-                let decides = data.flags.contains(Flags::DISJOINT) || data.flags.contains(Flags::NNEG) && self.analysis.node(self.analysis.evolution(value).expr).has_recurrence;
-                let rests_on_it = flags_matter && data.flags.intersects(Flags::NUW | Flags::NSW | Flags::NUSW);
+                let decides = data.flags.contains(Flags::DISJOINT)
+                    || data.flags.contains(Flags::NNEG)
+                        && self.analysis.node(self.analysis.evolution(value).expr).has_recurrence;
+                let rests_on_it =
+                    flags_matter && data.flags.intersects(Flags::NUW | Flags::NSW | Flags::NUSW);
                 (!decides && !rests_on_it && data.block.is_some()).then_some(())?;
                 drops.push(value);
             }
-            let is_transparent_to_flags = keeps_meaning || matches!(data.op, Op::Binary(BinaryOp::UDiv | BinaryOp::URem | BinaryOp::LShr) | Op::Compare(_) | Op::Select | Op::Call(_));
-            pending.extend(data.operands.iter().map(|&operand| (operand, flags_matter || !is_transparent_to_flags)));
+            let is_transparent_to_flags = keeps_meaning
+                || matches!(
+                    data.op,
+                    Op::Binary(BinaryOp::UDiv | BinaryOp::URem | BinaryOp::LShr)
+                        | Op::Compare(_)
+                        | Op::Select
+                        | Op::Call(_)
+                );
+            pending.extend(
+                data.operands
+                    .iter()
+                    .map(|&operand| (operand, flags_matter || !is_transparent_to_flags)),
+            );
         }
         Some((drops, never_poison))
     }
@@ -185,5 +278,7 @@ fn is_first_branch(analysis: Analysis<'_>, id: LoopId, condition: ValueId) -> bo
     let before = flow.loops.blocks(id).iter().take_while(|&&block| block != first).chain([&first]);
     body[body.terminator(first)].operands.first() == Some(&condition)
         && flow.loops[id].latches.iter().all(|&latch| flow.dominators.dominates(first, latch))
-        && !before.flat_map(|&block| body.instructions(block)).any(|value| body[value].effects().intersects(Effects::MAY_STOP))
+        && !before
+            .flat_map(|&block| body.instructions(block))
+            .any(|value| body[value].effects().intersects(Effects::MAY_STOP))
 }

@@ -9,7 +9,13 @@ use crate::expr::Operands;
 use crate::{Analysis, Expr, Function, Kind, Term};
 
 #[salsa::tracked(returns(copy))]
-fn folded_cast<'db>(db: &'db dyn Database, scope: Scope<'db>, expr: Expr<'db>, width: u32, signed: bool) -> Expr<'db> {
+fn folded_cast<'db>(
+    db: &'db dyn Database,
+    scope: Scope<'db>,
+    expr: Expr<'db>,
+    width: u32,
+    signed: bool,
+) -> Expr<'db> {
     with_stack(|| Analysis::of(db, scope).fold_cast(expr, width, signed))
 }
 
@@ -27,22 +33,37 @@ impl<'db> Analysis<'db> {
 
     fn fold_cast(self, expr: Expr<'db>, width: u32, signed: bool) -> Expr<'db> {
         if width < self.width(expr) {
-            return self.truncated(expr, width).unwrap_or_else(|| self.applied(Function::Truncate, width, &[expr]));
+            return self
+                .truncated(expr, width)
+                .unwrap_or_else(|| self.applied(Function::Truncate, width, &[expr]));
         }
-        self.extended(expr, width, signed).unwrap_or_else(|| self.applied(Function::Extend { signed }, width, &[expr]))
+        self.extended(expr, width, signed)
+            .unwrap_or_else(|| self.applied(Function::Extend { signed }, width, &[expr]))
     }
 
     fn truncated(self, expr: Expr<'db>, width: u32) -> Option<Expr<'db>> {
         let narrow = |&operand: &Expr<'db>| self.resize(operand, width, false);
         Some(match self.kind(expr) {
             Kind::Sum(constant, terms) => {
-                let narrow_term = |term: &Term<'db>| Term { factor: term.factor.resize(width, false), expr: narrow(&term.expr) };
-                self.sum(constant.resize(width, false), &terms.iter().map(narrow_term).collect::<Terms<'db>>())
+                let narrow_term = |term: &Term<'db>| Term {
+                    factor: term.factor.resize(width, false),
+                    expr: narrow(&term.expr),
+                };
+                self.sum(
+                    constant.resize(width, false),
+                    &terms.iter().map(narrow_term).collect::<Terms<'db>>(),
+                )
             }
-            Kind::Recurrence(id, operands) => self.recurrence(*id, &operands.iter().map(narrow).collect::<Operands<'db>>()),
-            Kind::Apply(Function::Product, factors) => factors.iter().map(narrow).reduce(|all, next| self.multiply(all, next))?,
+            Kind::Recurrence(id, operands) => {
+                self.recurrence(*id, &operands.iter().map(narrow).collect::<Operands<'db>>())
+            }
+            Kind::Apply(Function::Product, factors) => {
+                factors.iter().map(narrow).reduce(|all, next| self.multiply(all, next))?
+            }
             Kind::Apply(Function::Truncate, operands) => narrow(&operands[0]),
-            Kind::Apply(Function::Extend { signed }, operands) => self.resize(operands[0], width, *signed),
+            Kind::Apply(Function::Extend { signed }, operands) => {
+                self.resize(operands[0], width, *signed)
+            }
             _ => return None,
         })
     }
@@ -52,13 +73,17 @@ impl<'db> Analysis<'db> {
             Kind::Apply(Function::Extend { signed: inner }, operands) if signed || !inner => {
                 Some(self.resize(operands[0], width, *inner))
             }
-            Kind::Apply(Function::Truncate, operands) => {
-                self.range(operands[0]).fits(self.width(expr), signed).then(|| self.resize(operands[0], width, signed))
-            }
+            Kind::Apply(Function::Truncate, operands) => self
+                .range(operands[0])
+                .fits(self.width(expr), signed)
+                .then(|| self.resize(operands[0], width, signed)),
             Kind::Apply(Function::Product, factors) => {
                 let (low, high) = self.exact_product(factors, signed)?;
                 (window(low, high, self.width(expr), signed)? == 0).then_some(())?;
-                factors.iter().map(|&factor| self.resize(factor, width, signed)).reduce(|all, next| self.multiply(all, next))
+                factors
+                    .iter()
+                    .map(|&factor| self.resize(factor, width, signed))
+                    .reduce(|all, next| self.multiply(all, next))
             }
             Kind::Sum(constant, terms) => [signed, !signed].into_iter().find_map(|terms_signed| {
                 let (low, high) = self.exact_sum(*constant, terms, terms_signed)?;
@@ -72,34 +97,58 @@ impl<'db> Analysis<'db> {
             }),
             Kind::Recurrence(id, operands) if operands.len() == 2 => {
                 let step_signed = self.stays_in_range(expr, signed)?;
-                Some(self.recurrence(*id, &[self.resize(operands[0], width, signed), self.resize(operands[1], width, step_signed)]))
+                Some(self.recurrence(
+                    *id,
+                    &[
+                        self.resize(operands[0], width, signed),
+                        self.resize(operands[1], width, step_signed),
+                    ],
+                ))
             }
             // Prefer `zext` where the sign is plainly clear, so that the two spellings meet.
-            Kind::Apply(Function::Divide | Function::Remainder | Function::BitLength, _) if signed => {
-                self.within(None).range(expr).is_non_negative().then(|| self.resize(expr, width, false))
+            Kind::Apply(Function::Divide | Function::Remainder | Function::BitLength, _)
+                if signed =>
+            {
+                self.within(None)
+                    .range(expr)
+                    .is_non_negative()
+                    .then(|| self.resize(expr, width, false))
             }
             _ => None,
         }
     }
 
     /// The bounds of a sum over the unbounded integers. Its constants are read as signed.
-    pub(crate) fn exact_sum(self, constant: Int, terms: &[Term<'db>], signed: bool) -> Option<(i128, i128)> {
+    pub(crate) fn exact_sum(
+        self,
+        constant: Int,
+        terms: &[Term<'db>],
+        signed: bool,
+    ) -> Option<(i128, i128)> {
         terms.iter().try_fold((constant.signed(), constant.signed()), |(low, high), term| {
             let factor = term.factor.signed();
-            let (least, most) = multiply_bounds(self.range(term.expr).numbers(signed)?, (factor, factor))?;
+            let (least, most) =
+                multiply_bounds(self.range(term.expr).numbers(signed)?, (factor, factor))?;
             Some((low.checked_add(least)?, high.checked_add(most)?))
         })
     }
 
     /// The bounds of a product over the unbounded integers.
     pub(crate) fn exact_product(self, factors: &[Expr<'db>], signed: bool) -> Option<(i128, i128)> {
-        factors.iter().try_fold((1, 1), |all, &factor| multiply_bounds(all, self.range(factor).numbers(signed)?))
+        factors.iter().try_fold((1, 1), |all, &factor| {
+            multiply_bounds(all, self.range(factor).numbers(signed)?)
+        })
     }
 }
 
 /// The bounds of a product, from those of its two factors.
 pub(crate) fn multiply_bounds(one: (i128, i128), other: (i128, i128)) -> Option<(i128, i128)> {
-    let corners = [one.0.checked_mul(other.0)?, one.0.checked_mul(other.1)?, one.1.checked_mul(other.0)?, one.1.checked_mul(other.1)?];
+    let corners = [
+        one.0.checked_mul(other.0)?,
+        one.0.checked_mul(other.1)?,
+        one.1.checked_mul(other.0)?,
+        one.1.checked_mul(other.1)?,
+    ];
     corners.into_iter().min().zip(corners.into_iter().max())
 }
 
@@ -107,7 +156,11 @@ pub(crate) fn multiply_bounds(one: (i128, i128), other: (i128, i128)) -> Option<
 pub(crate) fn window(low: i128, high: i128, width: u32, signed: bool) -> Option<i128> {
     let excess = |number: i128| {
         let wrapped = Int::from_signed(width, number);
-        number.checked_sub(if signed { wrapped.signed() } else { wrapped.unsigned().try_into().ok()? })
+        number.checked_sub(if signed {
+            wrapped.signed()
+        } else {
+            wrapped.unsigned().try_into().ok()?
+        })
     };
     excess(low).filter(|&first| Some(first) == excess(high))
 }

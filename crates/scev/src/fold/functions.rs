@@ -12,21 +12,30 @@ const MAX_COMPARED: usize = 8;
 impl<'db> Analysis<'db> {
     /// Applies any function, with all its folds.
     pub fn apply(self, function: Function, width: u32, operands: &[Expr<'db>]) -> Expr<'db> {
-        let constants: Option<smallvec::SmallVec<[Int; 2]>> = operands.iter().map(|&operand| self.as_constant(operand)).collect();
+        let constants: Option<smallvec::SmallVec<[Int; 2]>> =
+            operands.iter().map(|&operand| self.as_constant(operand)).collect();
         if let Some(constants) = constants {
             return self.constant(function.evaluate(width, &constants));
         }
         let folded = match (function, operands) {
-            (Function::Product, _) => operands.iter().copied().reduce(|all, next| self.multiply(all, next)),
+            (Function::Product, _) => {
+                operands.iter().copied().reduce(|all, next| self.multiply(all, next))
+            }
             (Function::Truncate, &[operand]) => Some(self.resize(operand, width, false)),
             (Function::Extend { signed }, &[operand]) => Some(self.resize(operand, width, signed)),
-            (Function::Extreme { signed, greatest }, _) => Some(self.extreme(signed, greatest, operands)),
+            (Function::Extreme { signed, greatest }, _) => {
+                Some(self.extreme(signed, greatest, operands))
+            }
             (Function::Divide, &[dividend, divisor]) => self.quotient(dividend, divisor),
             (Function::Remainder, &[dividend, divisor]) => self.rest(dividend, divisor),
-            (Function::ShiftRight, &[value, amount]) => self.as_constant(amount).map(|amount| match amount.unsigned() {
-                bits if bits < width.into() => self.divide(value, self.constant(Int::new(width, 1 << bits))),
-                _ => self.number(width, 0),
-            }),
+            (Function::ShiftRight, &[value, amount]) => {
+                self.as_constant(amount).map(|amount| match amount.unsigned() {
+                    bits if bits < width.into() => {
+                        self.divide(value, self.constant(Int::new(width, 1 << bits)))
+                    }
+                    _ => self.number(width, 0),
+                })
+            }
             _ => None,
         };
         folded.unwrap_or_else(|| self.applied(function, width, operands))
@@ -50,30 +59,58 @@ impl<'db> Analysis<'db> {
 
     fn quotient(self, dividend: Expr<'db>, divisor: Expr<'db>) -> Option<Expr<'db>> {
         let width = self.width(dividend);
-        let Some(by) = self.as_constant(divisor) else { return self.narrowed(Function::Divide, dividend, divisor) };
+        let Some(by) = self.as_constant(divisor) else {
+            return self.narrowed(Function::Divide, dividend, divisor);
+        };
         if by.unsigned() <= 1 {
             return Some(dividend);
         }
         match self.kind(dividend) {
             Kind::Apply(Function::Divide, inner) => {
                 if let Some(first) = self.as_constant(inner[1]) {
-                    let both = first.unsigned().checked_mul(by.unsigned()).filter(|&both| Int::new(width, both).unsigned() == both);
-                    return Some(both.map_or(self.number(width, 0), |both| self.divide(inner[0], self.constant(Int::new(width, both)))));
+                    let both = first
+                        .unsigned()
+                        .checked_mul(by.unsigned())
+                        .filter(|&both| Int::new(width, both).unsigned() == both);
+                    return Some(both.map_or(self.number(width, 0), |both| {
+                        self.divide(inner[0], self.constant(Int::new(width, both)))
+                    }));
                 }
             }
-            Kind::Sum(constant, terms) if !by.is_negative() && terms.iter().all(|term| term.factor.signed() % by.signed() == 0) => {
-                let excess = self.exact_sum(*constant, terms, false).and_then(|(low, high)| window(low, high, width, false));
-                if let Some(constant) = excess.and_then(|excess| constant.signed().checked_sub(excess)) {
-                    let divided = |term: &Term<'db>| Term { factor: Int::from_signed(width, term.factor.signed() / by.signed()), ..*term };
+            Kind::Sum(constant, terms)
+                if !by.is_negative()
+                    && terms.iter().all(|term| term.factor.signed() % by.signed() == 0) =>
+            {
+                let excess = self
+                    .exact_sum(*constant, terms, false)
+                    .and_then(|(low, high)| window(low, high, width, false));
+                if let Some(constant) =
+                    excess.and_then(|excess| constant.signed().checked_sub(excess))
+                {
+                    let divided = |term: &Term<'db>| Term {
+                        factor: Int::from_signed(width, term.factor.signed() / by.signed()),
+                        ..*term
+                    };
                     let constant = Int::from_signed(width, constant.div_euclid(by.signed()));
-                    return Some(self.sum(constant, &terms.iter().map(divided).collect::<Terms<'db>>()));
+                    return Some(
+                        self.sum(constant, &terms.iter().map(divided).collect::<Terms<'db>>()),
+                    );
                 }
             }
             Kind::Recurrence(id, operands) if operands.len() == 2 && !by.is_negative() => {
-                if let Some(step) = self.as_constant(operands[1]).filter(|step| step.signed() % by.signed() == 0)
-                    && self.stays_in_range(dividend, false).is_some_and(|step_signed| step_signed || !step.is_negative())
+                if let Some(step) =
+                    self.as_constant(operands[1]).filter(|step| step.signed() % by.signed() == 0)
+                    && self
+                        .stays_in_range(dividend, false)
+                        .is_some_and(|step_signed| step_signed || !step.is_negative())
                 {
-                    return Some(self.recurrence(*id, &[self.divide(operands[0], divisor), self.number(width, step.signed() / by.signed())]));
+                    return Some(self.recurrence(
+                        *id,
+                        &[
+                            self.divide(operands[0], divisor),
+                            self.number(width, step.signed() / by.signed()),
+                        ],
+                    ));
                 }
             }
             _ => {}
@@ -93,16 +130,26 @@ impl<'db> Analysis<'db> {
 
     /// Divides in the width that both operands came from, so that widening a loop does not hide
     /// a division that exists.
-    fn narrowed(self, function: Function, dividend: Expr<'db>, divisor: Expr<'db>) -> Option<Expr<'db>> {
+    fn narrowed(
+        self,
+        function: Function,
+        dividend: Expr<'db>,
+        divisor: Expr<'db>,
+    ) -> Option<Expr<'db>> {
         let source = |expr: Expr<'db>| Some(self.width(self.as_extension(expr)?.0));
         let narrow = match self.kind(dividend) {
-            Kind::Sum(_, terms) => terms.iter().try_fold(1, |widest, term| Some(source(term.expr)?.max(widest)))?,
+            Kind::Sum(_, terms) => {
+                terms.iter().try_fold(1, |widest, term| Some(source(term.expr)?.max(widest)))?
+            }
             _ => source(dividend)?,
         };
-        [dividend, divisor].iter().all(|&operand| self.range(operand).fits(narrow, false)).then(|| {
-            let operands = [dividend, divisor].map(|operand| self.resize(operand, narrow, false));
-            self.resize(self.apply(function, narrow, &operands), self.width(dividend), false)
-        })
+        [dividend, divisor].iter().all(|&operand| self.range(operand).fits(narrow, false)).then(
+            || {
+                let operands =
+                    [dividend, divisor].map(|operand| self.resize(operand, narrow, false));
+                self.resize(self.apply(function, narrow, &operands), self.width(dividend), false)
+            },
+        )
     }
 
     pub fn minimum(self, signed: bool, left: Expr<'db>, right: Expr<'db>) -> Expr<'db> {
@@ -118,7 +165,8 @@ impl<'db> Analysis<'db> {
         let function = Function::Extreme { signed, greatest };
         let mut all = Operands::new();
         for &operand in operands {
-            let inner = self.as_applied(operand, function).filter(|inner| inner.len() < MAX_COMPARED);
+            let inner =
+                self.as_applied(operand, function).filter(|inner| inner.len() < MAX_COMPARED);
             all.extend_from_slice(inner.unwrap_or(&[operand]));
         }
         all.sort_by_key(|&operand| self.node(operand).order());
@@ -130,7 +178,8 @@ impl<'db> Analysis<'db> {
         };
         let mut position = 0;
         while position < all.len() {
-            let mut rivals = all.iter().enumerate().take(MAX_COMPARED).filter(|&(at, _)| at != position);
+            let mut rivals =
+                all.iter().enumerate().take(MAX_COMPARED).filter(|&(at, _)| at != position);
             if rivals.any(|(_, &rival)| beats(rival, all[position])) {
                 all.remove(position);
             } else {
@@ -150,7 +199,13 @@ impl Function {
             Function::Truncate => operands[0].resize(width, false),
             Function::Extend { signed } => operands[0].resize(width, signed),
             Function::Extreme { signed, greatest } => {
-                let better = |best: Int, &next: &Int| if best.compare(Predicate::less(signed, true), next) == greatest { next } else { best };
+                let better = |best: Int, &next: &Int| {
+                    if best.compare(Predicate::less(signed, true), next) == greatest {
+                        next
+                    } else {
+                        best
+                    }
+                };
                 operands.iter().fold(operands[0], better)
             }
             Function::Divide => Int::new(width, first.checked_div(last).unwrap_or(first)),
@@ -158,10 +213,14 @@ impl Function {
             Function::ShiftRight => Int::new(width, if last < 128 { first >> last } else { 0 }),
             Function::Power => {
                 let bits = (0..128 - last.leading_zeros()).rev();
-                bits.fold(Int::one(width), |power, bit| if last >> bit & 1 == 1 { power * power * operands[0] } else { power * power })
+                bits.fold(Int::one(width), |power, bit| {
+                    if last >> bit & 1 == 1 { power * power * operands[0] } else { power * power }
+                })
             }
             Function::BitLength => Int::new(width, (128 - first.leading_zeros()).into()),
-            Function::SquareRoot => Int::new(width, first.checked_sub(1).map_or(0, |below| below.isqrt() + 1)),
+            Function::SquareRoot => {
+                Int::new(width, first.checked_sub(1).map_or(0, |below| below.isqrt() + 1))
+            }
         }
     }
 }

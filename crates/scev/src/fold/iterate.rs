@@ -18,15 +18,26 @@ enum Iteration<'db> {
 }
 
 #[salsa::tracked(returns(copy))]
-fn moved<'db>(db: &'db dyn Database, scope: Scope<'db>, expr: Expr<'db>, id: LoopId, to: Iteration<'db>) -> Option<Expr<'db>> {
+fn moved<'db>(
+    db: &'db dyn Database,
+    scope: Scope<'db>,
+    expr: Expr<'db>,
+    id: LoopId,
+    to: Iteration<'db>,
+) -> Option<Expr<'db>> {
     let analysis = Analysis::of(db, scope);
     with_stack(|| match analysis.kind(expr) {
         Kind::Sum(constant, terms) => {
-            let term = |term: &Term<'db>| Some(Term { expr: analysis.move_to(term.expr, id, to)?, ..*term });
+            let term = |term: &Term<'db>| {
+                Some(Term { expr: analysis.move_to(term.expr, id, to)?, ..*term })
+            };
             Some(analysis.sum(*constant, &terms.iter().map(term).collect::<Option<Terms<'db>>>()?))
         }
         Kind::Apply(function, operands) => {
-            let operands: Operands<'db> = operands.iter().map(|&operand| analysis.move_to(operand, id, to)).collect::<Option<_>>()?;
+            let operands: Operands<'db> = operands
+                .iter()
+                .map(|&operand| analysis.move_to(operand, id, to))
+                .collect::<Option<_>>()?;
             Some(analysis.apply(*function, analysis.width(expr), &operands))
         }
         _ => None,
@@ -57,12 +68,17 @@ impl<'db> Analysis<'db> {
             (Kind::Recurrence(_, operands), Iteration::Number(count)) => {
                 let mut terms = operands.iter().enumerate().skip(1);
                 terms.try_fold(operands[0], |total, (choose, &operand)| {
-                    Some(self.add(total, self.multiply(operand, self.binomial(count, choose as u32, node.width)?)))
+                    Some(self.add(
+                        total,
+                        self.multiply(operand, self.binomial(count, choose as u32, node.width)?),
+                    ))
                 })
             }
             (Kind::Recurrence(_, operands), Iteration::Previous) => {
                 let mut earlier = operands.clone();
-                (1..earlier.len()).rev().for_each(|next| earlier[next - 1] = self.subtract(earlier[next - 1], earlier[next]));
+                (1..earlier.len()).rev().for_each(|next| {
+                    earlier[next - 1] = self.subtract(earlier[next - 1], earlier[next])
+                });
                 Some(self.recurrence(id, &earlier))
             }
             _ => moved(self.db, self.scope, expr, id, to),
@@ -77,7 +93,8 @@ impl<'db> Analysis<'db> {
         }
         if choose == 2 && self.width(count) > 1 {
             // Half of whichever of n and n - 1 is even, times the other.
-            let half = self.resize(self.divide(count, self.number(self.width(count), 2)), width, false);
+            let half =
+                self.resize(self.divide(count, self.number(self.width(count), 2)), width, false);
             let odd = self.resize(self.resize(count, 1, false), width, false);
             return Some(self.multiply(half, self.plus(self.add(resized, odd), -1)));
         }
@@ -86,8 +103,14 @@ impl<'db> Analysis<'db> {
         let twos = factorial.trailing_zeros();
         let wide = Some(width + twos).filter(|&wide| wide <= Int::MAX_WIDTH)?;
         let count = self.resize(count, wide, false);
-        let falling = (1..choose).fold(count, |product, less| self.multiply(product, self.plus(count, -i128::from(less))));
-        let halved = self.resize(self.divide(falling, self.constant(Int::new(wide, 1 << twos))), width, false);
+        let falling = (1..choose).fold(count, |product, less| {
+            self.multiply(product, self.plus(count, -i128::from(less)))
+        });
+        let halved = self.resize(
+            self.divide(falling, self.constant(Int::new(wide, 1 << twos))),
+            width,
+            false,
+        );
         Some(self.scale(halved, inverse(Int::new(width, factorial >> twos))))
     }
 }

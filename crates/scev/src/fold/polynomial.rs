@@ -17,16 +17,26 @@ pub(crate) type Terms<'db> = SmallVec<[Term<'db>; 6]>;
 impl<'db> Analysis<'db> {
     pub fn add(self, left: Expr<'db>, right: Expr<'db>) -> Expr<'db> {
         let factor = Int::one(self.width(left));
-        self.sum(Int::zero(factor.width()), &[Term { factor, expr: left }, Term { factor, expr: right }])
+        self.sum(
+            Int::zero(factor.width()),
+            &[Term { factor, expr: left }, Term { factor, expr: right }],
+        )
     }
 
     pub fn subtract(self, left: Expr<'db>, right: Expr<'db>) -> Expr<'db> {
         let factor = Int::one(self.width(left));
-        self.sum(Int::zero(factor.width()), &[Term { factor, expr: left }, Term { factor: -factor, expr: right }])
+        self.sum(
+            Int::zero(factor.width()),
+            &[Term { factor, expr: left }, Term { factor: -factor, expr: right }],
+        )
     }
 
     pub fn offset(self, expr: Expr<'db>, offset: Int) -> Expr<'db> {
-        if offset.is_zero() { expr } else { self.sum(offset, &[Term { factor: Int::one(offset.width()), expr }]) }
+        if offset.is_zero() {
+            expr
+        } else {
+            self.sum(offset, &[Term { factor: Int::one(offset.width()), expr }])
+        }
     }
 
     /// `expr` plus a small number.
@@ -35,7 +45,11 @@ impl<'db> Analysis<'db> {
     }
 
     pub fn scale(self, expr: Expr<'db>, factor: Int) -> Expr<'db> {
-        if factor.is_one() { expr } else { self.sum(Int::zero(factor.width()), &[Term { factor, expr }]) }
+        if factor.is_one() {
+            expr
+        } else {
+            self.sum(Int::zero(factor.width()), &[Term { factor, expr }])
+        }
     }
 
     pub fn negate(self, expr: Expr<'db>) -> Expr<'db> {
@@ -53,7 +67,9 @@ impl<'db> Analysis<'db> {
         let (one, other) = (self.node(left), self.node(right));
         match () {
             () if left == right => Some(Int::zero(one.width)),
-            () if (one.stem, one.width) == (other.stem, other.width) => self.as_constant(self.subtract(left, right)),
+            () if (one.stem, one.width) == (other.stem, other.width) => {
+                self.as_constant(self.subtract(left, right))
+            }
             () => None,
         }
     }
@@ -66,7 +82,11 @@ impl<'db> Analysis<'db> {
                 Kind::Constant(value) => constant = constant + factor * *value,
                 Kind::Sum(value, inner) => {
                     constant = constant + factor * *value;
-                    terms.extend(inner.iter().map(|term| Term { factor: factor * term.factor, expr: term.expr }));
+                    terms.extend(
+                        inner
+                            .iter()
+                            .map(|term| Term { factor: factor * term.factor, expr: term.expr }),
+                    );
                 }
                 _ => terms.push(Term { factor, expr }),
             }
@@ -108,7 +128,10 @@ impl<'db> Analysis<'db> {
             match self.kind(expr) {
                 Kind::Recurrence(own, operands) if *own == id => {
                     columns.resize(columns.len().max(operands.len()), Terms::new());
-                    columns.iter_mut().zip(operands).for_each(|(column, &expr)| column.push(Term { factor, expr }));
+                    columns
+                        .iter_mut()
+                        .zip(operands)
+                        .for_each(|(column, &expr)| column.push(Term { factor, expr }));
                 }
                 _ if self.is_invariant(expr, id) => columns[0].push(Term { factor, expr }),
                 _ => return true,
@@ -147,7 +170,8 @@ impl<'db> Analysis<'db> {
         let (one, other) = (self.node(left), self.node(right));
         let light = one.weight.saturating_mul(other.weight) <= MAX_DISTRIBUTED_WEIGHT;
         let distribute = |constant: Int, terms: &[Term<'db>], by: Expr<'db>| {
-            let products = terms.iter().map(|term| Term { expr: self.multiply(term.expr, by), ..*term });
+            let products =
+                terms.iter().map(|term| Term { expr: self.multiply(term.expr, by), ..*term });
             let all: Terms<'db> = products.chain([Term { factor: constant, expr: by }]).collect();
             self.sum(Int::zero(one.width), &all)
         };
@@ -155,10 +179,13 @@ impl<'db> Analysis<'db> {
             (Kind::Constant(factor), _) => return self.scale(right, *factor),
             (_, Kind::Constant(factor)) => return self.scale(left, *factor),
             (Kind::Recurrence(id, operands), _) if other.depth < one.depth => {
-                let scaled: Operands<'db> = operands.iter().map(|&operand| self.multiply(operand, right)).collect();
+                let scaled: Operands<'db> =
+                    operands.iter().map(|&operand| self.multiply(operand, right)).collect();
                 return self.recurrence(*id, &scaled);
             }
-            (Kind::Recurrence(id, first), Kind::Recurrence(_, second)) if first.len() + second.len() <= MAX_DEGREE + 2 => {
+            (Kind::Recurrence(id, first), Kind::Recurrence(_, second))
+                if first.len() + second.len() <= MAX_DEGREE + 2 =>
+            {
                 return self.multiply_recurrences(*id, left, right, first.len() + second.len() - 1);
             }
             (Kind::Sum(constant, terms), _) if light => return distribute(*constant, terms, right),
@@ -174,19 +201,31 @@ impl<'db> Analysis<'db> {
     }
 
     /// The operands of a recurrence are the forward differences of its first values.
-    fn multiply_recurrences(self, id: LoopId, left: Expr<'db>, right: Expr<'db>, length: usize) -> Expr<'db> {
+    fn multiply_recurrences(
+        self,
+        id: LoopId,
+        left: Expr<'db>,
+        right: Expr<'db>,
+        length: usize,
+    ) -> Expr<'db> {
         let first_values = |expr: Expr<'db>| {
             let mut operands: Operands<'db> = self.kind(expr).operands().collect();
             std::iter::repeat_with(move || {
                 let value = operands[0];
-                (1..operands.len()).for_each(|next| operands[next - 1] = self.add(operands[next - 1], operands[next]));
+                (1..operands.len()).for_each(|next| {
+                    operands[next - 1] = self.add(operands[next - 1], operands[next])
+                });
                 value
             })
         };
-        let products = first_values(left).zip(first_values(right)).map(|(one, other)| self.multiply(one, other));
+        let products = first_values(left)
+            .zip(first_values(right))
+            .map(|(one, other)| self.multiply(one, other));
         let mut values: Operands<'db> = products.take(length).collect();
         for done in 1..length {
-            (done..length).rev().for_each(|at| values[at] = self.subtract(values[at], values[at - 1]));
+            (done..length)
+                .rev()
+                .for_each(|at| values[at] = self.subtract(values[at], values[at - 1]));
         }
         self.recurrence(id, &values)
     }

@@ -23,15 +23,22 @@ pub(super) type Facts<'db> = Arc<Vec<Arc<Polynomial<'db>>>>;
 pub(super) fn facts<'db>(db: &'db dyn Database, scope: Scope<'db>, block: BlockId) -> Facts<'db> {
     let analysis = Analysis::of(db, scope);
     let (flow, id) = (analysis.flow, analysis.flow.loops.innermost(block));
-    let is_around = |&above: &BlockId| flow.loops.innermost(above).is_none_or(|other| flow.loops.contains(other, block));
-    let Some(above) = flow.dominators.ancestors(block).skip(1).find(is_around) else { return Facts::default() };
+    let is_around = |&above: &BlockId| {
+        flow.loops.innermost(above).is_none_or(|other| flow.loops.contains(other, block))
+    };
+    let Some(above) = flow.dominators.ancestors(block).skip(1).find(is_around) else {
+        return Facts::default();
+    };
     let mut conditions = Vec::new();
     analysis.conditions_assumed(above, &mut conditions);
     analysis.conditions_at_start(block, &mut conditions);
     // In an innermost loop, a test of loaded data says nothing about any counter or count.
     if id.is_some_and(|id| flow.loops.is_leaf(id) && flow.loops[id].header != block) {
         let is_counter = |value| analysis.variations()[value] == Variation::Phis;
-        conditions.retain(|condition| is_counter(condition.left) || matches!(condition.right, Operand::Value(right) if is_counter(right)));
+        conditions.retain(|condition| {
+            is_counter(condition.left)
+                || matches!(condition.right, Operand::Value(right) if is_counter(right))
+        });
     }
     let inherited = with_stack(|| facts(db, scope, above));
     if conditions.is_empty() {
@@ -58,13 +65,18 @@ impl<'db> Prover<'db> {
         let Condition { predicate, left, right: Operand::Value(right) } = condition else { return };
         let Some(sides) = self.analysis.sides(condition) else { return };
         let width = self.analysis.width(sides.0);
-        let counts = self.analysis.node(sides.0).has_recurrence || self.analysis.node(sides.1).has_recurrence;
+        let counts = self.analysis.node(sides.0).has_recurrence
+            || self.analysis.node(sides.1).has_recurrence;
         let readings: &[bool] = match predicate {
             Predicate::Eq | Predicate::Ne if counts => &[false, true],
             _ => &[predicate.is_signed()],
         };
         for &signed in readings {
-            let Some((left, right)) = self.lift_value(left, signed).zip(self.lift_value(right, signed)) else { return };
+            let Some((left, right)) =
+                self.lift_value(left, signed).zip(self.lift_value(right, signed))
+            else {
+                return;
+            };
             let gaps = [left.clone().add(&right, -1), right.clone().add(&left, -1)];
             for (gap, is_greater) in gaps.into_iter().zip([true, false]) {
                 let holds = |gap: &Polynomial<'db>| match predicate {
@@ -72,13 +84,17 @@ impl<'db> Prover<'db> {
                     Predicate::Ne => self.prove_briefly(gap),
                     _ => predicate.is_greater() == is_greater,
                 };
-                let fact = gap.filter(holds).and_then(|gap| gap.plus(-i128::from(predicate.is_strict())));
+                let fact =
+                    gap.filter(holds).and_then(|gap| gap.plus(-i128::from(predicate.is_strict())));
                 fact.into_iter().for_each(|fact| self.add_fact(fact));
             }
             // A side that flags took apart is known to fit its type, which its parts do not show.
             let (least, greatest) = limits(width, signed);
             for side in [left, right].into_iter().filter(|side| side.terms.len() > 1) {
-                for room in [Polynomial::constant(greatest).add(&side, -1), side.plus(-least)].into_iter().flatten() {
+                for room in [Polynomial::constant(greatest).add(&side, -1), side.plus(-least)]
+                    .into_iter()
+                    .flatten()
+                {
                     if !self.is_evident(&room) {
                         self.add_fact(room);
                     }

@@ -20,7 +20,11 @@ impl<'db> Prover<'db> {
         let analysis = self.analysis;
         match analysis.kind(expr) {
             _ if analysis.width(expr) > MAX_WIDTH => None,
-            Kind::Constant(value) => Some(Polynomial::constant(if signed { value.signed() } else { value.unsigned() as i128 })),
+            Kind::Constant(value) => Some(Polynomial::constant(if signed {
+                value.signed()
+            } else {
+                value.unsigned() as i128
+            })),
             Kind::Unknown(_) => Some(self.atom(expr, signed)),
             _ => self.lift_wide(analysis.resize(expr, Int::MAX_WIDTH, signed)),
         }
@@ -40,21 +44,36 @@ impl<'db> Prover<'db> {
     /// Extension has taken apart all that cannot wrap, so what it left is exact.
     fn lift_wide(&mut self, expr: Expr<'db>) -> Option<Polynomial<'db>> {
         let analysis = self.analysis;
-        let number = |value: Int| Some(value.signed()).filter(|number| number.unsigned_abs() >> MAX_FACTOR_BITS == 0);
+        let number = |value: Int| {
+            Some(value.signed()).filter(|number| number.unsigned_abs() >> MAX_FACTOR_BITS == 0)
+        };
         match analysis.kind(expr) {
             Kind::Constant(value) => Some(Polynomial::constant(number(*value)?)),
-            Kind::Sum(constant, terms) => terms.iter().try_fold(Polynomial::constant(number(*constant)?), |total, term| {
-                total.add(&self.lift_wide(term.expr)?, number(term.factor)?)
-            }),
+            Kind::Sum(constant, terms) => {
+                terms.iter().try_fold(Polynomial::constant(number(*constant)?), |total, term| {
+                    total.add(&self.lift_wide(term.expr)?, number(term.factor)?)
+                })
+            }
             Kind::Apply(Function::Product, factors) => {
-                factors.iter().try_fold(Polynomial::constant(1), |product, &factor| product.multiply(&self.lift_wide(factor)?))
+                factors.iter().try_fold(Polynomial::constant(1), |product, &factor| {
+                    product.multiply(&self.lift_wide(factor)?)
+                })
             }
             Kind::Recurrence(id, operands) if operands.len() == 2 => {
-                let iteration = Polynomial::product(&[Atom { expr: analysis.iteration_number(*id), signed: false }]);
-                self.lift_wide(operands[0])?.add(&self.lift_wide(operands[1])?.multiply(&iteration)?, 1)
+                let iteration = Polynomial::product(&[Atom {
+                    expr: analysis.iteration_number(*id),
+                    signed: false,
+                }]);
+                self.lift_wide(operands[0])?
+                    .add(&self.lift_wide(operands[1])?.multiply(&iteration)?, 1)
             }
-            Kind::Apply(Function::Extend { signed }, operands) if analysis.width(operands[0]) <= MAX_WIDTH => {
-                Some(self.lift_sum(operands[0], *signed).unwrap_or_else(|| self.atom(operands[0], *signed)))
+            Kind::Apply(Function::Extend { signed }, operands)
+                if analysis.width(operands[0]) <= MAX_WIDTH =>
+            {
+                Some(
+                    self.lift_sum(operands[0], *signed)
+                        .unwrap_or_else(|| self.atom(operands[0], *signed)),
+                )
             }
             _ => None,
         }
@@ -66,11 +85,13 @@ impl<'db> Prover<'db> {
         (self.nested_sums < MAX_NESTED_SUMS).then_some(())?;
         self.nested_sums += 1;
         let mut attempt = |terms_signed: bool| {
-            let exact = terms.iter().try_fold(Polynomial::constant(constant.signed()), |total, term| {
-                total.add(&self.lift(term.expr, terms_signed)?, term.factor.signed())
-            })?;
+            let exact =
+                terms.iter().try_fold(Polynomial::constant(constant.signed()), |total, term| {
+                    total.add(&self.lift(term.expr, terms_signed)?, term.factor.signed())
+                })?;
             let (least, greatest) = limits(constant.width(), signed);
-            let fits = self.prove_briefly(&exact.clone().plus(-least)?) && self.prove_briefly(&Polynomial::constant(greatest).add(&exact, -1)?);
+            let fits = self.prove_briefly(&exact.clone().plus(-least)?)
+                && self.prove_briefly(&Polynomial::constant(greatest).add(&exact, -1)?);
             fits.then_some(exact)
         };
         let exact = attempt(signed).or_else(|| attempt(!signed));
@@ -88,40 +109,78 @@ impl<'db> Prover<'db> {
     pub(super) fn axioms(&mut self, atom: Atom<'db>) -> Vec<Polynomial<'db>> {
         let (analysis, own) = (self.analysis, Polynomial::product(&[atom]));
         let mut axioms = Vec::new();
-        let mut at_most = |upper: Option<Polynomial<'db>>, slack: i128| axioms.extend(upper.and_then(|upper| upper.add(&own, -1)?.plus(slack)));
+        let mut at_most = |upper: Option<Polynomial<'db>>, slack: i128| {
+            axioms.extend(upper.and_then(|upper| upper.add(&own, -1)?.plus(slack)))
+        };
         match analysis.kind(atom.expr) {
-            Kind::Recurrence(id, _) if !atom.signed && atom.expr == analysis.iteration_number(*id) => {
+            Kind::Recurrence(id, _)
+                if !atom.signed && atom.expr == analysis.iteration_number(*id) =>
+            {
                 let count = analysis.lower().and_then(|basic| basic.trip_count(*id).symbolic_max);
                 at_most(count.and_then(|count| self.lift(count, false)), 0);
             }
             Kind::Apply(Function::Remainder, operands) if !atom.signed => {
                 at_most(self.lift(operands[0], false), 0);
-                at_most(analysis.range(operands[1]).is_non_zero().then(|| self.lift(operands[1], false)).flatten(), -1);
+                at_most(
+                    analysis
+                        .range(operands[1])
+                        .is_non_zero()
+                        .then(|| self.lift(operands[1], false))
+                        .flatten(),
+                    -1,
+                );
             }
             Kind::Apply(Function::Divide | Function::ShiftRight, operands) if !atom.signed => {
                 let dividend = self.lift(operands[0], false);
-                match analysis.as_applied(atom.expr, Function::Divide).and_then(|_| analysis.as_constant(operands[1])) {
-                    Some(divisor) => axioms.extend(dividend.and_then(|dividend| between(&dividend, &own, divisor, false)).into_iter().flatten()),
+                match analysis
+                    .as_applied(atom.expr, Function::Divide)
+                    .and_then(|_| analysis.as_constant(operands[1]))
+                {
+                    Some(divisor) => axioms.extend(
+                        dividend
+                            .and_then(|dividend| between(&dividend, &own, divisor, false))
+                            .into_iter()
+                            .flatten(),
+                    ),
                     None => at_most(dividend, 0),
                 }
             }
             Kind::Apply(Function::Extreme { greatest, .. }, _) => {
                 let sign = if *greatest { 1 } else { -1 };
                 let cases = self.cases(atom).unwrap_or_default();
-                axioms.extend(cases.iter().filter_map(|case| Polynomial::constant(0).add(&own, sign)?.add(case, -sign)));
+                axioms.extend(
+                    cases.iter().filter_map(|case| {
+                        Polynomial::constant(0).add(&own, sign)?.add(case, -sign)
+                    }),
+                );
             }
             Kind::Unknown(value) if self.reads_operands(*value) => {
                 let data = &analysis.body()[*value];
                 match (&data.op, atom.signed) {
-                    (Op::Binary(BinaryOp::And), false) => data.operands.iter().for_each(|&operand| at_most(self.lift_value(operand, false), 0)),
-                    (Op::Binary(BinaryOp::LShr), false) => at_most(self.lift_value(data.operands[0], false), 0),
-                    (Op::Binary(op @ (BinaryOp::SDiv | BinaryOp::AShr)), signed) if signed || analysis.range(atom.expr).is_non_negative() => {
-                        let divisor = analysis.body().as_int(data.operands[1]).and_then(|by| match op {
-                            BinaryOp::SDiv => (by.signed() > 0).then_some(by),
-                            _ => (by.unsigned() < by.width().into()).then(|| Int::new(by.width(), 1 << by.unsigned())),
-                        });
+                    (Op::Binary(BinaryOp::And), false) => data
+                        .operands
+                        .iter()
+                        .for_each(|&operand| at_most(self.lift_value(operand, false), 0)),
+                    (Op::Binary(BinaryOp::LShr), false) => {
+                        at_most(self.lift_value(data.operands[0], false), 0)
+                    }
+                    (Op::Binary(op @ (BinaryOp::SDiv | BinaryOp::AShr)), signed)
+                        if signed || analysis.range(atom.expr).is_non_negative() =>
+                    {
+                        let divisor =
+                            analysis.body().as_int(data.operands[1]).and_then(|by| match op {
+                                BinaryOp::SDiv => (by.signed() > 0).then_some(by),
+                                _ => (by.unsigned() < by.width().into())
+                                    .then(|| Int::new(by.width(), 1 << by.unsigned())),
+                            });
                         let both = self.lift_value(data.operands[0], true).zip(divisor);
-                        axioms.extend(both.and_then(|(dividend, by)| between(&dividend, &own, by, *op == BinaryOp::SDiv)).into_iter().flatten());
+                        axioms.extend(
+                            both.and_then(|(dividend, by)| {
+                                between(&dividend, &own, by, *op == BinaryOp::SDiv)
+                            })
+                            .into_iter()
+                            .flatten(),
+                        );
                     }
                     _ => {}
                 }
@@ -134,22 +193,35 @@ impl<'db> Prover<'db> {
     /// Whether `value` is an instruction whose operands can be lifted in its place.
     fn reads_operands(&self, value: ValueId) -> bool {
         let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
-        data.block.is_some_and(|block| analysis.flow.dominators.is_reachable(block) && data.operands.iter().all(|&operand| analysis.is_in_scope(operand, block)))
+        data.block.is_some_and(|block| {
+            analysis.flow.dominators.is_reachable(block)
+                && data.operands.iter().all(|&operand| analysis.is_in_scope(operand, block))
+        })
     }
 
     /// Polynomials of which `atom` is always one.
     pub(super) fn cases(&mut self, atom: Atom<'db>) -> Option<Vec<Polynomial<'db>>> {
         let analysis = self.analysis;
         match analysis.kind(atom.expr) {
-            Kind::Apply(Function::Extreme { signed, .. }, operands) if operands.len() <= MAX_CASES => {
-                let reads_alike = *signed == atom.signed || analysis.range(atom.expr).is_non_negative();
-                reads_alike.then(|| operands.iter().map(|&operand| self.lift(operand, *signed)).collect())?
+            Kind::Apply(Function::Extreme { signed, .. }, operands)
+                if operands.len() <= MAX_CASES =>
+            {
+                let reads_alike =
+                    *signed == atom.signed || analysis.range(atom.expr).is_non_negative();
+                reads_alike.then(|| {
+                    operands.iter().map(|&operand| self.lift(operand, *signed)).collect()
+                })?
             }
             Kind::Unknown(value) if self.reads_operands(*value) => {
                 let data = &analysis.body()[*value];
                 let arms = match data.op {
                     Op::Select => &data.operands[1..],
-                    Op::Phi if data.operands.len() <= MAX_CASES && analysis.is_forward_merge(*value) => &data.operands[..],
+                    Op::Phi
+                        if data.operands.len() <= MAX_CASES
+                            && analysis.is_forward_merge(*value) =>
+                    {
+                        &data.operands[..]
+                    }
                     _ => return None,
                 };
                 arms.iter().map(|&arm| self.lift_value(arm, atom.signed)).collect()
@@ -160,8 +232,16 @@ impl<'db> Prover<'db> {
 }
 
 /// How far `quotient * divisor` can be from `dividend`, on each side.
-fn between<'db>(dividend: &Polynomial<'db>, quotient: &Polynomial<'db>, divisor: Int, may_round_up: bool) -> Option<[Polynomial<'db>; 2]> {
+fn between<'db>(
+    dividend: &Polynomial<'db>,
+    quotient: &Polynomial<'db>,
+    divisor: Int,
+    may_round_up: bool,
+) -> Option<[Polynomial<'db>; 2]> {
     let divisor = i128::try_from(divisor.unsigned()).ok()?;
     let rest = dividend.clone().add(quotient, -divisor)?;
-    Some([Polynomial::constant(divisor - 1).add(&rest, -1)?, rest.plus(if may_round_up { divisor - 1 } else { 0 })?])
+    Some([
+        Polynomial::constant(divisor - 1).add(&rest, -1)?,
+        rest.plus(if may_round_up { divisor - 1 } else { 0 })?,
+    ])
 }

@@ -55,7 +55,10 @@ impl<'db> Polynomial<'db> {
     pub(super) fn product(atoms: &[Atom<'db>]) -> Self {
         match atoms {
             [] => Polynomial::constant(1),
-            _ => Polynomial { constant: 0, terms: smallvec::smallvec![Monomial { factor: 1, atoms: atoms.into() }] },
+            _ => Polynomial {
+                constant: 0,
+                terms: smallvec::smallvec![Monomial { factor: 1, atoms: atoms.into() }],
+            },
         }
     }
 
@@ -85,7 +88,8 @@ impl<'db> Polynomial<'db> {
         let mut total = Polynomial::constant(0).add(self, other.constant)?;
         for term in &other.terms {
             let mut part = self.clone();
-            part.terms.push(Monomial { factor: std::mem::take(&mut part.constant), atoms: Atoms::new() });
+            part.terms
+                .push(Monomial { factor: std::mem::take(&mut part.constant), atoms: Atoms::new() });
             for own in &mut part.terms {
                 own.atoms.extend_from_slice(&term.atoms);
                 (own.atoms.len() <= MAX_DEGREE).then_some(())?;
@@ -96,16 +100,25 @@ impl<'db> Polynomial<'db> {
     }
 
     /// Replaces all atoms at once.
-    pub(super) fn substitute(&self, mut replace: impl FnMut(Atom<'db>) -> Option<Self>) -> Option<Self> {
+    pub(super) fn substitute(
+        &self,
+        mut replace: impl FnMut(Atom<'db>) -> Option<Self>,
+    ) -> Option<Self> {
         self.terms.iter().try_fold(Polynomial::constant(self.constant), |total, term| {
             let first = replace(term.atoms[0])?;
-            total.add(&term.atoms[1..].iter().try_fold(first, |product, &atom| product.multiply(&replace(atom)?))?, term.factor)
+            total.add(
+                &term.atoms[1..]
+                    .iter()
+                    .try_fold(first, |product, &atom| product.multiply(&replace(atom)?))?,
+                term.factor,
+            )
         })
     }
 
     /// A polynomial with smaller factors that is negative exactly when this one is.
     pub(super) fn reduced(mut self) -> Self {
-        let common = self.terms.iter().fold(0, |common, term| greatest_common_divisor(common, term.factor));
+        let common =
+            self.terms.iter().fold(0, |common, term| greatest_common_divisor(common, term.factor));
         if common > 1 {
             self.terms.iter_mut().for_each(|term| term.factor /= common);
             self.constant = self.constant.div_euclid(common);

@@ -33,26 +33,50 @@ type Sides<'db> = Option<(Polynomial<'db>, Polynomial<'db>)>;
 
 impl<'db> Prover<'db> {
     pub(super) fn at(analysis: Analysis<'db>, block: BlockId) -> Self {
-        Prover::with_facts(analysis, Arc::clone(facts(analysis.db, analysis.within(None).scope, block)))
+        Prover::with_facts(
+            analysis,
+            Arc::clone(facts(analysis.db, analysis.within(None).scope, block)),
+        )
     }
 
     pub(super) fn with_facts(analysis: Analysis<'db>, facts: Facts<'db>) -> Self {
-        Prover { analysis, facts, nested_sums: 0, fuel: FUEL, inductions: 2, bounds: SmallVec::new(), axioms: Vec::new() }
+        Prover {
+            analysis,
+            facts,
+            nested_sums: 0,
+            fuel: FUEL,
+            inductions: 2,
+            bounds: SmallVec::new(),
+            axioms: Vec::new(),
+        }
     }
 
     /// Whether the sides that `lift` gives for a signedness compare so.
-    pub(super) fn compare(&mut self, predicate: Predicate, mut lift: impl FnMut(&mut Self, bool) -> Sides<'db>) -> bool {
+    pub(super) fn compare(
+        &mut self,
+        predicate: Predicate,
+        mut lift: impl FnMut(&mut Self, bool) -> Sides<'db>,
+    ) -> bool {
         let mut ordered = |prover: &mut Self, predicate: Predicate, signed: bool| {
             let Some((left, right)) = lift(prover, signed) else { return false };
             let (low, high) = if predicate.is_greater() { (right, left) } else { (left, right) };
             // Signed order is unsigned order too if the lower side is not negative.
-            let goal = high.add(&low, -1).and_then(|gap| gap.plus(-i128::from(predicate.is_strict())));
-            (signed == predicate.is_signed() || prover.prove_briefly(&low)) && goal.is_some_and(|goal| prover.prove(&goal))
+            let goal =
+                high.add(&low, -1).and_then(|gap| gap.plus(-i128::from(predicate.is_strict())));
+            (signed == predicate.is_signed() || prover.prove_briefly(&low))
+                && goal.is_some_and(|goal| prover.prove(&goal))
         };
         match predicate {
-            Predicate::Eq => ordered(self, Predicate::Ule, false) && ordered(self, Predicate::Uge, false),
-            Predicate::Ne => [Predicate::Ult, Predicate::Slt, Predicate::Ugt, Predicate::Sgt].into_iter().any(|order| ordered(self, order, order.is_signed())),
-            _ => ordered(self, predicate, predicate.is_signed()) || !predicate.is_signed() && ordered(self, predicate, true),
+            Predicate::Eq => {
+                ordered(self, Predicate::Ule, false) && ordered(self, Predicate::Uge, false)
+            }
+            Predicate::Ne => [Predicate::Ult, Predicate::Slt, Predicate::Ugt, Predicate::Sgt]
+                .into_iter()
+                .any(|order| ordered(self, order, order.is_signed())),
+            _ => {
+                ordered(self, predicate, predicate.is_signed())
+                    || !predicate.is_signed() && ordered(self, predicate, true)
+            }
         }
     }
 
@@ -91,12 +115,14 @@ impl<'db> Prover<'db> {
     fn extremes(&mut self, polynomial: &Polynomial<'db>) -> (Option<i128>, Option<i128>) {
         let mut total = (Some(polynomial.constant), Some(polynomial.constant));
         for term in &polynomial.terms {
-            let all: SmallVec<[(i128, i128); 3]> = term.atoms.iter().map(|&atom| self.bounds_of(atom)).collect();
-            let (low, high) = match all.iter().copied().try_fold((term.factor, term.factor), multiply_bounds) {
-                Some((low, high)) => (Some(low), Some(high)),
-                None if all.iter().any(|bounds| bounds.0 < 0) => (None, None),
-                None => ((term.factor > 0).then_some(0), (term.factor < 0).then_some(0)),
-            };
+            let all: SmallVec<[(i128, i128); 3]> =
+                term.atoms.iter().map(|&atom| self.bounds_of(atom)).collect();
+            let (low, high) =
+                match all.iter().copied().try_fold((term.factor, term.factor), multiply_bounds) {
+                    Some((low, high)) => (Some(low), Some(high)),
+                    None if all.iter().any(|bounds| bounds.0 < 0) => (None, None),
+                    None => ((term.factor > 0).then_some(0), (term.factor < 0).then_some(0)),
+                };
             let add = |sum: Option<i128>, part: Option<i128>| sum?.checked_add(part?);
             total = (add(total.0, low), add(total.1, high));
         }
@@ -115,17 +141,28 @@ impl<'db> Prover<'db> {
             _ => self.fuel -= 1,
         }
         // What varies most, or is built from the rest, goes first.
-        let rank = |atom: &Atom<'db>| (self.analysis.node(atom.expr).depth, self.analysis.node(atom.expr).height);
+        let rank = |atom: &Atom<'db>| {
+            (self.analysis.node(atom.expr).depth, self.analysis.node(atom.expr).height)
+        };
         let mut terms: SmallVec<[&Monomial<'db>; 4]> = goal.terms.iter().collect();
         terms.sort_by_key(|term| std::cmp::Reverse(term.atoms.iter().map(rank).max()));
         let facts = Arc::clone(&self.facts);
         for (position, &term) in terms.iter().enumerate().take(if depth > 2 { 2 } else { 4 }) {
-            let mentions = |fact: &&Arc<Polynomial<'db>>| fact.atoms().any(|atom| term.atoms.iter().any(|own| own.expr == atom.expr));
-            if facts.iter().rev().filter(mentions).any(|fact| self.eliminate(goal, term, fact, depth)) {
+            let mentions = |fact: &&Arc<Polynomial<'db>>| {
+                fact.atoms().any(|atom| term.atoms.iter().any(|own| own.expr == atom.expr))
+            };
+            if facts
+                .iter()
+                .rev()
+                .filter(mentions)
+                .any(|fact| self.eliminate(goal, term, fact, depth))
+            {
                 return true;
             }
             for &atom in &term.atoms {
-                if self.axioms_of(atom).iter().any(|axiom| self.eliminate(goal, term, axiom, depth)) || self.split(goal, atom, depth) {
+                if self.axioms_of(atom).iter().any(|axiom| self.eliminate(goal, term, axiom, depth))
+                    || self.split(goal, atom, depth)
+                {
                     return true;
                 }
             }
@@ -148,7 +185,13 @@ impl<'db> Prover<'db> {
     }
 
     /// Takes from the goal a multiple of `fact` that cancels `term`, and proves the rest.
-    fn eliminate(&mut self, goal: &Polynomial<'db>, term: &Monomial<'db>, fact: &Polynomial<'db>, depth: u32) -> bool {
+    fn eliminate(
+        &mut self,
+        goal: &Polynomial<'db>,
+        term: &Monomial<'db>,
+        fact: &Polynomial<'db>,
+        depth: u32,
+    ) -> bool {
         let mut rest = || {
             let renamed;
             let mut fact = fact;
@@ -156,14 +199,20 @@ impl<'db> Prover<'db> {
                 renamed = fact.substitute(|atom| Some(self.atom(atom.expr, atom.signed)))?;
                 fact = &renamed;
             }
-            let mut alike = fact.terms.iter().filter(|other| (other.factor > 0) == (term.factor > 0));
+            let mut alike =
+                fact.terms.iter().filter(|other| (other.factor > 0) == (term.factor > 0));
             let (other, extra) = alike.find_map(|other| Some((other, term.without(other)?)))?;
             extra.iter().all(|&atom| self.bounds_of(atom).0 >= 0).then_some(())?;
             let common = greatest_common_divisor(term.factor, other.factor);
-            let (own, theirs) = (other.factor.checked_abs()? / common, term.factor.checked_abs()? / common);
+            let (own, theirs) =
+                (other.factor.checked_abs()? / common, term.factor.checked_abs()? / common);
             // An integer is not negative if `own` times it is above `-own`.
             let scaled = Polynomial::constant(own - 1).add(goal, own)?;
-            if extra.is_empty() { scaled.add(fact, -theirs) } else { scaled.add(&fact.multiply(&Polynomial::product(&extra))?, -theirs) }
+            if extra.is_empty() {
+                scaled.add(fact, -theirs)
+            } else {
+                scaled.add(&fact.multiply(&Polynomial::product(&extra))?, -theirs)
+            }
         };
         rest().is_some_and(|rest| self.search(&rest.reduced(), depth - 1))
     }
@@ -171,7 +220,9 @@ impl<'db> Prover<'db> {
     fn split(&mut self, goal: &Polynomial<'db>, atom: Atom<'db>, depth: u32) -> bool {
         self.cases(atom).is_some_and(|cases| {
             cases.iter().all(|case| {
-                let replaced = goal.substitute(|other| Some(if other == atom { case.clone() } else { Polynomial::product(&[other]) }));
+                let replaced = goal.substitute(|other| {
+                    Some(if other == atom { case.clone() } else { Polynomial::product(&[other]) })
+                });
                 replaced.is_some_and(|replaced| self.search(&replaced, depth - 1))
             })
         })
@@ -181,11 +232,17 @@ impl<'db> Prover<'db> {
     fn induction(&mut self, goal: &Polynomial<'db>) -> bool {
         let (analysis, loops) = (self.analysis, &self.analysis.flow.loops);
         let depth = goal.atoms().map(|atom| analysis.node(atom.expr).depth).max();
-        let Some(id) = loops.ancestors(analysis.scope.within).find(|&id| Some(loops[id].depth) == depth) else { return false };
+        let Some(id) =
+            loops.ancestors(analysis.scope.within).find(|&id| Some(loops[id].depth) == depth)
+        else {
+            return false;
+        };
         let (header, Some(latch)) = (loops[id].header, loops[id].latch()) else { return false };
         let is_carried = |atom: Atom<'db>| match *analysis.kind(atom.expr) {
             _ if analysis.is_invariant(atom.expr, id) => true,
-            Kind::Unknown(value) => analysis.body()[value].is_phi() && analysis.body()[value].block == Some(header),
+            Kind::Unknown(value) => {
+                analysis.body()[value].is_phi() && analysis.body()[value].block == Some(header)
+            }
             _ => analysis.as_affine(atom.expr, id).is_some(),
         };
         if !goal.atoms().all(is_carried) {
@@ -193,7 +250,8 @@ impl<'db> Prover<'db> {
         }
         [false, true].into_iter().all(|again| {
             let mut prover = Prover::at(analysis.within(id), if again { latch } else { header });
-            (prover.fuel, prover.inductions) = (self.fuel, if again { 0 } else { self.inductions - 1 });
+            (prover.fuel, prover.inductions) =
+                (self.fuel, if again { 0 } else { self.inductions - 1 });
             if again {
                 let mut conditions = Vec::new();
                 analysis.conditions_assumed(latch, &mut conditions);
@@ -201,7 +259,9 @@ impl<'db> Prover<'db> {
                 conditions.into_iter().for_each(|condition| prover.assume(condition));
                 prover.add_fact(goal.clone());
             }
-            let proved = goal.substitute(|atom| prover.carried(atom, id, again)).is_some_and(|goal| prover.deepen(&goal));
+            let proved = goal
+                .substitute(|atom| prover.carried(atom, id, again))
+                .is_some_and(|goal| prover.deepen(&goal));
             self.fuel = prover.fuel;
             proved
         })
@@ -214,10 +274,13 @@ impl<'db> Prover<'db> {
             _ if analysis.is_invariant(atom.expr, id) => Some(self.atom(atom.expr, atom.signed)),
             Kind::Unknown(phi) => {
                 let (first, carried) = analysis.start_and_next(phi, id)?;
-                let value = Some(if next { carried } else { first }).filter(|&value| analysis.is_in_scope(value, analysis.flow.loops[id].header))?;
+                let value = Some(if next { carried } else { first })
+                    .filter(|&value| analysis.is_in_scope(value, analysis.flow.loops[id].header))?;
                 self.lift_value(value, atom.signed)
             }
-            _ if next && !atom.signed && atom.expr == analysis.iteration_number(id) => Polynomial::product(&[atom]).plus(1),
+            _ if next && !atom.signed && atom.expr == analysis.iteration_number(id) => {
+                Polynomial::product(&[atom]).plus(1)
+            }
             _ => {
                 let (start, step) = analysis.as_affine(atom.expr, id)?;
                 self.lift(if next { analysis.add(atom.expr, step) } else { start }, atom.signed)

@@ -29,7 +29,9 @@ impl<'db> Analysis<'db> {
         let here = self.within(self.flow.loop_of(value).or(self.scope.within));
         let evolution = self.evolution(value);
         let mut range = here.range(evolution.expr);
-        if range.as_single().is_some() || matches!(self.kind(evolution.expr), Kind::Unknown(own) if *own == value) {
+        if range.as_single().is_some()
+            || matches!(self.kind(evolution.expr), Kind::Unknown(own) if *own == value)
+        {
             return range;
         }
         range = range.intersect(self.range_from_instruction(value));
@@ -38,7 +40,8 @@ impl<'db> Analysis<'db> {
             && let Some((start, step)) = self.as_affine(evolution.expr, id)
             && self.body()[value].block == Some(self.flow.loops[id].header)
         {
-            range = range.intersect(one_sided(here.range(start), here.range(step), evolution.no_wrap));
+            range =
+                range.intersect(one_sided(here.range(start), here.range(step), evolution.no_wrap));
         }
         range
     }
@@ -49,12 +52,14 @@ impl<'db> Analysis<'db> {
             Kind::Constant(value) => Range::single(*value),
             Kind::Unknown(value) => self.range_of_unknown(*value),
             Kind::Sum(constant, terms) => {
-                let ranges: SmallVec<[_; 3]> = terms.iter().map(|term| (term.factor, self.range(term.expr))).collect();
+                let ranges: SmallVec<[_; 3]> =
+                    terms.iter().map(|term| (term.factor, self.range(term.expr))).collect();
                 Range::sum(*constant, &ranges)
             }
             Kind::Recurrence(id, operands) => self.range_of_recurrence(expr, *id, operands),
             Kind::Apply(function, operands) => {
-                let ranges: SmallVec<[_; 3]> = operands.iter().map(|&operand| self.range(operand)).collect();
+                let ranges: SmallVec<[_; 3]> =
+                    operands.iter().map(|&operand| self.range(operand)).collect();
                 function.range(width, &ranges)
             }
         }
@@ -68,8 +73,17 @@ impl<'db> Analysis<'db> {
             range = range.intersect(after_steps(start, step, most));
         }
         if operands.len() == 2 {
-            for signed in [false, true].into_iter().filter(|&signed| range.bounds(signed) == Range::full(width).with_zeros(range.zeros).bounds(signed)).collect::<SmallVec<[_; 2]>>() {
-                let no_wrap = self.stays_in_range(expr, signed).map_or(NoWrap::empty(), |step_signed| NoWrap::of(signed, step_signed));
+            for signed in [false, true]
+                .into_iter()
+                .filter(|&signed| {
+                    range.bounds(signed)
+                        == Range::full(width).with_zeros(range.zeros).bounds(signed)
+                })
+                .collect::<SmallVec<[_; 2]>>()
+            {
+                let no_wrap = self
+                    .stays_in_range(expr, signed)
+                    .map_or(NoWrap::empty(), |step_signed| NoWrap::of(signed, step_signed));
                 range = range.intersect(one_sided(start, step, no_wrap));
             }
         }
@@ -79,12 +93,16 @@ impl<'db> Analysis<'db> {
 
 /// Where up to `most` steps can lead.
 pub(super) fn after_steps(start: Range, step: Range, most: u128) -> Range {
-    let travel = step.numbers(true).zip(most.try_into().ok()).and_then(|(step, most)| multiply_bounds(step, (0, most)));
+    let travel = step
+        .numbers(true)
+        .zip(most.try_into().ok())
+        .and_then(|(step, most)| multiply_bounds(step, (0, most)));
     let along = |signed| {
         let (start, travel) = start.numbers(signed).zip(travel)?;
         start.0.checked_add(travel.0).zip(start.1.checked_add(travel.1))
     };
-    Range::of_numbers(start.width(), along(false)).intersect(Range::of_numbers(start.width(), along(true)))
+    Range::of_numbers(start.width(), along(false))
+        .intersect(Range::of_numbers(start.width(), along(true)))
 }
 
 /// Where steps that do not wrap can lead.
@@ -117,18 +135,26 @@ impl Function {
                 let (one, other) = (all.bounds(signed), next.bounds(signed));
                 all.union(next).limit((at(one.0, other.0), at(one.1, other.1))).with_zeros(0)
             }),
-            Function::Divide | Function::ShiftRight => Range::arc(at(first.unsigned.0, last.unsigned.1), at(first.unsigned.1, last.unsigned.0)),
-            Function::Remainder if last.is_non_zero() => Range::arc(zero, first.unsigned.1.min(last.unsigned.1 - Int::one(width))),
+            Function::Divide | Function::ShiftRight => Range::arc(
+                at(first.unsigned.0, last.unsigned.1),
+                at(first.unsigned.1, last.unsigned.0),
+            ),
+            Function::Remainder if last.is_non_zero() => {
+                Range::arc(zero, first.unsigned.1.min(last.unsigned.1 - Int::one(width)))
+            }
             Function::Remainder => Range::arc(zero, first.unsigned.1),
             Function::Power => match (first.as_single().and_then(Int::exact_log2), last.unsigned) {
-                (Some(bits), (low, high)) if high.unsigned().saturating_mul(bits.into()) < width.into() => {
+                (Some(bits), (low, high))
+                    if high.unsigned().saturating_mul(bits.into()) < width.into() =>
+                {
                     Range::arc(at(first.unsigned.0, low), at(first.unsigned.0, high))
                 }
                 _ => Range::full(width),
             },
-            Function::BitLength | Function::SquareRoot => {
-                Range::arc(self.evaluate(width, &[first.unsigned.0]), self.evaluate(width, &[first.unsigned.1]))
-            }
+            Function::BitLength | Function::SquareRoot => Range::arc(
+                self.evaluate(width, &[first.unsigned.0]),
+                self.evaluate(width, &[first.unsigned.1]),
+            ),
         }
     }
 }

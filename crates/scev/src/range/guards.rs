@@ -27,10 +27,13 @@ struct Bound<'db> {
 fn bounds<'db>(db: &'db dyn Database, scope: Scope<'db>, id: LoopId) -> Vec<Bound<'db>> {
     let analysis = Analysis::of(db, scope);
     let (flow, parent) = (analysis.flow, analysis.flow.loops[id].parent);
-    let mut all = parent.map_or(Vec::new(), |parent| with_stack(|| bounds(db, scope, parent)).to_vec());
+    let mut all =
+        parent.map_or(Vec::new(), |parent| with_stack(|| bounds(db, scope, parent)).to_vec());
     let above = flow.dominators.ancestors(flow.loops[id].header).skip(1);
-    let above = above.take_while(|&block| parent.is_none_or(|parent| flow.loops.contains(parent, block)));
-    let mut blocks: Vec<_> = above.take(MAX_BLOCKS).filter(|&block| flow.loops.innermost(block) == parent).collect();
+    let above =
+        above.take_while(|&block| parent.is_none_or(|parent| flow.loops.contains(parent, block)));
+    let mut blocks: Vec<_> =
+        above.take(MAX_BLOCKS).filter(|&block| flow.loops.innermost(block) == parent).collect();
     if parent.is_none() && blocks.last() != Some(&flow.body.entry()) {
         blocks.push(flow.body.entry());
     }
@@ -55,7 +58,9 @@ impl<'db> Analysis<'db> {
         // Twice, since ruling out one value helps only once it has become an end of the range.
         for bound in bounds.iter().chain(bounds).filter(|bound| bound.stem == stem) {
             if let Some(offset) = self.constant_difference(expr, bound.expr) {
-                range = range.limit((bound.low + offset, bound.high + offset)).with_zeros(bound.zeros.min(offset.trailing_zeros()));
+                range = range
+                    .limit((bound.low + offset, bound.high + offset))
+                    .with_zeros(bound.zeros.min(offset.trailing_zeros()));
             }
         }
         range
@@ -75,14 +80,20 @@ impl<'db> Analysis<'db> {
     fn add_bounds(self, condition: Condition, bounds: &mut Vec<Bound<'db>>) {
         let Some((left, right)) = self.sides(condition) else { return };
         let predicate = condition.predicate;
-        for (expr, predicate, other) in [(left, predicate, right), (right, predicate.swapped(), left)] {
+        for (expr, predicate, other) in
+            [(left, predicate, right), (right, predicate.swapped(), left)]
+        {
             if self.as_constant(expr).is_none()
-                && let Some(arc) = self.bounded(other, self.range(other), bounds).allowed_by(predicate)
+                && let Some(arc) =
+                    self.bounded(other, self.range(other), bounds).allowed_by(predicate)
             {
                 self.add_bound(expr, arc, 0, bounds);
             }
         }
-        if predicate.is_strict() && self.as_constant(left).is_none() && self.as_constant(right).is_none() {
+        if predicate.is_strict()
+            && self.as_constant(left).is_none()
+            && self.as_constant(right).is_none()
+        {
             let (low, high) = if predicate.is_greater() { (right, left) } else { (left, right) };
             let non_zero = (Int::one(self.width(left)), Int::all_ones(self.width(left)));
             self.add_bound(self.subtract(high, low), non_zero, 0, bounds);
@@ -92,16 +103,30 @@ impl<'db> Analysis<'db> {
         }
     }
 
-    fn add_bound(self, expr: Expr<'db>, (low, high): (Int, Int), zeros: u32, bounds: &mut Vec<Bound<'db>>) {
+    fn add_bound(
+        self,
+        expr: Expr<'db>,
+        (low, high): (Int, Int),
+        zeros: u32,
+        bounds: &mut Vec<Bound<'db>>,
+    ) {
         if self.as_constant(expr).is_some() {
             return;
         }
         bounds.push(Bound { stem: self.node(expr).stem, expr, low, high, zeros });
         if let Some((inner, signed)) = self.as_extension(expr) {
             let narrow = self.width(inner);
-            let (least, most) = Range::full(narrow).resize(low.width(), signed).limit((low, high)).bounds(signed);
-            self.add_bound(inner, (least.resize(narrow, false), most.resize(narrow, false)), zeros, bounds);
-        } else if let Some(&[whole]) = self.as_applied(expr, Function::Truncate).filter(|_| low.is_zero() && high.is_zero()) {
+            let (least, most) =
+                Range::full(narrow).resize(low.width(), signed).limit((low, high)).bounds(signed);
+            self.add_bound(
+                inner,
+                (least.resize(narrow, false), most.resize(narrow, false)),
+                zeros,
+                bounds,
+            );
+        } else if let Some(&[whole]) =
+            self.as_applied(expr, Function::Truncate).filter(|_| low.is_zero() && high.is_zero())
+        {
             self.add_bound(whole, Range::full(self.width(whole)).unsigned, low.width(), bounds);
         }
     }

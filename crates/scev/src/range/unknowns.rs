@@ -18,7 +18,9 @@ const MAX_STEP_DEPTH: u32 = 5;
 impl Analysis<'_> {
     pub(super) fn range_of_unknown(self, value: ValueId) -> Range {
         match self.lower() {
-            Some(lower) => self.read(value, &|operand| lower.within(self.flow.loop_of(value)).value_range(operand)),
+            Some(lower) => self.read(value, &|operand| {
+                lower.within(self.flow.loop_of(value)).value_range(operand)
+            }),
             None => self.read_to_depth(value, BASIC_DEPTH),
         }
     }
@@ -29,7 +31,13 @@ impl Analysis<'_> {
     }
 
     fn read_to_depth(self, value: ValueId, depth: u32) -> Range {
-        self.read(value, &|operand| if depth > 0 { self.read_to_depth(operand, depth - 1) } else { self.stated_range(operand) })
+        self.read(value, &|operand| {
+            if depth > 0 {
+                self.read_to_depth(operand, depth - 1)
+            } else {
+                self.stated_range(operand)
+            }
+        })
     }
 
     /// What a constant, an attribute or metadata says.
@@ -50,7 +58,12 @@ impl Analysis<'_> {
     fn read(self, value: ValueId, range_of: &dyn Fn(ValueId) -> Range) -> Range {
         let (data, stated) = (&self.body()[value], self.stated_range(value));
         let width = stated.width();
-        if data.ty.is_pointer() || data.operands.iter().any(|&operand| self.width_of(&self.body()[operand].ty).is_none()) {
+        if data.ty.is_pointer()
+            || data
+                .operands
+                .iter()
+                .any(|&operand| self.width_of(&self.body()[operand].ty).is_none())
+        {
             return stated;
         }
         let operand = |position: usize| range_of(data.operands[position]);
@@ -59,21 +72,26 @@ impl Analysis<'_> {
             Op::Cast(op @ (CastOp::ZExt | CastOp::SExt | CastOp::Trunc)) => {
                 let mut source = operand(0);
                 if data.flags.contains(Flags::NNEG) {
-                    source = source.limit((Int::zero(source.width()), Int::greatest(source.width(), true)));
+                    source = source
+                        .limit((Int::zero(source.width()), Int::greatest(source.width(), true)));
                 }
                 source.resize(width, op == CastOp::SExt)
             }
             Op::Select => operand(1).union(operand(2)),
             Op::Phi => match data.block.and_then(|block| self.flow.loops.with_header(block)) {
                 Some(id) => self.range_of_counter(value, id, range_of).unwrap_or(stated),
-                None if data.operands.len() <= MAX_INCOMING => (0..data.operands.len()).map(operand).reduce(Range::union).unwrap_or(stated),
+                None if data.operands.len() <= MAX_INCOMING => {
+                    (0..data.operands.len()).map(operand).reduce(Range::union).unwrap_or(stated)
+                }
                 None => stated,
             },
             Op::Call(_) => match data.op.intrinsic() {
                 Some(Intrinsic::CountOnes | Intrinsic::LeadingZeros | Intrinsic::TrailingZeros) => {
                     Range::of_numbers(width, Some((0, width.into())))
                 }
-                Some(Intrinsic::VectorScale) if width > 16 => stated.limit((Int::one(width), Int::all_ones(width))),
+                Some(Intrinsic::VectorScale) if width > 16 => {
+                    stated.limit((Int::one(width), Int::all_ones(width)))
+                }
                 _ => stated,
             },
             _ => stated,
@@ -82,12 +100,19 @@ impl Analysis<'_> {
     }
 
     /// The range of a header phi that only ever shrinks, or moves by bounded steps, or is set anew.
-    fn range_of_counter(self, phi: ValueId, id: LoopId, range_of: &dyn Fn(ValueId) -> Range) -> Option<Range> {
+    fn range_of_counter(
+        self,
+        phi: ValueId,
+        id: LoopId,
+        range_of: &dyn Fn(ValueId) -> Range,
+    ) -> Option<Range> {
         let (start, next) = self.start_and_next(phi, id)?;
         let (start, data) = (range_of(start), &self.body()[next]);
         let zero = Int::zero(start.width());
         match data.op {
-            Op::Binary(BinaryOp::LShr | BinaryOp::UDiv | BinaryOp::And) if data.operands[0] == phi => {
+            Op::Binary(BinaryOp::LShr | BinaryOp::UDiv | BinaryOp::And)
+                if data.operands[0] == phi =>
+            {
                 return Some(Range::arc(zero, start.unsigned.1));
             }
             Op::Binary(BinaryOp::AShr) if data.operands[0] == phi => {
@@ -105,47 +130,78 @@ impl Analysis<'_> {
     }
 
     /// The range of `value - phi`, if every way to compute `value` adds something to `phi`.
-    fn steps_from(self, phi: ValueId, value: ValueId, depth: u32, range_of: &dyn Fn(ValueId) -> Range) -> Option<(Range, NoWrap)> {
+    fn steps_from(
+        self,
+        phi: ValueId,
+        value: ValueId,
+        depth: u32,
+        range_of: &dyn Fn(ValueId) -> Range,
+    ) -> Option<(Range, NoWrap)> {
         let data = &self.body()[value];
         let width = self.width_of(&data.ty)?;
         if value == phi {
             return Some((Range::single(Int::zero(width)), NoWrap::all()));
         }
-        let back = |&operand: &ValueId| self.steps_from(phi, operand, depth.checked_sub(1)?, range_of);
+        let back =
+            |&operand: &ValueId| self.steps_from(phi, operand, depth.checked_sub(1)?, range_of);
         let arms = match data.op {
             Op::Binary(BinaryOp::Add) => {
-                let (before, other) = [0, 1].into_iter().find_map(|side| Some((back(&data.operands[side])?, data.operands[1 - side])))?;
+                let (before, other) = [0, 1].into_iter().find_map(|side| {
+                    Some((back(&data.operands[side])?, data.operands[1 - side]))
+                })?;
                 let (one, added) = (Int::one(width), range_of(other));
                 let step = Range::sum(Int::zero(width), &[(one, before.0), (one, added)]);
                 // The flags carry over to the whole step only if that does not wrap itself.
-                let small = width > 2 && before.0.fits(width - 1, true) && added.fits(width - 1, true);
+                let small =
+                    width > 2 && before.0.fits(width - 1, true) && added.fits(width - 1, true);
                 let mut no_wrap = before.1 & NoWrap::of_addition(data.flags);
                 no_wrap.set(NoWrap::SIGNED, no_wrap.contains(NoWrap::SIGNED) && small);
                 return Some((step, no_wrap));
             }
             Op::Select => &data.operands[1..],
-            Op::Phi if self.is_forward_merge(value) && data.operands.len() <= MAX_INCOMING => &data.operands[..],
+            Op::Phi if self.is_forward_merge(value) && data.operands.len() <= MAX_INCOMING => {
+                &data.operands[..]
+            }
             _ => return None,
         };
-        arms.iter().map(back).reduce(|all, next| all.zip(next).map(|(all, next)| (all.0.union(next.0), all.1 & next.1)))?
+        arms.iter().map(back).reduce(|all, next| {
+            all.zip(next).map(|(all, next)| (all.0.union(next.0), all.1 & next.1))
+        })?
     }
 }
 
 fn binary(op: BinaryOp, flags: Flags, left: Range, right: Range) -> Range {
     let width = left.width();
     let (zero, one, full) = (Int::zero(width), Int::one(width), Range::full(width));
-    let magnitude = |range: Range| range.signed.0.signed().unsigned_abs().max(range.signed.1.signed().unsigned_abs());
-    let shifts = (right.unsigned.0.unsigned().min(127) as u32, right.unsigned.1.unsigned().min(u128::from(width) - 1) as u32);
+    let magnitude = |range: Range| {
+        range.signed.0.signed().unsigned_abs().max(range.signed.1.signed().unsigned_abs())
+    };
+    let shifts = (
+        right.unsigned.0.unsigned().min(127) as u32,
+        right.unsigned.1.unsigned().min(u128::from(width) - 1) as u32,
+    );
     match op {
         BinaryOp::Add | BinaryOp::Sub => {
-            let sum = Range::sum(zero, &[(one, left), (if op == BinaryOp::Add { one } else { -one }, right)]);
-            [false, true].into_iter().filter(|&signed| flags.contains(Flags::no_wrap(signed))).fold(sum, |sum, signed| {
-                let ((low, high), (least, most)) = (left.bounds(signed), right.bounds(signed));
-                let (for_low, for_high) = if op == BinaryOp::Add { (least, most) } else { (most, least) };
-                let exact = |bound: Int, by: Int| bound.binary(op, Flags::no_wrap(signed), by).ok();
-                let all = full.bounds(signed);
-                sum.limit((exact(low, for_low).unwrap_or(all.0), exact(high, for_high).unwrap_or(all.1))).with_zeros(0)
-            })
+            let sum = Range::sum(
+                zero,
+                &[(one, left), (if op == BinaryOp::Add { one } else { -one }, right)],
+            );
+            [false, true].into_iter().filter(|&signed| flags.contains(Flags::no_wrap(signed))).fold(
+                sum,
+                |sum, signed| {
+                    let ((low, high), (least, most)) = (left.bounds(signed), right.bounds(signed));
+                    let (for_low, for_high) =
+                        if op == BinaryOp::Add { (least, most) } else { (most, least) };
+                    let exact =
+                        |bound: Int, by: Int| bound.binary(op, Flags::no_wrap(signed), by).ok();
+                    let all = full.bounds(signed);
+                    sum.limit((
+                        exact(low, for_low).unwrap_or(all.0),
+                        exact(high, for_high).unwrap_or(all.1),
+                    ))
+                    .with_zeros(0)
+                },
+            )
         }
         BinaryOp::Mul => left.multiply(right),
         BinaryOp::UDiv => Function::Divide.range(width, &[left, right]),
@@ -157,21 +213,35 @@ fn binary(op: BinaryOp, flags: Flags, left: Range, right: Range) -> Range {
         }
         BinaryOp::AShr if shifts.0 <= shifts.1 => {
             let (low, high) = (left.signed.0.signed(), left.signed.1.signed());
-            Range::of_numbers(width, Some(((low >> shifts.0).min(low >> shifts.1), (high >> shifts.0).max(high >> shifts.1))))
+            Range::of_numbers(
+                width,
+                Some((
+                    (low >> shifts.0).min(low >> shifts.1),
+                    (high >> shifts.0).max(high >> shifts.1),
+                )),
+            )
         }
         BinaryOp::SDiv if right.is_positive() => {
-            let ((low, high), (least, most)) = ((left.signed.0.signed(), left.signed.1.signed()), (right.signed.0.signed(), right.signed.1.signed()));
-            Range::of_numbers(width, Some(((low / least).min(low / most), (high / least).max(high / most))))
+            let ((low, high), (least, most)) = (
+                (left.signed.0.signed(), left.signed.1.signed()),
+                (right.signed.0.signed(), right.signed.1.signed()),
+            );
+            Range::of_numbers(
+                width,
+                Some(((low / least).min(low / most), (high / least).max(high / most))),
+            )
         }
         BinaryOp::SRem => {
             let most = magnitude(right).saturating_sub(1).min(magnitude(left)) as i128;
             Range::of_numbers(width, Some((if left.is_non_negative() { 0 } else { -most }, most)))
         }
-        BinaryOp::And => Range::arc(zero, left.unsigned.1.min(right.unsigned.1)).with_zeros(left.zeros.max(right.zeros)),
+        BinaryOp::And => Range::arc(zero, left.unsigned.1.min(right.unsigned.1))
+            .with_zeros(left.zeros.max(right.zeros)),
         BinaryOp::Or | BinaryOp::Xor => {
             let spare = left.unsigned.1.max(right.unsigned.1).unsigned().leading_zeros();
             let low = if op == BinaryOp::Or { left.unsigned.0.max(right.unsigned.0) } else { zero };
-            Range::arc(low, Int::new(width, u128::MAX.checked_shr(spare).unwrap_or(0))).with_zeros(left.zeros.min(right.zeros))
+            Range::arc(low, Int::new(width, u128::MAX.checked_shr(spare).unwrap_or(0)))
+                .with_zeros(left.zeros.min(right.zeros))
         }
         _ => full,
     }

@@ -9,13 +9,20 @@ use crate::fold::{multiply_bounds, window};
 use crate::{Analysis, Expr, Kind, NoWrap, Range};
 
 #[salsa::tracked(returns(copy))]
-fn no_wrap<'db>(db: &'db dyn Database, scope: Scope<'db>, expr: Expr<'db>, signed: bool) -> Option<bool> {
+fn no_wrap<'db>(
+    db: &'db dyn Database,
+    scope: Scope<'db>,
+    expr: Expr<'db>,
+    signed: bool,
+) -> Option<bool> {
     let analysis = Analysis::of(db, scope);
     let Kind::Recurrence(id, _) = *analysis.kind(expr) else { return None };
     let (start, step) = analysis.as_affine(expr, id)?;
-    let counter = Counter { analysis, basic: analysis.lower()?.within(id), id, expr, start, step, signed };
+    let counter =
+        Counter { analysis, basic: analysis.lower()?.within(id), id, expr, start, step, signed };
     with_stack(|| {
-        let holds = counter.by_largest_count() || counter.by_back_edge() || counter.by_symbolic_count();
+        let holds =
+            counter.by_largest_count() || counter.by_back_edge() || counter.by_symbolic_count();
         holds.then_some(true).or_else(|| counter.by_tested_flags())
     })
 }
@@ -46,7 +53,12 @@ impl<'db> Counter<'db> {
             let most = self.basic.trip_count(self.id).max?.try_into().ok()?;
             let travel = multiply_bounds(self.analysis.range(self.step).numbers(true)?, (0, most))?;
             let start = self.analysis.range(self.start).numbers(self.signed)?;
-            window(start.0.checked_add(travel.0)?, start.1.checked_add(travel.1)?, self.analysis.width(self.expr), self.signed)
+            window(
+                start.0.checked_add(travel.0)?,
+                start.1.checked_add(travel.1)?,
+                self.analysis.width(self.expr),
+                self.signed,
+            )
         };
         bounds() == Some(0)
     }
@@ -67,22 +79,40 @@ impl<'db> Counter<'db> {
     fn by_back_edge(&self) -> bool {
         let Some((rising, last)) = self.direction() else { return false };
         let at_most = Predicate::less(self.signed, false);
-        let has_room = |range: Range| range.always(if rising { at_most } else { at_most.swapped() }, &Range::single(last));
+        let has_room = |range: Range| {
+            range.always(if rising { at_most } else { at_most.swapped() }, &Range::single(last))
+        };
         let next = self.analysis.add(self.expr, self.step);
         let conditions = self.basic.back_edge_conditions(self.id);
         conditions.into_iter().any(|condition| {
             let Some((left, right)) = self.basic.sides(condition) else { return false };
-            [(left, condition.predicate, right), (right, condition.predicate.swapped(), left)].into_iter().any(|(tested, predicate, other)| {
-                (tested == self.expr || tested == next && has_room(self.analysis.range(self.start)))
-                    && self.basic.range(other).allowed_by(predicate).is_some_and(|arc| has_room(Range::full(last.width()).limit(arc).with_zeros(0)))
-            })
+            [(left, condition.predicate, right), (right, condition.predicate.swapped(), left)]
+                .into_iter()
+                .any(|(tested, predicate, other)| {
+                    (tested == self.expr
+                        || tested == next && has_room(self.analysis.range(self.start)))
+                        && self.basic.range(other).allowed_by(predicate).is_some_and(|arc| {
+                            has_room(Range::full(last.width()).limit(arc).with_zeros(0))
+                        })
+                })
         })
     }
 
     fn by_symbolic_count(&self) -> bool {
         let Some((rising, _)) = self.direction() else { return false };
-        let count = self.basic.trip_count(self.id).symbolic_max.filter(|&count| self.basic.as_constant(count).is_none());
-        count.is_some_and(|count| self.basic.proves_last_value_fits(self.id, [self.start, self.step, count], self.signed, rising))
+        let count = self
+            .basic
+            .trip_count(self.id)
+            .symbolic_max
+            .filter(|&count| self.basic.as_constant(count).is_none());
+        count.is_some_and(|count| {
+            self.basic.proves_last_value_fits(
+                self.id,
+                [self.start, self.step, count],
+                self.signed,
+                rising,
+            )
+        })
     }
 
     /// A phi is this recurrence, and a branch on every iteration uses its flagged increment, so
@@ -90,12 +120,19 @@ impl<'db> Counter<'db> {
     fn by_tested_flags(&self) -> Option<bool> {
         let (basic, header) = (self.basic, self.basic.flow.loops[self.id].header);
         let width = basic.width(self.expr);
-        let phis = basic.body().phis(header).filter(|&phi| basic.body()[phi].ty.int_width() == Some(width));
+        let phis = basic
+            .body()
+            .phis(header)
+            .filter(|&phi| basic.body()[phi].ty.int_width() == Some(width));
         phis.filter(|&phi| basic.evolution(phi).expr == self.expr).find_map(|phi| {
             let no_wrap = basic.evolution(phi).no_wrap;
-            let step_signed = [true, self.signed].into_iter().find(|&step_signed| no_wrap.contains(NoWrap::of(self.signed, step_signed)))?;
+            let step_signed = [true, self.signed]
+                .into_iter()
+                .find(|&step_signed| no_wrap.contains(NoWrap::of(self.signed, step_signed)))?;
             let next = basic.start_and_next(phi, self.id)?.1;
-            let uses_next = |condition: &Condition| condition.left == next || condition.right == Operand::Value(next);
+            let uses_next = |condition: &Condition| {
+                condition.left == next || condition.right == Operand::Value(next)
+            };
             basic.back_edge_conditions(self.id).iter().any(uses_next).then_some(step_signed)
         })
     }

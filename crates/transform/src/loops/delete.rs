@@ -27,13 +27,19 @@ pub(crate) fn delete(progress: &mut Progress<'_>) {
         match plan(analysis, id) {
             Err(reason) => progress.declined(id, reason),
             Ok(Plan::RunOnce) => {
-                cut_back_edge(editor.get_or_insert_with(|| progress.editor()), shape.latch, shape.header);
+                cut_back_edge(
+                    editor.get_or_insert_with(|| progress.editor()),
+                    shape.latch,
+                    shape.header,
+                );
                 progress.changed(id, "removed the back edge, which is never taken");
             }
             Ok(Plan::Skip(exit)) => {
                 let editor = editor.get_or_insert_with(|| progress.editor());
                 editor.set_jump(shape.preheader, exit);
-                flow.body.phis(exit).for_each(|phi| editor[phi].add_incoming(shape.preheader, flow.body[phi].operands[0]));
+                flow.body.phis(exit).for_each(|phi| {
+                    editor[phi].add_incoming(shape.preheader, flow.body[phi].operands[0])
+                });
                 deleted = Some(id);
                 progress.changed(id, "deleted, since it has no effect and its results are known");
             }
@@ -44,7 +50,9 @@ pub(crate) fn delete(progress: &mut Progress<'_>) {
 
 fn plan(analysis: Analysis<'_>, id: LoopId) -> Result<Plan, Declined> {
     let runs_once = || analysis.trip_count(id).max == Some(0);
-    exit_if_idle(analysis, id).map(Plan::Skip).or_else(|reason| if runs_once() { Ok(Plan::RunOnce) } else { Err(reason) })
+    exit_if_idle(analysis, id)
+        .map(Plan::Skip)
+        .or_else(|reason| if runs_once() { Ok(Plan::RunOnce) } else { Err(reason) })
 }
 
 fn exit_if_idle(analysis: Analysis<'_>, id: LoopId) -> Result<BlockId, Declined> {
@@ -52,14 +60,21 @@ fn exit_if_idle(analysis: Analysis<'_>, id: LoopId) -> Result<BlockId, Declined>
     if Contents::of(flow, id).effects.intersects(Effects::OBSERVABLE) {
         return Err("it writes memory, or calls something that may not return".into());
     }
-    let [exit] = flow.loops.exit_blocks(id)[..] else { return Err("it does not lead to exactly one place".into()) };
+    let [exit] = flow.loops.exit_blocks(id)[..] else {
+        return Err("it does not lead to exactly one place".into());
+    };
     if body[body.first_non_phi(exit)].op == Op::LandingPad {
         return Err("it is left by unwinding".into());
     }
     for phi in body.phis(exit) {
         let first = body[phi].operands[0];
-        if let Some(&result) = body[phi].operands.iter().find(|&&result| result != first || flow.is_inside(result, id)) {
-            return Err(Declined { message: "its result {} is used after it".into(), subject: Some(result) });
+        if let Some(&result) =
+            body[phi].operands.iter().find(|&&result| result != first || flow.is_inside(result, id))
+        {
+            return Err(Declined {
+                message: "its result {} is used after it".into(),
+                subject: Some(result),
+            });
         }
     }
     if analysis.is_finite(id) { Ok(exit) } else { Err("it may run for ever".into()) }

@@ -28,12 +28,25 @@ pub(super) struct ExitValue<'db> {
 }
 
 /// The closed forms that are worth their cost.
-pub(super) fn worthwhile<'db>(analysis: Analysis<'db>, id: LoopId, options: &Options) -> Vec<ExitValue<'db>> {
+pub(super) fn worthwhile<'db>(
+    analysis: Analysis<'db>,
+    id: LoopId,
+    options: &Options,
+) -> Vec<ExitValue<'db>> {
     let (flow, body) = (analysis.flow, analysis.body());
-    let needed = LazyCell::new(|| needed_by(flow, id, flow.instructions_of(id).filter(|&value| !body[value].is_removable()), |_| false));
+    let needed = LazyCell::new(|| {
+        needed_by(
+            flow,
+            id,
+            flow.instructions_of(id).filter(|&value| !body[value].is_removable()),
+            |_| false,
+        )
+    });
     let mut all = closed_forms(analysis, id);
     let is_idle = LazyCell::new(|| {
-        let results = flow.loops[id].exits.iter().flat_map(|&(from, to)| body.phis(to).filter_map(move |phi| body[phi].incoming_from(from)));
+        let results = flow.loops[id].exits.iter().flat_map(|&(from, to)| {
+            body.phis(to).filter_map(move |phi| body[phi].incoming_from(from))
+        });
         results.filter(|&result| flow.is_inside(result, id)).count() == all.len()
             && flow.loops.exit_blocks(id).len() == 1
             && !Contents::of(flow, id).effects.intersects(Effects::OBSERVABLE)
@@ -41,7 +54,9 @@ pub(super) fn worthwhile<'db>(analysis: Analysis<'db>, id: LoopId, options: &Opt
     let keep: Vec<bool> = (all.iter())
         .map(|exit| {
             let (cost, divides) = (exit.plan.cost, exit.plan.divides);
-            !divides && (cost <= CHEAP.min(options.expansion_budget) || cost <= options.expansion_budget && !needed.contains(&exit.value))
+            !divides
+                && (cost <= CHEAP.min(options.expansion_budget)
+                    || cost <= options.expansion_budget && !needed.contains(&exit.value))
                 || cost <= options.expansion_budget.saturating_mul(DELETION_FACTOR) && *is_idle
         })
         .collect();
@@ -54,17 +69,32 @@ pub(super) fn worthwhile<'db>(analysis: Analysis<'db>, id: LoopId, options: &Opt
 pub(super) fn closed_forms<'db>(analysis: Analysis<'db>, id: LoopId) -> Vec<ExitValue<'db>> {
     let (flow, body) = (analysis.flow, analysis.body());
     let (analysis, mut found) = (analysis.within(id), Vec::new());
-    for &(from, to) in flow.loops[id].exits.iter().filter(|exit| flow.loops.innermost(exit.0) == Some(id)).take(MAX_EXITS) {
+    for &(from, to) in flow.loops[id]
+        .exits
+        .iter()
+        .filter(|exit| flow.loops.innermost(exit.0) == Some(id))
+        .take(MAX_EXITS)
+    {
         let closed_form = |phi: ValueId| {
-            let value = body[phi].incoming_from(from).filter(|&value| flow.loop_of(value) == Some(id))?;
-            analysis.width_of(&body[value].ty).filter(|_| analysis.variations()[value] != Variation::Data)?;
+            let value =
+                body[phi].incoming_from(from).filter(|&value| flow.loop_of(value) == Some(id))?;
+            analysis
+                .width_of(&body[value].ty)
+                .filter(|_| analysis.variations()[value] != Variation::Data)?;
             let evolution = analysis.evolution(value);
             evolution.base.is_none_or(|base| !flow.is_inside(base, id)).then_some(())?;
             let mut request = Request { base: evolution.base, ..Request::new(evolution.expr, id) };
             request.replaces.push(value);
             if !analysis.is_invariant(evolution.expr, id) {
-                (analysis.node(evolution.expr).unknown_depth < flow.loops[id].depth).then_some(())?;
-                let count = analysis.trip_count(id).exits.iter().find(|exit| exit.block == from)?.exact.ok()?;
+                (analysis.node(evolution.expr).unknown_depth < flow.loops[id].depth)
+                    .then_some(())?;
+                let count = analysis
+                    .trip_count(id)
+                    .exits
+                    .iter()
+                    .find(|exit| exit.block == from)?
+                    .exact
+                    .ok()?;
                 request.expr = analysis.at_iteration(evolution.expr, id, count)?;
                 request.conditions.extend(body[body.terminator(from)].operands.first().copied());
             }
@@ -83,6 +113,10 @@ impl ExitValue<'_> {
     pub(super) fn apply(&self, emitter: &mut Emitter<'_>) {
         let result = emitter.expand(self.plan, self.id, &Origin::derived(self.value, "exit"));
         let data = &mut emitter.editor[self.phi];
-        data.targets.iter().zip(&mut data.operands).filter(|(from, _)| **from == self.from).for_each(|(_, operand)| *operand = result);
+        data.targets
+            .iter()
+            .zip(&mut data.operands)
+            .filter(|(from, _)| **from == self.from)
+            .for_each(|(_, operand)| *operand = result);
     }
 }

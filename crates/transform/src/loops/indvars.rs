@@ -33,7 +33,8 @@ pub(crate) fn simplify_induction(progress: &mut Progress<'_>) {
         if !merges.is_empty() {
             let editor = editor.get_or_insert_with(|| progress.editor());
             merges.iter().for_each(|merge| merge.apply(editor));
-            progress.changed(id, format!("merged {} into another", counted(merges.len(), "counter")));
+            progress
+                .changed(id, format!("merged {} into another", counted(merges.len(), "counter")));
         } else if !changed.contains(&first_header(progress, id)) {
             progress.declined(id, "it has nothing to widen, merge, fold or compute in advance");
         }
@@ -57,7 +58,10 @@ fn round(progress: &mut Progress<'_>, changed: &mut FxHashSet<Option<BlockId>>) 
         progress.changed(id, message);
     };
     for id in flow.loops.ids() {
-        let (simpler, exits) = (simplifications(analysis, id), exit_values::worthwhile(analysis, id, progress.options));
+        let (simpler, exits) = (
+            simplifications(analysis, id),
+            exit_values::worthwhile(analysis, id, progress.options),
+        );
         if !simpler.is_empty() {
             let emitter = emitter.get_or_insert_with(|| Emitter::new(flow));
             simpler.iter().for_each(|simplification| simplification.apply(&mut emitter.editor));
@@ -65,9 +69,15 @@ fn round(progress: &mut Progress<'_>, changed: &mut FxHashSet<Option<BlockId>>) 
             report(progress, id, format!("simplified {}", counted(simpler.len(), "instruction")));
         }
         if !exits.is_empty() {
-            exits.iter().for_each(|exit| exit.apply(emitter.get_or_insert_with(|| Emitter::new(flow))));
+            exits
+                .iter()
+                .for_each(|exit| exit.apply(emitter.get_or_insert_with(|| Emitter::new(flow))));
             again |= flow.loops[id].parent.is_some();
-            report(progress, id, format!("computed {} in advance", counted(exits.len(), "exit value")));
+            report(
+                progress,
+                id,
+                format!("computed {} in advance", counted(exits.len(), "exit value")),
+            );
         }
     }
     for (id, width) in widen::widen(analysis, &mut emitter) {

@@ -53,7 +53,8 @@ pub(crate) fn peel(progress: &mut Progress<'_>) {
                     Purpose::Comparison => "to make a comparison constant",
                     Purpose::Profile => "which is all that the profile expects",
                 };
-                progress.changed(id, format!("peeled {}, {why}", counted(count as usize, "iteration")));
+                progress
+                    .changed(id, format!("peeled {}, {why}", counted(count as usize, "iteration")));
             }
             Plan::Unroll(period) => {
                 repeat_in_place(editor, copier, progress.analysis(), shape, period, None);
@@ -77,7 +78,8 @@ pub(crate) fn peel(progress: &mut Progress<'_>) {
 }
 
 fn plan(progress: &Progress<'_>, id: LoopId) -> Result<Plan, Declined> {
-    let (analysis, flow, options) = (progress.analysis().within(id), progress.flow(), progress.options);
+    let (analysis, flow, options) =
+        (progress.analysis().within(id), progress.flow(), progress.options);
     let hints = flow.hints(id);
     if !flow.loops.is_leaf(id) {
         return Err("it holds other loops".into());
@@ -92,50 +94,92 @@ fn plan(progress: &Progress<'_>, id: LoopId) -> Result<Plan, Declined> {
     }
     match options.forced_peel_count {
         Some(0) => return Err("the forced count is zero".into()),
-        Some(count) if count.saturating_mul(contents.size) > MAX_FORCED_SIZE => return Err("the forced count would make too much code".into()),
+        Some(count) if count.saturating_mul(contents.size) > MAX_FORCED_SIZE => {
+            return Err("the forced count would make too much code".into());
+        }
         Some(count) => return Ok(Plan::Peel(count, Purpose::Forced)),
-        None if flow.body.has_attribute(FunctionAttributes::SMALL) => return Err("the function is optsize".into()),
+        None if flow.body.has_attribute(FunctionAttributes::SMALL) => {
+            return Err("the function is optsize".into());
+        }
         None => {}
     }
     let fitting = (options.peel_budget / contents.size).saturating_sub(1);
-    let most = analysis.trip_count(id).max.map_or(u32::MAX, |max| max.try_into().unwrap_or(u32::MAX));
+    let most =
+        analysis.trip_count(id).max.map_or(u32::MAX, |max| max.try_into().unwrap_or(u32::MAX));
     let allowed = fitting.min(options.max_peel_count.saturating_sub(hints.peeled)).min(most);
     let invariance = invariance_depth(progress.db, progress.code, id);
     let depth = invariance.depths.iter().filter_map(|&(_, depth)| depth).max().unwrap_or(0);
-    let comparisons = flow.instructions_of(id).filter_map(|value| iterations_until_settled(analysis, id, value, allowed)).max().unwrap_or(0);
-    let (count, purpose) = if depth.min(allowed) >= comparisons { (depth.min(allowed), Purpose::Invariance) } else { (comparisons, Purpose::Comparison) };
-    let period = invariance.periods.iter().try_fold(1, |all, &period| (1..=MAX_PERIOD).find(|multiple| multiple % all == 0 && multiple % period == 0));
+    let comparisons = flow
+        .instructions_of(id)
+        .filter_map(|value| iterations_until_settled(analysis, id, value, allowed))
+        .max()
+        .unwrap_or(0);
+    let (count, purpose) = if depth.min(allowed) >= comparisons {
+        (depth.min(allowed), Purpose::Invariance)
+    } else {
+        (comparisons, Purpose::Comparison)
+    };
+    let period = invariance.periods.iter().try_fold(1, |all, &period| {
+        (1..=MAX_PERIOD).find(|multiple| multiple % all == 0 && multiple % period == 0)
+    });
     match (period, profiled_trips(analysis, id)) {
         _ if count > 0 => Ok(Plan::Peel(count, purpose)),
-        (Some(period @ 2..), _) if period <= fitting + 1 && period <= most => Ok(Plan::Unroll(period)),
-        (_, Some(trips)) if trips <= allowed && hints.peeled == 0 => Ok(Plan::Peel(trips, Purpose::Profile)),
-        _ if depth > 0 && fitting == 0 => Err(format!("its size of {} is over the budget", contents.size).into()),
+        (Some(period @ 2..), _) if period <= fitting + 1 && period <= most => {
+            Ok(Plan::Unroll(period))
+        }
+        (_, Some(trips)) if trips <= allowed && hints.peeled == 0 => {
+            Ok(Plan::Peel(trips, Purpose::Profile))
+        }
+        _ if depth > 0 && fitting == 0 => {
+            Err(format!("its size of {} is over the budget", contents.size).into())
+        }
         _ if depth > 0 => Err("it has been peeled as often as is allowed, or as it runs".into()),
         _ => Err("peeling would make no phi invariant and no comparison constant".into()),
     }
 }
 
 /// After how many iterations, if at most `allowed`, a comparison inside the loop stops changing.
-fn iterations_until_settled(analysis: Analysis<'_>, id: LoopId, value: ValueId, allowed: u32) -> Option<u32> {
+fn iterations_until_settled(
+    analysis: Analysis<'_>,
+    id: LoopId,
+    value: ValueId,
+    allowed: u32,
+) -> Option<u32> {
     let (flow, data) = (analysis.flow, &analysis.body()[value]);
     let Op::Compare(mut predicate) = data.op else { return None };
-    let is_exit_test = |&(from, _): &(_, _)| flow.body[flow.body.terminator(from)].operands.first() == Some(&value);
-    analysis.width_of(&flow.body[data.operands[0]].ty).filter(|_| analysis.variations()[value] == Variation::Phis)?;
+    let is_exit_test = |&(from, _): &(_, _)| {
+        flow.body[flow.body.terminator(from)].operands.first() == Some(&value)
+    };
+    analysis
+        .width_of(&flow.body[data.operands[0]].ty)
+        .filter(|_| analysis.variations()[value] == Variation::Phis)?;
     (!flow.loops[id].exits.iter().take(16).any(is_exit_test)).then_some(())?;
     let [mut counter, mut bound] = [0, 1].map(|side| analysis.evolution(data.operands[side]));
     if analysis.is_invariant(counter.expr, id) {
         (predicate, counter, bound) = (predicate.swapped(), bound, counter);
     }
-    let step = analysis.as_constant(analysis.as_affine(counter.expr, id).filter(|_| analysis.is_invariant(bound.expr, id))?.1)?;
-    let is_monotone = |&signed: &bool| counter.no_wrap.contains(NoWrap::of(signed, true)) || analysis.stays_in_range(counter.expr, signed) == Some(true);
-    [predicate.is_signed(), predicate.is_signed() || predicate.is_equality()].into_iter().find(is_monotone)?;
-    let at = |iteration: u32| analysis.at_iteration(counter.expr, id, analysis.number(32, iteration.into()));
+    let step = analysis.as_constant(
+        analysis.as_affine(counter.expr, id).filter(|_| analysis.is_invariant(bound.expr, id))?.1,
+    )?;
+    let is_monotone = |&signed: &bool| {
+        counter.no_wrap.contains(NoWrap::of(signed, true))
+            || analysis.stays_in_range(counter.expr, signed) == Some(true)
+    };
+    [predicate.is_signed(), predicate.is_signed() || predicate.is_equality()]
+        .into_iter()
+        .find(is_monotone)?;
+    let at = |iteration: u32| {
+        analysis.at_iteration(counter.expr, id, analysis.number(32, iteration.into()))
+    };
     if predicate.is_equality() {
         return (1..=allowed).find(|&count| at(count - 1) == Some(bound.expr));
     }
     // What holds for good once it holds.
-    let settled = if predicate.is_greater() != step.is_negative() { predicate } else { predicate.inverse() };
-    let holds_at = |&count: &u32| at(count).is_some_and(|then| analysis.proves_on_entry(id, settled, then, bound.expr));
+    let settled =
+        if predicate.is_greater() != step.is_negative() { predicate } else { predicate.inverse() };
+    let holds_at = |&count: &u32| {
+        at(count).is_some_and(|then| analysis.proves_on_entry(id, settled, then, bound.expr))
+    };
     holds_at(&allowed).then(|| (0..=allowed).find(holds_at))?
 }
 
@@ -144,17 +188,37 @@ fn profiled_trips(analysis: Analysis<'_>, id: LoopId) -> Option<u32> {
     let (flow, body) = (analysis.flow, analysis.body());
     let shape = Shape::of(flow, id);
     let latch = &body[body.terminator(shape.latch)];
-    let (&[one, other], _) = (latch.weights(), shape.exit_branch(flow, shape.latch)?) else { return None };
-    let is_rare = |&(from, to): &(_, _)| from == shape.latch || matches!(body[body.terminator(to)].op, Op::Exit(_, ExitKind::Unreachable | ExitKind::Unwind));
-    let is_constant = analysis.trip_count(id).exact.is_ok_and(|count| analysis.as_constant(count).is_some());
+    let (&[one, other], _) = (latch.weights(), shape.exit_branch(flow, shape.latch)?) else {
+        return None;
+    };
+    let is_rare = |&(from, to): &(_, _)| {
+        from == shape.latch
+            || matches!(
+                body[body.terminator(to)].op,
+                Op::Exit(_, ExitKind::Unreachable | ExitKind::Unwind)
+            )
+    };
+    let is_constant =
+        analysis.trip_count(id).exact.is_ok_and(|count| analysis.as_constant(count).is_some());
     (flow.loops[id].exits.iter().all(is_rare) && !is_constant).then_some(())?;
     let (back, exit) = if latch.targets[0] == shape.header { (one, other) } else { (other, one) };
-    (u64::from(back) + u64::from(exit / 2)).checked_div(exit.into())?.saturating_add(1).try_into().ok()
+    (u64::from(back) + u64::from(exit / 2))
+        .checked_div(exit.into())?
+        .saturating_add(1)
+        .try_into()
+        .ok()
 }
 
-fn apply(editor: &mut Editor, copier: &mut Copier<'_>, analysis: Analysis<'_>, shape: Shape, count: u32) {
+fn apply(
+    editor: &mut Editor,
+    copier: &mut Copier<'_>,
+    analysis: Analysis<'_>,
+    shape: Shape,
+    count: u32,
+) {
     let body = analysis.body();
-    let mut inputs: Vec<ValueId> = body.phis(shape.header).map(|phi| shape.start_and_next(&body[phi]).0).collect();
+    let mut inputs: Vec<ValueId> =
+        body.phis(shape.header).map(|phi| shape.start_and_next(&body[phi]).0).collect();
     let (mut previous, mut after) = (shape.preheader, shape.preheader);
     for _ in 0..count {
         after = copier.iteration(editor, shape, &inputs, "peel", after);
@@ -163,6 +227,10 @@ fn apply(editor: &mut Editor, copier: &mut Copier<'_>, analysis: Analysis<'_>, s
     }
     redirect_phis(editor, body.phis(shape.header), shape.preheader, previous, &inputs);
     let hints = analysis.flow.hints(shape.id);
-    set_hints(editor, shape.latch, Some(LoopHints { peeled: hints.peeled.saturating_add(count), ..hints }));
+    set_hints(
+        editor,
+        shape.latch,
+        Some(LoopHints { peeled: hints.peeled.saturating_add(count), ..hints }),
+    );
     scale_weights(editor.terminator_mut(shape.latch), shape.header, count, 1);
 }

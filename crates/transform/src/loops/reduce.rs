@@ -30,13 +30,18 @@ pub(crate) fn reduce(progress: &mut Progress<'_>) {
         let (analysis, shape) = (progress.analysis().within(id), Shape::of(flow, id));
         let groups = groups::plan(analysis, shape, progress.options);
         let test = exit_test::plan(analysis, shape, &groups, progress.options);
-        let replaced: usize = groups.iter().filter(|group| group.form != Form::Kept).map(|group| group.members.len()).sum();
+        let replaced: usize = groups
+            .iter()
+            .filter(|group| group.form != Form::Kept)
+            .map(|group| group.members.len())
+            .sum();
         if replaced == 0 && test.is_none() {
             progress.declined(id, "it has no address, product or counter that could be cheaper");
             continue;
         }
         let emitter = emitter.get_or_insert_with(|| Emitter::new(flow));
-        let counters: Vec<ValueId> = groups.iter().map(|group| apply(emitter, analysis, shape, group)).collect();
+        let counters: Vec<ValueId> =
+            groups.iter().map(|group| apply(emitter, analysis, shape, group)).collect();
         if replaced > 0 {
             progress.changed(id, format!("replaced {} by steps", counted(replaced, "value")));
         }
@@ -49,7 +54,12 @@ pub(crate) fn reduce(progress: &mut Progress<'_>) {
 }
 
 /// Rewrites the group's members, and gives the phi that they now rest on.
-fn apply(emitter: &mut Emitter<'_>, analysis: Analysis<'_>, shape: Shape, group: &Group<'_>) -> ValueId {
+fn apply(
+    emitter: &mut Emitter<'_>,
+    analysis: Analysis<'_>,
+    shape: Shape,
+    group: &Group<'_>,
+) -> ValueId {
     let first = group.members[0].0;
     let origin = Origin::derived(first, "start");
     let (counter, leader) = match group.form {
@@ -59,9 +69,19 @@ fn apply(emitter: &mut Emitter<'_>, analysis: Analysis<'_>, shape: Shape, group:
             (counter, counter)
         }
         Form::Indexed { start, index } => {
-            let (start, index) = (emitter.expand(start, shape.id, &origin), emitter.expand(index, shape.id, &origin));
+            let (start, index) = (
+                emitter.expand(start, shape.id, &origin),
+                emitter.expand(index, shape.id, &origin),
+            );
             let editor = &mut emitter.editor;
-            (index, editor.insert(editor.after_phis(shape.header), sum(editor, start, index), Origin::derived(first, "at")))
+            (
+                index,
+                editor.insert(
+                    editor.after_phis(shape.header),
+                    sum(editor, start, index),
+                    Origin::derived(first, "at"),
+                ),
+            )
         }
     };
     let editor = &mut emitter.editor;
@@ -69,12 +89,14 @@ fn apply(emitter: &mut Emitter<'_>, analysis: Analysis<'_>, shape: Shape, group:
         let mut value = leader;
         if !offset.is_zero() {
             let offset = editor.int(offset);
-            let position = match analysis.body()[member].block.filter(|_| analysis.body()[member].is_phi()) {
-                Some(_) if leader != counter => Position::After(leader),
-                Some(block) => editor.after_phis(block),
-                None => Position::Before(member),
-            };
-            value = editor.insert(position, sum(editor, leader, offset), Origin::derived(member, "at"));
+            let position =
+                match analysis.body()[member].block.filter(|_| analysis.body()[member].is_phi()) {
+                    Some(_) if leader != counter => Position::After(leader),
+                    Some(block) => editor.after_phis(block),
+                    None => Position::Before(member),
+                };
+            value =
+                editor.insert(position, sum(editor, leader, offset), Origin::derived(member, "at"));
         }
         editor.replace(member, value);
     }

@@ -24,12 +24,18 @@ impl Shape {
 
     /// What a header phi starts with, and what it takes from the latch.
     pub(crate) fn start_and_next(self, phi: &ValueData) -> (ValueId, ValueId) {
-        phi.incoming_from(self.preheader).zip(phi.incoming_from(self.latch)).expect("a phi has a value for each edge")
+        phi.incoming_from(self.preheader)
+            .zip(phi.incoming_from(self.latch))
+            .expect("a phi has a value for each edge")
     }
 
     /// For a block that leaves the loop by a two-way branch: the condition, the successor inside
     /// and the one outside.
-    pub(crate) fn exit_branch(self, flow: &Flow, block: BlockId) -> Option<(ValueId, BlockId, BlockId)> {
+    pub(crate) fn exit_branch(
+        self,
+        flow: &Flow,
+        block: BlockId,
+    ) -> Option<(ValueId, BlockId, BlockId)> {
         let branch = &flow.body[flow.body.terminator(block)];
         let [one, other] = *branch.targets.as_array().filter(|_| branch.op == Op::Branch)?;
         match (flow.loops.contains(self.id, one), flow.loops.contains(self.id, other)) {
@@ -52,20 +58,36 @@ pub(crate) struct Contents {
 
 impl Contents {
     pub(crate) fn of(flow: &Flow, id: LoopId) -> Contents {
-        let mut contents = Contents { size: 0, effects: Effects::empty(), calls: false, has_token: false };
+        let mut contents =
+            Contents { size: 0, effects: Effects::empty(), calls: false, has_token: false };
         for data in flow.instructions_of(id).map(|value| &flow.body[value]) {
-            let is_hint = matches!(data.op.intrinsic(), Some(Intrinsic::Assume | Intrinsic::ScopeDeclaration));
-            let is_marker = is_hint || matches!(data.op.intrinsic(), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd));
+            let is_hint = matches!(
+                data.op.intrinsic(),
+                Some(Intrinsic::Assume | Intrinsic::ScopeDeclaration)
+            );
+            let is_marker = is_hint
+                || matches!(
+                    data.op.intrinsic(),
+                    Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
+                );
             let is_free = match data.op {
                 Op::Phi | Op::Jump | Op::Freeze | Op::ExtractValue(_) => true,
-                Op::Cast(op) => matches!(op, CastOp::Trunc | CastOp::Bitcast | CastOp::PointerToInt | CastOp::IntToPointer),
-                Op::Gep(_) => data.operands[1..].iter().all(|&index| flow.body[index].is_constant()),
+                Op::Cast(op) => matches!(
+                    op,
+                    CastOp::Trunc | CastOp::Bitcast | CastOp::PointerToInt | CastOp::IntToPointer
+                ),
+                Op::Gep(_) => {
+                    data.operands[1..].iter().all(|&index| flow.body[index].is_constant())
+                }
                 _ => is_marker,
             };
             // Even what is free to run is not free to copy without end.
-            contents.size += if is_free { 1 } else { 16 * data.targets.len().saturating_sub(1).max(1) as u32 };
+            contents.size +=
+                if is_free { 1 } else { 16 * data.targets.len().saturating_sub(1).max(1) as u32 };
             contents.effects |= if is_hint { Effects::empty() } else { data.effects() };
-            contents.calls |= data.op.call().is_some_and(|call| !is_marker && call.effects.intersects(Effects::MEMORY | Effects::MAY_STOP));
+            contents.calls |= data.op.call().is_some_and(|call| {
+                !is_marker && call.effects.intersects(Effects::MEMORY | Effects::MAY_STOP)
+            });
             contents.has_token |= data.ty == Type::Token;
         }
         contents.size = (contents.size / 16).max(1);
@@ -73,7 +95,8 @@ impl Contents {
     }
 
     pub(crate) fn check_copyable(&self) -> Result<(), Declined> {
-        if self.effects.intersects(Effects::NO_DUPLICATE | Effects::RETURNS_TWICE) || self.has_token {
+        if self.effects.intersects(Effects::NO_DUPLICATE | Effects::RETURNS_TWICE) || self.has_token
+        {
             return Err("it holds an instruction that must not be duplicated".into());
         }
         Ok(())
@@ -81,7 +104,12 @@ impl Contents {
 }
 
 /// The loop's values that `roots` depend on, going no further where `is_cut` says so.
-pub(crate) fn needed_by(flow: &Flow, id: LoopId, roots: impl Iterator<Item = ValueId>, is_cut: impl Fn(ValueId) -> bool) -> FxHashSet<ValueId> {
+pub(crate) fn needed_by(
+    flow: &Flow,
+    id: LoopId,
+    roots: impl Iterator<Item = ValueId>,
+    is_cut: impl Fn(ValueId) -> bool,
+) -> FxHashSet<ValueId> {
     let (mut needed, mut pending) = (FxHashSet::default(), Vec::from_iter(roots));
     while let Some(value) = pending.pop() {
         if flow.is_inside(value, id) && needed.insert(value) && !is_cut(value) {

@@ -36,13 +36,26 @@ fn round(progress: &mut Progress<'_>, finished: &mut FxHashSet<Option<BlockId>>)
     let mut again = false;
     for id in flow.loops.ids().rev() {
         let shape = Shape::of(flow, id);
-        let is_hinted = !matches!(flow.hints(id).unroll, UnrollHint::Unspecified | UnrollHint::Disable);
-        let is_gone = |inner: LoopId| work.as_ref().is_some_and(|(emitter, _)| emitter.editor[flow.body.terminator(Shape::of(flow, inner).latch)].loop_hints().is_none());
-        if last_changed.is_some_and(|inner| flow.loops.encloses(id, inner)) && (again || is_hinted || flow.loops.children(id).all(is_gone)) {
+        let is_hinted =
+            !matches!(flow.hints(id).unroll, UnrollHint::Unspecified | UnrollHint::Disable);
+        let is_gone = |inner: LoopId| {
+            work.as_ref().is_some_and(|(emitter, _)| {
+                emitter.editor[flow.body.terminator(Shape::of(flow, inner).latch)]
+                    .loop_hints()
+                    .is_none()
+            })
+        };
+        if last_changed.is_some_and(|inner| flow.loops.encloses(id, inner))
+            && (again || is_hinted || flow.loops.children(id).all(is_gone))
+        {
             again = true;
             continue;
         }
-        if !finished.insert(progress.origins().map_or(Some(shape.header), |origins| origins.blocks[shape.header].source)) {
+        if !finished.insert(
+            progress
+                .origins()
+                .map_or(Some(shape.header), |origins| origins.blocks[shape.header].source),
+        ) {
             continue;
         }
         let plan = match plan::plan(analysis.within(id), shape, progress.options) {
@@ -57,7 +70,14 @@ fn round(progress: &mut Progress<'_>, finished: &mut FxHashSet<Option<BlockId>>)
         let hints = marked(flow.hints(id), UnrollStage::Unrolled);
         match plan {
             Plan::Full(trips) => {
-                let last = repeat(&mut emitter.editor, copier, shape, trips, |block, copy| known_outcome(analysis, shape, block, copy, None), analysis);
+                let last = repeat(
+                    &mut emitter.editor,
+                    copier,
+                    shape,
+                    trips,
+                    |block, copy| known_outcome(analysis, shape, block, copy, None),
+                    analysis,
+                );
                 cut_back_edge(&mut emitter.editor, last, shape.header);
                 progress.changed(id, format!("unrolled completely, {trips} times"));
             }
@@ -81,9 +101,23 @@ fn marked(hints: LoopHints, stage: UnrollStage) -> LoopHints {
 }
 
 /// Repeats the body inside the loop. An exit keeps its test in the copies where it can fire.
-pub(super) fn repeat_in_place(editor: &mut Editor, copier: &mut Copier<'_>, analysis: Analysis<'_>, shape: Shape, factor: u32, hints: Option<LoopHints>) {
+pub(super) fn repeat_in_place(
+    editor: &mut Editor,
+    copier: &mut Copier<'_>,
+    analysis: Analysis<'_>,
+    shape: Shape,
+    factor: u32,
+    hints: Option<LoopHints>,
+) {
     let body = analysis.body();
-    let last = repeat(editor, copier, shape, factor, |block, copy| known_outcome(analysis, shape, block, copy, Some(factor)), analysis);
+    let last = repeat(
+        editor,
+        copier,
+        shape,
+        factor,
+        |block, copy| known_outcome(analysis, shape, block, copy, Some(factor)),
+        analysis,
+    );
     redirect_phis(editor, body.phis(shape.header), shape.latch, last, &copier.carried(shape));
     set_hints(editor, last, hints.or(body[body.terminator(shape.latch)].loop_hints()));
     scale_weights(editor.terminator_mut(last), shape.header, 0, factor);
@@ -91,21 +125,45 @@ pub(super) fn repeat_in_place(editor: &mut Editor, copier: &mut Copier<'_>, anal
 
 /// Whether the exit in `block` is taken in this copy, if that is known. The copies run once, or
 /// again and again if there is a `period`.
-fn known_outcome(analysis: Analysis<'_>, shape: Shape, block: BlockId, copy: u32, period: Option<u32>) -> Option<bool> {
+fn known_outcome(
+    analysis: Analysis<'_>,
+    shape: Shape,
+    block: BlockId,
+    copy: u32,
+    period: Option<u32>,
+) -> Option<bool> {
     let exits = &analysis.trip_count(shape.id).exits;
     let count = exits.iter().take(64).find(|exit| exit.block == block)?.exact.ok()?;
     let firing = match (analysis.as_constant(count), period) {
-        (Some(count), None) => return (u128::from(copy) <= count.unsigned()).then_some(u128::from(copy) == count.unsigned()),
+        (Some(count), None) => {
+            return (u128::from(copy) <= count.unsigned())
+                .then_some(u128::from(copy) == count.unsigned());
+        }
         (Some(count), Some(period)) => count.unsigned() % u128::from(period),
-        (None, Some(period)) if analysis.trip_multiple(shape.id, count).is_multiple_of(period.into()) => (period - 1).into(),
-        (None, None) => return (u128::from(copy) < analysis.within(shape.id).range(count).unsigned.0.unsigned()).then_some(false),
+        (None, Some(period))
+            if analysis.trip_multiple(shape.id, count).is_multiple_of(period.into()) =>
+        {
+            (period - 1).into()
+        }
+        (None, None) => {
+            return (u128::from(copy)
+                < analysis.within(shape.id).range(count).unsigned.0.unsigned())
+            .then_some(false);
+        }
         (None, Some(_)) => return None,
     };
     (firing != copy.into()).then_some(false)
 }
 
 /// Chains `times - 1` copies after the body, and gives the last latch, which leads to the header.
-fn repeat(editor: &mut Editor, copier: &mut Copier<'_>, shape: Shape, times: u32, outcome: impl Fn(BlockId, u32) -> Option<bool>, analysis: Analysis<'_>) -> BlockId {
+fn repeat(
+    editor: &mut Editor,
+    copier: &mut Copier<'_>,
+    shape: Shape,
+    times: u32,
+    outcome: impl Fn(BlockId, u32) -> Option<bool>,
+    analysis: Analysis<'_>,
+) -> BlockId {
     let flow = analysis.flow;
     let mut after = flow.loops.blocks(shape.id).iter().copied().max().unwrap_or(shape.latch);
     let mut latch = shape.latch;

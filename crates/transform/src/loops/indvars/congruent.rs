@@ -20,16 +20,23 @@ pub(super) struct Merge {
 
 pub(super) fn merges(analysis: Analysis<'_>, id: LoopId) -> Vec<Merge> {
     let (body, shape) = (analysis.body(), Shape::of(analysis.flow, id));
-    let mut phis: Vec<ValueId> = body.phis(shape.header).filter(|&phi| analysis.width_of(&body[phi].ty).is_some()).collect();
+    let mut phis: Vec<ValueId> =
+        body.phis(shape.header).filter(|&phi| analysis.width_of(&body[phi].ty).is_some()).collect();
     let (mut counters, mut merges) = (Vec::new(), Vec::new());
     if phis.len() < 2 {
         return merges;
     }
     phis.retain(|&phi| matches!(analysis.kind(analysis.evolution(phi).expr), Kind::Recurrence(own, _) if *own == id));
     // The widest first, and among those the ones that can be kept.
-    phis.sort_by_key(|&phi| (std::cmp::Reverse(analysis.width_of(&body[phi].ty)), step_of(body, shape, phi).is_none()));
+    phis.sort_by_key(|&phi| {
+        (std::cmp::Reverse(analysis.width_of(&body[phi].ty)), step_of(body, shape, phi).is_none())
+    });
     for phi in phis {
-        match counters.iter().take(MAX_COUNTERS).find_map(|&kept| merge(analysis.within(id), shape, kept, phi)) {
+        match counters
+            .iter()
+            .take(MAX_COUNTERS)
+            .find_map(|&kept| merge(analysis.within(id), shape, kept, phi))
+        {
             Some(merge) => merges.push(merge),
             None => counters.push(phi),
         }
@@ -41,7 +48,9 @@ pub(super) fn merges(analysis: Analysis<'_>, id: LoopId) -> Vec<Merge> {
 fn step_of(body: &Body, shape: Shape, phi: ValueId) -> Option<(ValueId, ValueId)> {
     let next = shape.start_and_next(&body[phi]).1;
     match (&body[next].op, &body[next].operands[..]) {
-        (Op::Binary(BinaryOp::Add | BinaryOp::Sub) | Op::Gep(_), &[from, step]) if from == phi => Some((next, step)),
+        (Op::Binary(BinaryOp::Add | BinaryOp::Sub) | Op::Gep(_), &[from, step]) if from == phi => {
+            Some((next, step))
+        }
         (Op::Binary(BinaryOp::Add), &[step, from]) if from == phi => Some((next, step)),
         _ => None,
     }
@@ -52,22 +61,38 @@ fn merge(analysis: Analysis<'_>, shape: Shape, kept: ValueId, removed: ValueId) 
     let (wide, narrow) = (analysis.evolution(kept), analysis.evolution(removed));
     let same_type = body[kept].ty == body[removed].ty;
     let comparable = wide.base == narrow.base && (same_type || wide.base.is_none());
-    (comparable && analysis.resize(wide.expr, analysis.width(narrow.expr), false) == narrow.expr).then_some(())?;
+    (comparable && analysis.resize(wide.expr, analysis.width(narrow.expr), false) == narrow.expr)
+        .then_some(())?;
 
     // The kept phi must be poison no sooner than the one that it replaces.
     let ((increment, step), other) = (step_of(body, shape, kept)?, step_of(body, shape, removed));
     let no_worse = |one: ValueId, other: Option<ValueId>| {
-        let source = |value: ValueId| matches!(body[value].op, Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc)).then(|| body[value].operands[0]);
+        let source = |value: ValueId| {
+            matches!(body[value].op, Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc))
+                .then(|| body[value].operands[0])
+        };
         let plain = source(one).filter(|_| body[one].flags.is_empty()).unwrap_or(one);
-        let is_sound = matches!(body[plain].op, Op::Int(_) | Op::WideInt | Op::Null | Op::Global) || body[plain].flags.contains(Flags::NOUNDEF);
-        is_sound || other.is_some_and(|other| [Some(other), source(other)].into_iter().flatten().any(|other| other == one || other == plain))
+        let is_sound = matches!(body[plain].op, Op::Int(_) | Op::WideInt | Op::Null | Op::Global)
+            || body[plain].flags.contains(Flags::NOUNDEF);
+        is_sound
+            || other.is_some_and(|other| {
+                [Some(other), source(other)]
+                    .into_iter()
+                    .flatten()
+                    .any(|other| other == one || other == plain)
+            })
     };
     let starts = [kept, removed].map(|phi| shape.start_and_next(&body[phi]).0);
-    (no_worse(starts[0], other.map(|_| starts[1])) && no_worse(step, other.map(|(_, step)| step))).then_some(())?;
+    (no_worse(starts[0], other.map(|_| starts[1])) && no_worse(step, other.map(|(_, step)| step)))
+        .then_some(())?;
 
-    let twin = other.filter(|&(next, by)| same_type && body[next].op == body[increment].op && by == step).map(|(next, _)| next);
+    let twin = other
+        .filter(|&(next, by)| same_type && body[next].op == body[increment].op && by == step)
+        .map(|(next, _)| next);
     let mut is_tested = false;
-    let mut note = |condition: Condition| is_tested |= condition.left == increment || condition.right == Operand::Value(increment);
+    let mut note = |condition: Condition| {
+        is_tested |= condition.left == increment || condition.right == Operand::Value(increment)
+    };
     Condition::on_edge(body, shape.latch, shape.header, &mut note);
     let shared = twin.map_or(Flags::empty(), |twin| body[twin].flags & body[increment].flags);
     let twin = twin.filter(|&twin| flow.is_available(increment, twin));
@@ -80,9 +105,16 @@ impl Merge {
     pub(super) fn apply(&self, editor: &mut Editor) {
         editor[self.increment.0].flags &= self.increment.1;
         let mut kept = self.kept;
-        if let Some(header) = editor[kept].block.filter(|_| editor[kept].ty != editor[self.removed].ty) {
-            let narrow = ValueData::new(Op::Cast(CastOp::Trunc), editor[self.removed].ty.clone(), &[kept]);
-            kept = editor.insert(editor.after_phis(header), narrow, Origin::derived(self.removed, "narrow"));
+        if let Some(header) =
+            editor[kept].block.filter(|_| editor[kept].ty != editor[self.removed].ty)
+        {
+            let narrow =
+                ValueData::new(Op::Cast(CastOp::Trunc), editor[self.removed].ty.clone(), &[kept]);
+            kept = editor.insert(
+                editor.after_phis(header),
+                narrow,
+                Origin::derived(self.removed, "narrow"),
+            );
         }
         editor.replace(self.removed, kept);
         self.twin.into_iter().for_each(|twin| editor.replace(twin, self.increment.0));

@@ -31,7 +31,10 @@ impl Simplification {
             }
             Simpler::Value(value) => editor.replace(self.value, value),
             Simpler::Operation(op) => editor[self.value].op = Op::Binary(op),
-            Simpler::Jump(target) => editor[self.value].block.into_iter().for_each(|block| editor.set_jump(block, target)),
+            Simpler::Jump(target) => editor[self.value]
+                .block
+                .into_iter()
+                .for_each(|block| editor.set_jump(block, target)),
         }
     }
 
@@ -46,14 +49,25 @@ pub(in crate::loops) fn simplifications(analysis: Analysis<'_>, id: LoopId) -> V
     let (flow, body, variations) = (analysis.flow, analysis.body(), analysis.variations());
     let (analysis, shape) = (analysis.within(id), Shape::of(flow, id));
     // The only exit cannot be always taken or never taken in any loop that is worth a proof.
-    let only_test = if let [(from, _)] = flow.loops[id].exits[..] { shape.exit_branch(flow, from).map(|branch| branch.0) } else { None };
+    let only_test = if let [(from, _)] = flow.loops[id].exits[..] {
+        shape.exit_branch(flow, from).map(|branch| branch.0)
+    } else {
+        None
+    };
     let mut found = late_exits(analysis, shape);
-    for &block in flow.loops.blocks(id).iter().filter(|&&block| flow.loops.innermost(block) == Some(id)) {
+    for &block in
+        flow.loops.blocks(id).iter().filter(|&&block| flow.loops.innermost(block) == Some(id))
+    {
         for value in body.instructions(block).filter(|&value| Some(value) != only_test) {
             let data = &body[value];
             let counts = |&operand: &ValueId| variations[operand] == Variation::Phis;
-            if !data.is_phi() && data.operands.iter().any(counts) && analysis.width_of(&data.ty).is_some() {
-                found.extend(simplify(analysis, value, block).map(|to| Simplification { value, to }));
+            if !data.is_phi()
+                && data.operands.iter().any(counts)
+                && analysis.width_of(&data.ty).is_some()
+            {
+                found.extend(
+                    simplify(analysis, value, block).map(|to| Simplification { value, to }),
+                );
             }
         }
     }
@@ -69,16 +83,35 @@ fn simplify(analysis: Analysis<'_>, value: ValueId, block: BlockId) -> Option<Si
         Op::Compare(predicate) => {
             let operands = pair(&data.operands)?;
             // Against loaded data, only a counter stands a chance.
-            let is_counter = |&operand: &ValueId| analysis.variations()[operand] == Variation::Phis && analysis.node(analysis.evolution(operand).expr).has_recurrence;
-            (analysis.width_of(&body[operands[0]].ty).is_some() && (is_pure_count || operands.iter().any(is_counter))).then_some(())?;
-            let truth = [true, false].into_iter().find(|&truth| analysis.proves(if truth { predicate } else { predicate.inverse() }, operands, block))?;
+            let is_counter = |&operand: &ValueId| {
+                analysis.variations()[operand] == Variation::Phis
+                    && analysis.node(analysis.evolution(operand).expr).has_recurrence
+            };
+            (analysis.width_of(&body[operands[0]].ty).is_some()
+                && (is_pure_count || operands.iter().any(is_counter)))
+            .then_some(())?;
+            let truth = [true, false].into_iter().find(|&truth| {
+                analysis.proves(
+                    if truth { predicate } else { predicate.inverse() },
+                    operands,
+                    block,
+                )
+            })?;
             Some(Simpler::Constant(Int::from_bool(truth)))
         }
         _ if !is_pure_count => None,
-        Op::Binary(op @ (BinaryOp::SDiv | BinaryOp::SRem)) if data.operands.iter().copied().all(is_non_negative) => {
-            Some(Simpler::Operation(if op == BinaryOp::SDiv { BinaryOp::UDiv } else { BinaryOp::URem }))
+        Op::Binary(op @ (BinaryOp::SDiv | BinaryOp::SRem))
+            if data.operands.iter().copied().all(is_non_negative) =>
+        {
+            Some(Simpler::Operation(if op == BinaryOp::SDiv {
+                BinaryOp::UDiv
+            } else {
+                BinaryOp::URem
+            }))
         }
-        Op::Binary(BinaryOp::URem) => analysis.proves(Predicate::Ult, pair(&data.operands)?, block).then(|| Simpler::Value(data.operands[0])),
+        Op::Binary(BinaryOp::URem) => analysis
+            .proves(Predicate::Ult, pair(&data.operands)?, block)
+            .then(|| Simpler::Value(data.operands[0])),
         Op::Call(_) => {
             let keeps_first = match data.op.intrinsic()? {
                 Intrinsic::SMax => Predicate::Sge,
@@ -88,14 +121,24 @@ fn simplify(analysis: Analysis<'_>, value: ValueId, block: BlockId) -> Option<Si
                 _ => return None,
             };
             let operands = pair(data.arguments())?;
-            [(keeps_first, operands[0]), (keeps_first.swapped(), operands[1])].into_iter().find(|case| analysis.proves(case.0, operands, block)).map(|case| Simpler::Value(case.1))
+            [(keeps_first, operands[0]), (keeps_first.swapped(), operands[1])]
+                .into_iter()
+                .find(|case| analysis.proves(case.0, operands, block))
+                .map(|case| Simpler::Value(case.1))
         }
         // A chain of casts, or a mask, that gives back what went in.
         Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc) | Op::Binary(BinaryOp::And) => {
-            let is_link = |link: &ValueId| matches!(body[*link].op, Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc)) && body[*link].block.is_some();
-            let sources = std::iter::successors(Some(data.operands[0]), |link| is_link(link).then(|| body[*link].operands[0]));
+            let is_link = |link: &ValueId| {
+                matches!(body[*link].op, Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc))
+                    && body[*link].block.is_some()
+            };
+            let sources = std::iter::successors(Some(data.operands[0]), |link| {
+                is_link(link).then(|| body[*link].operands[0])
+            });
             let mut alike = sources.take(4).filter(|&source| body[source].ty == data.ty);
-            alike.find(|&source| analysis.evolution(source).expr == analysis.evolution(value).expr).map(Simpler::Value)
+            alike
+                .find(|&source| analysis.evolution(source).expr == analysis.evolution(value).expr)
+                .map(Simpler::Value)
         }
         _ => None,
     }
@@ -111,12 +154,22 @@ fn late_exits<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Simplification>
     let late = exits.iter().enumerate().filter_map(|(position, exit)| {
         let (own, (_, inside, _)) = (exit.exact.ok()?, shape.exit_branch(flow, exit.block)?);
         let forestalls = |(other_position, other): (usize, &ExitCount<'db>)| {
-            let Some(limit) = other.symbolic_max.filter(|_| other_position != position) else { return false };
+            let Some(limit) = other.symbolic_max.filter(|_| other_position != position) else {
+                return false;
+            };
             let width = analysis.width(own).max(analysis.width(limit));
             let predicate = Predicate::less(false, other_position > position);
-            analysis.proves_on_entry(shape.id, predicate, analysis.resize(limit, width, false), analysis.resize(own, width, false))
+            analysis.proves_on_entry(
+                shape.id,
+                predicate,
+                analysis.resize(limit, width, false),
+                analysis.resize(own, width, false),
+            )
         };
-        exits.iter().enumerate().any(forestalls).then(|| Simplification { value: flow.body.terminator(exit.block), to: Simpler::Jump(inside) })
+        exits.iter().enumerate().any(forestalls).then(|| Simplification {
+            value: flow.body.terminator(exit.block),
+            to: Simpler::Jump(inside),
+        })
     });
     late.collect()
 }

@@ -28,7 +28,10 @@ struct Widener<'a, 'db> {
 }
 
 /// Widens what it can, and gives the loop and the new width of each counter.
-pub(super) fn widen<'db>(analysis: Analysis<'db>, emitter: &mut Option<Emitter<'db>>) -> Vec<(LoopId, u32)> {
+pub(super) fn widen<'db>(
+    analysis: Analysis<'db>,
+    emitter: &mut Option<Emitter<'db>>,
+) -> Vec<(LoopId, u32)> {
     let (flow, body, variations) = (analysis.flow, analysis.body(), analysis.variations());
     let is_legal = |width: &u32| body.target().legal_widths.contains(width) && *width <= 64;
     let demand = |value: ValueId| {
@@ -36,17 +39,30 @@ pub(super) fn widen<'db>(analysis: Analysis<'db>, emitter: &mut Option<Emitter<'
         let Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) = data.op else { return None };
         let (narrow, width) = (data.operands[0], data.ty.int_width().filter(is_legal)?);
         let id = flow.loop_of(narrow).filter(|_| variations[narrow] == Variation::Phis)?;
-        let wanted = Some(analysis.evolution(value).expr).filter(|&wide| analysis.as_affine(wide, id).is_some())?;
-        let signed = [op == CastOp::SExt, true].into_iter().find(|&signed| analysis.resize_value(narrow, width, signed) == wanted)?;
+        let wanted = Some(analysis.evolution(value).expr)
+            .filter(|&wide| analysis.as_affine(wide, id).is_some())?;
+        let signed = [op == CastOp::SExt, true]
+            .into_iter()
+            .find(|&signed| analysis.resize_value(narrow, width, signed) == wanted)?;
         Some((value, narrow, signed, width))
     };
-    let demands: Vec<_> = flow.loops.outermost().flat_map(|id| flow.instructions_of(id)).filter_map(demand).collect();
+    let demands: Vec<_> =
+        flow.loops.outermost().flat_map(|id| flow.instructions_of(id)).filter_map(demand).collect();
     let Some(width) = demands.iter().map(|demand| demand.3).max() else { return Vec::new() };
     let was_unused = emitter.is_none();
     let (twins, phis, widened) = Default::default();
-    let mut widener = Widener { analysis, emitter: emitter.get_or_insert_with(|| Emitter::new(flow)), width, twins, phis, widened };
+    let mut widener = Widener {
+        analysis,
+        emitter: emitter.get_or_insert_with(|| Emitter::new(flow)),
+        width,
+        twins,
+        phis,
+        widened,
+    };
     for (extension, narrow, signed, own_width) in demands {
-        if !widener.emitter.editor.is_removed(extension) && widener.can_mirror(narrow, signed, true, MAX_DEPTH) {
+        if !widener.emitter.editor.is_removed(extension)
+            && widener.can_mirror(narrow, signed, true, MAX_DEPTH)
+        {
             let mut twin = widener.twin(narrow, signed, extension, MAX_DEPTH);
             if own_width < width {
                 twin = widener.truncate(twin, extension, Position::Before(extension));
@@ -69,7 +85,13 @@ impl<'db> Widener<'_, 'db> {
     /// Whether the twin of `value` needs no extension of anything that changes with it.
     fn can_mirror(&self, value: ValueId, signed: bool, may_add_phi: bool, depth: u32) -> bool {
         let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
-        let Some(id) = analysis.flow.loop_of(value).filter(|_| analysis.variations()[value] == Variation::Phis) else { return false };
+        let Some(id) = analysis
+            .flow
+            .loop_of(value)
+            .filter(|_| analysis.variations()[value] == Variation::Phis)
+        else {
+            return false;
+        };
         let wide = self.wide(value, signed);
         if depth == 0 || analysis.as_affine(wide, id).is_none() {
             return false;
@@ -79,10 +101,16 @@ impl<'db> Widener<'_, 'db> {
         }
         if data.is_phi() {
             // A second twin would be a second counter; the other extension stays instead.
-            return may_add_phi && !self.phis.contains_key(&value) && self.wide_step(value, wide, id).is_some();
+            return may_add_phi
+                && !self.phis.contains_key(&value)
+                && self.wide_step(value, wide, id).is_some();
         }
         let Some(signed) = self.operand_reading(value, wide, signed) else { return false };
-        let is_ready = |&operand: &ValueId| !analysis.flow.is_inside(operand, id) || analysis.is_invariant(analysis.evolution(operand).expr, id) || self.can_mirror(operand, signed, may_add_phi, depth - 1);
+        let is_ready = |&operand: &ValueId| {
+            !analysis.flow.is_inside(operand, id)
+                || analysis.is_invariant(analysis.evolution(operand).expr, id)
+                || self.can_mirror(operand, signed, may_add_phi, depth - 1)
+        };
         data.operands.iter().all(is_ready)
     }
 
@@ -91,21 +119,34 @@ impl<'db> Widener<'_, 'db> {
         let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
         let Op::Binary(op) = data.op else { return None };
         [preferred, !preferred].into_iter().find(|&signed| {
-            let (left, right) = (self.wide(data.operands[0], signed), self.wide(data.operands[1], signed));
-            let bits = analysis.body().as_int(data.operands[1]).filter(|bits| (0..i128::from(bits.width())).contains(&bits.signed()));
+            let (left, right) =
+                (self.wide(data.operands[0], signed), self.wide(data.operands[1], signed));
+            let bits = analysis
+                .body()
+                .as_int(data.operands[1])
+                .filter(|bits| (0..i128::from(bits.width())).contains(&bits.signed()));
             match (op, bits) {
                 (BinaryOp::Add, _) => analysis.add(left, right) == wide,
-                (BinaryOp::Or, _) => data.flags.contains(Flags::DISJOINT) && analysis.add(left, right) == wide,
+                (BinaryOp::Or, _) => {
+                    data.flags.contains(Flags::DISJOINT) && analysis.add(left, right) == wide
+                }
                 (BinaryOp::Sub, _) => analysis.subtract(left, right) == wide,
                 (BinaryOp::Mul, _) => analysis.multiply(left, right) == wide,
-                (BinaryOp::Shl, Some(bits)) => analysis.scale(left, Int::new(self.width, 1 << bits.unsigned())) == wide,
+                (BinaryOp::Shl, Some(bits)) => {
+                    analysis.scale(left, Int::new(self.width, 1 << bits.unsigned())) == wide
+                }
                 _ => false,
             }
         })
     }
 
     /// What the twin of a header phi adds: a constant, or an extension of a value from outside.
-    fn wide_step(&self, phi: ValueId, wide: Expr<'db>, id: LoopId) -> Option<Result<Int, (BinaryOp, ValueId, bool)>> {
+    fn wide_step(
+        &self,
+        phi: ValueId,
+        wide: Expr<'db>,
+        id: LoopId,
+    ) -> Option<Result<Int, (BinaryOp, ValueId, bool)>> {
         let (analysis, body) = (self.analysis, self.analysis.body());
         let shape = Shape::of(analysis.flow, id);
         (body[phi].block == Some(shape.header) && analysis.is_chained(phi, id)).then_some(())?;
@@ -115,12 +156,19 @@ impl<'db> Widener<'_, 'db> {
         }
         let next = &body[shape.start_and_next(&body[phi]).1];
         let (op, by, wanted) = match (&next.op, &next.operands[..]) {
-            (Op::Binary(BinaryOp::Add), &[one, other]) if one == phi || other == phi => (BinaryOp::Add, if one == phi { other } else { one }, step),
-            (Op::Binary(BinaryOp::Sub), &[one, other]) if one == phi => (BinaryOp::Sub, other, analysis.negate(step)),
+            (Op::Binary(BinaryOp::Add), &[one, other]) if one == phi || other == phi => {
+                (BinaryOp::Add, if one == phi { other } else { one }, step)
+            }
+            (Op::Binary(BinaryOp::Sub), &[one, other]) if one == phi => {
+                (BinaryOp::Sub, other, analysis.negate(step))
+            }
             _ => return None,
         };
-        let matches = |&signed: &bool| analysis.within(id).resize(analysis.evolution(by).expr, self.width, signed) == wanted;
-        let signed = [true, false].into_iter().find(matches).filter(|_| !analysis.flow.is_inside(by, id))?;
+        let matches = |&signed: &bool| {
+            analysis.within(id).resize(analysis.evolution(by).expr, self.width, signed) == wanted
+        };
+        let signed =
+            [true, false].into_iter().find(matches).filter(|_| !analysis.flow.is_inside(by, id))?;
         Some(Err((op, by, signed)))
     }
 
@@ -130,7 +178,9 @@ impl<'db> Widener<'_, 'db> {
         if let Some(constant) = analysis.body().as_int(value) {
             return self.emitter.editor.int(constant.resize(self.width, signed));
         }
-        let Some(id) = analysis.flow.loop_of(value).filter(|_| self.can_mirror(value, signed, true, depth)) else {
+        let Some(id) =
+            analysis.flow.loop_of(value).filter(|_| self.can_mirror(value, signed, true, depth))
+        else {
             return self.extension(value, signed, user);
         };
         let wide = self.wide(value, signed);
@@ -140,15 +190,24 @@ impl<'db> Widener<'_, 'db> {
         let twin = match self.operand_reading(value, wide, signed) {
             None => self.twin_phi(value, signed, id),
             Some(signed) => {
-                let operands = [0, 1].map(|position| self.twin(data.operands[position], signed, value, depth - 1));
-                let op = if data.op == Op::Binary(BinaryOp::Or) { Op::Binary(BinaryOp::Add) } else { data.op.clone() };
+                let operands = [0, 1]
+                    .map(|position| self.twin(data.operands[position], signed, value, depth - 1));
+                let op = if data.op == Op::Binary(BinaryOp::Or) {
+                    Op::Binary(BinaryOp::Add)
+                } else {
+                    data.op.clone()
+                };
                 // What does not wrap in the narrow type does not in the wide one.
                 let flags = match data.flags.intersects(Flags::no_wrap(signed) | Flags::DISJOINT) {
                     true => Flags::NSW | Flags::no_wrap(signed),
                     false => Flags::empty(),
                 };
                 let twin = ValueData::new(op, Type::Int(self.width), &operands).with_flags(flags);
-                self.emitter.editor.insert(Position::Before(self.anchor(value)), twin, Origin::derived(value, "wide"))
+                self.emitter.editor.insert(
+                    Position::Before(self.anchor(value)),
+                    twin,
+                    Origin::derived(value, "wide"),
+                )
             }
         };
         self.twins.insert((value, wide), twin);
@@ -157,7 +216,10 @@ impl<'db> Widener<'_, 'db> {
 
     /// `value`, or the first instruction after it that has not been removed.
     fn anchor(&self, value: ValueId) -> ValueId {
-        (value.index()..).map(ValueId::at).find(|&later| !self.emitter.editor.is_removed(later)).unwrap_or(value)
+        (value.index()..)
+            .map(ValueId::at)
+            .find(|&later| !self.emitter.editor.is_removed(later))
+            .unwrap_or(value)
     }
 
     fn twin_phi(&mut self, phi: ValueId, signed: bool, id: LoopId) -> ValueId {
@@ -166,20 +228,38 @@ impl<'db> Widener<'_, 'db> {
         let (start, next) = shape.start_and_next(&body[phi]);
         self.phis.insert(phi, wide);
         let start = self.twin(start, signed, phi, MAX_DEPTH);
-        let (op, step) = match self.wide_step(phi, wide, id).expect("only phis with a wide step are mirrored") {
-            Ok(step) => (BinaryOp::Add, self.emitter.editor.int(step)),
-            Err((op, by, signed)) => (op, self.twin(by, signed, phi, MAX_DEPTH)),
-        };
+        let (op, step) =
+            match self.wide_step(phi, wide, id).expect("only phis with a wide step are mirrored") {
+                Ok(step) => (BinaryOp::Add, self.emitter.editor.int(step)),
+                Err((op, by, signed)) => (op, self.twin(by, signed, phi, MAX_DEPTH)),
+            };
         let (ty, anchor) = (Type::Int(self.width), self.anchor(next));
         let editor = &mut self.emitter.editor;
-        let twin = editor.insert(Position::Start(shape.header), ValueData::phi(ty.clone(), [(shape.preheader, start)]), Origin::derived(phi, "wide"));
+        let twin = editor.insert(
+            Position::Start(shape.header),
+            ValueData::phi(ty.clone(), [(shape.preheader, start)]),
+            Origin::derived(phi, "wide"),
+        );
         // The phi stays in the narrow type's range, so one more step fits the wide one.
         let mut flags = Flags::empty();
-        let (inside, (wide_start, wide_step)) = (analysis.within(id), analysis.as_affine(wide, id).expect("it is a recurrence"));
+        let (inside, (wide_start, wide_step)) =
+            (analysis.within(id), analysis.as_affine(wide, id).expect("it is a recurrence"));
         flags.set(Flags::NSW, self.width > analysis.width(analysis.evolution(phi).expr) + 1);
-        flags.set(Flags::NUW, op == BinaryOp::Add && inside.range(wide_start).is_non_negative() && inside.range(wide_step).is_non_negative());
-        let position = body[next].block.filter(|_| body[next].is_phi()).map_or(Position::Before(anchor), |block| editor.after_phis(block));
-        let increment = editor.insert(position, ValueData::new(Op::Binary(op), ty, &[twin, step]).with_flags(flags), Origin::derived(next, "wide"));
+        flags.set(
+            Flags::NUW,
+            op == BinaryOp::Add
+                && inside.range(wide_start).is_non_negative()
+                && inside.range(wide_step).is_non_negative(),
+        );
+        let position = body[next]
+            .block
+            .filter(|_| body[next].is_phi())
+            .map_or(Position::Before(anchor), |block| editor.after_phis(block));
+        let increment = editor.insert(
+            position,
+            ValueData::new(Op::Binary(op), ty, &[twin, step]).with_flags(flags),
+            Origin::derived(next, "wide"),
+        );
         editor[twin].add_incoming(shape.latch, increment);
         self.twins.insert((next, analysis.add(wide, wide_step)), increment);
         self.widened.push((id, phi, twin));
@@ -189,20 +269,34 @@ impl<'db> Widener<'_, 'db> {
     /// An extension as far out as it can be. One that the prelude has already is reused.
     fn extension(&mut self, value: ValueId, signed: bool, user: ValueId) -> ValueId {
         let (flow, body) = (self.analysis.flow, self.analysis.body());
-        let data = ValueData::new(Op::Cast(CastOp::extension(signed)), Type::Int(self.width), &[value]);
-        let is_same = |&other: &ValueId| (&body[other].op, &body[other].ty, &body[other].operands) == (&data.op, &data.ty, &data.operands) && body[other].flags.is_empty();
+        let data =
+            ValueData::new(Op::Cast(CastOp::extension(signed)), Type::Int(self.width), &[value]);
+        let is_same = |&other: &ValueId| {
+            (&body[other].op, &body[other].ty, &body[other].operands)
+                == (&data.op, &data.ty, &data.operands)
+                && body[other].flags.is_empty()
+        };
         if let Some(existing) = body.instructions(body.entry()).find(is_same) {
             return existing;
         }
         let origin = Origin::derived(value, "wide");
-        match flow.loops.ancestors(flow.loop_of(user)).take_while(|&id| !flow.is_inside(value, id)).last() {
+        match flow
+            .loops
+            .ancestors(flow.loop_of(user))
+            .take_while(|&id| !flow.is_inside(value, id))
+            .last()
+        {
             Some(id) => self.emitter.emit(Shape::of(flow, id).preheader, data, &origin),
             None => self.emitter.editor.insert(Position::Before(self.anchor(user)), data, origin),
         }
     }
 
     fn truncate(&mut self, twin: ValueId, narrow: ValueId, position: Position) -> ValueId {
-        let data = ValueData::new(Op::Cast(CastOp::Trunc), self.analysis.body()[narrow].ty.clone(), &[twin]);
+        let data = ValueData::new(
+            Op::Cast(CastOp::Trunc),
+            self.analysis.body()[narrow].ty.clone(),
+            &[twin],
+        );
         self.emitter.editor.insert(position, data, Origin::derived(narrow, "narrow"))
     }
 
@@ -210,15 +304,22 @@ impl<'db> Widener<'_, 'db> {
     fn finish(mut self) -> Vec<(LoopId, u32)> {
         let (flow, body) = (self.analysis.flow, self.analysis.body());
         if !self.widened.is_empty() {
-            flow.loops.outermost().flat_map(|id| flow.instructions_of(id)).for_each(|value| _ = self.widen_comparison(value));
+            flow.loops
+                .outermost()
+                .flat_map(|id| flow.instructions_of(id))
+                .for_each(|value| _ = self.widen_comparison(value));
         }
         let widened = std::mem::take(&mut self.widened);
         for &(id, phi, twin) in &widened {
-            let narrow = self.truncate(twin, phi, self.emitter.editor.after_phis(flow.loops[id].header));
+            let narrow =
+                self.truncate(twin, phi, self.emitter.editor.after_phis(flow.loops[id].header));
             self.emitter.editor.replace(phi, narrow);
             // So that the narrow increment does not stay beside the wide one.
             let shape = Shape::of(flow, id);
-            let (next, increment) = (shape.start_and_next(&body[phi]).1, shape.start_and_next(&self.emitter.editor[twin]).1);
+            let (next, increment) = (
+                shape.start_and_next(&body[phi]).1,
+                shape.start_and_next(&self.emitter.editor[twin]).1,
+            );
             if !body[next].is_phi() && !self.emitter.editor.is_removed(next) {
                 let narrow = self.truncate(increment, next, Position::Before(next));
                 self.emitter.editor.replace(next, narrow);
@@ -230,14 +331,21 @@ impl<'db> Widener<'_, 'db> {
     fn widen_comparison(&mut self, compare: ValueId) -> Option<()> {
         let (flow, data) = (self.analysis.flow, &self.analysis.body()[compare]);
         let Op::Compare(predicate) = data.op else { return None };
-        self.analysis.body()[data.operands[0]].ty.int_width().filter(|&width| width < self.width && !self.emitter.editor.is_removed(compare))?;
+        self.analysis.body()[data.operands[0]]
+            .ty
+            .int_width()
+            .filter(|&width| width < self.width && !self.emitter.editor.is_removed(compare))?;
         // Sign extension keeps both orders; zero extension keeps only the unsigned one.
         let signed = [predicate.is_signed(), true].into_iter().find(|&signed| {
-            let mirrored = [0, 1].map(|side| self.can_mirror(data.operands[side], signed, false, MAX_DEPTH));
-            let is_outside = |side: usize| flow.loop_of(data.operands[side]) != flow.loop_of(compare);
-            mirrored[0] && (mirrored[1] || is_outside(1) || !is_outside(0)) || mirrored[1] && (is_outside(0) || !is_outside(1))
+            let mirrored =
+                [0, 1].map(|side| self.can_mirror(data.operands[side], signed, false, MAX_DEPTH));
+            let is_outside =
+                |side: usize| flow.loop_of(data.operands[side]) != flow.loop_of(compare);
+            mirrored[0] && (mirrored[1] || is_outside(1) || !is_outside(0))
+                || mirrored[1] && (is_outside(0) || !is_outside(1))
         })?;
-        let operands = [0, 1].map(|side| self.twin(data.operands[side], signed, compare, MAX_DEPTH));
+        let operands =
+            [0, 1].map(|side| self.twin(data.operands[side], signed, compare, MAX_DEPTH));
         let compare = &mut self.emitter.editor[compare];
         compare.operands.copy_from_slice(&operands);
         compare.flags = Flags::empty();

@@ -41,14 +41,27 @@ pub(super) enum Form<'db> {
     Kept,
     Counter(&'db Expansion),
     /// An invariant pointer plus a counter of bytes from zero.
-    Indexed { start: &'db Expansion, index: &'db Expansion },
+    Indexed {
+        start: &'db Expansion,
+        index: &'db Expansion,
+    },
 }
 
 /// The groups that have a counter, old or new.
-pub(super) fn plan<'db>(analysis: Analysis<'db>, shape: Shape, options: &Options) -> Vec<Group<'db>> {
+pub(super) fn plan<'db>(
+    analysis: Analysis<'db>,
+    shape: Shape,
+    options: &Options,
+) -> Vec<Group<'db>> {
     let mut groups = gather(analysis, shape);
-    let step_of = |group: &Group<'db>| analysis.as_affine(group.expr, shape.id).expect("members are recurrences");
-    let streams: Vec<Expr<'db>> = groups.iter().filter(|group| group.base.is_some() && group.is_costly).map(|group| step_of(group).1).collect();
+    let step_of = |group: &Group<'db>| {
+        analysis.as_affine(group.expr, shape.id).expect("members are recurrences")
+    };
+    let streams: Vec<Expr<'db>> = groups
+        .iter()
+        .filter(|group| group.base.is_some() && group.is_costly)
+        .map(|group| step_of(group).1)
+        .collect();
     let budget = options.expansion_budget.saturating_mul(BUDGET_FACTOR);
     let mut registers = groups.iter().filter(|group| group.phis > 0).count();
     for group in groups.iter_mut().filter(|group| group.is_costly || group.phis > 1) {
@@ -58,12 +71,17 @@ pub(super) fn plan<'db>(analysis: Analysis<'db>, shape: Shape, options: &Options
         }
         let expand = |expr: Expr<'db>, base: Option<ValueId>| {
             let replaces = group.members.iter().map(|member| member.0).collect();
-            let plan = analysis.expansion(Request { base, replaces, ..Request::new(expr, shape.id) }).ok()?;
+            let plan = analysis
+                .expansion(Request { base, replaces, ..Request::new(expr, shape.id) })
+                .ok()?;
             (!plan.divides && plan.cost <= budget).then_some(plan)
         };
-        let shares = group.base.is_some() && streams.iter().filter(|&&other| other == step).count() >= SHARED_INDEX_STREAMS;
+        let shares = group.base.is_some()
+            && streams.iter().filter(|&&other| other == step).count() >= SHARED_INDEX_STREAMS;
         let form = match shares {
-            true => (expand(start, group.base).zip(expand(analysis.subtract(group.expr, start), None))).map(|(start, index)| Form::Indexed { start, index }),
+            true => (expand(start, group.base)
+                .zip(expand(analysis.subtract(group.expr, start), None)))
+            .map(|(start, index)| Form::Indexed { start, index }),
             false => expand(group.expr, group.base).map(Form::Counter),
         };
         group.form = form.unwrap_or(Form::Kept);
@@ -76,18 +94,27 @@ pub(super) fn plan<'db>(analysis: Analysis<'db>, shape: Shape, options: &Options
 fn gather<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Group<'db>> {
     let (flow, body, variations) = (analysis.flow, analysis.body(), analysis.variations());
     let is_affine = |value: ValueId| {
-        flow.is_inside(value, shape.id) && variations[value] == Variation::Phis && analysis.width_of(&body[value].ty).is_some() && {
-            let evolution = analysis.evolution(value);
-            analysis.as_affine(evolution.expr, shape.id).is_some() && evolution.base.is_none_or(|base| !flow.is_inside(base, shape.id))
-        }
+        flow.is_inside(value, shape.id)
+            && variations[value] == Variation::Phis
+            && analysis.width_of(&body[value].ty).is_some()
+            && {
+                let evolution = analysis.evolution(value);
+                analysis.as_affine(evolution.expr, shape.id).is_some()
+                    && evolution.base.is_none_or(|base| !flow.is_inside(base, shape.id))
+            }
     };
     let mut seen = FxHashSet::default();
-    let mut members: Vec<(ValueId, bool)> = body.phis(shape.header).filter(|&phi| is_affine(phi)).map(|phi| (phi, false)).collect();
+    let mut members: Vec<(ValueId, bool)> =
+        body.phis(shape.header).filter(|&phi| is_affine(phi)).map(|phi| (phi, false)).collect();
     if members.is_empty() {
         return Vec::new();
     }
     for user in flow.instructions_of(shape.id) {
-        let is_candidate = |&operand: &ValueId| variations[operand] == Variation::Phis && flow.is_inside(operand, shape.id) && is_costly(analysis, shape, operand);
+        let is_candidate = |&operand: &ValueId| {
+            variations[operand] == Variation::Phis
+                && flow.is_inside(operand, shape.id)
+                && is_costly(analysis, shape, operand)
+        };
         for operand in body[user].operands.iter().copied().filter(is_candidate) {
             if !seen.contains(&operand) && is_affine(operand) && !is_affine(user) {
                 seen.insert(operand);
@@ -99,16 +126,29 @@ fn gather<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Group<'db>> {
     for (value, is_costly) in members {
         let evolution = analysis.evolution(value);
         let offset_in = |group: &Group<'db>| {
-            let offset = analysis.constant_difference(evolution.expr, group.expr).filter(|_| group.base == evolution.base)?;
+            let offset = analysis
+                .constant_difference(evolution.expr, group.expr)
+                .filter(|_| group.base == evolution.base)?;
             i32::try_from(offset.signed()).is_ok().then_some(offset)
         };
-        let found = groups.iter().enumerate().find_map(|(position, group)| Some((position, offset_in(group)?)));
+        let found = groups
+            .iter()
+            .enumerate()
+            .find_map(|(position, group)| Some((position, offset_in(group)?)));
         if found.is_none() && groups.len() < MAX_GROUPS {
-            groups.push(Group { members: Vec::new(), expr: evolution.expr, base: evolution.base, form: Form::Kept, phis: 0, is_costly: false });
+            groups.push(Group {
+                members: Vec::new(),
+                expr: evolution.expr,
+                base: evolution.base,
+                form: Form::Kept,
+                phis: 0,
+                is_costly: false,
+            });
         } else if found.is_none() {
             continue;
         }
-        let (position, offset) = found.unwrap_or((groups.len() - 1, Int::zero(analysis.width(evolution.expr))));
+        let (position, offset) =
+            found.unwrap_or((groups.len() - 1, Int::zero(analysis.width(evolution.expr))));
         let group = &mut groups[position];
         group.members.push((value, offset));
         group.phis += usize::from(!is_costly);
@@ -127,7 +167,8 @@ fn is_costly(analysis: Analysis<'_>, shape: Shape, mut value: ValueId) -> bool {
         match data.op {
             Op::Gep(_) if data.operands[1..].iter().any(|index| varies(&index)) => return true,
             Op::Binary(BinaryOp::Mul) => return true,
-            Op::Gep(_) | Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Or | BinaryOp::Shl) => {}
+            Op::Gep(_)
+            | Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Or | BinaryOp::Shl) => {}
             Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc | CastOp::Bitcast) => {}
             _ => return false,
         }

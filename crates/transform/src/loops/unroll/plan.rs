@@ -23,45 +23,76 @@ pub(super) enum Plan<'db> {
     Runtime(Runtime<'db>),
 }
 
-pub(super) fn plan<'db>(analysis: Analysis<'db>, shape: Shape, options: &Options) -> Result<Plan<'db>, Declined> {
+pub(super) fn plan<'db>(
+    analysis: Analysis<'db>,
+    shape: Shape,
+    options: &Options,
+) -> Result<Plan<'db>, Declined> {
     let (flow, id) = (analysis.flow, shape.id);
     let hints = flow.hints(id);
     let hint = match (hints.unroll, options.forced_unroll_count) {
-        (UnrollHint::Unspecified, Some(count)) if flow.loops.is_leaf(id) => UnrollHint::Count(count),
+        (UnrollHint::Unspecified, Some(count)) if flow.loops.is_leaf(id) => {
+            UnrollHint::Count(count)
+        }
         (hint, _) => hint,
     };
     let is_forced = hint != UnrollHint::Unspecified;
     match hint {
-        UnrollHint::Disable | UnrollHint::Count(..2) => return Err("a hint turns unrolling off".into()),
-        UnrollHint::Unspecified if hints.only_forced => return Err("a hint allows only forced transforms".into()),
-        UnrollHint::Unspecified if !flow.loops.is_leaf(id) => return Err("it holds other loops".into()),
+        UnrollHint::Disable | UnrollHint::Count(..2) => {
+            return Err("a hint turns unrolling off".into());
+        }
+        UnrollHint::Unspecified if hints.only_forced => {
+            return Err("a hint allows only forced transforms".into());
+        }
+        UnrollHint::Unspecified if !flow.loops.is_leaf(id) => {
+            return Err("it holds other loops".into());
+        }
         _ => {}
     }
     let contents = Contents::of(flow, id);
     contents.check_copyable()?;
     let is_small = flow.body.has_attribute(FunctionAttributes::SMALL) && !is_forced;
     let counts = analysis.trip_count(id);
-    let size_of = |copies: u32| contents.size.saturating_sub(OVERHEAD).max(1).saturating_mul(copies);
+    let size_of =
+        |copies: u32| contents.size.saturating_sub(OVERHEAD).max(1).saturating_mul(copies);
 
     let trips = counts.max.and_then(|max| u32::try_from(max).ok()?.checked_add(1));
-    let is_constant = counts.exits.iter().any(|exit| exit.exact.is_ok_and(|count| analysis.as_constant(count).is_some_and(|count| Some(count.unsigned()) == counts.max)));
+    let is_constant = counts.exits.iter().any(|exit| {
+        exit.exact.is_ok_and(|count| {
+            analysis.as_constant(count).is_some_and(|count| Some(count.unsigned()) == counts.max)
+        })
+    });
     let fits_whole = |trips: u32| match hint {
         UnrollHint::Count(count) => trips <= count && size_of(trips) <= MAX_HINTED_SIZE,
-        UnrollHint::Full | UnrollHint::Enable => (is_constant || trips <= 8) && size_of(trips) <= MAX_HINTED_SIZE,
+        UnrollHint::Full | UnrollHint::Enable => {
+            (is_constant || trips <= 8) && size_of(trips) <= MAX_HINTED_SIZE
+        }
         _ if is_small => is_constant && size_of(trips) <= contents.size,
-        _ => (is_constant || trips <= 2) && size_of(trips) <= options.full_unroll_budget || trips == 1,
+        _ => {
+            (is_constant || trips <= 2) && size_of(trips) <= options.full_unroll_budget
+                || trips == 1
+        }
     };
     if let Some(trips) = trips.filter(|&trips| fits_whole(trips)) {
         return Ok(Plan::Full(trips));
     }
 
     let mut factor = match hint {
-        UnrollHint::Full => return Err("the hint asks for complete unrolling, but the count is not a small constant".into()),
-        UnrollHint::Count(count) if size_of(count) > MAX_HINTED_SIZE => return Err("the count that is asked for would make too much code".into()),
+        UnrollHint::Full => {
+            return Err(
+                "the hint asks for complete unrolling, but the count is not a small constant"
+                    .into(),
+            );
+        }
+        UnrollHint::Count(count) if size_of(count) > MAX_HINTED_SIZE => {
+            return Err("the count that is asked for would make too much code".into());
+        }
         UnrollHint::Count(count) => count,
         UnrollHint::Enable => (MAX_HINTED_SIZE / size_of(1)).min(options.max_unroll_count.max(2)),
         _ if is_small => return Err("the function is optsize".into()),
-        _ if contents.calls => return Err("it makes a call, which costs more than the loop around it".into()),
+        _ if contents.calls => {
+            return Err("it makes a call, which costs more than the loop around it".into());
+        }
         _ if flow.loops[id].exits.len() > MAX_EXITS => return Err("it has too many exits".into()),
         _ => (options.unroll_budget / size_of(1)).min(options.max_unroll_count),
     };
@@ -70,15 +101,35 @@ pub(super) fn plan<'db>(analysis: Analysis<'db>, shape: Shape, options: &Options
     }
     if factor < 2 {
         let few = trips.is_some_and(|trips| trips < 4);
-        return Err(if few { "it runs too few times".into() } else { format!("its size of {} is over the budget", contents.size).into() });
+        return Err(if few {
+            "it runs too few times".into()
+        } else {
+            format!("its size of {} is over the budget", contents.size).into()
+        });
     }
 
     // The latch's test is the one that it pays most to remove.
-    let counted = counts.exits.iter().rev().filter_map(|exit| Some((exit.block, exit.exact.ok()?, shape.exit_branch(flow, exit.block)?.0))).next();
+    let counted = counts
+        .exits
+        .iter()
+        .rev()
+        .filter_map(|exit| {
+            Some((exit.block, exit.exact.ok()?, shape.exit_branch(flow, exit.block)?.0))
+        })
+        .next();
     let Some((block, count, condition)) = counted else {
-        return if is_forced { Ok(Plan::Partial(factor)) } else { Err(counts.exact.err().map_or("no branch decides its count".into(), Declined::uncounted)) };
+        return if is_forced {
+            Ok(Plan::Partial(factor))
+        } else {
+            Err(counts
+                .exact
+                .err()
+                .map_or("no branch decides its count".into(), Declined::uncounted))
+        };
     };
-    if analysis.as_constant(count).is_some() || analysis.trip_multiple(id, count).is_multiple_of(factor.into()) {
+    if analysis.as_constant(count).is_some()
+        || analysis.trip_multiple(id, count).is_multiple_of(factor.into())
+    {
         return Ok(Plan::Partial(factor));
     }
     let runtime = || {
@@ -92,14 +143,20 @@ pub(super) fn plan<'db>(analysis: Analysis<'db>, shape: Shape, options: &Options
         let mut request = Request::new(analysis.resize(count, width, false), id);
         request.conditions.push(condition);
         match analysis.expansion(request) {
-            Ok(count) if count.divides => Err("its trip count needs a division that the function does not hold"),
-            Ok(count) if count.cost <= options.expansion_budget || is_forced => Ok(Runtime { factor, block, count, width }),
+            Ok(count) if count.divides => {
+                Err("its trip count needs a division that the function does not hold")
+            }
+            Ok(count) if count.cost <= options.expansion_budget || is_forced => {
+                Ok(Runtime { factor, block, count, width })
+            }
             _ => Err("its trip count is too costly to compute"),
         }
     };
     match runtime() {
         Ok(runtime) => Ok(Plan::Runtime(runtime)),
-        Err(_) if matches!(hint, UnrollHint::Count(_)) && !hints.no_runtime_unroll => Ok(Plan::Partial(factor)),
+        Err(_) if matches!(hint, UnrollHint::Count(_)) && !hints.no_runtime_unroll => {
+            Ok(Plan::Partial(factor))
+        }
         Err(reason) => Err(reason.into()),
     }
 }
