@@ -1,8 +1,44 @@
 //! `chrec analyze`
 
-#[derive(clap::Args)]
-pub struct Options {}
+mod dot;
+mod json;
 
-pub fn run(_: &Options, _: Option<std::num::NonZeroUsize>) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use std::fmt::Write;
+use std::num::NonZeroUsize;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::files::{self, Source};
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    source: Source,
+    /// Report on this function alone
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Write JSON
+    #[arg(long, conflicts_with = "dot")]
+    json: bool,
+    /// Draw the blocks and loops, for Graphviz
+    #[arg(long)]
+    dot: bool,
+}
+
+pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
+    let session = options.source.open(jobs)?;
+    let reports = options.source.locate(match &options.function {
+        Some(name) => session.analyze_function(name).map(|report| vec![report]),
+        None => session.analyze(),
+    })?;
+    let mut text = String::new();
+    if options.json {
+        text = json::text(&reports)?;
+    } else if options.dot {
+        dot::write(&reports, &mut text)?;
+    } else {
+        reports.iter().try_for_each(|report| writeln!(text, "{report}"))?;
+    }
+    files::write(None, &text)
 }

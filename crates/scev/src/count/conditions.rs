@@ -310,7 +310,8 @@ impl<'db> Solver<'db> {
         loop {
             match analysis.kind(expr) {
                 Kind::Unknown(value) => {
-                    return Solver { subject: *value, ..self.clone() }.unknown(Reason::NoClosedForm);
+                    return Solver { subject: *value, ..self.clone() }
+                        .unknown(Reason::NoClosedForm);
                 }
                 kind => match kind
                     .operands()

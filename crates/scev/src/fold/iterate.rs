@@ -50,6 +50,13 @@ impl<'db> Analysis<'db> {
         self.move_to(expr, id, Iteration::Number(count))
     }
 
+    /// What `expr` is on the loop's last iteration, if it changes and that has a closed form.
+    pub fn last_value(self, expr: Expr<'db>, id: LoopId) -> Option<Expr<'db>> {
+        let (node, depth) = (self.node(expr), self.flow.loops[id].depth);
+        (node.depth == depth && node.unknown_depth < depth).then_some(())?;
+        self.at_iteration(expr, id, self.trip_count(id).exact.ok()?)
+    }
+
     /// What `expr` was one iteration earlier.
     pub(crate) fn one_iteration_back(self, expr: Expr<'db>, id: LoopId) -> Option<Expr<'db>> {
         self.move_to(expr, id, Iteration::Previous)

@@ -1,0 +1,239 @@
+//! Asks the queries, and puts the names of the text on their answers.
+//!
+//! Loops are seen through the same nests as the passes see them.
+
+use std::fmt::Write;
+
+use chrec_analysis::{LoopId, flow, invariance_depth};
+use chrec_ir::{BlockId, Id, Op, Origin, Origins, Table, ValueId};
+use chrec_lower::{Function, Item, Module};
+use chrec_scev::{Analysis, Expr, Kind, NoWrap, Notation};
+use chrec_transform::{loop_form, nests};
+use salsa::Database;
+
+use super::{BlockReport, Count, Expression, FunctionReport, LoopReport, Unknown, ValueReport};
+use crate::plain_name;
+use crate::queries::function;
+
+pub(super) fn report(db: &dyn Database, module: Module, item: Item) -> FunctionReport {
+    let (source, code) = function(db, module, item).expect("the function has been checked");
+    let (body, loops) = (&*source.body, &flow(db, code).loops);
+    let form = loop_form(db, code);
+    let formed = form.map_or(code, |form| form.code);
+    let form = form.map(|form| &*form.origins);
+
+    let mut values = Table::filled(body.value_count(), None);
+    let mut reports = Table::filled(loops.len(), None);
+    let whole = View { analysis: Analysis::new(db, formed), source, origins: [None, form] };
+    whole.add_values(
+        whole
+            .analysis
+            .body()
+            .all_instructions()
+            .filter(|&value| whole.analysis.flow.loop_of(value).is_none()),
+        &mut values,
+    );
+    for nest in nests(db, formed) {
+        let view = View {
+            analysis: Analysis::new(db, nest.code),
+            source,
+            origins: [Some(&nest.origins), form],
+        };
+        let flow = view.analysis.flow;
+        view.add_values(
+            flow.loops.outermost().flat_map(|id| flow.instructions_of(id)),
+            &mut values,
+        );
+        for id in flow.loops.ids() {
+            if let Some(original) = view
+                .block(flow.loops[id].header)
+                .source
+                .and_then(|header| loops.with_header(header))
+            {
+                reports[original] =
+                    Some(view.report_loop(id, &invariance_depth(db, nest.code, id).depths));
+            }
+        }
+    }
+    let block = |block: BlockId| BlockReport {
+        name: plain_name(source.annotations.block_name(block)),
+        successors: body.successors(block).iter().map(|next| next.index()).collect(),
+        innermost_loop: loops.innermost(block).map(Id::index),
+    };
+    FunctionReport {
+        name: plain_name(item.name(db).as_ref().map_or("", |name| &name[1..])),
+        blocks: body.blocks().map(block).collect(),
+        loops: reports.items_mut().iter_mut().filter_map(Option::take).collect(),
+        values: values.items_mut().iter_mut().filter_map(Option::take).collect(),
+    }
+}
+
+/// A nest or a function in loop form, with the way back to the function as it was read.
+struct View<'db> {
+    analysis: Analysis<'db>,
+    source: &'db Function,
+    origins: [Option<&'db Origins>; 2],
+}
+
+impl<'db> View<'db> {
+    fn value(&self, value: ValueId) -> Origin<ValueId> {
+        self.origins.iter().flatten().fold(Origin::kept(value), |origin, earlier| {
+            origin.through(0, |id| earlier.values[id].clone())
+        })
+    }
+
+    fn block(&self, block: BlockId) -> Origin<BlockId> {
+        self.origins.iter().flatten().fold(Origin::kept(block), |origin, earlier| {
+            origin.through(0, |id| earlier.blocks[id].clone())
+        })
+    }
+
+    fn block_name(&self, block: BlockId) -> &'db str {
+        self.block(block).source.map_or("", |block| self.source.annotations.block_name(block))
+    }
+
+    /// Appends a value as an operand is written, or for a terminator its block.
+    fn write_value(&self, value: ValueId, out: &mut String) {
+        let (names, data, origin) =
+            (&self.source.annotations, &self.analysis.body()[value], self.value(value));
+        match (origin.source, data.block) {
+            (_, Some(block)) if data.op.is_terminator() && data.ty == chrec_ir::Type::Void => {
+                out.extend(["%", self.block_name(block)])
+            }
+            (Some(source), _) if data.is_constant() && !matches!(data.op, Op::Int(_)) => {
+                out.push_str(names.spelling(source))
+            }
+            (Some(source), _) if !data.is_constant() => {
+                out.extend(["%", names.value_name(source)]);
+                // Where several edges enter a loop, a phi's start is a value that the text lacks.
+                out.push_str(if matches!(origin.role, "" | "lcssa") { "" } else { ".merged" });
+            }
+            _ => {
+                _ = write!(
+                    out,
+                    "{}",
+                    self.analysis
+                        .body()
+                        .as_int(value)
+                        .map_or("poison".to_owned(), |int| int.to_string())
+                )
+            }
+        }
+    }
+
+    fn expression(&self, expr: Expr<'db>, base: Option<ValueId>) -> Expression {
+        let analysis = self.analysis;
+        let (value, block) = (
+            &|value, out: &mut String| self.write_value(value, out),
+            &|block, out: &mut String| out.extend(["%", self.block_name(block)]),
+        );
+        let text = Notation { analysis, value, block }.text(expr, base);
+        Expression { text, width: analysis.width(expr), constant: analysis.as_constant(expr) }
+    }
+
+    fn add_values(
+        &self,
+        values: impl Iterator<Item = ValueId>,
+        reports: &mut Table<ValueId, Option<ValueReport>>,
+    ) {
+        let analysis = self.analysis;
+        for value in values.filter(|&value| analysis.width_of(&analysis.body()[value].ty).is_some())
+        {
+            let Some((source, block)) = self
+                .value(value)
+                .as_kept()
+                .and_then(|source| Some((source, self.source.body[source].block?)))
+            else {
+                continue;
+            };
+            let (evolution, id) = (analysis.evolution(value), analysis.flow.loop_of(value));
+            let inside = analysis.within(id);
+            let mut no_wrap = evolution.no_wrap;
+            if matches!(analysis.kind(evolution.expr), Kind::Recurrence(..)) {
+                for signed in [false, true]
+                    .into_iter()
+                    .filter(|&signed| !evolution.no_wrap.contains(NoWrap::of(signed, false)))
+                {
+                    no_wrap |= inside
+                        .stays_in_range(evolution.expr, signed)
+                        .map_or(NoWrap::empty(), |step_signed| NoWrap::of(signed, step_signed));
+                }
+                let rises = id
+                    .and_then(|id| analysis.as_affine(evolution.expr, id))
+                    .is_some_and(|(_, step)| inside.range(step).is_non_negative());
+                no_wrap.set(
+                    NoWrap::UNSIGNED,
+                    no_wrap.contains(NoWrap::UNSIGNED)
+                        || rises && no_wrap.contains(NoWrap::UNSIGNED_BY_SIGNED),
+                );
+            }
+            reports[source] = Some(ValueReport {
+                name: plain_name(self.source.annotations.value_name(source)),
+                block: block.index(),
+                expression: self.expression(evolution.expr, evolution.base),
+                range: analysis.value_range(value),
+                no_wrap,
+                exit_value: id
+                    .and_then(|id| inside.last_value(evolution.expr, id))
+                    .map(|last| self.expression(last, evolution.base)),
+            });
+        }
+    }
+
+    fn count(
+        &self,
+        exact: Result<Expr<'db>, chrec_scev::Unknown>,
+        max: Option<u128>,
+        symbolic_max: Option<Expr<'db>>,
+    ) -> Count {
+        let expression = |count: Expr<'db>| {
+            let expression = self.expression(count, None);
+            Expression {
+                text: expression
+                    .constant
+                    .map_or(expression.text, |count| count.unsigned().to_string()),
+                ..expression
+            }
+        };
+        let explain = |unknown: chrec_scev::Unknown| {
+            let mut subject = String::new();
+            self.write_value(unknown.subject, &mut subject);
+            Unknown {
+                reason: unknown.reason,
+                message: unknown.reason.template().replace("{}", &subject),
+            }
+        };
+        Count {
+            exact: exact.map(expression).map_err(explain),
+            max,
+            symbolic_max: symbolic_max.map(expression),
+        }
+    }
+
+    fn report_loop(&self, id: LoopId, depths: &[(ValueId, Option<u32>)]) -> LoopReport {
+        let (counts, own) = (self.analysis.trip_count(id), &self.analysis.flow.loops[id]);
+        let phi = |&(phi, depth): &(ValueId, Option<u32>)| {
+            Some((
+                plain_name(self.source.annotations.value_name(self.value(phi).as_kept()?)),
+                depth,
+            ))
+        };
+        LoopReport {
+            header: plain_name(self.block_name(own.header)),
+            depth: own.depth,
+            count: self.count(counts.exact, counts.max, counts.symbolic_max),
+            trip_multiple: counts.exact.map_or(1, |count| self.analysis.trip_multiple(id, count)),
+            exits: counts
+                .exits
+                .iter()
+                .map(|exit| {
+                    (
+                        plain_name(self.block_name(exit.block)),
+                        self.count(exit.exact, exit.max, exit.symbolic_max),
+                    )
+                })
+                .collect(),
+            invariance_depths: depths.iter().filter_map(phi).collect(),
+        }
+    }
+}

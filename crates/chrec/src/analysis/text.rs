@@ -1,0 +1,104 @@
+//! A report as text.
+
+use std::fmt::{Display, Formatter, Result};
+
+use super::{Count, FunctionReport, LoopReport, NoWrap, Range, ValueReport};
+
+impl Display for FunctionReport {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        writeln!(out, "function @{}", self.name.escape_debug())?;
+        // Each loop's own values, after those that are in no loop.
+        let mut groups = vec![Vec::new(); self.loops.len() + 1];
+        for value in &self.values {
+            groups[self.blocks[value.block].innermost_loop.map_or(0, |position| position + 1)]
+                .push(value);
+        }
+        groups[0].iter().try_for_each(|value| writeln!(out, "  {value}"))?;
+        for (report, values) in self.loops.iter().zip(&groups[1..]) {
+            let indent = "  ".repeat(report.depth.min(8) as usize);
+            report.to_string().lines().try_for_each(|line| writeln!(out, "{indent}{line}"))?;
+            values.iter().try_for_each(|value| writeln!(out, "{indent}  {value}"))?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for LoopReport {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        writeln!(out, "loop %{}, depth {}", self.header.escape_debug(), self.depth)?;
+        writeln!(out, "  back edges: {}", self.count)?;
+        if self.trip_multiple > 1
+            && self.count.exact.as_ref().is_ok_and(|count| count.constant.is_none())
+        {
+            writeln!(out, "  trips are a multiple of {}", self.trip_multiple)?;
+        }
+        for (block, count) in self.exits.iter().filter(|_| self.exits.len() > 1) {
+            writeln!(out, "  exit at %{}: {count}", block.escape_debug())?;
+        }
+        for (phi, depth) in
+            self.invariance_depths.iter().filter_map(|(phi, depth)| Some((phi, (*depth)?)))
+        {
+            writeln!(out, "  invariance depth of %{}: {depth}", phi.escape_debug())?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Count {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        match &self.exact {
+            Ok(count) if count.constant.is_some() => return out.write_str(&count.text),
+            Ok(count) => out.write_str(&count.text)?,
+            Err(unknown) => write!(out, "unknown, because {}", unknown.message)?,
+        }
+        if let Some(bound) = self
+            .symbolic_max
+            .as_ref()
+            .filter(|bound| self.exact.is_err() && bound.constant.is_none())
+        {
+            write!(out, "; at most {}", bound.text)?;
+        }
+        self.max.iter().try_for_each(|max| write!(out, "; at most {max}"))
+    }
+}
+
+impl Display for ValueReport {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        write!(out, "%{} = {}", self.name.escape_debug(), self.expression.text)?;
+        for (flag, word) in [
+            (NoWrap::UNSIGNED, "nuw"),
+            (NoWrap::SIGNED, "nsw"),
+            (NoWrap::UNSIGNED_BY_SIGNED, "nusw"),
+        ] {
+            if self.no_wrap.contains(flag)
+                && (word != "nusw" || !self.no_wrap.contains(NoWrap::UNSIGNED))
+            {
+                write!(out, " {word}")?;
+            }
+        }
+        if self.expression.constant.is_some() {
+            return Ok(());
+        }
+        let Range { unsigned, signed, zeros } = self.range;
+        let any = Range::full(self.range.width());
+        let is_rounded = |bounds: (_, super::Int), all: (_, super::Int)| {
+            bounds.0 == all.0 && (all.1 - bounds.1).unsigned() >> zeros.min(127) == 0
+        };
+        if unsigned != signed && !is_rounded(unsigned, any.unsigned) {
+            write!(out, "; unsigned {}..={}", unsigned.0.unsigned(), unsigned.1.unsigned())?;
+        }
+        if !is_rounded(signed, any.signed) {
+            write!(
+                out,
+                "; {} {}..={}",
+                if unsigned == signed { "in" } else { "signed" },
+                signed.0.signed(),
+                signed.1.signed()
+            )?;
+        }
+        if (1..self.range.width()).contains(&zeros) {
+            write!(out, "; a multiple of {}", 1_u128 << zeros)?;
+        }
+        self.exit_value.iter().try_for_each(|last| write!(out, "; ends as {}", last.text))
+    }
+}
