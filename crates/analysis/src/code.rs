@@ -40,18 +40,21 @@ pub struct Flow {
 /// Gathers [`dominators`] and [`loops`] for a body.
 #[salsa::tracked]
 pub fn flow<'db>(db: &'db dyn Database, code: Code<'db>) -> Flow {
-    let body = Arc::clone(code.body(db));
-    let graph = Graph::new(db, Arc::new(Cfg::of(&body)));
-    let cfg = Arc::clone(graph.cfg(db));
-    Flow {
-        body,
-        cfg,
-        dominators: Arc::clone(dominators(db, graph)),
-        loops: Arc::clone(loops(db, graph)),
-    }
+    Flow::of(db, Arc::clone(code.body(db)))
 }
 
 impl Flow {
+    /// For a body that is only a step on the way to another, and is not worth keeping as a key.
+    pub fn of(db: &dyn Database, body: Arc<Body>) -> Flow {
+        let graph = Graph::new(db, Arc::new(Cfg::of(&body)));
+        Flow {
+            body,
+            cfg: Arc::clone(graph.cfg(db)),
+            dominators: Arc::clone(dominators(db, graph)),
+            loops: Arc::clone(loops(db, graph)),
+        }
+    }
+
     /// Whether `value` has been computed whenever the instruction `at` is about to run.
     #[inline]
     pub fn is_available(&self, value: ValueId, at: ValueId) -> bool {

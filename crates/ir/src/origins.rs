@@ -87,10 +87,12 @@ impl Origins {
         let earlier_gone =
             self.gone.iter().map(|(origin, by)| (origin.clone(), by.and_then(|by| successors[by])));
         let later_gone = later.gone.iter().map(|(origin, by)| (value(origin), *by));
+        let mut gone = Vec::with_capacity(self.gone.len() + later.gone.len());
+        gone.extend(earlier_gone.chain(later_gone.filter(|gone| gone.0.role.is_empty())));
         Origins {
             values: later.values.items().iter().map(value).collect(),
             blocks: later.blocks.items().iter().map(block).collect(),
-            gone: earlier_gone.chain(later_gone.filter(|gone| gone.0.role.is_empty())).collect(),
+            gone,
             copyings: [&self.copyings[..], &later.copyings[..]].concat(),
         }
     }

@@ -4,21 +4,34 @@
 mod lcssa;
 mod simplify;
 
-use chrec_analysis::Code;
+use std::sync::Arc;
+
+use chrec_analysis::{Code, Flow, flow};
+use chrec_ir::Editor;
 use salsa::Database;
 
-use crate::progress::Progress;
-use crate::{Options, Revision};
+use crate::Revision;
 pub(crate) use lcssa::{close_loops, open_uses};
 pub(crate) use simplify::{is_simplified, simplify_loops};
 
 /// The body in loop form, unless it is as near to that as it can be.
 #[salsa::tracked(returns(as_ref))]
 pub fn loop_form<'db>(db: &'db dyn Database, code: Code<'db>) -> Option<Revision<'db>> {
-    static OPTIONS: std::sync::LazyLock<Options> = std::sync::LazyLock::new(Options::default);
     let _span = tracing::debug_span!("loop_form").entered();
-    let mut progress = Progress::new(db, code, &OPTIONS);
-    simplify_loops(&mut progress);
-    close_loops(&mut progress);
-    progress.finish().revision
+    let flow = flow(db, code);
+    let (body, origins) = match simplify::simplified(flow).map(Editor::finish) {
+        None => {
+            let (body, origins) = lcssa::closed(flow)?.finish();
+            (Arc::new(body), origins)
+        }
+        // A key is never freed, so the body between the two steps does not become one.
+        Some((body, origins)) => {
+            let between = Flow::of(db, Arc::new(body));
+            match lcssa::closed(&between).map(Editor::finish) {
+                Some((body, later)) => (Arc::new(body), origins.then(&later)),
+                None => (between.body, origins),
+            }
+        }
+    };
+    Some(Revision { code: Code::new(db, body), origins: Arc::new(origins) })
 }

@@ -16,7 +16,7 @@ mod splice;
 mod summary;
 mod surroundings;
 
-use chrec_analysis::{Code, LoopId, flow};
+use chrec_analysis::{Code, LoopId, aliasing, flow};
 use chrec_ir::{BlockId, Origins};
 use salsa::Database;
 
@@ -47,7 +47,8 @@ pub fn nests<'db>(db: &'db dyn Database, code: Code<'db>) -> Vec<Nest<'db>> {
         return Vec::new();
     }
     let surroundings = Surroundings::of(flow);
-    let mut cutter = cut::Cutter::new(flow, &surroundings);
+    let pointers = || aliasing(db, code);
+    let mut cutter = cut::Cutter::new(flow, &surroundings, &pointers);
     let mut nests: Vec<Nest<'db>> = flow.loops.outermost().map(|id| cutter.cut(db, id)).collect();
     for open in open_uses(flow) {
         let position =

@@ -84,14 +84,14 @@ fn source(name: &str) -> String {
     text(&root().join("test-data/kernels").join(name))
 }
 
-fn compile_c() -> Result<String> {
+pub fn compile_c() -> Result<String> {
     let flags = "-O2 -Xclang -disable-llvm-passes -ffp-contract=off -fPIC -S -emit-llvm -o -";
     let path = source("kernels.c");
     output("clang-22", &flags.split(' ').chain([&*path]).collect::<Vec<_>>(), "")
 }
 
 /// Rust's loops only take shape after inlining, so LLVM does that and nothing else.
-fn compile_rust() -> Result<String> {
+pub fn compile_rust() -> Result<String> {
     let flags = "--edition=2021 --crate-type=lib -O -Cno-prepopulate-passes -Cpanic=abort \
         -Ccodegen-units=1 --emit=llvm-ir=-";
     let path = source("kernels.rs");
@@ -99,7 +99,7 @@ fn compile_rust() -> Result<String> {
     output("opt-22", &["-S", "-passes=cgscc(inline),globaldce", "-inline-threshold=5000"], &raw)
 }
 
-fn kernel_names(module: &str) -> impl Iterator<Item = &str> {
+pub fn kernel_names(module: &str) -> impl Iterator<Item = &str> {
     let headers = module.lines().filter(|line| line.starts_with("define "));
     headers.filter_map(|line| Some(line.split_once("@kernel_")?.1.split_once('(')?.0))
 }

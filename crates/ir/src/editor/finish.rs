@@ -28,17 +28,23 @@ impl Editor {
             numbers[value] = Some(ValueId::at(number));
         }
 
-        let mut values = Arena::with_capacity(listed.len() + self.constants.len());
-        let mut origins = Vec::with_capacity(listed.len() + self.constants.len());
-        while let Some(&value) = listed.get(values.len()) {
+        // Every revision is kept, so its tables are made no larger than they must be.
+        for position in 0..listed.len() {
+            let value = listed[position];
             self.resolve_operands(value);
+            for &operand in &self[value].operands {
+                if numbers[operand].is_none() {
+                    self.number_constant(operand, &mut numbers, &mut listed);
+                }
+            }
+        }
+        let mut values = Arena::with_capacity(listed.len());
+        let mut origins = Vec::with_capacity(listed.len());
+        for &value in &listed {
             let mut data =
                 std::mem::replace(&mut self[value], ValueData::new(Op::Poison, Type::Void, &[]));
             for operand in &mut data.operands {
-                *operand = match numbers[*operand] {
-                    Some(number) => number,
-                    None => self.number_constant(*operand, &mut numbers, &mut listed),
-                };
+                *operand = numbers[*operand].expect("every operand has been numbered");
             }
             data.targets.iter_mut().for_each(|target| *target = block_numbers[*target]);
             data.block = data.block.map(|block| block_numbers[block]);
@@ -52,6 +58,7 @@ impl Editor {
                 gone.push((self.slots[value].origin.clone(), Some(value)));
             }
         }
+        gone.shrink_to_fit();
         for (_, replacement) in &mut gone {
             *replacement = replacement.and_then(|value| numbers[self.resolve(value)]);
         }
@@ -71,7 +78,7 @@ impl Editor {
         value: ValueId,
         numbers: &mut Table<ValueId, Option<ValueId>>,
         listed: &mut Vec<ValueId>,
-    ) -> ValueId {
+    ) {
         assert!(
             self[value].is_constant(),
             "a removed instruction is still used: {:?}",
@@ -83,7 +90,7 @@ impl Editor {
             }
         }
         listed.push(value);
-        *numbers[value].insert(ValueId::at(listed.len() - 1))
+        numbers[value] = Some(ValueId::at(listed.len() - 1));
     }
 
     /// Empties the unreachable blocks and fits phis to the edges that are left. Gives the blocks

@@ -9,17 +9,21 @@ use rustc_hash::FxHashMap;
 use crate::progress::Progress;
 
 pub(crate) fn close_loops(progress: &mut Progress<'_>) {
-    let flow = progress.flow();
+    closed(progress.flow()).into_iter().for_each(|editor| progress.commit(editor));
+}
+
+/// The edit that adds the missing phis, if any are missing.
+pub(super) fn closed(flow: &Flow) -> Option<Editor> {
     if flow.loops.is_empty() {
-        return;
+        return None;
     }
     let uses: Vec<OpenUse> = open_uses(flow).filter(|open| can_close(flow, open)).collect();
     if uses.is_empty() {
-        return;
+        return None;
     }
     let mut closer = Closer {
         flow,
-        editor: progress.editor(),
+        editor: Editor::new(&flow.body),
         children: flow.dominators.children(),
         frontiers: FxHashMap::default(),
         phis: FxHashMap::default(),
@@ -30,7 +34,7 @@ pub(crate) fn close_loops(progress: &mut Progress<'_>) {
         closer.editor[open.user].operands[open.position] = closed;
         closer.fill_phis();
     }
-    progress.commit(closer.editor);
+    Some(closer.editor)
 }
 
 /// A use outside the loop of the value that it uses.

@@ -7,9 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::progress::Progress;
 
 pub(crate) fn simplify_loops(progress: &mut Progress<'_>) {
-    let flow = progress.flow();
+    simplified(progress.flow()).into_iter().for_each(|editor| progress.commit(editor));
+}
+
+/// The edit that gives the loops their form, if they lack it.
+pub(super) fn simplified(flow: &Flow) -> Option<Editor> {
     if flow.loops.is_empty() {
-        return;
+        return None;
     }
     let mut editor = None;
     // Edges from unreachable blocks would spoil the form, and any edit removes those blocks.
@@ -17,13 +21,13 @@ pub(crate) fn simplify_loops(progress: &mut Progress<'_>) {
         !flow.dominators.is_reachable(block) && !flow.body.successors(block).is_empty()
     };
     if flow.body.blocks().any(is_dead) {
-        editor = Some(progress.editor());
+        editor = Some(Editor::new(&flow.body));
     }
     for block in flow.body.blocks().filter(|&block| needs_work(flow, block)) {
-        let editor = editor.get_or_insert_with(|| progress.editor());
+        let editor = editor.get_or_insert_with(|| Editor::new(&flow.body));
         Splitter { flow, editor, block }.run();
     }
-    editor.into_iter().for_each(|editor| progress.commit(editor));
+    editor
 }
 
 /// Whether the loop has the form.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chrec_analysis::{Code, Flow, LoopId};
+use chrec_analysis::{Aliasing, Code, Flow, LoopId};
 use chrec_ir::{
     BlockId, Editor, ExitKind, Flags, Header, Op, Origin, Position, Table, Type, ValueData, ValueId,
 };
@@ -15,6 +15,8 @@ use crate::form::is_simplified;
 pub(super) struct Cutter<'a> {
     pub(super) flow: &'a Flow,
     pub(super) surroundings: &'a Surroundings,
+    /// Asked only if a nest takes a pointer.
+    pub(super) aliasing: &'a dyn Fn() -> &'a Aliasing,
     /// The nest being built, and its entry block.
     pub(super) editor: Editor,
     pub(super) prelude: BlockId,
@@ -27,11 +29,16 @@ pub(super) struct Cutter<'a> {
 }
 
 impl<'a> Cutter<'a> {
-    pub(super) fn new(flow: &'a Flow, surroundings: &'a Surroundings) -> Self {
+    pub(super) fn new(
+        flow: &'a Flow,
+        surroundings: &'a Surroundings,
+        aliasing: &'a dyn Fn() -> &'a Aliasing,
+    ) -> Self {
         let body = &*flow.body;
         Cutter {
             flow,
             surroundings,
+            aliasing,
             editor: Editor::empty(body.header().clone()),
             prelude: body.entry(),
             room: 0,

@@ -48,7 +48,7 @@ impl Cutter<'_> {
                 Origin::kept(value),
             )
         } else {
-            self.editor.add_parameter(summary(self.flow, value), Origin::kept(value))
+            self.editor.add_parameter(summary(self.flow, self.aliasing, value), Origin::kept(value))
         };
         self.map(value, inside)
     }
