@@ -127,7 +127,11 @@ impl<'a> Parser<'a> {
     #[inline]
     fn eat(&mut self, kind: SyntaxKind) -> bool {
         let found = self.kind() == kind;
-        self.at += usize::from(found);
+        // Not `+= usize::from(found)`: once a caller branches on the result, rustc 1.95 deletes
+        // the comparison in optimised builds and loses the step.
+        if found {
+            self.at += 1;
+        }
         found
     }
 
