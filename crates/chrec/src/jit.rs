@@ -1,1 +1,197 @@
-//! Runs a module as machine code.
+//! Compiles a module with Cranelift and calls it, while it is being edited.
+//!
+//! ```
+//! let mut jit = chrec::jit::Jit::new("define i64 @scale(i64 %x) { %y = mul i64 %x, 2  ret i64 %y }");
+//! let scale = jit.function::<(i64,), i64>("scale")?;
+//! assert_eq!(scale.call((21,))?, 42);
+//!
+//! jit.define("define i64 @scale(i64 %x) { %y = mul i64 %x, 3  ret i64 %y }")?;
+//! assert_eq!(scale.call((21,))?, 63);
+//! # Ok::<(), chrec::jit::Error>(())
+//! ```
+//!
+//! **This is not a sandbox.** Compiled code runs in your process and can do whatever that can,
+//! including what safe Rust cannot. Traps catch accidents; run only IR that you trust.
+
+mod builder;
+mod linker;
+mod program;
+mod units;
+
+use std::fmt;
+
+pub use builder::{Builder, Operand, Variable};
+pub use chrec_ir::{BinaryOp, CastOp, FloatKind, FloatOp, FloatPredicate, Predicate, Type};
+pub use chrec_jit::{
+    Function, HostFunction, Interrupter, Listing, Parameters, Scalar, Signature, Trap, TrapKind,
+    Value, end_on_closed_pipe,
+};
+use chrec_syntax::split_items;
+pub use linker::Linker;
+
+use crate::{Diagnostics, Pipeline, Session};
+
+/// Why a call gave no result.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Error {
+    /// The function is missing, has errors, cannot be compiled or takes other arguments.
+    Invalid(Diagnostics),
+    /// It began to run, and trapped.
+    Trap(Trap),
+}
+
+/// A [`Session`] with machine code for it. A function is compiled when it is first asked for,
+/// together with all that it uses, and again after each edit that bears on it.
+pub struct Jit {
+    session: Session,
+    linker: Linker,
+}
+
+impl Jit {
+    /// Takes the text of a module. Errors in a function come out when that function is needed.
+    pub fn new(text: &str) -> Jit {
+        Jit::from_session(Session::new(text))
+    }
+
+    /// Takes over a session, with its results and its number of threads.
+    pub fn from_session(session: Session) -> Jit {
+        let mut linker = Linker::default();
+        linker.jobs = session.jobs;
+        Jit { session, linker }
+    }
+
+    /// The module, for analyses and optimised text.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// The passes that run before Cranelift. At first, `default`.
+    pub fn pipeline(&self) -> &Pipeline {
+        self.linker.pipeline()
+    }
+
+    /// Changes the passes, and compiles again what has been compiled.
+    pub fn set_pipeline(&mut self, pipeline: Pipeline) -> Result<(), Diagnostics> {
+        self.linker.set_pipeline(&self.session.db, self.session.module, pipeline)
+    }
+
+    /// As [`Linker::enable_libc`].
+    pub fn enable_libc(&mut self) -> Result<(), Diagnostics> {
+        self.linker.enable_libc()
+    }
+
+    /// As [`Linker::register`].
+    pub fn register<P: Parameters, R: Scalar>(
+        &mut self,
+        name: &str,
+        function: impl HostFunction<P, R>,
+    ) -> Result<(), Diagnostics> {
+        self.linker.register(name, function)
+    }
+
+    /// A handle to a function that takes the tuple `P` and gives `R`.
+    pub fn function<P: Parameters, R: Scalar>(
+        &mut self,
+        name: &str,
+    ) -> Result<Function<P, R>, Diagnostics> {
+        self.linker.function(&self.session.db, self.session.module, name)
+    }
+
+    /// Compiles a function, and gives its types.
+    pub fn signature(&mut self, name: &str) -> Result<Signature, Diagnostics> {
+        self.linker.signature(&self.session.db, self.session.module, name)
+    }
+
+    /// The address of a global variable or a function.
+    pub fn address(&mut self, name: &str) -> Result<usize, Diagnostics> {
+        self.linker.address(&self.session.db, self.session.module, name)
+    }
+
+    /// The first `length` bytes of a global variable, as they are now.
+    pub fn read(&mut self, name: &str, length: usize) -> Result<Vec<u8>, Diagnostics> {
+        self.linker.read(&self.session.db, self.session.module, name, length)
+    }
+
+    /// Calls a function whose types are known only at run time, and then flushes C's output.
+    pub fn call(&mut self, name: &str, arguments: &[Value]) -> Result<Value, Error> {
+        self.linker.call(&self.session.db, self.session.module, name, arguments)
+    }
+
+    /// As [`Session::define`]. If a function that has been compiled can no longer be, nothing changes.
+    pub fn define(&mut self, text: &str) -> Result<(), Diagnostics> {
+        let (db, module) = (self.session.db(), self.session.module);
+        let old_text = |name: &str| Some(module.names(db).get(name)?.text(db).to_owned());
+        let names = split_items(text, 0).filter_map(|item| item.name);
+        let undo: Vec<_> = names.map(|name| (old_text(&name), name)).collect();
+
+        self.session.define(text)?;
+        let Session { db, module, last_changes, .. } = &mut self.session;
+        let result = self.linker.update_or_refuse(db, *module, last_changes);
+        for (old_text, name) in undo.into_iter().rev().filter(|_| result.is_err()) {
+            match old_text {
+                Some(text) => _ = module.define(db, &text, |_, _| Vec::new()),
+                None => _ = module.remove(db, &name),
+            }
+        }
+        result
+    }
+
+    /// As [`Session::set_text`]. A compiled function that now has errors keeps its old code, and
+    /// those errors are returned.
+    pub fn set_text(&mut self, text: &str) -> Result<(), Diagnostics> {
+        self.session.set_text(text);
+        self.update()
+    }
+
+    /// Removes a function or a global. Its callers keep their code, and a call of it traps.
+    pub fn remove(&mut self, name: &str) -> Result<(), Diagnostics> {
+        self.session.remove(name)?;
+        // The callers have errors now, as was asked for.
+        _ = self.update();
+        Ok(())
+    }
+
+    /// A means to stop running calls from another thread.
+    pub fn interrupter(&self) -> Interrupter {
+        self.linker.interrupter()
+    }
+
+    /// As [`Linker::code_size`].
+    pub fn code_size(&self) -> usize {
+        self.linker.code_size()
+    }
+
+    fn update(&mut self) -> Result<(), Diagnostics> {
+        self.linker.update(&self.session.db, self.session.module, &self.session.last_changes)
+    }
+}
+
+impl From<Diagnostics> for Error {
+    fn from(errors: Diagnostics) -> Error {
+        Error::Invalid(errors)
+    }
+}
+
+impl From<Trap> for Error {
+    fn from(trap: Trap) -> Error {
+        Error::Trap(trap)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::Invalid(errors) => errors.fmt(out),
+            Error::Trap(trap) => trap.fmt(out),
+        }
+    }
+}
+
+// `unwrap` and `?` in `main` show this, so it is the readable form too.
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl std::error::Error for Error {}

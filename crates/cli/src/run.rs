@@ -1,15 +1,17 @@
 //! `chrec run`
 
 use std::io::{self, BufWriter, Write};
+use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
 
 use anyhow::{Result, anyhow, bail};
 use chrec::Session;
 use chrec::interpret::{Failure, Stop};
-use clap::Args;
+use chrec::jit::{Error, Jit, Listing, TrapKind, end_on_closed_pipe};
+use clap::{Args, ValueEnum};
 
 use crate::arguments::PipelineArguments;
-use crate::files::Source;
+use crate::files::{self, Source};
 
 /// What a shell reports for a program that called `abort`.
 const ABORTED: i32 = 134;
@@ -24,9 +26,12 @@ pub struct Options {
     /// How many steps the interpreter may take
     #[arg(long, value_name = "STEPS", requires = "interpret", default_value_t = 10_000_000_000)]
     fuel: u64,
-    /// The function to run
-    #[arg(long, value_name = "NAME", default_value = "main")]
-    entry: String,
+    /// Print the compiled code of every function, or of the entry, and run nothing
+    #[arg(long, value_name = "FORM", conflicts_with = "interpret")]
+    emit: Option<Emit>,
+    /// The function to run [default: main]
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
     /// The program's arguments
     #[arg(last = true, value_name = "ARGS")]
     arguments: Vec<String>,
@@ -34,16 +39,50 @@ pub struct Options {
     pipeline: PipelineArguments,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Emit {
+    /// What Cranelift is given
+    Clif,
+    /// The machine instructions
+    Asm,
+}
+
 /// Ends the process with the program's status, unless the program fails to give one.
 pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
     let session = options.source.open(jobs)?;
-    let entry = format!("@{}", options.entry.trim_start_matches('@'));
-    let mut arguments = vec![options.source.file.display().to_string()];
-    arguments.extend_from_slice(&options.arguments);
-    if !options.interpret {
-        bail!("this build has no JIT; use --interpret");
+    if let Some(emit) = options.emit {
+        let form = if matches!(emit, Emit::Clif) { Listing::Clif } else { Listing::Assembly };
+        let listing = session.listing(options.entry.as_deref(), &options.pipeline.pipeline(), form);
+        return files::write(None, &options.source.locate(listing)?);
     }
-    std::process::exit(interpret(options, &session, &entry, &arguments)?)
+    let entry = format!("@{}", options.entry.as_deref().unwrap_or("main").trim_start_matches('@'));
+    let mut arguments = vec![options.source.name()];
+    arguments.extend_from_slice(&options.arguments);
+    let status = match options.interpret {
+        true => interpret(options, &session, &entry, &arguments)?,
+        false => compile(options, ManuallyDrop::into_inner(session), &entry, &arguments)?,
+    };
+    crate::trace::finish();
+    std::process::exit(status)
+}
+
+fn compile(options: &Options, session: Session, entry: &str, arguments: &[String]) -> Result<i32> {
+    options.source.locate(session.check())?;
+    // The program's `atexit` handlers run when the process ends, so its code must stay.
+    let mut jit = ManuallyDrop::new(Jit::from_session(session));
+    options.source.locate(jit.set_pipeline(options.pipeline.pipeline()).and(jit.enable_libc()))?;
+    end_on_closed_pipe();
+    match jit.run_main(entry, arguments) {
+        Ok(status) => Ok(status),
+        Err(Error::Invalid(errors)) => options.source.locate(Err(errors)),
+        Err(Error::Trap(trap)) if trap.kind == TrapKind::Aborted => Ok(aborted(trap.into())),
+        Err(Error::Trap(trap)) => Err(trap.into()),
+    }
+}
+
+fn aborted(error: anyhow::Error) -> i32 {
+    files::complain(&error);
+    ABORTED
 }
 
 fn interpret(
@@ -62,10 +101,7 @@ fn interpret(
     match result {
         Ok(status) => Ok(status),
         Err(Failure { stop: Stop::Output(kind), .. }) => Err(io::Error::from(kind).into()),
-        Err(failure @ Failure { stop: Stop::Aborted, .. }) => {
-            eprintln!("error: {failure}");
-            Ok(ABORTED)
-        }
+        Err(failure @ Failure { stop: Stop::Aborted, .. }) => Ok(aborted(failure.into())),
         Err(failure) => match optimized.failing_instruction(&failure) {
             Some(instruction) => bail!("{failure}\n  at: {instruction}"),
             None => Err(failure.into()),

@@ -1,0 +1,187 @@
+//! From a body to relocatable machine code.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use chrec_ir::{Body, ValueId};
+use cranelift_codegen::binemit::Reloc;
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::ir::{ExternalName, LibCall, TrapCode};
+use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_codegen::{Context, FinalizedMachReloc, FinalizedRelocTarget};
+
+use crate::translate::{Translated, translate};
+use crate::{Name, Signature};
+
+/// A function's machine code, which does not yet know any address.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Compiled {
+    pub(crate) signature: Signature,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) imports: Vec<Import>,
+    pub(crate) relocations: Vec<Relocation>,
+    /// The offsets of the instructions that trap on purpose, rising.
+    pub(crate) traps: Vec<(u32, TrapCode)>,
+}
+
+/// Something whose address the code needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Import {
+    Address(Name),
+    /// A function that is called with this signature.
+    Callee(Name, Signature),
+    /// A function of the runtime or of C's library that stands in for an instruction.
+    Helper(Name),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Relocation {
+    pub(crate) offset: usize,
+    /// A position in [`Compiled::imports`].
+    pub(crate) import: usize,
+    pub(crate) addend: i64,
+    /// 32 bits counted from the place itself, as against a whole address.
+    pub(crate) is_relative: bool,
+}
+
+/// Why a function or a variable cannot be compiled.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unsupported {
+    /// What the JIT lacks, as a noun.
+    pub subject: Cow<'static, str>,
+    /// The instruction that needs it, if one does.
+    pub at: Option<ValueId>,
+}
+
+pub(crate) type Supported<T> = Result<T, Unsupported>;
+
+#[cold]
+pub(crate) fn refuse<T>(subject: impl Into<Cow<'static, str>>) -> Supported<T> {
+    Err(Unsupported { subject: subject.into(), at: None })
+}
+
+/// A form in which compiled code can be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    /// What Cranelift is given.
+    Clif,
+    /// The machine instructions.
+    Assembly,
+}
+
+impl Compiled {
+    /// What the function takes and gives.
+    pub fn signature(&self) -> &Signature {
+        &self.signature
+    }
+
+    pub(crate) fn uses(&self) -> impl Iterator<Item = &Name> {
+        self.imports.iter().filter_map(|import| match import {
+            Import::Address(name) | Import::Callee(name, _) => Some(name),
+            Import::Helper(_) => None,
+        })
+    }
+}
+
+/// Compiles a verified body. `globals` names each of its globals, in the order of their ids.
+pub fn compile(body: &Body, globals: &[(ValueId, Name)]) -> Result<Compiled, Unsupported> {
+    let Translated { function, mut imports, labels } = translate(isa()?, body, globals)?;
+    let mut context = Context::for_function(function);
+    let buffer = &generate(&mut context)?.buffer;
+    let mut relocation = |found: &FinalizedMachReloc| {
+        let import = match &found.target {
+            FinalizedRelocTarget::ExternalName(ExternalName::LibCall(call)) => {
+                imports.push(Import::Helper(library_name(*call)?.into()));
+                Some(imports.len() - 1)
+            }
+            FinalizedRelocTarget::ExternalName(name) => {
+                labels.iter().position(|label| label == name)
+            }
+            FinalizedRelocTarget::Func(_) => None,
+        };
+        let is_relative = matches!(found.kind, Reloc::X86CallPCRel4 | Reloc::X86PCRel4);
+        match import.filter(|_| is_relative || found.kind == Reloc::Abs8) {
+            Some(import) => Ok(Relocation {
+                offset: found.offset as usize,
+                import,
+                addend: found.addend,
+                is_relative,
+            }),
+            None => refuse(format!("the relocation {}", found.kind)),
+        }
+    };
+    let relocations = buffer.relocs().iter().map(&mut relocation).collect::<Supported<_>>()?;
+    let traps = buffer.traps().iter().filter(|trap| trap.code != TrapCode::HEAP_OUT_OF_BOUNDS);
+    Ok(Compiled {
+        signature: Signature::of_body(body),
+        bytes: buffer.data().to_vec(),
+        imports,
+        relocations,
+        traps: traps.map(|trap| (trap.offset, trap.code)).collect(),
+    })
+}
+
+/// What [`compile`] makes of a body, as text.
+pub fn listing(
+    body: &Body,
+    globals: &[(ValueId, Name)],
+    form: Listing,
+) -> Result<String, Unsupported> {
+    let Translated { function, .. } = translate(isa()?, body, globals)?;
+    if form == Listing::Clif {
+        return Ok(function.display().to_string());
+    }
+    let mut context = Context::for_function(function);
+    context.set_disasm(true);
+    Ok(generate(&mut context)?.vcode.clone().unwrap_or_default())
+}
+
+fn generate(context: &mut Context) -> Supported<&cranelift_codegen::CompiledCode> {
+    let compiled = context.compile(&**isa()?, &mut ControlPlane::default());
+    compiled.or_else(|error| refuse(format!("code that Cranelift refuses ({:?})", error.inner)))
+}
+
+fn isa() -> Supported<&'static OwnedTargetIsa> {
+    const SETTINGS: [(&str, &str); 8] = [
+        ("opt_level", "speed"),
+        ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+        // It would merge volatile loads, and the passes have already merged the others.
+        ("enable_alias_analysis", "false"),
+        // A large frame must not step over the stack's guard page.
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+        // `va_start` finds the caller's arguments from the frame pointer.
+        ("preserve_frame_pointers", "true"),
+        ("enable_multi_ret_implicit_sret", "true"),
+        ("unwind_info", "false"),
+    ];
+    static ISA: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
+        let mut flags = settings::builder();
+        for (name, value) in SETTINGS {
+            flags.set(name, value).map_err(|error| error.to_string())?;
+        }
+        cranelift_native::builder()?
+            .finish(settings::Flags::new(flags))
+            .map_err(|error| error.to_string())
+    });
+    ISA.as_ref().or_else(|error| refuse(format!("this machine ({error})")))
+}
+
+/// The function that Cranelift calls when the processor lacks an instruction.
+fn library_name(call: LibCall) -> Supported<&'static str> {
+    Ok(match call {
+        LibCall::Memcpy => "memcpy",
+        LibCall::CeilF32 => "ceilf",
+        LibCall::CeilF64 => "ceil",
+        LibCall::FloorF32 => "floorf",
+        LibCall::FloorF64 => "floor",
+        LibCall::TruncF32 => "truncf",
+        LibCall::TruncF64 => "trunc",
+        LibCall::NearestF32 => "nearbyintf",
+        LibCall::NearestF64 => "nearbyint",
+        LibCall::FmaF32 => "fmaf",
+        LibCall::FmaF64 => "fma",
+        _ => return refuse(format!("the library call {call}")),
+    })
+}

@@ -1,0 +1,175 @@
+//! The first contents of a global variable.
+
+use chrec_ir::{
+    Annotations, BinaryOp, CastOp, GepTerm, Int, Op, Shape, Stored, Table, Type, ValueData, ValueId,
+};
+
+use crate::compile::{Supported, refuse};
+use crate::{Name, Unsupported};
+
+/// The size of the largest variable.
+const MAX_SIZE: u64 = 1 << 32;
+
+/// A variable's bytes, which do not yet know any address.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Image {
+    pub(crate) size: usize,
+    pub(crate) align: usize,
+    /// Those that follow are zero.
+    pub(crate) bytes: Vec<u8>,
+    /// Each address in it, by its offset.
+    pub(crate) pointers: Vec<(usize, Address)>,
+}
+
+/// A place at some distance from a global.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Address {
+    /// The global.
+    pub base: Name,
+    /// The distance in bytes.
+    pub offset: i64,
+}
+
+/// The constants of an initialiser, with the names of the globals among them.
+#[derive(Clone, Copy)]
+pub struct Constants<'a> {
+    /// Each constant.
+    pub values: &'a Table<ValueId, ValueData>,
+    /// Their spellings.
+    pub annotations: &'a Annotations,
+}
+
+impl Image {
+    /// A variable of this type and alignment that starts as `initializer`.
+    pub fn of(
+        stored: &Stored,
+        align: u64,
+        constants: Constants<'_>,
+        initializer: ValueId,
+    ) -> Result<Image, Unsupported> {
+        let Some(size) = stored.size().filter(|&size| size <= MAX_SIZE) else {
+            return refuse("a variable of more than 4 GiB");
+        };
+        let mut image = Image {
+            size: size as usize,
+            align: align as usize,
+            bytes: Vec::new(),
+            pointers: Vec::new(),
+        };
+        image.write(constants, 0, initializer)?;
+        Ok(image)
+    }
+
+    /// Each address in it, by its offset.
+    pub fn pointers(&self) -> &[(usize, Address)] {
+        &self.pointers
+    }
+
+    fn write(&mut self, constants: Constants<'_>, at: usize, value: ValueId) -> Supported<()> {
+        let data = &constants.values[value];
+        match (&data.op, &data.ty) {
+            (Op::Null | Op::Undef | Op::Poison, _) => {}
+            (Op::Bytes(bytes), _) => self.put(at, bytes),
+            (Op::Aggregate | Op::Splat, Type::Compound(compound)) => {
+                let members =
+                    data.ty.lanes().map_or(data.operands.len(), |(lanes, _)| lanes as usize);
+                let is_packed_bits = |width: u32| u64::from(width) != compound.offsets[0] * 8;
+                if data.ty.lanes().is_some()
+                    && data.ty.scalar().int_width().is_some_and(is_packed_bits)
+                {
+                    return refuse(format!("a variable of type {}", data.ty));
+                }
+                for (index, &member) in data.operands.iter().cycle().take(members).enumerate() {
+                    let offset = match compound.shape {
+                        Shape::Struct { .. } => compound.offsets[index],
+                        _ => compound.offsets[0] * index as u64,
+                    };
+                    self.write(constants, at + offset as usize, member)?;
+                }
+            }
+            _ => match constants.evaluate(value)? {
+                (None, bits) => self
+                    .put(at, &bits.unsigned().to_le_bytes()[..bits.width().div_ceil(8) as usize]),
+                (Some(_), _) => self.pointers.push((at, constants.address(value)?)),
+            },
+        }
+        Ok(())
+    }
+
+    fn put(&mut self, at: usize, bytes: &[u8]) {
+        self.bytes.resize(self.bytes.len().max(at + bytes.len()), 0);
+        self.bytes[at..][..bytes.len()].copy_from_slice(bytes);
+    }
+}
+
+impl Constants<'_> {
+    /// The address that a constant, such as an alias's, stands for.
+    pub fn address(self, value: ValueId) -> Result<Address, Unsupported> {
+        match self.evaluate(value)? {
+            (Some(base), offset) if offset.width() == 64 => {
+                Ok(Address { base, offset: offset.signed() as i64 })
+            }
+            _ => refuse("this constant as an address"),
+        }
+    }
+
+    /// A scalar, as perhaps a global's address plus some bits.
+    fn evaluate(self, value: ValueId) -> Supported<(Option<Name>, Int)> {
+        let data = &self.values[value];
+        let refused = || refuse(format!("the constant `{}`", self.annotations.spelling(value)));
+        let width = match data.ty {
+            Type::Int(width @ ..=Int::MAX_WIDTH) => width,
+            Type::Float(kind) => kind.bits(),
+            Type::Pointer(0) => 64,
+            _ => return refused(),
+        };
+        if let Some(number) = data.as_int(|word| &self.values[word]) {
+            return Ok((None, number));
+        }
+        let operand = |position: usize| self.evaluate(data.operands[position]);
+        Ok(match data.op {
+            Op::Float(bits) => (None, Int::new(width, bits.into())),
+            Op::Null | Op::Undef | Op::Poison => (None, Int::zero(width)),
+            Op::Global => (Some(self.annotations.spelling(value).into()), Int::zero(width)),
+            Op::Cast(
+                CastOp::Trunc
+                | CastOp::PointerToInt
+                | CastOp::PointerToAddress
+                | CastOp::IntToPointer
+                | CastOp::Bitcast,
+            ) => match operand(0)? {
+                (Some(_), _) if width != 64 => return refused(),
+                (base, bits) => (base, bits.resize(width, false)),
+            },
+            Op::Binary(op) => match (op, operand(0)?, operand(1)?) {
+                (BinaryOp::Add, (base, left), (None, right))
+                | (BinaryOp::Add, (None, left), (base, right)) => (base, left + right),
+                (BinaryOp::Sub, (base, left), (None, right)) => (base, left - right),
+                (BinaryOp::Sub, (base, left), (other, right)) if base == other => {
+                    (None, left - right)
+                }
+                _ => return refused(),
+            },
+            Op::Gep(_) if !data.operands.is_empty() => {
+                let (base, mut offset) = operand(0)?;
+                let Some(terms) =
+                    data.gep_terms(|index| &self.values[index]).filter(|_| offset.width() == 64)
+                else {
+                    return refused();
+                };
+                for term in terms {
+                    offset = offset
+                        + match term {
+                            GepTerm::Offset(bytes) => Int::new(64, bytes.into()),
+                            GepTerm::Scaled(index, size) => match self.evaluate(index)? {
+                                (None, index) => index.resize(64, true) * Int::new(64, size.into()),
+                                _ => return refused(),
+                            },
+                        };
+                }
+                (base, offset)
+            }
+            _ => return refused(),
+        })
+    }
+}

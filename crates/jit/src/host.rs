@@ -1,0 +1,16 @@
+//! All that is particular to x86-64 Linux, and all `unsafe` code.
+
+pub(crate) mod abi;
+mod code;
+mod entry;
+mod helpers;
+mod library;
+mod signals;
+mod storage;
+
+pub(crate) use code::{Code, Stub, native_thunk};
+pub(crate) use entry::{Ending, Host, Registers, Signal, Thread, call};
+pub(crate) use helpers::helper;
+pub(crate) use library::{c_symbol, report_failed_assertion};
+pub use library::{end_on_closed_pipe, flush_c_output};
+pub(crate) use storage::Storage;

@@ -1,0 +1,81 @@
+//! The types of a function, as its definition or a call states them.
+
+use std::fmt;
+
+use chrec_ir::{Body, FunctionAttributes, Stored, Type, ValueData};
+
+/// The types that a function takes and gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) result: Type,
+    /// Whether more arguments may follow. A call lists all of its arguments instead.
+    pub(crate) variadic: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Parameter {
+    pub(crate) ty: Type,
+    pub(crate) by_value: Option<Stored>,
+}
+
+impl Signature {
+    /// A signature with no `byval` parameters.
+    pub fn new(parameters: impl IntoIterator<Item = Type>, result: Type) -> Signature {
+        let parameters =
+            parameters.into_iter().map(|ty| Parameter { ty, by_value: None }).collect();
+        Signature { parameters, result, variadic: false }
+    }
+
+    pub(crate) fn of_body(body: &Body) -> Signature {
+        let parameter = |data: &ValueData| Parameter {
+            ty: data.ty.clone(),
+            by_value: data.notes.as_ref().and_then(|notes| notes.by_value.clone()),
+        };
+        Signature {
+            parameters: body.parameters().map(|value| parameter(&body[value])).collect(),
+            result: body.header().result.clone(),
+            variadic: body.has_attribute(FunctionAttributes::VARIADIC),
+        }
+    }
+
+    pub(crate) fn of_call(body: &Body, data: &ValueData) -> Signature {
+        let passing = data.op.call().into_iter().flat_map(|call| &call.arguments);
+        let parameters = data.arguments().iter().zip(passing).map(|(&argument, passing)| {
+            Parameter { ty: body[argument].ty.clone(), by_value: passing.by_value.clone() }
+        });
+        Signature { parameters: parameters.collect(), result: data.ty.clone(), variadic: false }
+    }
+
+    /// The types of the named parameters.
+    pub fn parameters(&self) -> impl ExactSizeIterator<Item = &Type> {
+        self.parameters.iter().map(|parameter| &parameter.ty)
+    }
+
+    /// The type of the result.
+    pub fn result(&self) -> &Type {
+        &self.result
+    }
+
+    /// Whether a function of this signature can be called as `call` says.
+    pub fn accepts(&self, call: &Signature) -> bool {
+        let size = |parameter: &Parameter| parameter.by_value.as_ref().map(Stored::size);
+        let (named, given) = (self.parameters.len(), call.parameters.len());
+        let mut pairs = self.parameters.iter().zip(&call.parameters);
+        (given == named || self.variadic && given > named)
+            && pairs.all(|(own, other)| own.ty == other.ty && size(own) == size(other))
+            && self.result == call.result
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parameters = self.parameters.iter().map(|Parameter { ty, by_value }| match by_value {
+            Some(stored) => format!("{ty} byval({})", stored.ty),
+            None => ty.to_string(),
+        });
+        let parameters: Vec<_> =
+            parameters.chain(self.variadic.then(|| "...".to_owned())).collect();
+        write!(out, "{} ({})", self.result, parameters.join(", "))
+    }
+}

@@ -1,0 +1,359 @@
+//! From chrec's IR to Cranelift's.
+//!
+//! A value becomes its scalars: one for each lane of a vector and each member of an aggregate. An
+//! integer lives in the next of Cranelift's widths, with the spare bits zero.
+
+mod calls;
+mod float;
+mod integer;
+mod intrinsics;
+mod lanes;
+mod memory;
+mod passing;
+mod scalars;
+
+use chrec_ir::{
+    BlockId, Body, Cfg, DominatorTree, Effects, Int, Op, Table, Type, ValueData, ValueId,
+};
+use cranelift_codegen::ir::{
+    self, Block, BlockArg, ExternalName, GlobalValueData, InstBuilder, StackSlot, TrapCode, Value,
+    types,
+};
+use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
+use smallvec::{SmallVec, smallvec};
+
+use crate::compile::{Import, Supported, refuse};
+use crate::{Name, Unsupported};
+use calls::Frame;
+use scalars::{Kind, leaves};
+
+pub(crate) const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
+pub(crate) const ABORTED: TrapCode = TrapCode::unwrap_user(2);
+
+/// The scalars of one value.
+type Parts = SmallVec<[Value; 2]>;
+
+pub(crate) struct Translated {
+    pub(crate) function: ir::Function,
+    pub(crate) imports: Vec<Import>,
+    /// The name by which the function knows each import.
+    pub(crate) labels: Vec<ExternalName>,
+}
+
+/// Where a parameter or an instruction's result is kept.
+#[derive(Clone)]
+enum Home {
+    Registers(Parts),
+    /// It is the address of this slot.
+    Address(StackSlot),
+    /// Each scalar has 16 bytes of this slot.
+    Memory(StackSlot),
+}
+
+struct Translator<'a> {
+    body: &'a Body,
+    globals: &'a [(ValueId, Name)],
+    builder: FunctionBuilder<'a>,
+    /// `None` for a constant, which is made again at each use.
+    homes: Table<ValueId, Option<Home>>,
+    blocks: Table<BlockId, Option<Block>>,
+    imports: Vec<Import>,
+    labels: Vec<ExternalName>,
+    frame: Frame,
+    /// After `setjmp` returns again, registers and spill slots may hold anything. So a function
+    /// that calls it keeps each value in a slot of its own.
+    returns_twice: bool,
+}
+
+pub(crate) fn translate(
+    isa: &OwnedTargetIsa,
+    body: &Body,
+    globals: &[(ValueId, Name)],
+) -> Supported<Translated> {
+    let pointer = body.target().pointer(0);
+    if body.target().big_endian || (pointer.width, pointer.index_width) != (64, 64) {
+        return refuse("a data layout that is not little-endian with 64-bit pointers");
+    }
+    let (mut function, mut context) = (ir::Function::new(), FunctionBuilderContext::new());
+    let mut translator = Translator {
+        body,
+        globals,
+        builder: FunctionBuilder::new(&mut function, &mut context),
+        homes: Table::filled(body.value_count(), None),
+        blocks: Table::filled(body.block_count(), None),
+        imports: Vec::new(),
+        labels: Vec::new(),
+        frame: Frame::default(),
+        returns_twice: body
+            .values()
+            .any(|(_, data)| data.effects().contains(Effects::RETURNS_TWICE)),
+    };
+    translator.prologue()?;
+    for &block in DominatorTree::of(&flow_without_unwinding(body)).reverse_postorder() {
+        translator.fill(block)?;
+    }
+    let Translator { mut builder, imports, labels, .. } = translator;
+    builder.seal_all_blocks();
+    builder.finalize(isa.frontend_config());
+    Ok(Translated { function, imports, labels })
+}
+
+/// Nothing unwinds through compiled code, so landing pads are never reached.
+fn flow_without_unwinding(body: &Body) -> Cfg {
+    let edges = body.blocks().flat_map(|from| {
+        let all = body.successors(from);
+        let taken =
+            if matches!(body[body.terminator(from)].op, Op::Invoke(_)) { &all[..1] } else { all };
+        taken.iter().map(move |&to| (from, to))
+    });
+    Cfg::from_edges(body.block_count(), edges)
+}
+
+impl<'a> Translator<'a> {
+    fn fill(&mut self, block: BlockId) -> Supported<()> {
+        let body = self.body;
+        let mut parameters = Vec::new();
+        if block != body.entry() {
+            let target = self.block(block)?;
+            self.builder.switch_to_block(target);
+            parameters = self.builder.block_params(target).to_vec();
+        }
+        let mut parameters = parameters.into_iter();
+        for value in body.instructions(block) {
+            let data = &body[value];
+            let translated = match &data.op {
+                Op::Phi => leaves(&data.ty)
+                    .map(|leaves| Some(parameters.by_ref().take(leaves.len()).collect())),
+                Op::Alloca(stored) => self.alloca(value, stored),
+                op if op.is_terminator() => self.terminator(value, block).map(|()| None),
+                _ => self.instruction(value).map(Some),
+            };
+            let defined = translated.map(|parts| parts.map(|parts| self.define(value, parts)));
+            defined.map_err(|error| Unsupported { at: error.at.or(Some(value)), ..error })?;
+        }
+        Ok(())
+    }
+
+    /// Cranelift's block for `block`, with a parameter for each scalar of its phis.
+    fn block(&mut self, block: BlockId) -> Supported<Block> {
+        if let Some(known) = self.blocks[block] {
+            return Ok(known);
+        }
+        let (body, new) = (self.body, self.builder.create_block());
+        for phi in body.phis(block) {
+            for leaf in
+                leaves(&body[phi].ty).map_err(|error| Unsupported { at: Some(phi), ..error })?
+            {
+                self.builder.append_block_param(new, leaf.kind.ty());
+            }
+        }
+        if body[body.terminator(block)].op == Op::Unreachable {
+            self.builder.set_cold_block(new);
+        }
+        Ok(*self.blocks[block].insert(new))
+    }
+
+    fn edge(&mut self, from: BlockId, to: BlockId) -> Supported<(Block, Vec<BlockArg>)> {
+        let (body, target) = (self.body, self.block(to)?);
+        let mut arguments = Vec::new();
+        for incoming in body.phis(to).filter_map(|phi| body[phi].incoming_from(from)) {
+            arguments.extend(self.parts(incoming)?.into_iter().map(BlockArg::Value));
+        }
+        Ok((target, arguments))
+    }
+
+    fn jump(&mut self, from: BlockId, to: BlockId) -> Supported<()> {
+        let (target, arguments) = self.edge(from, to)?;
+        self.builder.ins().jump(target, &arguments);
+        Ok(())
+    }
+
+    fn terminator(&mut self, value: ValueId, block: BlockId) -> Supported<()> {
+        let data = &self.body[value];
+        match &data.op {
+            Op::Jump => self.jump(block, data.targets[0])?,
+            Op::Branch => {
+                let (yes, no) =
+                    (self.edge(block, data.targets[0])?, self.edge(block, data.targets[1])?);
+                let condition = self.scalar(data.operands[0])?;
+                self.builder.ins().brif(condition, yes.0, &yes.1, no.0, &no.1);
+            }
+            Op::Switch => self.switch(data, block)?,
+            Op::Return => self.epilogue(data.operands.first().copied())?,
+            Op::Unreachable => _ = self.builder.ins().trap(UNREACHABLE),
+            Op::Invoke(call) => {
+                let result = self.call(data, call)?;
+                self.define(value, result);
+                self.jump(block, data.targets[0])?;
+            }
+            _ => return refuse("this kind of control flow"),
+        }
+        Ok(())
+    }
+
+    fn switch(&mut self, data: &ValueData, block: BlockId) -> Supported<()> {
+        let tested = self.scalar(data.operands[0])?;
+        // A jump table passes no arguments, so an edge to phis gets a block of its own.
+        let mut edges = std::collections::BTreeMap::new();
+        let mut landing = |this: &mut Self, target: BlockId| match this.body.phis(target).next() {
+            Some(_) => Ok(*edges.entry(target).or_insert_with(|| this.builder.create_block())),
+            None => this.block(target),
+        };
+        let mut switch = Switch::new();
+        for (&case, &target) in data.operands.iter().zip(&data.targets).skip(1) {
+            let Some(case) = self.body.as_int(case) else {
+                return refuse("a case that is not a number");
+            };
+            switch.set_entry(case.unsigned(), landing(self, target)?);
+        }
+        let otherwise = landing(self, data.targets[0])?;
+        switch.emit(&mut self.builder, tested, otherwise);
+        for (target, edge) in edges {
+            self.builder.switch_to_block(edge);
+            self.jump(block, target)?;
+        }
+        Ok(())
+    }
+
+    /// An instruction that is no terminator, or a constant.
+    fn instruction(&mut self, value: ValueId) -> Supported<Parts> {
+        let data = &self.body[value];
+        let (ty, operands) = (&data.ty, &data.operands[..]);
+        match &data.op {
+            &Op::Binary(op) => self.each_lane(ty, operands, |this, kind, x| {
+                this.binary(op, kind.bits(), x[0].1, x[1].1)
+            }),
+            &Op::Compare(predicate) => self.each_lane(ty, operands, |this, _, x| {
+                Ok(this.compare(predicate, x[0].0.bits(), x[0].1, x[1].1))
+            }),
+            &Op::FloatBinary(op) => self.each_lane(ty, operands, |this, kind, x| {
+                this.float_binary(op, kind, x[0].1, x[1].1)
+            }),
+            Op::FloatNegate => {
+                self.each_lane(ty, operands, |this, _, x| Ok(this.builder.ins().fneg(x[0].1)))
+            }
+            &Op::FloatCompare(predicate) => self.each_lane(ty, operands, |this, _, x| {
+                Ok(this.float_compare(predicate, x[0].1, x[1].1))
+            }),
+            Op::Cast(chrec_ir::CastOp::Bitcast) => {
+                let parts = self.parts(operands[0])?;
+                self.bitcast(&self.body[operands[0]].ty, ty, &parts)
+            }
+            &Op::Cast(op) => {
+                self.each_lane(ty, operands, |this, kind, x| this.cast(op, x[0].0, kind, x[0].1))
+            }
+            Op::Select => self.select(operands),
+            Op::Freeze => self.parts(operands[0]),
+            Op::Gep(_) => self.element_address(data),
+            Op::ExtractValue(path) | Op::InsertValue(path) => self.member(path, operands),
+            Op::ExtractElement | Op::InsertElement => self.lane(operands),
+            Op::ShuffleVector => self.shuffle(operands),
+            Op::Load => self.load(data),
+            Op::Store => self.store(data).map(|()| Parts::new()),
+            Op::Fence => {
+                self.builder.ins().fence();
+                Ok(Parts::new())
+            }
+            Op::CompareExchange => self.compare_exchange(data),
+            &Op::Atomic(op) => self.modify(op, data).map(|old| smallvec![old]),
+            Op::VaArg => self.next_variadic(data).map(|next| smallvec![next]),
+            Op::Call(call) => self.call(data, call),
+            _ if data.is_constant() => self.constant(value),
+            _ => refuse("this instruction"),
+        }
+    }
+
+    fn constant(&mut self, value: ValueId) -> Supported<Parts> {
+        let data = &self.body[value];
+        let leaves = leaves(&data.ty)?;
+        if let Some(number) = self.body.as_int(value) {
+            return Ok(smallvec![self.int(number)]);
+        }
+        Ok(match &data.op {
+            &Op::Float(bits) => smallvec![self.bits_as(leaves[0].kind, bits.into())],
+            Op::Null | Op::Undef | Op::Poison => {
+                leaves.iter().map(|leaf| self.bits_as(leaf.kind, 0)).collect()
+            }
+            Op::Bytes(bytes) => {
+                bytes.iter().map(|&byte| self.int(Int::new(8, byte.into()))).collect()
+            }
+            Op::Splat => smallvec![self.scalar(data.operands[0])?; leaves.len()],
+            Op::Aggregate => {
+                let members = data.operands.iter().map(|&member| self.parts(member));
+                members.collect::<Supported<Vec<_>>>()?.into_iter().flatten().collect()
+            }
+            Op::Global => {
+                let name = self.label(Import::Address(self.name(value)?.clone()));
+                let symbol = GlobalValueData::Symbol {
+                    name,
+                    offset: 0.into(),
+                    colocated: false,
+                    tls: false,
+                };
+                let symbol = self.builder.create_global_value(symbol);
+                smallvec![self.builder.ins().symbol_value(types::I64, symbol)]
+            }
+            _ => return refuse("inline assembly or a block's address"),
+        })
+    }
+
+    fn name(&self, global: ValueId) -> Supported<&'a Name> {
+        let position = self.globals.binary_search_by_key(&global, |entry| entry.0);
+        position.map(|position| &self.globals[position].1).or(refuse("a global that has no name"))
+    }
+
+    /// The name for an import, which shows in listings.
+    fn label(&mut self, import: Import) -> ExternalName {
+        if let Some(known) = self.imports.iter().position(|other| *other == import) {
+            return self.labels[known].clone();
+        }
+        let (Import::Address(name) | Import::Callee(name, _) | Import::Helper(name)) = &import;
+        let name = name.trim_start_matches('@');
+        let mut label = ExternalName::testcase(name);
+        if self.labels.contains(&label) {
+            // No name holds a space without quotes.
+            label = ExternalName::testcase(format!("{name} #{}", self.labels.len()));
+        }
+        self.imports.push(import);
+        self.labels.push(label.clone());
+        label
+    }
+
+    fn define(&mut self, value: ValueId, parts: Parts) {
+        self.homes[value] = Some(if self.returns_twice && !parts.is_empty() {
+            let slot = self.slot(parts.len() as u64 * 16);
+            for (index, &part) in (0..).zip(&parts) {
+                self.builder.ins().stack_store(types::I64, part, slot, index * 16);
+            }
+            Home::Memory(slot)
+        } else {
+            Home::Registers(parts)
+        });
+    }
+
+    fn parts(&mut self, value: ValueId) -> Supported<Parts> {
+        match self.homes[value].clone() {
+            Some(Home::Registers(parts)) => Ok(parts),
+            Some(Home::Address(slot)) => Ok(smallvec![self.slot_address(slot)]),
+            Some(Home::Memory(slot)) => {
+                let address = self.slot_address(slot);
+                let leaves = (0..).zip(leaves(&self.body[value].ty)?);
+                Ok(leaves
+                    .map(|(index, leaf)| self.read(leaf.kind.ty(), address, index * 16))
+                    .collect())
+            }
+            None if self.body[value].is_constant() => self.instruction(value),
+            None => refuse("a value that comes from a landing pad"),
+        }
+    }
+
+    fn scalar(&mut self, value: ValueId) -> Supported<Value> {
+        Kind::of(&self.body[value].ty)?;
+        Ok(self.parts(value)?[0])
+    }
+
+    fn type_of(&self, value: ValueId) -> &'a Type {
+        &self.body[value].ty
+    }
+}

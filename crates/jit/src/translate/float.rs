@@ -1,0 +1,234 @@
+//! Floats, and the casts.
+
+use chrec_ir::{CastOp, FloatOp, FloatPredicate, Int, Predicate};
+use cranelift_codegen::ir::condcodes::FloatCC;
+use cranelift_codegen::ir::{InstBuilder, Value, types};
+
+use super::Translator;
+use super::scalars::Kind;
+use crate::compile::{Supported, refuse};
+
+/// The intrinsics that are C's function of the same name, by how many floats they take.
+const LIBRARY: [&[&str]; 2] = [
+    &[
+        "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "exp2",
+        "exp10", "log", "log2", "log10", "round",
+    ],
+    &["pow", "atan2"],
+];
+
+impl Translator<'_> {
+    pub(super) fn float_binary(
+        &mut self,
+        op: FloatOp,
+        kind: Kind,
+        left: Value,
+        right: Value,
+    ) -> Supported<Value> {
+        Ok(match op {
+            FloatOp::Add => self.builder.ins().fadd(left, right),
+            FloatOp::Sub => self.builder.ins().fsub(left, right),
+            FloatOp::Mul => self.builder.ins().fmul(left, right),
+            FloatOp::Div => self.builder.ins().fdiv(left, right),
+            FloatOp::Rem => self.library("fmod", kind, &[left, right], kind)?,
+        })
+    }
+
+    /// Calls the function of C's library for floats of this kind.
+    fn library(
+        &mut self,
+        name: &str,
+        kind: Kind,
+        arguments: &[Value],
+        result: Kind,
+    ) -> Supported<Value> {
+        self.helper(
+            &format!("{name}{}", if kind == Kind::Single { "f" } else { "" }),
+            arguments,
+            result,
+        )
+    }
+
+    pub(super) fn float_compare(
+        &mut self,
+        predicate: FloatPredicate,
+        left: Value,
+        right: Value,
+    ) -> Value {
+        use FloatPredicate::*;
+        let code = match predicate {
+            False | True => return self.int(Int::from_bool(predicate == True)),
+            Oeq => FloatCC::Equal,
+            Ogt => FloatCC::GreaterThan,
+            Oge => FloatCC::GreaterThanOrEqual,
+            Olt => FloatCC::LessThan,
+            Ole => FloatCC::LessThanOrEqual,
+            One => FloatCC::OrderedNotEqual,
+            Ord => FloatCC::Ordered,
+            Uno => FloatCC::Unordered,
+            Ueq => FloatCC::UnorderedOrEqual,
+            Ugt => FloatCC::UnorderedOrGreaterThan,
+            Uge => FloatCC::UnorderedOrGreaterThanOrEqual,
+            Ult => FloatCC::UnorderedOrLessThan,
+            Ule => FloatCC::UnorderedOrLessThanOrEqual,
+            Une => FloatCC::NotEqual,
+        };
+        self.builder.ins().fcmp(code, left, right)
+    }
+
+    pub(super) fn cast(
+        &mut self,
+        op: CastOp,
+        from: Kind,
+        to: Kind,
+        value: Value,
+    ) -> Supported<Value> {
+        let signed = matches!(op, CastOp::SExt | CastOp::SignedToFloat | CastOp::FloatToSigned);
+        Ok(match (from, to) {
+            (Kind::Int(from), Kind::Int(to)) => self.resize(value, from, to, signed),
+            (Kind::Int(from @ 65..), _) => {
+                let wide = self.resize(value, from, 128, signed);
+                let name =
+                    format!("{}_to_f{}", if signed { "signed" } else { "unsigned" }, to.bits());
+                self.helper(&name, &[wide], to)?
+            }
+            (Kind::Int(64), _) if !signed => self.builder.ins().fcvt_from_uint(to.ty(), value),
+            (Kind::Int(from), _) => {
+                let wide =
+                    self.resize(value, from, if signed && from <= 32 { 32 } else { 64 }, signed);
+                self.builder.ins().fcvt_from_sint(to.ty(), wide)
+            }
+            (_, Kind::Int(to)) => {
+                let (wide, width) = self.float_to_integer(from, value, to, signed)?;
+                self.resize(wide, width, to, false)
+            }
+            (Kind::Single, Kind::Double) => self.builder.ins().fpromote(types::F64, value),
+            (Kind::Double, Kind::Single) => self.builder.ins().fdemote(types::F32, value),
+            _ => value,
+        })
+    }
+
+    /// Converts to some width that holds all values of `width`, saturating at that, and gives it.
+    /// It is signed unless that would be too narrow.
+    fn float_to_integer(
+        &mut self,
+        from: Kind,
+        value: Value,
+        width: u32,
+        signed: bool,
+    ) -> Supported<(Value, u32)> {
+        Ok(match (width, signed) {
+            (65.., _) => {
+                let double = self.cast(CastOp::FloatExt, from, Kind::Double, value)?;
+                let name = if signed { "f64_to_signed" } else { "f64_to_unsigned" };
+                (self.helper(name, &[double], Kind::Int(128))?, 128)
+            }
+            (64, false) => (self.builder.ins().fcvt_to_uint_sat(types::I64, value), 64),
+            _ => (self.builder.ins().fcvt_to_sint_sat(types::I64, value), 64),
+        })
+    }
+
+    /// `llvm.fptosi.sat` and `llvm.fptoui.sat`.
+    pub(super) fn saturating_cast(
+        &mut self,
+        from: Kind,
+        value: Value,
+        width: u32,
+        signed: bool,
+    ) -> Supported<Value> {
+        let (mut result, wide) = self.float_to_integer(from, value, width, signed)?;
+        let is_wide_signed = signed || width < 64;
+        let limits = [
+            (Predicate::Ult, Int::least(width, signed)),
+            (Predicate::Ugt, Int::greatest(width, signed)),
+        ];
+        for (beyond, limit) in limits.into_iter().filter(|_| width < wide) {
+            let limit = self.int(limit.resize(wide, signed));
+            let is_beyond = self.compare(beyond.with_sign(is_wide_signed), wide, result, limit);
+            result = self.builder.ins().select(is_beyond, limit, result);
+        }
+        Ok(self.resize(result, wide, width, false))
+    }
+
+    /// One lane of an intrinsic on floats. `name` is the first word of its name.
+    pub(super) fn mathematics(
+        &mut self,
+        name: &str,
+        result: Kind,
+        operands: &[(Kind, Value)],
+    ) -> Supported<Value> {
+        let values: smallvec::SmallVec<[Value; 3]> =
+            operands.iter().map(|operand| operand.1).collect();
+        let is_uniform = result.is_float() && operands.iter().all(|operand| operand.0 == result);
+        Ok(match (name, &values[..]) {
+            ("powi" | "ldexp", &[x, n])
+                if result.is_float()
+                    && [operands[0].0, operands[1].0] == [result, Kind::Int(32)] =>
+            {
+                let n = if name == "powi" {
+                    self.builder.ins().fcvt_from_sint(result.ty(), n)
+                } else {
+                    n
+                };
+                self.library(name.trim_end_matches('i'), result, &[x, n], result)?
+            }
+            ("lround" | "llround" | "lrint" | "llrint", &[x])
+                if operands[0].0.is_float() && !result.is_float() && result.bits() <= 64 =>
+            {
+                self.library(name, operands[0].0, &[x], result)?
+            }
+            _ if !is_uniform => return refuse("this intrinsic"),
+            ("fabs", &[x]) => self.builder.ins().fabs(x),
+            ("sqrt", &[x]) => self.builder.ins().sqrt(x),
+            ("floor", &[x]) => self.builder.ins().floor(x),
+            ("ceil", &[x]) => self.builder.ins().ceil(x),
+            ("trunc", &[x]) => self.builder.ins().trunc(x),
+            ("rint" | "nearbyint" | "roundeven", &[x]) => self.builder.ins().nearest(x),
+            ("canonicalize", &[x]) => x,
+            ("copysign", &[x, y]) => self.builder.ins().fcopysign(x, y),
+            ("minimum", &[x, y]) => self.builder.ins().fmin(x, y),
+            ("maximum", &[x, y]) => self.builder.ins().fmax(x, y),
+            ("minnum" | "minimumnum", [_, _]) => self.library("fmin", result, &values, result)?,
+            ("maxnum" | "maximumnum", [_, _]) => self.library("fmax", result, &values, result)?,
+            ("fma", &[x, y, z]) => self.builder.ins().fma(x, y, z),
+            ("fmuladd", &[x, y, z]) => {
+                let product = self.builder.ins().fmul(x, y);
+                self.builder.ins().fadd(product, z)
+            }
+            (_, [_] | [_, _]) if LIBRARY[values.len() - 1].contains(&name) => {
+                self.library(name, result, &values, result)?
+            }
+            _ => return refuse("this intrinsic"),
+        })
+    }
+
+    /// `llvm.is.fpclass`. Without its sign, each class is one range of bit patterns.
+    pub(super) fn is_in_class(&mut self, kind: Kind, value: Value, mask: u128) -> Value {
+        let (width, fraction) = (kind.bits(), if kind == Kind::Single { 23 } else { 52 });
+        let (sign, normal) = (1_u128 << (width - 1), 1_u128 << fraction);
+        let infinity = sign - normal;
+        let quiet = infinity + normal / 2;
+        let classes = [
+            ((0, 1), [6, 5]),
+            ((1, normal), [7, 4]),
+            ((normal, infinity), [8, 3]),
+            ((infinity, infinity + 1), [9, 2]),
+            ((infinity + 1, quiet), [0, 0]),
+            ((quiet, sign), [1, 1]),
+        ];
+        let bits = self.widened_bits(kind, value, width);
+        let mut result = self.int(Int::from_bool(false));
+        for ((start, end), mask_bits) in classes {
+            for (_, sign) in
+                mask_bits.into_iter().zip([0, sign]).filter(|(bit, _)| mask >> bit & 1 == 1)
+            {
+                let first = self.int(Int::new(width, sign + start));
+                let distance = self.builder.ins().isub(bits, first);
+                let is_inside =
+                    self.compare_with(Predicate::Ult, distance, Int::new(width, end - start));
+                result = self.builder.ins().bor(result, is_inside);
+            }
+        }
+        result
+    }
+}

@@ -1,0 +1,275 @@
+//! Integers of any width up to 128 bits.
+
+use chrec_ir::{BinaryOp, Int, Intrinsic, Predicate};
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{InstBuilder, TrapCode, Value, types};
+
+use super::Translator;
+use super::scalars::{Kind, container};
+use crate::compile::Supported;
+
+/// How many bits of its register an integer leaves unused.
+fn spare(width: u32) -> u32 {
+    container(width).bits() - width
+}
+
+impl Translator<'_> {
+    /// Zeroes the spare bits.
+    pub(super) fn clean(&mut self, value: Value, width: u32) -> Value {
+        if spare(width) == 0 {
+            return value;
+        }
+        let mask = self.int(Int::all_ones(width));
+        self.builder.ins().band(value, mask)
+    }
+
+    /// Fills the spare bits with the sign, if `signed`.
+    pub(super) fn fill_spare(&mut self, value: Value, width: u32, signed: bool) -> Value {
+        if !signed {
+            return value;
+        }
+        let raised = self.shift(BinaryOp::Shl, value, spare(width));
+        self.shift(BinaryOp::AShr, raised, spare(width))
+    }
+
+    /// Shifts a whole register.
+    pub(super) fn shift(&mut self, op: BinaryOp, value: Value, bits: u32) -> Value {
+        if bits == 0 {
+            return value;
+        }
+        let bits = self.word(bits.into());
+        match op {
+            BinaryOp::Shl => self.builder.ins().ishl(value, bits),
+            BinaryOp::LShr => self.builder.ins().ushr(value, bits),
+            _ => self.builder.ins().sshr(value, bits),
+        }
+    }
+
+    pub(super) fn resize(&mut self, value: Value, from: u32, to: u32, signed: bool) -> Value {
+        let (old, new) = (container(from), container(to));
+        let value = self.fill_spare(value, from, signed && to > from);
+        let value = match new.bits().cmp(&old.bits()) {
+            std::cmp::Ordering::Less => self.builder.ins().ireduce(new, value),
+            std::cmp::Ordering::Equal => value,
+            _ if signed => self.builder.ins().sextend(new, value),
+            _ => self.builder.ins().uextend(new, value),
+        };
+        if to < from || signed && to > from { self.clean(value, to) } else { value }
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        width: u32,
+        left: Value,
+        right: Value,
+    ) -> Supported<Value> {
+        use BinaryOp::*;
+        let left = self.fill_spare(left, width, matches!(op, SDiv | SRem | AShr));
+        let right = match op {
+            Shl | LShr | AShr if width > 64 => self.builder.ins().ireduce(types::I64, right),
+            _ => self.fill_spare(right, width, matches!(op, SDiv | SRem)),
+        };
+        let result = match op {
+            _ if op.is_division() && width > 64 => {
+                let (low, high) = self.builder.ins().isplit(right);
+                let either = self.builder.ins().bor(low, high);
+                self.builder.ins().trapz(either, TrapCode::INTEGER_DIVISION_BY_ZERO);
+                self.helper(&format!("wide_{}", op.keyword()), &[left, right], Kind::Int(128))?
+            }
+            Add => self.builder.ins().iadd(left, right),
+            Sub => self.builder.ins().isub(left, right),
+            Mul => self.builder.ins().imul(left, right),
+            UDiv => self.builder.ins().udiv(left, right),
+            SDiv => self.builder.ins().sdiv(left, right),
+            URem => self.builder.ins().urem(left, right),
+            SRem => self.builder.ins().srem(left, right),
+            Shl => self.builder.ins().ishl(left, right),
+            LShr => self.builder.ins().ushr(left, right),
+            AShr => self.builder.ins().sshr(left, right),
+            And => self.builder.ins().band(left, right),
+            Or => self.builder.ins().bor(left, right),
+            Xor => self.builder.ins().bxor(left, right),
+        };
+        let stays_clean = matches!(op, UDiv | URem | LShr | And | Or | Xor);
+        Ok(if stays_clean { result } else { self.clean(result, width) })
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        predicate: Predicate,
+        width: u32,
+        left: Value,
+        right: Value,
+    ) -> Value {
+        let code = match predicate {
+            Predicate::Eq => IntCC::Equal,
+            Predicate::Ne => IntCC::NotEqual,
+            Predicate::Ult => IntCC::UnsignedLessThan,
+            Predicate::Ule => IntCC::UnsignedLessThanOrEqual,
+            Predicate::Ugt => IntCC::UnsignedGreaterThan,
+            Predicate::Uge => IntCC::UnsignedGreaterThanOrEqual,
+            Predicate::Slt => IntCC::SignedLessThan,
+            Predicate::Sle => IntCC::SignedLessThanOrEqual,
+            Predicate::Sgt => IntCC::SignedGreaterThan,
+            Predicate::Sge => IntCC::SignedGreaterThanOrEqual,
+        };
+        let [left, right] =
+            [left, right].map(|side| self.fill_spare(side, width, predicate.is_signed()));
+        self.builder.ins().icmp(code, left, right)
+    }
+
+    pub(super) fn compare_with(
+        &mut self,
+        predicate: Predicate,
+        value: Value,
+        constant: Int,
+    ) -> Value {
+        let other = self.int(constant);
+        self.compare(predicate, constant.width(), value, other)
+    }
+
+    /// Whether `add`, `sub` or `mul` wraps.
+    pub(super) fn overflows(
+        &mut self,
+        op: BinaryOp,
+        signed: bool,
+        width: u32,
+        left: Value,
+        right: Value,
+    ) -> Supported<Value> {
+        // At the top of its register, a number overflows just when the register does.
+        let left = self.shift(BinaryOp::Shl, left, spare(width));
+        let right = match op {
+            BinaryOp::Mul => self.fill_spare(right, width, signed),
+            _ => self.shift(BinaryOp::Shl, right, spare(width)),
+        };
+        if op == BinaryOp::Mul && width > 64 {
+            let name = if signed { "wide_smul_overflows" } else { "wide_umul_overflows" };
+            return self.helper(name, &[left, right], Kind::Int(1));
+        }
+        let builder = self.builder.ins();
+        let (_, overflows) = match (op, signed) {
+            (BinaryOp::Add, false) => builder.uadd_overflow(left, right),
+            (BinaryOp::Add, true) => builder.sadd_overflow(left, right),
+            (BinaryOp::Sub, false) => builder.usub_overflow(left, right),
+            (BinaryOp::Sub, true) => builder.ssub_overflow(left, right),
+            (_, false) => builder.umul_overflow(left, right),
+            (_, true) => builder.smul_overflow(left, right),
+        };
+        Ok(overflows)
+    }
+
+    /// One lane of an arithmetic intrinsic that gives one integer.
+    pub(super) fn arithmetic(
+        &mut self,
+        intrinsic: Intrinsic,
+        width: u32,
+        operands: &[Value],
+    ) -> Supported<Value> {
+        use Intrinsic::*;
+        let (a, b) = (operands[0], operands[operands.len().min(2) - 1]);
+        let whole = container(width).bits();
+        Ok(match intrinsic {
+            SMin | UMin | SMax | UMax => {
+                let is_less = self.compare(
+                    Predicate::less(matches!(intrinsic, SMin | SMax), true),
+                    width,
+                    a,
+                    b,
+                );
+                let (if_less, otherwise) =
+                    if matches!(intrinsic, SMin | UMin) { (a, b) } else { (b, a) };
+                self.builder.ins().select(is_less, if_less, otherwise)
+            }
+            Abs => {
+                let filled = self.fill_spare(a, width, true);
+                let size = self.builder.ins().iabs(filled);
+                self.clean(size, width)
+            }
+            UAddSaturate | SAddSaturate => {
+                self.saturate(BinaryOp::Add, intrinsic == SAddSaturate, width, a, b)?
+            }
+            USubSaturate | SSubSaturate => {
+                self.saturate(BinaryOp::Sub, intrinsic == SSubSaturate, width, a, b)?
+            }
+            CountOnes => self.builder.ins().popcnt(a),
+            LeadingZeros => {
+                let (zeros, extra) =
+                    (self.builder.ins().clz(a), self.int(Int::new(whole, spare(width).into())));
+                self.builder.ins().isub(zeros, extra)
+            }
+            TrailingZeros => {
+                let stop = self.int(Int::new(whole, 1_u128.checked_shl(width).unwrap_or(0)));
+                let stopped = self.builder.ins().bor(a, stop);
+                self.builder.ins().ctz(stopped)
+            }
+            ByteSwap if width > 8 => {
+                let swapped = self.builder.ins().bswap(a);
+                self.shift(BinaryOp::LShr, swapped, spare(width))
+            }
+            ByteSwap => a,
+            BitReverse => {
+                let reversed = self.builder.ins().bitrev(a);
+                self.shift(BinaryOp::LShr, reversed, spare(width))
+            }
+            _ => self.funnel(intrinsic == FunnelLeft, width, a, b, operands[2])?,
+        })
+    }
+
+    fn saturate(
+        &mut self,
+        op: BinaryOp,
+        signed: bool,
+        width: u32,
+        left: Value,
+        right: Value,
+    ) -> Supported<Value> {
+        let [least, greatest] =
+            [Int::least, Int::greatest].map(|limit| self.int(limit(width, signed)));
+        let limit = if signed {
+            let is_negative = self.compare_with(Predicate::Slt, left, Int::zero(width));
+            self.builder.ins().select(is_negative, least, greatest)
+        } else if op == BinaryOp::Add {
+            greatest
+        } else {
+            least
+        };
+        let (wrapped, overflows) =
+            (self.binary(op, width, left, right)?, self.overflows(op, signed, width, left, right)?);
+        Ok(self.builder.ins().select(overflows, limit, wrapped))
+    }
+
+    fn funnel(
+        &mut self,
+        leftwards: bool,
+        width: u32,
+        high: Value,
+        low: Value,
+        amount: Value,
+    ) -> Supported<Value> {
+        if high == low && spare(width) == 0 && width <= 64 {
+            let builder = self.builder.ins();
+            return Ok(if leftwards {
+                builder.rotl(high, amount)
+            } else {
+                builder.rotr(high, amount)
+            });
+        }
+        let whole = container(width).bits();
+        let size = self.int(Int::new(whole, width.into()));
+        let amount = self.binary(BinaryOp::URem, whole, amount, size)?;
+        let rest = self.builder.ins().isub(size, amount);
+        let (up, down, unmoved) =
+            if leftwards { (amount, rest, high) } else { (rest, amount, low) };
+        let (high, low) = (
+            self.binary(BinaryOp::Shl, width, high, up)?,
+            self.binary(BinaryOp::LShr, width, low, down)?,
+        );
+        let (joined, is_zero) = (
+            self.builder.ins().bor(high, low),
+            self.compare_with(Predicate::Eq, amount, Int::zero(whole)),
+        );
+        Ok(self.builder.ins().select(is_zero, unmoved, joined))
+    }
+}

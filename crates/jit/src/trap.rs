@@ -1,0 +1,66 @@
+//! The ways in which a call of compiled code fails.
+
+use std::fmt;
+
+use crate::Name;
+
+/// A call ended without a result. The program's memory is as it was left, and may be used again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Trap {
+    /// What happened.
+    pub kind: TrapKind,
+    /// The compiled function that was running, if that is known.
+    pub function: Option<Name>,
+}
+
+/// What ended a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TrapKind {
+    /// An integer was divided by zero.
+    DivisionByZero,
+    /// The least integer was divided by -1.
+    DivisionOverflow,
+    /// An `unreachable` was reached.
+    Unreachable,
+    /// The program touched this address, or jumped to it.
+    BadAddress(usize),
+    /// The calls nest too deeply, or an `alloca` is too large.
+    StackOverflow,
+    /// [`crate::Interrupter::interrupt`] was called.
+    Interrupted,
+    /// The program called `abort` or `llvm.trap`, or an assertion of C's failed.
+    Aborted,
+    /// The program called `exit` with this status.
+    Exited(i32),
+    /// A host function panicked with this message.
+    HostPanic(String),
+    /// A function was called that is missing, cannot be compiled or has another signature.
+    Unavailable(String),
+}
+
+impl From<TrapKind> for Trap {
+    fn from(kind: TrapKind) -> Trap {
+        Trap { kind, function: None }
+    }
+}
+
+impl fmt::Display for Trap {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.kind {
+            TrapKind::DivisionByZero => out.write_str("division by zero"),
+            TrapKind::DivisionOverflow => out.write_str("signed division overflows"),
+            TrapKind::Unreachable => out.write_str("`unreachable` is reached"),
+            TrapKind::BadAddress(address) => write!(out, "bad address {address:#x}"),
+            TrapKind::StackOverflow => out.write_str("stack overflow"),
+            TrapKind::Interrupted => out.write_str("interrupted"),
+            TrapKind::Aborted => out.write_str("the program aborted"),
+            TrapKind::Exited(status) => write!(out, "the program exited with status {status}"),
+            TrapKind::HostPanic(message) => write!(out, "a host function panicked: {message}"),
+            TrapKind::Unavailable(reason) => out.write_str(reason),
+        }?;
+        self.function.iter().try_for_each(|function| write!(out, " (in {function})"))
+    }
+}
+
+impl std::error::Error for Trap {}

@@ -1,0 +1,152 @@
+//! Rust's types at the edge of compiled code: handles to call, and closures to be called.
+
+use std::marker::PhantomData;
+
+use chrec_ir::{FloatKind, Type};
+
+use crate::host::Registers;
+use crate::host::abi::{Class, Taken};
+use crate::{Entry, Signature, Trap};
+
+/// A type that compiled code can take or give. Signed and unsigned integers are alike to the IR.
+pub trait Scalar: Copy + 'static {
+    /// Its type in the IR.
+    const TYPE: Type;
+    /// Its bits, extended as C extends them.
+    fn to_bits(self) -> u128;
+    /// The value in the low bits.
+    fn from_bits(bits: u128) -> Self;
+}
+
+macro_rules! scalars {
+    ($($(<$generic:ident>)? for $rust:ty: $ty:expr, $to:expr, $from:expr;)*) => {$(
+        impl$(<$generic: 'static>)? Scalar for $rust {
+            const TYPE: Type = $ty;
+
+            fn to_bits(self) -> u128 {
+                let convert: fn(Self) -> u128 = $to;
+                convert(self)
+            }
+
+            fn from_bits(bits: u128) -> Self {
+                let convert: fn(u128) -> Self = $from;
+                convert(bits)
+            }
+        }
+    )*};
+}
+
+macro_rules! integers {
+    ($($rust:ty)*) => {
+        scalars!($(for $rust: Type::Int(<$rust>::BITS), |value| value as u128, |bits| bits as $rust;)*);
+    };
+}
+
+integers!(i8 u8 i16 u16 i32 u32 i64 u64 i128 u128 isize usize);
+scalars! {
+    for (): Type::Void, |()| 0, |_| ();
+    for bool: Type::BOOL, u128::from, |bits| bits & 1 == 1;
+    for f32: Type::Float(FloatKind::Single), |value| value.to_bits().into(), |bits| f32::from_bits(bits as u32);
+    for f64: Type::Float(FloatKind::Double), |value| value.to_bits().into(), |bits| f64::from_bits(bits as u64);
+    <T> for *const T: Type::Pointer(0), |value| value as usize as u128, |bits| bits as usize as *const T;
+    <T> for *mut T: Type::Pointer(0), |value| value as usize as u128, |bits| bits as usize as *mut T;
+}
+
+pub(crate) fn class(ty: &Type) -> Class {
+    match ty {
+        Type::Float(_) => Class::Float(1),
+        Type::Int(65..) => Class::Integer(2),
+        _ => Class::Integer(1),
+    }
+}
+
+/// A tuple of up to ten [`Scalar`]s.
+pub trait Parameters {
+    /// The type of each.
+    fn types() -> Vec<Type>;
+    /// The type and the bits of each.
+    fn to_bits(self) -> impl IntoIterator<Item = (Type, u128)>;
+    /// The tuple whose members `next` gives the bits of.
+    fn from_bits(next: impl FnMut(&Type) -> u128) -> Self;
+}
+
+/// A closure from [`Scalar`]s to a [`Scalar`].
+pub trait HostFunction<P: Parameters, R: Scalar>: Send + Sync + 'static {
+    /// Calls it.
+    fn apply(&self, arguments: P) -> R;
+}
+
+macro_rules! tuples {
+    ($($ty:ident $value:ident)*) => {
+        impl<$($ty: Scalar),*> Parameters for ($($ty,)*) {
+            fn types() -> Vec<Type> {
+                vec![$($ty::TYPE),*]
+            }
+
+            fn to_bits(self) -> impl IntoIterator<Item = (Type, u128)> {
+                let ($($value,)*) = self;
+                [$(($ty::TYPE, $value.to_bits())),*]
+            }
+
+            #[allow(unused_mut, unused_variables, clippy::unused_unit, reason = "the empty tuple")]
+            fn from_bits(mut next: impl FnMut(&Type) -> u128) -> Self {
+                ($($ty::from_bits(next(&$ty::TYPE)),)*)
+            }
+        }
+
+        impl<Closure, R: Scalar, $($ty: Scalar),*> HostFunction<($($ty,)*), R> for Closure
+        where
+            Closure: Fn($($ty),*) -> R + Send + Sync + 'static,
+        {
+            fn apply(&self, ($($value,)*): ($($ty,)*)) -> R {
+                self($($value),*)
+            }
+        }
+
+        tuples!(@shorter $($ty $value)*);
+    };
+    (@shorter) => {};
+    (@shorter $first:ident $value:ident $($rest:ident)*) => { tuples!($($rest)*); };
+}
+
+tuples!(A a B b C c D d E e F f G g H h I i J j);
+
+/// Calls `function` with the arguments in `registers`, and leaves its result there.
+pub(crate) fn serve<P: Parameters, R: Scalar>(
+    function: &impl HostFunction<P, R>,
+    registers: &mut Registers,
+) {
+    let mut taken = Taken::default();
+    let arguments = P::from_bits(|ty| registers.argument(&mut taken, class(ty)));
+    registers.set_result(function.apply(arguments).to_bits());
+}
+
+/// A compiled function that takes the tuple `P` and gives `R`. Any thread may call it. It always
+/// reaches the latest definition, and stays valid when that is removed or the JIT is dropped.
+pub struct Function<P, R> {
+    entry: Entry,
+    types: PhantomData<fn(P) -> R>,
+}
+
+impl<P: Parameters, R: Scalar> Function<P, R> {
+    /// The signature that `P` and `R` stand for.
+    pub fn signature() -> Signature {
+        Signature::new(P::types(), R::TYPE)
+    }
+
+    pub(crate) fn new(entry: Entry) -> Self {
+        Function { entry, types: PhantomData }
+    }
+
+    /// Runs the function on this thread. This is no sandbox: it may do whatever its IR says.
+    pub fn call(&self, arguments: P) -> Result<R, Trap> {
+        let arguments = arguments.to_bits().into_iter().map(|(ty, bits)| (class(&ty), bits));
+        self.entry.call_with_bits(arguments, class(&R::TYPE)).map(R::from_bits)
+    }
+}
+
+impl<P, R> Clone for Function<P, R> {
+    fn clone(&self) -> Self {
+        Function { entry: self.entry.clone(), types: PhantomData }
+    }
+}
