@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use chrec_interp::{
     Argument, BUFFER_SIZE, Baseline, Definition, Event, Failure, Function, Mismatch, Observation,
-    Program, Run, Scalar, Stop, Value, Variable, edge_case_arguments,
+    Program, Run, Scalar, Stop, Value, Variable, buffer_contents, edge_case_arguments,
 };
 use chrec_lower::{Item, ItemKind, data_layout, resolve, variable};
 

@@ -112,6 +112,11 @@ impl Jit {
         self.linker.read(&self.session.db, self.session.module, name, length)
     }
 
+    /// Overwrites the first bytes of a global variable.
+    pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<(), Diagnostics> {
+        self.linker.write(&self.session.db, self.session.module, name, bytes)
+    }
+
     /// Calls a function whose types are known only at run time, and then flushes C's output.
     pub fn call(&mut self, name: &str, arguments: &[Value]) -> Result<Value, Error> {
         self.linker.call(&self.session.db, self.session.module, name, arguments)

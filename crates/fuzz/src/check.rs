@@ -9,8 +9,8 @@ use chrec::Session;
 use chrec::interpret::{Argument, Baseline, Stop, edge_case_arguments};
 use rustc_hash::FxHashSet;
 
-use crate::Statistics;
 use crate::pipelines::Recipe;
+use crate::{Statistics, native};
 
 /// The most steps of one run: enough for a small loop to go through all values of a byte.
 const FUEL: u64 = 6000;
@@ -101,7 +101,7 @@ impl Subject {
                 break;
             }
         }
-        let none = Recipe { passes: Vec::new(), settings: Vec::new() }.pipeline();
+        let none = Recipe::default().pipeline();
         let unchanged =
             session.optimize(&none).map_err(|errors| ProblemKind::Rejected.with(errors))?;
         Ok(Subject { session, baseline, unchanged, seen: FxHashSet::default() })
@@ -110,6 +110,9 @@ impl Subject {
     /// Gives whether the recipe changed the program.
     pub(crate) fn check(&mut self, recipe: &Recipe) -> Result<bool, Problem> {
         let (pipeline, invalid) = (recipe.pipeline(), ProblemKind::InvalidOutput);
+        if recipe.is_compiled {
+            return native::check(&self.session.text(), pipeline, &self.baseline).and(Ok(true));
+        }
         self.session.verify_each(&pipeline).map_err(|error| invalid.with(error))?;
         let output = self.session.optimize(&pipeline).map_err(|errors| invalid.with(errors))?;
         if output == self.unchanged || self.seen.contains(&output) {

@@ -5,6 +5,7 @@
 
 mod check;
 mod generate;
+mod native;
 mod pipelines;
 mod render;
 mod shrink;
@@ -25,6 +26,8 @@ use shrink::{Case, shrink};
 pub struct Settings {
     /// The only pipeline to try. Without one: each pass alone, `loops`, `default` and random orders.
     pub pipeline: Option<Pipeline>,
+    /// Whether to leave out the comparison of the JIT with the interpreter.
+    pub skip_jit: bool,
     /// Whether to count the remarks, which shows the transforms that are reached.
     pub count_remarks: bool,
 }
@@ -42,6 +45,8 @@ pub struct Statistics {
     pub defined_runs: u64,
     /// How many ran out of fuel. The rest had undefined behaviour.
     pub unfinished_runs: u64,
+    /// How many times a program was compiled and run.
+    pub compiled: u64,
     /// For each pass that ran alone, how many programs it changed.
     pub changed: BTreeMap<&'static str, u64>,
     /// How often each remark was made, with `#` for its numbers and names.
@@ -67,14 +72,19 @@ pub fn program(seed: u64) -> String {
 /// Checks the program that `seed` gives, up to its first failure.
 pub fn check_seed(seed: u64, settings: &Settings, statistics: &mut Statistics) -> Option<Finding> {
     let sketch = generate::generate(seed);
-    let mut recipe = Recipe { passes: Vec::new(), settings: Vec::new() };
+    let mut recipe = Recipe::default();
     statistics.programs += 1;
     let mut problem = catching(|| {
         let mut subject = Subject::new(&sketch.render(), seed, None, statistics)?;
         statistics.defined_programs += u64::from(!subject.baseline.runs.is_empty());
-        for next in recipes(seed, settings.pipeline.as_ref()) {
+        let can_compile = !settings.skip_jit && !sketch.layout.contains("p:32");
+        for next in recipes(seed, settings.pipeline.as_ref(), can_compile) {
             recipe = next;
             let changed = subject.check(&recipe)?;
+            if recipe.is_compiled {
+                statistics.compiled += 1;
+                continue;
+            }
             if let [pass] = recipe.passes[..] {
                 *statistics.changed.entry(pass.name()).or_default() += u64::from(changed);
             }
@@ -153,6 +163,7 @@ impl Statistics {
         self.programs += other.programs;
         self.defined_programs += other.defined_programs;
         self.runs += other.runs;
+        self.compiled += other.compiled;
         self.defined_runs += other.defined_runs;
         self.unfinished_runs += other.unfinished_runs;
         other
@@ -172,6 +183,7 @@ impl fmt::Display for Statistics {
             self;
         writeln!(out, "{programs} programs, {defined_programs} with a defined run")?;
         writeln!(out, "{runs} runs: {defined_runs} defined, {unfinished_runs} out of fuel")?;
+        writeln!(out, "{:>9} compiled by the JIT", self.compiled)?;
         self.changed
             .iter()
             .try_for_each(|(pass, count)| writeln!(out, "{count:>9} changed by {pass}"))?;

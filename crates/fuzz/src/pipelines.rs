@@ -26,10 +26,12 @@ const THRESHOLDS: &[Threshold] = &[
 ];
 
 /// Passes, and the thresholds that differ from the defaults.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Recipe {
     pub(crate) passes: Vec<Pass>,
     pub(crate) settings: Vec<(&'static Threshold, u32)>,
+    /// Whether the JIT runs the result, and not the interpreter.
+    pub(crate) is_compiled: bool,
 }
 
 impl Recipe {
@@ -52,7 +54,8 @@ fn is_check(pass: Pass) -> bool {
 }
 
 /// Each pass alone, the named pipelines, and random orders; or only `wanted`, if there is one.
-pub(crate) fn recipes(seed: u64, wanted: Option<&Pipeline>) -> Vec<Recipe> {
+/// Then the JIT gets one of those, or no passes at all.
+pub(crate) fn recipes(seed: u64, wanted: Option<&Pipeline>, can_compile: bool) -> Vec<Recipe> {
     let mut rng = Rng::with_seed(!seed);
     let named = |name: &str| name.parse::<Pipeline>().expect("the pipeline is built in").passes;
     let mut lists: Vec<Vec<Pass>> = match wanted {
@@ -76,7 +79,15 @@ pub(crate) fn recipes(seed: u64, wanted: Option<&Pipeline>) -> Vec<Recipe> {
         let mut setting = |threshold: &'static Threshold| {
             Some((threshold, *rng.choice(threshold.values)?)).filter(|_| rng.u32(..100) < odds)
         };
-        Recipe { passes, settings: THRESHOLDS.iter().filter_map(&mut setting).collect() }
+        Recipe {
+            passes,
+            settings: THRESHOLDS.iter().filter_map(&mut setting).collect(),
+            is_compiled: false,
+        }
     };
-    lists.into_iter().map(recipe).collect()
+    let mut recipes: Vec<Recipe> = lists.into_iter().map(recipe).collect();
+    let long = recipes.iter().rev().take(RANDOM_ORDERS + 2);
+    let compiled = long.rev().nth(rng.usize(..RANDOM_ORDERS + 4)).cloned().unwrap_or_default();
+    recipes.extend(can_compile.then_some(Recipe { is_compiled: true, ..compiled }));
+    recipes
 }

@@ -14,5 +14,6 @@ fn generated_programs_keep_their_meaning() {
     }
     // A generator whose programs are undefined would pass whatever the passes did.
     assert!(statistics.defined_programs * 10 > PROGRAMS * 8, "{statistics}");
+    assert!(statistics.compiled * 2 > PROGRAMS, "{statistics}");
     assert!(statistics.defined_runs * 2 > statistics.runs, "{statistics}");
 }

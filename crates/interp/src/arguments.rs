@@ -37,6 +37,12 @@ impl fmt::Display for Argument {
     }
 }
 
+/// What a buffer holds at first. Read as 32-bit integers, that is numbers from 0 to 15.
+pub fn buffer_contents(number: usize) -> Vec<u8> {
+    let word = |index: usize| (mix((number, index)) as u32 % 16).to_le_bytes();
+    (0..BUFFER_SIZE as usize / 4).flat_map(word).collect()
+}
+
 /// An endless sequence of argument lists for `body`, the same for the same seed: small numbers,
 /// the limits of each type, neighbours of one another and of the body's constants, and poison.
 pub fn edge_case_arguments(body: &Body, seed: u64) -> impl Iterator<Item = Vec<Argument>> {

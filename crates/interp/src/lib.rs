@@ -23,7 +23,7 @@ mod program;
 mod stop;
 mod value;
 
-pub use arguments::{Argument, BUFFER_SIZE, edge_case_arguments};
+pub use arguments::{Argument, BUFFER_SIZE, buffer_contents, edge_case_arguments};
 pub use baseline::{Baseline, Mismatch, Run};
 pub use observation::{Event, Observation};
 pub use program::{Definition, Function, Program, Variable};

@@ -46,9 +46,14 @@ impl Scalar {
         Scalar::new(Int::zero(width)).with_undef(u128::MAX)
     }
 
+    /// The bits, if every correct run must have the same.
+    pub fn fixed(self) -> Option<Int> {
+        self.defined().filter(|_| self.state == State::Defined)
+    }
+
     /// The bits, unless some are undef or poison.
     #[inline]
-    pub fn defined(self) -> Option<Int> {
+    pub(crate) fn defined(self) -> Option<Int> {
         (!self.is_poison() && !self.has_undef()).then_some(self.bits)
     }
 

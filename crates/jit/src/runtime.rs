@@ -127,7 +127,15 @@ impl Runtime {
 
     /// Copies the first bytes of a variable of the module, if it has so many.
     pub fn read(&self, name: &str, length: usize) -> Option<Vec<u8>> {
-        self.symbols().read(name, length)
+        let symbols = self.symbols();
+        let (storage, mut bytes) = (symbols.storage(name, length)?, vec![0; length]);
+        storage.read(0, &mut bytes);
+        Some(bytes)
+    }
+
+    /// Overwrites the first bytes of a variable of the module, if it has so many.
+    pub fn write(&mut self, name: &str, bytes: &[u8]) -> Option<()> {
+        self.symbols().storage(name, bytes.len()).map(|storage| storage.write(0, bytes))
     }
 
     /// A means to stop calls from another thread.

@@ -37,6 +37,9 @@ pub struct Options {
     /// Count the passes' remarks, to show which transforms are reached
     #[arg(long)]
     remarks: bool,
+    /// Do not compare the JIT with the interpreter
+    #[arg(long)]
+    no_jit: bool,
     /// Print the first program and check nothing
     #[arg(long)]
     print: bool,
@@ -91,8 +94,11 @@ pub fn run(options: &Options) -> Result<()> {
 impl Campaign<'_> {
     fn work(&self, current: &Current) -> Result<Statistics> {
         let options = self.options;
-        let settings =
-            Settings { pipeline: options.passes.clone(), count_remarks: options.remarks };
+        let settings = Settings {
+            pipeline: options.passes.clone(),
+            count_remarks: options.remarks,
+            skip_jit: options.no_jit,
+        };
         let mut statistics = Statistics::default();
         while let Some(seed) = self.next_seed() {
             if let Ok(mut current) = current.lock() {

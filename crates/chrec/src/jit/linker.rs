@@ -132,10 +132,19 @@ impl Linker {
         length: usize,
     ) -> Result<Vec<u8>, Diagnostics> {
         let name = self.link(db, module, name)?;
-        let bytes = self.runtime.read(&name, length);
-        bytes.ok_or_else(|| {
-            request_error(format!("{name} is no variable of {length} bytes or more"))
-        })
+        self.runtime.read(&name, length).ok_or_else(|| too_short(&name, length))
+    }
+
+    /// Overwrites the first bytes of a global variable.
+    pub fn write(
+        &mut self,
+        db: &(impl Database + Clone),
+        module: Module,
+        name: &str,
+        bytes: &[u8],
+    ) -> Result<(), Diagnostics> {
+        let name = self.link(db, module, name)?;
+        self.runtime.write(&name, bytes).ok_or_else(|| too_short(&name, bytes.len()))
     }
 
     /// Calls a function whose types are known only at run time, and then flushes C's output.
@@ -322,6 +331,10 @@ fn report(
         true => Ok(()),
         false => Err(Diagnostics::in_items(db, module, faults.into_iter().map(|(_, fault)| fault))),
     }
+}
+
+fn too_short(name: &str, length: usize) -> Diagnostics {
+    request_error(format!("{name} is no variable of {length} bytes or more"))
 }
 
 pub(super) fn request_error(message: impl ToString) -> Diagnostics {

@@ -5,10 +5,9 @@ use std::rc::Rc;
 use chrec_ir::{Int, Type};
 
 use super::{Machine, Prepared};
-use crate::arguments::mix;
 use crate::memory::{Byte, Kind, advanced};
 use crate::stop::{Step, unsupported};
-use crate::{Argument, BUFFER_SIZE, Observation, Scalar, Value};
+use crate::{Argument, Observation, Scalar, Value, buffer_contents};
 
 impl<'a> Machine<'a> {
     pub(crate) fn run_main(&mut self, entry: &str, arguments: &[String]) -> Step<i32> {
@@ -96,17 +95,13 @@ impl<'a> Machine<'a> {
         Ok(poison.map(&|old| resized(old.width())))
     }
 
-    /// Read as 32-bit integers its contents are small, and one in sixteen is zero.
     fn buffer(&mut self, number: usize) -> Step<Scalar> {
         let name = format!("buffer{number}");
         if let Some(&(_, pointer)) = self.visible.iter().find(|entry| *entry.0 == name) {
             return Ok(pointer);
         }
-        let pointer = self.memory.allocate(Kind::Global, BUFFER_SIZE, 64, Byte::new(0))?;
-        let words = self.memory.write(pointer, BUFFER_SIZE, 1)?.iter_mut().step_by(4);
-        for (index, byte) in words.enumerate() {
-            *byte = Byte::new((mix((number, index)) % 16) as u8);
-        }
+        let bytes: Vec<Byte> = buffer_contents(number).into_iter().map(Byte::new).collect();
+        let pointer = self.memory.allocate_bytes(Kind::Global, 64, &bytes)?;
         self.visible.push((name.into(), pointer));
         Ok(pointer)
     }

@@ -92,12 +92,11 @@ impl Symbols {
         self.all.keys()
     }
 
-    pub(super) fn read(&self, name: &str, length: usize) -> Option<Vec<u8>> {
+    /// The storage of a variable that has at least `length` bytes.
+    pub(super) fn storage(&self, name: &str, length: usize) -> Option<&Storage> {
         let symbol = self.all.get(name)?;
-        matches!(&symbol.unit, Unit::Variable(image) if length <= image.size).then_some(())?;
-        let mut bytes = vec![0; length];
-        symbol.storage.last()?.read(0, &mut bytes);
-        Some(bytes)
+        let fits = matches!(&symbol.unit, Unit::Variable(image) if length <= image.size);
+        symbol.storage.last().filter(|_| fits)
     }
 
     pub(super) fn enable_libc(&mut self) -> io::Result<()> {

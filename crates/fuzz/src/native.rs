@@ -1,0 +1,159 @@
+//! Checks compiled code against the interpreter's runs.
+
+use std::fmt::Write;
+use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
+
+use chrec::interpret::{self, Argument, BUFFER_SIZE, Baseline, Run, Stop, buffer_contents};
+use chrec::jit::{Error, Jit, Trap, TrapKind, Value};
+use chrec::{Diagnostics, Pipeline, Session};
+
+use crate::check::{Problem, ProblemKind};
+
+/// The interpreter needs a few thousand steps at most, so a call that takes this long never ends.
+const PATIENCE: Duration = Duration::from_secs(5);
+/// A generated function has no more parameters than this, and so no more buffers.
+const MAX_BUFFERS: usize = 6;
+const GLOBALS: [(&str, usize); 3] = [("@counter", 4), ("@array", 1024), ("@results", 256)];
+
+struct Native {
+    jit: Jit,
+    /// The arguments of `@observe`.
+    observed: Arc<Mutex<Vec<i64>>>,
+    /// The first contents of the module's variables.
+    initial: Vec<(&'static str, Vec<u8>)>,
+}
+
+/// Compiles `text`, and checks that it does what each binding run did.
+pub(crate) fn check(text: &str, pipeline: Pipeline, baseline: &Baseline) -> Result<(), Problem> {
+    let mut native =
+        Native::new(text, pipeline).map_err(|errors| ProblemKind::InvalidOutput.with(errors))?;
+    let (interrupter, (finished, waiting)) = (native.jit.interrupter(), mpsc::channel::<()>());
+    std::thread::spawn(move || {
+        while waiting.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
+            interrupter.interrupt();
+        }
+    });
+    let ends = |run: &&Run| {
+        !run.observation.result.as_ref().is_err_and(|failure| failure.stop == Stop::Endless)
+    };
+    let result =
+        baseline.runs.iter().filter(|run| run.observation.is_binding()).filter(ends).try_for_each(
+            |run| {
+                native.compare(run).map_err(|difference| Problem {
+                    arguments: Some(run.arguments.clone()),
+                    ..ProblemKind::Miscompile.with(format!("in the JIT, {difference}"))
+                })
+            },
+        );
+    drop(finished);
+    result
+}
+
+impl Native {
+    fn new(text: &str, pipeline: Pipeline) -> Result<Native, Diagnostics> {
+        let mut text = text.to_owned();
+        for number in 0..MAX_BUFFERS {
+            _ = writeln!(
+                text,
+                "@buffer{number} = global [{BUFFER_SIZE} x i8] zeroinitializer, align 64"
+            );
+        }
+        let mut session = Session::new(&text);
+        session.set_jobs(NonZeroUsize::MIN);
+        let (mut jit, observed) = (Jit::from_session(session), Arc::new(Mutex::new(Vec::new())));
+        let sink = Arc::clone(&observed);
+        jit.set_pipeline(pipeline)?;
+        jit.enable_libc()?;
+        jit.register("observe", move |value: i64| {
+            sink.lock().into_iter().for_each(|mut sink| sink.push(value))
+        })?;
+        jit.register::<(), ()>("stop", || std::panic::resume_unwind(Box::new(())))?;
+        jit.signature("f")?;
+        let initial = GLOBALS
+            .into_iter()
+            .filter_map(|(name, size)| Some((name, jit.read(name, size).ok()?)))
+            .collect();
+        Ok(Native { jit, observed, initial })
+    }
+
+    fn compare(&mut self, run: &Run) -> Result<(), String> {
+        let expected = &run.observation;
+        let (arguments, objects) = self.prepare(run).map_err(|errors| errors.to_string())?;
+        let result = self.jit.call("f", &arguments);
+        let observed = self
+            .observed
+            .lock()
+            .map(|mut observed| std::mem::take(&mut *observed))
+            .unwrap_or_default();
+        let wanted: Vec<_> =
+            expected.events.iter().filter(|event| event.name == "@observe").collect();
+        if let Some(position) = wanted
+            .iter()
+            .zip(&observed)
+            .position(|(event, &found)| !allows(&event.arguments[0].1, found.into()))
+        {
+            return Err(format!(
+                "it observes {} instead of {}",
+                observed[position], wanted[position]
+            ));
+        }
+        match (&expected.result, result) {
+            (Ok(value), Ok(Value::Int(found))) if allows(value, found) => {}
+            (Err(_), Err(Error::Trap(Trap { kind: TrapKind::HostPanic(_), .. }))) => {}
+            (_, result) => {
+                let expected =
+                    expected.result.as_ref().map(ToString::to_string).map_err(ToString::to_string);
+                return Err(format!("the result is {result:?} instead of {expected:?}"));
+            }
+        }
+        if observed.len() != wanted.len() {
+            return Err(format!(
+                "it observes {} values instead of {}",
+                observed.len(),
+                wanted.len()
+            ));
+        }
+        for (name, size) in objects.into_iter().filter(|_| expected.result.is_ok()) {
+            let found = self.jit.read(&name, size).map_err(|errors| errors.to_string())?;
+            let mut pairs = expected.final_bytes(&name).into_iter().flatten().zip(found);
+            if let Some(offset) =
+                pairs.position(|(wanted, found)| wanted.is_some_and(|wanted| wanted != found))
+            {
+                return Err(format!("byte {offset} of {name} differs"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Resets the memory. Gives the arguments, and the name and size of each object.
+    #[expect(clippy::type_complexity, reason = "it has one caller")]
+    fn prepare(&mut self, run: &Run) -> Result<(Vec<Value>, Vec<(String, usize)>), Diagnostics> {
+        let mut objects: Vec<_> =
+            self.initial.iter().map(|(name, bytes)| (name.to_string(), bytes.clone())).collect();
+        let (signature, mut arguments) = (self.jit.signature("f")?, Vec::new());
+        for (argument, ty) in run.arguments.iter().zip(signature.parameters()) {
+            arguments.push(match *argument {
+                Argument::Bits(bits) => Value::Int(
+                    chrec_ir::Int::from_signed(ty.int_width().unwrap_or(64), bits).signed(),
+                ),
+                Argument::Poison => Value::Int(0),
+                Argument::Buffer { number, offset } => {
+                    let name = format!("buffer{number}");
+                    let address = self.jit.address(&name)?;
+                    objects.push((name, buffer_contents(number)));
+                    Value::Pointer(address + offset as usize)
+                }
+            });
+        }
+        objects.iter().try_for_each(|(name, bytes)| self.jit.write(name, bytes))?;
+        Ok((arguments, objects.into_iter().map(|(name, bytes)| (name, bytes.len())).collect()))
+    }
+}
+
+/// Whether compiled code may give `found` where the interpreter gave `wanted`.
+fn allows(wanted: &interpret::Value, found: i128) -> bool {
+    let interpret::Value::Scalar(wanted) = wanted else { return false };
+    wanted.fixed().is_none_or(|bits| bits.signed() == found)
+}
