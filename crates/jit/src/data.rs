@@ -19,6 +19,8 @@ pub struct Image {
     pub(crate) bytes: Vec<u8>,
     /// Each address in it, by its offset.
     pub(crate) pointers: Vec<(usize, Address)>,
+    /// Each 32-bit difference of two addresses in it, by its offset.
+    pub(crate) distances: Vec<(usize, [Address; 2])>,
 }
 
 /// A place at some distance from a global.
@@ -54,7 +56,7 @@ impl Image {
             size: size as usize,
             align: align as usize,
             bytes: Vec::new(),
-            pointers: Vec::new(),
+            pointers: Vec::new(), distances: Vec::new(),
         };
         image.write(constants, 0, initializer)?;
         Ok(image)
@@ -87,6 +89,7 @@ impl Image {
                     self.write(constants, at + offset as usize, member)?;
                 }
             }
+            _ if let Some(ends) = constants.distance(value) => self.distances.push((at, ends)),
             _ => match constants.evaluate(value)? {
                 (None, bits) => self
                     .put(at, &bits.unsigned().to_le_bytes()[..bits.width().div_ceil(8) as usize]),
@@ -111,6 +114,15 @@ impl Constants<'_> {
             }
             _ => refuse("this constant as an address"),
         }
+    }
+
+    /// The two addresses of a `trunc (sub …) to i32`, as lookup tables hold them.
+    fn distance(self, value: ValueId) -> Option<[Address; 2]> {
+        let data = &self.values[value];
+        let is_truncated = data.op == Op::Cast(CastOp::Trunc) && data.ty == Type::Int(32);
+        let difference = &self.values[*data.operands.first().filter(|_| is_truncated)?];
+        let (Op::Binary(BinaryOp::Sub), &[to, from]) = (&difference.op, &difference.operands[..]) else { return None };
+        Some([self.address(to).ok()?, self.address(from).ok()?])
     }
 
     /// A scalar, as perhaps a global's address plus some bits.

@@ -5,6 +5,7 @@ mod code;
 mod entry;
 mod helpers;
 mod library;
+mod region;
 mod signals;
 mod storage;
 

@@ -48,7 +48,11 @@ impl Unit {
     pub fn uses(&self) -> Vec<&Name> {
         match self {
             Unit::Function(compiled) => compiled.uses().collect(),
-            Unit::Variable(image) => image.pointers.iter().map(|(_, to)| &to.base).collect(),
+            Unit::Variable(image) => {
+                let pointers = image.pointers.iter().map(|(_, to)| to);
+                let ends = image.distances.iter().flat_map(|(_, ends)| ends);
+                pointers.chain(ends).map(|address| &address.base).collect()
+            }
             Unit::Alias(address) => vec![&address.base],
             Unit::External { .. } | Unit::Broken { .. } => Vec::new(),
         }

@@ -39,6 +39,8 @@ pub(crate) struct Translated {
     pub(crate) imports: Vec<Import>,
     /// The name by which the function knows each import.
     pub(crate) labels: Vec<ExternalName>,
+    /// Whether Cranelift's own optimiser may run.
+    pub(crate) may_optimize: bool,
 }
 
 /// Where a parameter or an instruction's result is kept.
@@ -93,10 +95,13 @@ pub(crate) fn translate(
     for &block in DominatorTree::of(&flow_without_unwinding(body)).reverse_postorder() {
         translator.fill(block)?;
     }
-    let Translator { mut builder, imports, labels, .. } = translator;
+    let Translator { mut builder, imports, labels, returns_twice, .. } = translator;
     builder.seal_all_blocks();
     builder.finalize(isa.frontend_config());
-    Ok(Translated { function, imports, labels })
+    // It would keep values in registers across `setjmp`, and makes 128-bit instructions that
+    // Cranelift then cannot compile.
+    let is_wide = function.dfg.values().any(|value| function.dfg.value_type(value) == types::I128);
+    Ok(Translated { function, imports, labels, may_optimize: !returns_twice && !is_wide })
 }
 
 /// Nothing unwinds through compiled code, so landing pads are never reached.

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use chrec_ir::{BinaryOp, CastOp, FloatKind, FloatOp, FloatPredicate, Predicate, Type};
 
-use crate::queries::global_name;
+use crate::names::global_name;
 
 /// Builds one function. What [`Builder::finish`] gives goes to [`super::Jit::define`], which checks
 /// it: a mistake in the types is an error there, not a panic here.

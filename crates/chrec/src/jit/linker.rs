@@ -11,7 +11,7 @@ use salsa::Database;
 
 use super::units::{Fault, unit};
 use super::{Error, Function, HostFunction, Interrupter, Parameters, Scalar, Signature, Value};
-use crate::queries::global_name;
+use crate::names::global_name;
 use crate::{Diagnostics, Pipeline};
 
 /// Less text than this is not worth starting a thread for.

@@ -1,19 +1,15 @@
 //! Executable memory, and the few instructions that are written by hand.
 //!
 //! All code of the process lies in one region, so that any of it can call any other directly and
-//! a signal handler can tell it by its address. The region is mapped twice, once to be written and
-//! once to be run, so no page ever changes its protection under a running thread.
+//! a signal handler can tell it by its address.
 
 use std::io;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
-use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{LazyLock, OnceLock};
 
 use dashmap::DashMap;
-use rustc_hash::FxHashMap;
 
-const REGION_SIZE: usize = 1 << 30;
-/// A cache line. Smaller blocks are aligned to their size.
-const ALIGN: usize = 64;
+use super::region::{Block, Region};
 
 /// `mov al, 8`: tells a variadic callee that all float registers may hold arguments.
 const SET_FLOAT_COUNT: [u8; 2] = [0xB0, 8];
@@ -25,59 +21,14 @@ pub(super) static INTERRUPTIONS: AtomicU32 = AtomicU32::new(0);
 
 static REGION: OnceLock<Option<Region>> = OnceLock::new();
 
-struct Region {
-    executable: usize,
-    writable: usize,
-    blocks: Mutex<Blocks>,
-}
-
-#[derive(Default)]
-struct Blocks {
-    end: usize,
-    /// The offsets of the free blocks of each size.
-    free: FxHashMap<usize, Vec<usize>>,
-}
-
-impl Region {
-    fn map() -> Option<Region> {
-        // SAFETY: These calls make new mappings of a new file, and touch nothing that exists.
-        let [executable, writable] = unsafe {
-            let file = libc::memfd_create(c"chrec-code".as_ptr(), libc::MFD_CLOEXEC);
-            if file < 0 {
-                return None;
-            }
-            let is_sized = libc::ftruncate(file, REGION_SIZE as libc::off_t) == 0;
-            let views = [libc::PROT_EXEC, libc::PROT_WRITE].map(|access| {
-                let access = access | libc::PROT_READ;
-                let view = libc::mmap(
-                    std::ptr::null_mut(),
-                    REGION_SIZE,
-                    access,
-                    libc::MAP_SHARED,
-                    file,
-                    0,
-                );
-                (is_sized && view != libc::MAP_FAILED).then_some(view as usize)
-            });
-            libc::close(file);
-            views
-        };
-        Some(Region { executable: executable?, writable: writable?, blocks: Mutex::default() })
-    }
-}
-
 /// Whether this is the address of generated code. A signal handler may ask.
 pub(super) fn is_generated(address: usize) -> bool {
     let region = REGION.get().and_then(Option::as_ref);
-    region.is_some_and(|region| address.wrapping_sub(region.executable) < REGION_SIZE)
+    region.is_some_and(|region| region.contains(address))
 }
 
 /// A block of executable memory. Its owner drops it only when no thread can be inside it.
-pub(crate) struct Code {
-    region: &'static Region,
-    offset: usize,
-    size: usize,
-}
+pub(crate) struct Code(Block);
 
 impl Code {
     /// A block that holds `bytes`, once `relocate` has fitted them to its address.
@@ -85,24 +36,14 @@ impl Code {
         mut bytes: Vec<u8>,
         relocate: impl FnOnce(&mut [u8], usize),
     ) -> io::Result<Code> {
-        let region = REGION.get_or_init(Region::map).as_ref();
+        let region = REGION.get_or_init(Region::for_code).as_ref();
         let region =
             region.ok_or_else(|| io::Error::other("the system refuses executable memory"))?;
-        // Four sizes for each doubling, so that freed blocks are used again and little is wasted.
-        let rounded = bytes.len().next_power_of_two();
-        let size = bytes.len().next_multiple_of((rounded / 8).max(rounded.clamp(16, ALIGN)));
-        let mut blocks = region.blocks.lock().unwrap_or_else(PoisonError::into_inner);
-        let reused = blocks.free.get_mut(&size).and_then(Vec::pop);
-        let offset = reused.unwrap_or(blocks.end.next_multiple_of(size.min(ALIGN)));
-        if offset + size > REGION_SIZE {
-            return Err(io::Error::other("there is more than 1 GiB of machine code"));
-        }
-        blocks.end = blocks.end.max(offset + size);
-        drop(blocks);
-        relocate(&mut bytes, region.executable + offset);
-        // SAFETY: The block lies inside the writable view, and nothing else owns or runs it.
-        unsafe { ((region.writable + offset) as *mut u8).copy_from(bytes.as_ptr(), bytes.len()) };
-        Ok(Code { region, offset, size })
+        let block = region.allocate(bytes.len())?;
+        relocate(&mut bytes, block.address());
+        // SAFETY: The block is long enough, and nothing else owns or runs it.
+        unsafe { block.writable().copy_from(bytes.as_ptr(), bytes.len()) };
+        Ok(Code(block))
     }
 
     /// Code that jumps to `target` with `context` in r10.
@@ -111,18 +52,11 @@ impl Code {
     }
 
     pub(crate) fn address(&self) -> usize {
-        self.region.executable + self.offset
+        self.0.address()
     }
 
     pub(crate) fn size(&self) -> usize {
-        self.size
-    }
-}
-
-impl Drop for Code {
-    fn drop(&mut self) {
-        let mut blocks = self.region.blocks.lock().unwrap_or_else(PoisonError::into_inner);
-        blocks.free.entry(self.size).or_default().push(self.offset);
+        self.0.size
     }
 }
 
@@ -161,7 +95,7 @@ impl Stub {
 
     fn slot(&self) -> &AtomicUsize {
         // SAFETY: The stub owns these aligned bytes, and only the jump reads them otherwise.
-        unsafe { AtomicUsize::from_ptr((self.0.region.writable + self.0.offset + 8) as *mut usize) }
+        unsafe { AtomicUsize::from_ptr(self.0.0.writable().add(8).cast()) }
     }
 }
 

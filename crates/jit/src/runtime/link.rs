@@ -10,7 +10,7 @@ use super::calls::Placed;
 use crate::compile::Import;
 use crate::host::abi::{Class, Taken};
 use crate::host::{self, Code, Host, Registers, Storage, Stub};
-use crate::{Compiled, Image, Name, Signature, TrapKind};
+use crate::{Address, Compiled, Image, Name, Signature, TrapKind};
 
 /// What an initialiser holds in place of the address of a variable that is missing. Using it traps.
 const NOWHERE: usize = 1 << 62;
@@ -170,7 +170,7 @@ impl Symbols {
             Unit::Broken { reason, .. } => Target::failure(reason)?,
             unit => {
                 if let Unit::Variable(image) = unit {
-                    self.place_data(name, &image);
+                    self.place_data(name, &image)?;
                 }
                 if self.all[name].stubs.is_empty() {
                     return Ok(());
@@ -213,15 +213,16 @@ impl Symbols {
     }
 
     /// Writes a new image. In an old one, only changes the pointers that the program has left alone.
-    fn place_data(&mut self, name: &Name, image: &Image) {
-        let resolved: Vec<usize> = (image.pointers.iter())
-            .map(|(_, to)| {
-                self.address(&to.base)
-                    .map_or(NOWHERE, |base| base.wrapping_add_signed(to.offset as isize))
-            })
-            .collect();
+    fn place_data(&mut self, name: &Name, image: &Image) -> io::Result<()> {
+        let mut locate = |to: &Address| self.address(&to.base).map_or(NOWHERE, |base| base.wrapping_add_signed(to.offset as isize));
+        let resolved: Vec<usize> = image.pointers.iter().map(|(_, to)| locate(to)).collect();
+        let distances = image.distances.iter().map(|(offset, [to, from])| {
+            let distance = i32::try_from(locate(to).wrapping_sub(locate(from)) as isize);
+            distance.map(|distance| (*offset, distance)).map_err(|_| io::Error::other(format!("{} is too far from {name}", to.base)))
+        });
+        let distances = distances.collect::<io::Result<Vec<_>>>()?;
         let symbol = self.symbol(name);
-        let Some(storage) = symbol.storage.last() else { return };
+        let Some(storage) = symbol.storage.last() else { return Ok(()) };
         if symbol.resolved.is_none() {
             storage.write(0, &image.bytes);
         }
@@ -235,7 +236,9 @@ impl Symbols {
                 storage.write(offset, &new.to_le_bytes());
             }
         }
+        distances.iter().for_each(|(offset, distance)| storage.write(*offset, &distance.to_le_bytes()));
         symbol.resolved = Some(resolved);
+        Ok(())
     }
 
     fn external(&self, name: &Name) -> io::Result<Target> {

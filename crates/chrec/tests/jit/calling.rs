@@ -1,0 +1,119 @@
+//! Signatures, host functions, the builder and what cannot be compiled.
+
+use chrec::jit::{BinaryOp, Builder, CastOp, FloatKind, FloatOp, Jit, Predicate, Type, Value};
+
+use crate::{assert_mentions, call, trap};
+
+#[test]
+fn a_handle_needs_the_right_signature() {
+    let mut jit = Jit::new("@g = global i8 0\ndefine i32 @f(i32 %x) { ret i32 %x }");
+    assert_eq!(jit.function::<(u32,), i32>("f").unwrap().call((u32::MAX,)), Ok(-1));
+    assert_mentions(jit.function::<(i64,), i32>("f").err(), &["`i32 (i32)`", "`i32 (i64)`"]);
+    assert_mentions(jit.function::<(), ()>("absent").err(), &["`@absent` is not defined"]);
+    assert_mentions(jit.function::<(), ()>("g").err(), &["@g is not a function"]);
+    assert_mentions(jit.call("f", &[]), &["0 arguments do not fit"]);
+    assert_mentions(jit.call("f", &[Value::Int(1 << 32)]), &["takes i32"]);
+}
+
+#[test]
+fn arguments_reach_a_host_function_through_registers_and_the_stack() {
+    let types = "i8 %a, double %b, i16 %c, i64 %d, i1 %e, ptr %f, i128 %g, float %h, i32 %i, i64 %j";
+    let mut jit = Jit::new(&format!(
+        "declare i128 @host({types})\ndefine i128 @f({types}) {{ %r = call i128 @host({types})  ret i128 %r }}"
+    ));
+    type Arguments = (i8, f64, u16, i64, bool, *const u8, i128, f32, i32, u64);
+    const ARGUMENTS: Arguments = (-1, 2.5, 3, -4, true, std::ptr::dangling(), -7 << 100, 8.5, -9, 10);
+    let host = |a, b, c, d, e, f, g, h, i, j| {
+        assert_eq!((a, b, c, d, e, f, g, h, i, j), ARGUMENTS);
+        g + 1_i128
+    };
+    jit.register::<Arguments, i128>("host", host).unwrap();
+    assert_eq!(jit.function::<Arguments, i128>("f").unwrap().call(ARGUMENTS), Ok((-7 << 100) + 1));
+}
+
+#[test]
+fn a_host_function_can_come_late_change_and_call_back() {
+    let mut jit = Jit::new(
+        "declare i64 @host(i64)
+        define i64 @outer(i64 %x) { %r = call i64 @host(i64 %x)  ret i64 %r }
+        define i64 @inner(i64 %x) { %r = udiv i64 100, %x  ret i64 %r }",
+    );
+    assert_mentions(trap(&mut jit, "outer", &[1]), &["@host is not defined"]);
+    jit.register("host", |x: f64| x).unwrap();
+    assert_mentions(trap(&mut jit, "outer", &[1]), &["@host is `double (double)`"]);
+    let inner = jit.function::<(i64,), i64>("inner").unwrap();
+    jit.register("host", move |x: i64| inner.call((x,)).unwrap_or(-1)).unwrap();
+    assert_eq!([5, 0].map(|x| call(&mut jit, "outer", &[x])), [20, -1]);
+}
+
+#[test]
+fn libc_is_opt_in_and_takes_variadic_floats() {
+    let mut jit = Jit::new(
+        "@text = global [16 x i8] zeroinitializer
+        declare i32 @sprintf(ptr, ptr, ...)
+        define i32 @show(ptr %format, double %x) {
+          %n = call i32 (ptr, ptr, ...) @sprintf(ptr @text, ptr %format, double %x, i32 7)
+          ret i32 %n
+        }",
+    );
+    let arguments = ["\"%.2f %d\"", "1.5"].map(|text| text.parse().unwrap());
+    assert_mentions(jit.call("show", &arguments), &["@sprintf", "not enabled"]);
+    jit.enable_libc().unwrap();
+    assert_eq!(jit.call("show", &arguments), Ok(Value::Int(6)));
+    assert_eq!(jit.read("text", 7).unwrap(), b"1.50 7\0");
+}
+
+#[test]
+fn what_cannot_be_compiled_is_an_error_only_when_it_is_needed() {
+    let mut jit = Jit::new(
+        "@own = thread_local global i32 0
+        define i32 @long(ptr %p) { %x = load x86_fp80, ptr %p  %n = fptosi x86_fp80 %x to i32  ret i32 %n }
+        define i32 @local() { %x = load i32, ptr @own  ret i32 %x }
+        define i32 @wrong() { ret i8 0 }
+        define i32 @pick(i32 %which) {
+          switch i32 %which, label %fine [ i32 1, label %one  i32 2, label %two  i32 3, label %three ]
+        one: %a = call i32 @long(ptr null)  ret i32 %a
+        two: %b = call i32 @local()  ret i32 %b
+        three: %c = call i32 @wrong()  ret i32 %c
+        fine: ret i32 7
+        }",
+    );
+    assert_eq!(call(&mut jit, "pick", &[0]), 7);
+    assert_mentions(trap(&mut jit, "pick", &[1]), &["@long", "%x = load x86_fp80, ptr %p"]);
+    assert_mentions(trap(&mut jit, "pick", &[2]), &["@local", "@own", "thread-local"]);
+    assert_mentions(trap(&mut jit, "pick", &[3]), &["@wrong has an error"]);
+    assert_eq!(jit.signature("long").unwrap_err().iter().next().unwrap().location.as_ref().unwrap().line, 2);
+}
+
+#[test]
+fn the_builder_makes_branches_loops_and_accesses() {
+    // Adds up the elements at odd positions, and stops at the first negative one.
+    let double = Type::Float(FloatKind::Double);
+    let (mut builder, [numbers, count]) = Builder::new("odd", [Type::Pointer(0), Type::Int(64)], double.clone());
+    let sum = builder.variable(0.25);
+    builder.for_range(0_i64, count, |builder, i| {
+        let parity = builder.binary(BinaryOp::And, &i, 1_i64);
+        let is_even = builder.compare(Predicate::Eq, parity, 0_i64);
+        builder.if_then(is_even, Builder::continue_loop);
+        let address = builder.element(Type::Int(32), numbers, i);
+        let number = builder.load(Type::Int(32), address);
+        let is_negative = builder.compare(Predicate::Slt, &number, 0);
+        builder.if_else(is_negative, Builder::break_loop, |builder| {
+            let (old, term) = (builder.get(&sum), builder.cast(CastOp::SignedToFloat, number, double));
+            let new = builder.float(FloatOp::Add, old, term);
+            builder.set(&sum, new);
+        });
+    });
+    let result = builder.get(&sum);
+    builder.return_value(result);
+
+    let mut jit = Jit::new("");
+    jit.define(&builder.finish()).unwrap();
+    let odd = jit.function::<(*const i32, usize), f64>("odd").unwrap();
+    let numbers = [-1, 2, 3, 4, 5, -6, 7, 8];
+    assert_eq!([3, 8].map(|count| odd.call((numbers.as_ptr(), count))), [Ok(2.25), Ok(6.25)]);
+
+    let (mut builder, []) = Builder::new("lost", [], Type::Void);
+    builder.break_loop();
+    assert_mentions(jit.define(&builder.finish()), &["no_enclosing_loop"]);
+}
