@@ -43,7 +43,12 @@ fn translate(db: &dyn salsa::Database, definition: Definition) -> Result<String,
     words.next().map_or(Ok(builder.finish()), |word| Err(format!("`{word}` is left over")))
 }
 
-fn expression(builder: &mut Builder, words: &mut SplitWhitespace<'_>, n: &Operand, i: Option<&Operand>) -> Result<Operand, String> {
+fn expression(
+    builder: &mut Builder,
+    words: &mut SplitWhitespace<'_>,
+    n: &Operand,
+    i: Option<&Operand>,
+) -> Result<Operand, String> {
     let word = words.next().ok_or("an operand is missing")?;
     let mut operand = |builder: &mut Builder| expression(builder, words, n, i);
     Ok(match (word, word.parse::<i64>()) {
@@ -74,7 +79,12 @@ fn expression(builder: &mut Builder, words: &mut SplitWhitespace<'_>, n: &Operan
 }
 
 /// Hands a definition to chrec, and installs whatever that changes.
-fn load(db: &mut Database, module: Module, linker: &mut Linker, definition: Definition) -> Result<(), Box<dyn std::error::Error>> {
+fn load(
+    db: &mut Database,
+    module: Module,
+    linker: &mut Linker,
+    definition: Definition,
+) -> Result<(), Box<dyn std::error::Error>> {
     let text = translate(db, definition)?;
     let changes = database::define(db, module, &text)?;
     Ok(linker.update(db, module, &changes)?)
@@ -83,7 +93,9 @@ fn load(db: &mut Database, module: Module, linker: &mut Linker, definition: Defi
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let recorder = Recorder::default();
     let listener = recorder.clone();
-    let mut db = Database { storage: salsa::Storage::new(Some(Box::new(move |event| listener.observe(&event)))) };
+    let mut db = Database {
+        storage: salsa::Storage::new(Some(Box::new(move |event| listener.observe(&event)))),
+    };
     let (module, mut linker) = (Module::from_text(&db, ""), Linker::default());
 
     let term = Definition::new(&db, "term * n n".to_owned());

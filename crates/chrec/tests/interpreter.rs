@@ -21,7 +21,9 @@ fn functions_give_what_their_comments_say() {
             let name = name.split_once('(').unwrap().0;
             match program.observe(name, &[], 20_000_000).result {
                 Ok(value) => assert_eq!(value.to_string(), expected, "{name}"),
-                Err(failure) => assert!(failure.stop.to_string().ends_with(expected), "{name}: {failure}"),
+                Err(failure) => {
+                    assert!(failure.stop.to_string().ends_with(expected), "{name}: {failure}")
+                }
             }
             checked += 1;
         }
@@ -32,7 +34,9 @@ fn functions_give_what_their_comments_say() {
 /// Whether the second body may replace the first.
 fn refines(before: &str, after: &str) -> bool {
     let [before, after] = [before, after].map(|body| {
-        Session::new(&format!("@g = global i8 0\ndeclare void @seen(i8)\ndefine i8 @f(i8 %x, ptr %p) {{ {body} }}"))
+        Session::new(&format!(
+            "@g = global i8 0\ndeclare void @seen(i8)\ndefine i8 @f(i8 %x, ptr %p) {{ {body} }}"
+        ))
     });
     let (before, mut baseline) = (before.program().unwrap(), Baseline::default());
     for arguments in edge_case_arguments(before.functions().next().unwrap().1.body, 0).take(200) {
@@ -62,8 +66,14 @@ fn refinement_goes_one_way() {
 fn effects_must_be_kept_in_order() {
     let different = [
         ("call void @seen(i8 %x)  ret i8 0", "ret i8 0"),
-        ("store i8 1, ptr @g  call void @seen(i8 0)  store i8 2, ptr @g  ret i8 0", "call void @seen(i8 0)  store i8 2, ptr @g  ret i8 0"),
-        ("call void @seen(i8 0)  %y = load i8, ptr @g  ret i8 %y", "%y = load i8, ptr @g  call void @seen(i8 0)  ret i8 %y"),
+        (
+            "store i8 1, ptr @g  call void @seen(i8 0)  store i8 2, ptr @g  ret i8 0",
+            "call void @seen(i8 0)  store i8 2, ptr @g  ret i8 0",
+        ),
+        (
+            "call void @seen(i8 0)  %y = load i8, ptr @g  ret i8 %y",
+            "%y = load i8, ptr @g  call void @seen(i8 0)  ret i8 %y",
+        ),
         ("%y = load volatile i8, ptr %p  ret i8 0", "ret i8 0"),
         ("store i8 %x, ptr %p  ret i8 0", "ret i8 0"),
         ("br label %spin  spin: br label %spin", "ret i8 0"),

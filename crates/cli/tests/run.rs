@@ -11,10 +11,16 @@ use std::process::{Command, Stdio};
 fn run(module: &str, arguments: &[&str]) -> (Option<i32>, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_chrec"));
     command.args(["run", "-"]).args(arguments);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdin.take().unwrap().write_all(module.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     (output.status.code(), stdout, stderr)
 }
 
@@ -23,9 +29,11 @@ fn compiled_programs_print_their_output() {
     for folder in ["programs", "native"] {
         common::for_each_case(folder, |path, text| {
             let expected = fs::read_to_string(path.with_extension("out")).unwrap();
-            ["none", "default"].into_iter().try_for_each(|passes| match run(text, &["--passes", passes]) {
-                (Some(0), output, _) if output == expected => Ok(()),
-                other => Err(format!("under `{passes}` it gives {other:?}")),
+            ["none", "default"].into_iter().try_for_each(|passes| {
+                match run(text, &["--passes", passes]) {
+                    (Some(0), output, _) if output == expected => Ok(()),
+                    other => Err(format!("under `{passes}` it gives {other:?}")),
+                }
             })
         });
     }
@@ -67,7 +75,9 @@ fn both_engines_pass_arguments_and_give_the_status() {
         assert_eq!(run(&["--", "--first", "second"]), (Some(3), "--first\n".into(), String::new()));
         assert_eq!(run(&["--entry", "leave"]).0, Some(9));
         assert_eq!(run(&["--entry", "give_up"]).0, Some(134));
-        for (entry, message) in [("divide", "division by zero (in @divide)"), ("absent", "not defined")] {
+        for (entry, message) in
+            [("divide", "division by zero (in @divide)"), ("absent", "not defined")]
+        {
             let (status, _, errors) = run(&["--entry", entry]);
             assert!(status == Some(1) && errors.contains(message), "{status:?}: {errors}");
         }
@@ -86,5 +96,8 @@ fn emit_lists_code_and_runs_nothing() {
     let (status, clif, _) = run(ECHO, &["--emit", "clif"]);
     assert!(status == Some(0) && clif.contains("; @main") && clif.contains("udiv"), "{clif}");
     let (status, assembly, _) = run(ECHO, &["--emit", "asm", "--entry", "divide"]);
-    assert!(status == Some(0) && assembly.contains("divl") && !assembly.contains("@main"), "{assembly}");
+    assert!(
+        status == Some(0) && assembly.contains("divl") && !assembly.contains("@main"),
+        "{assembly}"
+    );
 }

@@ -86,7 +86,8 @@ impl Compiled {
 
 /// Compiles a verified body. `globals` names each of its globals, in the order of their ids.
 pub fn compile(body: &Body, globals: &[(ValueId, Name)]) -> Result<Compiled, Unsupported> {
-    let Translated { function, mut imports, labels, may_optimize } = translate(isa(false)?, body, globals)?;
+    let Translated { function, mut imports, labels, may_optimize } =
+        translate(isa(false)?, body, globals)?;
     let mut context = Context::for_function(function);
     let buffer = &generate(&mut context, may_optimize)?.buffer;
     let mut relocation = |found: &FinalizedMachReloc| {
@@ -160,10 +161,15 @@ fn isa(optimize: bool) -> Supported<&'static OwnedTargetIsa> {
         for (name, value) in SETTINGS.into_iter().chain([("opt_level", level)]) {
             flags.set(name, value).map_err(|error| error.to_string())?;
         }
-        cranelift_native::builder()?.finish(settings::Flags::new(flags)).map_err(|error| error.to_string())
+        cranelift_native::builder()?
+            .finish(settings::Flags::new(flags))
+            .map_err(|error| error.to_string())
     }
-    static LEVELS: LazyLock<[Result<OwnedTargetIsa, String>; 2]> = LazyLock::new(|| ["none", "speed"].map(at_level));
-    LEVELS[usize::from(optimize)].as_ref().or_else(|error| refuse(format!("this machine ({error})")))
+    static LEVELS: LazyLock<[Result<OwnedTargetIsa, String>; 2]> =
+        LazyLock::new(|| ["none", "speed"].map(at_level));
+    LEVELS[usize::from(optimize)]
+        .as_ref()
+        .or_else(|error| refuse(format!("this machine ({error})")))
 }
 
 /// The function that Cranelift calls when the processor lacks an instruction.

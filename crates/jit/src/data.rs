@@ -56,7 +56,8 @@ impl Image {
             size: size as usize,
             align: align as usize,
             bytes: Vec::new(),
-            pointers: Vec::new(), distances: Vec::new(),
+            pointers: Vec::new(),
+            distances: Vec::new(),
         };
         image.write(constants, 0, initializer)?;
         Ok(image)
@@ -121,7 +122,10 @@ impl Constants<'_> {
         let data = &self.values[value];
         let is_truncated = data.op == Op::Cast(CastOp::Trunc) && data.ty == Type::Int(32);
         let difference = &self.values[*data.operands.first().filter(|_| is_truncated)?];
-        let (Op::Binary(BinaryOp::Sub), &[to, from]) = (&difference.op, &difference.operands[..]) else { return None };
+        let (Op::Binary(BinaryOp::Sub), &[to, from]) = (&difference.op, &difference.operands[..])
+        else {
+            return None;
+        };
         Some([self.address(to).ok()?, self.address(from).ok()?])
     }
 

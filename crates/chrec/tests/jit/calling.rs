@@ -17,12 +17,14 @@ fn a_handle_needs_the_right_signature() {
 
 #[test]
 fn arguments_reach_a_host_function_through_registers_and_the_stack() {
-    let types = "i8 %a, double %b, i16 %c, i64 %d, i1 %e, ptr %f, i128 %g, float %h, i32 %i, i64 %j";
+    let types =
+        "i8 %a, double %b, i16 %c, i64 %d, i1 %e, ptr %f, i128 %g, float %h, i32 %i, i64 %j";
     let mut jit = Jit::new(&format!(
         "declare i128 @host({types})\ndefine i128 @f({types}) {{ %r = call i128 @host({types})  ret i128 %r }}"
     ));
     type Arguments = (i8, f64, u16, i64, bool, *const u8, i128, f32, i32, u64);
-    const ARGUMENTS: Arguments = (-1, 2.5, 3, -4, true, std::ptr::dangling(), -7 << 100, 8.5, -9, 10);
+    const ARGUMENTS: Arguments =
+        (-1, 2.5, 3, -4, true, std::ptr::dangling(), -7 << 100, 8.5, -9, 10);
     let host = |a, b, c, d, e, f, g, h, i, j| {
         assert_eq!((a, b, c, d, e, f, g, h, i, j), ARGUMENTS);
         g + 1_i128
@@ -82,14 +84,18 @@ fn what_cannot_be_compiled_is_an_error_only_when_it_is_needed() {
     assert_mentions(trap(&mut jit, "pick", &[1]), &["@long", "%x = load x86_fp80, ptr %p"]);
     assert_mentions(trap(&mut jit, "pick", &[2]), &["@local", "@own", "thread-local"]);
     assert_mentions(trap(&mut jit, "pick", &[3]), &["@wrong has an error"]);
-    assert_eq!(jit.signature("long").unwrap_err().iter().next().unwrap().location.as_ref().unwrap().line, 2);
+    assert_eq!(
+        jit.signature("long").unwrap_err().iter().next().unwrap().location.as_ref().unwrap().line,
+        2
+    );
 }
 
 #[test]
 fn the_builder_makes_branches_loops_and_accesses() {
     // Adds up the elements at odd positions, and stops at the first negative one.
     let double = Type::Float(FloatKind::Double);
-    let (mut builder, [numbers, count]) = Builder::new("odd", [Type::Pointer(0), Type::Int(64)], double.clone());
+    let (mut builder, [numbers, count]) =
+        Builder::new("odd", [Type::Pointer(0), Type::Int(64)], double.clone());
     let sum = builder.variable(0.25);
     builder.for_range(0_i64, count, |builder, i| {
         let parity = builder.binary(BinaryOp::And, &i, 1_i64);
@@ -99,7 +105,8 @@ fn the_builder_makes_branches_loops_and_accesses() {
         let number = builder.load(Type::Int(32), address);
         let is_negative = builder.compare(Predicate::Slt, &number, 0);
         builder.if_else(is_negative, Builder::break_loop, |builder| {
-            let (old, term) = (builder.get(&sum), builder.cast(CastOp::SignedToFloat, number, double));
+            let (old, term) =
+                (builder.get(&sum), builder.cast(CastOp::SignedToFloat, number, double));
             let new = builder.float(FloatOp::Add, old, term);
             builder.set(&sum, new);
         });

@@ -54,7 +54,8 @@ fn a_global_that_is_defined_anew_starts_again() {
     // It has to move, and so must the code's and the data's addresses of it.
     jit.define("@pointer = global ptr @count").unwrap();
     jit.address("pointer").unwrap();
-    jit.define("@count = global { i64, [99 x i64] } { i64 70, [99 x i64] zeroinitializer }").unwrap();
+    jit.define("@count = global { i64, [99 x i64] } { i64 70, [99 x i64] zeroinitializer }")
+        .unwrap();
     assert_eq!(call(&mut jit, "advance", &[]), 72);
     assert_eq!(jit.read("pointer", 8).unwrap(), jit.address("count").unwrap().to_le_bytes());
 }
@@ -64,7 +65,8 @@ fn a_failed_edit_keeps_the_old_version() {
     let mut jit = Jit::new(COUNTER);
     let step = jit.function::<(), i64>("step").unwrap();
     assert_mentions(jit.define("define i64 @step() { ret i64 %nothing }"), &["%nothing"]);
-    let unsupported = "@new = global i8 0\ndefine i64 @step() { %x = call i64 asm \"\", \"=r\"()  ret i64 %x }";
+    let unsupported =
+        "@new = global i8 0\ndefine i64 @step() { %x = call i64 asm \"\", \"=r\"()  ret i64 %x }";
     assert_mentions(jit.define(unsupported), &["@step", "inline assembly"]);
     assert_eq!((step.call(()), jit.session().text().as_str()), (Ok(1), COUNTER));
 
@@ -99,7 +101,9 @@ fn a_function_works_once_what_it_lacked_is_defined() {
 
 #[test]
 fn old_code_stays_until_the_calls_in_it_have_ended() {
-    let version = |result: i64| format!("declare void @wait()\ndefine i64 @f() {{ call void @wait()  ret i64 {result} }}");
+    let version = |result: i64| {
+        format!("declare void @wait()\ndefine i64 @f() {{ call void @wait()  ret i64 {result} }}")
+    };
     let (mut jit, barrier) = (Jit::new(&version(0)), Arc::new(Barrier::new(2)));
     let inside = Arc::clone(&barrier);
     jit.register("wait", move || _ = (inside.wait(), inside.wait())).unwrap();

@@ -70,7 +70,8 @@ fn accidents_come_back_as_errors() {
 #[test]
 fn dynamic_allocas_are_freed_on_return() {
     let mut jit = accidents(|| {});
-    (0..20).for_each(|_| assert_eq!(jit.call("reserve", &[Value::Int(100 << 20)]), Ok(Value::Void)));
+    (0..20)
+        .for_each(|_| assert_eq!(jit.call("reserve", &[Value::Int(100 << 20)]), Ok(Value::Void)));
 }
 
 #[test]
@@ -110,5 +111,8 @@ fn the_hosts_faults_reach_the_hosts_handlers() {
     let mut command = Command::new(std::env::current_exe().unwrap());
     let output = command.arg("the_hosts_faults").env("OVERFLOW_THE_HOST", "1").output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.signal().is_some() && errors.contains("overflowed its stack"), "{output:?}");
+    assert!(
+        output.status.signal().is_some() && errors.contains("overflowed its stack"),
+        "{output:?}"
+    );
 }

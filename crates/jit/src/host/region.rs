@@ -48,7 +48,11 @@ impl Region {
     }
 
     pub(super) fn for_data() -> Option<Region> {
-        let start = map(libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE, -1)?;
+        let start = map(
+            libc::PROT_WRITE,
+            libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE,
+            -1,
+        )?;
         Some(Region { start, writable: start, blocks: Mutex::default() })
     }
 
@@ -60,7 +64,8 @@ impl Region {
     pub(super) fn allocate(&'static self, length: usize) -> io::Result<Block> {
         // Four sizes for each doubling, so that freed blocks are used again and little is wasted.
         let rounded = length.next_power_of_two();
-        let size = length.max(1).next_multiple_of((rounded / 8).max(rounded.clamp(16, BLOCK_ALIGN)));
+        let size =
+            length.max(1).next_multiple_of((rounded / 8).max(rounded.clamp(16, BLOCK_ALIGN)));
         let mut blocks = self.blocks.lock().unwrap_or_else(PoisonError::into_inner);
         let reused = blocks.free.get_mut(&size).and_then(Vec::pop);
         let offset = reused.unwrap_or(blocks.end.next_multiple_of(size.min(BLOCK_ALIGN)));
@@ -74,7 +79,9 @@ impl Region {
 
 fn map(access: libc::c_int, flags: libc::c_int, file: libc::c_int) -> Option<usize> {
     // SAFETY: The system picks addresses that nothing uses.
-    let start = unsafe { libc::mmap(std::ptr::null_mut(), REGION_SIZE, access | libc::PROT_READ, flags, file, 0) };
+    let start = unsafe {
+        libc::mmap(std::ptr::null_mut(), REGION_SIZE, access | libc::PROT_READ, flags, file, 0)
+    };
     (start != libc::MAP_FAILED).then_some(start as usize)
 }
 

@@ -214,11 +214,16 @@ impl Symbols {
 
     /// Writes a new image. In an old one, only changes the pointers that the program has left alone.
     fn place_data(&mut self, name: &Name, image: &Image) -> io::Result<()> {
-        let mut locate = |to: &Address| self.address(&to.base).map_or(NOWHERE, |base| base.wrapping_add_signed(to.offset as isize));
+        let mut locate = |to: &Address| {
+            self.address(&to.base)
+                .map_or(NOWHERE, |base| base.wrapping_add_signed(to.offset as isize))
+        };
         let resolved: Vec<usize> = image.pointers.iter().map(|(_, to)| locate(to)).collect();
         let distances = image.distances.iter().map(|(offset, [to, from])| {
             let distance = i32::try_from(locate(to).wrapping_sub(locate(from)) as isize);
-            distance.map(|distance| (*offset, distance)).map_err(|_| io::Error::other(format!("{} is too far from {name}", to.base)))
+            distance
+                .map(|distance| (*offset, distance))
+                .map_err(|_| io::Error::other(format!("{} is too far from {name}", to.base)))
         });
         let distances = distances.collect::<io::Result<Vec<_>>>()?;
         let symbol = self.symbol(name);
@@ -236,7 +241,9 @@ impl Symbols {
                 storage.write(offset, &new.to_le_bytes());
             }
         }
-        distances.iter().for_each(|(offset, distance)| storage.write(*offset, &distance.to_le_bytes()));
+        distances
+            .iter()
+            .for_each(|(offset, distance)| storage.write(*offset, &distance.to_le_bytes()));
         symbol.resolved = Some(resolved);
         Ok(())
     }

@@ -44,13 +44,14 @@ impl Translator<'_> {
             (["stacksave", ..], [], Kind::POINTER) => {
                 self.each_lane(ty, &[], |this, kind, _| this.helper("save_stack", &[], kind))
             }
-            (["load", "relative", ..], &[Kind::POINTER, Kind::Int(width)], Kind::POINTER) => self.each_lane(ty, arguments, |this, _, x| {
-                let offset = this.resize(x[1].1, width, 64, true);
-                let entry = this.builder.ins().iadd(x[0].1, offset);
-                let distance = this.read(Kind::Int(32).ty(), entry, 0);
-                let distance = this.resize(distance, 32, 64, true);
-                Ok(this.builder.ins().iadd(x[0].1, distance))
-            }),
+            (["load", "relative", ..], &[Kind::POINTER, Kind::Int(width)], Kind::POINTER) => self
+                .each_lane(ty, arguments, |this, _, x| {
+                    let offset = this.resize(x[1].1, width, 64, true);
+                    let entry = this.builder.ins().iadd(x[0].1, offset);
+                    let distance = this.read(Kind::Int(32).ty(), entry, 0);
+                    let distance = this.resize(distance, 32, 64, true);
+                    Ok(this.builder.ins().iadd(x[0].1, distance))
+                }),
             (["ptrmask", ..], [Kind::POINTER, Kind::POINTER], Kind::POINTER) => {
                 self.each_lane(ty, arguments, |this, _, x| {
                     Ok(this.builder.ins().band(x[0].1, x[1].1))
