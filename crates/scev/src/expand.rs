@@ -27,6 +27,8 @@ pub struct Request<'db> {
     pub conditions: SmallVec<[ValueId; 1]>,
     /// The result may be poison where all of these values, which it is to stand in for, are.
     pub replaces: SmallVec<[ValueId; 2]>,
+    /// Reuse and freeze nothing. The expression may then be one that changes in the loop.
+    pub is_literal: bool,
 }
 
 pub type StepId = Idx<Step>;
@@ -98,6 +100,13 @@ impl<'db> Analysis<'db> {
 impl<'db> Request<'db> {
     /// An integer that must not be poison.
     pub fn new(expr: Expr<'db>, before: LoopId) -> Self {
-        Request { expr, base: None, before, conditions: SmallVec::new(), replaces: SmallVec::new() }
+        Request {
+            expr,
+            base: None,
+            before,
+            conditions: SmallVec::new(),
+            replaces: SmallVec::new(),
+            is_literal: false,
+        }
     }
 }

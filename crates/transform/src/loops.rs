@@ -3,6 +3,7 @@
 //! Each first plans for every loop of a nest, which is where all checking happens, and then
 //! applies the plans in one rewrite that cannot fail.
 
+mod assert;
 mod copy;
 mod delete;
 pub(crate) mod emit;
@@ -17,6 +18,7 @@ use chrec_scev::{Analysis, Unknown};
 
 use crate::cleanup::tidy_nest;
 use crate::progress::{Declined, Progress};
+pub(crate) use assert::assert_claims;
 pub(crate) use delete::delete;
 pub(crate) use indvars::simplify_induction;
 pub(crate) use peel::peel;

@@ -167,6 +167,9 @@ impl<'db> Planner<'_, 'db> {
 
     /// An unknown, frozen if its poison would be new.
     fn leaf(&mut self, value: ValueId, place: Place) -> StepId {
+        if self.request.is_literal {
+            return self.existing(value, false);
+        }
         let step = self.existing(value, self.allowance().is_never_poison(value));
         if self.allowance().allows(value, place.in_step) {
             step
@@ -190,7 +193,12 @@ impl<'db> Planner<'_, 'db> {
         base: Option<ValueId>,
         place: Place,
     ) -> impl Iterator<Item = &'db Candidate<'db>> + use<'db> {
-        let all = available_values(self.analysis.db, self.analysis.scope.code, self.request.before);
+        let Request { before, is_literal, .. } = *self.request;
+        let all = if is_literal {
+            &[]
+        } else {
+            available_values(self.analysis.db, self.analysis.scope.code, before)
+        };
         all.iter().filter(move |candidate| {
             candidate.evolution.base == base && candidate.depth <= place.depth
         })

@@ -41,7 +41,7 @@ impl Analysis<'_> {
     }
 
     /// What a constant, an attribute or metadata says.
-    fn stated_range(self, value: ValueId) -> Range {
+    pub fn stated_range(self, value: ValueId) -> Range {
         let data = &self.body()[value];
         let width = self.width_of(&data.ty).expect("only integers and pointers have ranges");
         let mut range = self.body().as_int(value).map_or(Range::full(width), Range::single);

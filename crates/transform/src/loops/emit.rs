@@ -32,16 +32,24 @@ impl<'a> Emitter<'a> {
         before: LoopId,
         origin: &Origin<ValueId>,
     ) -> ValueId {
+        self.expand_at(plan, before, Shape::of(self.flow, before).preheader, origin)
+    }
+
+    /// The same, with the steps that change inside the loop at the end of `inside`.
+    pub(crate) fn expand_at(
+        &mut self,
+        plan: &Expansion,
+        before: LoopId,
+        inside: BlockId,
+        origin: &Origin<ValueId>,
+    ) -> ValueId {
         plan.drops.iter().for_each(|&value| self.editor[value].flags -= Flags::POISON_GENERATING);
         let flow = self.flow;
         let mut values: Table<StepId, ValueId> = Table::default();
         for (step, depth) in plan.steps.items() {
-            let around = flow
-                .loops
-                .ancestors(Some(before))
-                .find(|&id| flow.loops[id].depth <= depth + 1)
-                .unwrap_or(before);
-            let block = Shape::of(flow, around).preheader;
+            let around =
+                flow.loops.ancestors(Some(before)).find(|&id| flow.loops[id].depth == depth + 1);
+            let block = around.map_or(inside, |around| Shape::of(flow, around).preheader);
             let ty = |step: StepId| self.editor[values[step]].ty.clone();
             let data = |op: Op, ty: Type, steps: &[StepId]| ValueData {
                 operands: steps.iter().map(|&step| values[step]).collect(),
