@@ -84,6 +84,9 @@ fn pipeline(directives: &[(&str, &str)]) -> Result<Pipeline, String> {
             "max_peel_count" => options.max_peel_count = value,
             "forced_peel_count" => options.forced_peel_count = Some(value),
             "expansion_budget" => options.expansion_budget = value,
+            "range_check_budget" => options.range_check_budget = value,
+            "rotate_budget" => options.rotate_budget = value,
+            "select_budget" => options.select_budget = value,
             _ => return Err(format!("there is no option `{name}`")),
         }
     }

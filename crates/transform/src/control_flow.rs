@@ -5,6 +5,7 @@ mod threading;
 
 use chrec_ir::{BlockId, Editor, Op};
 
+use crate::Options;
 use crate::cleanup::{Walk, bypass_empty_blocks, merge_blocks, propagate, remove_dead_code};
 use crate::progress::Progress;
 
@@ -13,13 +14,13 @@ const MAX_ROUNDS: usize = 8;
 
 pub(crate) fn simplify_control_flow(progress: &mut Progress<'_>) {
     let mut editor = progress.editor();
-    if simplify_in(&mut editor) {
+    if simplify_in(&mut editor, progress.options) {
         progress.commit(editor);
     }
 }
 
 /// Says whether it changed anything.
-fn simplify_in(editor: &mut Editor) -> bool {
+fn simplify_in(editor: &mut Editor, options: &Options) -> bool {
     let mut changed = editor.prune().len() < editor.block_count();
     changed |= avoid_unreachable(editor);
     for round in 0.. {
@@ -32,7 +33,7 @@ fn simplify_in(editor: &mut Editor) -> bool {
         // Threading goes first: a `select` would hide which edge brings which constant.
         let walk = Walk::of(editor);
         if !threading::thread_edges(editor, &walk) {
-            let selected = selects::form_selects(editor, &walk);
+            let selected = selects::form_selects(editor, &walk, options.select_budget as usize);
             let walk = if selected { Walk::of(editor) } else { walk };
             // A loop keeps its preheader and its latch, and so never shares a header or its hints.
             let leads_on =

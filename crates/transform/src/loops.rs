@@ -9,7 +9,9 @@ mod delete;
 pub(crate) mod emit;
 mod exit_values;
 mod indvars;
+mod main_loop;
 mod peel;
+mod range_checks;
 mod reduce;
 pub(crate) mod shape;
 mod unroll;
@@ -22,6 +24,7 @@ pub(crate) use assert::assert_claims;
 pub(crate) use delete::delete;
 pub(crate) use indvars::simplify_induction;
 pub(crate) use peel::peel;
+pub(crate) use range_checks::remove_range_checks;
 pub(crate) use reduce::reduce;
 pub(crate) use unroll::unroll;
 

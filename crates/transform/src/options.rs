@@ -20,6 +20,12 @@ pub struct Options {
     pub forced_peel_count: Option<u32>,
     /// How many instructions may be added to compute a trip count or an exit value.
     pub expansion_budget: u32,
+    /// The size up to which a loop is copied so that the copy needs no range checks.
+    pub range_check_budget: u32,
+    /// How many instructions a loop's header may have to be copied before the loop by rotation.
+    pub rotate_budget: u32,
+    /// How many instructions may come to run on both paths when a branch becomes a `select`.
+    pub select_budget: u32,
 }
 
 impl Default for Options {
@@ -33,6 +39,9 @@ impl Default for Options {
             max_peel_count: 7,
             forced_peel_count: None,
             expansion_budget: 12,
+            range_check_budget: 100,
+            rotate_budget: 16,
+            select_budget: 2,
         }
     }
 }

@@ -34,6 +34,7 @@ const PASSES: &[Entry] = &[
     Entry { name: "licm",          scope: Scope::Nest,     run: licm::move_invariants },
     Entry { name: "loop-gvn",      scope: Scope::Nest,     run: gvn::number_values_in_nest },
     Entry { name: "indvars",       scope: Scope::Nest,     run: loops::simplify_induction },
+    Entry { name: "irce",          scope: Scope::Nest,     run: loops::remove_range_checks },
     Entry { name: "loop-deletion", scope: Scope::Nest,     run: loops::delete },
     Entry { name: "loop-peel",     scope: Scope::Nest,     run: loops::peel },
     Entry { name: "loop-unroll",   scope: Scope::Nest,     run: loops::unroll },
@@ -44,7 +45,7 @@ const PASSES: &[Entry] = &[
 const PIPELINES: &[(&str, &str)] = &[
     ("none",    ""),
     ("loops",   "indvars,loop-deletion,loop-peel,loop-unroll,loop-reduce"),
-    ("default", "sroa,simplifycfg,gvn,loop-rotate,licm,loop-gvn,loops"),
+    ("default", "sroa,simplifycfg,gvn,loop-rotate,licm,loop-gvn,indvars,loop-deletion,loop-peel,irce,loop-unroll,loop-reduce"),
 ];
 
 /// `opt`'s words for where passes run. Here each pass knows that itself.

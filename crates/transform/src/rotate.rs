@@ -23,8 +23,7 @@ use rustc_hash::FxHashMap;
 use crate::cleanup::{is_cheap, simplify, tidy_nest};
 use crate::progress::{Declined, Progress};
 
-/// How many instructions may be copied, and how many in a function that is optimised for size.
-const MAX_HEADER: usize = 16;
+/// How many instructions may be copied in a function that is optimised for size.
 const MAX_SMALL_HEADER: usize = 3;
 /// How many instructions of a latch may move up before the test that precedes it.
 const MAX_LATCH: usize = 2;
@@ -53,7 +52,7 @@ pub(crate) fn rotate_loops(progress: &mut Progress<'_>) {
     let (mut editor, mut drops_scopes) = (None, false);
     // Outer loops first, so that an inner header is copied with its operands up to date.
     for id in flow.loops.ids() {
-        match plan(flow, id) {
+        match plan(flow, id, progress.options.rotate_budget as usize) {
             Ok(Plan::Rotate(shape)) => {
                 let editor = editor.get_or_insert_with(|| progress.editor());
                 drops_scopes |= remove_scope_declarations(editor, shape.header);
@@ -79,7 +78,7 @@ pub(crate) fn rotate_loops(progress: &mut Progress<'_>) {
     }
 }
 
-fn plan(flow: &Flow, id: LoopId) -> Result<Plan, Declined> {
+fn plan(flow: &Flow, id: LoopId, budget: usize) -> Result<Plan, Declined> {
     let (body, header) = (&*flow.body, flow.loops[id].header);
     let (preheader, latch) = flow
         .preheader(id)
@@ -115,7 +114,7 @@ fn plan(flow: &Flow, id: LoopId) -> Result<Plan, Declined> {
     let (inside, exit) = at_top.ok_or("the header does not end in an exit test")?;
     let is_small = body.has_attribute(FunctionAttributes::SMALL);
     let copied = body.instructions(header).filter(|&value| is_work(&body[value])).count();
-    if copied > if is_small { MAX_SMALL_HEADER } else { MAX_HEADER } {
+    if copied > budget || is_small && copied > MAX_SMALL_HEADER {
         return Err("the header is too large to copy".into());
     }
     let is_unique = |&value: &ValueId| {

@@ -12,8 +12,7 @@ use chrec_ir::{BlockId, Editor, Flags, Op, ValueData, ValueId};
 
 use crate::cleanup::{Predecessors, Walk, is_cheap, predecessors};
 
-/// How many instructions may come to run on both paths, and how many `select`s may be added.
-const MAX_SPECULATED: usize = 2;
+/// How many `select`s may stand in for one branch.
 const MAX_SELECTS: usize = 2;
 /// How many edges a join may have, so that searching its phis stays cheap.
 const MAX_EDGES: usize = 64;
@@ -29,12 +28,12 @@ struct Diamond {
     choices: Vec<(ValueId, [ValueId; 2])>,
 }
 
-/// Says whether it removed any branch.
-pub(super) fn form_selects(editor: &mut Editor, walk: &Walk) -> bool {
+/// Up to `budget` instructions may come to run on both paths. Says whether it removed any branch.
+pub(super) fn form_selects(editor: &mut Editor, walk: &Walk, budget: usize) -> bool {
     let predecessors = predecessors(editor, &walk.order);
     let mut any = false;
     for &top in walk.order.iter().rev() {
-        if let Some(diamond) = find(editor, &predecessors, top)
+        if let Some(diamond) = find(editor, &predecessors, top, budget)
             && !walk.is_cycle_head[diamond.join]
         {
             flatten(editor, top, diamond);
@@ -47,7 +46,12 @@ pub(super) fn form_selects(editor: &mut Editor, walk: &Walk) -> bool {
     any
 }
 
-fn find(editor: &Editor, predecessors: &Predecessors, top: BlockId) -> Option<Diamond> {
+fn find(
+    editor: &Editor,
+    predecessors: &Predecessors,
+    top: BlockId,
+    budget: usize,
+) -> Option<Diamond> {
     let branch = &editor[editor.terminator(top)];
     let (Op::Branch, &[first, second]) = (&branch.op, &branch.targets[..]) else { return None };
     if let &[one, other] = branch.weights()
@@ -70,10 +74,8 @@ fn find(editor: &Editor, predecessors: &Predecessors, top: BlockId) -> Option<Di
     let arms = sides.into_iter().filter(|&side| side != top);
     let inside = arms.flat_map(|arm| editor.instructions(arm));
     let speculated: Vec<ValueId> =
-        inside.filter(|&value| editor[value].op != Op::Jump).take(MAX_SPECULATED + 1).collect();
-    if speculated.len() > MAX_SPECULATED
-        || !speculated.iter().all(|&value| is_cheap(&editor[value]))
-    {
+        inside.filter(|&value| editor[value].op != Op::Jump).take(budget + 1).collect();
+    if speculated.len() > budget || !speculated.iter().all(|&value| is_cheap(&editor[value])) {
         return None;
     }
     let mut choices = Vec::new();

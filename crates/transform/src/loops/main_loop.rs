@@ -1,0 +1,197 @@
+//! Puts a loop with fewer tests before a loop, to run the iterations that are known to pass them.
+//!
+//! ```text
+//! preheader:  left = count - spare; go to the rest unless count >= spare
+//! main:       `factor` iterations without those tests;
+//!             again if left >= factor, with left - factor
+//! tail:       if the latch's test is among them, the last copy's own test of it
+//! rest:       the loop as it was
+//! ```
+//!
+//! The count is never incremented or divided, so a trip count that wraps needs no special care.
+
+use chrec_ir::{
+    BinaryOp, BlockId, Editor, Int, LoopHints, Op, Origin, Position, Predicate, Type, ValueData,
+    ValueId,
+};
+use chrec_scev::Expansion;
+
+use super::copy::{Copier, redirect_phis, scale_weights, set_hints};
+use super::emit::Emitter;
+use super::shape::Shape;
+
+pub(super) struct MainLoop<'db> {
+    /// How many iterations one round has.
+    pub(super) factor: u32,
+    /// The blocks whose exit branches it leaves out. New values are named after the last.
+    pub(super) untested: Vec<BlockId>,
+    /// How to compute the count, in this width.
+    pub(super) count: &'db Expansion,
+    pub(super) width: u32,
+    /// The least count for which one round may run.
+    pub(super) spare: u32,
+    /// The word in the names of its phis and blocks.
+    pub(super) role: &'static str,
+    /// The hints of the main loop, and of the rest.
+    pub(super) hints: [Option<LoopHints>; 2],
+}
+
+/// The main loop's latch, and the blocks after it.
+#[derive(Clone, Copy)]
+struct Ending {
+    back: BlockId,
+    tail: BlockId,
+    rest: BlockId,
+}
+
+impl Ending {
+    /// A value of the main loop, as the tail sees it.
+    fn close(self, editor: &mut Editor, value: ValueId) -> ValueId {
+        let phi = ValueData::phi(editor[value].ty.clone(), [(self.back, value)]);
+        editor.insert(Position::Start(self.tail), phi, editor.derived(value, "lcssa"))
+    }
+}
+
+impl MainLoop<'_> {
+    pub(super) fn apply(&self, emitter: &mut Emitter<'_>, copier: &mut Copier<'_>, shape: Shape) {
+        let (flow, body) = (emitter.flow, &*emitter.flow.body);
+        let model = body.terminator(self.untested.last().copied().unwrap_or(shape.latch));
+        let named = |role: &'static str| Origin::derived(model, role);
+        let (left, is_enough) = self.guard(emitter, shape, model);
+        let editor = &mut emitter.editor;
+        let phis: Vec<ValueId> = body.phis(shape.header).collect();
+        let starts: Vec<ValueId> =
+            phis.iter().map(|&phi| shape.start_and_next(&body[phi]).0).collect();
+
+        let entry = editor.add_block_after(shape.preheader, Origin::derived(shape.header, "entry"));
+        let header = editor.add_block_after(entry, Origin::derived(shape.header, self.role));
+        editor.insert(Position::End(entry), ValueData::jump(header), named("jump"));
+        let mut add_phi = |start: ValueId, origin| {
+            let phi = ValueData::phi(editor[start].ty.clone(), [(entry, start)]);
+            editor.insert(Position::End(header), phi, origin)
+        };
+        let main_phis: Vec<ValueId> = (phis.iter().zip(&starts))
+            .map(|(&phi, &start)| add_phi(start, Origin::derived(phi, self.role)))
+            .collect();
+        let left = add_phi(left, named("left"));
+        editor.insert(Position::End(header), ValueData::jump(shape.header), named("jump"));
+        let (mut latch, mut after, mut carried) = (header, header, main_phis.clone());
+        for _ in 0..self.factor {
+            after = copier.iteration(editor, shape, &carried, "", after);
+            editor.terminator_mut(latch).retarget(shape.header, copier.block(shape.header));
+            for &block in &self.untested {
+                let (_, inside, _) =
+                    shape.exit_branch(flow, block).expect("the plan chose branches");
+                let inside = if inside == shape.header { inside } else { copier.block(inside) };
+                editor.set_jump(copier.block(block), inside);
+            }
+            (latch, carried) = (copier.block(shape.latch), copier.carried(shape));
+        }
+
+        let back = editor.add_block_after(after, Origin::derived(shape.latch, "latch"));
+        let tail = editor.add_block_after(back, Origin::derived(shape.header, "exit"));
+        let rest = editor.add_block_after(tail, Origin::derived(shape.header, "rest"));
+        let ending = Ending { back, tail, rest };
+        editor.terminator_mut(latch).retarget(shape.header, back);
+        let (ty, factor) = (Type::Int(self.width), Int::new(self.width, self.factor.into()));
+        let fewer = ValueData::new(Op::Binary(BinaryOp::Add), ty, &[left, editor.int(-factor)]);
+        let fewer = editor.insert(Position::End(back), fewer, named("left.next"));
+        let again =
+            ValueData::new(Op::Compare(Predicate::Uge), Type::BOOL, &[left, editor.int(factor)]);
+        let again = editor.insert(Position::End(back), again, named("again"));
+        let (mut branch, latch_end) =
+            (ValueData::branch(again, header, tail), body.terminator(shape.latch));
+        let latch_test =
+            shape.exit_branch(flow, shape.latch).filter(|_| self.untested.contains(&shape.latch));
+        if let (&[one, other], Some((_, _, exit))) = (body[latch_end].weights(), latch_test) {
+            let weights =
+                if body[latch_end].targets[0] == exit { [other, one] } else { [one, other] };
+            branch.edit_notes(|notes| notes.weights = weights.to_vec());
+            scale_weights(&mut branch, header, 0, self.factor);
+        }
+        editor.insert(Position::End(back), branch, Origin::derived(latch_end, "branch"));
+        for (&phi, &next) in main_phis.iter().zip(&carried).chain([(&left, &fewer)]) {
+            editor[phi].add_incoming(back, next);
+        }
+        set_hints(editor, back, self.hints[0]);
+
+        let mut resumed = Vec::new();
+        for ((&phi, &start), &next) in phis.iter().zip(&starts).zip(&carried) {
+            let incoming = [(shape.preheader, start), (tail, ending.close(editor, next))];
+            let merge = ValueData::phi(body[phi].ty.clone(), incoming);
+            resumed.push(editor.insert(Position::End(rest), merge, Origin::derived(phi, "rest")));
+        }
+        editor.insert(Position::End(rest), ValueData::jump(shape.header), named("jump"));
+        redirect_phis(editor, phis.iter().copied(), shape.preheader, rest, &resumed);
+        set_hints(editor, shape.latch, self.hints[1]);
+        let jump = editor.terminator_mut(shape.preheader);
+        *jump = ValueData { block: jump.block, ..ValueData::branch(is_enough, entry, rest) };
+        match latch_test {
+            Some((condition, _, exit)) => {
+                test_in_tail(emitter, copier, shape, ending, condition, exit)
+            }
+            None => _ = editor.insert(Position::End(tail), ValueData::jump(rest), named("jump")),
+        }
+    }
+
+    /// Emits what the main loop's own counter starts with, and whether it runs at all.
+    fn guard(&self, emitter: &mut Emitter<'_>, shape: Shape, model: ValueId) -> (ValueId, ValueId) {
+        let (ty, spare) = (Type::Int(self.width), Int::new(self.width, self.spare.into()));
+        let mut count = emitter.expand(self.count, shape.id, &Origin::derived(model, "count"));
+        let (least, less) = (emitter.editor.int(spare), emitter.editor.int(-spare));
+        let mut emit = |op, ty: &Type, operands: &[ValueId], role| {
+            let data = ValueData::new(op, ty.clone(), operands);
+            emitter.emit(shape.preheader, data, &Origin::derived(model, role))
+        };
+        // The loop might never have got as far as branching on it.
+        if !self.count.is_never_poison {
+            count = emit(Op::Freeze, &ty, &[count], "count");
+        }
+        let left = emit(Op::Binary(BinaryOp::Add), &ty, &[count, less], "left.start");
+        (left, emit(Op::Compare(Predicate::Uge), &Type::BOOL, &[count, least], "enough"))
+    }
+}
+
+/// Ends the tail with the test of the last copy's latch, which goes to `exit` or to the rest.
+fn test_in_tail(
+    emitter: &mut Emitter<'_>,
+    copier: &Copier<'_>,
+    shape: Shape,
+    ending: Ending,
+    condition: ValueId,
+    exit: BlockId,
+) {
+    let (body, editor) = (&*emitter.flow.body, &mut emitter.editor);
+    let (latch_end, tail) = (body.terminator(shape.latch), Position::End(ending.tail));
+    // A comparison is made anew after the loop, so that the loop need not make it.
+    let mut test = body[condition].clone();
+    let condition = if matches!(test.op, Op::Compare(_)) {
+        test.operands
+            .iter_mut()
+            .for_each(|operand| *operand = ending.close(editor, copier.value(*operand)));
+        editor.insert(tail, test, Origin::derived(condition, "last"))
+    } else {
+        ending.close(editor, copier.value(condition))
+    };
+    let mut branch =
+        ValueData::branch(condition, body[latch_end].targets[0], body[latch_end].targets[1]);
+    branch.retarget(shape.header, ending.rest);
+    editor.insert(tail, branch, Origin::derived(latch_end, "branch"));
+    // The rest needs an exit block of its own again.
+    let own_exit = editor.add_block_after(shape.latch, Origin::derived(exit, "loopexit"));
+    editor.terminator_mut(shape.latch).retarget(exit, own_exit);
+    for phi in body.phis(exit) {
+        let Some(value) = body[phi].incoming_from(shape.latch) else { continue };
+        let closed = ValueData::phi(body[phi].ty.clone(), [(shape.latch, value)]);
+        let from_rest =
+            editor.insert(Position::End(own_exit), closed, Origin::derived(phi, "rest"));
+        let from_main = ending.close(editor, copier.value(value));
+        editor[phi].add_incoming(own_exit, from_rest);
+        editor[phi].add_incoming(ending.tail, from_main);
+    }
+    editor.insert(
+        Position::End(own_exit),
+        ValueData::jump(exit),
+        Origin::derived(latch_end, "jump"),
+    );
+}
