@@ -116,7 +116,10 @@ impl Analysis<'_> {
                 return Some(Range::arc(zero, start.unsigned.1));
             }
             Op::Binary(BinaryOp::AShr) if data.operands[0] == phi => {
-                let end = Range::single(if start.is_non_negative() { zero } else { !zero });
+                let end = Range::arc(
+                    if start.is_non_negative() { zero } else { !zero },
+                    if start.is_negative() { !zero } else { zero },
+                );
                 return Some(Range { zeros: 0, ..start.union(end) });
             }
             _ => {}
