@@ -39,6 +39,7 @@ const PASSES: &[Entry] = &[
     Entry { name: "loop-peel",     scope: Scope::Nest,     run: loops::peel },
     Entry { name: "loop-unroll",   scope: Scope::Nest,     run: loops::unroll },
     Entry { name: "loop-reduce",   scope: Scope::Nest,     run: loops::reduce },
+    Entry { name: "assert-scev",   scope: Scope::Nest,     run: loops::assert_claims },
 ];
 
 #[rustfmt::skip]

@@ -155,8 +155,10 @@ impl Splicer<'_> {
             }
             None if data.is_constant() => {
                 let operands = data.operands.iter().map(|&operand| values[operand]).collect();
-                self.editor
-                    .constant(ValueData { operands, ..data.clone() }, Origin::fresh("constant"))
+                self.editor.constant(
+                    ValueData { operands, ..data.clone() },
+                    self.origins.values[value].clone(),
+                )
             }
             // A guard, or the prelude's jump: nothing uses it.
             None => value,
