@@ -86,10 +86,10 @@ impl Compiled {
 
 /// Compiles a verified body. `globals` names each of its globals, in the order of their ids.
 pub fn compile(body: &Body, globals: &[(ValueId, Name)]) -> Result<Compiled, Unsupported> {
-    let Translated { function, mut imports, labels, may_optimize } =
-        translate(isa(false)?, body, globals)?;
+    let Translated { function, mut imports, labels } =
+        translate(isa()?, body, globals)?;
     let mut context = Context::for_function(function);
-    let buffer = &generate(&mut context, may_optimize)?.buffer;
+    let buffer = &generate(&mut context)?.buffer;
     let mut relocation = |found: &FinalizedMachReloc| {
         let import = match &found.target {
             FinalizedRelocTarget::ExternalName(ExternalName::LibCall(call)) => {
@@ -129,25 +129,27 @@ pub fn listing(
     globals: &[(ValueId, Name)],
     form: Listing,
 ) -> Result<String, Unsupported> {
-    let Translated { function, may_optimize, .. } = translate(isa(false)?, body, globals)?;
+    let Translated { function, .. } = translate(isa()?, body, globals)?;
     if form == Listing::Clif {
         return Ok(function.display().to_string());
     }
     let mut context = Context::for_function(function);
     context.set_disasm(true);
-    Ok(generate(&mut context, may_optimize)?.vcode.clone().unwrap_or_default())
+    Ok(generate(&mut context)?.vcode.clone().unwrap_or_default())
 }
 
-fn generate(context: &mut Context, optimize: bool) -> Supported<&cranelift_codegen::CompiledCode> {
-    let compiled = context.compile(&**isa(optimize)?, &mut ControlPlane::default());
+fn generate(context: &mut Context) -> Supported<&cranelift_codegen::CompiledCode> {
+    let compiled = context.compile(&**isa()?, &mut ControlPlane::default());
     compiled.or_else(|error| refuse(format!("code that Cranelift refuses ({:?})", error.inner)))
 }
 
-fn isa(optimize: bool) -> Supported<&'static OwnedTargetIsa> {
+fn isa() -> Supported<&'static OwnedTargetIsa> {
     const SETTINGS: [(&str, &str); 7] = [
+        // Cranelift's optimiser moves invariant code back into loops, which made the kernels 13%
+        // slower. It also keeps values in registers across `setjmp`, merges volatile loads and makes
+        // 128-bit instructions that it cannot compile.
+        ("opt_level", "none"),
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
-        // It would merge volatile loads, and the passes have already merged the others.
-        ("enable_alias_analysis", "false"),
         // A large frame must not step over the stack's guard page.
         ("enable_probestack", "true"),
         ("probestack_strategy", "inline"),
@@ -156,20 +158,14 @@ fn isa(optimize: bool) -> Supported<&'static OwnedTargetIsa> {
         ("enable_multi_ret_implicit_sret", "true"),
         ("unwind_info", "false"),
     ];
-    fn at_level(level: &str) -> Result<OwnedTargetIsa, String> {
+    static ISA: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
         let mut flags = settings::builder();
-        for (name, value) in SETTINGS.into_iter().chain([("opt_level", level)]) {
+        for (name, value) in SETTINGS {
             flags.set(name, value).map_err(|error| error.to_string())?;
         }
-        cranelift_native::builder()?
-            .finish(settings::Flags::new(flags))
-            .map_err(|error| error.to_string())
-    }
-    static LEVELS: LazyLock<[Result<OwnedTargetIsa, String>; 2]> =
-        LazyLock::new(|| ["none", "speed"].map(at_level));
-    LEVELS[usize::from(optimize)]
-        .as_ref()
-        .or_else(|error| refuse(format!("this machine ({error})")))
+        cranelift_native::builder()?.finish(settings::Flags::new(flags)).map_err(|error| error.to_string())
+    });
+    ISA.as_ref().or_else(|error| refuse(format!("this machine ({error})")))
 }
 
 /// The function that Cranelift calls when the processor lacks an instruction.

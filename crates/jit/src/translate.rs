@@ -4,6 +4,7 @@
 //! integer lives in the next of Cranelift's widths, with the spare bits zero.
 
 mod calls;
+mod division;
 mod float;
 mod integer;
 mod intrinsics;
@@ -13,7 +14,7 @@ mod passing;
 mod scalars;
 
 use chrec_ir::{
-    BlockId, Body, Cfg, DominatorTree, Effects, Int, Op, Table, Type, ValueData, ValueId,
+    BlockId, Body, CastOp, Cfg, DominatorTree, Effects, Int, Op, Table, Type, ValueData, ValueId,
 };
 use cranelift_codegen::ir::{
     self, Block, BlockArg, ExternalName, GlobalValueData, InstBuilder, StackSlot, TrapCode, Value,
@@ -21,6 +22,7 @@ use cranelift_codegen::ir::{
 };
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::compile::{Import, Supported, refuse};
@@ -39,8 +41,6 @@ pub(crate) struct Translated {
     pub(crate) imports: Vec<Import>,
     /// The name by which the function knows each import.
     pub(crate) labels: Vec<ExternalName>,
-    /// Whether Cranelift's own optimiser may run.
-    pub(crate) may_optimize: bool,
 }
 
 /// Where a parameter or an instruction's result is kept.
@@ -59,6 +59,8 @@ struct Translator<'a> {
     builder: FunctionBuilder<'a>,
     /// `None` for a constant, which is made again at each use.
     homes: Table<ValueId, Option<Home>>,
+    /// The loads that extend as they read: whether with the sign, and the result once there is one.
+    extending: FxHashMap<ValueId, (bool, Option<Value>)>,
     blocks: Table<BlockId, Option<Block>>,
     imports: Vec<Import>,
     labels: Vec<ExternalName>,
@@ -83,6 +85,7 @@ pub(crate) fn translate(
         globals,
         builder: FunctionBuilder::new(&mut function, &mut context),
         homes: Table::filled(body.value_count(), None),
+        extending: memory::extending_loads(body),
         blocks: Table::filled(body.block_count(), None),
         imports: Vec::new(),
         labels: Vec::new(),
@@ -95,13 +98,10 @@ pub(crate) fn translate(
     for &block in DominatorTree::of(&flow_without_unwinding(body)).reverse_postorder() {
         translator.fill(block)?;
     }
-    let Translator { mut builder, imports, labels, returns_twice, .. } = translator;
+    let Translator { mut builder, imports, labels, .. } = translator;
     builder.seal_all_blocks();
     builder.finalize(isa.frontend_config());
-    // It would keep values in registers across `setjmp`, and makes 128-bit instructions that
-    // Cranelift then cannot compile.
-    let is_wide = function.dfg.values().any(|value| function.dfg.value_type(value) == types::I128);
-    Ok(Translated { function, imports, labels, may_optimize: !returns_twice && !is_wide })
+    Ok(Translated { function, imports, labels })
 }
 
 /// Nothing unwinds through compiled code, so landing pads are never reached.
@@ -226,9 +226,13 @@ impl<'a> Translator<'a> {
         let data = &self.body[value];
         let (ty, operands) = (&data.ty, &data.operands[..]);
         match &data.op {
-            &Op::Binary(op) => self.each_lane(ty, operands, |this, kind, x| {
-                this.binary(op, kind.bits(), x[0].1, x[1].1)
-            }),
+            &Op::Binary(op) => {
+                let constant = self.body.as_int(operands[1]).filter(|_| op.is_division());
+                self.each_lane(ty, operands, |this, kind, x| {
+                    let quick = constant.map(|divisor| this.divide_by(op, x[0].1, divisor)).transpose()?;
+                    quick.flatten().map_or_else(|| this.binary(op, kind.bits(), x[0].1, x[1].1), Ok)
+                })
+            }
             &Op::Compare(predicate) => self.each_lane(ty, operands, |this, _, x| {
                 Ok(this.compare(predicate, x[0].0.bits(), x[0].1, x[1].1))
             }),
@@ -241,9 +245,12 @@ impl<'a> Translator<'a> {
             &Op::FloatCompare(predicate) => self.each_lane(ty, operands, |this, _, x| {
                 Ok(this.float_compare(predicate, x[0].1, x[1].1))
             }),
-            Op::Cast(chrec_ir::CastOp::Bitcast) => {
+            Op::Cast(CastOp::Bitcast) => {
                 let parts = self.parts(operands[0])?;
                 self.bitcast(&self.body[operands[0]].ty, ty, &parts)
+            }
+            &Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) if let Some(wide) = self.extended(operands[0], op == CastOp::SExt) => {
+                Ok(smallvec![self.resize(wide, 64, Kind::of(ty)?.bits(), op == CastOp::SExt)])
             }
             &Op::Cast(op) => {
                 self.each_lane(ty, operands, |this, kind, x| this.cast(op, x[0].0, kind, x[0].1))
@@ -254,7 +261,7 @@ impl<'a> Translator<'a> {
             Op::ExtractValue(path) | Op::InsertValue(path) => self.member(path, operands),
             Op::ExtractElement | Op::InsertElement => self.lane(operands),
             Op::ShuffleVector => self.shuffle(operands),
-            Op::Load => self.load(data),
+            Op::Load => self.load(value),
             Op::Store => self.store(data).map(|()| Parts::new()),
             Op::Fence => {
                 self.builder.ins().fence();

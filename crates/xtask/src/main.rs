@@ -3,6 +3,7 @@
 mod bench;
 mod conformance;
 mod fuzz;
+mod jit;
 mod kernels;
 mod listing;
 mod mutate;
@@ -21,6 +22,8 @@ enum Task {
     Mutate(mutate::Options),
     /// Check generated programs against the interpreter
     Fuzz(fuzz::Options),
+    /// Time the JIT: its code, and redefinition
+    Jit(jit::Options),
     /// Time the code that chrec and LLVM make of the kernels
     Kernels(kernels::Options),
 }
@@ -31,6 +34,7 @@ fn main() -> anyhow::Result<()> {
         Task::Conformance(options) => conformance::run(&options),
         Task::Mutate(options) => mutate::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
+        Task::Jit(options) => jit::run(&options),
         Task::Kernels(options) => kernels::run(&options),
     }
 }

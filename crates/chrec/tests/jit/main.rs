@@ -3,6 +3,7 @@
 #![cfg(feature = "jit")]
 
 mod calling;
+mod computing;
 mod editing;
 mod trapping;
 

@@ -1,12 +1,13 @@
 //! Addresses, the stack, loads and stores.
 
 use chrec_ir::{
-    AtomicOp, BinaryOp, Flags, FloatOp, GepTerm, Int, Predicate, Stored, Type, ValueData, ValueId,
+    AtomicOp, BinaryOp, Body, CastOp, Op, Flags, FloatOp, GepTerm, Int, Predicate, Stored, Type, ValueData, ValueId,
 };
 use cranelift_codegen::ir::{
     self, AtomicRmwOp, InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind,
     TrapCode, Value, types,
 };
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::scalars::{Kind, container, leaves};
@@ -27,6 +28,17 @@ fn pieces(size: u64) -> impl Iterator<Item = (i32, u32)> {
         done += length;
         Some(((done - length) as i32, length as u32 * 8))
     })
+}
+
+/// The narrow loads whose results are extended, and whether with the sign.
+pub(super) fn extending_loads(body: &Body) -> FxHashMap<ValueId, (bool, Option<Value>)> {
+    let extension = |(_, data): (ValueId, &ValueData)| {
+        let Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) = data.op else { return None };
+        let source = &body[data.operands[0]];
+        let is_narrow_load = source.op == Op::Load && matches!(source.ty, Type::Int(8 | 16 | 32));
+        is_narrow_load.then_some((data.operands[0], (op == CastOp::SExt, None)))
+    };
+    body.values().filter_map(extension).collect()
 }
 
 impl Translator<'_> {
@@ -213,10 +225,29 @@ impl Translator<'_> {
         Ok(())
     }
 
-    pub(super) fn load(&mut self, data: &ValueData) -> Supported<Parts> {
-        let address = self.scalar(data.operands[0])?;
+    /// The 64 bits that a load has already extended its result to.
+    pub(super) fn extended(&self, load: ValueId, signed: bool) -> Option<Value> {
+        self.extending.get(&load).filter(|entry| entry.0 == signed && !self.returns_twice)?.1
+    }
+
+    pub(super) fn load(&mut self, value: ValueId) -> Supported<Parts> {
+        let data = &self.body[value];
+        let (address, flags) = (self.scalar(data.operands[0])?, MemFlagsData::new());
         if !data.flags.contains(Flags::ATOMIC) {
-            return self.load_parts(&data.ty, address);
+            let (Some(&(signed, _)), &Type::Int(width)) = (self.extending.get(&value), &data.ty) else {
+                return self.load_parts(&data.ty, address);
+            };
+            let builder = self.builder.ins();
+            let wide = match (width, signed) {
+                (8, false) => builder.uload8(types::I64, flags, address, 0),
+                (8, true) => builder.sload8(types::I64, flags, address, 0),
+                (16, false) => builder.uload16(types::I64, flags, address, 0),
+                (16, true) => builder.sload16(types::I64, flags, address, 0),
+                (_, false) => builder.uload32(flags, address, 0),
+                (_, true) => builder.sload32(flags, address, 0),
+            };
+            self.extending.insert(value, (signed, Some(wide)));
+            return Ok(smallvec![self.resize(wide, 64, width, false)]);
         }
         let kind = atomic_kind(&data.ty)?;
         let bits =

@@ -1,0 +1,41 @@
+//! `cargo xtask jit`: how fast the JIT's code runs, and how fast it replaces a function.
+
+mod redefinition;
+mod speed;
+
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(subcommand)]
+    mode: Mode,
+}
+
+#[derive(clap::Subcommand)]
+enum Mode {
+    /// The kernels after `default`, against `mem2reg` alone and against `clang-22 -O2`
+    Kernels {
+        /// Measure only the kernels whose names contain this
+        #[arg(default_value = "")]
+        filter: String,
+        /// How many turns each side gets; the fastest counts
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        turns: usize,
+    },
+    /// From a function's new text to a call of it, against `opt-22 -O2` and `llc-22 -O2`
+    Latency,
+    /// Memory over many redefinitions, while another thread calls the function
+    Redefine {
+        /// How many redefinitions to make
+        #[arg(long, value_name = "N", default_value_t = 100_000)]
+        edits: i64,
+    },
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    match &options.mode {
+        Mode::Kernels { filter, turns } => speed::kernels(filter, *turns),
+        Mode::Latency => redefinition::latency(),
+        Mode::Redefine { edits } => redefinition::endurance(*edits),
+    }
+}
