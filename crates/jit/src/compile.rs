@@ -86,8 +86,7 @@ impl Compiled {
 
 /// Compiles a verified body. `globals` names each of its globals, in the order of their ids.
 pub fn compile(body: &Body, globals: &[(ValueId, Name)]) -> Result<Compiled, Unsupported> {
-    let Translated { function, mut imports, labels } =
-        translate(isa()?, body, globals)?;
+    let Translated { function, mut imports, labels } = translate(isa()?, body, globals)?;
     let mut context = Context::for_function(function);
     let buffer = &generate(&mut context)?.buffer;
     let mut relocation = |found: &FinalizedMachReloc| {
@@ -163,7 +162,9 @@ fn isa() -> Supported<&'static OwnedTargetIsa> {
         for (name, value) in SETTINGS {
             flags.set(name, value).map_err(|error| error.to_string())?;
         }
-        cranelift_native::builder()?.finish(settings::Flags::new(flags)).map_err(|error| error.to_string())
+        cranelift_native::builder()?
+            .finish(settings::Flags::new(flags))
+            .map_err(|error| error.to_string())
     });
     ISA.as_ref().or_else(|error| refuse(format!("this machine ({error})")))
 }

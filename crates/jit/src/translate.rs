@@ -229,7 +229,8 @@ impl<'a> Translator<'a> {
             &Op::Binary(op) => {
                 let constant = self.body.as_int(operands[1]).filter(|_| op.is_division());
                 self.each_lane(ty, operands, |this, kind, x| {
-                    let quick = constant.map(|divisor| this.divide_by(op, x[0].1, divisor)).transpose()?;
+                    let quick =
+                        constant.map(|divisor| this.divide_by(op, x[0].1, divisor)).transpose()?;
                     quick.flatten().map_or_else(|| this.binary(op, kind.bits(), x[0].1, x[1].1), Ok)
                 })
             }
@@ -249,7 +250,9 @@ impl<'a> Translator<'a> {
                 let parts = self.parts(operands[0])?;
                 self.bitcast(&self.body[operands[0]].ty, ty, &parts)
             }
-            &Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) if let Some(wide) = self.extended(operands[0], op == CastOp::SExt) => {
+            &Op::Cast(op @ (CastOp::ZExt | CastOp::SExt))
+                if let Some(wide) = self.extended(operands[0], op == CastOp::SExt) =>
+            {
                 Ok(smallvec![self.resize(wide, 64, Kind::of(ty)?.bits(), op == CastOp::SExt)])
             }
             &Op::Cast(op) => {

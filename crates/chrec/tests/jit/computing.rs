@@ -4,9 +4,24 @@ use chrec::database::ir::{BinaryOp, CastOp, FloatOp, FloatPredicate, Int, Intrin
 use chrec::interpret::{self, Argument};
 use chrec::jit::Jit;
 
-const INTEGERS: [i128; 9] = [0, 1, 2, 7, -1, -3, 100, 0x1234_5678_9ABC_DEF1_0F1E_2D3C, -0x7777_1111_3333_5555_9999];
-const FLOATS: [f64; 14] =
-    [0.0, -0.0, 0.5, -1.5, 2.5, 127.9, -128.9, 3e9, 1e19, -1e30, 1e-40, 1e-320, f64::INFINITY, f64::NAN];
+const INTEGERS: [i128; 9] =
+    [0, 1, 2, 7, -1, -3, 100, 0x1234_5678_9ABC_DEF1_0F1E_2D3C, -0x7777_1111_3333_5555_9999];
+const FLOATS: [f64; 14] = [
+    0.0,
+    -0.0,
+    0.5,
+    -1.5,
+    2.5,
+    127.9,
+    -128.9,
+    3e9,
+    1e19,
+    -1e30,
+    1e-40,
+    1e-320,
+    f64::INFINITY,
+    f64::NAN,
+];
 
 /// Checks bodies that make `%r` from `%a` and `%b`. Each type comes with its width, since all values
 /// travel as `i128`.
@@ -21,7 +36,9 @@ fn check(operand: (&str, u32), bodies: &[(String, (&str, u32))]) {
         let (a, b, widen) = (take("a"), take("b"), resize("%r.bits", *result_width, 128));
         // Which NaN an operation gives is left open.
         let settle = match *result {
-            "float" | "double" => format!("%nan = fcmp uno {result} %r, 0.0  %s = select i1 %nan, {result} 42.0, {result} %r"),
+            "float" | "double" => format!(
+                "%nan = fcmp uno {result} %r, 0.0  %s = select i1 %nan, {result} 42.0, {result} %r"
+            ),
             _ => format!("%s = bitcast {result} %r to {result}"),
         };
         text += &format!(
@@ -38,16 +55,22 @@ fn check(operand: (&str, u32), bodies: &[(String, (&str, u32))]) {
     let mut jit = Jit::new(&text);
     jit.set_pipeline("none".parse().unwrap()).unwrap();
     let names: Vec<String> = (0..bodies.len()).map(|number| format!("@f{number}")).collect();
-    let functions: Vec<_> = names.iter().map(|name| jit.function::<(i128, i128), i128>(name).unwrap()).collect();
+    let functions: Vec<_> =
+        names.iter().map(|name| jit.function::<(i128, i128), i128>(name).unwrap()).collect();
     let program = jit.session().program().unwrap();
     for ((name, function), (body, _)) in names.iter().zip(functions).zip(bodies) {
         let seconds = if body.contains("%b") { &values[..] } else { &[0] };
         let mut compared = 0;
         for (a, b) in values.iter().flat_map(|&a| seconds.iter().map(move |&b| (a, b))) {
-            if let Ok(interpret::Value::Scalar(expected)) = program.observe(name, &[a, b].map(Argument::Bits), 100).result
+            if let Ok(interpret::Value::Scalar(expected)) =
+                program.observe(name, &[a, b].map(Argument::Bits), 100).result
                 && let Some(expected) = expected.fixed()
             {
-                assert_eq!(function.call((a, b)), Ok(expected.signed()), "{body} of {a:#x} and {b:#x}");
+                assert_eq!(
+                    function.call((a, b)),
+                    Ok(expected.signed()),
+                    "{body} of {a:#x} and {b:#x}"
+                );
                 compared += 1;
             }
         }
@@ -56,7 +79,13 @@ fn check(operand: (&str, u32), bodies: &[(String, (&str, u32))]) {
 }
 
 fn resize(value: &str, from: u32, to: u32) -> String {
-    let op = if from == to { "bitcast" } else if from < to { "zext" } else { "trunc" };
+    let op = if from == to {
+        "bitcast"
+    } else if from < to {
+        "zext"
+    } else {
+        "trunc"
+    };
     format!("{op} i{from} {value} to i{to}")
 }
 
@@ -65,7 +94,10 @@ fn integers_of_every_size() {
     for width in [1, 7, 16, 32, 48, 64, 80, 128] {
         let ty = format!("i{width}");
         let (same, pair) = ((&*ty, width), format!("{{ {ty}, i1 }}"));
-        let mut bodies: Vec<_> = BinaryOp::ALL.iter().map(|op| (format!("%r = {} {ty} %a, %b", op.keyword()), same)).collect();
+        let mut bodies: Vec<_> = BinaryOp::ALL
+            .iter()
+            .map(|op| (format!("%r = {} {ty} %a, %b", op.keyword()), same))
+            .collect();
         for &intrinsic in Intrinsic::ALL.iter().filter(|intrinsic| intrinsic.is_arithmetic()) {
             let name = intrinsic.keyword();
             let arguments = match name {
@@ -77,15 +109,23 @@ fn integers_of_every_size() {
             };
             let call = format!("@llvm.{name}.{ty}({arguments})");
             bodies.push(match intrinsic.checked_operation() {
-                Some(_) => (format!("%p = call {pair} {call}  %r = extractvalue {pair} %p, 1"), ("i1", 1)),
+                Some(_) => {
+                    (format!("%p = call {pair} {call}  %r = extractvalue {pair} %p, 1"), ("i1", 1))
+                }
                 None => (format!("%r = call {ty} {call}"), same),
             });
         }
-        for (op, to) in ["sitofp", "uitofp"].into_iter().flat_map(|op| [(op, ("float", 32)), (op, ("double", 64))]) {
+        for (op, to) in ["sitofp", "uitofp"]
+            .into_iter()
+            .flat_map(|op| [(op, ("float", 32)), (op, ("double", 64))])
+        {
             bodies.push((format!("%r = {op} {ty} %a to {}", to.0), to));
         }
         bodies.push((format!("%r = call i2 @llvm.scmp.i2.{ty}({ty} %a, {ty} %b)"), ("i2", 2)));
-        bodies.push((format!("%p = alloca {ty}  store {ty} %a, ptr %p  %r = load {ty}, ptr %p"), same));
+        bodies.push((
+            format!("%p = alloca {ty}  store {ty} %a, ptr %p  %r = load {ty}, ptr %p"),
+            same,
+        ));
         check(same, &bodies);
     }
 }
@@ -95,10 +135,18 @@ fn division_by_constants() {
     for width in [7, 32, 33, 64] {
         let (ty, half) = (format!("i{width}"), Int::greatest(width, true).signed());
         let divisors = [2, 3, 7, 10, 16, -2, -7, half / 3, half, -half - 1, -half];
-        let divisions = BinaryOp::ALL.iter().filter(|op| op.is_division()).flat_map(|op| divisors.map(|divisor| (op, divisor)));
-        let bodies: Vec<_> = divisions.map(|(op, divisor)| {
-            (format!("%x = add {ty} %a, %b  %r = {} {ty} %x, {divisor}", op.keyword()), (&*ty, width))
-        }).collect();
+        let divisions = BinaryOp::ALL
+            .iter()
+            .filter(|op| op.is_division())
+            .flat_map(|op| divisors.map(|divisor| (op, divisor)));
+        let bodies: Vec<_> = divisions
+            .map(|(op, divisor)| {
+                (
+                    format!("%x = add {ty} %a, %b  %r = {} {ty} %x, {divisor}", op.keyword()),
+                    (&*ty, width),
+                )
+            })
+            .collect();
         check((&ty, width), &bodies);
     }
 }
@@ -106,8 +154,15 @@ fn division_by_constants() {
 #[test]
 fn floats() {
     for same @ (ty, width) in [("float", 32), ("double", 64)] {
-        let mut bodies: Vec<_> = FloatOp::ALL.iter().map(|op| (format!("%r = {} {ty} %a, %b", op.keyword()), same)).collect();
-        bodies.extend(FloatPredicate::ALL.iter().map(|test| (format!("%r = fcmp {} {ty} %a, %b", test.keyword()), ("i1", 1))));
+        let mut bodies: Vec<_> = FloatOp::ALL
+            .iter()
+            .map(|op| (format!("%r = {} {ty} %a, %b", op.keyword()), same))
+            .collect();
+        bodies.extend(
+            FloatPredicate::ALL
+                .iter()
+                .map(|test| (format!("%r = fcmp {} {ty} %a, %b", test.keyword()), ("i1", 1))),
+        );
         for name in ["fabs", "sqrt", "floor", "ceil", "trunc", "round", "rint"] {
             bodies.push((format!("%r = call {ty} @llvm.{name}.f{width}({ty} %a)"), same));
         }
@@ -115,12 +170,18 @@ fn floats() {
             bodies.push((format!("%r = call {ty} @llvm.{name}.f{width}({ty} %a, {ty} %b)"), same));
         }
         for class in 0..10 {
-            bodies.push((format!("%r = call i1 @llvm.is.fpclass.f{width}({ty} %a, i32 {})", 1 << class), ("i1", 1)));
+            bodies.push((
+                format!("%r = call i1 @llvm.is.fpclass.f{width}({ty} %a, i32 {})", 1 << class),
+                ("i1", 1),
+            ));
         }
         for to in [("i8", 8), ("i32", 32), ("i63", 63), ("i64", 64), ("i100", 100), ("i128", 128)] {
             for op in [CastOp::FloatToSigned, CastOp::FloatToUnsigned].map(CastOp::keyword) {
                 bodies.push((format!("%r = {op} {ty} %a to {}", to.0), to));
-                bodies.push((format!("%r = call {0} @llvm.{op}.sat.{0}.f{width}({ty} %a)", to.0), to));
+                bodies.push((
+                    format!("%r = call {0} @llvm.{op}.sat.{0}.f{width}({ty} %a)", to.0),
+                    to,
+                ));
             }
         }
         check(same, &bodies);
@@ -134,11 +195,24 @@ fn vectors() {
     let bodies = [
         (format!("%r = mul {ty} %a, %b"), same),
         (format!("{less}  %r = select <4 x i1> %c, {ty} %b, {ty} splat (i16 3)"), same),
-        (format!("{less}  %p = alloca i8  store <4 x i1> %c, ptr %p  %r = load <4 x i1>, ptr %p"), ("<4 x i1>", 4)),
-        (format!("%r = shufflevector {ty} %a, {ty} %b, <3 x i32> <i32 7, i32 0, i32 5>"), ("<3 x i16>", 48)),
+        (
+            format!(
+                "{less}  %p = alloca i8  store <4 x i1> %c, ptr %p  %r = load <4 x i1>, ptr %p"
+            ),
+            ("<4 x i1>", 4),
+        ),
+        (
+            format!("%r = shufflevector {ty} %a, {ty} %b, <3 x i32> <i32 7, i32 0, i32 5>"),
+            ("<3 x i16>", 48),
+        ),
         (format!("%i = bitcast {ty} %b to i64  %r = extractelement {ty} %a, i64 %i"), ("i16", 16)),
         (format!("%i = bitcast {ty} %b to i64  %r = insertelement {ty} %a, i16 9, i64 %i"), same),
-        (format!("%w = sext {ty} %a to <4 x i64>  %x = bitcast <4 x i64> %w to <8 x i32>  %r = trunc <8 x i32> %x to <8 x i9>"), ("<8 x i9>", 72)),
+        (
+            format!(
+                "%w = sext {ty} %a to <4 x i64>  %x = bitcast <4 x i64> %w to <8 x i32>  %r = trunc <8 x i32> %x to <8 x i9>"
+            ),
+            ("<8 x i9>", 72),
+        ),
         (format!("%r = call i16 @llvm.vector.reduce.smax.v4i16({ty} %a)"), ("i16", 16)),
         (format!("%r = call {ty} @llvm.usub.sat.v4i16({ty} %a, {ty} %b)"), same),
     ];

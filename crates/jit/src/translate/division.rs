@@ -9,7 +9,12 @@ use crate::compile::Supported;
 
 impl Translator<'_> {
     /// A division or a remainder; `None` if it has to be done the slow way.
-    pub(super) fn divide_by(&mut self, op: BinaryOp, value: Value, divisor: Int) -> Supported<Option<Value>> {
+    pub(super) fn divide_by(
+        &mut self,
+        op: BinaryOp,
+        value: Value,
+        divisor: Int,
+    ) -> Supported<Option<Value>> {
         let (width, signed) = (divisor.width(), matches!(op, BinaryOp::SDiv | BinaryOp::SRem));
         let size = if signed { divisor.signed().unsigned_abs() } else { divisor.unsigned() };
         if !op.is_division() || width > 64 || size < 2 {
@@ -24,7 +29,11 @@ impl Translator<'_> {
             return self.binary(op, width, value, operand).map(Some);
         }
         let wide = self.resize(value, width, 64, signed);
-        let mut quotient = if signed { self.signed_quotient(wide, size) } else { self.unsigned_quotient(wide, size, width) };
+        let mut quotient = if signed {
+            self.signed_quotient(wide, size)
+        } else {
+            self.unsigned_quotient(wide, size, width)
+        };
         if signed && divisor.is_negative() {
             quotient = self.builder.ins().ineg(quotient);
         }
@@ -53,7 +62,8 @@ impl Translator<'_> {
     }
 
     fn signed_quotient(&mut self, value: Value, divisor: u128) -> Value {
-        let (bits, sign) = (divisor.next_power_of_two().ilog2(), self.shift(BinaryOp::AShr, value, 63));
+        let (bits, sign) =
+            (divisor.next_power_of_two().ilog2(), self.shift(BinaryOp::AShr, value, 63));
         if divisor.is_power_of_two() {
             // A shift rounds down, so a negative number is raised first.
             let bias = self.shift(BinaryOp::LShr, sign, 64 - bits);

@@ -1,7 +1,8 @@
 //! Addresses, the stack, loads and stores.
 
 use chrec_ir::{
-    AtomicOp, BinaryOp, Body, CastOp, Op, Flags, FloatOp, GepTerm, Int, Predicate, Stored, Type, ValueData, ValueId,
+    AtomicOp, BinaryOp, Body, CastOp, Flags, FloatOp, GepTerm, Int, Op, Predicate, Stored, Type,
+    ValueData, ValueId,
 };
 use cranelift_codegen::ir::{
     self, AtomicRmwOp, InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind,
@@ -234,7 +235,8 @@ impl Translator<'_> {
         let data = &self.body[value];
         let (address, flags) = (self.scalar(data.operands[0])?, MemFlagsData::new());
         if !data.flags.contains(Flags::ATOMIC) {
-            let (Some(&(signed, _)), &Type::Int(width)) = (self.extending.get(&value), &data.ty) else {
+            let (Some(&(signed, _)), &Type::Int(width)) = (self.extending.get(&value), &data.ty)
+            else {
                 return self.load_parts(&data.ty, address);
             };
             let builder = self.builder.ins();

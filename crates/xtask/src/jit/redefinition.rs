@@ -48,8 +48,11 @@ fn median(mut times: Vec<Duration>) -> Duration {
 
 pub fn latency() -> Result<()> {
     const SIZES: [usize; 2] = [1, 100_000];
-    let filler = |number: usize| format!("define i64 @f{number}(i64 %x) {{\n  %y = add i64 %x, {number}\n  ret i64 %y\n}}\n");
-    let mut jits = SIZES.map(|size| Jit::new(&(function(0, 0) + &(1..size).map(filler).collect::<String>())));
+    let filler = |number: usize| {
+        format!("define i64 @f{number}(i64 %x) {{\n  %y = add i64 %x, {number}\n  ret i64 %y\n}}\n")
+    };
+    let mut jits =
+        SIZES.map(|size| Jit::new(&(function(0, 0) + &(1..size).map(filler).collect::<String>())));
     let (mut ours, mut theirs, data) = ([vec![], vec![]], vec![], [1_i64; 16]);
     for turn in 0..TURNS {
         for (jit, times) in jits.iter_mut().zip(&mut ours) {
@@ -66,7 +69,10 @@ pub fn latency() -> Result<()> {
     let (ours, theirs) = (ours.map(median), median(theirs));
     println!("opt-22 and llc-22 take {theirs:.0?} for the function, without their start-up");
     for (size, time) in SIZES.into_iter().zip(ours) {
-        println!("among {size:6} functions {time:8.0?}, {:.2} of that", time.div_duration_f64(theirs));
+        println!(
+            "among {size:6} functions {time:8.0?}, {:.2} of that",
+            time.div_duration_f64(theirs)
+        );
     }
     ensure!(ours.iter().all(|&time| time * 4 <= theirs), "the target is a quarter");
     Ok(())
@@ -86,7 +92,8 @@ pub fn endurance(edits: i64) -> Result<()> {
     let caller = || {
         for calls in 1_u64.. {
             let (before, answer) = (installed.load(SeqCst), handle.call((4,))?);
-            let is_current = (before..=installed.load(SeqCst).saturating_add(1)).contains(&(answer / 6));
+            let is_current =
+                (before..=installed.load(SeqCst).saturating_add(1)).contains(&(answer / 6));
             if before >= edits {
                 return Ok(calls);
             }
@@ -101,7 +108,11 @@ pub fn endurance(edits: i64) -> Result<()> {
             jit.define(&version(number))?;
             installed.store(number, SeqCst);
             if number % (edits / 10).max(1) == 0 {
-                println!("{number:8} edits: peak {} MB, {} bytes of code", peak_megabytes()?, jit.code_size());
+                println!(
+                    "{number:8} edits: peak {} MB, {} bytes of code",
+                    peak_megabytes()?,
+                    jit.code_size()
+                );
             }
             anyhow::Ok(())
         });

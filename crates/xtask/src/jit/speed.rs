@@ -64,13 +64,16 @@ pub fn kernels(filter: &str, turns: usize) -> Result<()> {
             let Value::Pointer(native @ 1..) = driver.jit.call("find", &names)? else {
                 bail!("{library} lacks {symbol}");
             };
-            let [ours, plain, theirs] = driver.time([sides[0].address(&symbol)?, sides[1].address(&symbol)?, native], turns)?;
+            let [ours, plain, theirs] = driver
+                .time([sides[0].address(&symbol)?, sides[1].address(&symbol)?, native], turns)?;
             println!("{name:24}{ours:>11.0}{:>11.2}{:>11.2}", plain / ours, theirs / ours);
             ratios.push([plain / ours, theirs / ours]);
         }
     }
     ensure!(!ratios.is_empty(), "no kernel's name contains `{filter}`");
-    let mean = |side: usize| ratios.iter().map(|pair| pair[side]).product::<f64>().powf(1.0 / ratios.len() as f64);
+    let mean = |side: usize| {
+        ratios.iter().map(|pair| pair[side]).product::<f64>().powf(1.0 / ratios.len() as f64)
+    };
     println!("{:35}{:>11.2}{:>11.2}", "geometric mean", mean(0), mean(1));
     ensure!(mean(0) >= TARGETS[0] && mean(1) >= TARGETS[1], "the targets are {TARGETS:?}");
     Ok(())
@@ -80,7 +83,8 @@ pub fn kernels(filter: &str, turns: usize) -> Result<()> {
 fn build(language: &str, module: &str) -> Result<String> {
     let folder = root().join("target/kernels");
     fs::create_dir_all(&folder)?;
-    let [object, library] = ["o", "so"].map(|suffix| folder.join(format!("{language}-clang.{suffix}")).display().to_string());
+    let [object, library] = ["o", "so"]
+        .map(|suffix| folder.join(format!("{language}-clang.{suffix}")).display().to_string());
     let flags = "-O2 -fno-vectorize -fno-slp-vectorize -fPIC -w -c -x ir - -o";
     output("clang-22", &flags.split(' ').chain([&*object]).collect::<Vec<_>>(), module)?;
     // No kernel panics, so Rust's runtime can stay undefined.
@@ -95,7 +99,8 @@ impl Driver {
         jit.enable_libc()?;
         for input in ["a", "b"] {
             // Random words that are also ordinary floats.
-            let words = (0..16720).flat_map(|_| (0x3F00_0000 | random.u32(..1 << 24)).to_le_bytes());
+            let words =
+                (0..16720).flat_map(|_| (0x3F00_0000 | random.u32(..1 << 24)).to_le_bytes());
             jit.write(input, &words.collect::<Vec<_>>())?;
         }
         Ok(Driver { repeat: jit.function("repeat")?, jit })
@@ -103,11 +108,14 @@ impl Driver {
 
     /// The least nanoseconds that a call of each kernel takes. All must give the same result.
     fn time(&mut self, kernels: [usize; 3], turns: usize) -> Result<[f64; 3]> {
-        let results = kernels.iter().map(|&kernel| self.result(kernel)).collect::<Result<Vec<_>>>()?;
+        let results =
+            kernels.iter().map(|&kernel| self.result(kernel)).collect::<Result<Vec<_>>>()?;
         ensure!(results.iter().all(|result| *result == results[0]), "the results differ");
         let seconds_a_call = |kernel: usize, calls: u32| {
             let start = Instant::now();
-            self.repeat.call((kernel as *const u8, calls)).map(|_| start.elapsed().as_secs_f64() / f64::from(calls))
+            self.repeat
+                .call((kernel as *const u8, calls))
+                .map(|_| start.elapsed().as_secs_f64() / f64::from(calls))
         };
         let calls = 1 + (TURN.as_secs_f64() / seconds_a_call(kernels[0], 8)?) as u32;
         let mut best = [f64::INFINITY; 3];
