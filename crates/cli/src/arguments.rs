@@ -96,6 +96,15 @@ pub struct PipelineArguments {
     /// How many instructions may be added to compute a trip count or an exit value
     #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().expansion_budget)]
     expansion_budget: u32,
+    /// The size up to which a loop is copied so that the copy needs no range checks
+    #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().range_check_budget)]
+    range_check_budget: u32,
+    /// How many instructions of a loop's header rotation may copy
+    #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().rotate_budget)]
+    rotate_budget: u32,
+    /// How many instructions may come to run on both paths when a branch becomes a `select`
+    #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().select_budget)]
+    select_budget: u32,
 }
 
 impl PipelineArguments {
@@ -110,6 +119,9 @@ impl PipelineArguments {
         options.max_peel_count = self.max_peel_count;
         options.forced_peel_count = self.peel_count;
         options.expansion_budget = self.expansion_budget;
+        options.range_check_budget = self.range_check_budget;
+        options.rotate_budget = self.rotate_budget;
+        options.select_budget = self.select_budget;
         pipeline
     }
 }

@@ -1,8 +1,76 @@
 //! `chrec repl`
 
-#[derive(clap::Args)]
-pub struct Options {}
+mod calls;
+mod commands;
+mod entries;
+mod state;
+mod terminal;
+mod undo;
 
-pub fn run(_: &Options, _: Option<std::num::NonZeroUsize>) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use std::io::{self, BufRead, IsTerminal};
+use std::mem::ManuallyDrop;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use crate::arguments::PipelineArguments;
+use crate::files;
+use entries::{Entries, Entry};
+use state::State;
+
+#[derive(Args)]
+pub struct Options {
+    /// A module to start from
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    pipeline: PipelineArguments,
+}
+
+pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
+    let interactive = io::stdin().is_terminal();
+    let mut state = ManuallyDrop::new(State::new(options.pipeline.pipeline(), jobs)?);
+    calls::interrupt_on_ctrl_c(&state.jit, interactive)?;
+    options.file.as_deref().map(|file| state.load(file)).transpose()?;
+    if interactive { terminal::converse(&mut state) } else { follow_script(&mut state) }
+}
+
+/// Goes on after an error, as a terminal would, but then ends with a failing status.
+fn follow_script(state: &mut State) -> Result<()> {
+    let mut entries = Entries::default();
+    let mut lines = io::stdin().lock().split(b'\n');
+    while !state.is_done {
+        let Some(line) = lines.next().transpose().context("cannot read <stdin>")? else { break };
+        // A line that is not UTF-8 must not pass, changed, into a string constant.
+        let line = chrec::decode(&line).context("<stdin>")?;
+        entries.add_line(&line);
+        if entries.is_complete() {
+            execute(state, entries.take())?;
+        }
+    }
+    execute(state, entries.take())?;
+    ensure!(state.errors == 0, "{} of the script's entries failed", state.errors);
+    Ok(())
+}
+
+/// Reports each entry's error and goes on. It fails only if nobody reads the output any more.
+fn execute(state: &mut State, entries: Vec<Entry>) -> Result<()> {
+    for entry in entries {
+        let result = match &entry {
+            _ if state.is_done => break,
+            Entry::Command(line) => commands::execute(state, line),
+            Entry::Call(line) => calls::call(state, line, state.times_calls),
+            Entry::Definitions(text) => state.define(text),
+        };
+        match result {
+            Err(error) if files::is_closed_pipe(&error) => return Err(error),
+            Err(error) => {
+                files::complain(&error);
+                state.errors += 1;
+            }
+            Ok(()) => {}
+        }
+    }
+    Ok(())
 }

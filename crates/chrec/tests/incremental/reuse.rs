@@ -223,6 +223,7 @@ fn an_edit_in_one_of_200_nests_runs_for_that_nest_alone() {
         assert_eq!(edited.executed.of(query), among_three.executed.of(query), "{query}");
         assert!(edited.executed.of(query) * 100 <= cold.executed.of(query), "{query}");
     }
+    assert!(edited.executed.of("scev") > 0 && edited.executed.of("trip_count") > 0);
     snapshot("one-of-200-nests", &edited);
 }
 

@@ -3,6 +3,7 @@
 mod errors;
 mod files;
 mod opt;
+mod repl;
 mod versions;
 
 use std::fs;

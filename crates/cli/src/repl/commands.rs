@@ -1,0 +1,211 @@
+//! The commands that start with a colon.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use chrec::jit::Listing;
+use chrec::{Diagnostics, Pipeline, Revision};
+use similar::TextDiff;
+
+use super::calls;
+use super::state::{State, remark};
+use crate::files;
+
+pub struct Command {
+    pub name: &'static str,
+    /// What may follow the name. What must is not in brackets.
+    pub arguments: &'static str,
+    help: &'static str,
+    /// Gives what to print.
+    run: fn(&mut State, &str) -> Result<String>,
+}
+
+#[rustfmt::skip]
+pub const COMMANDS: [Command; 16] = [
+    Command { name: "load",   arguments: "FILE",        run: load,       help: "takes a file in place of the module" },
+    Command { name: "save",   arguments: "FILE",        run: save,       help: "writes the module as it was entered" },
+    Command { name: "list",   arguments: "[@f]",        run: list,       help: "shows the functions, or the text of one" },
+    Command { name: "remove", arguments: "@f",          run: remove,     help: "removes a function or a global" },
+    Command { name: "undo",   arguments: "",            run: undo,       help: "takes back the last definition, load or removal" },
+    Command { name: "scev",   arguments: "[@f]",        run: scev,       help: "shows each value's expression and range" },
+    Command { name: "loops",  arguments: "[@f]",        run: loops,      help: "shows the loops and their trip counts" },
+    Command { name: "opt",    arguments: "[@f] [PASS]", run: optimized,  help: "shows the optimised function, or how a pass leaves it" },
+    Command { name: "diff",   arguments: "[@f] [PASS]", run: difference, help: "shows what all the passes changed, or one" },
+    Command { name: "asm",    arguments: "[@f]",        run: assembly,   help: "shows the machine code" },
+    Command { name: "why",    arguments: "[@f]",        run: why,        help: "says why each loop was or was not changed" },
+    Command { name: "passes", arguments: "[LIST]",      run: passes,     help: "shows or sets the passes" },
+    Command { name: "time",   arguments: "[@f(10)]",    run: time,       help: "times one call, or switches the timing of all" },
+    Command { name: "stats",  arguments: "",            run: statistics, help: "shows every query that the last edit ran or reused" },
+    Command { name: "help",   arguments: "",            run: help,       help: "shows this" },
+    Command { name: "quit",   arguments: "",            run: quit,       help: "ends the session, as Ctrl-D does" },
+];
+
+pub fn execute(state: &mut State, line: &str) -> Result<()> {
+    let (name, arguments) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let (command, arguments) = (find(name)?, arguments.trim());
+    let fits = match command.arguments.chars().next() {
+        None => arguments.is_empty(),
+        Some(first) => first == '[' || !arguments.is_empty(),
+    };
+    ensure!(fits, "write it as `{}`", command.usage());
+    files::write(None, &(command.run)(state, arguments)?)
+}
+
+/// The command that has this name, or the only one whose name starts so.
+pub fn find(name: &str) -> Result<&'static Command> {
+    let matches: Vec<_> =
+        COMMANDS.iter().filter(|command| command.name.starts_with(name)).collect();
+    match matches[..] {
+        [command] => Ok(command),
+        [] => bail!("there is no command `:{name}`; `:help` lists them"),
+        _ => {
+            let names: Vec<_> =
+                matches.iter().map(|command| format!(":{}", command.name)).collect();
+            bail!("`:{name}` could be any of {}", names.join(", "))
+        }
+    }
+}
+
+impl Command {
+    fn usage(&self) -> String {
+        format!(":{} {}", self.name, self.arguments).trim_end().to_owned()
+    }
+}
+
+fn in_module<T>(result: Result<T, Diagnostics>) -> Result<T> {
+    files::locate("<module>", result)
+}
+
+/// The function that is named, or else the one last worked on.
+fn function<'a>(state: &'a State, name: &'a str) -> Result<&'a str> {
+    let only = || {
+        Some(state.session().functions().collect::<Vec<_>>()).filter(|all| all.len() == 1)?.pop()
+    };
+    let named = Some(name).filter(|name| !name.is_empty());
+    named.or(state.current.as_deref()).or_else(only).context("name a function; `:list` shows them")
+}
+
+fn load(state: &mut State, file: &str) -> Result<String> {
+    state.load(Path::new(file)).map(|()| String::new())
+}
+
+fn save(state: &mut State, file: &str) -> Result<String> {
+    files::write(Some(Path::new(file)), &state.session().text())?;
+    remark(&format!("saved {file}"));
+    Ok(String::new())
+}
+
+fn list(state: &mut State, name: &str) -> Result<String> {
+    let session = state.session();
+    if !name.is_empty() {
+        let text = session.source(name).with_context(|| format!("`{name}` is not defined"))?;
+        return Ok(format!("{}\n", text.trim_end()));
+    }
+    let first_line = |name| session.source(name)?.lines().next();
+    let headers = session.functions().filter_map(first_line);
+    Ok(headers.map(|header| format!("{}\n", header.trim_end_matches([' ', '{']))).collect())
+}
+
+fn remove(state: &mut State, name: &str) -> Result<String> {
+    state.remove(name).map(|()| String::new())
+}
+
+fn undo(state: &mut State, _: &str) -> Result<String> {
+    state.undo().map(|()| String::new())
+}
+
+fn scev(state: &mut State, name: &str) -> Result<String> {
+    Ok(in_module(state.session().analyze_function(function(state, name)?))?.to_string())
+}
+
+fn loops(state: &mut State, name: &str) -> Result<String> {
+    let report = in_module(state.session().analyze_function(function(state, name)?))?;
+    let text: String = report.loops.iter().map(ToString::to_string).collect();
+    Ok(if text.is_empty() { "there is no loop\n".to_owned() } else { text })
+}
+
+fn optimized(state: &mut State, arguments: &str) -> Result<String> {
+    Ok(steps(state, arguments)?.into_iter().map(|(_, after)| after).collect())
+}
+
+fn difference(state: &mut State, arguments: &str) -> Result<String> {
+    let unified = |(before, after): &(String, String)| {
+        TextDiff::from_lines(before, after).unified_diff().to_string()
+    };
+    let text: String = steps(state, arguments)?.iter().map(unified).collect();
+    Ok(if text.is_empty() { "nothing changes\n".to_owned() } else { text })
+}
+
+/// For `[@f] [PASS]`: the function before and after each run of the pass, or the whole pipeline.
+fn steps(state: &State, arguments: &str) -> Result<Vec<(String, String)>> {
+    let (session, pipeline) = (state.session(), state.jit.pipeline());
+    let (rest, last) = arguments.rsplit_once(' ').unwrap_or(("", arguments));
+    let pass = chrec::Pass::all().find(|pass| pass.name() == last);
+    let name = function(state, if pass.is_some() { rest.trim() } else { arguments })?;
+    let mut before = in_module(session.optimize_function(name, &"none".parse()?))?;
+    let Some(pass) = pass else {
+        return Ok(vec![(before, in_module(session.optimize_function(name, pipeline))?)]);
+    };
+    ensure!(pipeline.passes.contains(&pass), "{last} is not among the `:passes`");
+    let step = |revision: Revision| {
+        let before = std::mem::replace(&mut before, revision.text.clone());
+        (revision.pass == pass).then_some((before, revision.text))
+    };
+    Ok(in_module(session.revisions(name, pipeline))?.into_iter().filter_map(step).collect())
+}
+
+fn assembly(state: &mut State, name: &str) -> Result<String> {
+    in_module(state.session().listing(
+        Some(function(state, name)?),
+        state.jit.pipeline(),
+        Listing::Assembly,
+    ))
+}
+
+fn why(state: &mut State, name: &str) -> Result<String> {
+    let remarks =
+        in_module(state.session().function_remarks(function(state, name)?, state.jit.pipeline()))?;
+    let text: String = remarks.iter().map(|remark| format!("{remark}\n")).collect();
+    Ok(if text.is_empty() { "no loop pass has met a loop here\n".to_owned() } else { text })
+}
+
+fn passes(state: &mut State, list: &str) -> Result<String> {
+    if !list.is_empty() {
+        let mut pipeline = state.jit.pipeline().clone();
+        pipeline.passes = list.parse::<Pipeline>()?.passes;
+        in_module(state.jit.set_pipeline(pipeline))?;
+    }
+    let names: Vec<_> = state.jit.pipeline().passes.iter().map(|pass| pass.name()).collect();
+    Ok(format!("{}\n", if names.is_empty() { "none".to_owned() } else { names.join(",") }))
+}
+
+fn time(state: &mut State, call: &str) -> Result<String> {
+    if call.is_empty() {
+        state.times_calls ^= true;
+        remark(if state.times_calls { "calls are timed" } else { "calls are not timed" });
+    } else {
+        calls::call(state, call, true)?;
+    }
+    Ok(String::new())
+}
+
+fn statistics(state: &mut State, _: &str) -> Result<String> {
+    Ok(format!("reused: {}\n{}", state.last_log.reused, state.last_log))
+}
+
+fn help(_: &mut State, _: &str) -> Result<String> {
+    let mut text = String::from(
+        "Enter LLVM IR to define or redefine a function, global or type, and `@f(10)` to call one.\n\
+         Without `@f`, a command takes the function that was last defined or called.\n\n",
+    );
+    COMMANDS
+        .iter()
+        .try_for_each(|command| writeln!(text, "  {:20}{}", command.usage(), command.help))?;
+    Ok(text)
+}
+
+fn quit(state: &mut State, _: &str) -> Result<String> {
+    state.is_done = true;
+    Ok(String::new())
+}

@@ -1,0 +1,118 @@
+//! Piped sessions of `chrec repl`. Each `test-data/repl/NAME.script` has its transcript beside it,
+//! which `UPDATE_EXPECT=1` rewrites.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::Command;
+
+use expect_test::expect_file;
+
+use crate::{Folder, MODULE};
+
+const SUM: &str = include_str!("../../../../test-data/repl/sum.ll");
+
+/// Both streams as they came, without what differs from run to run and with every new query.
+fn transcript(script: &str) -> String {
+    let (folder, (mut reader, writer)) = (Folder::new(), std::io::pipe().unwrap());
+    folder.write("sum.ll", SUM);
+    let mut child =
+        folder.command("repl").stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+    let mut text = String::new();
+    reader.read_to_string(&mut text).unwrap();
+    let steady =
+        |line: &str| match line.rsplit_once(" in ").filter(|_| line.contains("queries ran")) {
+            Some((start, _)) => format!("{start}\n"),
+            None if line.starts_with("the call took ") => "the call took\n".to_owned(),
+            None => format!("{line}\n"),
+        };
+    text.lines().map(steady).chain([format!("{}\n", child.wait().unwrap())]).collect()
+}
+
+#[test]
+fn scripts_give_their_transcripts() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test-data/repl");
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let scripts: Vec<_> = paths.filter(|path| path.extension().unwrap() == "script").collect();
+    assert!(!scripts.is_empty());
+    for script in scripts {
+        let found = transcript(&fs::read_to_string(&script).unwrap());
+        expect_file![script.with_extension("transcript")].assert_eq(&found);
+    }
+}
+
+#[test]
+fn standard_output_holds_only_results() {
+    let script = format!(
+        "{SUM}@sum(10)\r\n{}@sum(10)",
+        SUM.replace("[ 0, %entry ], [ %added", "[ 5, %entry ], [ %added")
+    );
+    assert_eq!(Folder::new().pipe("repl", &script).output(), "45\n50\n");
+}
+
+#[test]
+fn the_line_after_an_edit_says_what_ran_again() {
+    let script = format!("{SUM}{}:stats\n", SUM.replace("%added", "%renamed"));
+    let finished = Folder::new().pipe("repl", &script);
+    let lines: Vec<&str> = finished.stderr.lines().collect();
+    assert!(
+        lines[0].starts_with("defined @sum in ") && lines[0].ends_with("machine_code 1)"),
+        "{lines:?}"
+    );
+    assert!(lines[1].contains("(loops 0, scev 0, trip_count 0, run_pass 0,"), "{lines:?}");
+    assert!(finished.output().contains("@sum, because of @sum: "));
+}
+
+#[test]
+fn the_views_of_a_function_are_those_of_the_other_commands() {
+    let folder = Folder::new();
+    folder.write("sum.ll", SUM);
+    let view = |command: &str| folder.pipe("repl sum.ll", command).output();
+    assert_eq!(view(":opt"), folder.run("opt sum.ll").output());
+    assert_eq!(view(":why @sum"), folder.run("opt sum.ll --remarks").stderr);
+    assert_eq!(view(":scev sum").trim_end(), folder.run("analyze sum.ll").output().trim_end());
+    assert_eq!(view(":asm").trim_end(), folder.run("run sum.ll --emit asm").output().trim_end());
+}
+
+#[test]
+fn what_is_saved_is_what_was_entered() {
+    let folder = Folder::new();
+    folder.pipe("repl m.ll", &format!("{SUM}:save saved.ll\n")).output();
+    assert_eq!(folder.read("saved.ll"), [MODULE, SUM].concat());
+}
+
+#[test]
+fn ctrl_c_stops_a_call_and_keeps_the_session() {
+    let folder = Folder::new();
+    let mut child = folder.command("repl").spawn().unwrap();
+    let spin = "@text = constant [2 x i8] c\"x\\00\"
+        declare i32 @puts(ptr)
+        declare i32 @fflush(ptr)
+        define void @spin() {
+          call i32 @puts(ptr @text)
+          call i32 @fflush(ptr null)
+          br label %again
+        again:
+          br label %again
+        }\n";
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(format!("{SUM}{spin}@spin()\n@sum(4)\n").as_bytes())
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "x");
+    assert!(
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -INT {}", child.id()))
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(lines.next().unwrap(), "6");
+    let complaints = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    assert!(complaints.contains("interrupted"), "{complaints}");
+}
