@@ -6,6 +6,7 @@ mod jobs;
 mod latency;
 mod memory;
 mod modules;
+mod repl;
 mod timing;
 
 use anyhow::Result;
@@ -43,6 +44,8 @@ enum Mode {
     },
     /// Replacing one function through the library, in a small module and a huge one
     Replace,
+    /// A piped script that redefines and calls a ten-line loop
+    Repl,
     /// Draw the time of an edit against the size of the module
     Plot {
         /// The SVG file to write
@@ -66,6 +69,7 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Mode::Jobs { filter }) => jobs::all(options, filter),
         Some(Mode::Edits { edits }) => edits::replay(options, *edits),
         Some(Mode::Replace) => latency::replace(options),
+        Some(Mode::Repl) => repl::rate(options),
         Some(Mode::Plot { output }) => latency::plot(options, output),
         Some(Mode::Memory { edits, real: false }) => memory::generated(*edits),
         Some(Mode::Memory { edits, real: true }) => memory::real(options, *edits),

@@ -70,13 +70,13 @@ impl State {
         let source = Source { file: file.to_owned() };
         let text = source.text()?;
         source.locate(Session::for_one_version(&text).check())?;
-        self.edit("loaded", |jit| source.locate(jit.set_text(&text)))
+        self.edit("loading changed", |jit| source.locate(jit.set_text(&text)))
     }
 
     pub fn undo(&mut self) -> Result<()> {
         let text =
             self.undo.take_back(self.session().text()).context("there is nothing to undo")?;
-        self.apply("took back", |jit| files::locate("<module>", jit.set_text(&text)))
+        self.apply("undoing changed", |jit| files::locate("<module>", jit.set_text(&text)))
     }
 
     fn edit(&mut self, verb: &str, edit: impl FnOnce(&mut Jit) -> Result<()>) -> Result<()> {

@@ -22,15 +22,16 @@ struct Job {
 }
 
 #[rustfmt::skip]
-const JOBS: [Job; 8] = [
-    Job { name: "loops -j1", modules: ".ssa.ll", ours: &["opt", "-j1", "--passes", "loops"], llvm: &["-S", "-passes", LLVM_LOOPS] },
-    Job { name: "loops -j2", modules: ".ssa.ll", ours: &["opt", "-j2", "--passes", "loops"], llvm: &["-S", "-passes", LLVM_LOOPS] },
-    Job { name: "loops -j1, debug info", modules: ".debug.ll", ours: &["opt", "-j1", "--passes", "loops"], llvm: &["-S", "-passes", LLVM_LOOPS] },
-    Job { name: "default -j1", modules: ".raw.ll", ours: &["opt", "-j1"], llvm: &["-S", "-passes", LLVM_DEFAULT] },
-    Job { name: "check -j1", modules: ".ssa.ll", ours: &["check", "-j1"], llvm: &["-disable-output"] },
-    Job { name: "none -j1", modules: ".ssa.ll", ours: &["opt", "-j1", "--passes", "none"], llvm: &["-S"] },
-    Job { name: "none -j1, debug info", modules: ".debug.ll", ours: &["opt", "-j1", "--passes", "none"], llvm: &["-S"] },
-    Job { name: "analyze -j1", modules: ".ssa.ll", ours: &["analyze", "-j1"], llvm: &["-disable-output", "-passes=print<scalar-evolution>"] },
+const JOBS: [Job; 9] = [
+    Job { name: "loops -j1", modules: ".ssa.ll", ours: &["opt", "-j1", "--passes", "loops"], llvm: &["opt-22", "-S", "-passes", LLVM_LOOPS] },
+    Job { name: "loops -j2", modules: ".ssa.ll", ours: &["opt", "-j2", "--passes", "loops"], llvm: &["opt-22", "-S", "-passes", LLVM_LOOPS] },
+    Job { name: "loops -j1, debug info", modules: ".debug.ll", ours: &["opt", "-j1", "--passes", "loops"], llvm: &["opt-22", "-S", "-passes", LLVM_LOOPS] },
+    Job { name: "default -j1", modules: ".raw.ll", ours: &["opt", "-j1"], llvm: &["opt-22", "-S", "-passes", LLVM_DEFAULT] },
+    Job { name: "check -j1", modules: ".ssa.ll", ours: &["check", "-j1"], llvm: &["opt-22", "-disable-output"] },
+    Job { name: "none -j1", modules: ".ssa.ll", ours: &["opt", "-j1", "--passes", "none"], llvm: &["opt-22", "-S"] },
+    Job { name: "none -j1, debug info", modules: ".debug.ll", ours: &["opt", "-j1", "--passes", "none"], llvm: &["opt-22", "-S"] },
+    Job { name: "analyze -j1", modules: ".ssa.ll", ours: &["analyze", "-j1"], llvm: &["opt-22", "-disable-output", "-passes=print<scalar-evolution>"] },
+    Job { name: "run -j1", modules: ".raw.ll", ours: &["run", "-j1"], llvm: &["lli-22"] },
 ];
 
 pub fn loops(options: &Options) -> Result<()> {
@@ -55,8 +56,10 @@ pub fn all(options: &Options, filter: &str) -> Result<()> {
     let (chrec, corpus) = (options.setup.chrec("release")?, options.setup.corpus()?);
     let small = Sample { path: small_path(), name: "small.ll".to_owned() };
     for job in JOBS.iter().filter(|job| job.name.contains(filter)) {
-        job.table(options, &chrec, &Sample::all(&corpus, job.modules)?)?;
-        if job.modules != ".debug.ll" {
+        let (mut samples, runs) = (Sample::all(&corpus, job.modules)?, job.ours[0] == "run");
+        samples.retain(|sample| !runs || sample.expected_output().is_some());
+        job.table(options, &chrec, &samples)?;
+        if job.modules != ".debug.ll" && !runs {
             job.row(options, &chrec, &small)?;
         }
     }
@@ -81,7 +84,7 @@ impl Job {
     }
 
     fn row(&self, options: &Options, chrec: &Path, sample: &Sample) -> Result<[Usage; 2]> {
-        let mut commands = [command(chrec, self.ours), command("opt-22", self.llvm)];
+        let mut commands = [command(chrec, self.ours), command(self.llvm[0], &self.llvm[1..])];
         commands.iter_mut().for_each(|command| _ = command.arg(&sample.path));
         let [ours, llvm] = in_turns(options.turns.get(), commands)?;
         println!(

@@ -1,0 +1,52 @@
+//! How fast a piped REPL script redefines and calls a function.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use super::Options;
+use super::timing::percentile;
+use crate::process;
+
+const ROUNDS: u64 = 3000;
+
+/// Each round has its own constant inside the loop, so the loop is optimised and compiled anew.
+fn round(constant: u64) -> String {
+    format!(
+        "define i64 @f(i64 %n) {{
+         entry:
+           br label %loop
+         loop:
+           %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+           %sum = phi i64 [ 0, %entry ], [ %added, %loop ]
+           %term = xor i64 %i, {constant}
+           %added = add i64 %sum, %term
+           %next = add nuw nsw i64 %i, 1
+           %more = icmp slt i64 %next, %n
+           br i1 %more, label %loop, label %done
+         done:
+           ret i64 %added
+         }}
+         @f(10)\n"
+    )
+}
+
+pub fn rate(options: &Options) -> Result<()> {
+    let chrec = options.setup.chrec("release")?;
+    let script: String = (1..=ROUNDS).map(round).collect();
+    let result = |constant: u64| format!("{}\n", (0..10).map(|i| i ^ constant).sum::<u64>());
+    let expected: String = (1..=ROUNDS).map(result).collect();
+    let mut times = Vec::new();
+    for _ in 0..options.turns.get() {
+        let start = Instant::now();
+        let output = process::output(&chrec, &["repl"], &script)?;
+        times.push(start.elapsed());
+        ensure!(output == expected, "the calls gave wrong results");
+    }
+    let time = percentile(times, 50);
+    println!(
+        "{ROUNDS} redefinitions and calls in {time:.2?}: {:.0} a second",
+        ROUNDS as f64 / time.as_secs_f64()
+    );
+    Ok(())
+}
