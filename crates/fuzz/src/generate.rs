@@ -3,6 +3,7 @@
 //! Each program draws its own widths and its own taste for flags, memory and effects, so that some
 //! are plain enough for every pass to act and others are as awkward as can be.
 
+mod counters;
 mod expressions;
 mod loops;
 mod memory;

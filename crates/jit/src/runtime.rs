@@ -5,6 +5,7 @@
 
 mod calls;
 mod link;
+mod target;
 
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};

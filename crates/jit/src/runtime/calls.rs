@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use cranelift_codegen::ir::TrapCode;
 
-use super::link::Target;
 use super::lock;
+use super::target::Target;
 use crate::host::abi::Class;
 use crate::host::{self, Ending, Registers, Signal, Thread};
 use crate::translate::{ABORTED, UNREACHABLE};

@@ -7,50 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::Unit;
 use super::calls::Placed;
+use super::target::{Target, stand_in};
 use crate::compile::Import;
-use crate::host::abi::{Class, Taken};
-use crate::host::{self, Code, Host, Registers, Storage, Stub};
-use crate::{Address, Compiled, Image, Name, Signature, TrapKind};
+use crate::host::{self, Code, Host, Storage, Stub};
+use crate::{Address, Compiled, Image, Name, Signature};
 
 /// What an initialiser holds in place of the address of a variable that is missing. Using it traps.
 const NOWHERE: usize = 1 << 62;
 const MAX_ALIAS_DEPTH: usize = 64;
-
-/// Where the calls of a name go.
-pub(super) enum Target {
-    Code(Code, Arc<Compiled>),
-    Host(Arc<(Signature, Host)>),
-    /// A function of C's library, or one that stands in for it.
-    Native(usize, Option<Host>),
-    Failure(Host, String),
-}
-
-impl Target {
-    fn failure(reason: String) -> io::Result<Target> {
-        let message = reason.clone();
-        Ok(Target::Failure(
-            Host::new(move |_| Err(TrapKind::Unavailable(message.clone())))?,
-            reason,
-        ))
-    }
-
-    pub(super) fn address(&self) -> usize {
-        match self {
-            Target::Code(code, _) => code.address(),
-            Target::Host(host) => host.1.address(),
-            Target::Native(_, Some(host)) | Target::Failure(host, _) => host.address(),
-            Target::Native(address, None) => *address,
-        }
-    }
-
-    fn signature(&self) -> Option<&Signature> {
-        match self {
-            Target::Code(_, compiled) => Some(&compiled.signature),
-            Target::Host(host) => Some(&host.0),
-            Target::Native(..) | Target::Failure(..) => None,
-        }
-    }
-}
 
 struct Symbol {
     unit: Unit,
@@ -419,24 +383,4 @@ fn is_function(unit: &Unit) -> bool {
 /// Whether its address is that of its stub, whatever else is installed.
 fn is_plain_function(unit: &Unit) -> bool {
     is_function(unit) && !matches!(unit, Unit::External { is_weak: true, .. })
-}
-
-/// What replaces a function of C's library that would end the host's process.
-fn stand_in(name: &str) -> Option<io::Result<Host>> {
-    fn words<const N: usize>(registers: &Registers) -> [usize; N] {
-        let mut taken = Taken::default();
-        [(); N].map(|()| registers.argument(&mut taken, Class::Integer(1)) as usize)
-    }
-    Some(match name {
-        "@abort" => Host::new(|_| Err(TrapKind::Aborted)),
-        "@exit" | "@_exit" | "@_Exit" => {
-            Host::new(|registers| Err(TrapKind::Exited(words::<1>(registers)[0] as i32)))
-        }
-        "@__assert_fail" => Host::new(|registers| {
-            let [condition, file, line] = words(registers);
-            host::report_failed_assertion(condition, file, line as u32);
-            Err(TrapKind::Aborted)
-        }),
-        _ => return None,
-    })
 }

@@ -86,7 +86,7 @@ impl Translator<'_> {
         if let Some(result) = result.or(self.frame.result_address) {
             let (parts, signed) =
                 (self.parts(result)?, self.body.header().result_flags.contains(Flags::SIGNEXT));
-            for (piece, value) in self.to_pieces(self.type_of(result), &parts)? {
+            for (piece, value) in self.split_into_pieces(self.type_of(result), &parts)? {
                 carriers.extend(self.carry_result(piece, value, signed));
             }
         }
@@ -142,7 +142,7 @@ impl Translator<'_> {
                 parts = smallvec![copy];
             }
             arguments.extend(
-                self.to_pieces(self.type_of(argument), &parts)?
+                self.split_into_pieces(self.type_of(argument), &parts)?
                     .into_iter()
                     .map(|(_, value)| (value, signed)),
             );

@@ -157,7 +157,7 @@ impl Convention {
 
 impl Translator<'_> {
     /// One value for each piece of a value of type `ty`.
-    pub(super) fn to_pieces(
+    pub(super) fn split_into_pieces(
         &mut self,
         ty: &Type,
         mut parts: &[Value],
