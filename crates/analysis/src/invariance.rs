@@ -83,9 +83,9 @@ fn periods(flow: &Flow, id: LoopId) -> Vec<u32> {
         let (mut at, mut step) = (Some(walk), 0_u32);
         while let Some(current) = at {
             if let Some((earlier_walk, earlier_step)) = visits[current] {
-                periods.extend(
-                    Some(step - earlier_step).filter(|&period| earlier_walk == walk && period > 1),
-                );
+                if earlier_walk == walk && step > earlier_step + 1 {
+                    periods.push(step - earlier_step);
+                }
                 break;
             }
             visits[current] = Some((walk, step));

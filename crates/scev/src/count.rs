@@ -71,7 +71,7 @@ impl Reason {
         match self {
             Reason::NoExit => "the loop has no exit",
             Reason::SeveralLatches => "the loop has several latches that cannot be merged",
-            Reason::NeverTaken => "the exit at {} is never taken",
+            Reason::NeverTaken => "{} never ends the loop",
             Reason::Skippable => "the exit at {} is not tested on every iteration",
             Reason::NotABranch => "the exit at {} is not decided by a comparison",
             Reason::NoClosedForm => "the exit depends on {}, which has no closed form",

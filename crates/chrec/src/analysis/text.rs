@@ -9,7 +9,11 @@ impl Display for FunctionReport {
         writeln!(out, "function @{}", self.name.escape_debug())?;
         // Each loop's own values, after those that are in no loop.
         let mut groups = vec![Vec::new(); self.loops.len() + 1];
-        for value in &self.values {
+        let says_nothing = |value: &ValueReport| {
+            value.expression.text.strip_prefix('%') == Some(&value.name)
+                && value.range == Range::full(value.range.width())
+        };
+        for value in self.values.iter().filter(|value| !says_nothing(value)) {
             groups[self.blocks[value.block].innermost_loop.map_or(0, |position| position + 1)]
                 .push(value);
         }

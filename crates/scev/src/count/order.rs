@@ -334,7 +334,11 @@ impl<'db> Solver<'db> {
                 ),
                 1,
             );
-            if analysis.proves_on_entry(self.id, predicate, start, bound) {
+            // From just before the bound, the steps wrap to zero in the one case that fails at once.
+            let is_adjacent = predicate.is_strict()
+                && stride.is_one()
+                && analysis.as_constant(self.distance(race, start, bound)).is_some_and(Int::is_one);
+            if is_adjacent || analysis.proves_on_entry(self.id, predicate, start, bound) {
                 return self.exactly(steps);
             }
             let strict_bound = if predicate.is_strict() {

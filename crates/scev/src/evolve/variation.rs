@@ -1,12 +1,15 @@
 //! A first look at what each value depends on, so that passes ask only about those that may be
 //! recurrences.
 
-use chrec_analysis::{Code, flow};
-use chrec_ir::{Op, Table, ValueId};
+use chrec_analysis::{Code, Flow, LoopId, flow};
+use chrec_ir::{Op, Table, Type, ValueId};
 use salsa::Database;
 
 use super::is_transparent;
 use crate::Analysis;
+
+/// The answer only filters questions, so it need not be followed to its fixed point.
+const MAX_ROUNDS: usize = 3;
 
 /// What makes a value change from one iteration of its innermost loop to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,24 +30,58 @@ fn variations<'db>(db: &'db dyn Database, code: Code<'db>) -> Table<ValueId, Var
             table[value] = Variation::None;
         }
     }
-    for &block in flow.loops.outermost().flat_map(|id| flow.loops.blocks(id)) {
-        let Some(id) = flow.loops.innermost(block) else { continue };
-        for value in flow.body.instructions(block) {
-            let data = &flow.body[value];
-            let of_operand = |&operand: &ValueId| match flow.loop_of(operand) {
-                Some(inner) if inner == id => table[operand],
-                Some(inner) if flow.loops.encloses(id, inner) => Variation::Data,
-                _ => Variation::None,
-            };
-            let least = if data.is_phi() { Variation::Phis } else { Variation::None };
-            if data.is_phi() && block == flow.loops[id].header {
-                table[value] = Variation::Phis;
-            } else if is_transparent(data) || matches!(data.op, Op::Compare(_)) {
-                table[value] = data.operands.iter().map(of_operand).fold(least, Variation::max);
+    // A phi is taken to follow other phis until the value that it takes is seen not to.
+    let mut demoted = Vec::new();
+    for _ in 0..MAX_ROUNDS {
+        let before = demoted.len();
+        for &block in flow.loops.outermost().flat_map(|id| flow.loops.blocks(id)) {
+            let Some(id) = flow.loops.innermost(block) else { continue };
+            for value in flow.body.instructions(block) {
+                table[value] = match flow.body[value].is_phi() && block == flow.loops[id].header {
+                    true if demoted[..before].binary_search(&value).is_ok() => Variation::Data,
+                    true => Variation::Phis,
+                    false => of_instruction(flow, &table, id, value),
+                };
             }
         }
+        for id in flow.loops.ids() {
+            let is_fed_data = |&phi: &ValueId| {
+                table[phi] == Variation::Phis
+                    && of_instruction(flow, &table, id, phi) == Variation::Data
+            };
+            demoted.extend(flow.body.phis(flow.loops[id].header).filter(is_fed_data));
+        }
+        if demoted.len() == before {
+            break;
+        }
+        demoted.sort_unstable();
     }
     table
+}
+
+fn of_instruction(
+    flow: &Flow,
+    table: &Table<ValueId, Variation>,
+    id: LoopId,
+    value: ValueId,
+) -> Variation {
+    let data = &flow.body[value];
+    let of_operand = |&operand: &ValueId| match flow.loop_of(operand) {
+        Some(inner) if inner == id => table[operand],
+        Some(inner) if flow.loops.encloses(id, inner) => Variation::Data,
+        _ => Variation::None,
+    };
+    let joined =
+        |operands: &[ValueId]| operands.iter().map(of_operand).max().unwrap_or(Variation::None);
+    // Data that only chooses among counters still leaves them bounded.
+    let as_choice = |condition: &[ValueId]| joined(condition).min(Variation::Phis);
+    match data.op {
+        Op::Phi => joined(&data.operands).max(Variation::Phis),
+        Op::Select => joined(&data.operands[1..]).max(as_choice(&data.operands[..1])),
+        Op::Cast(_) if flow.body[data.operands[0]].ty == Type::BOOL => as_choice(&data.operands),
+        _ if is_transparent(data) || matches!(data.op, Op::Compare(_)) => joined(&data.operands),
+        _ => Variation::Data,
+    }
 }
 
 impl<'db> Analysis<'db> {

@@ -9,6 +9,9 @@ use crate::analysis::{Scope, with_stack};
 use crate::expr::Operands;
 use crate::{Analysis, Expr, Kind, Term};
 
+/// With a count over more exits than this, the last values would be too long to be of use.
+const MAX_EXITS: usize = 16;
+
 /// Which iteration is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, salsa::SalsaValue)]
 enum Iteration<'db> {
@@ -54,7 +57,12 @@ impl<'db> Analysis<'db> {
     pub fn last_value(self, expr: Expr<'db>, id: LoopId) -> Option<Expr<'db>> {
         let (node, depth) = (self.node(expr), self.flow.loops[id].depth);
         (node.depth == depth && node.unknown_depth < depth).then_some(())?;
-        self.at_iteration(expr, id, self.trip_count(id).exact.ok()?)
+        let count = self
+            .trip_count(id)
+            .exact
+            .ok()
+            .filter(|&count| self.kind(count).operands().nth(MAX_EXITS).is_none())?;
+        self.at_iteration(expr, id, count)
     }
 
     /// What `expr` was one iteration earlier.

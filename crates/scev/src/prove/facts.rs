@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use chrec_analysis::{Condition, Operand};
-use chrec_ir::{BlockId, Predicate};
+use chrec_analysis::{Condition, LoopId, Operand};
+use chrec_ir::{BlockId, Predicate, ValueId};
 use salsa::Database;
 
 use super::limits;
@@ -41,11 +41,18 @@ pub(super) fn facts<'db>(db: &'db dyn Database, scope: Scope<'db>, block: BlockI
         });
     }
     let inherited = with_stack(|| facts(db, scope, above));
-    if conditions.is_empty() {
+    let carried =
+        flow.loops.with_header(block).map_or(Vec::new(), |id| analysis.carried_conditions(id));
+    if conditions.is_empty() && carried.is_empty() {
         return Arc::clone(inherited);
     }
     let mut prover = Prover::with_facts(analysis.within(id), Arc::clone(inherited));
     conditions.into_iter().for_each(|condition| prover.assume(condition));
+    for (on_entry, always) in carried {
+        if prover.holds_briefly(on_entry) {
+            prover.assume(always);
+        }
+    }
     let mut all = prover.facts;
     if all.len() > FIRST_FACTS + LAST_FACTS {
         let end = all.len() - LAST_FACTS;
@@ -54,7 +61,63 @@ pub(super) fn facts<'db>(db: &'db dyn Database, scope: Scope<'db>, block: BlockI
     all
 }
 
+impl Analysis<'_> {
+    /// The latch's tests of what phis are about to be, as tests of their starts and of the phis.
+    /// A rotated loop keeps its condition only in this form. Recurrences need no such help.
+    fn carried_conditions(self, id: LoopId) -> Vec<(Condition, Condition)> {
+        let (header, mut conditions) = (self.flow.loops[id].header, Vec::new());
+        self.flow.loops[id]
+            .latch()
+            .into_iter()
+            .for_each(|latch| self.conditions_on_edge(latch, header, &mut conditions));
+        let side = |value: ValueId| {
+            let taking = |phi: ValueId| {
+                self.start_and_next(phi, id)
+                    .filter(|&(start, next)| next == value && self.is_in_scope(start, header))
+                    .map(|(start, _)| (start, phi))
+            };
+            if self.flow.is_inside(value, id) {
+                self.body().phis(header).find_map(taking)
+            } else {
+                Some((value, value))
+            }
+        };
+        let carry = |condition: Condition| {
+            let Operand::Value(right) = condition.right else { return None };
+            let (left, right) = side(condition.left)
+                .zip(side(right))
+                .filter(|_| !condition.predicate.is_equality())?;
+            let is_irregular = |&phi: &ValueId| {
+                self.flow.is_inside(phi, id)
+                    && self.variations()[phi] == Variation::Phis
+                    && self.is_comparable(&self.body()[phi].ty)
+                    && !self.node(self.evolution(phi).expr).has_recurrence
+            };
+            let of = |left, right| Condition { left, right: Operand::Value(right), ..condition };
+            [left.1, right.1]
+                .iter()
+                .any(is_irregular)
+                .then(|| (of(left.0, right.0), of(left.1, right.1)))
+        };
+        conditions.into_iter().filter_map(carry).collect()
+    }
+}
+
 impl<'db> Prover<'db> {
+    /// Whether a short search shows that an order test holds.
+    fn holds_briefly(&mut self, condition: Condition) -> bool {
+        let Condition { predicate, left, right: Operand::Value(right) } = condition else {
+            return false;
+        };
+        let (low, high) = if predicate.is_greater() { (right, left) } else { (left, right) };
+        let sides = self
+            .lift_value(high, predicate.is_signed())
+            .zip(self.lift_value(low, predicate.is_signed()));
+        let gap = sides
+            .and_then(|(high, low)| high.add(&low, -1)?.plus(-i128::from(predicate.is_strict())));
+        gap.is_some_and(|gap| self.prove_briefly(&gap))
+    }
+
     pub(super) fn add_fact(&mut self, fact: Polynomial<'db>) {
         if !fact.terms.is_empty() {
             Arc::make_mut(&mut self.facts).push(Arc::new(fact.reduced()));

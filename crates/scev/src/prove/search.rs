@@ -13,7 +13,7 @@ use crate::fold::multiply_bounds;
 use crate::{Analysis, Kind};
 
 /// How many goals a whole proof may look at, and a side condition on the way to one.
-const FUEL: u32 = 120;
+const FUEL: u32 = 160;
 const BRIEF_FUEL: u32 = 16;
 /// How many facts one line of argument may use.
 const MAX_DEPTH: u32 = 4;
@@ -27,6 +27,7 @@ pub(super) struct Prover<'db> {
     inductions: u32,
     bounds: SmallVec<[(Atom<'db>, (i128, i128)); 6]>,
     axioms: Vec<(Atom<'db>, Rc<[Polynomial<'db>]>)>,
+    cases: Vec<(Atom<'db>, Option<Rc<[Polynomial<'db>]>>)>,
 }
 
 type Sides<'db> = Option<(Polynomial<'db>, Polynomial<'db>)>;
@@ -48,6 +49,7 @@ impl<'db> Prover<'db> {
             inductions: 2,
             bounds: SmallVec::new(),
             axioms: Vec::new(),
+            cases: Vec::new(),
         }
     }
 
@@ -137,8 +139,11 @@ impl<'db> Prover<'db> {
         match self.extremes(goal) {
             (Some(0..), _) => return true,
             (_, Some(..0)) => return false,
-            _ if depth == 0 || self.fuel == 0 => return false,
+            _ if self.fuel == 0 => return false,
             _ => self.fuel -= 1,
+        }
+        if depth == 0 {
+            return false;
         }
         // What varies most, or is built from the rest, goes first.
         let rank = |atom: &Atom<'db>| {
@@ -159,7 +164,7 @@ impl<'db> Prover<'db> {
             {
                 return true;
             }
-            for &atom in &term.atoms {
+            for &atom in term.atoms.iter().take(self.fuel as usize) {
                 if self.axioms_of(atom).iter().any(|axiom| self.eliminate(goal, term, axiom, depth))
                     || self.split(goal, atom, depth)
                 {
@@ -193,6 +198,7 @@ impl<'db> Prover<'db> {
         depth: u32,
     ) -> bool {
         let mut rest = || {
+            (self.fuel > 0).then_some(())?;
             let renamed;
             let mut fact = fact;
             if fact.atoms().any(|atom| atom.signed && self.bounds_of(atom).0 >= 0) {
@@ -218,7 +224,13 @@ impl<'db> Prover<'db> {
     }
 
     fn split(&mut self, goal: &Polynomial<'db>, atom: Atom<'db>, depth: u32) -> bool {
-        self.cases(atom).is_some_and(|cases| {
+        let position = self.cases.iter().position(|entry| entry.0 == atom).unwrap_or_else(|| {
+            let position = self.cases.len();
+            self.cases.push((atom, None));
+            self.cases[position].1 = self.cases(atom).map(Rc::from);
+            position
+        });
+        self.cases[position].1.clone().is_some_and(|cases| {
             cases.iter().all(|case| {
                 let replaced = goal.substitute(|other| {
                     Some(if other == atom { case.clone() } else { Polynomial::product(&[other]) })

@@ -67,24 +67,19 @@ impl<'db> Analysis<'db> {
 
     fn range_of_recurrence(self, expr: Expr<'db>, id: LoopId, operands: &[Expr<'db>]) -> Range {
         let (start, width) = (self.range(operands[0]), self.width(expr));
-        let step = self.range(self.recurrence(id, &operands[1..]));
+        // A step that changes counts with all its past values, of which inner guards say nothing.
+        let whole_loop = if operands.len() > 2 { self.within(id) } else { self };
+        let step = whole_loop.range(self.recurrence(id, &operands[1..]));
         let mut range = Range::full(width).with_zeros(start.zeros.min(step.zeros));
         if let Some(most) = self.lower().and_then(|lower| lower.trip_count(id).max) {
             range = range.intersect(after_steps(start, step, most));
         }
-        if operands.len() == 2 {
-            for signed in [false, true]
-                .into_iter()
-                .filter(|&signed| {
-                    range.bounds(signed)
-                        == Range::full(width).with_zeros(range.zeros).bounds(signed)
-                })
-                .collect::<SmallVec<[_; 2]>>()
+        for signed in [false, true].into_iter().filter(|_| operands.len() == 2) {
+            let (low, high) = range.bounds(signed);
+            if (high - low).is_negative()
+                && let Some(step_signed) = self.plainly_stays_in_range(expr, signed)
             {
-                let no_wrap = self
-                    .stays_in_range(expr, signed)
-                    .map_or(NoWrap::empty(), |step_signed| NoWrap::of(signed, step_signed));
-                range = range.intersect(one_sided(start, step, no_wrap));
+                range = range.intersect(one_sided(start, step, NoWrap::of(signed, step_signed)));
             }
         }
         range

@@ -6,7 +6,7 @@ use salsa::Database;
 
 use crate::analysis::{Scope, with_stack};
 use crate::fold::{multiply_bounds, window};
-use crate::{Analysis, Expr, Kind, NoWrap, Range};
+use crate::{Analysis, Expr, Kind, NoWrap, Range, Variation};
 
 #[salsa::tracked(returns(copy))]
 fn no_wrap<'db>(
@@ -15,15 +15,10 @@ fn no_wrap<'db>(
     expr: Expr<'db>,
     signed: bool,
 ) -> Option<bool> {
-    let analysis = Analysis::of(db, scope);
-    let Kind::Recurrence(id, _) = *analysis.kind(expr) else { return None };
-    let (start, step) = analysis.as_affine(expr, id)?;
-    let counter =
-        Counter { analysis, basic: analysis.lower()?.within(id), id, expr, start, step, signed };
+    let counter = Counter::of(Analysis::of(db, scope), expr, signed)?;
     with_stack(|| {
-        let holds =
-            counter.by_largest_count() || counter.by_back_edge() || counter.by_symbolic_count();
-        holds.then_some(true).or_else(|| counter.by_tested_flags())
+        let by_proof = || counter.by_symbolic_count().then_some(true);
+        counter.by_largest_count().then_some(true).or_else(|| counter.plainly()).or_else(by_proof)
     })
 }
 
@@ -34,6 +29,11 @@ impl<'db> Analysis<'db> {
     pub fn stays_in_range(self, expr: Expr<'db>, signed: bool) -> Option<bool> {
         self.lower()?;
         no_wrap(self.db, self.scope, expr, signed)
+    }
+
+    /// The same, as far as the loop's own tests show it. Ranges ask too often for a proof.
+    pub(super) fn plainly_stays_in_range(self, expr: Expr<'db>, signed: bool) -> Option<bool> {
+        Counter::of(self, expr, signed)?.plainly()
     }
 }
 
@@ -48,6 +48,30 @@ struct Counter<'db> {
 }
 
 impl<'db> Counter<'db> {
+    fn of(analysis: Analysis<'db>, expr: Expr<'db>, signed: bool) -> Option<Self> {
+        let Kind::Recurrence(id, _) = *analysis.kind(expr) else { return None };
+        let (start, step) = analysis.as_affine(expr, id)?;
+        Some(Counter {
+            analysis,
+            basic: analysis.lower()?.within(id),
+            id,
+            expr,
+            start,
+            step,
+            signed,
+        })
+    }
+
+    fn plainly(&self) -> Option<bool> {
+        let mut conditions = self.basic.back_edge_conditions(self.id);
+        let is_counter = |value| self.basic.variations()[value] == Variation::Phis;
+        conditions.retain(|condition| {
+            is_counter(condition.left)
+                || matches!(condition.right, Operand::Value(right) if is_counter(right))
+        });
+        self.by_back_edge(&conditions).then_some(true).or_else(|| self.by_tested_flags(&conditions))
+    }
+
     fn by_largest_count(&self) -> bool {
         let bounds = || {
             let most = self.basic.trip_count(self.id).max?.try_into().ok()?;
@@ -76,15 +100,14 @@ impl<'db> Counter<'db> {
 
     /// The back edge is taken only from a value that has room for one more step; or only to such
     /// a value, and the start has room too.
-    fn by_back_edge(&self) -> bool {
+    fn by_back_edge(&self, conditions: &[Condition]) -> bool {
         let Some((rising, last)) = self.direction() else { return false };
         let at_most = Predicate::less(self.signed, false);
         let has_room = |range: Range| {
             range.always(if rising { at_most } else { at_most.swapped() }, &Range::single(last))
         };
         let next = self.analysis.add(self.expr, self.step);
-        let conditions = self.basic.back_edge_conditions(self.id);
-        conditions.into_iter().any(|condition| {
+        conditions.iter().any(|&condition| {
             let Some((left, right)) = self.basic.sides(condition) else { return false };
             [(left, condition.predicate, right), (right, condition.predicate.swapped(), left)]
                 .into_iter()
@@ -117,13 +140,13 @@ impl<'db> Counter<'db> {
 
     /// A phi is this recurrence, and a branch on every iteration uses its flagged increment, so
     /// wrapping would be undefined behaviour before the next iteration begins.
-    fn by_tested_flags(&self) -> Option<bool> {
+    fn by_tested_flags(&self, conditions: &[Condition]) -> Option<bool> {
         let (basic, header) = (self.basic, self.basic.flow.loops[self.id].header);
         let width = basic.width(self.expr);
-        let phis = basic
-            .body()
-            .phis(header)
-            .filter(|&phi| basic.body()[phi].ty.int_width() == Some(width));
+        let phis = basic.body().phis(header).filter(|&phi| {
+            basic.body()[phi].ty.int_width() == Some(width)
+                && basic.variations()[phi] == Variation::Phis
+        });
         phis.filter(|&phi| basic.evolution(phi).expr == self.expr).find_map(|phi| {
             let no_wrap = basic.evolution(phi).no_wrap;
             let step_signed = [true, self.signed]
@@ -133,7 +156,7 @@ impl<'db> Counter<'db> {
             let uses_next = |condition: &Condition| {
                 condition.left == next || condition.right == Operand::Value(next)
             };
-            basic.back_edge_conditions(self.id).iter().any(uses_next).then_some(step_signed)
+            conditions.iter().any(uses_next).then_some(step_signed)
         })
     }
 }

@@ -46,6 +46,15 @@ pub(crate) fn peel(progress: &mut Progress<'_>) {
         match plan {
             Plan::Peel(count, purpose) => {
                 apply(editor, copier, progress.analysis(), shape, count);
+                // A phi that has settled keeps the value with which the rest of the loop starts.
+                for &(phi, _) in invariance_depth(progress.db, progress.code, id)
+                    .depths
+                    .iter()
+                    .filter(|(_, depth)| depth.is_some_and(|depth| depth <= count))
+                {
+                    let start = editor[phi].incoming_from(copier.block(shape.latch));
+                    start.into_iter().for_each(|start| editor.replace(phi, start));
+                }
                 decides_comparison |= purpose != Purpose::Profile;
                 let why = match purpose {
                     Purpose::Forced => "as asked",

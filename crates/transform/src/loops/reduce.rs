@@ -100,5 +100,25 @@ fn apply(
         }
         editor.replace(member, value);
     }
+    // An old increment by the same step gives way to the new one.
+    let (body, increment) = (analysis.body(), shape.start_and_next(&editor[counter]).1);
+    let old = group
+        .members
+        .iter()
+        .filter(|(member, offset)| body[*member].is_phi() && offset.is_zero())
+        .map(|&(phi, _)| shape.start_and_next(&body[phi]).1);
+    for next in old.take(usize::from(leader == counter)) {
+        let is_step = analysis.as_affine(group.expr, shape.id).is_some_and(|(_, step)| {
+            analysis.add(group.expr, step) == analysis.evolution(next).expr
+        });
+        if is_step
+            && !body[next].is_phi()
+            && !editor.is_removed(next)
+            && editor.as_int(editor[increment].operands[1]).is_some()
+        {
+            editor.move_to(increment, Position::Before(next));
+            editor.replace(next, increment);
+        }
+    }
     counter
 }

@@ -16,7 +16,12 @@ const MIN_PERCENT: usize = 97;
 
 /// Loops whose count LLVM 22 gets wrong: the file, the function, the header, and the test of ours
 /// that shows it.
-const LLVM_IS_WRONG: [[&str; 4]; 0] = [];
+const LLVM_IS_WRONG: [[&str; 4]; 1] = [[
+    "Analysis/ScalarEvolution/trip-count-negative-stride.ll",
+    "ult_ub1",
+    "for.body",
+    "a_loop_that_branches_on_poison_at_once_takes_no_back_edge",
+]];
 
 /// What one side says of a loop.
 #[derive(Default)]

@@ -320,7 +320,13 @@ impl<'db> Widener<'_, 'db> {
                 shape.start_and_next(&body[phi]).1,
                 shape.start_and_next(&self.emitter.editor[twin]).1,
             );
-            if !body[next].is_phi() && !self.emitter.editor.is_removed(next) {
+            let analysis = self.analysis;
+            // A step may be the recurrence's only when the back edge is taken.
+            let own = analysis.evolution(phi).expr;
+            let always_steps = analysis
+                .as_affine(own, id)
+                .is_some_and(|(_, step)| analysis.add(own, step) == analysis.evolution(next).expr);
+            if always_steps && !body[next].is_phi() && !self.emitter.editor.is_removed(next) {
                 let narrow = self.truncate(increment, next, Position::Before(next));
                 self.emitter.editor.replace(next, narrow);
             }

@@ -3,7 +3,7 @@
 use chrec_ir::{
     BinaryOp, BlockId, Effects, Flags, Int, Op, Origin, Predicate, Type, ValueData, ValueId,
 };
-use chrec_scev::{Analysis, Expansion, Request};
+use chrec_scev::{Analysis, Expansion, Request, Variation};
 use rustc_hash::FxHashSet;
 
 use super::groups::{Form, Group};
@@ -30,9 +30,14 @@ pub(super) fn plan<'db>(
 ) -> Option<ExitTest<'db>> {
     let (flow, body, id) = (analysis.flow, analysis.body(), shape.id);
     (groups.len() > 1).then_some(())?;
-    let exit = analysis.trip_count(id).exits.iter().rev().find(|exit| exit.exact.is_ok())?;
-    let (count, (condition, ..)) = (exit.exact.ok()?, shape.exit_branch(flow, exit.block)?);
-    let (branch, at_latch) = (body.terminator(exit.block), exit.block == shape.latch);
+    let is_counted = |&block: &BlockId| {
+        shape
+            .exit_branch(flow, block)
+            .is_some_and(|(condition, ..)| analysis.variations()[condition] == Variation::Phis)
+    };
+    let block = flow.loops[id].exits.iter().rev().map(|exit| exit.0).find(is_counted)?;
+    let (condition, ..) = shape.exit_branch(flow, block)?;
+    let (branch, at_latch) = (body.terminator(block), block == shape.latch);
 
     let replaced: FxHashSet<ValueId> = groups
         .iter()
@@ -53,6 +58,10 @@ pub(super) fn plan<'db>(
         group.members.iter().any(|member| values.contains(&member.0))
     };
     let old = groups.iter().find(|group| is_in(group, &tested) && !is_in(group, &needed))?;
+
+    groups.iter().any(|group| is_in(group, &needed)).then_some(())?;
+    let exit = analysis.trip_count(id).exits.iter().find(|exit| exit.block == block)?;
+    let count = exit.exact.ok()?;
 
     let mut results = closed_forms(analysis, id);
     results.retain(|result| {

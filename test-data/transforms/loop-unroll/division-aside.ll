@@ -1,0 +1,26 @@
+; passes: loop-unroll
+; count: 1 udiv
+; remark: with a remainder loop
+; The division does not feed the loop, whose bound is on the left of its test.
+define i32 @f(i16 %n, i32 %seed, ptr %out) {
+entry:
+  %less = add i16 %n, -1
+  %fifth = udiv i16 %less, 5
+  store i16 %fifth, ptr %out
+  %enter = icmp ne i16 %n, 0
+  br i1 %enter, label %before, label %skip
+skip:
+  ret i32 0
+before:
+  br label %loop
+loop:
+  %i = phi i16 [ 0, %before ], [ %next, %loop ]
+  %state = phi i32 [ %seed, %before ], [ %mixed, %loop ]
+  %scaled = mul i32 %state, 31
+  %mixed = xor i32 %scaled, 5
+  %next = add nuw i16 %i, 5
+  %more = icmp ugt i16 %n, %next
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %mixed
+}

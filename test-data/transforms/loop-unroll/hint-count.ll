@@ -1,0 +1,18 @@
+; passes: loop-unroll
+; remark: unrolled by 2
+define i32 @f(i32 %n, i32 %seed) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %state = phi i32 [ %seed, %entry ], [ %mixed, %loop ]
+  %scaled = mul i32 %state, 31
+  %mixed = xor i32 %scaled, 5
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %done, !llvm.loop !0
+done:
+  ret i32 %mixed
+}
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.unroll.count", i32 2}
