@@ -73,20 +73,25 @@ impl Editor {
         (editor.values, editor.slots) =
             (Vec::with_capacity(room).into(), Vec::with_capacity(room).into());
         editor.parameters.extend(body.parameters());
+        editor.blocks = Vec::with_capacity(body.block_count() + 8).into();
+        editor.constants.reserve(body.value_count() - body.all_instructions().end().index());
         for block in body.blocks() {
             editor.add_block(Origin::kept(block));
             editor.blocks[block].address_taken = body[block].address_taken;
         }
         for (value, data) in body.values() {
             editor.push(data.clone(), Origin::kept(value));
-            match data.block {
-                Some(block) => editor.link(value, Position::End(block)),
-                None if is_self_contained(&data.op) => {
-                    let key = (data.op.clone(), data.ty.clone(), data.operands.clone());
-                    editor.constants.insert(key, value);
-                }
-                None => {}
+            if is_self_contained(&data.op) {
+                let key = (data.op.clone(), data.ty.clone(), SmallVec::from_slice(&data.operands));
+                editor.constants.insert(key, value);
             }
+        }
+        for block in body.blocks() {
+            let mut previous = None;
+            for value in body.instructions(block) {
+                editor.join(block, previous.replace(value), Some(value));
+            }
+            editor.blocks[block].last = previous;
         }
         editor
     }
@@ -121,7 +126,7 @@ impl Editor {
         if !is_self_contained(&data.op) {
             return self.push(data, origin);
         }
-        let key = (data.op.clone(), data.ty.clone(), data.operands.clone());
+        let key = (data.op.clone(), data.ty.clone(), SmallVec::from_slice(&data.operands));
         let next = ValueId::at(self.values.len());
         let value = *self.constants.entry(key).or_insert(next);
         if value == next { self.push(data, origin) } else { value }

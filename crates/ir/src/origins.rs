@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::{BlockId, Table, ValueId};
 
 /// How one value or block relates to the earlier body.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Origin<I> {
     /// What it is, is a copy of, or is named after.
     pub source: Option<I>,
@@ -14,6 +14,14 @@ pub struct Origin<I> {
     pub role: &'static str,
     /// The copyings that led to it, earliest first, as positions in [`Origins::copyings`].
     pub copies: SmallVec<[u32; 4]>,
+}
+
+// A derived clone would copy the list item by item.
+impl<I: Copy> Clone for Origin<I> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Origin { copies: SmallVec::from_slice(&self.copies), ..*self }
+    }
 }
 
 impl<I: Copy> Origin<I> {
@@ -52,7 +60,7 @@ impl<I: Copy> Origin<I> {
         if !self.role.is_empty() {
             origin.role = self.role;
         }
-        origin.copies.extend(self.copies.iter().map(|&copy| copy + copyings as u32));
+        self.copies.iter().for_each(|&copy| origin.copies.push(copy + copyings as u32));
         origin
     }
 }

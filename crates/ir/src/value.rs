@@ -1,5 +1,6 @@
 //! One parameter, instruction or constant.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -7,7 +8,7 @@ use smallvec::SmallVec;
 use crate::{AccessTag, BlockId, Effects, Flags, Int, LoopHints, Notes, Op, Shape, Type, ValueId};
 
 /// A parameter, an instruction or a constant. Constant expressions are instructions in no block.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct ValueData {
     pub op: Op,
     pub ty: Type,
@@ -20,6 +21,32 @@ pub struct ValueData {
     pub targets: SmallVec<[BlockId; 4]>,
     pub block: Option<BlockId>,
     pub notes: Option<Arc<Notes>>,
+}
+
+// Every pass copies and hashes every value. A derived clone would copy the lists item by item.
+impl Clone for ValueData {
+    #[inline]
+    fn clone(&self) -> Self {
+        ValueData {
+            op: self.op.clone(),
+            ty: self.ty.clone(),
+            operands: SmallVec::from_slice(&self.operands),
+            targets: SmallVec::from_slice(&self.targets),
+            notes: self.notes.clone(),
+            ..*self
+        }
+    }
+}
+
+impl Hash for ValueData {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.op, &self.ty, self.flags, self.align).hash(state);
+        self.operands.iter().for_each(|operand| operand.hash(state));
+        self.targets.iter().for_each(|target| target.hash(state));
+        // Tags are long, and seldom all that two bodies differ in.
+        self.notes.as_ref().filter(|notes| notes.access.is_none()).hash(state);
+    }
 }
 
 /// What one index of a `getelementptr` adds to the address, in bytes.

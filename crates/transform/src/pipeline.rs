@@ -46,7 +46,9 @@ const PASSES: &[Entry] = &[
 const PIPELINES: &[(&str, &str)] = &[
     ("none",    ""),
     ("loops",   "indvars,loop-deletion,loop-peel,loop-unroll,loop-reduce"),
-    ("default", "sroa,simplifycfg,gvn,loop-rotate,licm,loop-gvn,indvars,loop-deletion,loop-peel,irce,loop-unroll,loop-reduce"),
+    ("default", "sroa,gvn,simplifycfg,\
+                 loop-rotate,licm,loop-gvn,\
+                 indvars,loop-deletion,loop-peel,irce,loop-unroll,loop-reduce"),
 ];
 
 /// `opt`'s words for where passes run. Here each pass knows that itself.
