@@ -48,7 +48,7 @@ impl<'db> Analysis<'db> {
     }
 
     /// The level below, if there is one.
-    pub(crate) fn lower(self) -> Option<Self> {
+    pub fn lower(self) -> Option<Self> {
         (self.scope.level == Level::Full)
             .then_some(Analysis { scope: Scope { level: Level::Basic, ..self.scope }, ..self })
     }

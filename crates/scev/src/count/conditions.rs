@@ -6,7 +6,7 @@ use chrec_analysis::{Condition, Junction, LoopId, Operand, negated};
 use chrec_ir::{BinaryOp, BlockId, Flags, Int, Op, Predicate, ValueId};
 
 use super::{ExitCount, Reason, Unknown};
-use crate::{Analysis, Evolution, Expr, Kind, NoWrap};
+use crate::{Analysis, Evolution, Expr, Kind, NoWrap, Variation};
 
 /// How far `and` and `or` are taken apart, and how many leaving cases a switch may have.
 const MAX_DEPTH: u32 = 5;
@@ -167,10 +167,42 @@ impl<'db> Solver<'db> {
             && self.analysis.is_in_scope(value, self.block)
     }
 
+    /// For a comparison of data with anything but a counter, the value that the data comes from.
+    /// Most exits of real loops are such, and need no expressions to be given up on.
+    fn data_behind(&self, condition: ValueId) -> Option<ValueId> {
+        let (flow, variations) = (self.analysis.flow, self.analysis.variations());
+        let varies = |value: ValueId, how: Variation| {
+            variations[value] == how && flow.loop_of(value) == Some(self.id)
+        };
+        let is_open = |value: ValueId| {
+            flow.body[value].is_pure()
+                && flow.body[value].operands.iter().any(|&operand| varies(operand, Variation::Phis))
+        };
+        let data = &flow.body[condition];
+        (matches!(data.op, Op::Compare(_))
+            && varies(condition, Variation::Data)
+            && !is_open(condition))
+        .then_some(())?;
+        let input = |value: &ValueId| {
+            let data = &flow.body[*value];
+            let is_plain = matches!(data.op, Op::Compare(_) | Op::Cast(_));
+            data.operands
+                .iter()
+                .copied()
+                .find(|&operand| is_plain && varies(operand, Variation::Data))
+        };
+        std::iter::successors(Some(condition), input).last().filter(|&source| {
+            matches!(flow.body[source].op, Op::Load) && flow.body[source].notes.is_none()
+        })
+    }
+
     /// The loop goes on while the `i1` in `value` is `stay`.
     fn condition(&self, value: ValueId, stay: bool, depth: u32) -> Limit<'db> {
         let (analysis, body) = (self.analysis, self.analysis.body());
         let data = &body[value];
+        if let Some(culprit) = self.data_behind(value) {
+            return Solver { subject: culprit, ..self.clone() }.unknown(Reason::NoClosedForm);
+        }
         let here = Solver {
             subject: if data.is_constant() { self.subject } else { value },
             ..self.clone()

@@ -84,7 +84,39 @@ fn of_instruction(
     }
 }
 
+#[salsa::tracked]
+fn regular_values<'db>(db: &'db dyn Database, code: Code<'db>) -> Table<ValueId, bool> {
+    let analysis = Analysis::new(db, code);
+    let (flow, variations) = (analysis.flow, analysis.variations());
+    let mut table = Table::filled(flow.body.value_count(), false);
+    for value in flow
+        .loops
+        .outermost()
+        .flat_map(|id| flow.instructions_of(id))
+        .filter(|&value| variations[value] == Variation::Phis)
+    {
+        let (data, id) = (&flow.body[value], flow.loop_of(value));
+        let is_regular = |&operand: &ValueId| {
+            table[operand] || variations[operand] == Variation::None || flow.loop_of(operand) != id
+        };
+        table[value] = match data.is_phi() && data.block == id.map(|id| flow.loops[id].header) {
+            true => {
+                analysis.width_of(&data.ty).is_some()
+                    && analysis.node(analysis.evolution(value).expr).has_recurrence
+            }
+            false => data.operands.iter().all(is_regular),
+        };
+    }
+    table
+}
+
 impl<'db> Analysis<'db> {
+    /// Which values change in their innermost loop, and only through phis that have closed forms.
+    /// This rests on the full level, so it is for passes and not for the queries here.
+    pub fn regular_values(self) -> &'db Table<ValueId, bool> {
+        regular_values(self.db, self.scope.code)
+    }
+
     /// How each value varies in its own innermost loop.
     pub fn variations(self) -> &'db Table<ValueId, Variation> {
         variations(self.db, self.scope.code)

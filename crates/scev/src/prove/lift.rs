@@ -26,6 +26,12 @@ impl<'db> Prover<'db> {
                 value.unsigned() as i128
             })),
             Kind::Unknown(_) => Some(self.atom(expr, signed)),
+            Kind::Apply(Function::Divide | Function::Remainder | Function::Extreme { .. }, _) => {
+                Some(self.atom(expr, signed))
+            }
+            &Kind::Apply(Function::Extend { signed: inner }, ref operands) if signed || !inner => {
+                self.lift(operands[0], inner)
+            }
             _ => self.lift_wide(analysis.resize(expr, Int::MAX_WIDTH, signed)),
         }
     }

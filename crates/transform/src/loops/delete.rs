@@ -49,7 +49,9 @@ pub(crate) fn delete(progress: &mut Progress<'_>) {
 }
 
 fn plan(analysis: Analysis<'_>, id: LoopId) -> Result<Plan, Declined> {
-    let runs_once = || analysis.trip_count(id).max == Some(0);
+    // The inner loops ask for the basic count of an outer one anyway, and little else does for the full.
+    let counter = analysis.lower().filter(|_| !analysis.flow.loops.is_leaf(id)).unwrap_or(analysis);
+    let runs_once = || counter.trip_count(id).max == Some(0);
     exit_if_idle(analysis, id)
         .map(Plan::Skip)
         .or_else(|reason| if runs_once() { Ok(Plan::RunOnce) } else { Err(reason) })

@@ -42,7 +42,7 @@ pub(super) fn worthwhile<'db>(
             |_| false,
         )
     });
-    let mut all = closed_forms(analysis, id);
+    let mut all = closed_forms(analysis, id, |_| true);
     let is_idle = LazyCell::new(|| {
         let results = flow.loops[id].exits.iter().flat_map(|&(from, to)| {
             body.phis(to).filter_map(move |phi| body[phi].incoming_from(from))
@@ -65,8 +65,12 @@ pub(super) fn worthwhile<'db>(
     all
 }
 
-/// The closed forms that exist, whatever they cost.
-pub(super) fn closed_forms<'db>(analysis: Analysis<'db>, id: LoopId) -> Vec<ExitValue<'db>> {
+/// The closed forms of the wanted values, whatever they cost.
+pub(super) fn closed_forms<'db>(
+    analysis: Analysis<'db>,
+    id: LoopId,
+    is_wanted: impl Fn(ValueId) -> bool,
+) -> Vec<ExitValue<'db>> {
     let (flow, body) = (analysis.flow, analysis.body());
     let (analysis, mut found) = (analysis.within(id), Vec::new());
     for &(from, to) in flow.loops[id]
@@ -80,7 +84,15 @@ pub(super) fn closed_forms<'db>(analysis: Analysis<'db>, id: LoopId) -> Vec<Exit
                 body[phi].incoming_from(from).filter(|&value| flow.loop_of(value) == Some(id))?;
             analysis
                 .width_of(&body[value].ty)
-                .filter(|_| analysis.variations()[value] != Variation::Data)?;
+                .filter(|_| analysis.variations()[value] != Variation::Data && is_wanted(value))?;
+            let is_counted = || {
+                analysis
+                    .trip_count(id)
+                    .exits
+                    .iter()
+                    .any(|exit| exit.block == from && exit.exact.is_ok())
+            };
+            (analysis.variations()[value] == Variation::None || is_counted()).then_some(())?;
             let evolution = analysis.evolution(value);
             evolution.base.is_none_or(|base| !flow.is_inside(base, id)).then_some(())?;
             let mut request = Request { base: evolution.base, ..Request::new(evolution.expr, id) };

@@ -19,8 +19,8 @@ const MAX_ROUNDS: usize = 4;
 
 pub(crate) fn simplify_induction(progress: &mut Progress<'_>) {
     let mut changed = FxHashSet::default();
-    for _ in 0..MAX_ROUNDS {
-        let again = round(progress, &mut changed);
+    for number in 0..MAX_ROUNDS {
+        let again = round(progress, number == 0, &mut changed);
         progress.restore_loop_form();
         if !again {
             break;
@@ -49,7 +49,11 @@ fn first_header(progress: &Progress<'_>, id: LoopId) -> Option<BlockId> {
 }
 
 /// Says whether another round may find more.
-fn round(progress: &mut Progress<'_>, changed: &mut FxHashSet<Option<BlockId>>) -> bool {
+fn round(
+    progress: &mut Progress<'_>,
+    is_first: bool,
+    changed: &mut FxHashSet<Option<BlockId>>,
+) -> bool {
     let (analysis, flow) = (progress.analysis(), progress.flow());
     let mut emitter = None;
     let mut again = false;
@@ -58,10 +62,8 @@ fn round(progress: &mut Progress<'_>, changed: &mut FxHashSet<Option<BlockId>>) 
         progress.changed(id, message);
     };
     for id in flow.loops.ids() {
-        let (simpler, exits) = (
-            simplifications(analysis, id),
-            exit_values::worthwhile(analysis, id, progress.options),
-        );
+        let simpler = if is_first { simplifications(analysis, id) } else { Vec::new() };
+        let exits = exit_values::worthwhile(analysis, id, progress.options);
         if !simpler.is_empty() {
             let emitter = emitter.get_or_insert_with(|| Emitter::new(flow));
             simpler.iter().for_each(|simplification| simplification.apply(&mut emitter.editor));

@@ -114,8 +114,8 @@ fn plan(progress: &Progress<'_>, id: LoopId) -> Result<Plan, Declined> {
     }
     let fitting = (options.peel_budget / contents.size).saturating_sub(1);
     let most =
-        analysis.trip_count(id).max.map_or(u32::MAX, |max| max.try_into().unwrap_or(u32::MAX));
-    let allowed = fitting.min(options.max_peel_count.saturating_sub(hints.peeled)).min(most);
+        || analysis.trip_count(id).max.map_or(u32::MAX, |max| max.try_into().unwrap_or(u32::MAX));
+    let allowed = fitting.min(options.max_peel_count.saturating_sub(hints.peeled));
     let invariance = invariance_depth(progress.db, progress.code, id);
     let depth = invariance.depths.iter().filter_map(|&(_, depth)| depth).max().unwrap_or(0);
     let comparisons = flow
@@ -132,11 +132,11 @@ fn plan(progress: &Progress<'_>, id: LoopId) -> Result<Plan, Declined> {
         (1..=MAX_PERIOD).find(|multiple| multiple % all == 0 && multiple % period == 0)
     });
     match (period, profiled_trips(analysis, id)) {
-        _ if count > 0 => Ok(Plan::Peel(count, purpose)),
-        (Some(period @ 2..), _) if period <= fitting + 1 && period <= most => {
+        _ if count > 0 && most() > 0 => Ok(Plan::Peel(count.min(most()), purpose)),
+        (Some(period @ 2..), _) if period <= fitting + 1 && period <= most() => {
             Ok(Plan::Unroll(period))
         }
-        (_, Some(trips)) if trips <= allowed && hints.peeled == 0 => {
+        (_, Some(trips)) if trips <= allowed.min(most()) && hints.peeled == 0 => {
             Ok(Plan::Peel(trips, Purpose::Profile))
         }
         _ if depth > 0 && fitting == 0 => {
@@ -161,8 +161,9 @@ fn iterations_until_settled(
     };
     analysis
         .width_of(&flow.body[data.operands[0]].ty)
-        .filter(|_| analysis.variations()[value] == Variation::Phis)?;
+        .filter(|_| allowed > 0 && analysis.variations()[value] == Variation::Phis)?;
     (!flow.loops[id].exits.iter().take(16).any(is_exit_test)).then_some(())?;
+    analysis.regular_values()[value].then_some(())?;
     let [mut counter, mut bound] = [0, 1].map(|side| analysis.evolution(data.operands[side]));
     if analysis.is_invariant(counter.expr, id) {
         (predicate, counter, bound) = (predicate.swapped(), bound, counter);

@@ -2,7 +2,7 @@
 
 use chrec_analysis::{Condition, LoopId, Operand};
 use chrec_ir::{BinaryOp, Body, CastOp, Editor, Flags, Op, Origin, ValueData, ValueId};
-use chrec_scev::{Analysis, Kind};
+use chrec_scev::{Analysis, Kind, Variation};
 
 use crate::loops::shape::Shape;
 
@@ -20,8 +20,13 @@ pub(super) struct Merge {
 
 pub(super) fn merges(analysis: Analysis<'_>, id: LoopId) -> Vec<Merge> {
     let (body, shape) = (analysis.body(), Shape::of(analysis.flow, id));
-    let mut phis: Vec<ValueId> =
-        body.phis(shape.header).filter(|&phi| analysis.width_of(&body[phi].ty).is_some()).collect();
+    let mut phis: Vec<ValueId> = body
+        .phis(shape.header)
+        .filter(|&phi| {
+            analysis.variations()[phi] == Variation::Phis
+                && analysis.width_of(&body[phi].ty).is_some()
+        })
+        .collect();
     let (mut counters, mut merges) = (Vec::new(), Vec::new());
     if phis.len() < 2 {
         return merges;

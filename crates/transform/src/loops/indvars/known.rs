@@ -65,41 +65,55 @@ pub(in crate::loops) fn simplifications(analysis: Analysis<'_>, id: LoopId) -> V
                 && data.operands.iter().any(counts)
                 && analysis.width_of(&data.ty).is_some()
             {
-                found.extend(
-                    simplify(analysis, value, block).map(|to| Simplification { value, to }),
-                );
+                let stays_if = || {
+                    shape
+                        .exit_branch(flow, block)
+                        .filter(|branch| branch.0 == value)
+                        .map(|branch| body.successors(block)[0] == branch.1)
+                };
+                let simpler = match data.op {
+                    Op::Compare(predicate) => decide(analysis, value, predicate, block, stays_if()),
+                    _ => analysis.regular_values()[value]
+                        .then(|| simplify(analysis, value, block))
+                        .flatten(),
+                };
+                found.extend(simpler.map(|to| Simplification { value, to }));
             }
         }
     }
     found
 }
 
+/// The result of a comparison. A check that leaves the loop is only tried for passing.
+fn decide(
+    analysis: Analysis<'_>,
+    value: ValueId,
+    predicate: Predicate,
+    block: BlockId,
+    stays_if: Option<bool>,
+) -> Option<Simpler> {
+    let (operands, regular) = (
+        <[ValueId; 2]>::try_from(&analysis.body()[value].operands[..]).ok()?,
+        analysis.regular_values(),
+    );
+    // Other phis stand a chance only in a check of their order, against something that is not data.
+    let is_check = stays_if.is_some()
+        && !predicate.is_equality()
+        && analysis.variations()[value] == Variation::Phis;
+    (is_check || operands.iter().any(|&operand| regular[operand])).then_some(())?;
+    let mut truths =
+        [true, false].into_iter().filter(|&truth| stays_if.is_none_or(|stays| stays == truth));
+    let truth = truths.find(|&truth| {
+        analysis.proves(if truth { predicate } else { predicate.inverse() }, operands, block)
+    })?;
+    Some(Simpler::Constant(Int::from_bool(truth)))
+}
+
 fn simplify(analysis: Analysis<'_>, value: ValueId, block: BlockId) -> Option<Simpler> {
     let (body, data) = (analysis.body(), &analysis.body()[value]);
-    let is_pure_count = analysis.variations()[value] == Variation::Phis;
     let pair = |operands: &[ValueId]| <[ValueId; 2]>::try_from(operands).ok();
     let is_non_negative = |operand: ValueId| analysis.value_range(operand).is_non_negative();
     match data.op {
-        Op::Compare(predicate) => {
-            let operands = pair(&data.operands)?;
-            // Against loaded data, only a counter stands a chance.
-            let is_counter = |&operand: &ValueId| {
-                analysis.variations()[operand] == Variation::Phis
-                    && analysis.node(analysis.evolution(operand).expr).has_recurrence
-            };
-            (analysis.width_of(&body[operands[0]].ty).is_some()
-                && (is_pure_count || operands.iter().any(is_counter)))
-            .then_some(())?;
-            let truth = [true, false].into_iter().find(|&truth| {
-                analysis.proves(
-                    if truth { predicate } else { predicate.inverse() },
-                    operands,
-                    block,
-                )
-            })?;
-            Some(Simpler::Constant(Int::from_bool(truth)))
-        }
-        _ if !is_pure_count => None,
         Op::Binary(op @ (BinaryOp::SDiv | BinaryOp::SRem))
             if data.operands.iter().copied().all(is_non_negative) =>
         {

@@ -7,7 +7,7 @@
 
 use chrec_analysis::LoopId;
 use chrec_ir::{BinaryOp, CastOp, Flags, Id, Int, Op, Origin, Position, Type, ValueData, ValueId};
-use chrec_scev::{Analysis, Expr, Variation};
+use chrec_scev::{Analysis, Expr};
 use rustc_hash::FxHashMap;
 
 use crate::loops::emit::Emitter;
@@ -32,13 +32,13 @@ pub(super) fn widen<'db>(
     analysis: Analysis<'db>,
     emitter: &mut Option<Emitter<'db>>,
 ) -> Vec<(LoopId, u32)> {
-    let (flow, body, variations) = (analysis.flow, analysis.body(), analysis.variations());
+    let (flow, body, regular) = (analysis.flow, analysis.body(), analysis.regular_values());
     let is_legal = |width: &u32| body.target().legal_widths.contains(width) && *width <= 64;
     let demand = |value: ValueId| {
         let data = &body[value];
         let Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) = data.op else { return None };
         let (narrow, width) = (data.operands[0], data.ty.int_width().filter(is_legal)?);
-        let id = flow.loop_of(narrow).filter(|_| variations[narrow] == Variation::Phis)?;
+        let id = flow.loop_of(narrow).filter(|_| regular[narrow])?;
         let wanted = Some(analysis.evolution(value).expr)
             .filter(|&wide| analysis.as_affine(wide, id).is_some())?;
         let signed = [op == CastOp::SExt, true]
@@ -85,10 +85,7 @@ impl<'db> Widener<'_, 'db> {
     /// Whether the twin of `value` needs no extension of anything that changes with it.
     fn can_mirror(&self, value: ValueId, signed: bool, may_add_phi: bool, depth: u32) -> bool {
         let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
-        let Some(id) = analysis
-            .flow
-            .loop_of(value)
-            .filter(|_| analysis.variations()[value] == Variation::Phis)
+        let Some(id) = analysis.flow.loop_of(value).filter(|_| analysis.regular_values()[value])
         else {
             return false;
         };

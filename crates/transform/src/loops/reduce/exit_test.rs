@@ -63,11 +63,9 @@ pub(super) fn plan<'db>(
     let exit = analysis.trip_count(id).exits.iter().find(|exit| exit.block == block)?;
     let count = exit.exact.ok()?;
 
-    let mut results = closed_forms(analysis, id);
-    results.retain(|result| {
-        result.is_within(options.expansion_budget)
-            && is_in(old, &needed_from(&mut [result.value].into_iter()))
-    });
+    let mut results =
+        closed_forms(analysis, id, |result| is_in(old, &needed_from(&mut [result].into_iter())));
+    results.retain(|result| result.is_within(options.expansion_budget));
     let leaving = flow.loops[id]
         .exits
         .iter()

@@ -94,6 +94,10 @@ pub(super) fn plan<'db>(
             return Err("it makes a call, which costs more than the loop around it".into());
         }
         _ if flow.loops[id].exits.len() > MAX_EXITS => return Err("it has too many exits".into()),
+        // The other exits stay in every copy, so there is less to gain.
+        _ if flow.loops[id].exits.len() > 1 => {
+            (options.unroll_budget / 2 / size_of(1)).min(options.max_unroll_count)
+        }
         _ => (options.unroll_budget / size_of(1)).min(options.max_unroll_count),
     };
     if !matches!(hint, UnrollHint::Count(_)) {
