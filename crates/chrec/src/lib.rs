@@ -40,3 +40,7 @@ pub use remarks::Remark;
 pub use revisions::{PassStatistics, Revision};
 pub use session::Session;
 pub use snapshot::{Cancelled, Snapshot};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct Manual;
