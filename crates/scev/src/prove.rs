@@ -40,8 +40,15 @@ impl<'db> Analysis<'db> {
             return false;
         }
         let [left, right] = operands.map(|operand| self.evolution(operand).expr);
-        let [one, other] = [(operands[0], left), (operands[1], right)]
-            .map(|(value, expr)| here.value_range(value).intersect(here.range(expr)));
+        let [one, other] = [(operands[0], left), (operands[1], right)].map(|(value, expr)| {
+            let is_own_view =
+                self.flow.loop_of(value).is_none_or(|id| Some(id) == here.scope.within);
+            if is_own_view {
+                here.value_range(value)
+            } else {
+                here.value_range(value).intersect(here.range(expr))
+            }
+        });
         if one.always(predicate.inverse(), &other) {
             return false;
         }

@@ -144,6 +144,9 @@ impl Range {
 
     /// Keeps what lies on the arc. If nothing does, the value is never computed and any range is true.
     pub(crate) fn limit(mut self, (low, high): (Int, Int)) -> Range {
+        if (high - low).is_all_ones() {
+            return self;
+        }
         let clip = |(least, most): (Int, Int)| {
             let (on_arc, inside) = (
                 |value: Int| value - low <= high - low,
@@ -165,6 +168,9 @@ impl Range {
     pub(crate) fn with_zeros(mut self, zeros: u32) -> Range {
         let width = self.width();
         self.zeros = self.zeros.max(zeros);
+        if self.zeros == 0 && self.unsigned == self.signed {
+            return self;
+        }
         if self.zeros >= width {
             return Range::single(Int::zero(width));
         }

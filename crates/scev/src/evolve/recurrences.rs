@@ -8,7 +8,7 @@ use super::cycles::value_cycles;
 use super::instructions::{Cycle, Evaluator};
 use crate::expr::Operands;
 use crate::fold::inverse;
-use crate::{Analysis, Evolution, Expr, Function, Kind, NoWrap};
+use crate::{Analysis, Evolution, Expr, Function, Kind, NoWrap, Variation};
 
 /// The most operands that a recurrence may have.
 const MAX_OPERANDS: usize = 8;
@@ -26,7 +26,8 @@ struct Equation<'db> {
 impl<'db> Analysis<'db> {
     pub(super) fn solve_phi(self, phi: ValueId, id: LoopId) -> Option<Evolution<'db>> {
         let (body, header) = (self.body(), self.flow.loops[id].header);
-        let (first, carried) = self.start_and_next(phi, id)?;
+        let (first, carried) =
+            self.start_and_next(phi, id).filter(|_| self.variations()[phi] != Variation::Data)?;
         (self.is_in_scope(first, header) && self.is_in_scope(carried, header)).then_some(())?;
         let start = self.evolution(first);
         let mut evaluator = Evaluator { phi: Some(phi), ..Evaluator::new(self) };

@@ -14,7 +14,7 @@ use crate::{Analysis, Kind};
 
 /// How many goals a whole proof may look at, and a side condition on the way to one.
 const FUEL: u32 = 160;
-const BRIEF_FUEL: u32 = 16;
+const BRIEF_FUEL: u32 = 24;
 /// How many facts one line of argument may use.
 const MAX_DEPTH: u32 = 4;
 
@@ -91,7 +91,7 @@ impl<'db> Prover<'db> {
     pub(super) fn prove_briefly(&mut self, goal: &Polynomial<'db>) -> bool {
         let saved = (self.fuel, self.inductions);
         (self.fuel, self.inductions) = (BRIEF_FUEL, 0);
-        let proved = self.search(goal, 1) || self.search(goal, 2);
+        let proved = self.search(goal, 2);
         (self.fuel, self.inductions) = saved;
         proved
     }
@@ -99,7 +99,7 @@ impl<'db> Prover<'db> {
     /// Short proofs first, so that a wrong turn does not use up the fuel.
     fn deepen(&mut self, goal: &Polynomial<'db>) -> bool {
         let inductions = std::mem::take(&mut self.inductions);
-        let direct = self.search(goal, 1) || self.search(goal, 2);
+        let direct = self.search(goal, 2);
         self.inductions = inductions;
         direct || self.search(goal, MAX_DEPTH)
     }
@@ -152,6 +152,7 @@ impl<'db> Prover<'db> {
         let mut terms: SmallVec<[&Monomial<'db>; 4]> = goal.terms.iter().collect();
         terms.sort_by_key(|term| std::cmp::Reverse(term.atoms.iter().map(rank).max()));
         let facts = Arc::clone(&self.facts);
+
         for (position, &term) in terms.iter().enumerate().take(if depth > 2 { 2 } else { 4 }) {
             let mentions = |fact: &&Arc<Polynomial<'db>>| {
                 fact.atoms().any(|atom| term.atoms.iter().any(|own| own.expr == atom.expr))

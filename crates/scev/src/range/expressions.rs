@@ -1,7 +1,7 @@
 //! The range of an expression, from those of its operands.
 
 use chrec_analysis::LoopId;
-use chrec_ir::{Int, ValueId};
+use chrec_ir::{Int, Op, ValueId};
 use salsa::Database;
 use smallvec::SmallVec;
 
@@ -20,6 +20,10 @@ impl<'db> Analysis<'db> {
     pub fn range(self, expr: Expr<'db>) -> Range {
         match self.kind(expr) {
             Kind::Constant(value) => Range::single(*value),
+            // What is only stated costs less to read than to remember.
+            &Kind::Unknown(value) if matches!(self.body()[value].op, Op::Parameter | Op::Load) => {
+                self.guarded(expr, self.stated_range(value))
+            }
             _ => range(self.db, self.scope, expr),
         }
     }

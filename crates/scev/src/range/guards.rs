@@ -3,6 +3,7 @@
 use chrec_analysis::{Condition, LoopId, Operand};
 use chrec_ir::{Int, Predicate};
 use salsa::Database;
+use smallvec::SmallVec;
 
 use crate::analysis::{Scope, with_stack};
 use crate::{Analysis, Expr, Function, Range};
@@ -56,7 +57,9 @@ impl<'db> Analysis<'db> {
     fn bounded(self, expr: Expr<'db>, mut range: Range, bounds: &[Bound<'db>]) -> Range {
         let stem = self.node(expr).stem;
         // Twice, since ruling out one value helps only once it has become an end of the range.
-        for bound in bounds.iter().chain(bounds).filter(|bound| bound.stem == stem) {
+        let relevant: SmallVec<[&Bound<'db>; 4]> =
+            bounds.iter().filter(|bound| bound.stem == stem).collect();
+        for bound in relevant.iter().chain(relevant.iter().filter(|_| relevant.len() > 1)) {
             if let Some(offset) = self.constant_difference(expr, bound.expr) {
                 range = range
                     .limit((bound.low + offset, bound.high + offset))

@@ -7,7 +7,7 @@ use chrec_analysis::LoopId;
 use chrec_ir::{BinaryOp, CastOp, Flags, Int, Intrinsic, Op, ValueId};
 
 use super::expressions::{after_steps, one_sided};
-use crate::{Analysis, Function, NoWrap, Range};
+use crate::{Analysis, Function, NoWrap, Range, Variation};
 
 /// How many instructions deep the basic level reads.
 const BASIC_DEPTH: u32 = 3;
@@ -17,7 +17,7 @@ const MAX_STEP_DEPTH: u32 = 5;
 
 impl Analysis<'_> {
     pub(super) fn range_of_unknown(self, value: ValueId) -> Range {
-        match self.lower() {
+        match self.lower().filter(|_| self.variations()[value] != Variation::Data) {
             Some(lower) => self.read(value, &|operand| {
                 lower.within(self.flow.loop_of(value)).value_range(operand)
             }),
@@ -44,7 +44,13 @@ impl Analysis<'_> {
     pub fn stated_range(self, value: ValueId) -> Range {
         let data = &self.body()[value];
         let width = self.width_of(&data.ty).expect("only integers and pointers have ranges");
-        let mut range = self.body().as_int(value).map_or(Range::full(width), Range::single);
+        if let Some(constant) = self.body().as_int(value) {
+            return Range::single(constant);
+        }
+        let mut range = Range::full(width);
+        if data.notes.is_none() && data.align.is_none() && !data.flags.contains(Flags::NONNULL) {
+            return range;
+        }
         if let Some(arc) = data.range() {
             range = range.limit(arc);
         }

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use chrec_analysis::LoopId;
-use chrec_ir::{BlockId, Effects, Origin, ValueId};
+use chrec_ir::{BlockId, Effects, ExitKind, Op, Origin, ValueId};
 use chrec_scev::{Analysis, Expansion, Request, Variation};
 
 use super::emit::Emitter;
@@ -42,7 +42,13 @@ pub(super) fn worthwhile<'db>(
             |_| false,
         )
     });
-    let mut all = closed_forms(analysis, id, |_| true);
+    // A failed check runs once at most, so what only it is told is not worth any work in advance.
+    let mut all = closed_forms(analysis, id, |exit, _| {
+        !matches!(
+            body[body.terminator(exit)].op,
+            Op::Exit(_, ExitKind::Unreachable | ExitKind::Unwind)
+        )
+    });
     let is_idle = LazyCell::new(|| {
         let results = flow.loops[id].exits.iter().flat_map(|&(from, to)| {
             body.phis(to).filter_map(move |phi| body[phi].incoming_from(from))
@@ -65,11 +71,11 @@ pub(super) fn worthwhile<'db>(
     all
 }
 
-/// The closed forms of the wanted values, whatever they cost.
+/// The closed forms of the values that are wanted in each exit block, whatever they cost.
 pub(super) fn closed_forms<'db>(
     analysis: Analysis<'db>,
     id: LoopId,
-    is_wanted: impl Fn(ValueId) -> bool,
+    is_wanted: impl Fn(BlockId, ValueId) -> bool,
 ) -> Vec<ExitValue<'db>> {
     let (flow, body) = (analysis.flow, analysis.body());
     let (analysis, mut found) = (analysis.within(id), Vec::new());
@@ -82,9 +88,9 @@ pub(super) fn closed_forms<'db>(
         let closed_form = |phi: ValueId| {
             let value =
                 body[phi].incoming_from(from).filter(|&value| flow.loop_of(value) == Some(id))?;
-            analysis
-                .width_of(&body[value].ty)
-                .filter(|_| analysis.variations()[value] != Variation::Data && is_wanted(value))?;
+            analysis.width_of(&body[value].ty).filter(|_| {
+                analysis.variations()[value] != Variation::Data && is_wanted(to, value)
+            })?;
             let is_counted = || {
                 analysis
                     .trip_count(id)
@@ -92,7 +98,9 @@ pub(super) fn closed_forms<'db>(
                     .iter()
                     .any(|exit| exit.block == from && exit.exact.is_ok())
             };
-            (analysis.variations()[value] == Variation::None || is_counted()).then_some(())?;
+            (analysis.variations()[value] == Variation::None
+                || analysis.regular_values()[value] && is_counted())
+            .then_some(())?;
             let evolution = analysis.evolution(value);
             evolution.base.is_none_or(|base| !flow.is_inside(base, id)).then_some(())?;
             let mut request = Request { base: evolution.base, ..Request::new(evolution.expr, id) };

@@ -64,7 +64,7 @@ pub(super) fn plan<'db>(
     let count = exit.exact.ok()?;
 
     let mut results =
-        closed_forms(analysis, id, |result| is_in(old, &needed_from(&mut [result].into_iter())));
+        closed_forms(analysis, id, |_, result| is_in(old, &needed_from(&mut [result].into_iter())));
     results.retain(|result| result.is_within(options.expansion_budget));
     let leaving = flow.loops[id]
         .exits

@@ -13,7 +13,7 @@ const MAX_HINTED_SIZE: u32 = 1 << 14;
 /// A comparison, a branch and an increment are what each copy saves.
 const OVERHEAD: u32 = 3;
 /// How many exits a loop may have to be unrolled without a hint.
-const MAX_EXITS: usize = 4;
+const MAX_EXITS: usize = 2;
 
 pub(super) enum Plan<'db> {
     /// This many copies, and no loop.
