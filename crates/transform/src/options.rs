@@ -33,7 +33,7 @@ impl Default for Options {
         Options {
             full_unroll_budget: 200,
             unroll_budget: 100,
-            max_unroll_count: 4,
+            max_unroll_count: 8,
             forced_unroll_count: None,
             peel_budget: 150,
             max_peel_count: 7,

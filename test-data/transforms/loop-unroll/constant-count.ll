@@ -1,4 +1,5 @@
 ; passes: loop-unroll
+; options: max_unroll_count=4
 ; count: 4 mul
 ; count: 1 icmp
 ; 102 iterations end in the second of four copies, which alone keeps its test.

@@ -1,4 +1,5 @@
 ; passes: loop-unroll
+; options: max_unroll_count=2
 ; count: 1 udiv
 ; remark: with a remainder loop
 ; The division does not feed the loop, whose bound is on the left of its test.

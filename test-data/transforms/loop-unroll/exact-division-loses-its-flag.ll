@@ -1,4 +1,5 @@
 ; passes: loop-unroll
+; options: max_unroll_count=2
 ; count: 1 udiv
 ; count: 0 exact
 ; The quotient is poison for most n, so reusing it drops `exact`.

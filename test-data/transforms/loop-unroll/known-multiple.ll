@@ -1,4 +1,5 @@
 ; passes: loop-unroll
+; options: max_unroll_count=4
 ; count: 1 icmp
 ; no-remark: remainder
 ; The trip count is a multiple of four, so no remainder is needed.

@@ -1,4 +1,5 @@
 ; passes: loop-unroll
+; options: max_unroll_count=4
 ; count: 2 !prof
 ; The main loop goes round a quarter as often.
 define i32 @f(i32 %n, i32 %seed) {

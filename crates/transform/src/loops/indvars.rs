@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::emit::Emitter;
 use super::exit_values;
+use super::reduce::replace_exit_test;
 use crate::progress::Progress;
 pub(super) use known::simplifications;
 
@@ -27,19 +28,23 @@ pub(crate) fn simplify_induction(progress: &mut Progress<'_>) {
         }
     }
     let (analysis, flow) = (progress.analysis(), progress.flow());
-    let mut editor = None;
+    let mut emitter = None;
     for id in flow.loops.ids() {
         let merges = congruent::merges(analysis, id);
         if !merges.is_empty() {
-            let editor = editor.get_or_insert_with(|| progress.editor());
+            let editor = &mut emitter.get_or_insert_with(|| Emitter::new(flow)).editor;
             merges.iter().for_each(|merge| merge.apply(editor));
             progress
                 .changed(id, format!("merged {} into another", counted(merges.len(), "counter")));
-        } else if !changed.contains(&first_header(progress, id)) {
+            continue;
+        }
+        let moved =
+            flow.loops.is_leaf(id) && replace_exit_test(progress, &mut emitter, id).is_some();
+        if !moved && !changed.contains(&first_header(progress, id)) {
             progress.declined(id, "it has nothing to widen, merge, fold or compute in advance");
         }
     }
-    editor.into_iter().for_each(|editor| progress.commit_tidy(editor));
+    emitter.into_iter().for_each(|emitter| progress.commit_tidy(emitter.editor));
 }
 
 /// The loop's header as it was when the pass began.

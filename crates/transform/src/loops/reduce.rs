@@ -5,7 +5,9 @@
 
 mod exit_test;
 mod groups;
+mod idle;
 
+use chrec_analysis::LoopId;
 use chrec_ir::{Origin, Position, UnrollStage, ValueId};
 use chrec_scev::Analysis;
 
@@ -29,13 +31,13 @@ pub(crate) fn reduce(progress: &mut Progress<'_>) {
         }
         let (analysis, shape) = (progress.analysis().within(id), Shape::of(flow, id));
         let groups = groups::plan(analysis, shape, progress.options);
-        let test = exit_test::plan(analysis, shape, &groups, progress.options);
+        let retirement = idle::plan(analysis, shape, &groups, progress.options, |_| true);
         let replaced: usize = groups
             .iter()
             .filter(|group| group.form != Form::Kept)
             .map(|group| group.members.len())
             .sum();
-        if replaced == 0 && test.is_none() {
+        if replaced == 0 && retirement.is_none() {
             progress.declined(id, "it has no address, product or counter that could be cheaper");
             continue;
         }
@@ -45,12 +47,34 @@ pub(crate) fn reduce(progress: &mut Progress<'_>) {
         if replaced > 0 {
             progress.changed(id, format!("replaced {} by steps", counted(replaced, "value")));
         }
-        if let Some(test) = test {
-            test.apply(emitter, shape, &counters);
-            progress.changed(id, "moved the exit test to another counter");
+        if let Some(retirement) = retirement {
+            retirement.apply(emitter, shape, &counters);
+            progress.changed(id, retirement.to_string());
         }
     }
     emitter.into_iter().for_each(|emitter| progress.commit_tidy(emitter.editor));
+}
+
+/// Moves an exit test to another counter if that lets one go, and changes nothing else. Only an
+/// index that steps by one takes it, so that later passes find the count as easily as before.
+pub(super) fn replace_exit_test<'db>(
+    progress: &mut Progress<'db>,
+    emitter: &mut Option<Emitter<'db>>,
+    id: LoopId,
+) -> Option<()> {
+    let (analysis, shape) = (progress.analysis().within(id), Shape::of(progress.flow(), id));
+    let counters = groups::counters(analysis, shape);
+    let is_index = |group: &Group<'db>| {
+        let step =
+            analysis.as_affine(group.expr, id).and_then(|(_, step)| analysis.as_constant(step));
+        step.is_some_and(|step| step.width() >= 32 && (step.is_one() || step.is_all_ones()))
+    };
+    let retirement = idle::plan(analysis, shape, &counters, progress.options, is_index)
+        .filter(|plan| plan.moves_test())?;
+    let phis: Vec<ValueId> = counters.iter().map(|group| group.members[0].0).collect();
+    retirement.apply(emitter.get_or_insert_with(|| Emitter::new(analysis.flow)), shape, &phis);
+    progress.changed(id, retirement.to_string());
+    Some(())
 }
 
 /// Rewrites the group's members, and gives the phi that they now rest on.

@@ -1,7 +1,6 @@
 //! `loop-unroll`: completely, by a factor, or by a factor with a remainder loop.
 
 mod plan;
-mod runtime;
 
 use chrec_analysis::LoopId;
 use chrec_ir::{BlockId, Editor, LoopHints, UnrollHint, UnrollStage};

@@ -8,7 +8,7 @@
 //! - Beyond the registers that there are, a stream stays as it is.
 
 use chrec_ir::{BinaryOp, CastOp, Int, Op, ValueId};
-use chrec_scev::{Analysis, Expansion, Expr, Request, Variation};
+use chrec_scev::{Analysis, Evolution, Expansion, Expr, Request, Variation};
 use rustc_hash::FxHashSet;
 
 use crate::Options;
@@ -89,6 +89,24 @@ pub(super) fn plan<'db>(
     }
     groups.retain(|group| group.form != Form::Kept || group.phis > 0);
     groups
+}
+
+/// Each header phi that is a recurrence, as a group that stays as it is.
+pub(super) fn counters<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Group<'db>> {
+    let counter = |phi: ValueId| {
+        let Evolution { expr, base, .. } =
+            analysis.regular_values()[phi].then(|| analysis.evolution(phi))?;
+        let members = vec![(phi, Int::zero(analysis.width(expr)))];
+        analysis.as_affine(expr, shape.id).map(|_| Group {
+            members,
+            expr,
+            base,
+            form: Form::Kept,
+            phis: 1,
+            is_costly: false,
+        })
+    };
+    analysis.body().phis(shape.header).filter_map(counter).take(MAX_GROUPS).collect()
 }
 
 fn gather<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Group<'db>> {

@@ -1,10 +1,11 @@
 //! Decides whether and how a loop is unrolled.
 
-use chrec_ir::{Effects, FunctionAttributes, UnrollHint};
+use chrec_ir::{Effects, FunctionAttributes, UnrollHint, UnrollStage};
 use chrec_scev::{Analysis, Request};
 
-use super::runtime::Runtime;
+use super::marked;
 use crate::Options;
+use crate::loops::main_loop::MainLoop;
 use crate::loops::shape::{Contents, Shape};
 use crate::progress::Declined;
 
@@ -20,7 +21,7 @@ pub(super) enum Plan<'db> {
     Full(u32),
     /// This many copies inside the loop.
     Partial(u32),
-    Runtime(Runtime<'db>),
+    Runtime(MainLoop<'db>),
 }
 
 pub(super) fn plan<'db>(
@@ -90,6 +91,7 @@ pub(super) fn plan<'db>(
         UnrollHint::Count(count) => count,
         UnrollHint::Enable => (MAX_HINTED_SIZE / size_of(1)).min(options.max_unroll_count.max(2)),
         _ if is_small => return Err("the function is optsize".into()),
+        _ if options.max_unroll_count < 2 => return Err("the greatest unroll count is one".into()),
         _ if contents.calls => {
             return Err("it makes a call, which costs more than the loop around it".into());
         }
@@ -98,7 +100,10 @@ pub(super) fn plan<'db>(
         _ if flow.loops[id].exits.len() > 1 => {
             (options.unroll_budget / 2 / size_of(1)).min(options.max_unroll_count)
         }
-        _ => (options.unroll_budget / size_of(1)).min(options.max_unroll_count),
+        // Past four copies only the smallest bodies still gain.
+        _ => (options.unroll_budget / size_of(1))
+            .min((options.unroll_budget / 2 / size_of(1)).max(4))
+            .min(options.max_unroll_count),
     };
     if !matches!(hint, UnrollHint::Count(_)) {
         factor = 1 << factor.min(trips.map_or(u32::MAX, |trips| trips / 2)).max(1).ilog2();
@@ -131,9 +136,11 @@ pub(super) fn plan<'db>(
                 .map_or("no branch decides its count".into(), Declined::uncounted))
         };
     };
-    if analysis.as_constant(count).is_some()
-        || analysis.trip_multiple(id, count).is_multiple_of(factor.into())
-    {
+    let multiple = analysis.trip_multiple(id, count);
+    if !is_forced && factor > 4 && multiple % 8 == 4 {
+        factor = 4;
+    }
+    if analysis.as_constant(count).is_some() || multiple.is_multiple_of(factor.into()) {
         return Ok(Plan::Partial(factor));
     }
     let runtime = || {
@@ -151,7 +158,19 @@ pub(super) fn plan<'db>(
                 Err("its trip count needs a division that the function does not hold")
             }
             Ok(count) if count.cost <= options.expansion_budget || is_forced => {
-                Ok(Runtime { factor, block, count, width })
+                // The count is of back edges, and a round that ends at the latch's test need not take its last.
+                let spare = factor - u32::from(block == shape.latch);
+                let hints = [UnrollStage::Unrolled, UnrollStage::Remainder]
+                    .map(|stage| Some(marked(hints, stage)));
+                Ok(MainLoop {
+                    factor,
+                    untested: vec![block],
+                    count,
+                    width,
+                    spare,
+                    role: "unrolled",
+                    hints,
+                })
             }
             _ => Err("its trip count is too costly to compute"),
         }
