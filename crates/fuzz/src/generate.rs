@@ -5,6 +5,7 @@
 
 mod counters;
 mod expressions;
+mod hazards;
 mod loops;
 mod memory;
 mod statements;
@@ -29,6 +30,7 @@ struct Taste {
     memory: u32,
     effects: u32,
     control: u32,
+    hazards: u32,
     allocas: u32,
 }
 
@@ -48,6 +50,8 @@ struct Generator {
     current: Label,
     /// The variables that may be read, oldest first.
     scope: Vec<VariableId>,
+    /// The integers that no loop changes.
+    inputs: Vec<VariableId>,
     /// Those that statements assign again and again.
     accumulators: Vec<VariableId>,
     enclosing: Vec<Enclosing>,
@@ -67,6 +71,7 @@ impl Generator {
             memory: pick(&[0, 0, 15, 40]),
             effects: pick(&[0, 0, 8, 20]),
             control: pick(&[0, 10, 30]),
+            hazards: pick(&[0, 15, 35]),
             allocas: pick(&[0, 0, 0, 0, 40, 100]),
         };
         let mut widths = vec![pick(&[8, 8, 8, 32, 32, 32, 32, 64, 64, 16, 3, 4, 5, 7, 13, 33])];
@@ -76,7 +81,7 @@ impl Generator {
         let loops_left = pick(&[1, 1, 1, 2, 2, 3, 4]);
         let mut sketch = Sketch::default();
         let current = sketch.blocks.push(Block::default());
-        let (scope, accumulators, enclosing, records) = Default::default();
+        let (scope, inputs, accumulators, enclosing, records) = Default::default();
         Generator {
             rng,
             sketch,
@@ -84,6 +89,7 @@ impl Generator {
             widths,
             current,
             scope,
+            inputs,
             accumulators,
             enclosing,
             records,
@@ -102,6 +108,10 @@ impl Generator {
             let width = if position == 0 { self.widths[0] } else { self.width() };
             let attributes = self.pick(&["", "", " noundef"]);
             self.parameter(Type::Int(width), attributes);
+        }
+        self.inputs = self.scope.clone();
+        if self.chance(self.taste.hazards) {
+            self.fragile_input();
         }
         self.objects();
         for _ in 0..self.rng.u32(0..=3) {

@@ -60,7 +60,7 @@ pub fn edge_case_arguments(body: &Body, seed: u64) -> impl Iterator<Item = Vec<A
         let mut arguments: Vec<Argument> = Vec::new();
         for (position, parameter) in body.parameters().enumerate() {
             let data = &body[parameter];
-            let may_be_poison = !only_small && !data.flags.contains(Flags::NOUNDEF);
+            let may_be_poison = round > 0 && !data.flags.contains(Flags::NOUNDEF);
             arguments.push(match *data.ty.scalar() {
                 _ if may_be_poison && below(24) == 0 => Argument::Poison,
                 Type::Pointer(_) => {

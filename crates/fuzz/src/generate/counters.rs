@@ -207,10 +207,20 @@ impl Generator {
                             Step::Binary(op, Operand::Int(self.wrapped(width, size))),
                         )
                     }
-                    (2, ..) if self.taste.memory > 0 => (
+                    (3, ..) => {
+                        // It wraps after a few iterations.
+                        let end = Int::greatest(width, self.chance(50)).signed();
+                        let start = self.rng.i128(0..6);
+                        (
+                            Type::Int(width),
+                            Operand::Int(self.wrapped(width, end - start)),
+                            Step::Binary("add", Operand::Int(1)),
+                        )
+                    }
+                    (2 | 4, ..) if self.taste.memory > 0 => (
                         Type::Pointer,
                         self.object(),
-                        Step::Elements("i32", self.pick(&[1, 1, 2, -1])),
+                        Step::Elements("i32", self.pick(&[1, 1, 2, -1, 300])),
                     ),
                     _ => (
                         Type::Int(width),

@@ -64,11 +64,8 @@ impl Generator {
     }
 
     pub(super) fn argument(&mut self, width: u32) -> Operand {
-        let parameters = self.sketch.parameters.iter().map(|&(variable, _)| variable);
-        let integers: Vec<_> =
-            parameters.filter(|&variable| self.type_of(variable) != Type::Pointer).collect();
-        let parameter = self.pick(&integers);
-        self.read_as(Some(parameter), width)
+        let input = self.rng.choice(&self.inputs).copied();
+        self.read_as(input, width)
     }
 
     /// A value that no loop changes.

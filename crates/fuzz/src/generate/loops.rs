@@ -35,6 +35,9 @@ impl Generator {
             _ => self.linear_counter(),
         };
         let companions = self.companions(counter);
+        while self.chance(self.taste.hazards) {
+            self.decoy(counter);
+        }
         let tests_first = self.chance(if self.taste.allocas > 0 { 75 } else { 30 });
         if !tests_first && self.chance(65) {
             self.test(counter, Operand::Variable(counter.variable), after, None);
@@ -53,9 +56,7 @@ impl Generator {
             self.some(0, 1, Self::statement);
             self.test(counter, Operand::Variable(counter.variable), exit, None);
         }
-        self.some(0, 3, Self::statement);
-        self.maybe_inner_loop(50);
-        self.some(0, 2, Self::statement);
+        self.body(counter, &companions, exit);
         self.enter_latch(latch);
         self.close_loop(counter, &companions, tests_first, header, exit);
         self.enclosing.pop();
@@ -74,6 +75,37 @@ impl Generator {
                 self.report_variable(variable);
             }
         }
+    }
+
+    fn body(&mut self, counter: Counter, companions: &[(VariableId, Step)], exit: Label) {
+        if self.chance(self.taste.hazards / 2) {
+            self.guarded_hazard(exit);
+        }
+        // With little else in the loop, the counter may be needed only for the test.
+        let statements = if self.chance(25) { 0 } else { 3 };
+        self.some(0, statements, Self::statement);
+        for &(variable, _) in companions {
+            match self.type_of(variable) {
+                _ if self.chance(60) => {}
+                Type::Pointer => self.store_sometimes(Operand::Variable(variable)),
+                _ => self.report_variable(variable),
+            }
+        }
+        if self.chance(self.taste.hazards) {
+            self.second_exit(counter.variable, exit);
+        }
+        self.maybe_inner_loop(50);
+        self.some(0, statements.min(2), Self::statement);
+    }
+
+    fn store_sometimes(&mut self, address: Operand) {
+        let join = self.label();
+        if self.chance(60) {
+            let input = self.argument(1);
+            self.leave(input, false, join);
+        }
+        self.effect("store i8 1, ptr $", &[address]);
+        self.enter(join);
     }
 
     /// Stays in the current block if nothing else leads to the latch, so that some loops are one block.
@@ -101,9 +133,15 @@ impl Generator {
             .variables
             .push(Variable { in_memory: false, ..self.sketch.variables[counter.variable] });
         self.assign(old, Operand::Variable(counter.variable));
-        for &(variable, step) in companions.iter().chain([&(counter.variable, counter.step)]) {
-            self.advance(variable, step, counter.bound, exit);
+        for &(variable, step) in companions {
+            let advance = |this: &mut Self| this.advance(variable, step, counter.bound, exit);
+            if self.chance(self.taste.hazards * 2) {
+                self.with_flags(advance)
+            } else {
+                advance(self)
+            }
         }
+        self.advance(counter.variable, counter.step, counter.bound, exit);
         if self.chance(self.taste.control / 3) {
             let condition = self.rare_condition();
             self.leave(condition, true, header);

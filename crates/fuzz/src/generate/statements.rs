@@ -76,7 +76,7 @@ impl Generator {
             }
             6 | 7 => {
                 let condition = self.rare_condition();
-                self.effect("call void @leave_if(i1 $)", &[condition]);
+                self.leave_if(condition);
             }
             _ => {
                 let callee = self.pick(&["tick", "peek"]);

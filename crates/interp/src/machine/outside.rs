@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use chrec_ir::{Call, Effects, Flags, Id, Int, Op, Type, ValueData, ValueId};
 
-use super::Machine;
+use super::{Frame, Machine};
 use crate::arguments::mix;
 use crate::memory::Byte;
 use crate::observation::Snapshot;
@@ -30,10 +30,20 @@ impl Machine<'_> {
             return unsupported(format!("{name}, which is not defined"));
         };
         let effects = call.effects;
+        let next = || &self.body()[ValueId::at(self.frame().at.index() + 1)];
+        let ends_run = effects.intersects(Effects::MAY_STOP)
+            && data.targets.is_empty()
+            && next().op == Op::Unreachable;
         // A call without effects may be moved or dropped, so its answer cannot depend on when it runs.
         let answer = if effects.intersects(Effects::OBSERVABLE) {
             let answer = mix((name, events.len()));
-            let reads = effects.contains(Effects::READS | Effects::ANY_MEMORY);
+            // If it unwinds out of the run, whoever catches that can read the memory.
+            let may_unwind = |frame: &Frame<'_>| {
+                frame.function.body[frame.at].effects().contains(Effects::MAY_UNWIND)
+            };
+            let may_copy = events.len() < MAX_SNAPSHOTS;
+            let reads = may_copy && effects.contains(Effects::READS | Effects::ANY_MEMORY)
+                || ends_run && self.frames.iter().all(may_unwind);
             self.record(name, data.arguments().iter().copied(), reads)?;
             answer
         } else {
@@ -44,11 +54,7 @@ impl Machine<'_> {
                 .map(|scalar| self.depend_on(scalar).bits);
             mix((name, numbers.collect::<Vec<_>>()))
         };
-        let next = &self.body()[ValueId::at(self.frame().at.index() + 1)];
-        if effects.intersects(Effects::MAY_STOP)
-            && next.op == Op::Unreachable
-            && data.targets.is_empty()
-        {
+        if ends_run {
             return Err(Stop::Aborted);
         }
         if effects.contains(Effects::WRITES) {
@@ -65,12 +71,13 @@ impl Machine<'_> {
         arguments: impl Iterator<Item = ValueId>,
         with_memory: bool,
     ) -> Step<()> {
-        let Some(events) = &self.events else { return Ok(()) };
+        if self.events.is_none() {
+            return Ok(());
+        }
         let typed =
             |value: ValueId| Ok((self.body()[value].ty.clone(), self.value(value)?.clone()));
         let arguments = arguments.map(typed).collect::<Step<_>>()?;
-        let memory =
-            if with_memory && events.len() < MAX_SNAPSHOTS { self.snapshot() } else { Vec::new() };
+        let memory = if with_memory { self.snapshot() } else { Vec::new() };
         self.events.get_or_insert_default().push(Event {
             name: name.to_owned(),
             arguments,
