@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use chrec_analysis::{Condition, Junction, LoopId, Operand, negated};
-use chrec_ir::{BinaryOp, BlockId, Flags, Int, Op, Predicate, ValueId};
+use chrec_ir::{BinaryOp, BlockId, Flags, Int, Op, Predicate, Type, ValueId};
 
 use super::{ExitCount, Reason, Unknown};
 use crate::{Analysis, Evolution, Expr, Kind, NoWrap, Variation};
@@ -212,6 +212,10 @@ impl<'db> Solver<'db> {
             here.junction(junction, stay, depth - 1)
         } else if let Some(inner) = negated(body, value).filter(|_| transparent) {
             return self.condition(inner, !stay, depth - 1);
+        } else if let Some((inner, same)) =
+            transparent.then(|| self.wrapped_condition(value)).flatten()
+        {
+            return self.condition(inner, stay == same, depth - 1);
         } else if let (&Op::Compare(predicate), true) = (&data.op, transparent) {
             let predicate = if stay { predicate } else { predicate.inverse() };
             let solve = |predicate| {
@@ -237,6 +241,21 @@ impl<'db> Solver<'db> {
         }
         here.simulate(value, stay)
             .map_or(limit, |count| self.exactly(analysis.number(32, count.into())))
+    }
+
+    /// The `i1` behind `zext(c) != 0`, as C and `llvm.expect` write a test, and whether the
+    /// comparison is true when that is.
+    fn wrapped_condition(&self, value: ValueId) -> Option<(ValueId, bool)> {
+        let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
+        let Op::Compare(predicate @ (Predicate::Eq | Predicate::Ne)) = data.op else { return None };
+        analysis.body().as_int(data.operands[1]).filter(|right| right.is_zero())?;
+        let (inner, _) = analysis.as_extension(analysis.evolution(data.operands[0]).expr)?;
+        match *analysis.kind(inner) {
+            Kind::Unknown(inner) if analysis.body()[inner].ty == Type::BOOL => {
+                Some((inner, predicate == Predicate::Ne))
+            }
+            _ => None,
+        }
     }
 
     fn junction(
