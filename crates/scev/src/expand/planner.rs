@@ -1,15 +1,17 @@
 //! Builds a plan: at each node it tries what exists, and otherwise emits.
 
+mod functions;
+mod reuse;
+
 use std::cell::OnceCell;
 
 use chrec_analysis::LoopId;
 use chrec_ir::{BinaryOp, CastOp, Int, Predicate, Table, Type, ValueId};
 use rustc_hash::FxHashMap;
 
-use super::candidates::{Candidate, available_values};
 use super::poison::Allowance;
 use super::{Expansion, Request, Step, StepId, TooCostly};
-use crate::{Analysis, Expr, Function, Kind, Term};
+use crate::{Analysis, Expr, Kind, Term};
 
 const MAX_STEPS: usize = 512;
 
@@ -188,130 +190,6 @@ impl<'db> Planner<'_, 'db> {
             .ok_or(TooCostly::NoInstructions)
     }
 
-    fn candidates(
-        &self,
-        base: Option<ValueId>,
-        place: Place,
-    ) -> impl Iterator<Item = &'db Candidate<'db>> + use<'db> {
-        let Request { before, is_literal, .. } = *self.request;
-        let all = if is_literal {
-            &[]
-        } else {
-            available_values(self.analysis.db, self.analysis.scope.code, before)
-        };
-        all.iter().filter(move |candidate| {
-            candidate.evolution.base == base && candidate.depth <= place.depth
-        })
-    }
-
-    /// Takes the best of `options` that is safe: one that needs no flags dropped if there is one.
-    fn pick<T>(
-        &mut self,
-        options: impl Iterator<Item = (ValueId, T)>,
-        place: Place,
-    ) -> Option<(StepId, T)> {
-        let mut best: Option<(ValueId, T, Vec<ValueId>, bool)> = None;
-        for (value, extra) in options {
-            let Some((drops, never_poison)) = self.allowance().price(value, place.in_step) else {
-                continue;
-            };
-            let is_clean = drops.is_empty();
-            if is_clean || best.is_none() {
-                best = Some((value, extra, drops, never_poison));
-            }
-            if is_clean {
-                break;
-            }
-        }
-        let (value, extra, drops, never_poison) = best?;
-        self.drops.extend(drops);
-        Some((self.existing(value, never_poison), extra))
-    }
-
-    /// A value that is `expr`, or else one that is a constant away from it.
-    fn reuse(&mut self, expr: Expr<'db>, base: Option<ValueId>, place: Place) -> Option<StepId> {
-        let (analysis, node) = (self.analysis, self.analysis.node(expr));
-        (node.depth <= place.depth).then_some(())?;
-        let same =
-            self.candidates(base, place).filter(|candidate| candidate.evolution.expr == expr);
-        if let Some((step, ())) = self.pick(same.map(|candidate| (candidate.value, ())), place) {
-            return Some(step);
-        }
-        // An unknown plus a constant is one instruction in any case.
-        if matches!(&node.kind, Kind::Sum(_, terms) if terms.len() == 1 && terms[0].factor.is_one() && node.height == 1)
-        {
-            return None;
-        }
-        let near = self.candidates(base, place).filter_map(|candidate| {
-            Some((candidate.value, analysis.constant_difference(expr, candidate.evolution.expr)?))
-        });
-        let (step, offset) = self.pick(near, place)?;
-        let offset = self.push(Step::Constant(offset));
-        Some(self.push(if base.is_some() {
-            Step::Offset(step, offset)
-        } else {
-            Step::Binary(BinaryOp::Add, step, offset)
-        }))
-    }
-
-    /// A value of which `expr` holds a multiple, and what is left of `expr` without it.
-    fn reuse_part(
-        &mut self,
-        expr: Expr<'db>,
-        base: Option<ValueId>,
-        place: Place,
-    ) -> Option<(StepId, Int, Expr<'db>)> {
-        let (analysis, node) = (self.analysis, self.analysis.node(expr));
-        let leading = |expr: Expr<'db>| match analysis.kind(expr) {
-            Kind::Recurrence(_, operands) => operands[1],
-            _ => expr,
-        };
-        let terms = |expr: Expr<'db>| match analysis.kind(expr) {
-            Kind::Sum(_, terms) => terms.clone(),
-            Kind::Constant(factor) => {
-                [Term { factor: *factor, expr: analysis.number(node.width, 1) }][..].into()
-            }
-            _ => [Term { factor: Int::one(node.width), expr }][..].into(),
-        };
-        let is_recurrence = |expr: Expr<'db>| matches!(analysis.kind(expr), Kind::Recurrence(..));
-        let own = terms(leading(expr));
-        let mut options: Vec<_> = (self.candidates(base, place))
-            .filter(|candidate| {
-                let other = analysis.node(candidate.evolution.expr);
-                other.width == node.width
-                    && is_recurrence(candidate.evolution.expr) == is_recurrence(expr)
-                    && (other.depth == node.depth || !is_recurrence(expr))
-            })
-            .filter_map(|candidate| {
-                let theirs = terms(leading(candidate.evolution.expr));
-                let ours = own
-                    .iter()
-                    .find(|term| term.expr == theirs[0].expr)
-                    .filter(|_| theirs.len() > 1 || is_recurrence(expr))?;
-                let factor = Int::from_signed(
-                    node.width,
-                    ours.factor.signed().checked_div(theirs[0].factor.signed())?,
-                );
-                let is_inside = |term: &Term<'db>| {
-                    own.contains(&Term { factor: term.factor * factor, ..*term })
-                };
-                (theirs.iter().all(is_inside) && (base.is_none() || factor.is_one()))
-                    .then_some(())?;
-                let rest =
-                    analysis.subtract(expr, analysis.scale(candidate.evolution.expr, factor));
-                let is_simpler = if is_recurrence(expr) {
-                    analysis.node(rest).depth < node.depth
-                } else {
-                    analysis.node(rest).weight < node.weight
-                };
-                is_simpler.then_some((candidate.value, (factor, rest)))
-            })
-            .collect();
-        options.sort_by_key(|(_, (factor, rest))| (analysis.node(*rest).weight, !factor.is_one()));
-        options.retain(|(_, (_, rest))| analysis.node(*rest).weight <= node.weight);
-        self.pick(options.into_iter(), place).map(|(step, (factor, rest))| (step, factor, rest))
-    }
-
     fn emit(&mut self, expr: Expr<'db>, base: Option<ValueId>, place: Place) -> Planned {
         let (analysis, node) = (self.analysis, self.analysis.node(expr));
         let is_polynomial = matches!(node.kind, Kind::Sum(..) | Kind::Recurrence(..));
@@ -424,122 +302,5 @@ impl<'db> Planner<'_, 'db> {
         }
         let total = total.expect("a sum has terms");
         Ok(constant.map_or(total, |constant| self.binary(BinaryOp::Add, total, constant)))
-    }
-
-    fn function(
-        &mut self,
-        function: Function,
-        operands: &[Expr<'db>],
-        width: u32,
-        place: Place,
-    ) -> Planned {
-        let analysis = self.analysis;
-        if function == Function::Power {
-            let bits = analysis
-                .as_constant(operands[0])
-                .and_then(Int::exact_log2)
-                .ok_or(TooCostly::NoInstructions)?;
-            let one = self.constant(width, 1);
-            return self.shift(BinaryOp::Shl, one, operands[1], bits, width, place);
-        }
-        let (first, source_width) =
-            (self.integer(operands[0], place)?, analysis.width(operands[0]));
-        Ok(match function {
-            Function::Truncate => self.resize(first, source_width, width, false),
-            Function::Extend { signed } => self.resize(first, source_width, width, signed),
-            Function::Product | Function::Extreme { .. } => {
-                operands[1..].iter().try_fold(first, |all, &next| {
-                    let next = self.integer(next, place)?;
-                    let Function::Extreme { signed, greatest } = function else {
-                        return Ok(self.push(Step::Binary(BinaryOp::Mul, all, next)));
-                    };
-                    let less = Predicate::less(signed, true);
-                    Ok(self.choose(
-                        if greatest { less.swapped() } else { less },
-                        [next, all, next, all],
-                    ))
-                })?
-            }
-            Function::Divide | Function::Remainder => {
-                self.division(function, first, operands[1], place)?
-            }
-            Function::ShiftRight => {
-                self.shift(BinaryOp::LShr, first, operands[1], 1, width, place)?
-            }
-            Function::BitLength if width <= 64 => {
-                let wide = self.resize(first, width, 64, false);
-                let (all, zeros) = (self.constant(64, 64), self.push(Step::LeadingZeros(wide)));
-                let length = self.push(Step::Binary(BinaryOp::Sub, all, zeros));
-                self.resize(length, 64, width, false)
-            }
-            Function::SquareRoot
-                if width <= 64 && analysis.range(operands[0]).unsigned.1.unsigned() >> 52 == 0 =>
-            {
-                let wide = self.resize(first, width, 64, false);
-                let root = self.push(Step::SquareRoot(wide));
-                let (square, above) = (
-                    self.push(Step::Binary(BinaryOp::Mul, root, root)),
-                    self.binary(BinaryOp::Add, root, Int::one(64)),
-                );
-                let rounded = self.choose(Predicate::Ult, [square, wide, above, root]);
-                self.resize(rounded, 64, width, false)
-            }
-            Function::BitLength | Function::SquareRoot | Function::Power => {
-                return Err(TooCostly::NoInstructions);
-            }
-        })
-    }
-
-    /// Shifts by `amount * scale`, and gives zero where the instruction would give poison.
-    fn shift(
-        &mut self,
-        op: BinaryOp,
-        value: StepId,
-        amount: Expr<'db>,
-        scale: u32,
-        width: u32,
-        place: Place,
-    ) -> Planned {
-        let (amount_width, amount) = (self.analysis.width(amount), self.integer(amount, place)?);
-        let wide = amount_width.max(width).max(8);
-        let amount = self.resize(amount, amount_width, wide, false);
-        let narrow = self.resize(amount, wide, width, false);
-        let bits = self.scaled(narrow, Int::new(width, scale.into()));
-        let (shifted, limit, zero) = (
-            self.push(Step::Binary(op, value, bits)),
-            self.constant(wide, width.div_ceil(scale.max(1)).into()),
-            self.constant(width, 0),
-        );
-        Ok(self.choose(Predicate::Ult, [amount, limit, shifted, zero]))
-    }
-
-    /// A division that cannot trap, wherever it is put and whatever the divisor is.
-    fn division(
-        &mut self,
-        function: Function,
-        dividend: StepId,
-        divisor: Expr<'db>,
-        place: Place,
-    ) -> Planned {
-        let (analysis, width) = (self.analysis, self.analysis.width(divisor));
-        let op = if function == Function::Divide { BinaryOp::UDiv } else { BinaryOp::URem };
-        if let Some(by) = analysis.as_constant(divisor) {
-            if let (Some(bits), BinaryOp::UDiv) = (by.exact_log2(), op) {
-                return Ok(self.binary(BinaryOp::LShr, dividend, Int::new(width, bits.into())));
-            }
-            self.divides = true;
-            return Ok(self.binary(op, dividend, by));
-        }
-        self.divides = true;
-        let raw = self.integer(divisor, place)?;
-        let (by, zero, one) =
-            (self.push(Step::Freeze(raw)), self.constant(width, 0), self.constant(width, 1));
-        let safe = self.choose(Predicate::Eq, [by, zero, one, by]);
-        let result = self.push(Step::Binary(op, dividend, safe));
-        Ok(if op == BinaryOp::URem {
-            self.choose(Predicate::Eq, [by, zero, dividend, result])
-        } else {
-            result
-        })
     }
 }
