@@ -13,11 +13,14 @@ use smallvec::SmallVec;
 
 use super::shape::Shape;
 
+/// An instruction's block, operation, type and operands.
+type Key = (BlockId, Op, Type, SmallVec<[ValueId; 4]>);
+
 /// An editor that does not emit the same instruction twice in one preheader.
 pub(crate) struct Emitter<'a> {
     pub(crate) flow: &'a Flow,
     pub(crate) editor: Editor,
-    emitted: FxHashMap<(BlockId, Op, Type, SmallVec<[ValueId; 4]>), ValueId>,
+    emitted: FxHashMap<Key, ValueId>,
 }
 
 impl<'a> Emitter<'a> {
