@@ -32,7 +32,7 @@ impl Default for Options {
     fn default() -> Self {
         Options {
             full_unroll_budget: 200,
-            unroll_budget: 100,
+            unroll_budget: 128,
             max_unroll_count: 8,
             forced_unroll_count: None,
             peel_budget: 150,
