@@ -60,6 +60,8 @@ enum Mode {
         /// Edit a real module and ask for all of it each time
         #[arg(long)]
         real: bool,
+        #[arg(long, value_name = "LIST", default_value = "loops")]
+        passes: chrec::Pipeline,
     },
 }
 
@@ -71,7 +73,7 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Mode::Replace) => latency::replace(options),
         Some(Mode::Repl) => repl::rate(options),
         Some(Mode::Plot { output }) => latency::plot(options, output),
-        Some(Mode::Memory { edits, real: false }) => memory::generated(*edits),
-        Some(Mode::Memory { edits, real: true }) => memory::real(options, *edits),
+        Some(Mode::Memory { edits, real: false, passes }) => memory::generated(*edits, passes),
+        Some(Mode::Memory { edits, real: true, passes }) => memory::real(options, *edits, passes),
     }
 }

@@ -87,7 +87,7 @@ fn llvm(turns: usize, functions: usize) -> Result<Duration> {
 pub fn replace(options: &Options) -> Result<()> {
     const SIZES: [usize; 2] = [100, 100_000];
     /// LLVM's time for one function is lost in its start-up, so it gets this many.
-    const LLVM_FUNCTIONS: u32 = 500;
+    const LLVM_FUNCTIONS: u32 = 100;
     let mut subjects = [Subject::new(SIZES[0])?, Subject::new(SIZES[1])?];
     let (mut replaced, mut added, mut theirs) = ([vec![], vec![]], [vec![], vec![]], vec![]);
     for _ in 0..options.turns.get() {
@@ -117,7 +117,7 @@ pub fn plot(options: &Options, output: &Path) -> Result<()> {
         ("set_text, then optimize", BLUE, vec![]),
         ("define, then optimize_function", BLACK, vec![]),
     ];
-    for size in [10, 30, 100, 300, 1_000, 3_000, 10_000] {
+    for size in [10, 30, 100, 300, 1_000, 3_000] {
         let mut subject = Subject::new(size)?;
         let times = [
             llvm(options.turns.get(), size)?,
@@ -136,7 +136,7 @@ pub fn plot(options: &Options, output: &Path) -> Result<()> {
         .margin(24)
         .x_label_area_size(44)
         .y_label_area_size(64)
-        .build_cartesian_2d((10.0..10_000.0).log_scale(), (0.05..50_000.0).log_scale())?;
+        .build_cartesian_2d((10.0..3_000.0).log_scale(), (0.05..50_000.0).log_scale())?;
     chart
         .configure_mesh()
         .max_light_lines(0)

@@ -11,10 +11,10 @@ use super::Options;
 use super::modules::{Editor, function, module};
 
 /// Each edit adds a function of a new name, asks for it, and removes the oldest.
-pub fn generated(edits: usize) -> Result<()> {
+pub fn generated(edits: usize, pipeline: &Pipeline) -> Result<()> {
     const FUNCTIONS: usize = 100;
     let mut newest = FUNCTIONS - 1;
-    measure(&module(FUNCTIONS), edits, |session, pipeline| {
+    measure(&module(FUNCTIONS), edits, pipeline, |session| {
         newest += 1;
         let (text, start) = (function(newest, newest), Instant::now());
         session.define(&text)?;
@@ -25,10 +25,10 @@ pub fn generated(edits: usize) -> Result<()> {
 }
 
 /// Each edit changes a constant, and asks for the whole module: a renewal costs the most then.
-pub fn real(options: &Options, edits: usize) -> Result<()> {
+pub fn real(options: &Options, edits: usize, pipeline: &Pipeline) -> Result<()> {
     let text = fs::read_to_string(options.setup.corpus()?.join("images.ssa.ll"))?;
     let mut editor = Editor::new(text.clone());
-    measure(&text, edits, |session, pipeline| {
+    measure(&text, edits, pipeline, |session| {
         let (text, start) = (editor.edit(), Instant::now());
         session.define(text)?;
         session.optimize(pipeline)?;
@@ -39,18 +39,19 @@ pub fn real(options: &Options, edits: usize) -> Result<()> {
 fn measure(
     text: &str,
     edits: usize,
-    mut edit: impl FnMut(&mut Session, &Pipeline) -> Result<Duration>,
+    pipeline: &Pipeline,
+    mut edit: impl FnMut(&mut Session) -> Result<Duration>,
 ) -> Result<()> {
-    let (pipeline, before) = ("loops".parse()?, peak_megabytes()?);
+    let before = peak_megabytes()?;
     let mut session = Session::new(text);
     session.set_jobs(NonZeroUsize::MIN);
-    session.optimize(&pipeline)?;
+    session.optimize(pipeline)?;
     let fresh = peak_megabytes()? - before;
 
     let (mut all, mut plain, mut plain_edits) = (Duration::ZERO, Duration::ZERO, 0);
     for _ in 0..edits {
         let renewals = session.renewals();
-        let time = edit(&mut session, &pipeline)?;
+        let time = edit(&mut session)?;
         all += time;
         if session.renewals() == renewals {
             (plain, plain_edits) = (plain + time, plain_edits + 1);
