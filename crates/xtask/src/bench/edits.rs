@@ -28,7 +28,7 @@ pub fn replay(options: &Options, edits: usize) -> Result<()> {
     for _ in 0..options.turns.get() {
         llvm.push(
             process::measure(&mut command("opt-22", &["-S", "-passes", LLVM_LOOPS, &original]))?
-                .wall,
+                .cpu,
         );
         for (jobs, times) in ["-j1", "-j2"].into_iter().zip(&mut ours) {
             let mut arguments = vec!["replay", "--passes", "loops", "--json", jobs];
@@ -40,7 +40,7 @@ pub fn replay(options: &Options, edits: usize) -> Result<()> {
         }
     }
     let llvm = percentile(llvm, 50);
-    println!("{edits} edits of images.ssa.ll, which takes opt-22 {llvm:.0?}");
+    println!("{edits} edits of images.ssa.ll, which takes opt-22 {llvm:.0?} of processor time");
     for (jobs, times) in (1..).zip(ours) {
         for (name, percent) in [("median", 50), ("99th percentile", 99)] {
             let time = percentile(times.iter().copied(), percent);

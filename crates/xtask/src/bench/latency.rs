@@ -75,13 +75,14 @@ impl Subject {
     }
 }
 
-/// The median time of `opt-22` on a module of so many functions.
+/// The median processor time of `opt-22` on a module of so many functions. Load on the machine
+/// stretches its long runs more than our short ones, so its wall time would flatter us.
 fn llvm(turns: usize, functions: usize) -> Result<Duration> {
     let mut file = tempfile::NamedTempFile::new()?;
     file.write_all(module(functions).as_bytes())?;
     let mut command = command("opt-22", &["-S", "-passes", LLVM_LOOPS]);
     command.arg(file.path());
-    Ok(in_turns(turns, [command])?[0].wall)
+    Ok(in_turns(turns, [command])?[0].cpu)
 }
 
 pub fn replace(options: &Options) -> Result<()> {
