@@ -121,6 +121,7 @@ fn mutate(text: &mut String, random: &mut Rng) {
     let (range, old) = (token.start as usize..token.end as usize, token.text(text).to_owned());
     let alike: Vec<_> = tokens.iter().filter(|other| other.kind == token.kind).collect();
     let other = alike[random.usize(..alike.len())];
+    let other_token = other.text(text).to_owned();
     let other_line = text[line_at(text, other.start as usize)].to_owned();
     let mut pick = |choices: &[&str]| choices[random.usize(..choices.len())].to_owned();
     let new = match token.kind {
@@ -131,7 +132,7 @@ fn mutate(text: &mut String, random: &mut Rng) {
     };
     let line = line_at(text, range.start);
     match random.usize(..10) {
-        0..=3 => text.replace_range(range, &other.text(text).to_owned()),
+        0..=3 => text.replace_range(range, &other_token),
         4..=6 => text.replace_range(range, &new),
         // A type stays consistent if it is changed everywhere.
         7 if token.kind == SyntaxKind::IntType => {
