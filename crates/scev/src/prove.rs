@@ -79,7 +79,9 @@ impl<'db> Analysis<'db> {
         }
         one.always(predicate, &other)
             || here.is_plain(predicate, left, right).unwrap_or_else(|| {
-                Prover::at(here, block).compare(predicate, |prover, signed| {
+                let mut prover = Prover::at(here, block);
+                prover.doubted.extend([left, right]);
+                prover.compare(predicate, |prover, signed| {
                     prover.lift(left, signed).zip(prover.lift(right, signed))
                 })
             })
@@ -122,7 +124,7 @@ impl<'db> Analysis<'db> {
         let mut goal = || {
             let last = prover
                 .lift(start, signed)?
-                .add(&prover.lift(step, true)?.multiply(&prover.lift(count, false)?)?, 1)?;
+                .add(&prover.lift(step, true)?.multiply(&prover.lift_count(count)?)?, 1)?;
             let (least, greatest) = limits(self.width(start), signed);
             if rising {
                 Polynomial::constant(greatest).add(&last, -1)

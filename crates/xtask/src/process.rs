@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use wait4::Wait4;
 
 /// No job here comes near this unless it is stuck.
-const TIME_LIMIT: &str = "120s";
+const TIME_LIMIT: &str = "45s";
 
 /// What `timeout` exits with when the time is up.
 const TIMED_OUT: i32 = 124;

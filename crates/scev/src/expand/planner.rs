@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::poison::Allowance;
 use super::{Expansion, Request, Step, StepId, TooCostly};
-use crate::{Analysis, Expr, Kind, Term};
+use crate::{Analysis, Expr, Kind, Range, Term};
 
 const MAX_STEPS: usize = 512;
 
@@ -22,7 +22,7 @@ type Planned = Result<StepId, TooCostly>;
 struct Place {
     /// It may use values of loops up to this depth.
     depth: u32,
-    /// It is part of a new counter's step.
+    /// It is part of the step of the loop's own new counter.
     in_step: bool,
 }
 
@@ -181,13 +181,45 @@ impl<'db> Planner<'_, 'db> {
     }
 
     fn integer_leaf(&mut self, value: ValueId, place: Place) -> Planned {
-        let (body, step) = (self.analysis.body(), self.leaf(value, place));
-        let Type::Pointer(space) = body[value].ty else { return Ok(step) };
-        let pointer = body.target().pointer(space);
-        pointer
-            .integral
-            .then(|| self.push(Step::Cast(CastOp::PointerToInt, step, pointer.index_width)))
-            .ok_or(TooCostly::NoInstructions)
+        let (body, mut step) = (self.analysis.body(), self.leaf(value, place));
+        let is_frozen = matches!(self.steps[step].0, Step::Freeze(_));
+        if let Type::Pointer(space) = body[value].ty {
+            let pointer = body.target().pointer(space);
+            pointer.integral.then_some(()).ok_or(TooCostly::NoInstructions)?;
+            step = self.push(Step::Cast(CastOp::PointerToInt, step, pointer.index_width));
+        }
+        if is_frozen {
+            self.clamp(step, self.analysis.range(self.analysis.unknown(value)))
+        } else {
+            Ok(step)
+        }
+    }
+
+    /// Folding has relied on an unknown's range, which frozen poison need not be in.
+    fn clamp(&mut self, mut step: StepId, range: Range) -> Planned {
+        let width = range.width();
+        if let Some(only) = range.as_single() {
+            return Ok(self.push(Step::Constant(only)));
+        }
+        if range.zeros > 0 {
+            step = self.binary(BinaryOp::And, step, Int::new(width, u128::MAX << range.zeros));
+        }
+        let mut known = Range::full(width).with_zeros(range.zeros);
+        for (low, high) in [range.narrowest(), range.unsigned, range.signed] {
+            let narrower = known.limit((low, high)).with_zeros(0);
+            if narrower != known {
+                let inside = [range.unsigned.0, range.signed.0]
+                    .into_iter()
+                    .find(|&bound| range.contains(bound));
+                let fallback = self.push(Step::Constant(inside.ok_or(TooCostly::NoInstructions)?));
+                let above =
+                    if low.is_zero() { step } else { self.binary(BinaryOp::Add, step, -low) };
+                let span = self.push(Step::Constant(high - low));
+                (step, known) =
+                    (self.choose(Predicate::Ule, [above, span, step, fallback]), narrower);
+            }
+        }
+        Ok(step)
     }
 
     fn emit(&mut self, expr: Expr<'db>, base: Option<ValueId>, place: Place) -> Planned {
@@ -256,8 +288,9 @@ impl<'db> Planner<'_, 'db> {
             );
         }
         let start = self.expand(operands[0], base, Place { depth, ..place })?;
+        let in_step = place.in_step || id == self.request.before;
         let step =
-            self.integer(analysis.recurrence(id, &operands[1..]), Place { depth, in_step: true })?;
+            self.integer(analysis.recurrence(id, &operands[1..]), Place { depth, in_step })?;
         Ok(self.push(Step::Counter(id, start, step)))
     }
 

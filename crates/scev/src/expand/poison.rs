@@ -113,7 +113,7 @@ pub(super) struct Allowance<'db> {
     never: &'db Values,
     /// Values that are poison only when the result may be.
     excused: Values,
-    /// Values whose poison may enter the step of a new counter, as it enters the old one's.
+    /// Values whose poison may enter the step of the loop's own new counter, as it enters the old one's.
     excused_in_steps: Values,
     /// Values that the loop's first branch uses, if that is sure to be reached.
     tested_at_once: Values,
@@ -144,9 +144,11 @@ impl<'db> Allowance<'db> {
         let mut excused = common(&|phi, around| {
             if analysis.is_chained(phi, around) { entry(phi, around, false) } else { &[] }
         });
-        let excused_in_steps = match analysis.node(request.expr).has_recurrence {
-            true => common(&|phi, around| {
-                if analysis.is_chained(phi, around) { &body[phi].operands } else { &[] }
+        let excused_in_steps = match !analysis.is_invariant(request.expr, id) {
+            true => common(&|phi, around| match analysis.is_chained(phi, around) {
+                true if around == id => &body[phi].operands,
+                true => entry(phi, around, false),
+                false => &[],
             }),
             false => Values::default(),
         };
@@ -245,8 +247,8 @@ impl<'db> Allowance<'db> {
                 let decides = data.flags.contains(Flags::DISJOINT)
                     || data.flags.contains(Flags::NNEG)
                         && self.analysis.node(self.analysis.evolution(value).expr).has_recurrence;
-                let rests_on_it =
-                    flags_matter && data.flags.intersects(Flags::NUW | Flags::NSW | Flags::NUSW);
+                let rests_on_it = flags_matter
+                    && data.flags.intersects(Flags::NUW | Flags::NSW | Flags::NUSW | Flags::NNEG);
                 (!decides && !rests_on_it && data.block.is_some()).then_some(())?;
                 drops.push(value);
             }

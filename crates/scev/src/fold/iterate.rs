@@ -7,7 +7,7 @@ use salsa::Database;
 use super::{Terms, inverse};
 use crate::analysis::{Scope, with_stack};
 use crate::expr::Operands;
-use crate::{Analysis, Expr, Kind, Term};
+use crate::{Analysis, Expr, Function, Kind, Term};
 
 /// With a count over more exits than this, the last values would be too long to be of use.
 const MAX_EXITS: usize = 16;
@@ -37,6 +37,12 @@ fn moved<'db>(
             Some(analysis.sum(*constant, &terms.iter().map(term).collect::<Option<Terms<'db>>>()?))
         }
         Kind::Apply(function, operands) => {
+            let to = match to {
+                Iteration::Number(count) => {
+                    Iteration::Number(analysis.count_for(*function, operands, count)?)
+                }
+                Iteration::Previous => to,
+            };
             let operands: Operands<'db> = operands
                 .iter()
                 .map(|&operand| analysis.move_to(operand, id, to))
@@ -97,6 +103,38 @@ impl<'db> Analysis<'db> {
                 Some(self.recurrence(id, &earlier))
             }
             _ => moved(self.db, self.scope, expr, id, to),
+        }
+    }
+
+    /// Shifts, powers and rings are written with a 64-bit iteration number. No run makes that wrap,
+    /// but a closed form can be asked for at any count.
+    fn count_for(
+        self,
+        function: Function,
+        operands: &[Expr<'db>],
+        count: Expr<'db>,
+    ) -> Option<Expr<'db>> {
+        let fits = |bits: u32| self.range(count).unsigned.1.unsigned() >> bits == 0;
+        let is_even =
+            || self.as_constant(operands[0]).is_some_and(|base| base.trailing_zeros() > 0);
+        let from_zero = || matches!(self.kind(operands[0]), Kind::Recurrence(_, parts) if self.as_constant(parts[0]).is_some_and(Int::is_zero));
+        match function {
+            Function::ShiftRight | Function::Power if fits(48) => Some(count),
+            // Nothing is left after as many steps as there are bits.
+            Function::ShiftRight | Function::Power
+                if function == Function::ShiftRight || is_even() =>
+            {
+                Some(self.minimum(
+                    false,
+                    count,
+                    self.number(self.width(count), Int::MAX_WIDTH.into()),
+                ))
+            }
+            Function::Power => fits(63).then_some(count),
+            Function::Remainder if self.width(operands[0]) == 64 => {
+                (fits(62) || fits(64) && from_zero()).then_some(count)
+            }
+            _ => Some(count),
         }
     }
 

@@ -9,6 +9,8 @@ use crate::{Expr, Function, Kind};
 
 /// Factors beyond this may have wrapped even in the width that lifting goes through.
 const MAX_FACTOR_BITS: u32 = 96;
+/// How many parts of counts are searched for an atom before it is taken to be one of them.
+const MAX_SEARCHED: u32 = 128;
 /// How many alternatives are split into cases.
 const MAX_CASES: usize = 4;
 /// How many sums inside one another are shown not to wrap by a search.
@@ -111,6 +113,40 @@ impl<'db> Prover<'db> {
         Polynomial::product(&[Atom { expr, signed }])
     }
 
+    /// The exit behind a count may not have been reached yet, so its unknowns may be poison.
+    pub(super) fn lift_count(&mut self, count: Expr<'db>) -> Option<Polynomial<'db>> {
+        self.doubted.push(count);
+        self.lift(count, false)
+    }
+
+    /// Whether `atom` may have come from a count, and not from a value that is not poison.
+    pub(super) fn may_be_poison(&self, atom: Atom<'db>) -> bool {
+        let (mut pending, mut room) = (self.doubted.clone(), MAX_SEARCHED);
+        while let Some(expr) = pending.pop() {
+            if expr == atom.expr || room == 0 {
+                return true;
+            }
+            room -= 1;
+            pending.extend(self.analysis.kind(expr).operands());
+        }
+        false
+    }
+
+    /// An operand of the instruction that `atom` is. Flags say nothing of what may be poison.
+    fn lift_operand(
+        &mut self,
+        atom: Atom<'db>,
+        operand: ValueId,
+        signed: bool,
+    ) -> Option<Polynomial<'db>> {
+        if !self.may_be_poison(atom) {
+            return self.lift_value(operand, signed);
+        }
+        let expr = self.analysis.evolution(operand).expr;
+        self.doubted.push(expr);
+        self.lift(expr, signed)
+    }
+
     /// Polynomials that are not negative, by what `atom` is.
     pub(super) fn axioms(&mut self, atom: Atom<'db>) -> Vec<Polynomial<'db>> {
         let (analysis, own) = (self.analysis, Polynomial::product(&[atom]));
@@ -123,7 +159,7 @@ impl<'db> Prover<'db> {
                 if !atom.signed && atom.expr == analysis.iteration_number(*id) =>
             {
                 let count = analysis.lower().and_then(|basic| basic.trip_count(*id).symbolic_max);
-                at_most(count.and_then(|count| self.lift(count, false)), 0);
+                at_most(count.and_then(|count| self.lift_count(count)), 0);
             }
             Kind::Apply(Function::Remainder, operands) if !atom.signed => {
                 at_most(self.lift(operands[0], false), 0);
@@ -166,9 +202,9 @@ impl<'db> Prover<'db> {
                     (Op::Binary(BinaryOp::And), false) => data
                         .operands
                         .iter()
-                        .for_each(|&operand| at_most(self.lift_value(operand, false), 0)),
+                        .for_each(|&operand| at_most(self.lift_operand(atom, operand, false), 0)),
                     (Op::Binary(BinaryOp::LShr), false) => {
-                        at_most(self.lift_value(data.operands[0], false), 0)
+                        at_most(self.lift_operand(atom, data.operands[0], false), 0)
                     }
                     (Op::Binary(op @ (BinaryOp::SDiv | BinaryOp::AShr)), signed)
                         if signed || analysis.range(atom.expr).is_non_negative() =>
@@ -179,7 +215,7 @@ impl<'db> Prover<'db> {
                                 _ => (by.unsigned() < by.width().into())
                                     .then(|| Int::new(by.width(), 1 << by.unsigned())),
                             });
-                        let both = self.lift_value(data.operands[0], true).zip(divisor);
+                        let both = self.lift_operand(atom, data.operands[0], true).zip(divisor);
                         axioms.extend(
                             both.and_then(|(dividend, by)| {
                                 between(&dividend, &own, by, *op == BinaryOp::SDiv)
@@ -230,7 +266,7 @@ impl<'db> Prover<'db> {
                     }
                     _ => return None,
                 };
-                arms.iter().map(|&arm| self.lift_value(arm, atom.signed)).collect()
+                arms.iter().map(|&arm| self.lift_operand(atom, arm, atom.signed)).collect()
             }
             _ => None,
         }

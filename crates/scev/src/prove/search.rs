@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::facts::{Facts, facts};
 use super::polynomial::{Atom, Monomial, Polynomial, greatest_common_divisor};
 use crate::fold::multiply_bounds;
-use crate::{Analysis, Kind};
+use crate::{Analysis, Expr, Kind};
 
 /// How many goals a whole proof may look at, and a side condition on the way to one.
 const FUEL: u32 = 160;
@@ -22,6 +22,8 @@ pub(super) struct Prover<'db> {
     pub(super) analysis: Analysis<'db>,
     pub(super) facts: Facts<'db>,
     pub(super) nested_sums: u32,
+    /// Expressions whose unknowns may be poison.
+    pub(super) doubted: Vec<Expr<'db>>,
     fuel: u32,
     /// How many inductions may still be started inside one another.
     inductions: u32,
@@ -45,6 +47,7 @@ impl<'db> Prover<'db> {
             analysis,
             facts,
             nested_sums: 0,
+            doubted: Vec::new(),
             fuel: FUEL,
             inductions: 2,
             bounds: SmallVec::new(),
@@ -253,6 +256,7 @@ impl<'db> Prover<'db> {
         let (header, Some(latch)) = (loops[id].header, loops[id].latch()) else { return false };
         let is_carried = |atom: Atom<'db>| match *analysis.kind(atom.expr) {
             _ if analysis.is_invariant(atom.expr, id) => true,
+            Kind::Unknown(_) if self.may_be_poison(atom) => false,
             Kind::Unknown(value) => {
                 analysis.body()[value].is_phi() && analysis.body()[value].block == Some(header)
             }
@@ -265,6 +269,7 @@ impl<'db> Prover<'db> {
             let mut prover = Prover::at(analysis.within(id), if again { latch } else { header });
             (prover.fuel, prover.inductions) =
                 (self.fuel, if again { 0 } else { self.inductions - 1 });
+            prover.doubted.clone_from(&self.doubted);
             if again {
                 let mut conditions = Vec::new();
                 analysis.conditions_assumed(latch, &mut conditions);

@@ -46,7 +46,10 @@ impl<'a> Emitter<'a> {
         inside: BlockId,
         origin: &Origin<ValueId>,
     ) -> ValueId {
-        plan.drops.iter().for_each(|&value| self.editor[value].flags -= Flags::POISON_GENERATING);
+        for &value in &plan.drops {
+            let value = self.editor.resolve(value);
+            self.editor[value].flags -= Flags::POISON_GENERATING;
+        }
         let flow = self.flow;
         let mut values: Table<StepId, ValueId> = Table::default();
         for (step, depth) in plan.steps.items() {

@@ -126,6 +126,10 @@ pub(super) fn closed_forms<'db>(
 }
 
 impl ExitValue<'_> {
+    pub(super) fn drops_flags(&self) -> bool {
+        !self.plan.drops.is_empty()
+    }
+
     pub(super) fn is_within(&self, budget: u32) -> bool {
         !self.plan.divides && self.plan.cost <= budget
     }

@@ -68,13 +68,24 @@ fn round(
     };
     for id in flow.loops.ids() {
         let simpler = if is_first { simplifications(analysis, id) } else { Vec::new() };
-        let exits = exit_values::worthwhile(analysis, id, progress.options);
         if !simpler.is_empty() {
             let emitter = emitter.get_or_insert_with(|| Emitter::new(flow));
             simpler.iter().for_each(|simplification| simplification.apply(&mut emitter.editor));
             again |= simpler.iter().any(|simplification| simplification.is_comparison(flow));
             report(progress, id, format!("simplified {}", counted(simpler.len(), "instruction")));
         }
+    }
+    for (id, width) in widen::widen(analysis, &mut emitter) {
+        report(progress, id, format!("widened a counter to i{width}"));
+    }
+    // The rewrites above trust flags. A value that they have touched is no longer what its
+    // expression says once those flags go, so a plan that drops any waits for the next round.
+    let may_drop_flags = emitter.is_none();
+    for id in flow.loops.ids() {
+        let mut exits = exit_values::worthwhile(analysis, id, progress.options);
+        let planned = exits.len();
+        exits.retain(|exit| may_drop_flags || !exit.drops_flags());
+        again |= exits.len() < planned;
         if !exits.is_empty() {
             exits
                 .iter()
@@ -86,9 +97,6 @@ fn round(
                 format!("computed {} in advance", counted(exits.len(), "exit value")),
             );
         }
-    }
-    for (id, width) in widen::widen(analysis, &mut emitter) {
-        report(progress, id, format!("widened a counter to i{width}"));
     }
     emitter.into_iter().for_each(|emitter| progress.commit_tidy(emitter.editor));
     again
