@@ -62,7 +62,8 @@ impl Cutter<'_> {
             body[value].op.intrinsic().is_some_and(|intrinsic| intrinsic.is_arithmetic())
         };
         match data.op {
-            _ if !data.is_pure() => false,
+            // An earlier loop's exit test can name its values, but those belong to that nest.
+            _ if !data.is_pure() || self.flow.loop_of(value).is_some() => false,
             Op::ExtractValue(_) => is_call(data.operands[0]),
             _ => {
                 (is_scalar(&data.ty) || is_call(value))

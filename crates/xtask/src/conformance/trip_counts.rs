@@ -62,7 +62,14 @@ pub fn compare(suite: &Suite<'_>) -> Result<()> {
             }
         }
         let Tally { loops, ours, llvm, only_llvm, contradictions, failures } = tally;
-        suite.target(failures.is_empty(), &format!("{set}: {} cannot be compared", failures.len()));
+        // LLVM's printer walks shared expressions as trees, and on some files never finishes.
+        let is_llvm_stuck = |failure: &&String| failure.contains(": LLVM: still running");
+        let stuck = failures.iter().filter(is_llvm_stuck).count();
+        let summary = format!(
+            "{set}: {} cannot be compared, {stuck} because LLVM does not finish",
+            failures.len()
+        );
+        suite.target(failures.len() == stuck, &summary);
         suite.list(&failures);
         let summary = format!("{set}: of {loops} loops, chrec counts {ours} and LLVM {llvm}");
         suite.target(ours > llvm || !must_lead, &summary);
