@@ -1,6 +1,6 @@
 ; passes: loop-gvn
-; count: 2 zext
-; The first loop's exit test names %wide, which the second loop must not take for part of its prelude.
+; count: 1 zext
+; The first loop folds %wide away, so the second must not take it for part of its prelude.
 define void @f(ptr %p, i8 %a) {
 entry:
   br label %first
