@@ -65,6 +65,12 @@ pub fn negated(body: &Body, value: ValueId) -> Option<ValueId> {
 }
 
 impl Condition {
+    /// The sides that are values of the body.
+    pub fn values(self) -> impl Iterator<Item = ValueId> {
+        let right = if let Operand::Value(right) = self.right { Some(right) } else { None };
+        [self.left].into_iter().chain(right)
+    }
+
     /// Reports what follows from the `i1` in `value` being `truth`.
     pub fn split(body: &Body, value: ValueId, truth: bool, report: &mut impl FnMut(Condition)) {
         split(body, value, truth, MAX_DEPTH, report);

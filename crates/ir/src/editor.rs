@@ -192,10 +192,6 @@ impl Editor {
         self.blocks[block].address_taken
     }
 
-    pub fn set_address_taken(&mut self, block: BlockId) {
-        self.blocks[block].address_taken = true;
-    }
-
     pub fn instructions(&self, block: BlockId) -> impl Iterator<Item = ValueId> + Clone + '_ {
         std::iter::successors(self.blocks[block].first, |&value| self.slots[value].next)
     }

@@ -201,6 +201,12 @@ impl Predicate {
         [[Self::Ule, Self::Ult], [Self::Sle, Self::Slt]][usize::from(signed)][usize::from(strict)]
     }
 
+    /// What holds of a counter that moves up, or else down, until it reaches its bound.
+    pub fn short_of(signed: bool, rising: bool, strict: bool) -> Predicate {
+        let less = Predicate::less(signed, strict);
+        if rising { less } else { less.swapped() }
+    }
+
     /// What holds when this does not.
     pub fn inverse(self) -> Predicate {
         use Predicate::*;

@@ -27,6 +27,13 @@ pub struct TripCount<'db> {
     pub exits: Vec<ExitCount<'db>>,
 }
 
+impl<'db> TripCount<'db> {
+    /// What is known of the exit in `block`.
+    pub fn exit(&self, block: BlockId) -> Option<&ExitCount<'db>> {
+        self.exits.iter().find(|exit| exit.block == block)
+    }
+}
+
 /// What is known of one exit, as if the loop had no other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub struct ExitCount<'db> {

@@ -16,6 +16,8 @@ mod reduce;
 pub(crate) mod shape;
 mod unroll;
 
+use chrec_analysis::LoopId;
+use chrec_ir::BlockId;
 use chrec_scev::{Analysis, Unknown};
 
 use crate::cleanup::tidy_nest;
@@ -32,6 +34,12 @@ impl<'db> Progress<'db> {
     /// Scalar evolution for the latest revision.
     pub(crate) fn analysis(&self) -> Analysis<'db> {
         Analysis::new(self.db, self.code)
+    }
+
+    /// The loop's header as it was when the pass began.
+    fn first_header(&self, id: LoopId) -> Option<BlockId> {
+        let header = self.flow().loops[id].header;
+        self.origins().map_or(Some(header), |origins| origins.blocks[header].source)
     }
 
     /// Commits a nest after tidying it.

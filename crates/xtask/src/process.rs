@@ -82,3 +82,10 @@ pub fn measure(command: &mut Command) -> Result<Usage> {
 pub fn measure_with_limit(program: impl AsRef<OsStr>, arguments: &[&str]) -> Result<Usage> {
     measure(Command::new("timeout").arg(TIME_LIMIT).arg(program).args(arguments))
 }
+
+/// The most memory that this process has had resident.
+pub fn peak_megabytes() -> Result<usize> {
+    let status = std::fs::read_to_string("/proc/self/status")?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no VmHWM")?;
+    Ok(line.trim_end_matches("kB").trim().parse::<usize>()? >> 10)
+}

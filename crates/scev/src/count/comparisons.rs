@@ -84,7 +84,7 @@ impl<'db> Solver<'db> {
         let (inner, signed) = analysis.as_extension(left.expr)?;
         let (narrow, wide) = (analysis.width(inner), analysis.width(left.expr));
         analysis.is_invariant(right.expr, self.id).then_some(())?;
-        let mut bound = analysis.range(right.expr);
+        let bound = analysis.range(right.expr);
         if !bound.fits(narrow, signed) {
             // The loop can only end if the counter can fail the test, and it can pass it unless
             // the bound lies beyond the counter's other end.
@@ -98,16 +98,14 @@ impl<'db> Solver<'db> {
                 && (predicate == Predicate::Ne
                     || !predicate.is_equality() && same_order && end.always(weak, &bound)))
             .then_some(())?;
-            bound = reachable;
         }
         // Zero extension puts everything in the half where the two orders agree.
         let predicate = if signed { predicate } else { predicate.with_sign(false) };
-        let limit = self.compare(
+        Some(self.compare(
             predicate,
             inner.into(),
             analysis.resize(right.expr, narrow, false).into(),
-        );
-        bound.fits(narrow, signed).then_some(limit)
+        ))
     }
 
     /// Whether wrapping would make the tested value poison.

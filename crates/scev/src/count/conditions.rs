@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use chrec_analysis::{Condition, Junction, LoopId, Operand, negated};
+use chrec_analysis::{Condition, Junction, LoopId, negated};
 use chrec_ir::{BinaryOp, BlockId, Flags, Int, Op, Predicate, Type, ValueId};
 
 use super::{ExitCount, Reason, Unknown};
@@ -260,7 +260,7 @@ impl<'db> Solver<'db> {
 
     fn junction(
         &self,
-        Junction { is_and, left, right, .. }: Junction,
+        Junction { is_and, left, right, short_circuits }: Junction,
         stay: bool,
         depth: u32,
     ) -> Limit<'db> {
@@ -275,13 +275,7 @@ impl<'db> Solver<'db> {
                 _ if is_neutral(left) => limits[1],
                 _ if is_neutral(right) => limits[0],
                 _ if limits.iter().any(Limit::is_never) => self.unknown(Reason::NeverTaken),
-                [Ok(one), Ok(other)]
-                    if one == other
-                        && !Junction::of(body, self.subject)
-                            .is_some_and(|junction| junction.short_circuits) =>
-                {
-                    limits[0]
-                }
+                [Ok(one), Ok(other)] if one == other && !short_circuits => limits[0],
                 _ => self.unknown(Reason::NeedsBoth),
             };
         }
@@ -296,11 +290,7 @@ impl<'db> Solver<'db> {
         let (body, mut assumed) = (self.analysis.body(), Vec::new());
         let Op::Compare(predicate) = body[right].op else { return false };
         Condition::split(body, left, truth, &mut |condition| assumed.push(condition));
-        let in_scope = |condition: &Condition| {
-            self.is_usable(condition.left)
-                && !matches!(condition.right, Operand::Value(right) if !self.is_usable(right))
-        };
-        assumed.retain(in_scope);
+        assumed.retain(|condition| condition.values().all(|side| self.is_usable(side)));
         let operands = [body[right].operands[0], body[right].operands[1]];
         self.analysis.proves_assuming(
             if truth { predicate } else { predicate.inverse() },
@@ -347,9 +337,9 @@ impl<'db> Solver<'db> {
                 );
             }
         };
-        let at_most = Predicate::less(signed, false);
+
         Some(self.compare(
-            if rises { at_most } else { at_most.swapped() },
+            Predicate::short_of(signed, rises, false),
             self.side(left),
             analysis.constant(last).into(),
         ))

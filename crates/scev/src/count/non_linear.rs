@@ -207,13 +207,7 @@ impl<'db> Solver<'db> {
         let start = analysis.evolution(start).expr;
         let Clamp { stride, stop, signed, rising, is_exact } = self.clamp(phi, next)?;
         let holds = |predicate, left, right| analysis.proves_on_entry(id, predicate, left, right);
-        let towards = |strict| {
-            if rising {
-                Predicate::less(signed, strict)
-            } else {
-                Predicate::less(signed, strict).swapped()
-            }
-        };
+        let towards = |strict| Predicate::short_of(signed, rising, strict);
         let invariant = analysis.is_invariant(stride, id) && analysis.is_invariant(stop, id);
         if invariant
             && predicate == Predicate::Ne

@@ -142,13 +142,7 @@ impl<'db> Solver<'db> {
         let forward = |from: Expr<'db>, by: Expr<'db>| {
             if rising { analysis.add(from, by) } else { analysis.subtract(from, by) }
         };
-        let oriented = |strict: bool| {
-            if rising {
-                Predicate::less(signed, strict)
-            } else {
-                Predicate::less(signed, strict).swapped()
-            }
-        };
+        let oriented = |strict: bool| Predicate::short_of(signed, rising, strict);
         let end = analysis.constant(if rising {
             Int::greatest(width, signed)
         } else {

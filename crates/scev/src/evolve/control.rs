@@ -3,7 +3,7 @@
 use chrec_analysis::{Condition, LoopId, Operand};
 use chrec_ir::{BlockId, Intrinsic, Op, ValueId};
 
-use crate::Analysis;
+use crate::{Analysis, Variation};
 
 /// How many dominators of a latch are searched for the conditions of its back edge.
 const MAX_BACK_EDGE_BLOCKS: usize = 32;
@@ -117,11 +117,14 @@ impl Analysis<'_> {
         block: BlockId,
         conditions: &mut Vec<Condition>,
     ) {
-        let right_in_scope =
-            !matches!(condition.right, Operand::Value(right) if !self.is_in_scope(right, block));
-        if right_in_scope && self.is_in_scope(condition.left, block) {
+        if condition.values().all(|side| self.is_in_scope(side, block)) {
             conditions.push(condition);
         }
+    }
+
+    /// Whether a side of the condition changes only through its loop's header phis.
+    pub(crate) fn tests_counter(self, condition: Condition) -> bool {
+        condition.values().any(|side| self.variations()[side] == Variation::Phis)
     }
 
     /// The conditions inside the loop that hold whenever its back edge is taken.

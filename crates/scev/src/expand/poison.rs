@@ -3,7 +3,7 @@
 //! Being equal to an expression is not enough: a value may be poison where the expression is not,
 //! through its own flags or through any of its operands.
 
-use chrec_analysis::{Code, LoopId, Operand};
+use chrec_analysis::{Code, LoopId};
 use chrec_ir::{BinaryOp, CastOp, Effects, Flags, Op, ValueData, ValueId};
 use rustc_hash::FxHashSet;
 use salsa::Database;
@@ -45,10 +45,8 @@ fn never_poison<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId) -> Valu
     for &outer in around.iter().rev() {
         let mut tested = Values::default();
         for condition in analysis.back_edge_conditions(outer) {
-            let right =
-                if let Operand::Value(right) = condition.right { right } else { condition.left };
-            [condition.left, right]
-                .into_iter()
+            condition
+                .values()
                 .for_each(|side| add_sources(analysis, side, &mut tested, |_, _| &[]));
         }
         for phi in body.phis(flow.loops[outer].header) {

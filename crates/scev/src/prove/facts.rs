@@ -34,11 +34,7 @@ pub(super) fn facts<'db>(db: &'db dyn Database, scope: Scope<'db>, block: BlockI
     analysis.conditions_at_start(block, &mut conditions);
     // In an innermost loop, a test of loaded data says nothing about any counter or count.
     if id.is_some_and(|id| flow.loops.is_leaf(id) && flow.loops[id].header != block) {
-        let is_counter = |value| analysis.variations()[value] == Variation::Phis;
-        conditions.retain(|condition| {
-            is_counter(condition.left)
-                || matches!(condition.right, Operand::Value(right) if is_counter(right))
-        });
+        conditions.retain(|&condition| analysis.tests_counter(condition));
     }
     let inherited = with_stack(|| facts(db, scope, above));
     let carried =
@@ -113,8 +109,8 @@ impl<'db> Prover<'db> {
         let sides = self
             .lift_value(high, predicate.is_signed())
             .zip(self.lift_value(low, predicate.is_signed()));
-        let gap = sides
-            .and_then(|(high, low)| high.add(&low, -1)?.plus(-i128::from(predicate.is_strict())));
+        let gap =
+            sides.and_then(|(high, low)| Polynomial::slack(&low, high, predicate.is_strict()));
         gap.is_some_and(|gap| self.prove_briefly(&gap))
     }
 

@@ -115,6 +115,11 @@ impl<'db> Polynomial<'db> {
         })
     }
 
+    /// A polynomial that is not negative exactly when `low < high`, or `low <= high` if not `strict`.
+    pub(super) fn slack(low: &Self, high: Self, strict: bool) -> Option<Self> {
+        high.add(low, -1)?.plus(-i128::from(strict))
+    }
+
     /// A polynomial with smaller factors that is negative exactly when this one is.
     pub(super) fn reduced(mut self) -> Self {
         let common =

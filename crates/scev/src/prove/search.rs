@@ -66,8 +66,7 @@ impl<'db> Prover<'db> {
             let Some((left, right)) = lift(prover, signed) else { return false };
             let (low, high) = if predicate.is_greater() { (right, left) } else { (left, right) };
             // Signed order is unsigned order too if the lower side is not negative.
-            let goal =
-                high.add(&low, -1).and_then(|gap| gap.plus(-i128::from(predicate.is_strict())));
+            let goal = Polynomial::slack(&low, high, predicate.is_strict());
             (signed == predicate.is_signed() || prover.prove_briefly(&low))
                 && goal.is_some_and(|goal| prover.prove(&goal))
         };

@@ -1,6 +1,6 @@
 //! Whether a recurrence, whatever computes it, never wraps while its loop runs.
 
-use chrec_analysis::{Condition, LoopId, Operand};
+use chrec_analysis::{Condition, LoopId};
 use chrec_ir::{Int, Predicate};
 use salsa::Database;
 
@@ -64,11 +64,7 @@ impl<'db> Counter<'db> {
 
     fn plainly(&self) -> Option<bool> {
         let mut conditions = self.basic.back_edge_conditions(self.id);
-        let is_counter = |value| self.basic.variations()[value] == Variation::Phis;
-        conditions.retain(|condition| {
-            is_counter(condition.left)
-                || matches!(condition.right, Operand::Value(right) if is_counter(right))
-        });
+        conditions.retain(|&condition| self.basic.tests_counter(condition));
         self.by_back_edge(&conditions).then_some(true).or_else(|| self.by_tested_flags(&conditions))
     }
 
@@ -102,10 +98,8 @@ impl<'db> Counter<'db> {
     /// a value, and the start has room too.
     fn by_back_edge(&self, conditions: &[Condition]) -> bool {
         let Some((rising, last)) = self.direction() else { return false };
-        let at_most = Predicate::less(self.signed, false);
-        let has_room = |range: Range| {
-            range.always(if rising { at_most } else { at_most.swapped() }, &Range::single(last))
-        };
+        let up_to = Predicate::short_of(self.signed, rising, false);
+        let has_room = |range: Range| range.always(up_to, &Range::single(last));
         let next = self.analysis.add(self.expr, self.step);
         conditions.iter().any(|&condition| {
             let Some((left, right)) = self.basic.sides(condition) else { return false };
@@ -153,9 +147,7 @@ impl<'db> Counter<'db> {
                 .into_iter()
                 .find(|&step_signed| no_wrap.contains(NoWrap::of(self.signed, step_signed)))?;
             let next = basic.start_and_next(phi, self.id)?.1;
-            let uses_next = |condition: &Condition| {
-                condition.left == next || condition.right == Operand::Value(next)
-            };
+            let uses_next = |condition: &Condition| condition.values().any(|side| side == next);
             conditions.iter().any(uses_next).then_some(step_signed)
         })
     }

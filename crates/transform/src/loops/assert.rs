@@ -197,10 +197,7 @@ impl<'db> Checker<'db> {
         for id in flow.loops.ancestors(Some(innermost)) {
             let (shape, counts) = (Shape::of(flow, id), analysis.trip_count(id));
             let Some((condition, _, outside)) = shape.exit_branch(flow, self.block) else { break };
-            let Some((defined, exit)) = self
-                .shadow
-                .defined(condition)
-                .zip(counts.exits.iter().find(|exit| exit.block == self.block))
+            let Some((defined, exit)) = self.shadow.defined(condition).zip(counts.exit(self.block))
             else {
                 break;
             };

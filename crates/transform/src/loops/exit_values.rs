@@ -49,25 +49,21 @@ pub(super) fn worthwhile<'db>(
             Op::Exit(_, ExitKind::Unreachable | ExitKind::Unwind)
         )
     });
+    let solved = all.len();
     let is_idle = LazyCell::new(|| {
         let results = flow.loops[id].exits.iter().flat_map(|&(from, to)| {
             body.phis(to).filter_map(move |phi| body[phi].incoming_from(from))
         });
-        results.filter(|&result| flow.is_inside(result, id)).count() == all.len()
+        results.filter(|&result| flow.is_inside(result, id)).count() == solved
             && flow.loops.exit_blocks(id).len() == 1
             && !Contents::of(flow, id).effects.intersects(Effects::OBSERVABLE)
     });
-    let keep: Vec<bool> = (all.iter())
-        .map(|exit| {
-            let (cost, divides) = (exit.plan.cost, exit.plan.divides);
-            !divides
-                && (cost <= CHEAP.min(options.expansion_budget)
-                    || cost <= options.expansion_budget && !needed.contains(&exit.value))
-                || cost <= options.expansion_budget.saturating_mul(DELETION_FACTOR) && *is_idle
-        })
-        .collect();
-    let mut keep = keep.into_iter();
-    all.retain(|_| keep.next() == Some(true));
+    let budget = options.expansion_budget;
+    all.retain(|exit| {
+        exit.is_within(CHEAP.min(budget))
+            || exit.is_within(budget) && !needed.contains(&exit.value)
+            || exit.plan.cost <= budget.saturating_mul(DELETION_FACTOR) && *is_idle
+    });
     all
 }
 
@@ -91,15 +87,9 @@ pub(super) fn closed_forms<'db>(
             analysis.width_of(&body[value].ty).filter(|_| {
                 analysis.variations()[value] != Variation::Data && is_wanted(to, value)
             })?;
-            let is_counted = || {
-                analysis
-                    .trip_count(id)
-                    .exits
-                    .iter()
-                    .any(|exit| exit.block == from && exit.exact.is_ok())
-            };
+            let count = || analysis.trip_count(id).exit(from)?.exact.ok();
             (analysis.variations()[value] == Variation::None
-                || analysis.regular_values()[value] && is_counted())
+                || analysis.regular_values()[value] && count().is_some())
             .then_some(())?;
             let evolution = analysis.evolution(value);
             evolution.base.is_none_or(|base| !flow.is_inside(base, id)).then_some(())?;
@@ -108,14 +98,7 @@ pub(super) fn closed_forms<'db>(
             if !analysis.is_invariant(evolution.expr, id) {
                 (analysis.node(evolution.expr).unknown_depth < flow.loops[id].depth)
                     .then_some(())?;
-                let count = analysis
-                    .trip_count(id)
-                    .exits
-                    .iter()
-                    .find(|exit| exit.block == from)?
-                    .exact
-                    .ok()?;
-                request.expr = analysis.at_iteration(evolution.expr, id, count)?;
+                request.expr = analysis.at_iteration(evolution.expr, id, count()?)?;
                 request.conditions.extend(body[body.terminator(from)].operands.first().copied());
             }
             Some(ExitValue { id, phi, from, value, plan: analysis.expansion(request).ok()? })

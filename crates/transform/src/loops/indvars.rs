@@ -40,17 +40,11 @@ pub(crate) fn simplify_induction(progress: &mut Progress<'_>) {
         }
         let moved =
             flow.loops.is_leaf(id) && replace_exit_test(progress, &mut emitter, id).is_some();
-        if !moved && !changed.contains(&first_header(progress, id)) {
+        if !moved && !changed.contains(&progress.first_header(id)) {
             progress.declined(id, "it has nothing to widen, merge, fold or compute in advance");
         }
     }
     emitter.into_iter().for_each(|emitter| progress.commit_tidy(emitter.editor));
-}
-
-/// The loop's header as it was when the pass began.
-fn first_header(progress: &Progress<'_>, id: LoopId) -> Option<BlockId> {
-    let header = progress.flow().loops[id].header;
-    progress.origins().map_or(Some(header), |origins| origins.blocks[header].source)
 }
 
 /// Says whether another round may find more.
@@ -63,7 +57,7 @@ fn round(
     let mut emitter = None;
     let mut again = false;
     let mut report = |progress: &mut Progress<'_>, id: LoopId, message: String| {
-        changed.insert(first_header(progress, id));
+        changed.insert(progress.first_header(id));
         progress.changed(id, message);
     };
     for id in flow.loops.ids() {

@@ -74,7 +74,7 @@ fn plan<'db>(progress: &Progress<'db>, shape: Shape) -> Result<MainLoop<'db>, De
 
     // The iteration that leaves by the latch is whole, so the main loop can run that one too.
     // If its number wraps to zero, the rest does all the work.
-    let at_latch = counts.exits.iter().find(|exit| exit.block == shape.latch);
+    let at_latch = counts.exit(shape.latch);
     let trips = at_latch
         .and_then(|exit| exit.exact.ok())
         .filter(|_| shape.exit_branch(flow, shape.latch).is_some());

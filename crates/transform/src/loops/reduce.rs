@@ -126,12 +126,14 @@ fn apply(
     }
     // An old increment by the same step gives way to the new one.
     let (body, increment) = (analysis.body(), shape.start_and_next(&editor[counter]).1);
-    let old = group
+    let mut old = group
         .members
         .iter()
         .filter(|(member, offset)| body[*member].is_phi() && offset.is_zero())
         .map(|&(phi, _)| shape.start_and_next(&body[phi]).1);
-    for next in old.take(usize::from(leader == counter)) {
+    if leader == counter
+        && let Some(next) = old.next()
+    {
         let is_step = analysis.as_affine(group.expr, shape.id).is_some_and(|(_, step)| {
             analysis.add(group.expr, step) == analysis.evolution(next).expr
         });

@@ -50,11 +50,7 @@ fn round(progress: &mut Progress<'_>, finished: &mut FxHashSet<Option<BlockId>>)
             again = true;
             continue;
         }
-        if !finished.insert(
-            progress
-                .origins()
-                .map_or(Some(shape.header), |origins| origins.blocks[shape.header].source),
-        ) {
+        if !finished.insert(progress.first_header(id)) {
             continue;
         }
         let plan = match plan::plan(analysis.within(id), shape, progress.options) {

@@ -4,11 +4,12 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use chrec::{Pipeline, Session};
 
 use super::Options;
 use super::modules::{Editor, function, module};
+use crate::process::peak_megabytes;
 
 /// Each edit adds a function of a new name, asks for it, and removes the oldest.
 pub fn generated(edits: usize, pipeline: &Pipeline) -> Result<()> {
@@ -69,11 +70,4 @@ fn measure(
         all.div_duration_f64(plain)
     );
     Ok(())
-}
-
-/// The most memory that this process has had resident.
-fn peak_megabytes() -> Result<usize> {
-    let status = fs::read_to_string("/proc/self/status")?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no VmHWM")?;
-    Ok(line.trim_end_matches("kB").trim().parse::<usize>()? >> 10)
 }

@@ -4,10 +4,10 @@ use std::fmt::Write;
 use std::sync::atomic::{AtomicI64, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use chrec::jit::Jit;
 
-use crate::process::output;
+use crate::process::{output, peak_megabytes};
 
 const TURNS: usize = 7;
 const EDITS_PER_TURN: usize = 100;
@@ -121,10 +121,4 @@ pub fn endurance(edits: i64) -> Result<()> {
     })?;
     println!("{calls} calls, all right, in {:.1?}", start.elapsed());
     Ok(())
-}
-
-fn peak_megabytes() -> Result<usize> {
-    let status = std::fs::read_to_string("/proc/self/status")?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no VmHWM")?;
-    Ok(line.trim().trim_end_matches(" kB").parse::<usize>()? / 1024)
 }

@@ -1,6 +1,6 @@
 //! Merges header phis that are the same recurrence, or truncations of one.
 
-use chrec_analysis::{Condition, LoopId, Operand};
+use chrec_analysis::{Condition, LoopId};
 use chrec_ir::{BinaryOp, Body, CastOp, Editor, Flags, Op, Origin, ValueData, ValueId};
 use chrec_scev::{Analysis, Kind, Variation};
 
@@ -95,9 +95,8 @@ fn merge(analysis: Analysis<'_>, shape: Shape, kept: ValueId, removed: ValueId) 
         .filter(|&(next, by)| same_type && body[next].op == body[increment].op && by == step)
         .map(|(next, _)| next);
     let mut is_tested = false;
-    let mut note = |condition: Condition| {
-        is_tested |= condition.left == increment || condition.right == Operand::Value(increment)
-    };
+    let mut note =
+        |condition: Condition| is_tested |= condition.values().any(|side| side == increment);
     Condition::on_edge(body, shape.latch, shape.header, &mut note);
     let shared = twin.map_or(Flags::empty(), |twin| body[twin].flags & body[increment].flags);
     let twin = twin.filter(|&twin| flow.is_available(increment, twin));

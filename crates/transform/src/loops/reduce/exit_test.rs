@@ -28,7 +28,7 @@ pub(super) fn plan<'db>(
     let (flow, body, id) = (analysis.flow, analysis.body(), shape.id);
     let step = analysis.as_constant(analysis.as_affine(group.expr, id)?.1)?;
     analysis.is_comparable(&body[group.members[0].0].ty).then_some(())?;
-    let exit = analysis.trip_count(id).exits.iter().find(|exit| exit.block == block)?;
+    let exit = analysis.trip_count(id).exit(block)?;
     let (count, width) = (exit.exact.ok()?, step.width());
     // The test needs a counter that is not poison and that takes no value twice. One that is
     // dereferenced before each test has both, since no object is as large as all memory.
