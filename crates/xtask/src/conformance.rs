@@ -118,7 +118,7 @@ struct Suite<'a> {
 impl Suite<'_> {
     /// The real modules whose names end in `suffix`.
     fn corpus(&self, suffix: &str) -> Result<Vec<Sample>> {
-        Ok(self.filtered(Sample::all(&self.corpus, suffix)?))
+        Ok(self.filtered(Sample::directly_in(&self.corpus, suffix)?))
     }
 
     /// The modules in these parts of the shared folder, if there is one.

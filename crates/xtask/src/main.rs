@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod csmith;
 mod fuzz;
 mod jit;
 mod kernels;
@@ -18,6 +19,8 @@ enum Task {
     Bench(bench::Options),
     /// Compare chrec's results with LLVM's
     Conformance(conformance::Options),
+    /// Check Csmith's programs against their unoptimised selves
+    Csmith(csmith::Options),
     /// Feed chrec small random changes to valid modules
     Mutate(mutate::Options),
     /// Check generated programs against the interpreter
@@ -32,6 +35,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Conformance(options) => conformance::run(&options),
+        Task::Csmith(options) => csmith::run(&options),
         Task::Mutate(options) => mutate::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::Jit(options) => jit::run(&options),

@@ -42,17 +42,29 @@ impl Setup {
 
     /// The folder of real modules.
     pub fn corpus(&self) -> Result<PathBuf> {
-        let folder = self.corpus.clone().unwrap_or_else(|| root().join("target/corpus"));
-        if self.corpus.is_none() && !folder.exists() {
-            eprintln!("making the real modules in {}", folder.display());
-            // A run that fails half-way must not leave what looks like a whole corpus.
-            let unfinished = folder.with_extension("unfinished");
-            let make = root().join("test-data/corpus/make");
-            ensure!(Command::new(make).arg(&unfinished).status()?.success(), "make failed");
-            fs::rename(unfinished, &folder)?;
+        match &self.corpus {
+            Some(folder) => Ok(folder.clone()),
+            None => make_corpus(root().join("target/corpus"), "test-data/corpus"),
         }
-        Ok(folder)
     }
+
+    /// The folder of the C++ and Rust modules that are kept out of the headline figures, to show
+    /// whether those carry over.
+    pub fn extra_corpus(&self) -> Result<PathBuf> {
+        make_corpus(self.corpus()?.join("extra"), "test-data/corpus/extra")
+    }
+}
+
+fn make_corpus(folder: PathBuf, sources: &str) -> Result<PathBuf> {
+    if !folder.exists() {
+        eprintln!("making the real modules in {}", folder.display());
+        // A run that fails half-way must not leave what looks like a whole corpus.
+        let unfinished = folder.with_extension("unfinished");
+        let mut make = Command::new(root().join("test-data/corpus/make"));
+        ensure!(make.arg(&unfinished).arg(root().join(sources)).status()?.success(), "make failed");
+        fs::rename(unfinished, &folder)?;
+    }
+    Ok(folder)
 }
 
 /// The top of the checkout.
@@ -71,8 +83,17 @@ pub struct Sample {
 impl Sample {
     /// The files in and below `folder` whose names end in `suffix`. There must be some.
     pub fn all(folder: &Path, suffix: &str) -> Result<Vec<Sample>> {
+        Sample::find(folder, suffix, usize::MAX)
+    }
+
+    /// As [`Sample::all`], without the folders below.
+    pub fn directly_in(folder: &Path, suffix: &str) -> Result<Vec<Sample>> {
+        Sample::find(folder, suffix, 1)
+    }
+
+    fn find(folder: &Path, suffix: &str, depth: usize) -> Result<Vec<Sample>> {
         let mut samples = Vec::new();
-        for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        for entry in walkdir::WalkDir::new(folder).max_depth(depth).sort_by_file_name() {
             let path = entry?.into_path();
             let name = path.strip_prefix(folder)?.display().to_string();
             if name.ends_with(suffix) {

@@ -36,7 +36,7 @@ const JOBS: [Job; 9] = [
 
 pub fn loops(options: &Options) -> Result<()> {
     let chrec = options.setup.chrec("release")?;
-    let samples = Sample::all(&options.setup.corpus()?, ".ssa.ll")?;
+    let samples = Sample::directly_in(&options.setup.corpus()?, ".ssa.ll")?;
     for job in &JOBS[..2] {
         job.table(options, &chrec, &samples)?;
     }
@@ -56,7 +56,7 @@ pub fn all(options: &Options, filter: &str) -> Result<()> {
     let (chrec, corpus) = (options.setup.chrec("release")?, options.setup.corpus()?);
     let small = Sample { path: small_path(), name: "small.ll".to_owned() };
     for job in JOBS.iter().filter(|job| job.name.contains(filter)) {
-        let (mut samples, runs) = (Sample::all(&corpus, job.modules)?, job.ours[0] == "run");
+        let (mut samples, runs) = (Sample::directly_in(&corpus, job.modules)?, job.ours[0] == "run");
         samples.retain(|sample| !runs || sample.expected_output().is_some());
         job.table(options, &chrec, &samples)?;
         if job.modules != ".debug.ll" && !runs {
@@ -109,7 +109,7 @@ fn heading(title: &str) {
 /// The largest module, and one with ten of each of its functions.
 fn ten_times(options: &Options, chrec: &Path, corpus: &Path) -> Result<()> {
     let size = |sample: &Sample| fs::metadata(&sample.path).map_or(0, |file| file.len());
-    let largest = Sample::all(corpus, ".ssa.ll")?.into_iter().max_by_key(size).context("none")?;
+    let largest = Sample::directly_in(corpus, ".ssa.ll")?.into_iter().max_by_key(size).context("none")?;
     let folder = tempfile::tempdir()?;
     let larger =
         Sample { path: folder.path().join("larger.ll"), name: "ten times that".to_owned() };
