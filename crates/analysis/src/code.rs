@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use chrec_ir::{
-    Adjacency, BlockId, Body, Cfg, DominatorTree, LoopHints, ValueId, Violation, verify,
+    Adjacency, BlockId, Body, Cfg, DominatorTree, LoopHints, Place, ValueId, Violation, verify,
 };
 use salsa::Database;
 
+use crate::forest::{MAX_LOOP_DEPTH, too_deep_header};
 use crate::{LoopForest, LoopId, loops};
 
 /// One revision of a function or a loop nest. Equal bodies are the same key.
@@ -112,10 +113,18 @@ pub fn users<'db>(db: &'db dyn Database, code: Code<'db>) -> Users {
     Adjacency::new(body.value_count(), uses)
 }
 
-/// The rules of well-formed IR that a body breaks.
+/// The rules of well-formed IR, and the limits, that a body breaks.
 #[salsa::tracked(returns(deref))]
 pub fn violations<'db>(db: &'db dyn Database, code: Code<'db>) -> Vec<Violation> {
     let _span = tracing::debug_span!("verify").entered();
+    let body = code.body(db);
+    if body.block_count() > MAX_LOOP_DEPTH {
+        let graph = Graph::new(db, Arc::new(Cfg::of(body)));
+        if let Some(header) = too_deep_header(graph.cfg(db), dominators(db, graph)) {
+            let message = format!("loops may nest at most {MAX_LOOP_DEPTH} deep");
+            return vec![Violation { place: Place::Instruction(body.terminator(header)), message }];
+        }
+    }
     let flow = flow(db, code);
     verify(&flow.body, &flow.cfg, &flow.dominators)
 }

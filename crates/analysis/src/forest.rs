@@ -10,6 +10,9 @@ use smallvec::SmallVec;
 
 use crate::{Graph, dominators};
 
+/// How deep loops may nest. Much of the work on a loop is done again for each loop around it.
+pub(crate) const MAX_LOOP_DEPTH: usize = 1000;
+
 /// A loop of one block graph. Each is numbered just before those inside it.
 pub type LoopId = Idx<Loop>;
 
@@ -55,6 +58,18 @@ pub struct LoopForest {
 pub fn loops<'db>(db: &'db dyn Database, graph: Graph<'db>) -> Arc<LoopForest> {
     let _span = tracing::debug_span!("loops").entered();
     Arc::new(LoopForest::of(graph.cfg(db), dominators(db, graph)))
+}
+
+/// The header of a loop that lies deeper than [`MAX_LOOP_DEPTH`]. Unlike the forest, which lists an
+/// exit for every loop that it leaves, this takes linear time.
+pub(crate) fn too_deep_header(cfg: &Cfg, dominators: &DominatorTree) -> Option<BlockId> {
+    let found = Discovery::run(cfg, dominators)?;
+    let mut depths = Table::filled(cfg.block_count(), 0);
+    let headers = dominators.preorder().iter().filter(|&&block| found.owner[block] == Some(block));
+    headers.copied().find(|&header| {
+        depths[header] = 1 + found.outer[header].map_or(0, |outer| depths[outer]);
+        depths[header] > MAX_LOOP_DEPTH
+    })
 }
 
 impl LoopForest {

@@ -46,7 +46,12 @@ impl Source {
             io::stdin().take(limit).read_to_end(&mut bytes)
         } else {
             File::open(&self.file).and_then(|file| {
-                bytes.reserve(file.metadata()?.len().min(limit) as usize + 1);
+                let size = file.metadata()?.len();
+                if size >= limit {
+                    let message = format!("a module may have at most {MAX_INPUT_BYTES} bytes");
+                    return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+                }
+                bytes.reserve(size as usize + 1);
                 file.take(limit).read_to_end(&mut bytes)
             })
         };

@@ -1,6 +1,7 @@
 //! From a body to relocatable machine code.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::sync::LazyLock;
 
 use chrec_ir::{Body, ValueId};
@@ -13,6 +14,9 @@ use cranelift_codegen::{Context, FinalizedMachReloc, FinalizedRelocTarget};
 
 use crate::translate::{Translated, translate};
 use crate::{Name, Signature};
+
+/// A thread keeps Cranelift's tables for the next function, unless one this large has grown them.
+const MAX_VALUES_FOR_REUSE: usize = 2000;
 
 /// A function's machine code, which does not yet know any address.
 #[derive(Debug, PartialEq, Eq)]
@@ -86,9 +90,25 @@ impl Compiled {
 
 /// Compiles a verified body. `globals` names each of its globals, in the order of their ids.
 pub fn compile(body: &Body, globals: &[(ValueId, Name)]) -> Result<Compiled, Unsupported> {
+    // Setting up the register allocator's tables is much of the time for a small function.
+    thread_local!(static SPARE: Cell<Option<Box<Context>>> = const { Cell::new(None) });
+    let mut context = SPARE.take().unwrap_or_else(|| Box::new(Context::new()));
+    let compiled = compile_in(&mut context, body, globals);
+    if body.value_count() <= MAX_VALUES_FOR_REUSE {
+        context.clear();
+        SPARE.set(Some(context));
+    }
+    compiled
+}
+
+fn compile_in(
+    context: &mut Context,
+    body: &Body,
+    globals: &[(ValueId, Name)],
+) -> Supported<Compiled> {
     let Translated { function, mut imports, labels } = translate(isa()?, body, globals)?;
-    let mut context = Context::for_function(function);
-    let buffer = &generate(&mut context)?.buffer;
+    context.func = function;
+    let buffer = &generate(context)?.buffer;
     let mut relocation = |found: &FinalizedMachReloc| {
         let import = match &found.target {
             FinalizedRelocTarget::ExternalName(ExternalName::LibCall(call)) => {

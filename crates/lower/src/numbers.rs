@@ -3,8 +3,14 @@
 use chrec_ir::{FloatKind, Int};
 use num_bigint::BigInt;
 
+/// Reading and printing a number take time that grows with the square of its length.
+pub(crate) const MAX_DIGITS: usize = 20_000;
+
 /// An integer literal, wrapped to `width` bits and read as signed.
 pub(crate) fn big_integer(text: &str, width: u32) -> Option<BigInt> {
+    if text.len() > MAX_DIGITS {
+        return None;
+    }
     let mut number = match text.split_at_checked(3) {
         Some(("u0x" | "s0x", digits)) => BigInt::parse_bytes(digits.as_bytes(), 16)?,
         _ => text.parse().ok()?,

@@ -205,7 +205,10 @@ impl<'a> Parser<'a> {
             End => format!("expected {what}, but the text ends"),
             Unknown if text.starts_with("/*") => "this comment never ends".to_owned(),
             Unknown if text.contains('"') => "this string does not end on its line".to_owned(),
-            Unknown if text.starts_with('\x1b') => {
+            // A code may also split a token.
+            _ if text.starts_with('\x1b')
+                || self.tree.text[self.nth(0).end as usize..].starts_with('\x1b') =>
+            {
                 "found a terminal colour code; save the IR without colours".to_owned()
             }
             _ => {

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: chrec and LLVM 22 in turns, on the same input.
 
+mod builder;
 mod changed_loops;
 mod edits;
 mod jobs;
@@ -13,6 +14,9 @@ use anyhow::Result;
 use clap::Subcommand;
 
 use crate::setup::Setup;
+pub use timing::{geometric_mean, percentile};
+
+const EDITS: usize = 200;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -30,7 +34,7 @@ pub struct Options {
 enum Mode {
     /// `--passes loops` on the real modules: time, memory and the loops changed
     Loops,
-    /// Every command, on every kind of module
+    /// Every command, on every kind of module: C, C++, Rust, small, huge and with debug info
     Jobs {
         /// Measure only the jobs whose names contain this
         #[arg(default_value = "")]
@@ -39,13 +43,17 @@ enum Mode {
     /// One-function edits of a real module through `chrec replay`
     Edits {
         /// How many edits to make
-        #[arg(long, value_name = "N", default_value_t = 200)]
+        #[arg(long, value_name = "N", default_value_t = EDITS)]
         edits: usize,
     },
     /// Replacing one function through the library, in a small module and a huge one
     Replace,
     /// A piped script that redefines and calls a ten-line loop
     Repl,
+    /// A loop function from the builder to its first call
+    Builder,
+    /// Each of the above, in turn
+    All,
     /// Draw the time of an edit against the size of the module
     Plot {
         /// The SVG file to write
@@ -72,6 +80,15 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Mode::Edits { edits }) => edits::replay(options, *edits),
         Some(Mode::Replace) => latency::replace(options),
         Some(Mode::Repl) => repl::rate(options),
+        Some(Mode::Builder) => builder::latency(options),
+        Some(Mode::All) => {
+            jobs::loops(options)?;
+            jobs::all(options, "")?;
+            edits::replay(options, EDITS)?;
+            latency::replace(options)?;
+            repl::rate(options)?;
+            builder::latency(options)
+        }
         Some(Mode::Plot { output }) => latency::plot(options, output),
         Some(Mode::Memory { edits, real: false, passes }) => memory::generated(*edits, passes),
         Some(Mode::Memory { edits, real: true, passes }) => memory::real(options, *edits, passes),

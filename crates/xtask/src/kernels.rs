@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::bench::geometric_mean;
 use crate::process::output;
 use crate::setup::{LLVM_DEFAULT, Setup, root};
 
@@ -31,8 +32,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let chrec = options.setup.chrec("quick")?;
-    let folder = root().join("target/kernels");
-    fs::create_dir_all(&folder)?;
+    let folder = folder()?;
     let driver = text(&folder.join("driver"));
     output("clang-22", &["-O2", &source("driver.c"), "-o", &driver], "")?;
 
@@ -43,7 +43,7 @@ pub fn run(options: &Options) -> Result<()> {
         "{:24}{:>10}  speed after chrec, as a multiple {:?}",
         "kernel", "LLVM ns", options.with
     );
-    for (language, raw) in [("c", compile_c()?), ("rust", compile_rust()?)] {
+    for (language, raw) in raw_modules()? {
         let stem = |side: &str| folder.join(format!("{language}-{side}"));
         fs::write(stem("raw.ll"), &raw)?;
         let reference = output("opt-22", &["-S", &format!("-passes={LLVM_DEFAULT}")], &raw)?;
@@ -65,10 +65,7 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
     ensure!(!ratios[0].is_empty(), "no kernel's name contains `{}`", options.filter);
-    let means: Vec<f64> = ratios
-        .iter()
-        .map(|ratios| ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64))
-        .collect();
+    let means: Vec<f64> = ratios.iter().map(|ratios| geometric_mean(ratios)).collect();
     let row: String = means.iter().map(|mean| format!("{mean:>7.2}")).collect();
     println!("{:34}{row}\nThe IR and the objects are in {}", "geometric mean", folder.display());
     ensure!(means[0] >= 1.0, "the kernels are slower than after LLVM");
@@ -84,14 +81,26 @@ fn source(name: &str) -> String {
     text(&root().join("test-data/kernels").join(name))
 }
 
-pub fn compile_c() -> Result<String> {
+/// Where what is built goes.
+pub fn folder() -> Result<PathBuf> {
+    let folder = root().join("target/kernels");
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// The kernels of each language, as its front end emits them.
+pub fn raw_modules() -> Result<[(&'static str, String); 2]> {
+    Ok([("c", compile_c()?), ("rust", compile_rust()?)])
+}
+
+fn compile_c() -> Result<String> {
     let flags = "-O2 -Xclang -disable-llvm-passes -ffp-contract=off -fPIC -S -emit-llvm -o -";
     let path = source("kernels.c");
     output("clang-22", &flags.split(' ').chain([&*path]).collect::<Vec<_>>(), "")
 }
 
 /// Rust's loops only take shape after inlining, so LLVM does that and nothing else.
-pub fn compile_rust() -> Result<String> {
+fn compile_rust() -> Result<String> {
     let flags = "--edition=2021 --crate-type=lib -O -Cno-prepopulate-passes -Cpanic=abort \
         -Ccodegen-units=1 --emit=llvm-ir=-";
     let path = source("kernels.rs");
@@ -106,14 +115,19 @@ pub fn kernel_names(module: &str) -> impl Iterator<Item = &str> {
 
 /// Makes a shared library of `module`, and gives its path.
 fn build(stem: PathBuf, module: &str) -> Result<String> {
-    let [listing, object, library] =
-        ["ll", "o", "so"].map(|suffix| text(&stem.with_extension(suffix)));
+    let [listing, object] = ["ll", "o"].map(|suffix| text(&stem.with_extension(suffix)));
     fs::write(&listing, module)?;
     let flags = "-O2 -disable-lsr -align-loops=64 -relocation-model=pic -filetype=obj -o";
     output("llc-22", &flags.split(' ').chain([&*object, &*listing]).collect::<Vec<_>>(), "")?;
+    link(&object)
+}
+
+/// Makes a shared library of an object file, and gives its path.
+pub fn link(object: &str) -> Result<String> {
+    let library = text(&Path::new(object).with_extension("so"));
     // No kernel panics, so Rust's runtime can stay undefined.
-    output("llvm-objcopy-22", &["--weaken", "--wildcard", "--weaken-symbol=_*", &object], "")?;
-    output("clang-22", &["-shared", &object, "-o", &library], "")?;
+    output("llvm-objcopy-22", &["--wildcard", "--weaken-symbol=_*", object], "")?;
+    output("clang-22", &["-shared", object, "-o", &library], "")?;
     Ok(library)
 }
 

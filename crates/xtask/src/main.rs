@@ -10,6 +10,7 @@ mod listing;
 mod mutate;
 mod process;
 mod setup;
+mod shapes;
 
 use clap::Parser;
 
@@ -29,6 +30,8 @@ enum Task {
     Jit(jit::Options),
     /// Time the code that chrec and LLVM make of the kernels
     Kernels(kernels::Options),
+    /// Print one of the modules that are costly to analyse
+    Shape(shapes::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -36,6 +39,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Conformance(options) => conformance::run(&options),
         Task::Csmith(options) => csmith::run(&options),
+        Task::Shape(options) => shapes::print(&options),
         Task::Mutate(options) => mutate::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::Jit(options) => jit::run(&options),

@@ -259,7 +259,9 @@ impl Symbols {
                 _ => return Ok((base.clone(), offset)),
             }
         }
-        Err(format!("the alias {name} stands for itself"))
+        Err(format!(
+            "the alias {name} stands for itself, or leads through over {MAX_ALIAS_DEPTH} others"
+        ))
     }
 
     pub(super) fn address(&mut self, name: &Name) -> Result<usize, String> {

@@ -168,7 +168,7 @@ impl Analysis<'_> {
                 return Some((step, no_wrap));
             }
             Op::Select => &data.operands[1..],
-            Op::Phi if self.is_forward_merge(value) && data.operands.len() <= MAX_INCOMING => {
+            Op::Phi if data.operands.len() <= MAX_INCOMING && self.is_forward_merge(value) => {
                 &data.operands[..]
             }
             _ => return None,

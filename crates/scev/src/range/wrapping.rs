@@ -8,6 +8,9 @@ use crate::analysis::{Scope, with_stack};
 use crate::fold::{multiply_bounds, window};
 use crate::{Analysis, Expr, Kind, NoWrap, Range, Variation};
 
+/// How many phis of a header are searched for one that is a given recurrence.
+const MAX_PHIS: usize = 64;
+
 #[salsa::tracked(returns(copy))]
 fn no_wrap<'db>(
     db: &'db dyn Database,
@@ -100,14 +103,18 @@ impl<'db> Counter<'db> {
         let Some((rising, last)) = self.direction() else { return false };
         let up_to = Predicate::short_of(self.signed, rising, false);
         let has_room = |range: Range| range.always(up_to, &Range::single(last));
-        let next = self.analysis.add(self.expr, self.step);
+        // Adding costs as much as the recurrence is deep, so it comes last.
+        let is_next = |tested: Expr<'db>| {
+            self.analysis.node(tested).has_recurrence
+                && has_room(self.analysis.range(self.start))
+                && tested == self.analysis.add(self.expr, self.step)
+        };
         conditions.iter().any(|&condition| {
             let Some((left, right)) = self.basic.sides(condition) else { return false };
             [(left, condition.predicate, right), (right, condition.predicate.swapped(), left)]
                 .into_iter()
                 .any(|(tested, predicate, other)| {
-                    (tested == self.expr
-                        || tested == next && has_room(self.analysis.range(self.start)))
+                    (tested == self.expr || is_next(tested))
                         && self.basic.range(other).allowed_by(predicate).is_some_and(|arc| {
                             has_room(Range::full(last.width()).limit(arc).with_zeros(0))
                         })
@@ -137,18 +144,20 @@ impl<'db> Counter<'db> {
     fn by_tested_flags(&self, conditions: &[Condition]) -> Option<bool> {
         let (basic, header) = (self.basic, self.basic.flow.loops[self.id].header);
         let width = basic.width(self.expr);
-        let phis = basic.body().phis(header).filter(|&phi| {
+        let is_tested = |phi| {
+            basic.start_and_next(phi, self.id).is_some_and(|(_, next)| {
+                conditions.iter().any(|condition| condition.values().any(|side| side == next))
+            })
+        };
+        let phis = basic.body().phis(header).take(MAX_PHIS).filter(|&phi| {
             basic.body()[phi].ty.int_width() == Some(width)
+                && is_tested(phi)
                 && basic.variations()[phi] == Variation::Phis
         });
-        phis.filter(|&phi| basic.evolution(phi).expr == self.expr).find_map(|phi| {
-            let no_wrap = basic.evolution(phi).no_wrap;
-            let step_signed = [true, self.signed]
+        phis.map(|phi| basic.evolution(phi)).filter(|phi| phi.expr == self.expr).find_map(|phi| {
+            [true, self.signed]
                 .into_iter()
-                .find(|&step_signed| no_wrap.contains(NoWrap::of(self.signed, step_signed)))?;
-            let next = basic.start_and_next(phi, self.id)?.1;
-            let uses_next = |condition: &Condition| condition.values().any(|side| side == next);
-            conditions.iter().any(uses_next).then_some(step_signed)
+                .find(|&step_signed| phi.no_wrap.contains(NoWrap::of(self.signed, step_signed)))
         })
     }
 }

@@ -55,12 +55,17 @@ pub fn loops(options: &Options) -> Result<()> {
 pub fn all(options: &Options, filter: &str) -> Result<()> {
     let (chrec, corpus) = (options.setup.chrec("release")?, options.setup.corpus()?);
     let small = Sample { path: small_path(), name: "small.ll".to_owned() };
+    let extra = options.setup.extra_corpus()?;
     for job in JOBS.iter().filter(|job| job.name.contains(filter)) {
-        let (mut samples, runs) = (Sample::directly_in(&corpus, job.modules)?, job.ours[0] == "run");
+        let (mut samples, runs) =
+            (Sample::directly_in(&corpus, job.modules)?, job.ours[0] == "run");
         samples.retain(|sample| !runs || sample.expected_output().is_some());
         job.table(options, &chrec, &samples)?;
-        if job.modules != ".debug.ll" && !runs {
-            job.row(options, &chrec, &small)?;
+        // Of the others only the C++ module has a `main`, and the JIT does not load its library.
+        if !runs {
+            let mut others = Sample::directly_in(&extra, job.modules)?;
+            others.extend((job.modules != ".debug.ll").then(|| small.clone()));
+            others.iter().try_for_each(|sample| job.row(options, &chrec, sample).map(drop))?;
         }
     }
     if "ten times".contains(filter) {
@@ -109,7 +114,8 @@ fn heading(title: &str) {
 /// The largest module, and one with ten of each of its functions.
 fn ten_times(options: &Options, chrec: &Path, corpus: &Path) -> Result<()> {
     let size = |sample: &Sample| fs::metadata(&sample.path).map_or(0, |file| file.len());
-    let largest = Sample::directly_in(corpus, ".ssa.ll")?.into_iter().max_by_key(size).context("none")?;
+    let largest =
+        Sample::directly_in(corpus, ".ssa.ll")?.into_iter().max_by_key(size).context("none")?;
     let folder = tempfile::tempdir()?;
     let larger =
         Sample { path: folder.path().join("larger.ll"), name: "ten times that".to_owned() };

@@ -1,13 +1,15 @@
-//! The shapes of `tools/blowup`, each at its largest size and at a tenth of that.
+//! The shapes of `test-data/shapes` and `tools/blowup`, each at its largest size and at a tenth of that.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::Suite;
 use crate::process::{self, Usage};
+use crate::shapes::{Shape, through_library};
 
-const SHAPES: [(&str, usize); 8] = [
+const SHARED_SHAPES: [(&str, usize); 8] = [
     ("squaring_chain", 10_000),
     ("shared_dag", 10_000),
     ("loop_chain", 3_000),
@@ -18,6 +20,10 @@ const SHAPES: [(&str, usize); 8] = [
     ("wide_sum", 10_000),
 ];
 
+const COMMANDS: [&str; 3] = ["opt", "opt --passes loops", "analyze"];
+
+/// Other work on the machine only ever adds time, so a miss is measured again.
+const ATTEMPTS: usize = 3;
 const MAX_TIME: Duration = Duration::from_secs(4);
 const MAX_BYTES: u64 = 4 << 30;
 /// What ten times the size may cost.
@@ -26,27 +32,58 @@ const MAX_GROWTH: f64 = 15.0;
 const SHORTEST: Duration = Duration::from_millis(20);
 
 pub fn check(suite: &Suite<'_>) -> Result<()> {
-    let Some(shared) = &suite.options.shared else { return Ok(()) };
-    let generator = shared.join("tools/blowup").display().to_string();
+    if let Some(shared) = &suite.options.shared {
+        let generator = shared.join("tools/blowup").display().to_string();
+        for (name, size) in SHARED_SHAPES {
+            check_shape(suite, name, size, |size| {
+                process::output("python3", &[&generator, name, &size.to_string()], "")
+            })?;
+        }
+    }
+    for shape in Shape::all()? {
+        check_shape(suite, &shape.name, shape.size, |size| Ok(shape.text(size)))?;
+    }
+    Ok(())
+}
+
+fn check_shape(
+    suite: &Suite<'_>,
+    name: &str,
+    size: usize,
+    text: impl Fn(usize) -> Result<String>,
+) -> Result<()> {
+    if !name.contains(&suite.options.filter) {
+        return Ok(());
+    }
     let folder = tempfile::tempdir()?;
-    for (shape, size) in SHAPES.into_iter().filter(|entry| entry.0.contains(&suite.options.filter))
-    {
-        let write = |size: usize| {
-            let path = folder.path().join(format!("{shape}.{size}.ll"));
-            let text = process::output("python3", &[&generator, shape, &size.to_string()], "")?;
-            std::fs::write(&path, text)?;
-            anyhow::Ok(path.display().to_string())
+    let [small, large] = ["small", "large"].map(|name| folder.path().join(name));
+    let large_text = text(size)?;
+    std::fs::write(&small, text(size / 10)?)?;
+    std::fs::write(&large, &large_text)?;
+    let mut all_end = true;
+    for command in COMMANDS {
+        let measure = |path: &Path| {
+            let path = path.display().to_string();
+            let arguments: Vec<&str> = command.split(' ').chain(["-j1", &path]).collect();
+            process::measure_with_limit(&suite.chrec.0, &arguments)
         };
-        let (small, large) = (write(size / 10)?, write(size)?);
-        for command in ["opt", "analyze"] {
-            let measure =
-                |path| process::measure_with_limit(&suite.chrec.0, &[command, "-j1", path]);
-            let (met, summary) =
-                match measure(&small).and_then(|small| Ok((small, measure(&large)?))) {
-                    Ok((small, large)) => judge(small, large),
-                    Err(error) => (false, format!("{error:#}")),
-                };
-            suite.target(met, &format!("{command} on {shape} {size}: {summary}"));
+        let attempt = || anyhow::Ok(judge(measure(&small)?, measure(&large)?));
+        let mut verdict = attempt();
+        for _ in 1..ATTEMPTS {
+            if let Ok((false, _)) = verdict {
+                verdict = attempt();
+            }
+        }
+        all_end &= verdict.is_ok();
+        let (met, summary) = verdict.unwrap_or_else(|error| (false, format!("{error:#}")));
+        suite.target(met, &format!("{command} on {name} {size}: {summary}"));
+    }
+    // Nothing could stop a call that is stuck.
+    if all_end {
+        let title = format!("the library on {name} {size}, with a 2 MB stack");
+        match through_library(name, &large_text) {
+            Ok(()) => suite.target(true, &title),
+            Err(error) => suite.target(false, &format!("{title}: {error:#}")),
         }
     }
     Ok(())

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use chrec::jit::Jit;
 
+use crate::bench::percentile;
 use crate::process::{output, peak_megabytes};
 
 const TURNS: usize = 7;
@@ -41,11 +42,6 @@ fn llvm(functions: u32) -> Result<Duration> {
     Ok(start.elapsed())
 }
 
-fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort();
-    times[times.len() / 2]
-}
-
 pub fn latency() -> Result<()> {
     const SIZES: [usize; 2] = [1, 100_000];
     let filler = |number: usize| {
@@ -66,7 +62,7 @@ pub fn latency() -> Result<()> {
         }
         theirs.push(llvm(LLVM_FUNCTIONS)?.saturating_sub(llvm(0)?) / LLVM_FUNCTIONS);
     }
-    let (ours, theirs) = (ours.map(median), median(theirs));
+    let (ours, theirs) = (ours.map(|times| percentile(times, 50)), percentile(theirs, 50));
     println!("opt-22 and llc-22 take {theirs:.0?} for the function, without their start-up");
     for (size, time) in SIZES.into_iter().zip(ours) {
         println!(

@@ -1,14 +1,13 @@
 //! The kernels, compiled three ways and timed by one loop in one process.
 
-use std::fs;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use chrec::jit::{Function, Jit, Value};
 
-use crate::kernels::{compile_c, compile_rust, kernel_names};
+use crate::bench::geometric_mean;
+use crate::kernels::{folder, kernel_names, link, raw_modules};
 use crate::process::output;
-use crate::setup::root;
 
 /// The least speeds after `default`, as multiples of that after `mem2reg` and of clang's.
 const TARGETS: [f64; 2] = [1.7, 0.8];
@@ -53,7 +52,7 @@ pub fn kernels(filter: &str, turns: usize) -> Result<()> {
     let mut driver = Driver::new()?;
     let mut ratios = Vec::new();
     println!("{:24}{:>11}{:>11}{:>11}", "kernel", "default ns", "x mem2reg", "x clang");
-    for (language, raw) in [("c", compile_c()?), ("rust", compile_rust()?)] {
+    for (language, raw) in raw_modules()? {
         let library = build(language, &raw)?;
         let mut sides = [Jit::new(&raw), Jit::new(&raw)];
         sides[1].set_pipeline("mem2reg".parse()?)?;
@@ -71,9 +70,7 @@ pub fn kernels(filter: &str, turns: usize) -> Result<()> {
         }
     }
     ensure!(!ratios.is_empty(), "no kernel's name contains `{filter}`");
-    let mean = |side: usize| {
-        ratios.iter().map(|pair| pair[side]).product::<f64>().powf(1.0 / ratios.len() as f64)
-    };
+    let mean = |side: usize| geometric_mean(&Vec::from_iter(ratios.iter().map(|pair| pair[side])));
     println!("{:35}{:>11.2}{:>11.2}", "geometric mean", mean(0), mean(1));
     ensure!(mean(0) >= TARGETS[0] && mean(1) >= TARGETS[1], "the targets are {TARGETS:?}");
     Ok(())
@@ -81,16 +78,10 @@ pub fn kernels(filter: &str, turns: usize) -> Result<()> {
 
 /// Makes a shared library of `module` with clang, and gives its path.
 fn build(language: &str, module: &str) -> Result<String> {
-    let folder = root().join("target/kernels");
-    fs::create_dir_all(&folder)?;
-    let [object, library] = ["o", "so"]
-        .map(|suffix| folder.join(format!("{language}-clang.{suffix}")).display().to_string());
+    let object = folder()?.join(format!("{language}-clang.o")).display().to_string();
     let flags = "-O2 -fno-vectorize -fno-slp-vectorize -fPIC -w -c -x ir - -o";
     output("clang-22", &flags.split(' ').chain([&*object]).collect::<Vec<_>>(), module)?;
-    // No kernel panics, so Rust's runtime can stay undefined.
-    output("llvm-objcopy-22", &["--wildcard", "--weaken-symbol=_*", &object], "")?;
-    output("clang-22", &["-shared", &object, "-o", &library], "")?;
-    Ok(library)
+    link(&object)
 }
 
 impl Driver {
