@@ -14,6 +14,7 @@ const MAX_SHOWN: usize = 20;
 /// One error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
+    /// What is wrong, without the place.
     pub message: String,
     /// `None` if the fault is in the request, as when it names a function that does not exist.
     pub location: Option<Location>,
@@ -29,6 +30,13 @@ pub struct Location {
 }
 
 /// Errors, in the order of the text. There is at least one.
+///
+/// ```
+/// let errors = chrec::Session::new("define i8 @f() {\n  ret i8 %x\n}").check().unwrap_err();
+/// let lines = errors.iter().filter_map(|error| Some(error.location.as_ref()?.line));
+/// assert_eq!(lines.collect::<Vec<_>>(), [2]);
+/// assert!(errors.render("f.ll", false).contains("f.ll:2:10"));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostics {
     all: Vec<Diagnostic>,

@@ -60,7 +60,8 @@ impl Session {
     pub fn renew(&mut self) {
         let _span = tracing::debug_span!("renew").entered();
         self.cancel_snapshots();
-        let fresh = SessionDatabase::new(self.db.recorder.clone());
+        let mut fresh = SessionDatabase::new(self.db.recorder.clone());
+        fresh.progress = self.db.progress.take();
         self.module = database::renew(&self.db, self.module, &fresh);
         self.db = fresh;
         self.renewals += 1;

@@ -19,6 +19,12 @@ impl fmt::Display for NotText {
 impl std::error::Error for NotText {}
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark.
+///
+/// ```
+/// assert_eq!(chrec::decode(b"\xFF\xFE;\0")?, ";");
+/// assert!(chrec::decode(b"BC\xC0\xDE").unwrap_err().to_string().contains("bitcode"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
     if bytes.len() > MAX_INPUT_BYTES {
         return Err(NotText(format!("a module may have at most {MAX_INPUT_BYTES} bytes")));

@@ -76,11 +76,31 @@ impl Jit {
     }
 
     /// As [`Linker::enable_libc`].
+    ///
+    /// ```
+    /// let mut jit = chrec::jit::Jit::new(
+    ///     "declare i32 @atoi(ptr)
+    ///      define i32 @parse(ptr %text) { %n = call i32 @atoi(ptr %text)  ret i32 %n }",
+    /// );
+    /// jit.enable_libc()?;
+    /// assert_eq!(jit.function::<_, i32>("parse")?.call((c"42".as_ptr(),))?, 42);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn enable_libc(&mut self) -> Result<(), Diagnostics> {
         self.linker.enable_libc()
     }
 
     /// As [`Linker::register`].
+    ///
+    /// ```
+    /// let mut jit = chrec::jit::Jit::new(
+    ///     "declare i64 @next(i64)
+    ///      define i64 @f() { %n = call i64 @next(i64 41)  ret i64 %n }",
+    /// );
+    /// jit.register("next", |x: i64| x + 1)?;
+    /// assert_eq!(jit.function::<(), i64>("f")?.call(())?, 42);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn register<P: Parameters, R: Scalar>(
         &mut self,
         name: &str,
@@ -113,11 +133,28 @@ impl Jit {
     }
 
     /// Overwrites the first bytes of a global variable.
+    ///
+    /// ```
+    /// let mut jit = chrec::jit::Jit::new("@pair = global [2 x i8] [i8 1, i8 2]");
+    /// jit.write("pair", &[7])?;
+    /// assert_eq!(jit.read("pair", 2)?, [7, 2]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<(), Diagnostics> {
         self.linker.write(&self.session.db, self.session.module, name, bytes)
     }
 
     /// Calls a function whose types are known only at run time, and then flushes C's output.
+    ///
+    /// ```
+    /// use chrec::jit::{Error, Jit, TrapKind, Value};
+    ///
+    /// let mut jit = Jit::new("define i32 @share(i32 %n) { %x = udiv i32 12, %n  ret i32 %x }");
+    /// assert_eq!(jit.call("share", &[Value::Int(4)])?, Value::Int(3));
+    /// let Err(Error::Trap(trap)) = jit.call("share", &[Value::Int(0)]) else { panic!() };
+    /// assert_eq!(trap.kind, TrapKind::DivisionByZero);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn call(&mut self, name: &str, arguments: &[Value]) -> Result<Value, Error> {
         self.linker.call(&self.session.db, self.session.module, name, arguments)
     }
@@ -157,6 +194,18 @@ impl Jit {
     }
 
     /// A means to stop running calls from another thread.
+    ///
+    /// ```
+    /// let mut jit = chrec::jit::Jit::new("define void @spin() { br label %l  l: br label %l }");
+    /// let spin = jit.function::<(), ()>("spin")?;
+    /// let caller = std::thread::spawn(move || spin.call(()));
+    /// while !caller.is_finished() {
+    ///     jit.interrupter().interrupt();
+    ///     std::thread::sleep(std::time::Duration::from_millis(1));
+    /// }
+    /// assert_eq!(caller.join().unwrap().unwrap_err().kind, chrec::jit::TrapKind::Interrupted);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn interrupter(&self) -> Interrupter {
         self.linker.interrupter()
     }

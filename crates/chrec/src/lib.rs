@@ -8,6 +8,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(missing_docs)]
+
 pub mod analysis;
 pub mod database;
 pub mod interpret;
@@ -23,6 +25,7 @@ mod log;
 mod names;
 mod parallel;
 mod parts;
+mod progress;
 mod queries;
 mod remarks;
 mod renewal;
@@ -36,6 +39,7 @@ pub use diagnostics::{Diagnostic, Diagnostics, Location};
 pub use input::{MAX_INPUT_BYTES, NotText, decode};
 pub use log::{Counts, FunctionLog, QueryLog};
 pub use names::plain_name;
+pub use progress::Progress;
 pub use remarks::Remark;
 pub use revisions::{PassStatistics, Revision};
 pub use session::Session;
@@ -44,3 +48,7 @@ pub use snapshot::{Cancelled, Snapshot};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "jit"))]
+#[doc = include_str!("../../../docs/jit.md")]
+struct JitManual;

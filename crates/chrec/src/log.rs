@@ -67,6 +67,7 @@ pub struct QueryLog {
 /// What ran for one function.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FunctionLog {
+    /// The queries that ran.
     pub executed: Counts,
     /// The changed items that it reads, which may include itself. Empty if it had not been asked
     /// for in this way before.

@@ -3,6 +3,10 @@
 use chrec_syntax::{canonical_name, unescape};
 
 /// A name without its quotes and escapes, as JSON holds it. It comes without a sigil.
+///
+/// ```
+/// assert_eq!(chrec::plain_name(r#""two\20words""#), "two words");
+/// ```
 pub fn plain_name(written: &str) -> String {
     String::from_utf8_lossy(&unescape(written)).into_owned()
 }

@@ -9,6 +9,7 @@ use chrec_lower::Module;
 use salsa::Database;
 
 use crate::parts::{Part, parts};
+use crate::storage::SessionDatabase;
 
 /// Less text than this is not worth starting a thread for.
 const BYTES_PER_THREAD: usize = 16 << 10;
@@ -21,14 +22,21 @@ const BATCH: usize = 16;
 
 /// What `work` makes of the parts, in their order however up to `jobs` threads share them.
 /// For `alone` the calling thread works by itself, in the hope that little is to be done.
-pub(crate) fn filter_map<Db: Database + Clone, T: Send>(
-    db: &Db,
+pub(crate) fn filter_map<T: Send>(
+    db: &SessionDatabase,
     module: Module,
     jobs: usize,
     alone: Duration,
     work: impl Fn(&dyn Database, Part<'_>) -> Option<T> + Sync,
 ) -> Vec<T> {
     let parts = parts(db, module);
+    let progress = db.progress.as_ref();
+    progress.inspect(|progress| progress.start(parts.iter().map(|part| part.size(db)).sum()));
+    let work = |db: &dyn Database, part: Part<'_>| {
+        let result = work(db, part);
+        progress.inspect(|progress| progress.advance(part.size(db)));
+        result
+    };
     let threads = jobs.min(module.size(db).bytes / BYTES_PER_THREAD);
     if threads < 2 {
         return parts.iter().filter_map(|&part| work(db, part)).collect();
@@ -49,7 +57,7 @@ pub(crate) fn filter_map<Db: Database + Clone, T: Send>(
     let mut results = drain(db, &|| start.elapsed() < alone);
     let left = batches.len().saturating_sub(next.load(Ordering::Relaxed));
     std::thread::scope(|scope| {
-        let spawn = |db: Db| scope.spawn(move || drain(&db, &|| true));
+        let spawn = |db: SessionDatabase| scope.spawn(move || drain(&db, &|| true));
         let helpers: Vec<_> = (1..threads.min(left)).map(|_| spawn(db.clone())).collect();
         results.extend(drain(db, &|| true));
         for helper in helpers {

@@ -10,6 +10,13 @@ use salsa::Database;
 use crate::queries::optimized;
 
 /// What one pass did to one loop, or why it did nothing.
+///
+/// ```
+/// let session = chrec::Session::new("define void @f() { br label %spin  spin: br label %spin }");
+/// let remark = &session.remarks(&"loop-deletion".parse()?)[0];
+/// assert_eq!((&*remark.header, remark.pass, remark.changed), ("spin", "loop-deletion", false));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
     /// The function's name, without its `@`.
@@ -18,8 +25,11 @@ pub struct Remark {
     pub header: String,
     /// Whether the remark is about a copy of that loop, which an earlier pass made.
     pub is_copy: bool,
+    /// The name of the pass.
     pub pass: &'static str,
+    /// Whether the pass changed the loop.
     pub changed: bool,
+    /// What it did, or why it declined.
     pub message: String,
 }
 

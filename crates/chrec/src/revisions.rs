@@ -11,18 +11,36 @@ use crate::queries::{function, optimized, schedule};
 use crate::{Diagnostics, Session};
 
 /// A function as one pass of a pipeline leaves it.
+///
+/// ```
+/// let session = chrec::Session::new("define i8 @f() { %x = add i8 1, 2  ret i8 %x }");
+/// let revisions = session.revisions("f", &"dce,gvn".parse()?)?;
+/// assert!(!revisions[0].changed && revisions[1].text.contains("ret i8 3"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Revision {
+    /// The pass that has just run.
     pub pass: Pass,
     /// Whether the text differs from the revision before.
     pub changed: bool,
+    /// The function as LLVM IR.
     pub text: String,
 }
 
 /// What one pass of a pipeline did to a module.
+///
+/// ```
+/// let session = chrec::Session::new("define void @f() { %x = add i8 1, 2  ret void }");
+/// let dce = &session.statistics(&"dce".parse()?)?[0];
+/// assert_eq!((dce.functions_changed, dce.instructions), (1, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PassStatistics {
+    /// The pass that has just run.
     pub pass: Pass,
+    /// The functions whose code the pass changed.
     pub functions_changed: usize,
     /// The loops of the input that the pass changed, or changed a copy of.
     pub loops_changed: usize,

@@ -2,6 +2,7 @@
 
 use salsa::{Database, Storage};
 
+use crate::Progress;
 use crate::database::{Gauge, Recorder};
 
 /// The storage, with those who listen to its events. By default nobody does.
@@ -11,6 +12,7 @@ pub(crate) struct SessionDatabase {
     storage: Storage<Self>,
     pub(crate) gauge: Option<Gauge>,
     pub(crate) recorder: Option<Recorder>,
+    pub(crate) progress: Option<Progress>,
 }
 
 #[salsa::db]
@@ -25,6 +27,6 @@ impl SessionDatabase {
             listeners.0.observe(&event);
             listeners.1.iter().for_each(|recorder| recorder.observe(&event));
         })));
-        SessionDatabase { storage, gauge: Some(gauge), recorder }
+        SessionDatabase { storage, gauge: Some(gauge), recorder, progress: None }
     }
 }

@@ -7,9 +7,11 @@ use std::fmt::Write;
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
+use chrec::Session;
 use clap::Args;
 
 use crate::files::{self, Source};
+use crate::progress;
 
 #[derive(Args)]
 pub struct Options {
@@ -27,11 +29,12 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
-    let session = options.source.open(jobs)?;
-    let reports = options.source.locate(match &options.function {
+    let mut session = options.source.open(jobs)?;
+    let analyze = |session: &Session| match &options.function {
         Some(name) => session.analyze_function(name).map(|report| vec![report]),
         None => session.analyze(),
-    })?;
+    };
+    let reports = options.source.locate(progress::of("analysing", &mut session, analyze))?;
     let mut text = String::new();
     if options.json {
         text = json::text(&reports)?;

@@ -4,6 +4,7 @@ mod analyze;
 mod arguments;
 mod files;
 mod opt;
+mod progress;
 mod repl;
 mod replay;
 mod run;
@@ -15,6 +16,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use arguments::{Arguments, Command};
+use chrec::Session;
 use clap::CommandFactory;
 
 #[global_allocator]
@@ -37,7 +39,9 @@ fn execute(arguments: &Arguments) -> Result<()> {
     arguments.trace.as_deref().map(trace::start).transpose()?;
     let jobs = arguments.jobs;
     match &arguments.command {
-        Command::Check(source) => source.locate(source.open(jobs)?.check()),
+        Command::Check(source) => {
+            source.locate(progress::of("checking", &mut *source.open(jobs)?, Session::check))
+        }
         Command::Opt(options) => opt::run(options, jobs),
         Command::Analyze(options) => analyze::run(options, jobs),
         Command::Run(options) => run::run(options, jobs),

@@ -13,6 +13,7 @@ use clap::error::ErrorKind;
 
 use crate::arguments::PipelineArguments;
 use crate::files::{self, Source};
+use crate::progress;
 
 #[derive(Args)]
 pub struct Options {
@@ -51,14 +52,17 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
         let message = format!("--print-after names {}, which --passes does not run\n", pass.name());
         clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
     }
-    let session = source.open_with(
+    let mut session = source.open_with(
         if options.stats { Session::with_log } else { Session::for_one_version },
         jobs,
     )?;
     if options.verify_each {
-        source.locate(session.verify_each(&pipeline))?;
+        source.locate(progress::of("verifying", &mut session, |session| {
+            session.verify_each(&pipeline)
+        }))?;
     }
-    let text = source.locate(session.optimize(&pipeline))?;
+    let text = source
+        .locate(progress::of("optimising", &mut session, |session| session.optimize(&pipeline)))?;
     let executed = session.take_log().executed;
 
     let mut report = String::new();

@@ -12,6 +12,7 @@ use clap::{Args, ValueEnum};
 
 use crate::arguments::PipelineArguments;
 use crate::files::{self, Source};
+use crate::progress;
 
 /// What a shell reports for a program that called `abort`.
 const ABORTED: i32 = 134;
@@ -49,28 +50,36 @@ enum Emit {
 
 /// Ends the process with the program's status, unless the program fails to give one.
 pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
-    let session = options.source.open(jobs)?;
+    let mut session = options.source.open(jobs)?;
     if let Some(emit) = options.emit {
         let form = if matches!(emit, Emit::Clif) { Listing::Clif } else { Listing::Assembly };
-        let listing = session.listing(options.entry.as_deref(), &options.pipeline.pipeline(), form);
+        let listing = progress::of("compiling", &mut session, |session| {
+            session.listing(options.entry.as_deref(), &options.pipeline.pipeline(), form)
+        });
         return files::write(None, &options.source.locate(listing)?);
     }
     let entry = format!("@{}", options.entry.as_deref().unwrap_or("main").trim_start_matches('@'));
     let mut arguments = vec![options.source.name()];
     arguments.extend_from_slice(&options.arguments);
     let status = match options.interpret {
-        true => interpret(options, &session, &entry, &arguments)?,
+        true => interpret(options, &mut session, &entry, &arguments)?,
         false => compile(options, ManuallyDrop::into_inner(session), &entry, &arguments)?,
     };
     crate::trace::finish();
     std::process::exit(status)
 }
 
-fn compile(options: &Options, session: Session, entry: &str, arguments: &[String]) -> Result<i32> {
-    options.source.locate(session.check())?;
+fn compile(
+    options: &Options,
+    mut session: Session,
+    entry: &str,
+    arguments: &[String],
+) -> Result<i32> {
+    options.source.locate(progress::of("checking", &mut session, Session::check))?;
     // The program's `atexit` handlers run when the process ends, so its code must stay.
     let mut jit = ManuallyDrop::new(Jit::from_session(session));
     options.source.locate(jit.set_pipeline(options.pipeline.pipeline()).and(jit.enable_libc()))?;
+    options.source.locate(progress::timed("compiling", || jit.signature(entry)))?;
     end_on_closed_pipe();
     match jit.run_main(entry, arguments) {
         Ok(status) => Ok(status),
@@ -87,11 +96,12 @@ fn aborted(error: anyhow::Error) -> i32 {
 
 fn interpret(
     options: &Options,
-    session: &Session,
+    session: &mut Session,
     entry: &str,
     arguments: &[String],
 ) -> Result<i32> {
-    let text = options.source.locate(session.optimize(&options.pipeline.pipeline()))?;
+    let optimize = |session: &Session| session.optimize(&options.pipeline.pipeline());
+    let text = options.source.locate(progress::of("optimising", session, optimize))?;
     let optimized = Session::new(&text);
     let program =
         optimized.program().map_err(|errors| anyhow!("this is a bug in chrec:\n{errors}"))?;

@@ -12,6 +12,7 @@ use serde_json::{Map, Value, json};
 
 use crate::arguments::PipelineArguments;
 use crate::files::{self, Source};
+use crate::progress;
 
 /// How many functions and changed items a report names, unless it is asked for all.
 const MAX_LISTED: usize = 8;
@@ -58,7 +59,8 @@ impl Versions<'_> {
         self.session.iter_mut().for_each(|session| session.set_text(&text));
         let session = self.session.get_or_insert_with(|| Session::with_log(&text));
         self.jobs.into_iter().for_each(|jobs| session.set_jobs(jobs));
-        let result = session.optimize(&self.pipeline);
+        let result =
+            progress::of("optimising", session, |session| session.optimize(&self.pipeline));
         let report = Report {
             time: start.elapsed(),
             file: source.name(),

@@ -1,40 +1,26 @@
 //! `cargo xtask mutate`: small random changes to valid modules.
-//!
-//! Whatever comes of them, the tree must reproduce the text, and chrec must give either a located
-//! error or, after every pass, a module that verifies. Most changes keep to one kind of token, so
-//! that many mutants get past the parser and a good part past the verifier.
+
+mod change;
+mod check;
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::num::NonZeroUsize;
-use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
-use chrec::database::syntax::{SyntaxKind, parse};
+use anyhow::{Result, ensure};
+use chrec::jit::Listing;
 use chrec::{Pipeline, Session};
 use fastrand::Rng;
 
 use crate::setup::{Sample, root};
+use change::mutate;
 
 /// Larger samples take too long for what one change in them can show.
 const MAX_BYTES: usize = 20 << 10;
 
 /// A mutant of that size which takes this long has met something that does not scale.
 const MAX_TIME: Duration = Duration::from_secs(10);
-
-#[rustfmt::skip]
-const INTEGERS: [&str; 12] = [
-    "0", "1", "-1", "2", "64", "127", "-128", "2147483647", "4294967296", "9223372036854775807", "-9223372036854775808",
-    "340282366920938463463374607431768211456",
-];
-
-#[rustfmt::skip]
-const TYPES: [&str; 16] = [
-    "i1", "i3", "i8", "i32", "i64", "i65", "i128", "i256", "ptr", "ptr addrspace(1)", "float", "void", "{}", "[0 x i8]",
-    "<2 x i32>", "<vscale x 2 x i64>",
-];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -65,7 +51,7 @@ pub fn run(options: &Options) -> Result<()> {
         (0..random.usize(1..4)).for_each(|_| mutate(&mut text, &mut random));
         fs::write(&current, &text)?;
         tried += 1;
-        match check(&text) {
+        match check_with_jit(&text) {
             Ok(is_valid) => valid += u64::from(is_valid),
             Err(fault) if faults.insert(kind_of(&fault.to_string())) => {
                 let path = findings.join(format!("{}-{tried}.ll", options.seed));
@@ -92,58 +78,16 @@ fn kind_of(complaint: &str) -> String {
         .collect()
 }
 
-/// Says whether the text is a valid module.
-fn check(text: &str) -> Result<bool> {
-    ensure!(parse(text).to_rowan().text() == text, "the tree does not reproduce the text");
-    let (mut session, start) = (Session::for_one_version(text), Instant::now());
-    session.set_jobs(NonZeroUsize::MIN);
-    if let Err(errors) = session.check() {
-        if let Some(bug) = errors.iter().find(|error| error.message.contains("a bug in chrec")) {
-            bail!("{}", bug.message);
-        }
-        ensure!(errors.to_string().contains("--> input:"), "an error has no place: {errors}");
-        return Ok(false);
-    }
-    for pipeline in [Pipeline::default(), "loops".parse()?] {
-        session.verify_each(&pipeline)?;
-        let output = session.optimize(&pipeline)?;
-        if let Err(errors) = Session::for_one_version(&output).check() {
-            bail!("the output cannot be read: {errors}");
-        }
+/// Says whether the text is a valid module. The JIT may refuse one that is, but not fail on it.
+fn check_with_jit(text: &str) -> Result<bool> {
+    let start = Instant::now();
+    let is_valid = check::check(text)?;
+    if is_valid
+        && let Err(errors) =
+            Session::for_one_version(text).listing(None, &Pipeline::default(), Listing::Assembly)
+    {
+        check::holds_no_bug(&errors)?;
     }
     ensure!(start.elapsed() < MAX_TIME, "it takes {:.0?}", start.elapsed());
-    Ok(true)
-}
-
-fn mutate(text: &mut String, random: &mut Rng) {
-    let tokens = parse(text).root().tokens().to_vec();
-    let Some(&token) = random.choice(&tokens) else { return };
-    let (range, old) = (token.start as usize..token.end as usize, token.text(text).to_owned());
-    let alike: Vec<_> = tokens.iter().filter(|other| other.kind == token.kind).collect();
-    let other = alike[random.usize(..alike.len())];
-    let other_token = other.text(text).to_owned();
-    let other_line = text[line_at(text, other.start as usize)].to_owned();
-    let mut pick = |choices: &[&str]| choices[random.usize(..choices.len())].to_owned();
-    let new = match token.kind {
-        SyntaxKind::Integer => pick(&INTEGERS),
-        SyntaxKind::IntType => pick(&TYPES),
-        SyntaxKind::Local => pick(&["poison", "undef", "0", "null", "zeroinitializer"]),
-        _ => String::new(),
-    };
-    let line = line_at(text, range.start);
-    match random.usize(..10) {
-        0..=3 => text.replace_range(range, &other_token),
-        4..=6 => text.replace_range(range, &new),
-        // A type stays consistent if it is changed everywhere.
-        7 if token.kind == SyntaxKind::IntType => {
-            *text = text.replace(&format!(" {old} "), &format!(" {new} "))
-        }
-        7 | 8 => text.replace_range(line, ""),
-        _ => text.insert_str(line.start, &other_line),
-    }
-}
-
-fn line_at(text: &str, offset: usize) -> Range<usize> {
-    let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
-    start..text[offset..].find('\n').map_or(text.len(), |length| offset + length + 1)
+    Ok(is_valid)
 }

@@ -21,6 +21,18 @@ const BYTES_PER_THREAD: usize = 4 << 10;
 ///
 /// It holds the machine code, the globals and what the handles reach. It knows the module only by
 /// names, so it outlives the renewal of a database. Call [`Linker::update`] after each edit.
+///
+/// ```
+/// use chrec::database::{self, Module, salsa};
+///
+/// let (mut db, mut linker) = (salsa::DatabaseImpl::new(), chrec::jit::Linker::default());
+/// let module = Module::from_text(&db, "define i32 @f() { ret i32 1 }");
+/// let f = linker.function::<(), i32>(&db, module, "f")?;
+/// let changes = database::define(&mut db, module, "define i32 @f() { ret i32 2 }")?;
+/// linker.update(&db, module, &changes)?;
+/// assert_eq!(f.call(())?, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Linker {
     runtime: Runtime,
     pipeline: Pipeline,

@@ -12,6 +12,12 @@ const ENTRY_SIZE: usize = 24;
 impl Jit {
     /// Runs the module's constructors, then `entry` as C's `main`, then its destructors, and gives
     /// the exit status. `arguments` starts with the program's name.
+    ///
+    /// ```
+    /// let mut jit = chrec::jit::Jit::new("define i32 @main(i32 %argc, ptr %argv) { ret i32 %argc }");
+    /// assert_eq!(jit.run_main("main", &["program".into(), "first".into()])?, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn run_main(&mut self, entry: &str, arguments: &[String]) -> Result<i32, Error> {
         let signature = self.signature(entry)?;
         let types: Vec<&Type> = signature.parameters().collect();

@@ -1,6 +1,8 @@
 //! Signatures, host functions, the builder and what cannot be compiled.
 
-use chrec::jit::{BinaryOp, Builder, CastOp, FloatKind, FloatOp, Jit, Predicate, Type, Value};
+use chrec::jit::{
+    BinaryOp, Builder, CastOp, FloatKind, FloatOp, FloatPredicate, Jit, Predicate, Type, Value,
+};
 
 use crate::{assert_mentions, call, trap};
 
@@ -123,4 +125,23 @@ fn the_builder_makes_branches_loops_and_accesses() {
     let (mut builder, []) = Builder::new("lost", [], Type::Void);
     builder.break_loop();
     assert_mentions(jit.define(&builder.finish()), &["no_enclosing_loop"]);
+}
+
+#[test]
+fn a_built_function_compares_floats_and_returns_early() {
+    let double = Type::Float(FloatKind::Double);
+    let (mut builder, [least, number]) =
+        Builder::new("lower", [Type::Pointer(0), double.clone()], Type::Void);
+    let old = builder.load(double, &least);
+    let stays = builder.compare_floats(FloatPredicate::Uge, &number, old);
+    builder.if_then(stays, Builder::return_void);
+    builder.store(number, least);
+
+    let lower = Jit::new(&builder.finish()).function::<(*mut f64, f64), ()>("lower").unwrap();
+    let lowered = |number| {
+        let mut least = 1.0;
+        lower.call((&raw mut least, number)).unwrap();
+        least
+    };
+    assert_eq!([2.0, f64::NAN, -0.5].map(lowered), [1.0, 1.0, -0.5]);
 }
