@@ -123,7 +123,7 @@ impl Aliasing {
         let is_private =
             self.kinds[location.pointer.object] == Provenance::Local { escapes: false };
         if effects.contains(Effects::ANY_MEMORY) && !is_private
-            || effects.contains(Effects::RETURNS_TWICE)
+            || effects.intersects(Effects::RETURNS_TWICE | Effects::POPS_STACK)
         {
             return true;
         }

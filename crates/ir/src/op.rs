@@ -361,6 +361,8 @@ bitflags! {
         const CONVERGENT = 1 << 7;
         const NO_DUPLICATE = 1 << 8;
         const RETURNS_TWICE = 1 << 9;
+        /// It may end an `alloca` that it has no pointer to.
+        const POPS_STACK = 1 << 10;
 
         const MEMORY = 0b1111;
         /// What is assumed of an unknown function.

@@ -142,6 +142,8 @@ impl<'t> Lowerer<'_, 't> {
             "convergent" => into.added |= Effects::CONVERGENT,
             "noduplicate" => into.added |= Effects::NO_DUPLICATE,
             "returns_twice" => into.added |= Effects::RETURNS_TWICE,
+            // The rounding mode, or the place of the call, is state that no pointer reaches.
+            "strictfp" | "nomerge" => into.added |= Effects::READS,
             "optnone" | "naked" => into.function |= FunctionAttributes::NO_OPTIMIZATION,
             "optsize" | "minsize" => into.function |= FunctionAttributes::SMALL,
             "mustprogress" => into.function |= FunctionAttributes::MUST_PROGRESS,

@@ -91,6 +91,10 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         if bundles.is_some() && intrinsic != Some(Intrinsic::Assume) {
             effects |= Effects::MEMORY;
         }
+        // The caller makes the copy, so the callee's attributes do not speak of it.
+        if arguments.iter().any(|passed| passed.by_value.is_some()) {
+            effects |= Effects::READS | Effects::ARGUMENT_MEMORY | Effects::MAY_TRAP;
+        }
         if callee_node.word(0) == "asm" && callee_node.word(1) == "sideeffect" {
             effects |= Effects::READS | Effects::WRITES | Effects::MAY_TRAP;
         }

@@ -110,6 +110,10 @@ impl<'t> Lowerer<'_, 't> {
         self.symbols.insert(ValueId::at(self.first_constant + self.constants.len()), symbol);
         let mut data = ValueData::new(Op::Global, ty.clone(), &[]);
         symbol.address.apply(&mut data);
+        // In other address spaces, an object may lie at zero.
+        if *ty != Type::Pointer(0) {
+            data.flags -= Flags::NONNULL;
+        }
         Ok(data)
     }
 

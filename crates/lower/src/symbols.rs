@@ -54,7 +54,7 @@ pub(crate) fn symbol<'db>(db: &'db dyn Database, name: Name<'db>) -> Option<Symb
                 && let Ok(signature) = Lowerer::new(db, name.module(db)).signature(header)
             {
                 symbol.signature = signature;
-                symbol.address.flags.set(Flags::NONNULL, !has_attribute(header, "extern_weak"));
+                symbol.address.flags.set(Flags::NONNULL, !has_special_address(header));
             }
         }
     }
@@ -64,8 +64,9 @@ pub(crate) fn symbol<'db>(db: &'db dyn Database, name: Name<'db>) -> Option<Symb
     Some(symbol)
 }
 
-fn has_attribute(node: Node<'_>, word: &str) -> bool {
-    node.children_of(SyntaxKind::Attribute).any(|attribute| attribute.word(0) == word)
+/// A weak symbol may be missing, and an absolute one is any number that the linker is told.
+fn has_special_address(node: Node<'_>) -> bool {
+    node.children().any(|part| matches!(part.word(0), "extern_weak" | "!absolute_symbol"))
 }
 
 /// LLVM gives an intrinsic its attributes whatever the declaration says.
@@ -116,9 +117,12 @@ fn add_builtin_effects(name: &str, intrinsic: Option<Intrinsic>, attributes: &mu
     {
         attributes.added |= Effects::NO_DUPLICATE;
     }
+    if stem == "stackrestore" {
+        attributes.added |= Effects::MEMORY | Effects::POPS_STACK;
+    }
     let undeclared = attributes.excluded.is_empty();
     if name.starts_with("experimental.convergence")
-        || undeclared && matches!(stem, "amdgcn" | "nvvm")
+        || undeclared && matches!(stem, "amdgcn" | "r600" | "nvvm" | "dx" | "spv")
     {
         attributes.added |= Effects::CONVERGENT;
     }
@@ -141,13 +145,12 @@ impl<'t> Lowerer<'_, 't> {
         let mut address = Attributes::NONE;
         let has =
             |keyword: &str| variable.own_tokens().any(|token| variable.text_of(token) == keyword);
-        // An alias may point into any other object, and a weak symbol may be missing.
-        if has("alias") || has("ifunc") || has_attribute(variable, "extern_weak") {
+        // An alias may point into any other object.
+        if has("alias") || has("ifunc") || has_special_address(variable) {
             return Ok(address);
         }
         let stated = self.attributes(variable.children())?;
-        address.flags = Flags::NOALIAS;
-        address.flags.set(Flags::NONNULL, stated.address_space.unwrap_or(0) == 0);
+        address.flags = Flags::NOALIAS | Flags::NONNULL;
         address.flags.set(Flags::READONLY, has("constant"));
         address.align = stated.align;
         if let Some(ty) = variable.child(SyntaxKind::Type) {

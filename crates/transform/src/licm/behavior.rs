@@ -1,13 +1,13 @@
 //! What a loop does that keeps code from moving out of it.
 
 use chrec_analysis::{Flow, LoopId};
-use chrec_ir::{BlockId, Effects, ValueId};
+use chrec_ir::{BlockId, Effects, Intrinsic, ValueData, ValueId};
 
 /// How many writes a loop may have for each read to be checked against them all.
 const MAX_WRITERS: usize = 128;
 
 pub(super) struct Behavior {
-    /// The instructions that may write memory, unless there are too many.
+    /// The instructions that may write to anything that can be read, unless there are too many.
     pub(super) writers: Option<Vec<ValueId>>,
     /// Whether it can be left other than by an edge, as by unwinding.
     pub(super) may_stop: bool,
@@ -23,7 +23,7 @@ impl Behavior {
         for value in flow.instructions_of(id) {
             let effects = body[value].effects();
             may_stop |= effects.intersects(Effects::MAY_STOP);
-            writers.extend(effects.writes_memory().then_some(value));
+            writers.extend(is_writer(&body[value]).then_some(value));
             if writers.len() > MAX_WRITERS {
                 return Behavior { writers: None, may_stop: true, certain: certain(flow, id) };
             }
@@ -37,6 +37,12 @@ impl Behavior {
         let found = self.certain.binary_search_by_key(&rank(block), |entry| rank(entry.0));
         found.is_ok_and(|position| place <= self.certain[position].1)
     }
+}
+
+/// What no pointer reaches counts too, since a call can read it. Hints only pretend to write there.
+fn is_writer(data: &ValueData) -> bool {
+    data.effects().contains(Effects::WRITES)
+        && !matches!(data.op.intrinsic(), Some(Intrinsic::Assume | Intrinsic::ScopeDeclaration))
 }
 
 /// Goes through the loop in order, up to the first thing that may leave it or may never end.
