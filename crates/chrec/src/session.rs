@@ -1,6 +1,7 @@
 //! A module, and everything that has been worked out about it.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use chrec_lower::{Change, Item, Module};
@@ -20,6 +21,10 @@ use crate::{Diagnostics, QueryLog, Remark, parallel};
 
 /// Most edits are dealt with in this time, and starting threads would only slow those down.
 const TYPICAL_EDIT: Duration = Duration::from_millis(4);
+
+/// Asking reads several files, which takes longer than opening a small module.
+static PROCESSORS: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
 
 /// A module of LLVM IR. Nothing is computed until it is asked for, and an edit keeps all the
 /// results that it does not bear on.
@@ -65,12 +70,11 @@ impl Session {
 
     fn open(text: &str, db: SessionDatabase) -> Session {
         let module = Module::from_text(&db, text);
-        let jobs = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         Session {
             snapshots: Snapshots::default(),
             db,
             module,
-            jobs,
+            jobs: *PROCESSORS,
             renewals: 0,
             is_warm: false,
             last_changes: Vec::new(),
