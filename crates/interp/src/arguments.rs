@@ -56,6 +56,8 @@ pub fn edge_case_arguments(body: &Body, seed: u64) -> impl Iterator<Item = Vec<A
         };
         // Loops end soon on small numbers, so some rounds have nothing else.
         let only_small = round % 2 == 0;
+        // Loops also end soon on numbers that lie together, and there a counter can wrap.
+        let shared_centre = (round % 4 == 3).then(|| below(3));
         let mut shared_buffer = None;
         let mut arguments: Vec<Argument> = Vec::new();
         for (position, parameter) in body.parameters().enumerate() {
@@ -80,7 +82,9 @@ pub fn edge_case_arguments(body: &Body, seed: u64) -> impl Iterator<Item = Vec<A
                     Argument::Bits(float::bits(kind.bits(), number) as i128)
                 }
                 Type::Int(width @ ..=Int::MAX_WIDTH) if !only_small => {
-                    let centre = match (below(8), arguments.last()) {
+                    let shared =
+                        shared_centre.filter(|_| below(4) > 0).map(|centre| [1, 7, 7][centre]);
+                    let centre = match (shared.unwrap_or_else(|| below(8)), arguments.last()) {
                         (0, _) => Int::least(width, true).signed(),
                         (1, _) => Int::greatest(width, true).signed(),
                         (2 | 3, Some(&Argument::Bits(previous))) => previous,

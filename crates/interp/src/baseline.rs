@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::evaluate::FROZEN;
 use crate::{Argument, Observation, Program};
 
 /// An optimised run may take this many times the steps of the original, and [`SPARE_STEPS`] more.
@@ -66,12 +67,18 @@ impl Baseline {
     pub fn check(&self, program: &Program<'_>, same_choices: bool) -> Result<(), Mismatch> {
         for run in self.runs.iter().filter(|run| same_choices || run.observation.is_binding()) {
             let fuel = run.observation.steps.saturating_mul(SLOWDOWN).saturating_add(SPARE_STEPS);
-            let observation = program.observe(&run.function, &run.arguments, fuel);
-            observation.refines(&run.observation).map_err(|difference| Mismatch {
-                function: run.function.clone(),
-                arguments: run.arguments.clone(),
-                difference,
-            })?;
+            for frozen in FROZEN {
+                let observation = program.observe_with(&run.function, &run.arguments, fuel, frozen);
+                observation.refines(&run.observation).map_err(|difference| Mismatch {
+                    function: run.function.clone(),
+                    arguments: run.arguments.clone(),
+                    difference,
+                })?;
+                // A binding run has to be matched whatever a `freeze` picks.
+                if !observation.has_chosen || !run.observation.is_binding() {
+                    break;
+                }
+            }
         }
         Ok(())
     }

@@ -10,14 +10,17 @@ use crate::stop::{Step, unsupported};
 use crate::value::{State, scalar_width};
 use crate::{Scalar, Value, float, integer};
 
-/// What `freeze` makes of poison: neither zero nor the wrapped result, which would hide mistakes.
-const FROZEN: u128 = 0x2B;
+/// What `freeze` may make of poison. A run takes the first unless it is told otherwise; that is
+/// neither zero nor the wrapped result, which would hide mistakes.
+pub(crate) const FROZEN: [u128; 3] = [0x2B, 0, u128::MAX];
 
 /// What an instruction needs besides its operands.
 #[derive(Clone, Copy)]
 pub(crate) struct Evaluator<'a> {
     pub(crate) target: &'a Target,
     pub(crate) memory: &'a Memory,
+    /// What `freeze` makes of poison.
+    pub(crate) frozen: u128,
 }
 
 impl Evaluator<'_> {
@@ -48,7 +51,7 @@ impl Evaluator<'_> {
                 each_lane(operands, |x| Ok(self.cast(op, flags, x[0], width)))
             }
             Op::Select => Ok(exclude_floats(flags, select(operands[0], operands[1], operands[2])?)),
-            Op::Freeze => Ok(operands[0].map(&freeze)),
+            Op::Freeze => Ok(operands[0].map(&|scalar| freeze(scalar, self.frozen))),
             &Op::FloatBinary(op) => {
                 formats().and(each_lane(operands, |x| Ok(float::binary(op, flags, x[0], x[1]))))
             }
@@ -170,11 +173,11 @@ fn select(condition: &Value, if_true: &Value, if_false: &Value) -> Step<Value> {
     }
 }
 
-fn freeze(scalar: Scalar) -> Scalar {
+fn freeze(scalar: Scalar, frozen: u128) -> Scalar {
     let bits = match scalar.defined() {
         Some(_) => return scalar,
-        None if scalar.is_poison() => FROZEN,
-        None => scalar.bits.unsigned() | FROZEN & scalar.undef.unsigned(),
+        None if scalar.is_poison() => frozen,
+        None => scalar.bits.unsigned() | frozen & scalar.undef.unsigned(),
     };
     Scalar::new(Int::new(scalar.width(), bits)).tainted(State::Chosen)
 }

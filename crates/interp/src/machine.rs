@@ -17,7 +17,7 @@ use chrec_ir::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::evaluate::{Evaluator, exclude_floats};
+use crate::evaluate::{Evaluator, FROZEN, exclude_floats};
 use crate::memory::Memory;
 use crate::stop::{Step, undefined, unsupported};
 use crate::value::State;
@@ -39,6 +39,9 @@ pub(crate) struct Machine<'a> {
     events: Option<Vec<Event>>,
     /// The objects that can be seen from outside.
     visible: Vec<(Rc<str>, Scalar)>,
+    /// What `freeze` makes of poison, and whether one has had to.
+    frozen: u128,
+    has_chosen: bool,
     depends_on_choice: bool,
     cycle: cycle::Detector,
 }
@@ -84,6 +87,8 @@ impl<'a> Machine<'a> {
             output,
             events: None,
             visible: Vec::new(),
+            frozen: FROZEN[0],
+            has_chosen: false,
             depends_on_choice: false,
             cycle: cycle::Detector::default(),
         }
@@ -163,7 +168,7 @@ impl<'a> Machine<'a> {
 
     #[inline]
     fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator { target: self.target, memory: &self.memory }
+        Evaluator { target: self.target, memory: &self.memory, frozen: self.frozen }
     }
 
     #[inline]
@@ -217,6 +222,9 @@ impl<'a> Machine<'a> {
         let depends = depends_on_choice(data, &operands);
         drop(operands);
         self.depends_on_choice |= depends;
+        if data.op == Op::Freeze {
+            self.has_chosen |= result.any(&|scalar| scalar.state == State::Chosen);
+        }
         Ok(result)
     }
 

@@ -105,6 +105,17 @@ impl Memory {
         align: u64,
         fill: Byte,
     ) -> Step<Scalar> {
+        self.allocate_with(kind, size, align, || Rc::new(vec![fill; size as usize]))
+    }
+
+    /// `contents` gives its `size` bytes, once it is known that there is room.
+    pub(crate) fn allocate_with(
+        &mut self,
+        kind: Kind,
+        size: u64,
+        align: u64,
+        contents: impl FnOnce() -> Rc<Vec<Byte>>,
+    ) -> Step<Scalar> {
         let on_stack = matches!(kind, Kind::Stack | Kind::Dormant);
         let (free, limit) = match self.stack.last().map(|top| &self.objects[top]) {
             _ if !on_stack => (self.heap_end, self.stack_start),
@@ -119,7 +130,7 @@ impl Memory {
         let id = ObjectId(self.next_id);
         self.next_id = self.next_id.checked_add(1).ok_or(Stop::OutOfMemory)?;
         self.live_bytes += size;
-        self.objects.insert(id, Object { kind, base, bytes: Rc::new(vec![fill; size as usize]) });
+        self.objects.insert(id, Object { kind, base, bytes: contents() });
         if on_stack {
             self.stack.push(id);
         } else {

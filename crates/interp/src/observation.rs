@@ -25,6 +25,8 @@ pub struct Observation {
     pub steps: u64,
     /// Whether its course depended on the value that a `freeze` picked.
     pub depends_on_choice: bool,
+    /// Whether a `freeze` picked a value at all.
+    pub(crate) has_chosen: bool,
     pub(crate) result_type: Type,
     pub(crate) memory: Snapshot,
     pub(crate) stack_start: u64,
@@ -131,6 +133,9 @@ impl Observation {
     fn memory_refines(&self, new: &Snapshot, old: &Snapshot) -> Result<(), String> {
         for (name, old) in old {
             let Some((_, new)) = new.iter().find(|entry| entry.0 == *name) else { continue };
+            if Rc::ptr_eq(new, old) {
+                continue;
+            }
             let differs = |(new, old): (&Byte, &Byte)| {
                 // One byte cannot tell a stack address, which may move, from any other.
                 new != old

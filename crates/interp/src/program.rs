@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use chrec_ir::{Annotations, Body, Stored, Table, Target, ValueData, ValueId};
 
+use crate::evaluate::FROZEN;
 use crate::machine::Machine;
 use crate::{Argument, Failure, Observation, Stop};
 
@@ -81,8 +82,19 @@ impl<'a> Program<'a> {
     /// Calls `entry` and records all that can be seen from outside. A call of an unknown function
     /// becomes an [`crate::Event`], and gives a result that depends only on what came before.
     pub fn observe(&self, entry: &str, arguments: &[Argument], fuel: u64) -> Observation {
+        self.observe_with(entry, arguments, fuel, FROZEN[0])
+    }
+
+    /// The same, with `freeze` making `frozen` of poison.
+    pub(crate) fn observe_with(
+        &self,
+        entry: &str,
+        arguments: &[Argument],
+        fuel: u64,
+        frozen: u128,
+    ) -> Observation {
         let mut output = Vec::new();
-        let observation = Machine::new(self, fuel, &mut output).observe(entry, arguments);
+        let observation = Machine::new(self, fuel, &mut output).observe(entry, arguments, frozen);
         Observation { output, ..observation }
     }
 }

@@ -1,13 +1,15 @@
 //! The first call of a run, and its arguments.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use chrec_ir::{Int, Type};
+use rustc_hash::FxHashMap;
 
 use super::{Machine, Prepared};
 use crate::memory::{Byte, Kind, advanced};
 use crate::stop::{Step, unsupported};
-use crate::{Argument, Observation, Scalar, Value, buffer_contents};
+use crate::{Argument, BUFFER_SIZE, Observation, Scalar, Value, buffer_contents};
 
 impl<'a> Machine<'a> {
     pub(crate) fn run_main(&mut self, entry: &str, arguments: &[String]) -> Step<i32> {
@@ -28,7 +30,13 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(crate) fn observe(mut self, entry: &str, arguments: &[Argument]) -> Observation {
+    pub(crate) fn observe(
+        mut self,
+        entry: &str,
+        arguments: &[Argument],
+        frozen: u128,
+    ) -> Observation {
+        self.frozen = frozen;
         let (fuel, mut result_type) = (self.fuel, Type::Void);
         self.events = Some(Vec::new());
         // The buffers come first, so that they stay where they are when a pass adds a global.
@@ -55,6 +63,7 @@ impl<'a> Machine<'a> {
             output: Vec::new(),
             steps: fuel - self.fuel,
             depends_on_choice: self.depends_on_choice,
+            has_chosen: self.has_chosen,
             memory: self.snapshot(),
             stack_start: self.memory.stack_start(),
             events: self.events.unwrap_or_default(),
@@ -100,9 +109,18 @@ impl<'a> Machine<'a> {
         if let Some(&(_, pointer)) = self.visible.iter().find(|entry| *entry.0 == name) {
             return Ok(pointer);
         }
-        let bytes: Vec<Byte> = buffer_contents(number).into_iter().map(Byte::new).collect();
-        let pointer = self.memory.allocate_bytes(Kind::Global, 64, &bytes)?;
+        let pointer =
+            self.memory.allocate_with(Kind::Global, BUFFER_SIZE, 64, || fresh_buffer(number))?;
         self.visible.push((name.into(), pointer));
         Ok(pointer)
     }
+}
+
+/// Filling a buffer takes longer than most runs do, so they share it until they write to it.
+fn fresh_buffer(number: usize) -> Rc<Vec<Byte>> {
+    thread_local! {
+        static BUFFERS: RefCell<FxHashMap<usize, Rc<Vec<Byte>>>> = RefCell::default();
+    }
+    let fill = || Rc::new(buffer_contents(number).into_iter().map(Byte::new).collect());
+    BUFFERS.with_borrow_mut(|buffers| Rc::clone(buffers.entry(number).or_insert_with(fill)))
 }
