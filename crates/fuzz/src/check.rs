@@ -13,11 +13,11 @@ use crate::pipelines::Recipe;
 use crate::{Statistics, native};
 
 /// The most steps of one run: enough for a small loop to go through all values of a byte.
-const FUEL: u64 = 6000;
+const FUEL: u64 = 4000;
 /// Arguments are tried until there have been this many defined runs, tries or steps.
-const ENOUGH_RUNS: usize = 10;
-const MAX_TRIES: usize = 24;
-const MAX_STEPS: u64 = 10_000;
+const ENOUGH_RUNS: usize = 16;
+const MAX_TRIES: usize = 32;
+const MAX_STEPS: u64 = 7000;
 
 /// What went wrong.
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ pub(crate) struct Subject {
 }
 
 fn session(text: &str) -> Session {
-    let mut session = Session::new(text);
+    let mut session = Session::for_one_version(text);
     session.set_jobs(NonZeroUsize::MIN);
     session
 }
@@ -113,7 +113,9 @@ impl Subject {
         if recipe.is_compiled {
             return native::check(&self.session.text(), pipeline, &self.baseline).and(Ok(true));
         }
-        self.session.verify_each(&pipeline).map_err(|error| invalid.with(error))?;
+        if recipe.verifies_each {
+            self.session.verify_each(&pipeline).map_err(|error| invalid.with(error))?;
+        }
         let output = self.session.optimize(&pipeline).map_err(|errors| invalid.with(errors))?;
         if output == self.unchanged || self.seen.contains(&output) {
             return Ok(output != self.unchanged);

@@ -4,8 +4,10 @@
 //! are plain enough for every pass to act and others are as awkward as can be.
 
 mod counters;
+mod dense;
 mod expressions;
 mod hazards;
+mod idioms;
 mod loops;
 mod memory;
 mod statements;
@@ -15,11 +17,19 @@ use fastrand::Rng;
 use crate::sketch::{Block, Label, Operand, Sketch, Statement, Type, Variable, VariableId};
 
 const X86_64: &str = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128";
+const OTHER_LAYOUTS: [&str; 3] = ["", "e-p:32:32-i64:64-n32", "E-i64:64-n32:64"];
+/// How many programs in a hundred are [`dense`].
+const DENSE_SHARE: u32 = 40;
 
 /// The function for this seed.
 pub(crate) fn generate(seed: u64) -> Sketch {
     let mut generator = Generator::new(seed);
-    generator.function();
+    generator.frame();
+    if generator.chance(DENSE_SHARE) {
+        generator.dense_function()
+    } else {
+        generator.function()
+    }
     generator.sketch
 }
 
@@ -31,6 +41,7 @@ struct Taste {
     effects: u32,
     control: u32,
     hazards: u32,
+    idioms: u32,
     allocas: u32,
 }
 
@@ -72,6 +83,7 @@ impl Generator {
             effects: pick(&[0, 0, 8, 20]),
             control: pick(&[0, 10, 30]),
             hazards: pick(&[0, 15, 35]),
+            idioms: pick(&[0, 0, 5, 30]),
             allocas: pick(&[0, 0, 0, 0, 40, 100]),
         };
         let mut widths = vec![pick(&[8, 8, 8, 32, 32, 32, 32, 64, 64, 16, 3, 4, 5, 7, 13, 33])];
@@ -98,12 +110,14 @@ impl Generator {
         }
     }
 
-    fn function(&mut self) {
-        self.sketch.layout =
-            self.pick(&[X86_64, X86_64, X86_64, X86_64, X86_64, "", "e-p:32:32-i64:64-n32"]);
+    fn frame(&mut self) {
+        self.sketch.layout = if self.chance(70) { X86_64 } else { self.pick(&OTHER_LAYOUTS) };
         self.sketch.attributes =
             self.pick(&["", "", "", "", "", " mustprogress", " mustprogress", " optsize"]);
         self.sketch.keeps_unreachable_blocks = self.chance(15);
+    }
+
+    fn function(&mut self) {
         for position in 0..self.rng.u32(1..=4) {
             let width = if position == 0 { self.widths[0] } else { self.width() };
             let attributes = self.pick(&["", "", " noundef"]);
@@ -159,9 +173,9 @@ impl Generator {
         variable
     }
 
-    fn parameter(&mut self, ty: Type, attributes: &'static str) {
+    fn parameter(&mut self, ty: Type, attributes: &str) {
         let variable = self.declare(ty);
-        self.sketch.parameters.push((variable, attributes));
+        self.sketch.parameters.push((variable, attributes.to_owned()));
     }
 
     fn accumulator(&mut self) -> VariableId {

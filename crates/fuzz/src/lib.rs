@@ -14,18 +14,17 @@ mod sketch;
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
-use chrec::Pipeline;
-
 pub use check::ProblemKind;
 use check::{Problem, Subject, catching};
+pub use pipelines::Pipelines;
 use pipelines::{Recipe, recipes};
 use shrink::{Case, shrink};
 
 /// What is done with each program.
 #[derive(Clone, Default)]
 pub struct Settings {
-    /// The only pipeline to try. Without one: each pass alone, `loops`, `default` and random orders.
-    pub pipeline: Option<Pipeline>,
+    /// What it goes through.
+    pub pipelines: Pipelines,
     /// Whether to leave out the comparison of the JIT with the interpreter.
     pub skip_jit: bool,
     /// Whether to count the remarks, which shows the transforms that are reached.
@@ -77,8 +76,8 @@ pub fn check_seed(seed: u64, settings: &Settings, statistics: &mut Statistics) -
     let mut problem = catching(|| {
         let mut subject = Subject::new(&sketch.render(), seed, None, statistics)?;
         statistics.defined_programs += u64::from(!subject.baseline.runs.is_empty());
-        let can_compile = !settings.skip_jit && !sketch.layout.contains("p:32");
-        for next in recipes(seed, settings.pipeline.as_ref(), can_compile) {
+        let can_compile = !settings.skip_jit && sketch.is_native();
+        for next in recipes(seed, &settings.pipelines, can_compile) {
             recipe = next;
             let changed = subject.check(&recipe)?;
             if recipe.is_compiled {

@@ -15,7 +15,8 @@ use crate::check::{Problem, ProblemKind};
 const PATIENCE: Duration = Duration::from_secs(5);
 /// A generated function has no more parameters than this, and so no more buffers.
 const MAX_BUFFERS: usize = 6;
-const GLOBALS: [(&str, usize); 3] = [("@counter", 4), ("@array", 1024), ("@results", 256)];
+const GLOBALS: [(&str, usize); 4] =
+    [("@counter", 4), ("@hidden", 4), ("@array", 1024), ("@results", 256)];
 
 struct Native {
     jit: Jit,

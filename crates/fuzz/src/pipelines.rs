@@ -35,6 +35,8 @@ pub(crate) struct Recipe {
     pub(crate) settings: Vec<(&'static Threshold, u32)>,
     /// Whether the JIT runs the result, and not the interpreter.
     pub(crate) is_compiled: bool,
+    /// Whether the code is verified after every pass, and not only at the end.
+    pub(crate) verifies_each: bool,
 }
 
 impl Recipe {
@@ -56,27 +58,31 @@ fn is_check(pass: Pass) -> bool {
     pass.name() == "assert-scev"
 }
 
-/// Each pass alone, the named pipelines, and random orders; or only `wanted`, if there is one.
-/// Then the JIT gets one of those, or no passes at all.
-pub(crate) fn recipes(seed: u64, wanted: Option<&Pipeline>, can_compile: bool) -> Vec<Recipe> {
+/// Which pipelines each program goes through.
+#[derive(Clone, Default)]
+pub enum Pipelines {
+    /// Each pass alone, `loops`, `default` and random orders; and one of them under the JIT.
+    #[default]
+    All,
+    /// One of those, which the seed picks; and for one program in five the JIT.
+    Sample,
+    /// This one.
+    Only(Pipeline),
+}
+
+/// The recipes for one program. Any for the JIT comes last.
+pub(crate) fn recipes(seed: u64, wanted: &Pipelines, can_compile: bool) -> Vec<Recipe> {
     let mut rng = Rng::with_seed(!seed);
-    let named = |name: &str| name.parse::<Pipeline>().expect("the pipeline is built in").passes;
-    let mut lists: Vec<Vec<Pass>> = match wanted {
-        Some(pipeline) => vec![pipeline.passes.clone()],
-        None => {
-            Pass::all().map(|pass| vec![pass]).chain([named("loops"), named("default")]).collect()
+    let lists: Vec<Vec<Pass>> = match wanted {
+        Pipelines::Only(pipeline) => vec![pipeline.passes.clone()],
+        Pipelines::Sample => vec![sample(&mut rng)],
+        Pipelines::All => {
+            let fixed =
+                Pass::all().map(|pass| vec![pass]).chain([named("loops"), named("default")]);
+            fixed.chain((0..RANDOM_ORDERS).map(|_| random_order(&mut rng))).collect()
         }
     };
-    let (checks, transforms): (Vec<Pass>, Vec<Pass>) =
-        Pass::all().partition(|&pass| is_check(pass));
-    for _ in 0..if wanted.is_some() { 0 } else { RANDOM_ORDERS } {
-        // Loop passes find little to do until the variables are in registers.
-        let promote = Pass::all().find(|pass| pass.name() == "mem2reg").filter(|_| rng.bool());
-        let mut passes = Vec::from_iter(promote);
-        passes.extend((0..rng.usize(2..=6)).filter_map(|_| rng.choice(&transforms)));
-        passes.extend(checks.iter().filter(|_| rng.u32(..4) == 0));
-        lists.push(passes);
-    }
+    let is_sample = matches!(wanted, Pipelines::Sample);
     let recipe = |passes| {
         let odds = if rng.bool() { 0 } else { 30 };
         let mut setting = |threshold: &'static Threshold| {
@@ -86,11 +92,43 @@ pub(crate) fn recipes(seed: u64, wanted: Option<&Pipeline>, can_compile: bool) -
             passes,
             settings: THRESHOLDS.iter().filter_map(&mut setting).collect(),
             is_compiled: false,
+            verifies_each: !is_sample || rng.u32(..4) == 0,
         }
     };
     let mut recipes: Vec<Recipe> = lists.into_iter().map(recipe).collect();
-    let long = recipes.iter().rev().take(RANDOM_ORDERS + 2);
-    let compiled = long.rev().nth(rng.usize(..RANDOM_ORDERS + 4)).cloned().unwrap_or_default();
-    recipes.extend(can_compile.then_some(Recipe { is_compiled: true, ..compiled }));
+    if can_compile && (!is_sample || rng.u32(..4) == 0) {
+        let long = &recipes[recipes.len().saturating_sub(RANDOM_ORDERS + 2)..];
+        let compiled = rng.choice(long).filter(|_| rng.u32(..3) > 0).cloned().unwrap_or_default();
+        recipes.push(Recipe { is_compiled: true, ..compiled });
+    }
     recipes
+}
+
+fn named(list: &str) -> Vec<Pass> {
+    list.parse::<Pipeline>().expect("the passes are built in").passes
+}
+
+fn sample(rng: &mut Rng) -> Vec<Pass> {
+    match rng.u32(..20) {
+        0..=8 => named("default"),
+        9..=11 => named("assert-scev"),
+        // Alone, these see the flags and the look-alikes that `gvn` would have merged.
+        12..=14 => rng
+            .choice(named("indvars,irce,loop-peel,loop-unroll,loop-reduce"))
+            .into_iter()
+            .collect(),
+        15 => named("loops"),
+        16 => rng.choice(Vec::from_iter(Pass::all())).into_iter().collect(),
+        _ => random_order(rng),
+    }
+}
+
+fn random_order(rng: &mut Rng) -> Vec<Pass> {
+    let (checks, transforms): (Vec<Pass>, Vec<Pass>) =
+        Pass::all().partition(|&pass| is_check(pass));
+    // Loop passes find little to do until the variables are in registers.
+    let mut passes = if rng.bool() { named("mem2reg") } else { Vec::new() };
+    passes.extend((0..rng.usize(2..=6)).filter_map(|_| rng.choice(&transforms)));
+    passes.extend(checks.iter().filter(|_| rng.u32(..4) == 0));
+    passes
 }

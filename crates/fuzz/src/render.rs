@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::sketch::{Label, Operand, Sketch, Statement, VariableId};
 
 /// What a module holds besides `@f`, each only if something before it in the text uses the name.
-const SUPPORT: [(&str, &str); 9] = [
+const SUPPORT: [(&str, &str); 12] = [
     (
         "@leave_if",
         "define void @leave_if(i1 %leave) {\n  br i1 %leave, label %yes, label %no\nyes:\n  call void @stop()\n  unreachable\nno:\n  ret void\n}",
@@ -25,6 +25,16 @@ const SUPPORT: [(&str, &str); 9] = [
         "@peek",
         "define i32 @peek() nounwind willreturn memory(read) {\n  %now = load i32, ptr @counter\n  ret i32 %now\n}",
     ),
+    // To `@f`, which never names it, `@hidden` is as good as inaccessible.
+    (
+        "@set_hidden",
+        "define void @set_hidden(i32 %new) nounwind willreturn memory(inaccessiblemem: write) {\n  store i32 %new, ptr @hidden\n  ret void\n}",
+    ),
+    (
+        "@get_hidden",
+        "define i32 @get_hidden() nounwind willreturn memory(read) {\n  %now = load i32, ptr @hidden\n  ret i32 %now\n}",
+    ),
+    ("@hidden", "@hidden = global i32 0, align 4"),
     (
         "@observe",
         "declare void @observe(i64) nounwind willreturn memory(inaccessiblemem: readwrite)",
@@ -210,7 +220,7 @@ impl<'s> Renderer<'s> {
             writeln!(out, "target datalayout = \"{}\"\n", sketch.layout)?;
         }
         let parameters =
-            sketch.parameters.iter().enumerate().map(|(position, &(id, attributes))| {
+            sketch.parameters.iter().enumerate().map(|(position, &(id, ref attributes))| {
                 format!("{}{attributes} %a{position}", sketch.variables[id].ty)
             });
         writeln!(

@@ -32,7 +32,7 @@ pub(crate) struct Sketch {
     pub(crate) layout: &'static str,
     pub(crate) attributes: &'static str,
     /// Each with its attributes.
-    pub(crate) parameters: Vec<(VariableId, &'static str)>,
+    pub(crate) parameters: Vec<(VariableId, String)>,
     pub(crate) variables: Table<VariableId, Variable>,
     /// The first is the entry, and has no predecessor.
     pub(crate) blocks: Table<Label, Block>,
@@ -50,6 +50,7 @@ pub(crate) struct Variable {
 pub(crate) enum Type {
     Int(u32),
     Pointer,
+    Float,
     Double,
     /// An integer and whether it overflowed.
     Checked(u32),
@@ -60,6 +61,7 @@ impl fmt::Display for Type {
         match self {
             Type::Int(width) => write!(out, "i{width}"),
             Type::Pointer => out.write_str("ptr"),
+            Type::Float => out.write_str("float"),
             Type::Double => out.write_str("double"),
             Type::Checked(width) => write!(out, "{{ i{width}, i1 }}"),
         }
@@ -114,6 +116,15 @@ impl Block {
 }
 
 impl Sketch {
+    pub(crate) fn has_narrow_pointers(&self) -> bool {
+        self.layout.contains("p:32")
+    }
+
+    /// Whether its layout is one that the JIT's machine has.
+    pub(crate) fn is_native(&self) -> bool {
+        !self.has_narrow_pointers() && !self.layout.starts_with('E')
+    }
+
     /// Whether each block can be reached from the entry.
     pub(crate) fn reachable(&self) -> Table<Label, bool> {
         let mut seen = Table::filled(self.blocks.len(), false);

@@ -9,7 +9,7 @@ use std::{fs, thread};
 
 use anyhow::{Result, ensure};
 use chrec::Pipeline;
-use chrec_fuzz::{Settings, Statistics, check_seed};
+use chrec_fuzz::{Pipelines, Settings, Statistics, check_seed};
 
 /// A program that takes longer than this, shrinking included, is named as a likely hang.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -25,6 +25,9 @@ pub struct Options {
     /// Try only this pipeline [default: each pass alone, `loops`, `default` and random orders]
     #[arg(long, short, value_name = "LIST")]
     passes: Option<Pipeline>,
+    /// Give each program one pipeline, which its seed picks, and one program in five to the JIT
+    #[arg(long, conflicts_with = "passes")]
+    sample: bool,
     /// Stop after this many seconds
     #[arg(long)]
     seconds: Option<u64>,
@@ -95,7 +98,11 @@ impl Campaign<'_> {
     fn work(&self, current: &Current) -> Result<Statistics> {
         let options = self.options;
         let settings = Settings {
-            pipeline: options.passes.clone(),
+            pipelines: match &options.passes {
+                Some(pipeline) => Pipelines::Only(pipeline.clone()),
+                None if options.sample => Pipelines::Sample,
+                None => Pipelines::All,
+            },
             count_remarks: options.remarks,
             skip_jit: options.no_jit,
         };

@@ -40,7 +40,7 @@ pub(super) enum View {
 }
 
 impl Generator {
-    fn start(&mut self, ty: Type, value: Operand) -> VariableId {
+    pub(super) fn start(&mut self, ty: Type, value: Operand) -> VariableId {
         let variable = self.declare(ty);
         self.assign(variable, value);
         variable

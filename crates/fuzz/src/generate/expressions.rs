@@ -221,6 +221,13 @@ impl Generator {
     /// Some function of `left`.
     pub(super) fn derived(&mut self, width: u32, left: Operand) -> Operand {
         let (ty, right) = (Type::Int(width), self.operand(width));
+        if self.sketch.blocks.len() < 40 && self.chance(self.taste.idioms) {
+            // Idioms ask for conditions and operands, which must not be idioms without end.
+            let taste = std::mem::take(&mut self.taste.idioms);
+            let result = self.idiom(width, left, right);
+            self.taste.idioms = taste;
+            return result;
+        }
         match self.rng.u32(..40) {
             0..=12 => {
                 let op = self.pick(&["add", "add", "add", "sub", "sub", "mul", "mul"]);

@@ -28,6 +28,7 @@ impl Generator {
             let record = self.emit(Type::Pointer, format!("alloca {RECORD}, align 8"), &[]);
             self.scope.pop();
             self.records.push(record);
+            self.effect("call void @llvm.lifetime.start.p0(ptr $)", &[record]);
             if self.chance(90) {
                 let template = format!(
                     "call void @llvm.memset.p0.i64(ptr $, i8 2, i64 {RECORD_SIZE}, i1 false)"
@@ -107,7 +108,49 @@ impl Generator {
         (self.element(&element, base, wide, index), width)
     }
 
+    /// Treats a local object as C does a union, or a variable of an inner scope.
+    fn reinterpret(&mut self, record: Operand) {
+        let (visible, offset) = (self.scope.len(), Operand::Int(self.pick(&[0, 0, 4, 8, 16, 16])));
+        let place = self.element("i8", record, 64, offset);
+        self.scope.truncate(visible);
+        match self.rng.u32(..7) {
+            0 => {
+                let (byte, length) = (self.operand(8), self.pick(&[1, 2, 3, 4, 8]));
+                let template =
+                    format!("call void @llvm.memset.p0.i64(ptr $, i8 $, i64 {length}, i1 false)");
+                self.effect(template, &[place, byte]);
+            }
+            1 => {
+                self.effect("call void @llvm.lifetime.end.p0(ptr $)", &[record]);
+                self.effect("call void @llvm.lifetime.start.p0(ptr $)", &[record]);
+            }
+            2 | 3 => {
+                let (ty, other) = (
+                    self.pick(&[Type::Checked(16), Type::Double, Type::Float]),
+                    self.pick(&self.records.clone()),
+                );
+                let whole = self.emit(ty, format!("load {ty}, ptr $, align 1"), &[place]);
+                self.effect(format!("store {ty} $, ptr $, align 1"), &[whole, other]);
+            }
+            4 => {
+                // The address is overwritten at once, since it may differ between runs.
+                let object = self.object();
+                self.effect("store ptr $, ptr $, align 1", &[object, place]);
+                self.emit(Type::Pointer, "load ptr, ptr $, align 1".to_owned(), &[place]);
+                self.effect("store i64 5, ptr $, align 1", &[place]);
+            }
+            _ => {
+                let ty = Type::Int(self.pick(&[8, 16, 24, 32, 64]));
+                self.emit(ty, format!("load {ty}, ptr $, align 1"), &[place]);
+                self.report();
+            }
+        }
+    }
+
     pub(super) fn access(&mut self) {
+        if let Some(record) = self.rng.choice(&self.records).copied().filter(|_| self.chance(20)) {
+            return self.reinterpret(record);
+        }
         let (address, width) = self.address();
         let ty = Type::Int(width);
         let volatile = if self.chance(2) { " volatile" } else { "" };

@@ -70,7 +70,13 @@ impl Generator {
 
     fn call(&mut self) {
         match self.rng.u32(..10) {
-            0..=5 => {
+            5 => {
+                let (value, old) = (self.variable(32), "call i32 @get_hidden()".to_owned());
+                self.emit(Type::Int(32), old, &[]);
+                self.report();
+                self.effect("call void @set_hidden(i32 $)", &[value]);
+            }
+            0..=4 => {
                 let value = self.variable(64);
                 self.effect("call void @observe(i64 $)", &[value]);
             }
