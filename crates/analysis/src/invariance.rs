@@ -4,10 +4,9 @@
 //! and a pure instruction has the greatest depth among its operands. Peeling that many iterations
 //! leaves a loop in which the value is invariant.
 
-use chrec_ir::{Id, ValueId};
+use chrec_ir::{Id, List, ValueId};
 use rustc_hash::FxHashMap;
 use salsa::Database;
-use smallvec::SmallVec;
 
 use crate::{Code, Flow, LoopId, flow};
 
@@ -52,7 +51,7 @@ fn depth(
     while let Some((value, operands_done)) = stack.pop() {
         let data = &flow.body[value];
         let in_header = data.is_phi() && data.block == Some(flow.loops[id].header);
-        let inputs: Option<SmallVec<[ValueId; 4]>> = match in_header {
+        let inputs: Option<List<ValueId>> = match in_header {
             true => carried(flow, id, value)
                 .map(|next| [next].into_iter().filter(|&next| next != value).collect()),
             false => data.is_pure().then(|| data.operands.clone()),

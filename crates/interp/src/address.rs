@@ -29,10 +29,11 @@ pub(crate) fn element_address(
     };
 
     let mut pointer = base.poison_if(is_outside(base));
-    let (mut ty, mut total) = (&source.ty, constant(0));
+    let outermost = source.ty();
+    let (mut ty, mut total) = (&outermost, constant(0));
     for (position, &index) in indices.iter().enumerate() {
         let scaled = |size: Option<u64>| {
-            let Some(size) = size else { return unsupported(format!("a step over {}", source.ty)) };
+            let Some(size) = size else { return unsupported(format!("a step over {outermost}")) };
             let index = match index.width() > width {
                 true => cast(CastOp::Trunc, wrap_flags, index, width),
                 false => cast(CastOp::SExt, Flags::empty(), index, width),

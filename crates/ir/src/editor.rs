@@ -9,7 +9,10 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{BlockId, Body, Header, Id, Int, Op, Origin, Table, Type, ValueData, ValueId};
+use crate::origins::{Lineages, Trace};
+use crate::{
+    BlockId, Body, Header, Id, Int, Op, Origin, OriginRef, Packed, Table, Type, ValueData, ValueId,
+};
 
 /// Builds a new body from an old one, or from nothing.
 pub struct Editor {
@@ -19,9 +22,10 @@ pub struct Editor {
     blocks: Table<BlockId, BlockSlot>,
     last_block: Option<BlockId>,
     parameters: Vec<ValueId>,
-    constants: FxHashMap<(Op, Type, SmallVec<[ValueId; 4]>), ValueId>,
+    constants: FxHashMap<(Op, Type, [ValueId; 2]), ValueId>,
     copyings: Vec<&'static str>,
-    gone: Vec<(Origin<ValueId>, Option<ValueId>)>,
+    gone: Vec<(Trace<ValueId>, Packed<ValueId>)>,
+    lineages: Lineages,
 }
 
 /// Where an instruction goes.
@@ -34,16 +38,26 @@ pub enum Position {
 }
 
 struct Slot {
-    origin: Origin<ValueId>,
-    previous: Option<ValueId>,
-    next: Option<ValueId>,
+    origin: Trace<ValueId>,
+    previous: Packed<ValueId>,
+    next: Packed<ValueId>,
     /// What stands in for the value; itself, unless it has been replaced.
     forward: ValueId,
     removed: bool,
+    /// A new instruction has taken over its origin.
+    retired: bool,
+}
+
+impl Slot {
+    #[inline]
+    fn new(value: ValueId, origin: Trace<ValueId>) -> Slot {
+        let (previous, next) = (Packed::NONE, Packed::NONE);
+        Slot { origin, previous, next, forward: value, removed: false, retired: false }
+    }
 }
 
 struct BlockSlot {
-    origin: Origin<BlockId>,
+    origin: Trace<BlockId>,
     first: Option<ValueId>,
     last: Option<ValueId>,
     previous: Option<BlockId>,
@@ -64,34 +78,33 @@ impl Editor {
             constants: FxHashMap::default(),
             copyings: Vec::new(),
             gone: Vec::new(),
+            lineages: Lineages::default(),
         }
     }
 
     pub fn new(body: &Body) -> Editor {
         let mut editor = Editor::empty(body.header().clone());
         let room = body.value_count() + body.value_count() / 2;
-        (editor.values, editor.slots) =
-            (Vec::with_capacity(room).into(), Vec::with_capacity(room).into());
+        let (mut values, mut slots) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        values.extend(body.values().map(|(_, data)| data.clone()));
+        let ids = (0..body.value_count()).map(ValueId::at);
+        slots.extend(ids.map(|value| Slot::new(value, Trace::kept(value))));
+        (editor.values, editor.slots) = (values.into(), slots.into());
         editor.parameters.extend(body.parameters());
         editor.blocks = Vec::with_capacity(body.block_count() + 8).into();
-        editor.constants.reserve(body.value_count() - body.all_instructions().end().index());
         for block in body.blocks() {
             editor.add_block(Origin::kept(block));
             editor.blocks[block].address_taken = body[block].address_taken;
-        }
-        for (value, data) in body.values() {
-            editor.push(data.clone(), Origin::kept(value));
-            if is_self_contained(&data.op) {
-                let key = (data.op.clone(), data.ty.clone(), SmallVec::from_slice(&data.operands));
-                editor.constants.insert(key, value);
-            }
-        }
-        for block in body.blocks() {
             let mut previous = None;
             for value in body.instructions(block) {
                 editor.join(block, previous.replace(value), Some(value));
             }
             editor.blocks[block].last = previous;
+        }
+        let constants = body.all_instructions().end().index()..body.value_count();
+        editor.constants.reserve(constants.len());
+        for value in constants.map(ValueId::at) {
+            editor.constants.extend(sharing_key(&body[value]).map(|key| (key, value)));
         }
         editor
     }
@@ -111,8 +124,8 @@ impl Editor {
 
     #[inline]
     fn push(&mut self, data: ValueData, origin: Origin<ValueId>) -> ValueId {
-        let forward = self.values.push(data);
-        self.slots.push(Slot { origin, previous: None, next: None, forward, removed: false })
+        let value = self.values.push(data);
+        self.slots.push(Slot::new(value, self.lineages.store(origin)))
     }
 
     pub fn add_parameter(&mut self, data: ValueData, origin: Origin<ValueId>) -> ValueId {
@@ -123,10 +136,7 @@ impl Editor {
 
     /// A constant. Those that their data describes in full are shared.
     pub fn constant(&mut self, data: ValueData, origin: Origin<ValueId>) -> ValueId {
-        if !is_self_contained(&data.op) {
-            return self.push(data, origin);
-        }
-        let key = (data.op.clone(), data.ty.clone(), SmallVec::from_slice(&data.operands));
+        let Some(key) = sharing_key(&data) else { return self.push(data, origin) };
         let next = ValueId::at(self.values.len());
         let value = *self.constants.entry(key).or_insert(next);
         if value == next { self.push(data, origin) } else { value }
@@ -170,6 +180,7 @@ impl Editor {
         next: Option<BlockId>,
         origin: Origin<BlockId>,
     ) -> BlockId {
+        let origin = self.lineages.store(origin);
         let slot =
             BlockSlot { origin, first: None, last: None, previous, next, address_taken: false };
         let block = self.blocks.push(slot);
@@ -193,7 +204,7 @@ impl Editor {
     }
 
     pub fn instructions(&self, block: BlockId) -> impl Iterator<Item = ValueId> + Clone + '_ {
-        std::iter::successors(self.blocks[block].first, |&value| self.slots[value].next)
+        std::iter::successors(self.blocks[block].first, |&value| self.next(value))
     }
 
     /// A list, so that the caller can edit while going through it.
@@ -209,7 +220,7 @@ impl Editor {
     /// The instruction after `value` in its block.
     #[inline]
     pub fn next(&self, value: ValueId) -> Option<ValueId> {
-        self.slots[value].next
+        self.slots[value].next.get()
     }
 
     #[inline]
@@ -262,10 +273,8 @@ impl Editor {
         let (block, previous, next) = match position {
             Position::Start(block) => (block, None, self.blocks[block].first),
             Position::End(block) => (block, self.blocks[block].last, None),
-            Position::Before(next) => (home(next), self.slots[next].previous, Some(next)),
-            Position::After(previous) => {
-                (home(previous), Some(previous), self.slots[previous].next)
-            }
+            Position::Before(next) => (home(next), self.slots[next].previous.get(), Some(next)),
+            Position::After(previous) => (home(previous), Some(previous), self.next(previous)),
         };
         self.values[value].block = Some(block);
         self.join(block, previous, Some(value));
@@ -275,11 +284,11 @@ impl Editor {
     #[inline]
     fn join(&mut self, block: BlockId, previous: Option<ValueId>, next: Option<ValueId>) {
         match previous {
-            Some(previous) => self.slots[previous].next = next,
+            Some(previous) => self.slots[previous].next = next.into(),
             None => self.blocks[block].first = next,
         }
         match next {
-            Some(next) => self.slots[next].previous = previous,
+            Some(next) => self.slots[next].previous = previous.into(),
             None => self.blocks[block].last = previous,
         }
     }
@@ -288,7 +297,7 @@ impl Editor {
     pub fn remove(&mut self, value: ValueId) {
         let Slot { previous, next, removed, .. } = self.slots[value];
         if let Some(block) = self[value].block.filter(|_| !removed) {
-            self.join(block, previous, next);
+            self.join(block, previous.get(), next.get());
             self.slots[value].removed = true;
         }
     }
@@ -325,13 +334,14 @@ impl Editor {
     /// Rewrites the operands of `value` to what they now mean.
     #[inline]
     pub fn resolve_operands(&mut self, value: ValueId) {
-        for position in 0..self[value].operands.len() {
-            let mut operand = self[value].operands[position];
-            let resolved = self.resolve(operand);
-            self[value].operands[position] = resolved;
+        for operand in &mut self.values[value].operands {
+            let mut old = *operand;
+            while self.slots[*operand].forward != *operand {
+                *operand = self.slots[*operand].forward;
+            }
             // Shortens the chain, so that a long run of replacements is followed only once.
-            while operand != resolved {
-                operand = std::mem::replace(&mut self.slots[operand].forward, resolved);
+            while old != *operand {
+                old = std::mem::replace(&mut self.slots[old].forward, *operand);
             }
         }
     }
@@ -352,22 +362,22 @@ impl Editor {
         self.phis(block).into_iter().for_each(|phi| self[phi].retarget(from, to));
     }
 
-    pub fn origin(&self, value: ValueId) -> &Origin<ValueId> {
-        &self.slots[value].origin
+    pub fn origin(&self, value: ValueId) -> OriginRef<'_, ValueId> {
+        self.lineages.get(self.slots[value].origin)
     }
 
     /// The origin of a new value that takes its name and debug location from `value`.
     pub fn derived(&self, value: ValueId, role: &'static str) -> Origin<ValueId> {
-        Origin { role, ..self.slots[value].origin.clone() }
+        Origin { role, ..self.origin(value).owned() }
     }
 
     /// The origin of a new block that is named after `block`.
     pub fn derived_block(&self, block: BlockId, role: &'static str) -> Origin<BlockId> {
-        Origin { role, ..self.blocks[block].origin.clone() }
+        Origin { role, ..self.block_origin(block).owned() }
     }
 
-    pub fn block_origin(&self, block: BlockId) -> &Origin<BlockId> {
-        &self.blocks[block].origin
+    pub fn block_origin(&self, block: BlockId) -> OriginRef<'_, BlockId> {
+        self.lineages.get(self.blocks[block].origin)
     }
 
     /// Starts one copy of a region, and gives the number to add to the copies' origins.
@@ -382,25 +392,31 @@ impl Editor {
 
     /// Records for debug information what became of an instruction that is not in this editor.
     pub fn record_gone(&mut self, origin: Origin<ValueId>, replacement: Option<ValueId>) {
-        self.gone.push((origin, replacement));
+        self.gone.push((self.lineages.store(origin), replacement.into()));
     }
 
     /// Removes an instruction whose origin a new one takes over.
     pub fn retire(&mut self, value: ValueId) {
         self.remove(value);
-        self.slots[value].origin.role = "retired";
+        self.slots[value].retired = true;
     }
 
     /// Makes two blocks trade origins, and so names.
     pub fn swap_block_origins(&mut self, one: BlockId, other: BlockId) {
-        let origin = self.blocks[one].origin.clone();
+        let origin = self.blocks[one].origin;
         self.blocks[one].origin = std::mem::replace(&mut self.blocks[other].origin, origin);
     }
 }
 
-/// Whether a constant's data says all that there is to it.
-fn is_self_contained(op: &Op) -> bool {
-    matches!(op, Op::Int(_) | Op::WideInt | Op::Float(_) | Op::Null | Op::Undef | Op::Poison)
+/// What tells a constant from others, if its data says all that there is to it.
+#[inline]
+fn sharing_key(data: &ValueData) -> Option<(Op, Type, [ValueId; 2])> {
+    let words = match (&data.op, &data.operands[..]) {
+        (Op::Int(_) | Op::Float(_) | Op::Null | Op::Undef | Op::Poison, _) => [ValueId::at(0); 2],
+        (Op::WideInt, &[low, high]) => [low, high],
+        _ => return None,
+    };
+    Some((data.op.clone(), data.ty.clone(), words))
 }
 
 impl Index<ValueId> for Editor {

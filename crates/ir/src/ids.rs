@@ -30,6 +30,26 @@ impl<T> Id for Idx<T> {
     }
 }
 
+/// An optional id in the room of an id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Packed<I>(u32, PhantomData<I>);
+
+impl<I: Id> Packed<I> {
+    pub const NONE: Self = Packed(u32::MAX, PhantomData);
+
+    #[inline]
+    pub fn get(self) -> Option<I> {
+        (self.0 != u32::MAX).then(|| I::at(self.0 as usize))
+    }
+}
+
+impl<I: Id> From<Option<I>> for Packed<I> {
+    #[inline]
+    fn from(id: Option<I>) -> Self {
+        id.map_or(Packed::NONE, |id| Packed(id.index() as u32, PhantomData))
+    }
+}
+
 /// One `T` for every id.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Table<I, T> {

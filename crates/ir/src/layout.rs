@@ -190,7 +190,7 @@ impl DataLayout {
             Type::Int(8) => 1,
             _ => self.layout(&ty).map_or(0, |layout| layout.size as u32),
         };
-        Stored { ty, scalar_size }
+        Stored::new(ty, scalar_size)
     }
 
     /// Makes a compound type and lays it out.

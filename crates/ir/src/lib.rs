@@ -12,6 +12,7 @@ mod editor;
 mod ids;
 mod int;
 mod layout;
+mod list;
 mod notes;
 mod op;
 mod origins;
@@ -27,15 +28,16 @@ pub use body::{BlockData, Body, FunctionAttributes, Header};
 pub use cfg::Cfg;
 pub use dominators::DominatorTree;
 pub use editor::{Editor, Position};
-pub use ids::{Adjacency, BlockId, Id, Table, ValueId};
+pub use ids::{Adjacency, BlockId, Id, Packed, Table, ValueId};
 pub use int::{Fault, Int};
 pub use layout::{DataLayout, PointerLayout, Target};
+pub use list::List;
 pub use notes::{AccessTag, LoopHints, Notes, Provenance, UnrollHint, UnrollStage};
 pub use op::{
     AtomicOp, BinaryOp, Call, CastOp, Effects, ExitKind, Flags, FloatOp, FloatPredicate, Intrinsic,
     Op, Passing, Predicate,
 };
-pub use origins::{Origin, Origins};
+pub use origins::{Origin, OriginRef, Origins};
 pub use print::{MetadataSource, PrintedFunction, Printing, print_function};
 pub use types::{Compound, FloatKind, Layout, Shape, Stored, Type};
 pub use value::{GepTerm, ValueData};

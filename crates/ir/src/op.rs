@@ -74,7 +74,7 @@ pub enum Op {
     ShuffleVector,
 
     /// The operand, if there is one, counts the elements.
-    Alloca(Stored),
+    Alloca(Arc<Stored>),
     Load,
     /// The value, then the address.
     Store,

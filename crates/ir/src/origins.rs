@@ -1,28 +1,28 @@
 //! Where each value and block of a new body came from.
 
+use std::ops::Deref;
+
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{BlockId, Table, ValueId};
+use crate::{BlockId, Id, Packed, Table, ValueId};
+
+type Copies = SmallVec<[u32; 4]>;
 
 /// How one value or block relates to the earlier body.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Origin<I> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Origin<I, C = Copies> {
     /// What it is, is a copy of, or is named after.
     pub source: Option<I>,
     /// Empty for the source itself or a copy of it. Otherwise the thing is new, and this says in
     /// a word what it is for; the word goes into its name.
     pub role: &'static str,
     /// The copyings that led to it, earliest first, as positions in [`Origins::copyings`].
-    pub copies: SmallVec<[u32; 4]>,
+    pub copies: C,
 }
 
-// A derived clone would copy the list item by item.
-impl<I: Copy> Clone for Origin<I> {
-    #[inline]
-    fn clone(&self) -> Self {
-        Origin { copies: SmallVec::from_slice(&self.copies), ..*self }
-    }
-}
+/// An origin that is read from [`Origins`].
+pub type OriginRef<'a, I> = Origin<I, &'a [u32]>;
 
 impl<I: Copy> Origin<I> {
     #[inline]
@@ -39,7 +39,17 @@ impl<I: Copy> Origin<I> {
     pub fn fresh(role: &'static str) -> Self {
         Origin { source: None, role, copies: SmallVec::new() }
     }
+}
 
+impl<I> OriginRef<'_, I> {
+    /// The origin of something in a body that no pass has changed.
+    #[inline]
+    pub fn unchanged(source: I) -> Self {
+        Origin { source: Some(source), role: "", copies: &[] }
+    }
+}
+
+impl<I: Copy, C: Deref<Target = [u32]>> Origin<I, C> {
     /// The source, if this is the source itself.
     #[inline]
     pub fn as_kept(&self) -> Option<I> {
@@ -52,11 +62,20 @@ impl<I: Copy> Origin<I> {
         self.source.filter(|_| self.role.is_empty())
     }
 
+    #[inline]
+    pub fn owned(&self) -> Origin<I> {
+        Origin { source: self.source, role: self.role, copies: SmallVec::from_slice(&self.copies) }
+    }
+
     /// This origin in terms of a yet earlier body, to which `earlier` relates its source.
     /// `copyings` is how many copyings came before this one's.
     #[inline]
-    pub fn through(&self, copyings: usize, earlier: impl FnOnce(I) -> Origin<I>) -> Origin<I> {
-        let mut origin = self.source.map_or(Origin::fresh(self.role), earlier);
+    pub fn through<'a>(
+        &self,
+        copyings: usize,
+        earlier: impl FnOnce(I) -> OriginRef<'a, I>,
+    ) -> Origin<I> {
+        let mut origin = self.source.map_or(Origin::fresh(""), |source| earlier(source).owned());
         if !self.role.is_empty() {
             origin.role = self.role;
         }
@@ -65,43 +84,146 @@ impl<I: Copy> Origin<I> {
     }
 }
 
+/// An origin as it is stored. Every revision keeps one for each value, and most share all but
+/// their source with many others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Trace<I> {
+    source: Packed<I>,
+    /// A position in [`Lineages`], plus one; zero for the source itself.
+    lineage: u32,
+}
+
+impl<I: Id> Trace<I> {
+    #[inline]
+    pub(crate) fn kept(source: I) -> Self {
+        Trace { source: Some(source).into(), lineage: 0 }
+    }
+}
+
+/// An origin without its source.
+type Lineage = Origin<()>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Lineages(Vec<Lineage>);
+
+impl Lineages {
+    /// How many of the latest are searched for one to share.
+    const RECENT: usize = 4;
+
+    #[inline]
+    pub(crate) fn get<I: Id>(&self, trace: Trace<I>) -> OriginRef<'_, I> {
+        let (role, copies) = match trace.lineage.checked_sub(1) {
+            None => ("", &[][..]),
+            Some(index) => (self.0[index as usize].role, &self.0[index as usize].copies[..]),
+        };
+        Origin { source: trace.source.get(), role, copies }
+    }
+
+    #[inline]
+    pub(crate) fn store<I: Id>(&mut self, Origin { source, role, copies }: Origin<I>) -> Trace<I> {
+        let is_plain = role.is_empty() && copies.is_empty();
+        let lineage = if is_plain { 0 } else { self.find(Origin { source: None, role, copies }) };
+        Trace { source: source.into(), lineage }
+    }
+
+    fn find(&mut self, lineage: Lineage) -> u32 {
+        let back = self.0.iter().rev().take(Self::RECENT).position(|other| *other == lineage);
+        if back.is_none() {
+            self.0.push(lineage);
+        }
+        (self.0.len() - back.unwrap_or(0)) as u32
+    }
+}
+
 /// How a new body relates to an earlier one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Origins {
-    pub values: Table<ValueId, Origin<ValueId>>,
-    pub blocks: Table<BlockId, Origin<BlockId>>,
-    /// Instructions and copies of them that are no more, each with the value that replaced it.
-    pub gone: Vec<(Origin<ValueId>, Option<ValueId>)>,
+    pub(crate) values: Table<ValueId, Trace<ValueId>>,
+    pub(crate) blocks: Table<BlockId, Trace<BlockId>>,
+    pub(crate) gone: Vec<(Trace<ValueId>, Packed<ValueId>)>,
+    pub(crate) lineages: Lineages,
     /// For each time that a region was copied, the word that goes into the copies' names.
     pub copyings: Vec<&'static str>,
 }
 
 impl Origins {
+    #[inline]
+    pub fn value(&self, value: ValueId) -> OriginRef<'_, ValueId> {
+        self.lineages.get(self.values[value])
+    }
+
+    #[inline]
+    pub fn block(&self, block: BlockId) -> OriginRef<'_, BlockId> {
+        self.lineages.get(self.blocks[block])
+    }
+
+    /// Each value of the new body, after its origin.
+    pub fn living(&self) -> impl Iterator<Item = (OriginRef<'_, ValueId>, Option<ValueId>)> {
+        self.values.ids().map(|value| (self.value(value), Some(value)))
+    }
+
+    /// Instructions and copies of them that are no more, each with the value that replaced it.
+    pub fn gone(&self) -> impl Iterator<Item = (OriginRef<'_, ValueId>, Option<ValueId>)> {
+        self.gone.iter().map(|&(trace, now)| (self.lineages.get(trace), now.get()))
+    }
+
     /// The origins of the body that `later` describes, in terms of this one's earlier body.
     pub fn then(&self, later: &Origins) -> Origins {
-        let copyings = self.copyings.len();
-        let value =
-            |origin: &Origin<ValueId>| origin.through(copyings, |id| self.values[id].clone());
-        let block =
-            |origin: &Origin<BlockId>| origin.through(copyings, |id| self.blocks[id].clone());
-        let mut successors = Table::filled(self.values.len(), None);
-        let instances = later.values.iter().map(|(id, origin)| (origin, Some(id)));
-        for (origin, now) in instances.chain(later.gone.iter().map(|(origin, now)| (origin, *now)))
-        {
-            if let Some(source) = origin.as_kept() {
+        let mut joiner = Joiner {
+            earlier: self,
+            later,
+            lineages: self.lineages.clone(),
+            joined: FxHashMap::default(),
+        };
+        let mut successors = Table::filled(self.values.len(), Packed::NONE);
+        let living = later.values.iter().map(|(value, &trace)| (trace, Some(value).into()));
+        living.chain(later.gone.iter().copied()).for_each(|(trace, now)| {
+            if let (Some(source), 0) = (trace.source.get(), trace.lineage) {
                 successors[source] = now;
             }
-        }
-        let earlier_gone =
-            self.gone.iter().map(|(origin, by)| (origin.clone(), by.and_then(|by| successors[by])));
-        let later_gone = later.gone.iter().map(|(origin, by)| (value(origin), *by));
+        });
         let mut gone = Vec::with_capacity(self.gone.len() + later.gone.len());
-        gone.extend(earlier_gone.chain(later_gone.filter(|gone| gone.0.role.is_empty())));
+        let successor = |by: Packed<ValueId>| by.get().map_or(Packed::NONE, |by| successors[by]);
+        gone.extend(self.gone.iter().map(|&(trace, by)| (trace, successor(by))));
+        for &(trace, by) in &later.gone {
+            let trace = joiner.join(trace, &self.values);
+            if joiner.lineages.get(trace).role.is_empty() {
+                gone.push((trace, by));
+            }
+        }
         Origins {
-            values: later.values.items().iter().map(value).collect(),
-            blocks: later.blocks.items().iter().map(block).collect(),
+            values: later.values.items().iter().map(|&at| joiner.join(at, &self.values)).collect(),
+            blocks: later.blocks.items().iter().map(|&at| joiner.join(at, &self.blocks)).collect(),
             gone,
+            lineages: joiner.lineages,
             copyings: [&self.copyings[..], &later.copyings[..]].concat(),
         }
+    }
+}
+
+/// Follows traces back through two revisions.
+struct Joiner<'a> {
+    earlier: &'a Origins,
+    later: &'a Origins,
+    /// The earlier revision's, and then the new ones.
+    lineages: Lineages,
+    /// The new lineage for each pair of an earlier and a later one.
+    joined: FxHashMap<(u32, u32), u32>,
+}
+
+impl Joiner<'_> {
+    #[inline]
+    fn join<I: Id>(&mut self, trace: Trace<I>, earlier: &Table<I, Trace<I>>) -> Trace<I> {
+        let before = trace.source.get().map_or(Trace { lineage: 0, ..trace }, |at| earlier[at]);
+        if trace.lineage == 0 {
+            return before;
+        }
+        let lineage = *self.joined.entry((before.lineage, trace.lineage)).or_insert_with(|| {
+            let origin = self.later.lineages.get(trace);
+            let copyings = self.earlier.copyings.len();
+            let origin = origin.through(copyings, |_| self.earlier.lineages.get(before));
+            self.lineages.store(origin).lineage
+        });
+        Trace { lineage, ..before }
     }
 }

@@ -7,9 +7,7 @@ mod promises;
 mod records;
 mod variables;
 
-use std::borrow::Cow;
-
-use crate::{Annotations, BlockId, Body, Origin, Origins, ValueId};
+use crate::{Annotations, BlockId, Body, OriginRef, Origins, ValueId};
 use metadata::FreshMetadata;
 use names::Names;
 use records::Records;
@@ -71,24 +69,19 @@ struct View<'a> {
 
 impl<'a> View<'a> {
     #[inline]
-    fn origin(self, value: ValueId) -> Cow<'a, Origin<ValueId>> {
-        self.origins.map_or(Cow::Owned(Origin::kept(value)), |origins| {
-            Cow::Borrowed(&origins.values[value])
-        })
+    fn origin(self, value: ValueId) -> OriginRef<'a, ValueId> {
+        self.origins.map_or(OriginRef::unchanged(value), |origins| origins.value(value))
     }
 
     #[inline]
-    fn block_origin(self, block: BlockId) -> Cow<'a, Origin<BlockId>> {
-        self.origins.map_or(Cow::Owned(Origin::kept(block)), |origins| {
-            Cow::Borrowed(&origins.blocks[block])
-        })
+    fn block_origin(self, block: BlockId) -> OriginRef<'a, BlockId> {
+        self.origins.map_or(OriginRef::unchanged(block), |origins| origins.block(block))
     }
 
     /// The constant's text or the instruction's template, if it was read with one.
     #[inline]
     fn spelling(self, value: ValueId) -> Option<&'a str> {
-        let source =
-            self.origins.map_or(Some(value), |origins| origins.values[value].as_instance())?;
+        let source = self.origin(value).as_instance()?;
         Some(self.printing.annotations.spelling(source)).filter(|text| !text.is_empty())
     }
 }

@@ -107,28 +107,75 @@ impl Hash for Compound {
 
 /// A type that is placed in memory, with the size that a scalar type does not carry itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Stored {
-    pub ty: Type,
-    pub(crate) scalar_size: u32,
+pub struct Stored(StoredType);
+
+/// Flat, so that an operation which holds one is no larger than a type. A size of zero is unknown.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum StoredType {
+    Int {
+        width: u32,
+        size: u32,
+    },
+    Float {
+        kind: FloatKind,
+        size: u32,
+    },
+    Pointer {
+        space: u32,
+        size: u32,
+    },
+    Compound(Arc<Compound>),
+    /// A type that cannot be stored, which the verifier refuses.
+    Void,
 }
 
 impl Stored {
     /// `i8`, for addresses counted in bytes.
-    pub const BYTE: Stored = Stored { ty: Type::Int(8), scalar_size: 1 };
+    pub const BYTE: Stored = Stored(StoredType::Int { width: 8, size: 1 });
+
+    /// `size` is that of a scalar, or zero.
+    pub(crate) fn new(ty: Type, size: u32) -> Stored {
+        Stored(match ty {
+            Type::Int(width) => StoredType::Int { width, size },
+            Type::Float(kind) => StoredType::Float { kind, size },
+            Type::Pointer(space) => StoredType::Pointer { space, size },
+            Type::Compound(compound) => StoredType::Compound(compound),
+            Type::Void | Type::Label | Type::Token | Type::Metadata => StoredType::Void,
+        })
+    }
+
+    #[inline]
+    pub fn ty(&self) -> Type {
+        match self.0 {
+            StoredType::Int { width, .. } => Type::Int(width),
+            StoredType::Float { kind, .. } => Type::Float(kind),
+            StoredType::Pointer { space, .. } => Type::Pointer(space),
+            StoredType::Compound(ref compound) => Type::Compound(Arc::clone(compound)),
+            StoredType::Void => Type::Void,
+        }
+    }
+
+    #[inline]
+    pub fn compound(&self) -> Option<&Compound> {
+        if let StoredType::Compound(compound) = &self.0 { Some(compound) } else { None }
+    }
 
     /// The distance between neighbours in an array, if it is a constant.
+    #[inline]
     pub fn size(&self) -> Option<u64> {
-        match &self.ty {
-            Type::Compound(compound) => compound.layout.map(|layout| layout.size),
-            _ => (self.scalar_size != 0).then_some(self.scalar_size.into()),
+        match self.0 {
+            StoredType::Int { size, .. }
+            | StoredType::Float { size, .. }
+            | StoredType::Pointer { size, .. } => (size != 0).then_some(size.into()),
+            _ => Some(self.compound()?.layout?.size),
         }
     }
 
     /// Whether [`Stored::size`] and all offsets inside hold whatever target the module is given.
     pub fn is_certain(&self) -> bool {
-        match &self.ty {
-            Type::Compound(compound) => compound.layout.is_some_and(|layout| layout.certain),
-            _ => self.scalar_size != 0,
+        match self.compound() {
+            Some(compound) => compound.layout.is_some_and(|layout| layout.certain),
+            None => self.size().is_some(),
         }
     }
 }
@@ -147,8 +194,13 @@ impl Type {
     }
 
     #[inline]
+    pub fn compound(&self) -> Option<&Compound> {
+        if let Type::Compound(compound) = self { Some(compound) } else { None }
+    }
+
+    #[inline]
     pub fn shape(&self) -> Option<&Shape> {
-        if let Type::Compound(compound) = self { Some(&compound.shape) } else { None }
+        Some(&self.compound()?.shape)
     }
 
     /// A vector's element type; any other type itself.

@@ -1,14 +1,17 @@
 //! One parameter, instruction or constant.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::{AccessTag, BlockId, Effects, Flags, Int, LoopHints, Notes, Op, Shape, Type, ValueId};
+use crate::{
+    AccessTag, BlockId, Effects, Flags, Int, List, LoopHints, Notes, Op, Shape, Type, ValueId,
+};
 
 /// A parameter, an instruction or a constant. Constant expressions are instructions in no block.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValueData {
     pub op: Op,
     pub ty: Type,
@@ -16,36 +19,29 @@ pub struct ValueData {
     /// The base-two logarithm of an access's stated alignment, or of a pointer's known one. On an
     /// integer parameter of a nest, how many low bits are known to be zero.
     pub align: Option<u8>,
-    pub operands: SmallVec<[ValueId; 4]>,
+    pub operands: List<ValueId>,
     /// A terminator's successors, or the predecessors that a phi's operands come from.
-    pub targets: SmallVec<[BlockId; 4]>,
+    pub targets: List<BlockId>,
     pub block: Option<BlockId>,
     pub notes: Option<Arc<Notes>>,
 }
 
-// Every pass copies and hashes every value. A derived clone would copy the lists item by item.
-impl Clone for ValueData {
-    #[inline]
-    fn clone(&self) -> Self {
-        ValueData {
-            op: self.op.clone(),
-            ty: self.ty.clone(),
-            operands: SmallVec::from_slice(&self.operands),
-            targets: SmallVec::from_slice(&self.targets),
-            notes: self.notes.clone(),
-            ..*self
-        }
-    }
-}
+// Every revision keeps one for each value.
+const _: () = assert!(size_of::<ValueData>() <= 88);
 
+/// Every revision hashes every value, so this leaves out what two bodies seldom differ in alone.
 impl Hash for ValueData {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.op, &self.ty, self.flags, self.align).hash(state);
+        let detail = match &self.op {
+            Op::Call(call) => call.effects.bits().into(),
+            Op::Gep(stored) => stored.size().unwrap_or(0),
+            op => FxBuildHasher.hash_one(op),
+        };
+        let width = self.ty.int_width().unwrap_or(0);
+        state.write_u64(detail ^ (u64::from(width) << 32 | u64::from(self.flags.bits())));
         self.operands.iter().for_each(|operand| operand.hash(state));
         self.targets.iter().for_each(|target| target.hash(state));
-        // Tags are long, and seldom all that two bodies differ in.
-        self.notes.as_ref().filter(|notes| notes.access.is_none()).hash(state);
     }
 }
 
@@ -61,7 +57,7 @@ pub enum GepTerm {
 impl ValueData {
     #[inline]
     pub fn new(op: Op, ty: Type, operands: &[ValueId]) -> ValueData {
-        let (operands, targets) = (SmallVec::from_slice(operands), SmallVec::new());
+        let (operands, targets) = (List::from_slice(operands), List::default());
         let flags = Flags::empty();
         ValueData { op, ty, flags, align: None, operands, targets, block: None, notes: None }
     }
@@ -84,7 +80,7 @@ impl ValueData {
     }
 
     pub fn with_targets(self, targets: &[BlockId]) -> ValueData {
-        ValueData { targets: SmallVec::from_slice(targets), ..self }
+        ValueData { targets: List::from_slice(targets), ..self }
     }
 
     #[inline]
@@ -262,21 +258,21 @@ impl ValueData {
     ) -> Option<SmallVec<[GepTerm; 4]>> {
         let Op::Gep(source) = &self.op else { return None };
         let mut terms = SmallVec::new();
-        let mut ty = &source.ty;
+        let mut inside = source.compound();
         for &index in &self.operands[1..] {
             if terms.is_empty() {
                 terms.push(GepTerm::Scaled(index, source.size()?));
                 continue;
             }
-            let Type::Compound(compound) = ty else { return None };
+            let compound = inside?;
             match (&compound.shape, &data(index).op) {
                 (Shape::Struct { fields, .. }, &Op::Int(field)) => {
                     terms.push(GepTerm::Offset(*compound.offsets.get(field as usize)?));
-                    ty = &fields[field as usize];
+                    inside = fields[field as usize].compound();
                 }
                 (Shape::Array { element, .. } | Shape::Vector { element, .. }, _) => {
                     terms.push(GepTerm::Scaled(index, *compound.offsets.first()?));
-                    ty = element;
+                    inside = element.compound();
                 }
                 _ => return None,
             }

@@ -195,7 +195,8 @@ fn check_types(body: &Body, data: &ValueData) -> Result<(), String> {
                     .iter()
                     .all(|operand| operand.lanes().is_none() || operand.lanes() == ty.lanes())
                 && (indices.is_empty()
-                    || source.ty.is_sized() && indices_fit(body, &source.ty, &data.operands[2..])),
+                    || source.ty().is_sized()
+                        && indices_fit(body, &source.ty(), &data.operands[2..])),
             "needs a pointer, and integer indices that fit its type",
         ),
         (Op::ExtractValue(path), [whole]) => {
@@ -225,7 +226,7 @@ fn check_types(body: &Body, data: &ValueData) -> Result<(), String> {
             "needs two vectors of one type and a constant vector of i32",
         ),
         (Op::Alloca(stored), count) => (
-            stored.ty.is_sized() && count.iter().all(|count| count.int_width().is_some()),
+            stored.ty().is_sized() && count.iter().all(|count| count.int_width().is_some()),
             "needs a type with a size, and an integer count",
         ),
         (Op::Load, [address]) => {

@@ -71,7 +71,7 @@ impl Signature {
 impl fmt::Display for Signature {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parameters = self.parameters.iter().map(|Parameter { ty, by_value }| match by_value {
-            Some(stored) => format!("{ty} byval({})", stored.ty),
+            Some(stored) => format!("{ty} byval({})", stored.ty()),
             None => ty.to_string(),
         });
         let parameters: Vec<_> =

@@ -130,7 +130,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
             "ret" => (Op::Return, Type::Void),
             "switch" => (Op::Switch, Type::Void),
             "unreachable" => (Op::Unreachable, Type::Void),
-            "alloca" => (Op::Alloca(layout.stored(nth(0))), Type::Pointer(0)),
+            "alloca" => (Op::Alloca(layout.stored(nth(0)).into()), Type::Pointer(0)),
             "freeze" | "fneg" | "resume" if data.operands.len() > 1 => {
                 return self.lowerer.error(node, format!("`{opcode}` takes one operand"));
             }

@@ -171,14 +171,14 @@ impl<'t> Lowerer<'_, 't> {
         let stored = self.layout().stored(types[0].clone());
         let initializer = match (node.child(SyntaxKind::Value), keyword) {
             (None, _) => None,
-            (Some(value), "global" | "constant") => Some(self.constant(value, &stored.ty)?),
+            (Some(value), "global" | "constant") => Some(self.constant(value, &stored.ty())?),
             (Some(value), _) => {
                 Some(self.constant(value, types.get(1).unwrap_or(&chrec_ir::Type::Pointer(0)))?)
             }
         };
         let stated = self.attributes(node.children())?.align.map(|align| 1 << align);
         let align =
-            stated.or(self.layout().layout(&stored.ty).map(|layout| layout.align)).unwrap_or(1);
+            stated.or(self.layout().layout(&stored.ty()).map(|layout| layout.align)).unwrap_or(1);
         let constants = std::mem::take(&mut self.constants).into();
         Ok(Variable {
             stored,

@@ -5,6 +5,7 @@
 
 use crate::SyntaxKind::*;
 use crate::lexer::Lexer;
+use crate::skim::Skimmer;
 use crate::{Token, canonical_name};
 
 /// What a top-level item is, as far as its first tokens tell.
@@ -33,14 +34,16 @@ pub struct ItemStart {
 
 /// The items that begin at or after `from`, which must not lie inside a token or a comment.
 pub fn split_items(text: &str, from: usize) -> impl Iterator<Item = ItemStart> + '_ {
-    let mut lexer = Lexer::new(text, from);
+    let (mut lexer, mut skimmer) = (Lexer::new(text, from), Skimmer::new(text));
     std::iter::from_fn(move || {
         loop {
             let token = lexer.significant();
             if token.kind == End {
                 return None;
             }
-            if let Some((kind, name)) = item_at(text, token, &lexer) {
+            let item = item_at(text, token, &lexer);
+            lexer = Lexer::new(text, skimmer.skip(token.end as usize));
+            if let Some((kind, name)) = item {
                 let name = name.map(|name| match name.kind {
                     Word => name.text(text).to_owned(),
                     _ => {
@@ -98,6 +101,35 @@ fn function_name(text: &str, mut lexer: Lexer) -> Option<Token> {
         }
         if token.kind == Global {
             return Some(token);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skimming_misses_no_item() {
+        let pieces = [
+            "%a = add", "%a", "@g", "$c", "=", "type", "define", "; x = y", "; define", "\"", "/*",
+            "*/",
+        ];
+        let separators = [" ", "\n", "\r", "\n  "];
+        let mut random = 1_u64;
+        for _ in 0..200_000 {
+            let mut text = std::string::String::new();
+            for _ in 0..10 {
+                random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+                let choice = (random >> 33) as usize;
+                text.extend([pieces[choice / 4 % pieces.len()], separators[choice % 4]]);
+            }
+            let mut lexer = Lexer::new(&text, 0);
+            let lexed = std::iter::from_fn(|| {
+                let token = Some(lexer.significant()).filter(|token| token.kind != End)?;
+                Some(item_at(&text, token, &lexer).map(|_| token.start as usize))
+            });
+            assert!(lexed.flatten().eq(split_items(&text, 0).map(|item| item.offset)), "{text:?}");
         }
     }
 }

@@ -10,6 +10,7 @@ mod lexer;
 mod lossless;
 mod names;
 mod parser;
+mod skim;
 mod spelling;
 mod tree;
 mod words;

@@ -17,7 +17,7 @@ pub const MAX_NESTING: u32 = 256;
 
 /// Parses any number of top-level items. The text must be shorter than 4 GiB.
 pub fn parse(text: &str) -> Tree<'_> {
-    Parser::run(text, |_| false, Parser::items)
+    Parser::run(text, text.len(), |_| false, Parser::items)
 }
 
 /// Parses a function's signature and attributes, without reading the rest of its text.
@@ -29,12 +29,12 @@ pub fn parse_header(text: &str) -> Tree<'_> {
         let ends = token.kind == OpenBrace || crate::words::takes_constant(token.text(text));
         named && depth == 0 && ends
     };
-    Parser::run(text, ends_header, |parser| _ = parser.header())
+    Parser::run(text, text.len().min(256), ends_header, |parser| _ = parser.header())
 }
 
 /// Parses one metadata operand, such as `!{i32 1}`.
 pub fn parse_metadata(text: &str) -> Tree<'_> {
-    Parser::run(text, |_| false, |parser| _ = parser.metadata())
+    Parser::run(text, text.len(), |_| false, |parser| _ = parser.metadata())
 }
 
 /// An error has been recorded.
@@ -49,13 +49,15 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    /// `length` is about how much of the text comes before `stop` holds.
     fn run(
         text: &'a str,
+        length: usize,
         mut stop: impl FnMut(Token) -> bool,
         rule: impl FnOnce(&mut Self),
     ) -> Tree<'a> {
         let mut lexer = Lexer::new(text, 0);
-        let mut tokens = Vec::with_capacity(text.len().min(1 << 16) / 4 + 4);
+        let mut tokens = Vec::with_capacity(length.min(1 << 24) / 4 + 4);
         loop {
             let token = lexer.significant();
             if token.kind == End || stop(token) {

@@ -13,7 +13,7 @@ mod fold;
 mod propagate;
 mod speculation;
 
-use chrec_ir::{BlockId, Editor, Id, Origin, Origins, ValueId};
+use chrec_ir::{BlockId, Editor, Id, OriginRef, Origins, ValueId};
 
 use crate::progress::Progress;
 pub(crate) use bits::is_non_null;
@@ -54,15 +54,15 @@ pub(crate) fn tidy_nest(editor: &mut Editor) {
 /// After a splice, takes away what only the loop form or the old loops needed. `earlier` leads
 /// from the editor's body back to the one without that form, whose own shape is left alone.
 pub(crate) fn remove_scaffolding(editor: &mut Editor, earlier: Option<&Origins>) {
-    let is_new_value = |origin: &Origin<ValueId>| {
+    let is_new_value = |origin: OriginRef<'_, ValueId>| {
         origin.as_kept().is_none_or(|kept| {
-            earlier.is_some_and(|earlier| earlier.values[kept].as_kept().is_none())
+            earlier.is_some_and(|earlier| earlier.value(kept).as_kept().is_none())
         })
     };
     let is_new_block = |editor: &Editor, block: BlockId| {
         let kept = editor.block_origin(block).as_kept();
         kept.is_none_or(|kept| {
-            earlier.is_some_and(|earlier| earlier.blocks[kept].as_kept().is_none())
+            earlier.is_some_and(|earlier| earlier.block(kept).as_kept().is_none())
         })
     };
     for block in editor.prune() {

@@ -39,7 +39,7 @@ impl<'db> Progress<'db> {
     /// The loop's header as it was when the pass began.
     fn first_header(&self, id: LoopId) -> Option<BlockId> {
         let header = self.flow().loops[id].header;
-        self.origins().map_or(Some(header), |origins| origins.blocks[header].source)
+        self.origins().map_or(Some(header), |origins| origins.block(header).source)
     }
 
     /// Commits a nest after tidying it.

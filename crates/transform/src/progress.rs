@@ -40,11 +40,11 @@ impl Remark {
     pub(crate) fn through(&self, origins: &Origins) -> Remark {
         let copyings = origins.copyings.len();
         Remark {
-            header: self.header.through(copyings, |block| origins.blocks[block].clone()),
+            header: self.header.through(copyings, |block| origins.block(block)),
             subject: self
                 .subject
                 .as_ref()
-                .map(|subject| subject.through(copyings, |value| origins.values[value].clone())),
+                .map(|subject| subject.through(copyings, |value| origins.value(value))),
             ..self.clone()
         }
     }

@@ -244,7 +244,7 @@ fn copy_header(
         }
         data.retarget(shape.body, entry);
         data.edit_notes(|notes| notes.loop_hints = None);
-        let mut origin = editor.origin(value).clone();
+        let mut origin = editor.origin(value).owned();
         origin.copies.push(copying);
         let copy = editor.insert(Position::End(shape.preheader), data, origin);
         // With the starting values in it, much of the copy folds or has a simpler form.

@@ -77,15 +77,17 @@ struct View<'db> {
 
 impl<'db> View<'db> {
     fn value(&self, value: ValueId) -> Origin<ValueId> {
-        self.origins.iter().flatten().fold(Origin::kept(value), |origin, earlier| {
-            origin.through(0, |id| earlier.values[id].clone())
-        })
+        self.origins
+            .iter()
+            .flatten()
+            .fold(Origin::kept(value), |origin, earlier| origin.through(0, |id| earlier.value(id)))
     }
 
     fn block(&self, block: BlockId) -> Origin<BlockId> {
-        self.origins.iter().flatten().fold(Origin::kept(block), |origin, earlier| {
-            origin.through(0, |id| earlier.blocks[id].clone())
-        })
+        self.origins
+            .iter()
+            .flatten()
+            .fold(Origin::kept(block), |origin, earlier| origin.through(0, |id| earlier.block(id)))
     }
 
     fn block_name(&self, block: BlockId) -> &'db str {

@@ -104,7 +104,7 @@ fn compile<'db, T>(
         .map_or_else(|| Code::new(db, Arc::clone(&function.body)), |revision| revision.code);
     let name = |global: ValueId| match (source(outcome, global), revision) {
         // A pass has added it, and given its name as its role.
-        (None, Some(revision)) => format!("@{}", revision.origins.values[global].role).into(),
+        (None, Some(revision)) => format!("@{}", revision.origins.value(global).role).into(),
         (source, _) => function.annotations.spelling(source.unwrap_or(global)).into(),
     };
     let globals = code.body(db).values().filter(|(_, data)| data.op == Op::Global);
@@ -117,7 +117,7 @@ fn compile<'db, T>(
 
 /// The value of the text that an optimised value comes from.
 fn source(outcome: &Outcome<'_>, value: ValueId) -> Option<ValueId> {
-    outcome.revision.as_ref().map_or(Some(value), |revision| revision.origins.values[value].source)
+    outcome.revision.as_ref().map_or(Some(value), |revision| revision.origins.value(value).source)
 }
 
 fn locate(

@@ -19,7 +19,7 @@ const NEXT_ARGUMENT: u64 = 8;
 impl Machine<'_> {
     pub(super) fn alloca(&mut self, data: &ValueData, stored: &Stored) -> Step<Value> {
         let Some(size) = stored.size() else {
-            return unsupported(format!("{} in memory", stored.ty));
+            return unsupported(format!("{} in memory", stored.ty()));
         };
         let count = match data.operands.is_empty() {
             true => 1,

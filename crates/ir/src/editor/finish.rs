@@ -4,7 +4,8 @@ use la_arena::{Arena, IdxRange};
 
 use super::{Editor, Position};
 use crate::{
-    Adjacency, BlockData, BlockId, Body, Id, Op, Origin, Origins, Table, Type, ValueData, ValueId,
+    Adjacency, BlockData, BlockId, Body, Id, Op, Origin, Origins, Packed, Table, Type, ValueData,
+    ValueId,
 };
 
 impl Editor {
@@ -13,7 +14,6 @@ impl Editor {
     pub fn finish(mut self) -> (Body, Origins) {
         let order = self.prune();
         let mut block_numbers = Table::filled(self.blocks.len(), BlockId::at(0));
-        let mut numbers = Table::filled(self.values.len(), None);
         let mut listed = std::mem::take(&mut self.parameters);
         listed.reserve(self.values.len());
         let mut blocks = Arena::with_capacity(order.len());
@@ -24,73 +24,48 @@ impl Editor {
             let address_taken = self.blocks[block].address_taken;
             block_numbers[block] = blocks.alloc(BlockData { instructions, address_taken });
         }
-        for (number, &value) in listed.iter().enumerate() {
-            numbers[value] = Some(ValueId::at(number));
+        let mut numbering =
+            Numbering { numbers: Table::filled(self.values.len(), Packed::NONE), listed };
+        for (number, &value) in numbering.listed.iter().enumerate() {
+            numbering.numbers[value] = Some(ValueId::at(number)).into();
         }
-
-        // Every revision is kept, so its tables are made no larger than they must be.
-        for position in 0..listed.len() {
-            let value = listed[position];
+        // Before any value moves, since every revision is kept and must be no larger than it is.
+        for position in 0..numbering.listed.len() {
+            let value = numbering.listed[position];
             self.resolve_operands(value);
-            for &operand in &self[value].operands {
-                if numbers[operand].is_none() {
-                    self.number_constant(operand, &mut numbers, &mut listed);
-                }
-            }
+            self[value].operands.iter().for_each(|&operand| numbering.include(&self, operand));
         }
-        let mut values = Arena::with_capacity(listed.len());
-        let mut origins = Vec::with_capacity(listed.len());
-        for &value in &listed {
-            let mut data =
-                std::mem::replace(&mut self[value], ValueData::new(Op::Poison, Type::Void, &[]));
-            for operand in &mut data.operands {
-                *operand = numbers[*operand].expect("every operand has been numbered");
-            }
-            data.targets.iter_mut().for_each(|target| *target = block_numbers[*target]);
-            data.block = data.block.map(|block| block_numbers[block]);
-            values.alloc(data);
-            origins.push(std::mem::replace(&mut self.slots[value].origin, Origin::fresh("")));
-        }
+        let Numbering { numbers, listed } = numbering;
 
         let mut gone = std::mem::take(&mut self.gone);
-        for (value, data) in self.values.iter() {
-            if data.block.is_some() && self.slots[value].origin.role.is_empty() {
-                gone.push((self.slots[value].origin.clone(), Some(value)));
+        gone.reserve_exact(self.values.len() - listed.len());
+        for (value, slot) in self.slots.iter().filter(|(_, slot)| slot.removed && !slot.retired) {
+            if self.origin(value).role.is_empty() {
+                gone.push((slot.origin, Some(value).into()));
             }
         }
         gone.shrink_to_fit();
-        for (_, replacement) in &mut gone {
-            *replacement = replacement.and_then(|value| numbers[self.resolve(value)]);
+        for (_, now) in &mut gone {
+            *now = now.get().map_or(Packed::NONE, |value| numbers[self.resolve(value)]);
         }
-        let block_origins = order.iter().map(|&block| self.blocks[block].origin.clone()).collect();
         let origins = Origins {
-            values: origins.into(),
-            blocks: block_origins,
+            values: listed.iter().map(|&value| self.slots[value].origin).collect(),
+            blocks: order.iter().map(|&block| self.blocks[block].origin).collect(),
             gone,
+            lineages: self.lineages,
             copyings: self.copyings,
         };
-        (Body::new(self.header, values, blocks), origins)
-    }
-
-    /// Numbers a constant after its operands, as lowering does.
-    fn number_constant(
-        &self,
-        value: ValueId,
-        numbers: &mut Table<ValueId, Option<ValueId>>,
-        listed: &mut Vec<ValueId>,
-    ) {
-        assert!(
-            self[value].is_constant(),
-            "a removed instruction is still used: {:?}",
-            self[value]
-        );
-        for &operand in &self[value].operands {
-            if numbers[operand].is_none() {
-                self.number_constant(operand, numbers, listed);
+        let renumber = |&value: &ValueId| {
+            let data = &mut self.values[value];
+            for operand in &mut data.operands {
+                *operand = numbers[*operand].get().expect("every operand has been numbered");
             }
-        }
-        listed.push(value);
-        numbers[value] = Some(ValueId::at(listed.len() - 1));
+            data.targets.iter_mut().for_each(|target| *target = block_numbers[*target]);
+            data.block = data.block.map(|block| block_numbers[block]);
+            std::mem::replace(data, ValueData::new(Op::Poison, Type::Void, &[]))
+        };
+        let values = listed.iter().map(renumber).collect();
+        (Body::new(self.header, values, blocks), origins)
     }
 
     /// Empties the unreachable blocks and fits phis to the edges that are left. Gives the blocks
@@ -131,6 +106,30 @@ impl Editor {
             self.first(block).is_some()
         });
         order
+    }
+}
+
+/// The values of the new body in order, and the number of each.
+struct Numbering {
+    numbers: Table<ValueId, Packed<ValueId>>,
+    listed: Vec<ValueId>,
+}
+
+impl Numbering {
+    #[inline]
+    fn include(&mut self, editor: &Editor, value: ValueId) {
+        if self.numbers[value] == Packed::NONE {
+            self.add_constant(editor, value);
+        }
+    }
+
+    /// Numbers a constant after its operands, as lowering does.
+    fn add_constant(&mut self, editor: &Editor, value: ValueId) {
+        let data = &editor[value];
+        assert!(data.is_constant(), "a removed instruction is still used: {data:?}");
+        data.operands.iter().for_each(|&operand| self.include(editor, operand));
+        self.numbers[value] = Some(ValueId::at(self.listed.len())).into();
+        self.listed.push(value);
     }
 }
 

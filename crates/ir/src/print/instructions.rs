@@ -48,7 +48,7 @@ impl Printer<'_> {
     }
 
     fn modelled(&mut self, data: &ValueData) {
-        let operands = data.operands.as_slice();
+        let operands = &*data.operands;
         let keyword = match &data.op {
             Op::Binary(op) => op.keyword(),
             Op::FloatBinary(op) => op.keyword(),
@@ -87,7 +87,8 @@ impl Printer<'_> {
                 data.ty.write(&mut self.out);
             }
             Op::Phi => self.phi(data),
-            Op::Gep(stored) | Op::Alloca(stored) => self.type_and_operands(&stored.ty, operands),
+            Op::Gep(stored) => self.type_and_operands(&stored.ty(), operands),
+            Op::Alloca(stored) => self.type_and_operands(&stored.ty(), operands),
             Op::Load => self.type_and_operands(&data.ty, operands),
             Op::ExtractValue(path) | Op::InsertValue(path) => {
                 self.typed_list(operands);

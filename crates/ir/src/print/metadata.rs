@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{Printer, Printing, View};
-use crate::{Flags, Intrinsic, LoopHints, Op, Origin, UnrollStage, ValueId};
+use crate::{Flags, Intrinsic, LoopHints, Op, OriginRef, UnrollStage, ValueId};
 
 impl Printer<'_> {
     pub(super) fn attachments(&mut self, value: ValueId) {
@@ -41,7 +41,7 @@ impl Printer<'_> {
                     "!prof" => same_weights = true,
                     "!alias.scope" | "!noalias" if !data.flags.contains(Flags::SCOPED) => continue,
                     "!alias.scope" | "!noalias" => {
-                        renewed = self.fresh.scope_list(metadata, &origin)
+                        renewed = self.fresh.scope_list(metadata, origin)
                     }
                     "!tbaa" if data.access_tag().is_some() => {}
                     _ if data.flags.contains(Flags::STRIPPED) => continue,
@@ -83,15 +83,16 @@ impl<'a> FreshMetadata<'a> {
     pub(super) fn new(view: View<'a>) -> Self {
         let Printing { source, annotations, metadata, first_metadata_number, .. } = view.printing;
         let mut declared = FxHashMap::<String, Vec<u32>>::default();
-        let instances = view.origins.iter().flat_map(|origins| {
-            origins.values.items().iter().chain(origins.gone.iter().map(|gone| &gone.0))
-        });
+        let instances = view
+            .origins
+            .iter()
+            .flat_map(|origins| origins.living().chain(origins.gone()).map(|(origin, _)| origin));
         for origin in instances.filter(|origin| !origin.copies.is_empty()) {
             if let Some(value) = origin.as_instance()
                 && source[value].op.intrinsic() == Some(Intrinsic::ScopeDeclaration)
             {
                 for scope in metadata.operands(declared_list(annotations.spelling(value))) {
-                    declared.entry(scope).or_default().extend(&origin.copies);
+                    declared.entry(scope).or_default().extend(origin.copies);
                 }
             }
         }
@@ -135,16 +136,16 @@ impl<'a> FreshMetadata<'a> {
             return None;
         }
         let list = declared_list(template);
-        Some(template.replacen(list, &self.scope_list(list, &self.view.origin(value))?, 1))
+        Some(template.replacen(list, &self.scope_list(list, self.view.origin(value))?, 1))
     }
 
     /// The list that a copy uses in place of `list`, if its scopes were declared in the same copy.
-    fn scope_list(&mut self, list: &str, origin: &Origin<ValueId>) -> Option<String> {
+    fn scope_list(&mut self, list: &str, origin: OriginRef<'_, ValueId>) -> Option<String> {
         if origin.copies.is_empty() || self.declared.is_empty() {
             return None;
         }
         let old = self.view.printing.metadata.operands(list);
-        let new: Vec<String> = old.iter().map(|scope| self.scope(scope, &origin.copies)).collect();
+        let new: Vec<String> = old.iter().map(|scope| self.scope(scope, origin.copies)).collect();
         if new == old {
             return None;
         }

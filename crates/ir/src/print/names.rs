@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::View;
-use crate::{BlockId, Origin, Table, Type, ValueId};
+use crate::{BlockId, OriginRef, Table, Type, ValueId};
 
 pub(super) struct Names<'a> {
     values: Table<ValueId, Name<'a>>,
@@ -109,13 +109,13 @@ impl<'a> Names<'a> {
             if self.block(block).is_empty() {
                 let origin = view.block_origin(block);
                 let base = origin.source.map_or("", |source| annotations.block_name(source));
-                self.blocks[block] = Name::Made(namer.make(base, "b", &origin));
+                self.blocks[block] = Name::Made(namer.make(base, "b", origin));
             }
             for value in body.instructions(block) {
                 if body[value].ty != Type::Void && self.value(value).is_empty() {
                     let origin = view.origin(value);
                     let base = origin.source.map_or("", |source| annotations.value_name(source));
-                    self.values[value] = Name::Made(namer.make(base, "v", &origin));
+                    self.values[value] = Name::Made(namer.make(base, "v", origin));
                 }
             }
         }
@@ -135,7 +135,7 @@ struct Namer<'a> {
 }
 
 impl Namer<'_> {
-    fn make<I>(&mut self, base: &str, prefix: &str, origin: &Origin<I>) -> SmolStr {
+    fn make<I>(&mut self, base: &str, prefix: &str, origin: OriginRef<'_, I>) -> SmolStr {
         let (base, quote) = base.strip_suffix('"').map_or((base, ""), |open| (open, "\""));
         let base =
             if number(base).is_some() { Cow::Owned([prefix, base].concat()) } else { base.into() };

@@ -10,8 +10,7 @@ use rustc_hash::FxHashMap;
 use super::variables::Promoted;
 use super::{Printer, Printing, View};
 use crate::{
-    Adjacency, BlockId, Cfg, DebugRecord, DominatorTree, Flags, Id, Op, Origin, Table, VALUE_HOLE,
-    ValueId,
+    Adjacency, BlockId, Cfg, DebugRecord, DominatorTree, Flags, Id, Op, Table, VALUE_HOLE, ValueId,
 };
 
 /// How many blocks in a row that are gone still have their records written.
@@ -54,12 +53,9 @@ impl<'a> Records<'a> {
             .map(|value| records.partition_point(|record| record.before.index() < value))
             .collect();
         let revised = view.origins.map(|origins| {
-            let living = origins.values.iter().map(|(value, origin)| (origin, Some(value)));
-            let all = living.chain(origins.gone.iter().map(|(origin, now)| (origin, *now)));
+            let all = origins.living().chain(origins.gone());
             let instances: FxHashMap<_, _> = all
-                .filter_map(|(origin, now)| {
-                    Some(((origin.as_instance()?, &origin.copies[..]), now))
-                })
+                .filter_map(|(origin, now)| Some(((origin.as_instance()?, origin.copies), now)))
                 .collect();
             let mut counts = Table::filled(source.value_count(), 0);
             let mut pairs = Vec::new();
@@ -89,8 +85,8 @@ impl<'a> Records<'a> {
         if let Some(block) =
             data.block.filter(|&at| self.view.body.instructions(at).start() == value)
         {
-            let origin: &'a Origin<BlockId> = &origins.blocks[block];
-            self.current = origin.as_instance().map(|old| (old, &origin.copies[..]));
+            let origin = origins.block(block);
+            self.current = origin.as_instance().map(|old| (old, origin.copies));
         }
         let is_leading = data.is_phi() || data.op.is_pad();
         if !is_leading {
@@ -107,10 +103,9 @@ impl<'a> Records<'a> {
         if is_leading || data.flags.contains(Flags::HOISTED) {
             return;
         }
-        let origin: &'a Origin<ValueId> = &origins.values[value];
-        let instance = origin
-            .as_instance()
-            .and_then(|old| Some((old, (source[old].block?, &origin.copies[..]))));
+        let origin = origins.value(value);
+        let instance =
+            origin.as_instance().and_then(|old| Some((old, (source[old].block?, origin.copies))));
         // Blocks have been merged, or the terminator is new: the last block's records end here.
         if let Some(last) = self.current
             && instance.map_or(data.op.is_terminator(), |(_, key)| key != last)

@@ -22,7 +22,7 @@ impl<'a> Promoted<'a> {
         let (source, annotations) = (view.printing.source, view.printing.annotations);
         let Some(origins) = view.origins else { return Promoted::default() };
         let mut lives = Table::filled(source.value_count(), false);
-        let instances = origins.values.items().iter().filter_map(|origin| origin.as_instance());
+        let instances = origins.living().filter_map(|(origin, _)| origin.as_instance());
         instances.for_each(|value| lives[value] = true);
         let mut declarations = FxHashMap::default();
         for record in &annotations.records {
@@ -37,7 +37,7 @@ impl<'a> Promoted<'a> {
             for (position, operand) in user.operands.iter().enumerate() {
                 let Op::Alloca(stored) = &source[*operand].op else { continue };
                 let is_followed = match (&user.op, user.op.intrinsic()) {
-                    (Op::Store, _) => position == 1 && source[user.operands[0]].ty == stored.ty,
+                    (Op::Store, _) => position == 1 && source[user.operands[0]].ty == stored.ty(),
                     (Op::Load, _)
                     | (_, Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)) => true,
                     _ => false,
@@ -84,11 +84,11 @@ impl<'a> Promoted<'a> {
 
     /// If `value` is a variable's value where paths meet, the text that follows it in a record.
     pub(super) fn merging(&self, view: View<'a>, value: ValueId) -> Option<&'a str> {
-        let origin = &view.origins?.values[value];
+        let origin = view.origins?.value(value);
         let variable = origin.source.filter(|_| MERGING_ROLES.contains(&origin.role))?;
         let Op::Alloca(stored) = &view.printing.source[variable].op else { return None };
         let declaration =
-            self.declarations.get(&variable).filter(|_| stored.ty == view.body[value].ty)?;
+            self.declarations.get(&variable).filter(|_| stored.ty() == view.body[value].ty)?;
         declared(view.printing.annotations, declaration)
     }
 }

@@ -94,7 +94,7 @@ impl Translator<'_> {
                 self.builder.ins().trapz(address, TrapCode::STACK_OVERFLOW);
                 address
             }
-            (None, None) => return refuse(format!("the type {}", stored.ty)),
+            (None, None) => return refuse(format!("the type {}", stored.ty())),
         };
         Ok(Some(smallvec![address]))
     }

@@ -98,9 +98,9 @@ impl Convention {
                 continue;
             };
             let Some(size) = stored.size().filter(|&size| size <= MAX_BY_VALUE) else {
-                return refuse(format!("`byval({})`", stored.ty));
+                return refuse(format!("`byval({})`", stored.ty()));
             };
-            let is_aligned = match &stored.ty {
+            let is_aligned = match &stored.ty() {
                 Type::Compound(compound) => compound.layout.is_some_and(|layout| layout.align > 8),
                 _ => size > 8,
             };

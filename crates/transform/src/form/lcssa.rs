@@ -108,7 +108,7 @@ impl Closer<'_> {
             let meeting = frontier[after - 1];
             value = *self.phis.entry((value, meeting)).or_insert_with(|| {
                 let phi = ValueData::phi(self.editor[value].ty.clone(), []);
-                let origin = Origin { role: "lcssa", ..self.editor.origin(value).clone() };
+                let origin = Origin { role: "lcssa", ..self.editor.origin(value).owned() };
                 let phi = self.editor.insert(Position::Start(meeting), phi, origin);
                 self.unfilled.push((phi, value, meeting));
                 phi

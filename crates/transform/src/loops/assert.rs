@@ -269,7 +269,7 @@ impl<'db> Checker<'db> {
         let size = builder.editor.int(Int::new(64, MESSAGE.len() as u128 + 8));
         let text = builder.add(ValueData {
             align: Some(3),
-            ..ValueData::new(Op::Alloca(Stored::BYTE), Type::Pointer(0), &[size])
+            ..ValueData::new(Op::Alloca(Stored::BYTE.into()), Type::Pointer(0), &[size])
         });
         for (position, &word) in words.iter().chain([&kind]).enumerate() {
             let offset = builder.editor.int(Int::new(64, position as u128 * 8));

@@ -4,17 +4,16 @@ use std::sync::Arc;
 
 use chrec_analysis::{Flow, LoopId};
 use chrec_ir::{
-    BinaryOp, BlockId, Call, CastOp, Editor, Effects, Flags, FloatKind, Int, Intrinsic, Op, Origin,
-    Passing, Position, Stored, Table, Type, ValueData, ValueId,
+    BinaryOp, BlockId, Call, CastOp, Editor, Effects, Flags, FloatKind, Int, Intrinsic, List, Op,
+    Origin, Passing, Position, Stored, Table, Type, ValueData, ValueId,
 };
 use chrec_scev::{Expansion, Step, StepId};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::shape::Shape;
 
 /// An instruction's block, operation, type and operands.
-type Key = (BlockId, Op, Type, SmallVec<[ValueId; 4]>);
+type Key = (BlockId, Op, Type, List<ValueId>);
 
 /// An editor that does not emit the same instruction twice in one preheader.
 pub(crate) struct Emitter<'a> {
@@ -144,7 +143,7 @@ impl<'a> Emitter<'a> {
         origin: &Origin<ValueId>,
     ) -> ValueId {
         let ty = self.editor[start].ty.clone();
-        let key = (shape.header, Op::Phi, ty.clone(), SmallVec::from_slice(&[start, step]));
+        let key = (shape.header, Op::Phi, ty.clone(), List::from_slice(&[start, step]));
         if let Some(&phi) = self.emitted.get(&key) {
             return phi;
         }

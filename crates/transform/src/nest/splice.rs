@@ -2,7 +2,8 @@
 
 use chrec_analysis::Flow;
 use chrec_ir::{
-    BlockId, Body, Editor, Flags, Id, Op, Origin, Origins, Position, Table, ValueData, ValueId,
+    BlockId, Body, Editor, Flags, Id, Op, Origin, OriginRef, Origins, Position, Table, ValueData,
+    ValueId,
 };
 
 use super::Nest;
@@ -70,7 +71,7 @@ impl Splicer<'_> {
             for value in
                 body.instructions(block).filter(|&value| !matches!(body[value].op, Op::Exit(..)))
             {
-                let origin = self.origins.values[value].through(self.copyings, Origin::kept);
+                let origin = self.origins.value(value).through(self.copyings, OriginRef::unchanged);
                 values[value] = self.editor.insert(position, body[value].clone(), origin);
                 copies.push(values[value]);
             }
@@ -94,9 +95,9 @@ impl Splicer<'_> {
                 );
             }
         }
-        for (origin, replacement) in &self.origins.gone {
+        for (origin, replacement) in self.origins.gone() {
             self.editor.record_gone(
-                origin.through(self.copyings, Origin::kept),
+                origin.through(self.copyings, OriginRef::unchanged),
                 replacement.map(|value| values[value]),
             );
         }
@@ -115,7 +116,7 @@ impl Splicer<'_> {
         let (mut previous, first) = (preheader, self.body.successors(self.body.entry())[0]);
         let blocks = self.body.blocks();
         let mut place = |block: BlockId| {
-            let origin = &self.origins.blocks[block];
+            let origin = self.origins.block(block);
             if block == self.body.entry() || block == first {
                 return preheader;
             }
@@ -128,9 +129,10 @@ impl Splicer<'_> {
                     previous = self.editor.add_block_after(previous, Origin::derived(kept, "split"))
                 }
                 None => {
-                    previous = self
-                        .editor
-                        .add_block_after(previous, origin.through(self.copyings, Origin::kept))
+                    previous = self.editor.add_block_after(
+                        previous,
+                        origin.through(self.copyings, OriginRef::unchanged),
+                    )
                 }
             }
             previous
@@ -145,7 +147,7 @@ impl Splicer<'_> {
         data: &ValueData,
         values: &Table<ValueId, ValueId>,
     ) -> ValueId {
-        match self.origins.values[value].as_kept() {
+        match self.origins.value(value).as_kept() {
             Some(kept) => {
                 // Dropped flags are all that is written back from the prelude.
                 if data.block.is_some() {
@@ -157,7 +159,7 @@ impl Splicer<'_> {
                 let operands = data.operands.iter().map(|&operand| values[operand]).collect();
                 self.editor.constant(
                     ValueData { operands, ..data.clone() },
-                    self.origins.values[value].clone(),
+                    self.origins.value(value).owned(),
                 )
             }
             // A guard, or the prelude's jump: nothing uses it.

@@ -28,7 +28,7 @@ pub(super) fn promote(editor: &mut Editor, flow: &Flow, ssa: &mut Ssa<'_>) -> Pr
         let Op::Alloca(stored) = &editor[variable].op else { continue };
         let fits = |ty: &Type| {
             let size = editor.header().target.store_size(ty);
-            *ty == stored.ty || size.zip(stored.size()).is_some_and(|(size, room)| size <= room)
+            *ty == stored.ty() || size.zip(stored.size()).is_some_and(|(size, room)| size <= room)
         };
         if !ty.as_ref().is_none_or(|ty| fits(ty) && types.all(|other| other == ty)) {
             continue;
