@@ -12,6 +12,7 @@ mod lanes;
 mod memory;
 mod passing;
 mod scalars;
+mod wide;
 
 use chrec_ir::{
     BlockId, Body, CastOp, Cfg, DominatorTree, Effects, Int, Op, Table, Type, ValueData, ValueId,
@@ -29,6 +30,7 @@ use crate::compile::{Import, Supported, refuse};
 use crate::{Name, Unsupported};
 use calls::Frame;
 use scalars::{Kind, leaves};
+use wide::is_wide;
 
 pub(crate) const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
 pub(crate) const ABORTED: TrapCode = TrapCode::unwrap_user(2);
@@ -226,6 +228,12 @@ impl<'a> Translator<'a> {
         let data = &self.body[value];
         let (ty, operands) = (&data.ty, &data.operands[..]);
         match &data.op {
+            Op::Int(_) | Op::WideInt | Op::Binary(_) if is_wide(ty) => self.wide(data),
+            Op::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt)
+                if is_wide(ty) || is_wide(self.type_of(operands[0])) =>
+            {
+                self.wide(data)
+            }
             &Op::Binary(op) => {
                 let constant = self.body.as_int(operands[1]).filter(|_| op.is_division());
                 self.each_lane(ty, operands, |this, kind, x| {

@@ -7,6 +7,7 @@ use cranelift_codegen::ir::{
 use smallvec::SmallVec;
 
 use super::Translator;
+use super::wide::is_wide;
 use crate::compile::{Supported, refuse};
 
 /// The most scalars that one value may have.
@@ -83,6 +84,13 @@ pub(super) fn leaves(ty: &Type) -> Supported<SmallVec<[Leaf; 2]>> {
             return refuse(format!("a value of more than {MAX_LEAVES} scalars"));
         };
         *budget = left;
+        if let &Type::Int(width) = ty
+            && is_wide(ty)
+        {
+            return (0..width).step_by(64).try_for_each(|start| {
+                add(&Type::Int(64.min(width - start)), at + u64::from(start), leaves, budget)
+            });
+        }
         let Type::Compound(compound) = ty else {
             leaves.push(Leaf { kind: Kind::of(ty)?, bit_offset: at });
             return Ok(());
