@@ -207,10 +207,20 @@ fn immediate_dominators(cfg: &Cfg, search: &Search) -> Vec<u32> {
         least[current] = semi[current];
     }
     let mut immediate = search.parents.clone();
+    // Each block also points to a dominator further up, at distances as in a skew-binary number,
+    // so that a climb takes logarithmic time however many blocks make the same one.
+    let (mut depth, mut far) = (least, ancestor);
+    (depth[0], far[0]) = (0, 0);
     for current in 1..count {
-        while immediate[current] > semi[current] {
-            immediate[current] = immediate[immediate[current] as usize];
+        let mut above = immediate[current];
+        while above > semi[current] {
+            let leap = far[above as usize];
+            above = if leap > semi[current] { leap } else { immediate[above as usize] };
         }
+        let (near, middle) = (above as usize, far[above as usize] as usize);
+        let is_even = depth[near] - depth[middle] == depth[middle] - depth[far[middle] as usize];
+        far[current] = if is_even { far[middle] } else { above };
+        (immediate[current], depth[current]) = (above, depth[near] + 1);
     }
     immediate
 }

@@ -115,9 +115,7 @@ fn compile_in(
                 imports.push(Import::Helper(library_name(*call)?.into()));
                 Some(imports.len() - 1)
             }
-            FinalizedRelocTarget::ExternalName(name) => {
-                labels.iter().position(|label| label == name)
-            }
+            FinalizedRelocTarget::ExternalName(name) => labels.get(name).copied(),
             FinalizedRelocTarget::Func(_) => None,
         };
         let is_relative = matches!(found.kind, Reloc::X86CallPCRel4 | Reloc::X86PCRel4);

@@ -41,8 +41,8 @@ type Parts = SmallVec<[Value; 2]>;
 pub(crate) struct Translated {
     pub(crate) function: ir::Function,
     pub(crate) imports: Vec<Import>,
-    /// The name by which the function knows each import.
-    pub(crate) labels: Vec<ExternalName>,
+    /// The position of each import, by the name that the function has for it.
+    pub(crate) labels: FxHashMap<ExternalName, usize>,
 }
 
 /// Where a parameter or an instruction's result is kept.
@@ -65,7 +65,7 @@ struct Translator<'a> {
     extending: FxHashMap<ValueId, (bool, Option<Value>)>,
     blocks: Table<BlockId, Option<Block>>,
     imports: Vec<Import>,
-    labels: Vec<ExternalName>,
+    labels: FxHashMap<ExternalName, usize>,
     frame: Frame,
     /// After `setjmp` returns again, registers and spill slots may hold anything. So a function
     /// that calls it keeps each value in a slot of its own.
@@ -90,7 +90,7 @@ pub(crate) fn translate(
         extending: memory::extending_loads(body),
         blocks: Table::filled(body.block_count(), None),
         imports: Vec::new(),
-        labels: Vec::new(),
+        labels: FxHashMap::default(),
         frame: Frame::default(),
         returns_twice: body
             .values()
@@ -328,18 +328,19 @@ impl<'a> Translator<'a> {
 
     /// The name for an import, which shows in listings.
     fn label(&mut self, import: Import) -> ExternalName {
-        if let Some(known) = self.imports.iter().position(|other| *other == import) {
-            return self.labels[known].clone();
-        }
         let (Import::Address(name) | Import::Callee(name, _) | Import::Helper(name)) = &import;
         let name = name.trim_start_matches('@');
-        let mut label = ExternalName::testcase(name);
-        if self.labels.contains(&label) {
+        let (mut label, mut variant) = (ExternalName::testcase(name), 1);
+        while let Some(&known) = self.labels.get(&label) {
+            if self.imports[known] == import {
+                return label;
+            }
+            variant += 1;
             // No name holds a space without quotes.
-            label = ExternalName::testcase(format!("{name} #{}", self.labels.len()));
+            label = ExternalName::testcase(format!("{name} #{variant}"));
         }
+        self.labels.insert(label.clone(), self.imports.len());
         self.imports.push(import);
-        self.labels.push(label.clone());
         label
     }
 

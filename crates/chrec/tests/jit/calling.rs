@@ -145,3 +145,9 @@ fn a_built_function_compares_floats_and_returns_early() {
     };
     assert_eq!([2.0, f64::NAN, -0.5].map(lowered), [1.0, 1.0, -0.5]);
 }
+
+#[test]
+fn byval_needs_a_pointer() {
+    let mut jit = Jit::new("define void @f({ i8, i8 } byval(i16) %pair) { ret void }");
+    assert_mentions(jit.signature("f").err(), &["`byval` on"]);
+}

@@ -97,6 +97,9 @@ impl Convention {
                 arguments.extend(pieces(&parameter.ty)?.into_iter().map(|(piece, _)| piece));
                 continue;
             };
+            if parameter.ty != Type::Pointer(0) {
+                return refuse(format!("`byval` on {}", parameter.ty));
+            }
             let Some(size) = stored.size().filter(|&size| size <= MAX_BY_VALUE) else {
                 return refuse(format!("`byval({})`", stored.ty()));
             };
