@@ -105,3 +105,30 @@ fn a_bad_command_line_gives_status_2() {
         assert!(complaint.contains(cause), "{command}: {complaint}");
     }
 }
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let folder = Folder::new();
+    let nest = |depth: usize| {
+        let level = |at: usize| {
+            let inner = at + 1;
+            format!(
+                "in{at}: br label %in{inner}  out{inner}: br i1 %c, label %in{at}, label %out{at} "
+            )
+        };
+        let levels: String = (0..depth).map(level).collect();
+        format!(
+            "define void @f(i1 %c) {{ br label %in0 {levels} in{depth}: br label %out{depth}  out0: ret void }}"
+        )
+    };
+    folder.pipe("check -", &nest(1000)).output();
+    assert!(folder.pipe("check -", &nest(1001)).complaint(1).contains("at most 1000 deep"));
+
+    let used = |digits| format!("define i100000 @f() {{ ret i100000 {} }}", "9".repeat(digits));
+    folder.pipe("check -", &used(20_000)).output();
+    assert!(folder.pipe("check -", &used(20_001)).complaint(1).contains("not an integer"));
+
+    let huge = std::fs::File::create(folder.0.path().join("huge.ll")).unwrap();
+    huge.set_len(chrec::MAX_INPUT_BYTES as u64 + 1).unwrap();
+    assert!(folder.run("check huge.ll").complaint(1).contains("at most 1073741824 bytes"));
+}

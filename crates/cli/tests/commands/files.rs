@@ -35,10 +35,11 @@ fn every_way_of_saving_a_module_gives_the_clean_result() {
 #[test]
 fn what_is_not_llvm_ir_text_is_named() {
     let folder = Folder::new();
-    let inputs: [&[u8]; 5] = [
+    let inputs: [&[u8]; 6] = [
         b"BC\xC0\xDE\x35\x14\0\0",
         b"#include <stdio.h>\nint main(void) { return 0; }\n",
         b"\x1b[1;32mdefine\x1b[0m void @f() {\n  ret void\n}\n",
+        b"define i8 @f(i8 %\x1b[31mx\x1b[0m) {\n  ret i8 0\n}\n",
         b"\n; caf\xE9\n",
         &utf16("declare void @f()\n", u16::to_le_bytes)[2..],
     ];
@@ -49,6 +50,7 @@ fn what_is_not_llvm_ir_text_is_named() {
     expect![[r#"
         error: in: this is LLVM bitcode; turn it into text with `llvm-dis`
         error: this looks like C source; turn it into IR with `clang -S -emit-llvm`
+        error: found a terminal colour code; save the IR without colours
         error: found a terminal colour code; save the IR without colours
         error: in: line 2 is not valid UTF-8; save the file as UTF-8
         error: in: this is a binary file, or UTF-16 without a byte order mark; save it as UTF-8

@@ -14,6 +14,8 @@ use crate::Analysis;
 /// How many values one walk may visit, and how many dominators are searched for branches.
 const MAX_VISITED: usize = 96;
 const MAX_BLOCKS: usize = 24;
+/// How far into a loop its first branch is sought. Every request looks for it anew.
+const MAX_BEFORE_BRANCH: usize = 512;
 
 type Values = FxHashSet<ValueId>;
 
@@ -278,7 +280,7 @@ fn is_first_branch(analysis: Analysis<'_>, id: LoopId, condition: ValueId) -> bo
     let before = flow.loops.blocks(id).iter().take_while(|&&block| block != first).chain([&first]);
     body[body.terminator(first)].operands.first() == Some(&condition)
         && flow.loops[id].latches.iter().all(|&latch| flow.dominators.dominates(first, latch))
-        && !before
-            .flat_map(|&block| body.instructions(block))
-            .any(|value| body[value].effects().intersects(Effects::MAY_STOP))
+        && (0..).zip(before.flat_map(|&block| body.instructions(block))).all(|(position, value)| {
+            position < MAX_BEFORE_BRANCH && !body[value].effects().intersects(Effects::MAY_STOP)
+        })
 }
