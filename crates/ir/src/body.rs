@@ -46,6 +46,8 @@ bitflags! {
         const NULL_IS_VALID = 1 << 4;
         const VARIADIC = 1 << 5;
         const HAS_PERSONALITY = 1 << 6;
+        /// It is no function, but one loop nest that was cut from one.
+        const NEST = 1 << 7;
     }
 }
 

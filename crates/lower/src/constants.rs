@@ -10,7 +10,7 @@ use chrec_syntax::{Node, SyntaxKind, spell, unescape};
 use smallvec::SmallVec;
 
 use crate::lowerer::{Lowered, Lowerer, with_canonical_name};
-use crate::numbers::{big_integer, float_bits};
+use crate::numbers::{MAX_DIGITS, big_integer, float_bits};
 use crate::symbols::symbol;
 
 impl<'t> Lowerer<'_, 't> {
@@ -74,7 +74,8 @@ impl<'t> Lowerer<'_, 't> {
             return Ok(self.small_integer(width, number << spare >> spare));
         }
         let Some(number) = big_integer(node.word(0), width) else {
-            return self.error(node, "this is not an integer");
+            return self
+                .error(node, format!("this is not an integer of at most {MAX_DIGITS} digits"));
         };
         if let Ok(small) = i64::try_from(&number) {
             return Ok(self.small_integer(width, small));

@@ -53,9 +53,9 @@ pub fn nests<'db>(db: &'db dyn Database, code: Code<'db>) -> Vec<Nest<'db>> {
     for open in open_uses(flow) {
         let position =
             nests.partition_point(|nest| Some(nest.outermost) <= flow.loop_of(open.value)) - 1;
-        nests[position]
-            .frozen
-            .get_or_insert("a value that no phi can carry is used outside its loop");
+        nests[position].frozen.get_or_insert(
+            "a value is used outside its loop, and no phi can carry it or too many would have to",
+        );
     }
     nests
 }

@@ -2,11 +2,17 @@
 
 use chrec_analysis::{Flow, LoopId};
 use chrec_ir::{
-    Adjacency, BlockId, Editor, Flags, Intrinsic, Origin, Position, Type, ValueData, ValueId,
+    Adjacency, BlockId, Editor, Flags, FunctionAttributes, Intrinsic, Origin, Position, Type,
+    ValueData, ValueId,
 };
 use rustc_hash::FxHashMap;
 
 use crate::progress::Progress;
+
+/// Each value that leaves a loop may need a phi entry for each exit. A function gets this many
+/// entries, and this many more for each value; a nest that needs more stays open and is not changed.
+const MAX_ENTRIES: usize = 1 << 16;
+const MAX_ENTRIES_PER_VALUE: usize = 16;
 
 pub(crate) fn close_loops(progress: &mut Progress<'_>) {
     closed(progress.flow()).into_iter().for_each(|editor| progress.commit(editor));
@@ -28,8 +34,15 @@ pub(super) fn closed(flow: &Flow) -> Option<Editor> {
         frontiers: FxHashMap::default(),
         phis: FxHashMap::default(),
         unfilled: Vec::new(),
+        entries: 0,
     };
+    // The passes that are at work on a nest rely on its form.
+    let is_limited = !flow.body.has_attribute(FunctionAttributes::NEST);
+    let limit = MAX_ENTRIES + MAX_ENTRIES_PER_VALUE * flow.body.value_count();
     for open in uses {
+        if is_limited && closer.entries > limit {
+            break;
+        }
         let closed = closer.value_at(open.value, open.block);
         closer.editor[open.user].operands[open.position] = closed;
         closer.fill_phis();
@@ -77,6 +90,8 @@ struct Closer<'a> {
     phis: FxHashMap<(ValueId, BlockId), ValueId>,
     /// New phis that have no entries yet, each with the value that it carries.
     unfilled: Vec<(ValueId, ValueId, BlockId)>,
+    /// How many entries the new phis have been given.
+    entries: usize,
 }
 
 impl Closer<'_> {
@@ -123,6 +138,7 @@ impl Closer<'_> {
                 if self.flow.dominators.is_reachable(from) {
                     let incoming = self.value_at(value, from);
                     self.editor[phi].add_incoming(from, incoming);
+                    self.entries += 1;
                 }
             }
         }

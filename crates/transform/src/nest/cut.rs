@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use chrec_analysis::{Aliasing, Code, Flow, LoopId};
 use chrec_ir::{
-    BlockId, Editor, ExitKind, Flags, Header, Op, Origin, Position, Table, Type, ValueData, ValueId,
+    BlockId, Editor, ExitKind, Flags, FunctionAttributes, Header, Op, Origin, Position, Table,
+    Type, ValueData, ValueId,
 };
 use salsa::Database;
 
@@ -57,8 +58,9 @@ impl<'a> Cutter<'a> {
     pub(super) fn cut<'db>(&mut self, db: &'db dyn Database, id: LoopId) -> Nest<'db> {
         let (flow, body) = (self.flow, &*self.flow.body);
         let header = flow.loops[id].header;
-        let nest_header =
+        let mut nest_header =
             Header { result: Type::Void, result_flags: Flags::empty(), ..body.header().clone() };
+        nest_header.attributes |= FunctionAttributes::NEST;
         self.editor = Editor::empty(nest_header);
         self.room = super::prelude::MAX_INSTRUCTIONS;
         self.prelude = self.editor.add_block(Origin::fresh("prelude"));
