@@ -4,6 +4,7 @@
 
 mod finish;
 
+use std::mem::{Discriminant, discriminant};
 use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
@@ -22,7 +23,7 @@ pub struct Editor {
     blocks: Table<BlockId, BlockSlot>,
     last_block: Option<BlockId>,
     parameters: Vec<ValueId>,
-    constants: FxHashMap<(Op, Type, [ValueId; 2]), ValueId>,
+    constants: FxHashMap<SharingKey, ValueId>,
     copyings: Vec<&'static str>,
     gone: Vec<(Trace<ValueId>, Packed<ValueId>)>,
     lineages: Lineages,
@@ -82,16 +83,25 @@ impl Editor {
         }
     }
 
+    /// Makes room for this many more values and blocks.
+    pub fn reserve(&mut self, values: usize, blocks: usize) {
+        self.values.reserve(values);
+        self.slots.reserve(values);
+        self.blocks.reserve(blocks);
+    }
+
     pub fn new(body: &Body) -> Editor {
+        Editor::with_room(body, body.value_count() / 2)
+    }
+
+    /// As [`Editor::new`], for an edit that adds about this many values.
+    pub fn with_room(body: &Body, room: usize) -> Editor {
         let mut editor = Editor::empty(body.header().clone());
-        let room = body.value_count() + body.value_count() / 2;
-        let (mut values, mut slots) = (Vec::with_capacity(room), Vec::with_capacity(room));
-        values.extend(body.values().map(|(_, data)| data.clone()));
+        editor.reserve(body.value_count() + room, body.block_count() + room / 8 + 8);
+        editor.values.extend(body.values().map(|(_, data)| data.clone()));
         let ids = (0..body.value_count()).map(ValueId::at);
-        slots.extend(ids.map(|value| Slot::new(value, Trace::kept(value))));
-        (editor.values, editor.slots) = (values.into(), slots.into());
+        editor.slots.extend(ids.map(|value| Slot::new(value, Trace::kept(value))));
         editor.parameters.extend(body.parameters());
-        editor.blocks = Vec::with_capacity(body.block_count() + 8).into();
         for block in body.blocks() {
             editor.add_block(Origin::kept(block));
             editor.blocks[block].address_taken = body[block].address_taken;
@@ -102,9 +112,9 @@ impl Editor {
             editor.blocks[block].last = previous;
         }
         let constants = body.all_instructions().end().index()..body.value_count();
-        editor.constants.reserve(constants.len());
+        editor.constants.reserve(constants.len() + 4);
         for value in constants.map(ValueId::at) {
-            editor.constants.extend(sharing_key(&body[value]).map(|key| (key, value)));
+            sharing_key(&body[value]).and_then(|key| editor.constants.insert(key, value));
         }
         editor
     }
@@ -161,6 +171,7 @@ impl Editor {
     }
 
     /// A new block at the end of the function.
+    #[inline]
     pub fn add_block(&mut self, origin: Origin<BlockId>) -> BlockId {
         self.add_block_between(self.last_block, None, origin)
     }
@@ -174,6 +185,7 @@ impl Editor {
         self.add_block_between(self.blocks[block].previous, Some(block), origin)
     }
 
+    #[inline]
     fn add_block_between(
         &mut self,
         previous: Option<BlockId>,
@@ -408,15 +420,20 @@ impl Editor {
     }
 }
 
+/// A constant's kind, bits and type.
+type SharingKey = (Discriminant<Op>, u64, Type);
+
 /// What tells a constant from others, if its data says all that there is to it.
 #[inline]
-fn sharing_key(data: &ValueData) -> Option<(Op, Type, [ValueId; 2])> {
-    let words = match (&data.op, &data.operands[..]) {
-        (Op::Int(_) | Op::Float(_) | Op::Null | Op::Undef | Op::Poison, _) => [ValueId::at(0); 2],
-        (Op::WideInt, &[low, high]) => [low, high],
+fn sharing_key(data: &ValueData) -> Option<SharingKey> {
+    let bits = match (&data.op, &data.operands[..]) {
+        (&Op::Int(number), _) => number as u64,
+        (&Op::Float(bits), _) => bits,
+        (Op::Null | Op::Undef | Op::Poison, _) => 0,
+        (Op::WideInt, &[low, high]) => (high.index() as u64) << 32 | low.index() as u64,
         _ => return None,
     };
-    Some((data.op.clone(), data.ty.clone(), words))
+    Some((discriminant(&data.op), bits, data.ty.clone()))
 }
 
 impl Index<ValueId> for Editor {

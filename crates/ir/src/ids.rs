@@ -71,6 +71,10 @@ impl<I: Id, T> Table<I, T> {
         I::at(self.items.len() - 1)
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.items.reserve(more);
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.items.len()
@@ -117,6 +121,13 @@ impl<I, T> From<Vec<T>> for Table<I, T> {
 impl<I, T> FromIterator<T> for Table<I, T> {
     fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
         Vec::from_iter(items).into()
+    }
+}
+
+impl<I, T> Extend<T> for Table<I, T> {
+    #[inline]
+    fn extend<Items: IntoIterator<Item = T>>(&mut self, items: Items) {
+        self.items.extend(items);
     }
 }
 

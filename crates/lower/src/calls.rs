@@ -33,7 +33,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         };
         data.ty = returned.clone();
 
-        let mut arguments = Vec::new();
+        let mut arguments = Vec::with_capacity(node.children_of(SyntaxKind::Argument).count());
         let mut written = 0;
         for (position, argument) in node.children_of(SyntaxKind::Argument).enumerate() {
             written += 1;

@@ -15,7 +15,7 @@ use crate::symbols::symbol;
 
 impl<'t> Lowerer<'_, 't> {
     pub(crate) fn constant(&mut self, node: Node<'t>, ty: &Type) -> Lowered<ValueId> {
-        let (kind, word) = (node.tokens()[0].kind, node.word(0));
+        let (kind, word) = (node.first_token().kind, node.word(0));
         if let Type::Int(width) = *ty {
             match (kind, word) {
                 (SyntaxKind::Integer, _) => return self.integer(node, width),
@@ -120,7 +120,7 @@ impl<'t> Lowerer<'_, 't> {
 
     fn literal(&mut self, node: Node<'t>, ty: &Type) -> Lowered<ValueData> {
         let word = node.word(0);
-        let op = match (node.tokens()[0].kind, word, ty) {
+        let op = match (node.first_token().kind, word, ty) {
             (SyntaxKind::Local, ..) => {
                 return self.error(node, "a constant cannot use a local value");
             }

@@ -27,7 +27,8 @@ enum Local {
 pub(crate) struct FunctionLowerer<'l, 'db, 't> {
     pub(crate) lowerer: &'l mut Lowerer<'db, 't>,
     named: FxHashMap<Cow<'t, str>, Local>,
-    numbered: FxHashMap<u32, Local>,
+    /// In order. Numbers rise, nearly always by one.
+    numbered: Vec<(u32, Local)>,
     next_number: u32,
     values: Vec<ValueData>,
     blocks: Arena<BlockData>,
@@ -42,12 +43,17 @@ impl<'t> Lowerer<'_, 't> {
     pub(crate) fn function(&mut self, node: Node<'t>) -> Lowered<Function> {
         let (header, body) =
             node.child(SyntaxKind::Header).zip(node.child(SyntaxKind::Body)).ok_or(Failed)?;
-        let estimate = node.tokens().len() / 8;
-        self.annotations.values = Vec::with_capacity(estimate).into();
+        let estimate = body.children().count() + 8;
+        self.annotations.text.reserve(node.range().len() / 2);
+        self.constants.reserve(estimate / 4);
+        self.integers.reserve(estimate / 16);
+        self.spelled.reserve(estimate / 16);
+        self.symbols.reserve(estimate / 16);
+        self.annotations.values = Vec::with_capacity(estimate * 5 / 4).into();
         let lowerer = FunctionLowerer {
             lowerer: self,
             named: FxHashMap::default(),
-            numbered: FxHashMap::with_capacity_and_hasher(estimate, Default::default()),
+            numbered: Vec::with_capacity(estimate),
             next_number: 0,
             values: Vec::new(),
             blocks: Arena::new(),
@@ -89,8 +95,8 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         if !self.lowerer.errors.is_empty() {
             return Err(Failed);
         }
+        self.values.reserve_exact(self.lowerer.constants.len());
         self.values.append(&mut self.lowerer.constants);
-        self.values.shrink_to_fit();
         let body =
             Arc::new(Body::new(lowered_header, self.values.into_iter().collect(), self.blocks));
         Ok(Function {
@@ -145,7 +151,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         const UNFINISHED: &str = "the block before this has no terminator, such as `br` or `ret`";
         let mut start = None;
         for node in body.children().filter(|&node| !is_record(node)) {
-            let first = node.tokens()[0];
+            let first = node.first_token();
             let here = ValueId::at(self.ranges.len());
             match node.kind() {
                 SyntaxKind::BlockLabel if start.is_some() => {
@@ -199,7 +205,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
     }
 
     fn declare_block(&mut self, label: Option<Node<'t>>) {
-        let written = label.map(|label| (label.tokens()[0], label.word(0).trim_end_matches(':')));
+        let written = label.map(|label| (label.first_token(), label.word(0).trim_end_matches(':')));
         let name = self.define(written, Local::Block(BlockId::at(self.blocks.len())));
         self.lowerer.annotations.block_names.push(name);
     }
@@ -208,9 +214,12 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
     fn define(&mut self, written: Option<(Token, &'t str)>, local: Local) -> Span {
         let Some((token, name)) = written else {
             let number = self.next_number;
-            self.numbered.insert(number, local);
+            self.numbered.push((number, local));
             self.next_number = number.saturating_add(1);
-            return self.lowerer.annotations.add(|out| out.push_str(&number.to_string()));
+            return self
+                .lowerer
+                .annotations
+                .add(|out| out.push_str(itoa::Buffer::new().format(number)));
         };
         let name = canonical_name(name);
         let span = self.lowerer.annotations.add(|out| out.push_str(&name));
@@ -221,7 +230,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
                 _ = self.lowerer.token_error::<()>(token, message);
             }
             Some(number) => {
-                self.numbered.insert(number, local);
+                self.numbered.push((number, local));
                 self.next_number = number.saturating_add(1);
             }
             None if self.named.insert(name.clone(), local).is_some() => {
@@ -236,7 +245,13 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
     fn lookup(&self, written: &str) -> Option<Local> {
         let name = &written[1..];
         match number(name) {
-            Some(number) => self.numbered.get(&number).copied(),
+            Some(number) => {
+                let position = match self.numbered.get(number as usize) {
+                    Some(entry) if entry.0 == number => number as usize,
+                    _ => self.numbered.binary_search_by_key(&number, |entry| entry.0).ok()?,
+                };
+                Some(self.numbered[position].1)
+            }
             None => self.named.get(&*canonical_name(name)).copied(),
         }
     }
@@ -262,7 +277,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
 
     #[inline]
     pub(crate) fn operand(&mut self, node: Node<'t>, ty: &Type) -> Lowered<ValueId> {
-        let token = node.tokens()[0];
+        let token = node.first_token();
         if token.kind != SyntaxKind::Local {
             return self.lowerer.constant(node, ty);
         }
@@ -335,7 +350,7 @@ fn is_record(node: Node<'_>) -> bool {
 /// Where the opcode stands among an instruction's tokens.
 #[inline]
 pub(crate) fn opcode_position(node: Node<'_>) -> usize {
-    let position = if node.tokens()[0].kind == SyntaxKind::Local { 2 } else { 0 };
+    let position = if node.first_token().kind == SyntaxKind::Local { 2 } else { 0 };
     position + usize::from(matches!(node.word(position), "tail" | "musttail" | "notail"))
 }
 

@@ -198,7 +198,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
                 _ => None,
             });
         });
-        if node.tokens()[0].kind == SyntaxKind::Local {
+        if node.first_token().kind == SyntaxKind::Local {
             // The name may be quoted and hold anything but a quote.
             let text = annotations.get(span);
             let quoted = text.strip_prefix("%\"");

@@ -91,7 +91,7 @@ impl<'t> Lowerer<'_, 't> {
 
     /// The type that the first `end` tokens of `node` spell.
     fn type_up_to(&mut self, node: Node<'t>, end: usize) -> Lowered<Type> {
-        let first = node.tokens()[0];
+        let first = node.first_token();
         let word = node.word(0);
         if node.word(end - 1) == "*" {
             let spaced = end > 5 && node.word(end - 5) == "addrspace";

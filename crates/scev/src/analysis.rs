@@ -4,6 +4,7 @@ use chrec_analysis::{Code, Flow, LoopId, flow};
 use chrec_ir::{Body, Int, Type, ValueId};
 use salsa::Database;
 
+use crate::expr::Operands;
 use crate::{Expr, Function, Kind, Node};
 
 /// How much an answer may rest on.
@@ -154,7 +155,7 @@ impl<'db> Analysis<'db> {
         width: u32,
         operands: &[Expr<'db>],
     ) -> Expr<'db> {
-        Node::intern(self.db, Kind::Apply(function, operands.into()), width, 0)
+        Node::intern(self.db, Kind::Apply(function, Operands::from_slice(operands)), width, 0)
     }
 }
 

@@ -65,7 +65,7 @@ pub enum Function {
 }
 
 /// An expression's top, with what is known of it from its shape alone.
-#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+#[derive(Clone, Debug, Eq, salsa::SalsaValue)]
 pub struct Node<'db> {
     /// Depends on structure only, never on the order in which expressions were interned.
     pub(crate) hash: u64,
@@ -82,6 +82,15 @@ pub struct Node<'db> {
     /// Its size as a tree of sums, products and recurrences, which folding walks without a memo.
     pub(crate) weight: u32,
     pub kind: Kind<'db>,
+}
+
+/// The other fields follow from these.
+impl PartialEq for Node<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        (self.hash, self.width, self.depth) == (other.hash, other.width, other.depth)
+            && self.kind == other.kind
+    }
 }
 
 impl Hash for Node<'_> {

@@ -15,6 +15,7 @@ const NAME_BYTES: [bool; 256] = {
     table
 };
 
+#[inline]
 pub(crate) fn is_name_byte(byte: u8) -> bool {
     NAME_BYTES[usize::from(byte)]
 }
@@ -31,25 +32,35 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token that is not trivia; `End` for ever once the text runs out.
-    #[inline]
     pub(crate) fn significant(&mut self) -> Token {
+        self.significant_inline()
+    }
+
+    /// The same, for the one loop that lexes whole functions.
+    #[inline(always)]
+    pub(crate) fn significant_inline(&mut self) -> Token {
         loop {
-            self.skip_while(|byte| matches!(byte, b' ' | b'\n'));
-            let token = self.token();
+            let token = match self.peek() {
+                Some(b' ' | b'\n') => {
+                    self.at += 1;
+                    continue;
+                }
+                _ => self.token(),
+            };
             if !token.kind.is_trivia() {
                 return token;
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn token(&mut self) -> Token {
         let start = self.at;
         let kind = self.scan();
         Token { kind, start: start as u32, end: self.at as u32 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn scan(&mut self) -> SyntaxKind {
         let Some(first) = self.peek() else { return End };
         self.at += 1;
@@ -97,7 +108,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// A keyword, a number or a label: anything without a sigil or quotes.
-    #[inline]
+    #[inline(always)]
     fn bare(&mut self) -> SyntaxKind {
         let start = self.at - 1;
         self.skip_while(is_name_byte);
@@ -127,7 +138,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, kind: SyntaxKind) -> SyntaxKind {
         if self.eat(b'"') {
             return self.string(kind);
@@ -137,6 +148,7 @@ impl<'a> Lexer<'a> {
         if self.at == start { Unknown } else { kind }
     }
 
+    #[inline(always)]
     fn metadata(&mut self) -> SyntaxKind {
         match self.peek() {
             Some(b'0'..=b'9') => {
@@ -152,17 +164,20 @@ impl<'a> Lexer<'a> {
     }
 
     /// A string ends with its line, so that a missing quote cannot swallow other functions.
+    #[inline(always)]
     fn string(&mut self, kind: SyntaxKind) -> SyntaxKind {
         self.at += memchr::memchr2(b'"', b'\n', self.rest()).unwrap_or(self.rest().len());
         if self.eat(b'"') { kind } else { Unknown }
     }
 
+    #[inline(always)]
     fn block_comment(&mut self) -> SyntaxKind {
         let end = memchr::memmem::find(self.rest(), b"*/");
         self.at = end.map_or(self.text.len(), |end| self.at + end + 2);
         if end.is_some() { Comment } else { Unknown }
     }
 
+    #[inline(always)]
     fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.at..]
     }

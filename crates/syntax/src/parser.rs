@@ -59,7 +59,7 @@ impl<'a> Parser<'a> {
         let mut lexer = Lexer::new(text, 0);
         let mut tokens = Vec::with_capacity(length.min(1 << 24) / 4 + 4);
         loop {
-            let token = lexer.significant();
+            let token = lexer.significant_inline();
             if token.kind == End || stop(token) {
                 // An error at the end of the text points just past the last token.
                 let end = tokens.last().map_or(0, |last: &Token| last.end);
@@ -82,7 +82,13 @@ impl<'a> Parser<'a> {
     fn node(&mut self, kind: SyntaxKind, rule: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
         let index = self.tree.nodes.len();
         let first_token = self.at as u32;
-        self.tree.nodes.push(NodeData { kind, first_token, end_token: 0, end_node: 0 });
+        self.tree.nodes.push(NodeData {
+            kind,
+            first_token,
+            end_token: 0,
+            first_node: index as u32 + 1,
+            end_node: 0,
+        });
         let result = rule(self);
         let end_node = self.tree.nodes.len() as u32;
         let node = &mut self.tree.nodes[index];

@@ -2,8 +2,10 @@
 //! input was laid out. Typed pointers become `ptr`.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use crate::SyntaxKind::{self, *};
+use crate::lexer::is_name_byte;
 use crate::words::{is_constant_operator, is_type_word};
 use crate::{Node, Token};
 
@@ -14,14 +16,23 @@ pub fn spell<'t>(
     out: &mut std::string::String,
     mut substitute: impl FnMut(Node<'t>) -> Option<&'static str>,
 ) {
-    let mut speller = Speller { out, previous: OpenParen, previous_text: "", tight_braces: vec![] };
+    let mut speller = Speller {
+        out,
+        source: node.tree.text,
+        pending: 0..0,
+        previous: OpenParen,
+        tight_braces: Vec::new(),
+    };
     speller.node(node, &mut substitute);
+    speller.flush();
 }
 
 struct Speller<'o, 't> {
     out: &'o mut std::string::String,
+    source: &'t str,
+    /// The latest tokens. Most text has standard spacing already, and is copied in long runs.
+    pending: Range<usize>,
     previous: SyntaxKind,
-    previous_text: &'t str,
     /// For each open brace, whether it is a metadata tuple's, which has no padding.
     tight_braces: Vec<bool>,
 }
@@ -32,21 +43,22 @@ impl<'t> Speller<'_, 't> {
         node: Node<'t>,
         substitute: &mut impl FnMut(Node<'t>) -> Option<&'static str>,
     ) {
-        let data = node.data();
+        let data = node.data;
         let mut at = data.first_token;
         if data.kind == Type && node.tokens().last().is_some_and(|token| token.kind == Star) {
             return self.pointer(node);
         }
         for child in node.children() {
-            self.tokens(node, at, child.data().first_token);
-            at = child.data().end_token;
+            self.tokens(node, at, child.data.first_token);
+            at = child.data.end_token;
             match substitute(child) {
                 Some("") if self.previous == Comma => {
+                    self.flush();
                     self.out.pop();
                     self.previous = Word;
                 }
                 Some("") => {}
-                Some(text) => self.token(Local, text),
+                Some(text) => self.insert(Local, text),
                 None => self.node(child, substitute),
             }
         }
@@ -54,46 +66,67 @@ impl<'t> Speller<'_, 't> {
     }
 
     fn pointer(&mut self, node: Node<'t>) {
-        self.token(Word, "ptr");
+        self.insert(IntType, "ptr");
         if let [.., keyword, _, _, _, _] = node.tokens()
             && node.text_of(*keyword) == "addrspace"
         {
-            let star = node.data().end_token - 1;
+            let star = node.data.end_token - 1;
             self.tokens(node, star - 4, star);
         }
     }
 
+    #[inline]
     fn tokens(&mut self, node: Node<'t>, from: u32, to: u32) {
-        let tokens: &[Token] = &node.tree.tokens[from as usize..to as usize];
-        for &token in tokens {
-            self.token(token.kind, node.text_of(token));
+        node.tree.tokens[from as usize..to as usize].iter().for_each(|&token| self.token(token));
+    }
+
+    #[inline]
+    fn token(&mut self, Token { kind, start, end }: Token) {
+        let (start, end, bytes) = (start as usize, end as usize, self.source.as_bytes());
+        let spaced = self.space_before(kind);
+        let follows = start == self.pending.end + usize::from(spaced)
+            && (!spaced || bytes[start - 1] == b' ');
+        // Control characters are escaped so that callers can use them as markers.
+        let is_quoted = bytes[end - 1] == b'"' || bytes[start] == b'"';
+        if is_quoted && bytes[start..end].iter().any(|&byte| byte < b' ') {
+            return self.insert(kind, &escape_controls(&self.source[start..end]));
+        }
+        if !follows {
+            self.flush();
+            self.out.extend(spaced.then_some(' '));
+            self.pending.start = start;
+        }
+        self.pending.end = end;
+        self.note(kind);
+    }
+
+    /// Writes a token that is not in the source.
+    #[inline]
+    fn insert(&mut self, kind: SyntaxKind, text: &str) {
+        let spaced = self.space_before(kind);
+        self.flush();
+        self.out.extend(spaced.then_some(' '));
+        self.out.push_str(text);
+        self.note(kind);
+    }
+
+    #[inline]
+    fn flush(&mut self) {
+        if !self.pending.is_empty() {
+            self.out.push_str(&self.source[self.pending.clone()]);
+            self.pending.start = self.pending.end;
         }
     }
 
     #[inline]
-    fn token(&mut self, kind: SyntaxKind, text: &'t str) {
-        if self.space_before(kind) {
-            self.out.push(' ');
-        }
+    fn note(&mut self, kind: SyntaxKind) {
         match kind {
             OpenBrace => self.tight_braces.push(self.previous == Bang),
             CloseBrace => _ = self.tight_braces.pop(),
             _ => {}
         }
-        // Control characters are escaped so that callers can use them as markers.
-        if text.len() > 1 && text.contains('"') && text.bytes().any(|byte| byte < b' ') {
-            for character in text.chars() {
-                match character {
-                    ..' ' => _ = write!(self.out, "\\{:02X}", u32::from(character)),
-                    _ => self.out.push(character),
-                }
-            }
-        } else {
-            self.out.push_str(text);
-        }
         // `"key"="value"` is written as tightly as the inside of a bracket.
         self.previous = if kind == Equals && self.previous == String { OpenParen } else { kind };
-        self.previous_text = text;
     }
 
     #[inline]
@@ -106,7 +139,11 @@ impl<'t> Speller<'_, 't> {
             | (OpenBrace, CloseBrace)
             | (Global | Local | MetadataName | RecordName | String, OpenParen) => false,
             (Word, OpenParen) => {
-                let word = self.previous_text;
+                let pending = &self.source[self.pending.clone()];
+                let word = pending
+                    .rsplit(|at: char| !at.is_ascii() || !is_name_byte(at as u8))
+                    .next()
+                    .unwrap_or_default();
                 word != "target" && is_type_word(word)
                     || is_constant_operator(word)
                     || matches!(word, "inbounds" | "nuw" | "nsw" | "nusw")
@@ -115,4 +152,16 @@ impl<'t> Speller<'_, 't> {
             _ => true,
         }
     }
+}
+
+#[cold]
+fn escape_controls(text: &str) -> std::string::String {
+    let mut escaped = std::string::String::new();
+    for character in text.chars() {
+        match character {
+            ..' ' => _ = write!(escaped, "\\{:02X}", u32::from(character)),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
 }

@@ -32,7 +32,8 @@ pub(crate) struct NodeData {
     pub(crate) kind: SyntaxKind,
     pub(crate) first_token: u32,
     pub(crate) end_token: u32,
-    /// The index just past this node's descendants.
+    /// The index of its first descendant, and the one just past its last.
+    pub(crate) first_node: u32,
     pub(crate) end_node: u32,
 }
 
@@ -46,7 +47,7 @@ pub struct Tree<'a> {
 
 impl Tree<'_> {
     pub fn root(&self) -> Node<'_> {
-        Node { tree: self, index: 0 }
+        Node { tree: self, data: &self.nodes[0] }
     }
 }
 
@@ -54,27 +55,23 @@ impl Tree<'_> {
 #[derive(Clone, Copy)]
 pub struct Node<'t> {
     pub(crate) tree: &'t Tree<'t>,
-    pub(crate) index: u32,
+    pub(crate) data: &'t NodeData,
 }
 
 impl<'t> Node<'t> {
     #[inline]
-    pub(crate) fn data(self) -> NodeData {
-        self.tree.nodes[self.index as usize]
-    }
-
-    #[inline]
     pub fn kind(self) -> SyntaxKind {
-        self.data().kind
+        self.data.kind
     }
 
     #[inline]
     pub fn children(self) -> impl Iterator<Item = Node<'t>> + Clone + use<'t> {
-        let (mut index, end) = (self.index + 1, self.data().end_node);
+        let (mut index, nodes) =
+            (self.data.first_node, &self.tree.nodes[..self.data.end_node as usize]);
         std::iter::from_fn(move || {
-            let child = (index < end).then_some(Node { tree: self.tree, index })?;
-            index = child.data().end_node;
-            Some(child)
+            let data = nodes.get(index as usize)?;
+            index = data.end_node;
+            Some(Node { data, ..self })
         })
     }
 
@@ -90,20 +87,21 @@ impl<'t> Node<'t> {
 
     /// Every node below this one, in the order of the text.
     pub fn descendants(self) -> impl Iterator<Item = Node<'t>> + use<'t> {
-        (self.index + 1..self.data().end_node).map(move |index| Node { tree: self.tree, index })
+        let below = &self.tree.nodes[self.data.first_node as usize..self.data.end_node as usize];
+        below.iter().map(move |data| Node { data, ..self })
     }
 
     /// All tokens that the node covers, its descendants' included.
     #[inline]
     pub fn tokens(self) -> &'t [Token] {
-        let data = self.data();
+        let data = self.data;
         &self.tree.tokens[data.first_token as usize..data.end_token as usize]
     }
 
     /// The tokens that belong to no child.
     pub fn own_tokens(self) -> impl Iterator<Item = Token> + use<'t> {
-        let mut children = self.children().map(Node::data).peekable();
-        let NodeData { first_token: mut at, end_token, .. } = self.data();
+        let mut children = self.children().map(|child| child.data).peekable();
+        let NodeData { first_token: mut at, end_token, .. } = *self.data;
         std::iter::from_fn(move || {
             while let Some(child) = children.next_if(|child| child.first_token == at) {
                 at = child.end_token;
@@ -116,7 +114,18 @@ impl<'t> Node<'t> {
     /// The text of the token at `position` in [`Node::tokens`], or nothing past the end.
     #[inline]
     pub fn word(self, position: usize) -> &'t str {
-        self.tokens().get(position).map_or("", |&token| self.text_of(token))
+        let index = self.data.first_token as usize + position;
+        if index < self.data.end_token as usize {
+            self.text_of(self.tree.tokens[index])
+        } else {
+            ""
+        }
+    }
+
+    /// A node that covers no token gives the one after it.
+    #[inline]
+    pub fn first_token(self) -> Token {
+        self.tree.tokens[self.data.first_token as usize]
     }
 
     #[inline]
@@ -125,11 +134,13 @@ impl<'t> Node<'t> {
     }
 
     /// Byte offsets, without the trivia around the node.
+    #[inline]
     pub fn range(self) -> Range<u32> {
-        let start = self.tree.tokens[self.data().first_token as usize].start;
+        let start = self.first_token().start;
         start..self.tokens().last().map_or(start, |token| token.end)
     }
 
+    #[inline]
     pub fn text(self) -> &'t str {
         let range = self.range();
         &self.tree.text[range.start as usize..range.end as usize]

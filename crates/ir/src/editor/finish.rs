@@ -14,8 +14,8 @@ impl Editor {
     pub fn finish(mut self) -> (Body, Origins) {
         let order = self.prune();
         let mut block_numbers = Table::filled(self.blocks.len(), BlockId::at(0));
-        let mut listed = std::mem::take(&mut self.parameters);
-        listed.reserve(self.values.len());
+        let mut listed = Vec::with_capacity(self.values.len());
+        listed.extend_from_slice(&self.parameters);
         let mut blocks = Arena::with_capacity(order.len());
         for &block in &order {
             let start = ValueId::at(listed.len());
@@ -73,7 +73,8 @@ impl Editor {
     pub fn prune(&mut self) -> Vec<BlockId> {
         let mut reached = Table::filled(self.blocks.len(), false);
         let mut edges = Vec::with_capacity(self.blocks.len() * 2);
-        let mut pending = vec![BlockId::at(0)];
+        let mut pending = Vec::with_capacity(self.blocks.len());
+        pending.push(BlockId::at(0));
         reached[pending[0]] = true;
         while let Some(block) = pending.pop() {
             for &next in self.successors(block) {
@@ -87,7 +88,8 @@ impl Editor {
         }
         let predecessors = Adjacency::new(self.blocks.len(), edges.iter().copied());
         let mut wanted = Table::filled(self.blocks.len(), 0);
-        let mut order: Vec<BlockId> = self.blocks().collect();
+        let mut order = Vec::with_capacity(self.blocks.len());
+        order.extend(self.blocks());
         order.retain(|&block| {
             if !reached[block] {
                 while let Some(first) = self.first(block) {

@@ -142,7 +142,14 @@ impl<'db> Analysis<'db> {
 }
 
 /// The bounds of a product, from those of its two factors.
+#[inline]
 pub(crate) fn multiply_bounds(one: (i128, i128), other: (i128, i128)) -> Option<(i128, i128)> {
+    // Most factors in proofs are these, and checking a product of this width is slow.
+    match one {
+        (1, 1) => return Some(other),
+        (-1, -1) => return other.1.checked_neg().zip(other.0.checked_neg()),
+        _ => {}
+    }
     let corners = [
         one.0.checked_mul(other.0)?,
         one.0.checked_mul(other.1)?,

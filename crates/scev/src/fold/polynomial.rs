@@ -117,7 +117,12 @@ impl<'db> Analysis<'db> {
         match terms[..] {
             [] => self.constant(constant),
             [only] if only.factor.is_one() && constant.is_zero() => only.expr,
-            _ => Node::intern(self.db, Kind::Sum(constant, terms[..].into()), constant.width(), 0),
+            _ => Node::intern(
+                self.db,
+                Kind::Sum(constant, SmallVec::from_slice(&terms)),
+                constant.width(),
+                0,
+            ),
         }
     }
 
@@ -159,7 +164,7 @@ impl<'db> Analysis<'db> {
         if let [only] = operands {
             return *only;
         }
-        let kind = Kind::Recurrence(id, operands.into());
+        let kind = Kind::Recurrence(id, Operands::from_slice(operands));
         Node::intern(self.db, kind, self.width(operands[0]), self.flow.loops[id].depth)
     }
 

@@ -15,7 +15,7 @@ pub(super) struct Atom<'db> {
 }
 
 /// A multiple of a product of atoms, which are in no particular order.
-#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+#[derive(Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub(super) struct Monomial<'db> {
     pub(super) factor: i128,
     pub(super) atoms: Atoms<'db>,
@@ -29,10 +29,18 @@ pub(super) struct Polynomial<'db> {
     pub(super) terms: SmallVec<[Monomial<'db>; 3]>,
 }
 
+// A derived clone would copy the list item by item.
+impl Clone for Monomial<'_> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Monomial { factor: self.factor, atoms: Atoms::from_slice(&self.atoms) }
+    }
+}
+
 impl<'db> Monomial<'db> {
     /// The atoms that are left when those of `other` are taken out, if they are all there.
     pub(super) fn without(&self, other: &Monomial<'db>) -> Option<Atoms<'db>> {
-        let mut rest = self.atoms.clone();
+        let mut rest = Atoms::from_slice(&self.atoms);
         for atom in &other.atoms {
             rest.remove(rest.iter().position(|own| own == atom)?);
         }
@@ -52,12 +60,13 @@ impl<'db> Polynomial<'db> {
         Polynomial { constant, terms: SmallVec::new() }
     }
 
+    #[inline]
     pub(super) fn product(atoms: &[Atom<'db>]) -> Self {
         match atoms {
             [] => Polynomial::constant(1),
             _ => Polynomial {
                 constant: 0,
-                terms: smallvec::smallvec![Monomial { factor: 1, atoms: atoms.into() }],
+                terms: smallvec::smallvec![Monomial { factor: 1, atoms: Atoms::from_slice(atoms) }],
             },
         }
     }
@@ -66,22 +75,35 @@ impl<'db> Polynomial<'db> {
         self.terms.iter().flat_map(|term| term.atoms.iter().copied())
     }
 
+    #[inline]
     pub(super) fn plus(mut self, number: i128) -> Option<Self> {
         self.constant = self.constant.checked_add(number)?;
         Some(self)
     }
 
     /// `self + other * factor`
+    #[inline]
     pub(super) fn add(mut self, other: &Self, factor: i128) -> Option<Self> {
+        self.add_in_place(other, factor)?;
+        Some(self)
+    }
+
+    fn add_in_place(&mut self, other: &Self, factor: i128) -> Option<()> {
+        let scaled =
+            |number: i128| if factor == 1 { Some(number) } else { number.checked_mul(factor) };
         for term in &other.terms {
-            let factor = term.factor.checked_mul(factor)?;
-            match self.terms.iter_mut().find(|own| own.is_like(term)) {
-                Some(own) => own.factor = own.factor.checked_add(factor)?,
-                None => self.terms.push(Monomial { factor, atoms: term.atoms.clone() }),
+            let factor = scaled(term.factor)?;
+            match self.terms.iter().position(|own| own.is_like(term)) {
+                Some(at) => match self.terms[at].factor.checked_add(factor)? {
+                    0 => _ = self.terms.remove(at),
+                    sum => self.terms[at].factor = sum,
+                },
+                None if factor != 0 => self.terms.push(Monomial { factor, ..term.clone() }),
+                None => {}
             }
         }
-        self.terms.retain(|term| term.factor != 0);
-        (self.terms.len() <= MAX_TERMS).then_some(self)?.plus(other.constant.checked_mul(factor)?)
+        self.constant = self.constant.checked_add(scaled(other.constant)?)?;
+        (self.terms.len() <= MAX_TERMS).then_some(())
     }
 
     pub(super) fn multiply(&self, other: &Self) -> Option<Self> {
@@ -121,6 +143,7 @@ impl<'db> Polynomial<'db> {
     }
 
     /// A polynomial with smaller factors that is negative exactly when this one is.
+    #[inline]
     pub(super) fn reduced(mut self) -> Self {
         let common =
             self.terms.iter().fold(0, |common, term| greatest_common_divisor(common, term.factor));

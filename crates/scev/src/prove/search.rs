@@ -14,6 +14,8 @@ use crate::{Analysis, Expr, Kind};
 
 /// How many goals a whole proof may look at, and a side condition on the way to one.
 const FUEL: u32 = 160;
+/// How many a question about counts may look at. Those are many, and their proofs are short.
+const COUNT_FUEL: u32 = 40;
 const BRIEF_FUEL: u32 = 24;
 /// How many facts one line of argument may use.
 const MAX_DEPTH: u32 = 4;
@@ -25,6 +27,8 @@ pub(super) struct Prover<'db> {
     /// Expressions whose unknowns may be poison.
     pub(super) doubted: Vec<Expr<'db>>,
     fuel: u32,
+    /// Whether a deeper search, or one with induction, might have found more.
+    was_cut_short: bool,
     /// How many inductions may still be started inside one another.
     inductions: u32,
     bounds: SmallVec<[(Atom<'db>, (i128, i128)); 6]>,
@@ -49,6 +53,7 @@ impl<'db> Prover<'db> {
             nested_sums: 0,
             doubted: Vec::new(),
             fuel: FUEL,
+            was_cut_short: false,
             inductions: 2,
             bounds: SmallVec::new(),
             axioms: Vec::new(),
@@ -85,7 +90,7 @@ impl<'db> Prover<'db> {
     }
 
     pub(super) fn prove(&mut self, goal: &Polynomial<'db>) -> bool {
-        self.fuel = FUEL;
+        self.fuel = if self.doubted.is_empty() { FUEL } else { COUNT_FUEL };
         self.deepen(goal)
     }
 
@@ -101,9 +106,10 @@ impl<'db> Prover<'db> {
     /// Short proofs first, so that a wrong turn does not use up the fuel.
     fn deepen(&mut self, goal: &Polynomial<'db>) -> bool {
         let inductions = std::mem::take(&mut self.inductions);
+        self.was_cut_short = false;
         let direct = self.search(goal, 2);
         self.inductions = inductions;
-        direct || self.search(goal, MAX_DEPTH)
+        direct || self.was_cut_short && self.search(goal, MAX_DEPTH)
     }
 
     pub(super) fn bounds_of(&mut self, atom: Atom<'db>) -> (i128, i128) {
@@ -119,14 +125,13 @@ impl<'db> Prover<'db> {
     fn extremes(&mut self, polynomial: &Polynomial<'db>) -> (Option<i128>, Option<i128>) {
         let mut total = (Some(polynomial.constant), Some(polynomial.constant));
         for term in &polynomial.terms {
-            let all: SmallVec<[(i128, i128); 3]> =
-                term.atoms.iter().map(|&atom| self.bounds_of(atom)).collect();
-            let (low, high) =
-                match all.iter().copied().try_fold((term.factor, term.factor), multiply_bounds) {
-                    Some((low, high)) => (Some(low), Some(high)),
-                    None if all.iter().any(|bounds| bounds.0 < 0) => (None, None),
-                    None => ((term.factor > 0).then_some(0), (term.factor < 0).then_some(0)),
-                };
+            let multiply = |product, &atom| multiply_bounds(product, self.bounds_of(atom));
+            let (low, high) = match term.atoms.iter().try_fold((term.factor, term.factor), multiply)
+            {
+                Some((low, high)) => (Some(low), Some(high)),
+                None if term.atoms.iter().any(|&atom| self.bounds_of(atom).0 < 0) => (None, None),
+                None => ((term.factor > 0).then_some(0), (term.factor < 0).then_some(0)),
+            };
             let add = |sum: Option<i128>, part: Option<i128>| sum?.checked_add(part?);
             total = (add(total.0, low), add(total.1, high));
         }
@@ -145,17 +150,20 @@ impl<'db> Prover<'db> {
             _ => self.fuel -= 1,
         }
         if depth == 0 {
+            self.was_cut_short = true;
             return false;
         }
         // What varies most, or is built from the rest, goes first.
         let rank = |atom: &Atom<'db>| {
             (self.analysis.node(atom.expr).depth, self.analysis.node(atom.expr).height)
         };
-        let mut terms: SmallVec<[&Monomial<'db>; 4]> = goal.terms.iter().collect();
-        terms.sort_by_key(|term| std::cmp::Reverse(term.atoms.iter().map(rank).max()));
+        let mut terms: SmallVec<[_; 4]> =
+            goal.terms.iter().map(|term| (term.atoms.iter().map(rank).max(), term)).collect();
+        terms.sort_by_key(|term| std::cmp::Reverse(term.0));
+        self.was_cut_short |= terms.first().is_some_and(|term| matches!(term.0, Some((1.., _))));
         let facts = Arc::clone(&self.facts);
 
-        for (position, &term) in terms.iter().enumerate().take(if depth > 2 { 2 } else { 4 }) {
+        for (position, &(_, term)) in terms.iter().enumerate().take(if depth > 2 { 2 } else { 4 }) {
             let mentions = |fact: &&Arc<Polynomial<'db>>| {
                 fact.atoms().any(|atom| term.atoms.iter().any(|own| own.expr == atom.expr))
             };
@@ -216,7 +224,11 @@ impl<'db> Prover<'db> {
             let (own, theirs) =
                 (other.factor.checked_abs()? / common, term.factor.checked_abs()? / common);
             // An integer is not negative if `own` times it is above `-own`.
-            let scaled = Polynomial::constant(own - 1).add(goal, own)?;
+            let scaled = if own == 1 {
+                goal.clone()
+            } else {
+                Polynomial::constant(own - 1).add(goal, own)?
+            };
             if extra.is_empty() {
                 scaled.add(fact, -theirs)
             } else {

@@ -6,7 +6,7 @@ use chrec_ir::{BlockId, Editor, Intrinsic, Op, Table, ValueId};
 pub(crate) fn remove_dead_code(editor: &mut Editor, read_only: Option<BlockId>) -> bool {
     let mut live = Table::filled(editor.value_count(), false);
     let (mut pending, mut candidates): (Vec<ValueId>, Vec<ValueId>) =
-        (Vec::new(), Vec::with_capacity(live.len()));
+        (Vec::with_capacity(live.len()), Vec::with_capacity(live.len()));
     for block in editor.blocks() {
         for value in editor.instructions(block) {
             if Some(block) != read_only

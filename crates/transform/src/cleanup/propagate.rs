@@ -24,7 +24,8 @@ impl Walk {
         let mut open = Table::filled(editor.block_count(), None);
         let mut order = Vec::with_capacity(editor.block_count());
         let entry = BlockId::at(0);
-        let mut stack = vec![(entry, editor.successors(entry).iter().rev())];
+        let mut stack = Vec::with_capacity(editor.block_count());
+        stack.push((entry, editor.successors(entry).iter().rev()));
         open[entry] = Some(true);
         while let Some((block, successors)) = stack.last_mut() {
             match successors.next() {

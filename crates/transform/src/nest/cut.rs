@@ -62,6 +62,8 @@ impl<'a> Cutter<'a> {
             Header { result: Type::Void, result_flags: Flags::empty(), ..body.header().clone() };
         nest_header.attributes |= FunctionAttributes::NEST;
         self.editor = Editor::empty(nest_header);
+        let size = flow.instructions_of(id).count();
+        self.editor.reserve(size + size / 2 + 32, flow.loops.blocks(id).len() + 8);
         self.room = super::prelude::MAX_INSTRUCTIONS;
         self.prelude = self.editor.add_block(Origin::fresh("prelude"));
         let outer_preheader = flow.preheader(id);
@@ -75,7 +77,7 @@ impl<'a> Cutter<'a> {
         for &block in inside.iter().chain(&exits) {
             self.blocks[block] = self.editor.add_block(Origin::kept(block));
         }
-        let mut copies = Vec::new();
+        let mut copies = Vec::with_capacity(size + 8);
         for value in inside.iter().flat_map(|&block| body.instructions(block)) {
             let copy = self.copy(value);
             copies.push(self.map(value, copy));

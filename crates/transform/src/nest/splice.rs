@@ -15,7 +15,8 @@ use crate::progress::Progress;
 pub(crate) fn splice<'db>(progress: &mut Progress<'db>, changed: &[(&Nest<'db>, &Revision<'db>)]) {
     let _span = tracing::debug_span!("splice").entered();
     let flow = progress.flow();
-    let mut editor = progress.editor();
+    let sizes = changed.iter().map(|(_, revision)| revision.code.body(progress.db).value_count());
+    let mut editor = Editor::with_room(&flow.body, sizes.sum());
     for (nest, revision) in changed {
         let body = revision.code.body(progress.db);
         let origins = nest.origins.then(&revision.origins);
