@@ -34,7 +34,7 @@ pub struct Header {
 bitflags! {
     /// The attributes of a function that bear on its own code.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct FunctionAttributes: u8 {
+    pub struct FunctionAttributes: u16 {
         /// `optnone`
         const NO_OPTIMIZATION = 1;
         /// `optsize` or `minsize`
@@ -48,6 +48,10 @@ bitflags! {
         const HAS_PERSONALITY = 1 << 6;
         /// It is no function, but one loop nest that was cut from one.
         const NEST = 1 << 7;
+        /// `noimplicitfloat` or `strictfp`: integer work must not be done in floating point.
+        const NO_NEW_FLOATS = 1 << 8;
+        /// `presplitcoroutine`: it may go on in another thread after it suspends.
+        const COROUTINE = 1 << 9;
     }
 }
 

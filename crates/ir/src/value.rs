@@ -7,7 +7,8 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::{
-    AccessTag, BlockId, Effects, Flags, Int, List, LoopHints, Notes, Op, Shape, Type, ValueId,
+    AccessTag, BlockId, CastOp, Effects, Flags, Int, List, LoopHints, Notes, Op, Shape, Type,
+    ValueId,
 };
 
 /// A parameter, an instruction or a constant. Constant expressions are instructions in no block.
@@ -140,7 +141,10 @@ impl ValueData {
     /// whatever could make it poison where `other` is not.
     pub fn weaken_for(&mut self, other: &ValueData) {
         self.flags -= (Flags::POISON_GENERATING | Flags::FAST) - other.flags;
-        let is_annotated = matches!(self.op, Op::Load | Op::Call(_) | Op::FloatBinary(_));
+        let is_annotated = matches!(
+            self.op,
+            Op::Load | Op::Call(_) | Op::FloatBinary(_) | Op::Cast(CastOp::FloatTrunc)
+        );
         // With `!noundef`, a load that breaks a promise never gives a result.
         if is_annotated && !(self.op == Op::Load && self.flags.contains(Flags::NOUNDEF)) {
             self.strip();

@@ -143,7 +143,13 @@ impl<'t> Lowerer<'_, 't> {
             "noduplicate" => into.added |= Effects::NO_DUPLICATE,
             "returns_twice" => into.added |= Effects::RETURNS_TWICE,
             // The rounding mode, or the place of the call, is state that no pointer reaches.
-            "strictfp" | "nomerge" => into.added |= Effects::READS,
+            "nomerge" => into.added |= Effects::READS,
+            "strictfp" => {
+                into.added |= Effects::READS;
+                into.function |= FunctionAttributes::NO_NEW_FLOATS;
+            }
+            "noimplicitfloat" => into.function |= FunctionAttributes::NO_NEW_FLOATS,
+            "presplitcoroutine" => into.function |= FunctionAttributes::COROUTINE,
             "optnone" | "naked" => into.function |= FunctionAttributes::NO_OPTIMIZATION,
             "optsize" | "minsize" => into.function |= FunctionAttributes::SMALL,
             "mustprogress" => into.function |= FunctionAttributes::MUST_PROGRESS,

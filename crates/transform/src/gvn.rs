@@ -140,7 +140,7 @@ impl Numberer<'_> {
         {
             return Some(self.editor.int(Int::from_bool(truth)));
         }
-        if !(data.is_pure() || data.is_phi() || is_plain_function(data)) {
+        if !(data.is_pure() || data.is_phi() || is_plain_function(&self.editor, value)) {
             return None;
         }
         let expression = Expression::of(data);

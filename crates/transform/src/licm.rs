@@ -64,8 +64,10 @@ impl Mover<'_> {
         let data = &self.editor[value];
         let Some(preheader) = self.flow.preheader(id) else { return false };
         let is_load = data.op == Op::Load && data.is_plain_access();
-        let is_movable =
-            is_load || data.is_pure() || data.op == Op::Freeze || is_plain_function(data);
+        let is_movable = is_load
+            || data.is_pure()
+            || data.op == Op::Freeze
+            || is_plain_function(&self.editor, value);
         if !is_movable
             || !data.operands.iter().all(|&operand| self.is_invariant(operand, id))
             || data.effects().contains(Effects::READS) && self.may_read_a_change(data, id)

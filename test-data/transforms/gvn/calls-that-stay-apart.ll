@@ -17,3 +17,14 @@ define double @not_to_be_merged(double %x, ptr %out) {
   %second = call double @rounded(double %x) nomerge
   ret double %second
 }
+
+declare i32 @thread() speculatable nounwind willreturn memory(none)
+declare void @suspend()
+
+define i32 @in_another_thread(ptr %out) presplitcoroutine {
+  %before = call i32 @thread()
+  store i32 %before, ptr %out
+  call void @suspend()
+  %after = call i32 @thread()
+  ret i32 %after
+}

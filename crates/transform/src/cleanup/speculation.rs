@@ -1,9 +1,12 @@
 //! Which instructions may run where they did not.
 
-use chrec_ir::{BinaryOp, Editor, Effects, Flags, Op, Passing, Type, ValueData, ValueId};
+use chrec_ir::{
+    BinaryOp, Editor, Effects, Flags, FunctionAttributes, Op, Passing, Type, ValueData, ValueId,
+};
 
 /// Whether a call's result depends only on its operands and on memory, which it leaves as it is.
-pub(crate) fn is_plain_function(data: &ValueData) -> bool {
+pub(crate) fn is_plain_function(editor: &Editor, value: ValueId) -> bool {
+    let data = &editor[value];
     let Op::Call(call) = &data.op else { return false };
     let is_ordinary =
         |passed: &Passing| passed.by_value.is_none() && !passed.flags.contains(Flags::PINNED);
@@ -13,6 +16,8 @@ pub(crate) fn is_plain_function(data: &ValueData) -> bool {
         call.effects.contains(Effects::READS) && !call.effects.intersects(reach);
     (Effects::READS | Effects::MAY_TRAP | reach).contains(call.effects)
         && !reads_hidden_state
+        // Even a call that reads no memory may depend on the thread.
+        && !editor.header().attributes.contains(FunctionAttributes::COROUTINE)
         && !data.flags.intersects(Flags::HIDDEN_ARGUMENTS | Flags::NOALIAS)
         && !matches!(data.ty, Type::Void | Type::Token)
         && call.arguments.iter().all(is_ordinary)
@@ -28,7 +33,7 @@ pub(crate) fn is_speculatable(editor: &Editor, value: ValueId) -> bool {
             let divisor = editor.as_int(data.operands[1]);
             divisor.is_some_and(|by| !(by.is_zero() || is_signed && by.is_all_ones()))
         }
-        Op::Call(_) => data.effects().is_empty() && is_plain_function(data),
+        Op::Call(_) => data.effects().is_empty() && is_plain_function(editor, value),
         Op::Freeze => true,
         _ => data.is_pure(),
     }
