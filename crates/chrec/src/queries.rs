@@ -9,7 +9,7 @@ use chrec_lower::{
     Function, Item, ItemError, ItemKind, Module, ModuleMetadata, read_item, reference_errors,
     resolve,
 };
-use chrec_transform::{Outcome, Pipeline, Schedule, optimize};
+use chrec_transform::{Pipeline, Revision, Schedule, optimize};
 use salsa::Database;
 
 use crate::names::global_name;
@@ -71,7 +71,7 @@ pub(crate) fn optimized<'db>(
     module: Module,
     item: Item,
     schedule: Schedule<'db>,
-) -> Option<(&'db Function, &'db Outcome<'db>)> {
+) -> Option<(&'db Function, Option<&'db Revision<'db>>)> {
     let (function, code) = function(db, module, item)?;
     Some((function, optimize(db, code, schedule)))
 }
@@ -86,16 +86,13 @@ pub(crate) fn printed<'db>(
     schedule: Schedule<'db>,
     salt: u32,
 ) -> Option<PrintedFunction> {
-    let (function, outcome) = optimized(db, module, item, schedule)?;
+    let (function, revision) = optimized(db, module, item, schedule)?;
     let _span = tracing::debug_span!("print", name = item.name(db).as_deref()).entered();
     let hash = rustc_hash::FxBuildHasher.hash_one((item.name(db), salt));
     Some(print_function(Printing {
         source: &function.body,
         annotations: &function.annotations,
-        revised: outcome
-            .revision
-            .as_ref()
-            .map(|revision| (&**revision.code.body(db), &*revision.origins)),
+        revised: revision.map(|revision| (&**revision.code.body(db), &*revision.origins)),
         metadata: &ModuleMetadata { db, module },
         first_metadata_number: FIRST_FRESH_METADATA + (hash % 3_000_000_000) as u32,
     }))

@@ -4,10 +4,10 @@ use std::fmt;
 
 use chrec_ir::Id;
 use chrec_lower::{Item, Module};
-use chrec_transform::Schedule;
+use chrec_transform::{Schedule, explain};
 use salsa::Database;
 
-use crate::queries::optimized;
+use crate::queries::function;
 
 /// What one pass did to one loop, or why it did nothing.
 ///
@@ -49,11 +49,11 @@ pub(crate) fn remarks(
     item: Item,
     schedule: Schedule<'_>,
 ) -> Vec<Remark> {
-    let Some((function, outcome)) = optimized(db, module, item, schedule) else {
+    let Some((function, code)) = function(db, module, item) else {
         return Vec::new();
     };
     let names = &function.annotations;
-    let mut remarks: Vec<_> = outcome.remarks.iter().collect();
+    let mut remarks: Vec<_> = explain(db, code, schedule).iter().collect();
     remarks.sort_by_key(|remark| remark.header.source.map(Id::index));
     let name = |remark: &chrec_transform::Remark| {
         let subject = match remark.subject.as_ref().and_then(|subject| subject.source) {

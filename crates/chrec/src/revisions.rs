@@ -3,7 +3,7 @@
 
 use chrec_analysis::{Code, violations};
 use chrec_lower::{Item, Module};
-use chrec_transform::{Pass, Pipeline};
+use chrec_transform::{Pass, Pipeline, explain};
 use rustc_hash::FxHashMap;
 use salsa::Database;
 
@@ -127,7 +127,7 @@ fn code_after<'db>(
     item: Item,
     passes: &Pipeline,
 ) -> Option<Code<'db>> {
-    match &optimized(db, module, item, schedule(db, passes))?.1.revision {
+    match optimized(db, module, item, schedule(db, passes))?.1 {
         Some(revision) => Some(revision.code),
         None => Some(function(db, module, item)?.1),
     }
@@ -139,11 +139,12 @@ fn statistics(
     item: Item,
     pipeline: &Pipeline,
 ) -> Option<Vec<PassStatistics>> {
-    let (mut before, mut earlier) = (function(db, module, item)?.1, FxHashMap::default());
+    let source = function(db, module, item)?.1;
+    let (mut before, mut earlier) = (source, FxHashMap::default());
     let one_pass = |(pass, passes): (Pass, Pipeline)| {
         let code = code_after(db, module, item, &passes)?;
         let mut changes = FxHashMap::<_, usize>::default();
-        for remark in &optimized(db, module, item, schedule(db, &passes))?.1.remarks {
+        for remark in explain(db, source, schedule(db, &passes)) {
             *changes.entry(remark.header.source).or_default() += usize::from(remark.changed);
         }
         let has_more = |&(header, count): &(&_, &usize)| count > earlier.get(header).unwrap_or(&0);

@@ -50,7 +50,7 @@ pub fn print_function(printing: Printing<'_>) -> PrintedFunction {
         names: Names::choose(view),
         fresh: FreshMetadata::new(view),
         declarations: Vec::new(),
-        out: String::with_capacity(printing.annotations.text.len() + body.value_count() * 32),
+        out: String::with_capacity(printing.annotations.text.len() + body.value_count() * 48),
     };
     printer.function();
     let Printer { mut out, fresh, declarations, .. } = printer;

@@ -44,7 +44,7 @@ impl<'t> Lowerer<'_, 't> {
         let (header, body) =
             node.child(SyntaxKind::Header).zip(node.child(SyntaxKind::Body)).ok_or(Failed)?;
         let estimate = body.children().count() + 8;
-        self.annotations.text.reserve(node.range().len() / 2);
+        self.annotations.text.reserve(node.range().len() / 4);
         self.constants.reserve(estimate / 4);
         self.integers.reserve(estimate / 16);
         self.spelled.reserve(estimate / 16);

@@ -7,13 +7,21 @@ const NAME_BYTES: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
     while byte < 128 {
-        let character = byte as u8;
-        table[byte] =
-            character.is_ascii_alphanumeric() || matches!(character, b'-' | b'$' | b'.' | b'_');
+        table[byte] = may_be_in_name(byte as u8);
         byte += 1;
     }
     table
 };
+
+/// Without branches or a table, so that many bytes can be tested at once.
+#[inline]
+const fn may_be_in_name(byte: u8) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26)
+        | (byte.wrapping_sub(b'0') < 10)
+        | (byte.wrapping_sub(b'-') < 2)
+        | (byte == b'$')
+        | (byte == b'_')
+}
 
 #[inline]
 pub(crate) fn is_name_byte(byte: u8) -> bool {
@@ -144,6 +152,13 @@ impl<'a> Lexer<'a> {
             return self.string(kind);
         }
         let start = self.at;
+        // Mangled names are long.
+        while kind == Global
+            && let Some(chunk) = self.rest().first_chunk::<16>()
+            && chunk.iter().fold(true, |all, &byte| all & may_be_in_name(byte))
+        {
+            self.at += chunk.len();
+        }
         self.skip_while(is_name_byte);
         if self.at == start { Unknown } else { kind }
     }

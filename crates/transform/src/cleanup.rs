@@ -15,7 +15,7 @@ mod speculation;
 
 use chrec_ir::{BlockId, Editor, Id, OriginRef, Origins, ValueId};
 
-use crate::progress::Progress;
+use crate::Options;
 pub(crate) use bits::is_non_null;
 pub(crate) use blocks::{Predecessors, bypass_empty_blocks, merge_blocks, predecessors};
 pub(crate) use canonical::simplify;
@@ -26,21 +26,18 @@ pub(crate) use propagate::{Walk, propagate, target_for};
 pub(crate) use speculation::{is_cheap, is_plain_function, is_speculatable};
 
 /// `instsimplify`: folds constants and brings instructions into their canonical forms.
-pub(crate) fn simplify_instructions(progress: &mut Progress<'_>) {
-    let mut editor = progress.editor();
-    if propagate(&mut editor, None) {
-        remove_dead_code(&mut editor, None);
-        progress.commit(editor);
+pub(crate) fn simplify_instructions(editor: &mut Editor, _: &Options) -> bool {
+    let changed = propagate(editor, None);
+    if changed {
+        remove_dead_code(editor, None);
     }
+    changed
 }
 
 /// `dce`: removes the instructions that nothing observable depends on.
-pub(crate) fn eliminate_dead_code(progress: &mut Progress<'_>) {
-    let mut editor = progress.editor();
+pub(crate) fn eliminate_dead_code(editor: &mut Editor, _: &Options) -> bool {
     let lost_blocks = editor.prune().len() < editor.block_count();
-    if remove_dead_code(&mut editor, None) || lost_blocks {
-        progress.commit(editor);
-    }
+    remove_dead_code(editor, None) || lost_blocks
 }
 
 /// Tidies a nest, keeping its prelude as it is and its loops in form.

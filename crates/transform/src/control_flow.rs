@@ -7,20 +7,11 @@ use chrec_ir::{BlockId, Editor, Op};
 
 use crate::Options;
 use crate::cleanup::{Walk, bypass_empty_blocks, merge_blocks, propagate, remove_dead_code};
-use crate::progress::Progress;
 
 /// Each round takes apart one more level of nested choices.
 const MAX_ROUNDS: usize = 8;
 
-pub(crate) fn simplify_control_flow(progress: &mut Progress<'_>) {
-    let mut editor = progress.editor();
-    if simplify_in(&mut editor, progress.options) {
-        progress.commit(editor);
-    }
-}
-
-/// Says whether it changed anything.
-fn simplify_in(editor: &mut Editor, options: &Options) -> bool {
+pub(crate) fn simplify_control_flow(editor: &mut Editor, options: &Options) -> bool {
     let mut changed = editor.prune().len() < editor.block_count();
     changed |= avoid_unreachable(editor);
     for round in 0.. {

@@ -5,9 +5,9 @@ use chrec_ir::FunctionAttributes;
 use salsa::Database;
 
 use crate::nest::splice;
-use crate::pipeline::Scope;
-use crate::progress::Progress;
-use crate::{Options, Outcome, Pass, loop_form, nests};
+use crate::pipeline::Work;
+use crate::progress::{Outcome, Progress};
+use crate::{Options, Pass, Remark, Revision, loop_form, nests};
 
 /// A pipeline, or a part of one, as a key.
 #[salsa::interned(revisions = usize::MAX, debug)]
@@ -17,14 +17,34 @@ pub struct Schedule<'db> {
     pub options: Options,
 }
 
-/// What the passes make of a function.
-#[salsa::tracked]
+/// What the passes make of a function, unless they leave it as it is.
+#[salsa::tracked(returns(as_ref))]
 pub fn optimize<'db>(
     db: &'db dyn Database,
     code: Code<'db>,
     schedule: Schedule<'db>,
+) -> Option<Revision<'db>> {
+    run_on_function(db, code, schedule, false).revision
+}
+
+/// What the passes say about the loops of a function.
+#[salsa::tracked(returns(deref))]
+pub fn explain<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    schedule: Schedule<'db>,
+) -> Vec<Remark> {
+    run_on_function(db, code, schedule, true).remarks
+}
+
+fn run_on_function<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    schedule: Schedule<'db>,
+    explains: bool,
 ) -> Outcome<'db> {
     let mut progress = Progress::new(db, code, schedule.options(db));
+    progress.explains = explains;
     if code.body(db).has_attribute(FunctionAttributes::NO_OPTIMIZATION) {
         let passes = schedule.passes(db).iter();
         progress.flow().loops.ids().for_each(|id| {
@@ -33,21 +53,23 @@ pub fn optimize<'db>(
         return progress.finish();
     }
     for &stage in stages(db, schedule) {
-        match stage.passes(db)[0].scope() {
-            Scope::Function => progress.follow(run_pass(db, progress.code, stage)),
-            Scope::Nest if progress.flow().loops.is_empty() => {}
-            Scope::Nest => run_on_nests(&mut progress, stage),
+        if !stage.passes(db)[0].is_for_nests() {
+            progress.follow(run_pass(db, progress.code, stage));
+        } else if !progress.flow().loops.is_empty() {
+            run_on_nests(&mut progress, stage);
         }
     }
     progress.finish()
 }
 
-/// Splits a schedule into single function passes and runs of nest passes.
+/// Splits a schedule into runs of nest passes, and function passes with the edits after them.
 #[salsa::tracked(returns(deref))]
 fn stages<'db>(db: &'db dyn Database, schedule: Schedule<'db>) -> Vec<Schedule<'db>> {
-    let runs = schedule
-        .passes(db)
-        .chunk_by(|one, next| one.scope() == Scope::Nest && next.scope() == Scope::Nest);
+    let runs = schedule.passes(db).chunk_by(|one, next| match next.work() {
+        Work::Function(_) => false,
+        Work::Edit(_) => !one.is_for_nests(),
+        Work::Nest(_) => one.is_for_nests(),
+    });
     runs.map(|passes| Schedule::new(db, passes.to_vec(), schedule.options(db).clone())).collect()
 }
 
@@ -61,28 +83,52 @@ fn steps<'db>(db: &'db dyn Database, schedule: Schedule<'db>) -> Vec<Schedule<'d
         .collect()
 }
 
-/// What one pass makes of a function or a nest.
+/// What one pass, and any edits after it, make of a function or a nest.
 #[salsa::tracked]
 fn run_pass<'db>(db: &'db dyn Database, code: Code<'db>, step: Schedule<'db>) -> Outcome<'db> {
     let pass = step.passes(db)[0];
     let _span = tracing::debug_span!("run_pass", pass = pass.name()).entered();
     let mut progress = Progress::new(db, code, step.options(db));
-    progress.pass = pass.name();
-    if pass.scope() == Scope::Nest {
-        progress.restore_loop_form();
+    (progress.pass, progress.edits) = (pass.name(), step.passes(db));
+    match pass.work() {
+        Work::Function(run) => {
+            progress.edits = &progress.edits[1..];
+            run(&mut progress);
+        }
+        Work::Edit(_) => {}
+        Work::Nest(run) => {
+            progress.edits = &[];
+            progress.restore_loop_form();
+            run(&mut progress);
+        }
     }
-    pass.run(&mut progress);
+    if !progress.edits.is_empty() {
+        let mut editor = progress.editor();
+        if progress.edit(&mut editor) {
+            progress.commit(editor);
+        }
+    }
     progress.finish()
 }
 
 /// What a run of loop passes makes of one nest.
-#[salsa::tracked]
+#[salsa::tracked(returns(as_ref))]
 fn optimize_nest<'db>(
     db: &'db dyn Database,
     nest: Code<'db>,
     stage: Schedule<'db>,
+) -> Option<Revision<'db>> {
+    run_on_nest(db, nest, stage, false).revision
+}
+
+fn run_on_nest<'db>(
+    db: &'db dyn Database,
+    nest: Code<'db>,
+    stage: Schedule<'db>,
+    explains: bool,
 ) -> Outcome<'db> {
     let mut progress = Progress::new(db, nest, stage.options(db));
+    progress.explains = explains;
     for &step in steps(db, stage) {
         if !progress.flow().loops.is_empty() {
             progress.follow(run_pass(db, progress.code, step));
@@ -103,9 +149,11 @@ fn run_on_nests<'db>(progress: &mut Progress<'db>, stage: Schedule<'db>) {
             loops.for_each(|id| decline_all(&mut formed, stage.passes(db).iter(), id, reason));
             continue;
         }
-        let outcome = optimize_nest(db, nest.code, stage);
-        outcome.remarks.iter().for_each(|remark| formed.add_remark(remark.through(&nest.origins)));
-        changed.extend(outcome.revision.as_ref().map(|revision| (nest, revision)));
+        if progress.explains {
+            let remarks = run_on_nest(db, nest.code, stage, true).remarks;
+            remarks.iter().for_each(|remark| formed.add_remark(remark.through(&nest.origins)));
+        }
+        changed.extend(optimize_nest(db, nest.code, stage).map(|revision| (nest, revision)));
     }
     if changed.is_empty() {
         return progress.follow(&Outcome { revision: None, ..formed.finish() });
@@ -120,7 +168,7 @@ fn decline_all<'p>(
     id: chrec_analysis::LoopId,
     reason: &'static str,
 ) {
-    for pass in passes.filter(|pass| pass.scope() == Scope::Nest) {
+    for pass in passes.filter(|pass| pass.is_for_nests()) {
         progress.pass = pass.name();
         progress.declined(id, reason);
     }

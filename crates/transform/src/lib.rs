@@ -18,9 +18,9 @@ mod rotate;
 mod ssa;
 mod variables;
 
-pub use driver::{Schedule, optimize};
+pub use driver::{Schedule, explain, optimize};
 pub use form::loop_form;
 pub use nest::{Nest, nests};
 pub use options::Options;
 pub use pipeline::{Pass, Pipeline, UnknownPass};
-pub use progress::{Outcome, Remark, Revision};
+pub use progress::{Remark, Revision};

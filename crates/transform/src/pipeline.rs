@@ -3,43 +3,43 @@
 use std::fmt;
 use std::str::FromStr;
 
+use Work::{Edit, Function, Nest};
+use chrec_ir::Editor;
+
 use crate::progress::Progress;
 use crate::{Options, cleanup, control_flow, form, gvn, licm, loops, rotate, variables};
 
-/// What a pass is given.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scope {
-    Function,
+/// What a pass is given, and its code.
+#[derive(Clone, Copy)]
+pub(crate) enum Work {
+    Function(fn(&mut Progress<'_>)),
+    /// A function, and no analyses. Such a pass shares the editor of the pass before it, which
+    /// saves a revision. It says whether it changed anything.
+    Edit(fn(&mut Editor, &Options) -> bool),
     /// One nest at a time, in loop-simplify and LCSSA form.
-    Nest,
-}
-
-struct Entry {
-    name: &'static str,
-    scope: Scope,
-    run: fn(&mut Progress<'_>),
+    Nest(fn(&mut Progress<'_>)),
 }
 
 #[rustfmt::skip]
-const PASSES: &[Entry] = &[
-    Entry { name: "mem2reg",       scope: Scope::Function, run: variables::promote_variables },
-    Entry { name: "sroa",          scope: Scope::Function, run: variables::replace_aggregates },
-    Entry { name: "instsimplify",  scope: Scope::Function, run: cleanup::simplify_instructions },
-    Entry { name: "gvn",           scope: Scope::Function, run: gvn::number_values },
-    Entry { name: "dce",           scope: Scope::Function, run: cleanup::eliminate_dead_code },
-    Entry { name: "simplifycfg",   scope: Scope::Function, run: control_flow::simplify_control_flow },
-    Entry { name: "loop-simplify", scope: Scope::Function, run: form::simplify_loops },
-    Entry { name: "lcssa",         scope: Scope::Function, run: form::close_loops },
-    Entry { name: "loop-rotate",   scope: Scope::Nest,     run: rotate::rotate_loops },
-    Entry { name: "licm",          scope: Scope::Nest,     run: licm::move_invariants },
-    Entry { name: "loop-gvn",      scope: Scope::Nest,     run: gvn::number_values_in_nest },
-    Entry { name: "indvars",       scope: Scope::Nest,     run: loops::simplify_induction },
-    Entry { name: "irce",          scope: Scope::Nest,     run: loops::remove_range_checks },
-    Entry { name: "loop-deletion", scope: Scope::Nest,     run: loops::delete },
-    Entry { name: "loop-peel",     scope: Scope::Nest,     run: loops::peel },
-    Entry { name: "loop-unroll",   scope: Scope::Nest,     run: loops::unroll },
-    Entry { name: "loop-reduce",   scope: Scope::Nest,     run: loops::reduce },
-    Entry { name: "assert-scev",   scope: Scope::Nest,     run: loops::assert_claims },
+const PASSES: &[(&str, Work)] = &[
+    ("mem2reg",       Function(variables::promote_variables)),
+    ("sroa",          Function(variables::replace_aggregates)),
+    ("instsimplify",  Edit(cleanup::simplify_instructions)),
+    ("gvn",           Function(gvn::number_values)),
+    ("dce",           Edit(cleanup::eliminate_dead_code)),
+    ("simplifycfg",   Edit(control_flow::simplify_control_flow)),
+    ("loop-simplify", Function(form::simplify_loops)),
+    ("lcssa",         Function(form::close_loops)),
+    ("loop-rotate",   Nest(rotate::rotate_loops)),
+    ("licm",          Nest(licm::move_invariants)),
+    ("loop-gvn",      Nest(gvn::number_values_in_nest)),
+    ("indvars",       Nest(loops::simplify_induction)),
+    ("irce",          Nest(loops::remove_range_checks)),
+    ("loop-deletion", Nest(loops::delete)),
+    ("loop-peel",     Nest(loops::peel)),
+    ("loop-unroll",   Nest(loops::unroll)),
+    ("loop-reduce",   Nest(loops::reduce)),
+    ("assert-scev",   Nest(loops::assert_claims)),
 ];
 
 #[rustfmt::skip]
@@ -66,15 +66,15 @@ impl Pass {
 
     /// The name by which `--passes` knows it.
     pub fn name(self) -> &'static str {
-        PASSES[self.0].name
+        PASSES[self.0].0
     }
 
-    pub(crate) fn scope(self) -> Scope {
-        PASSES[self.0].scope
+    pub(crate) fn work(self) -> Work {
+        PASSES[self.0].1
     }
 
-    pub(crate) fn run(self, progress: &mut Progress<'_>) {
-        (PASSES[self.0].run)(progress);
+    pub(crate) fn is_for_nests(self) -> bool {
+        matches!(self.work(), Nest(_))
     }
 }
 
@@ -103,8 +103,7 @@ pub struct UnknownPass(String);
 
 impl fmt::Display for UnknownPass {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names =
-            PIPELINES.iter().map(|entry| entry.0).chain(PASSES.iter().map(|entry| entry.name));
+        let names = PIPELINES.iter().map(|entry| entry.0).chain(PASSES.iter().map(|entry| entry.0));
         write!(out, "{}; choose from {}", self.0, names.collect::<Vec<_>>().join(", "))
     }
 }

@@ -7,7 +7,8 @@ use chrec_analysis::{Code, Flow, LoopId, flow};
 use chrec_ir::{BlockId, Editor, Origin, Origins, ValueId};
 use salsa::Database;
 
-use crate::Options;
+use crate::pipeline::Work;
+use crate::{Options, Pass};
 
 /// A new body, and how it relates to the one that it was made from.
 #[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
@@ -18,10 +19,10 @@ pub struct Revision<'db> {
 
 /// What passes made of a body.
 #[derive(Clone, Debug, Default, PartialEq, Eq, salsa::SalsaValue)]
-pub struct Outcome<'db> {
+pub(crate) struct Outcome<'db> {
     /// `None` if nothing changed.
-    pub revision: Option<Revision<'db>>,
-    pub remarks: Vec<Remark>,
+    pub(crate) revision: Option<Revision<'db>>,
+    pub(crate) remarks: Vec<Remark>,
 }
 
 /// What a pass did to a loop, or why it did nothing. Ids are those of the body before all passes.
@@ -72,12 +73,24 @@ pub(crate) struct Progress<'db> {
     pub(crate) code: Code<'db>,
     /// The name that new remarks go under.
     pub(crate) pass: &'static str,
+    /// The passes that still have to work on the editor of this one.
+    pub(crate) edits: &'db [Pass],
+    /// Whether remarks are collected. Few callers read them, and each step renumbers them all.
+    pub(crate) explains: bool,
     outcome: Outcome<'db>,
 }
 
 impl<'db> Progress<'db> {
     pub(crate) fn new(db: &'db dyn Database, code: Code<'db>, options: &'db Options) -> Self {
-        Progress { db, options, code, pass: "", outcome: Outcome::default() }
+        Progress {
+            db,
+            options,
+            code,
+            pass: "",
+            edits: &[],
+            explains: true,
+            outcome: Outcome::default(),
+        }
     }
 
     pub(crate) fn flow(&self) -> &'db Flow {
@@ -95,12 +108,25 @@ impl<'db> Progress<'db> {
     }
 
     /// Makes what the editor holds the latest revision.
-    pub(crate) fn commit(&mut self, editor: Editor) {
+    pub(crate) fn commit(&mut self, mut editor: Editor) {
+        self.edit(&mut editor);
         let (body, origins) = editor.finish();
         self.advance(&Revision {
             code: Code::new(self.db, Arc::new(body)),
             origins: Arc::new(origins),
         });
+    }
+
+    /// Runs the passes that were waiting for an editor, and says whether any changed it.
+    pub(crate) fn edit(&mut self, editor: &mut Editor) -> bool {
+        let mut changed = false;
+        for pass in std::mem::take(&mut self.edits) {
+            if let Work::Edit(edit) = pass.work() {
+                let _span = tracing::debug_span!("edit", pass = pass.name()).entered();
+                changed |= edit(editor, self.options);
+            }
+        }
+        changed
     }
 
     pub(crate) fn advance(&mut self, next: &Revision<'db>) {
@@ -114,7 +140,9 @@ impl<'db> Progress<'db> {
 
     /// Takes on what a query made of the latest revision.
     pub(crate) fn follow(&mut self, next: &Outcome<'db>) {
-        next.remarks.iter().for_each(|remark| self.add_remark(remark.clone()));
+        if self.explains {
+            next.remarks.iter().for_each(|remark| self.add_remark(remark.clone()));
+        }
         next.revision.iter().for_each(|revision| self.advance(revision));
     }
 
@@ -145,7 +173,8 @@ impl<'db> Progress<'db> {
         });
     }
 
-    pub(crate) fn finish(self) -> Outcome<'db> {
+    pub(crate) fn finish(mut self) -> Outcome<'db> {
+        self.outcome.remarks.shrink_to_fit();
         self.outcome
     }
 }

@@ -6,7 +6,7 @@ use chrec_analysis::Code;
 use chrec_ir::{Op, ValueId};
 use chrec_jit::{Compiled, Constants, Image, Listing, Name, Unit, Unsupported};
 use chrec_lower::{Function, Item, ItemError, ItemKind, Module, read_item, resolve, variable};
-use chrec_transform::{Outcome, Pipeline};
+use chrec_transform::{Pipeline, Revision};
 use salsa::Database;
 
 use crate::guard::checked;
@@ -97,12 +97,11 @@ fn compile<'db, T>(
     pipeline: &Pipeline,
     backend: impl FnOnce(NamedCode<'db>) -> Result<T, Unsupported>,
 ) -> Result<T, ItemError> {
-    let (function, outcome) =
+    let (function, revision) =
         optimized(db, module, item, schedule(db, pipeline)).expect("the item has been checked");
-    let revision = outcome.revision.as_ref();
     let code = revision
         .map_or_else(|| Code::new(db, Arc::clone(&function.body)), |revision| revision.code);
-    let name = |global: ValueId| match (source(outcome, global), revision) {
+    let name = |global: ValueId| match (source(revision, global), revision) {
         // A pass has added it, and given its name as its role.
         (None, Some(revision)) => format!("@{}", revision.origins.value(global).role).into(),
         (source, _) => function.annotations.spelling(source.unwrap_or(global)).into(),
@@ -110,14 +109,14 @@ fn compile<'db, T>(
     let globals = code.body(db).values().filter(|(_, data)| data.op == Op::Global);
     let globals: Vec<_> = globals.map(|(global, _)| (global, name(global))).collect();
     backend(NamedCode::new(db, code, globals)).map_err(|unsupported| {
-        let at = unsupported.at.and_then(|at| source(outcome, at));
+        let at = unsupported.at.and_then(|at| source(revision, at));
         locate(db, item, function, at, &unsupported)
     })
 }
 
 /// The value of the text that an optimised value comes from.
-fn source(outcome: &Outcome<'_>, value: ValueId) -> Option<ValueId> {
-    outcome.revision.as_ref().map_or(Some(value), |revision| revision.origins.value(value).source)
+fn source(revision: Option<&Revision<'_>>, value: ValueId) -> Option<ValueId> {
+    revision.map_or(Some(value), |revision| revision.origins.value(value).source)
 }
 
 fn locate(

@@ -3,8 +3,6 @@
 //! What survives keeps its name. Numbers must rise through the text, so a numbered value that
 //! has moved out of order gets a word in front: `%12` becomes `%v12`.
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -100,8 +98,11 @@ impl<'a> Names<'a> {
         let (body, annotations) = (view.body, view.printing.annotations);
         let all = self.values.items().iter().chain(self.blocks.items()).map(Name::as_str);
         let words = all.filter(|name| !name.is_empty() && number(name).is_none());
+        let mut taken =
+            FxHashMap::with_capacity_and_hasher(body.value_count() / 2, Default::default());
+        taken.extend(words.map(|name| (SmolStr::new(name), 0)));
         let mut namer = Namer {
-            taken: words.map(|name| (SmolStr::new(name), 0)).collect(),
+            taken,
             copyings: view.origins.map_or(&[], |origins| &origins.copyings),
             text: String::new(),
         };
@@ -137,11 +138,11 @@ struct Namer<'a> {
 impl Namer<'_> {
     fn make<I>(&mut self, base: &str, prefix: &str, origin: OriginRef<'_, I>) -> SmolStr {
         let (base, quote) = base.strip_suffix('"').map_or((base, ""), |open| (open, "\""));
-        let base =
-            if number(base).is_some() { Cow::Owned([prefix, base].concat()) } else { base.into() };
+
         let copying = origin.copies.last().map_or("", |&copy| self.copyings[copy as usize]);
         self.text.clear();
-        for part in [&base, origin.role, copying].into_iter().filter(|part| !part.is_empty()) {
+        self.text.extend([if number(base).is_some() { prefix } else { "" }, base]);
+        for part in [origin.role, copying].into_iter().filter(|part| !part.is_empty()) {
             self.text.push_str(if self.text.is_empty() { "" } else { "." });
             self.text.push_str(part);
         }

@@ -43,11 +43,11 @@ pub(super) fn worthwhile<'db>(
         )
     });
     // A failed check runs once at most, so what only it is told is not worth any work in advance.
-    let mut all = closed_forms(analysis, id, |exit, _| {
+    let mut all = closed_forms(analysis, id, |exit, value| {
         !matches!(
             body[body.terminator(exit)].op,
             Op::Exit(_, ExitKind::Unreachable | ExitKind::Unwind)
-        )
+        ) && (analysis.variations()[value] == Variation::None || analysis.regular_values()[value])
     });
     let solved = all.len();
     let is_idle = LazyCell::new(|| {
@@ -88,9 +88,7 @@ pub(super) fn closed_forms<'db>(
                 analysis.variations()[value] != Variation::Data && is_wanted(to, value)
             })?;
             let count = || analysis.trip_count(id).exit(from)?.exact.ok();
-            (analysis.variations()[value] == Variation::None
-                || analysis.regular_values()[value] && count().is_some())
-            .then_some(())?;
+            (analysis.variations()[value] == Variation::None || count().is_some()).then_some(())?;
             let evolution = analysis.evolution(value);
             evolution.base.is_none_or(|base| !flow.is_inside(base, id)).then_some(())?;
             let mut request = Request { base: evolution.base, ..Request::new(evolution.expr, id) };

@@ -1,10 +1,11 @@
 //! How many loops a pipeline changes, by one method for chrec and for LLVM.
 //!
 //! The input gets a name for every block and is put in loop-simplify form first. A loop counts as
-//! changed if the output has no loop with its header and the same operations. Operations are
-//! compared by opcode, predicate and first type, so that flags, operands, order and the jumps and
-//! phis of loop form make no difference. A loop that is only peeled is therefore missed, on both
-//! sides.
+//! changed if the output has no loop with its header and the same operations, or has a new loop
+//! that is named after it: of an unrolled loop and its remainder, LLVM gives the old name to the
+//! first and chrec to the second. Operations are compared by opcode, predicate and first type, so
+//! that flags, operands, order and the jumps and phis of loop form make no difference. A loop that
+//! is only peeled is therefore missed, on both sides.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -49,10 +50,22 @@ fn count(before: &Listing, after: &Listing) -> usize {
         let survives = |id: &&Loop| {
             let same = new.loops.iter().find(|other| other.header() == id.header());
             same.is_some_and(|same| operations(new, same) == operations(old, id))
+                && !has_twin(old, new, id)
         };
         old.loops.len() - old.loops.iter().filter(survives).count()
     };
     before.0.iter().map(changed_in).sum()
+}
+
+/// Whether run-time unrolling has put a second loop beside this one.
+fn has_twin(old: &Function, new: &Function, id: &Loop) -> bool {
+    let is_twin = |name: &str| {
+        let role = name.strip_prefix(id.header().trim_end_matches('"'));
+        role.is_some_and(|role| {
+            [".unrolled", ".epil", ".prol"].contains(&role.trim_end_matches('"'))
+        }) && old.loops.iter().all(|other| other.header() != name)
+    };
+    new.loops.iter().any(|other| is_twin(other.header()))
 }
 
 fn operations<'a>(function: &'a Function, id: &'a Loop) -> Vec<Vec<&'a str>> {

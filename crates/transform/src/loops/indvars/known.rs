@@ -161,29 +161,40 @@ fn simplify(analysis: Analysis<'_>, value: ValueId, block: BlockId) -> Option<Si
 /// The exits that another exit always forestalls.
 fn late_exits<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Simplification> {
     let flow = analysis.flow;
-    if !(2..=MAX_COMPARED_EXITS).contains(&flow.loops[shape.id].exits.len()) {
+    // The same proof has been tried for a test of order, as a comparison.
+    let is_open = |block: BlockId| {
+        shape.exit_branch(flow, block).is_some_and(|(condition, ..)| {
+            analysis.variations()[condition] == Variation::Phis
+                && !matches!(flow.body[condition].op, Op::Compare(predicate) if !predicate.is_equality())
+        })
+    };
+    let edges = &flow.loops[shape.id].exits;
+    if !(2..=MAX_COMPARED_EXITS).contains(&edges.len()) || !edges.iter().any(|edge| is_open(edge.0))
+    {
         return Vec::new();
     }
     let exits = &analysis.trip_count(shape.id).exits;
-    let late = exits.iter().enumerate().filter_map(|(position, exit)| {
-        let (own, (_, inside, _)) = (exit.exact.ok()?, shape.exit_branch(flow, exit.block)?);
-        let forestalls = |(other_position, other): (usize, &ExitCount<'db>)| {
-            let Some(limit) = other.symbolic_max.filter(|_| other_position != position) else {
-                return false;
+    let late = exits.iter().enumerate().filter(|(_, exit)| is_open(exit.block)).filter_map(
+        |(position, exit)| {
+            let (own, (_, inside, _)) = (exit.exact.ok()?, shape.exit_branch(flow, exit.block)?);
+            let forestalls = |(other_position, other): (usize, &ExitCount<'db>)| {
+                let Some(limit) = other.symbolic_max.filter(|_| other_position != position) else {
+                    return false;
+                };
+                let width = analysis.width(own).max(analysis.width(limit));
+                let predicate = Predicate::less(false, other_position > position);
+                analysis.proves_on_entry(
+                    shape.id,
+                    predicate,
+                    analysis.resize(limit, width, false),
+                    analysis.resize(own, width, false),
+                )
             };
-            let width = analysis.width(own).max(analysis.width(limit));
-            let predicate = Predicate::less(false, other_position > position);
-            analysis.proves_on_entry(
-                shape.id,
-                predicate,
-                analysis.resize(limit, width, false),
-                analysis.resize(own, width, false),
-            )
-        };
-        exits.iter().enumerate().any(forestalls).then(|| Simplification {
-            value: flow.body.terminator(exit.block),
-            to: Simpler::Jump(inside),
-        })
-    });
+            exits.iter().enumerate().any(forestalls).then(|| Simplification {
+                value: flow.body.terminator(exit.block),
+                to: Simpler::Jump(inside),
+            })
+        },
+    );
     late.collect()
 }

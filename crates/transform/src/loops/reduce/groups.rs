@@ -94,8 +94,9 @@ pub(super) fn plan<'db>(
 /// Each header phi that is a recurrence, as a group that stays as it is.
 pub(super) fn counters<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Group<'db>> {
     let counter = |phi: ValueId| {
-        let Evolution { expr, base, .. } =
-            analysis.regular_values()[phi].then(|| analysis.evolution(phi))?;
+        let Evolution { expr, base, .. } = (analysis.variations()[phi] == Variation::Phis
+            && analysis.width_of(&analysis.body()[phi].ty).is_some())
+        .then(|| analysis.evolution(phi))?;
         let members = vec![(phi, Int::zero(analysis.width(expr)))];
         analysis.as_affine(expr, shape.id).map(|_| Group {
             members,
