@@ -1,12 +1,13 @@
 //! How fast a piped REPL script redefines and calls a function.
 
-use std::time::Instant;
+use std::fs;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
 use super::Options;
-use super::timing::percentile;
-use crate::process;
+use super::timing::{command, percentile};
+use crate::process::{self, Usage};
 
 const ROUNDS: u64 = 3000;
 
@@ -36,17 +37,21 @@ pub fn rate(options: &Options) -> Result<()> {
     let script: String = (1..=ROUNDS).map(round).collect();
     let result = |constant: u64| format!("{}\n", (0..10).map(|i| i ^ constant).sum::<u64>());
     let expected: String = (1..=ROUNDS).map(result).collect();
-    let mut times = Vec::new();
-    for _ in 0..options.turns.get() {
-        let start = Instant::now();
-        let output = process::output(&chrec, &["repl"], &script)?;
-        times.push(start.elapsed());
-        ensure!(output == expected, "the calls gave wrong results");
-    }
-    let time = percentile(times, 50);
+    ensure!(
+        process::output(&chrec, &["repl"], &script)? == expected,
+        "the calls gave wrong results"
+    );
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, script)?;
+    let turn = |_| process::measure(command(&chrec, &["repl"]).stdin(file.reopen()?));
+    let turns = (0..options.turns.get()).map(turn).collect::<Result<Vec<_>>>()?;
+    let rate = |time: fn(&Usage) -> Duration| {
+        ROUNDS as f64 / percentile(turns.iter().map(time), 50).as_secs_f64()
+    };
     println!(
-        "{ROUNDS} redefinitions and calls in {time:.2?}: {:.0} a second",
-        ROUNDS as f64 / time.as_secs_f64()
+        "{:.0} redefinitions and calls a second, and {:.0} by processor time",
+        rate(|turn| turn.wall),
+        rate(|turn| turn.cpu)
     );
     Ok(())
 }
