@@ -15,6 +15,8 @@ struct Clamp<'db> {
     rising: bool,
     /// Whether the step before the clamp is known not to wrap.
     is_exact: bool,
+    /// Whether it becomes `stop` only on overflow, and may pass it before that.
+    may_pass: bool,
 }
 
 impl<'db> Solver<'db> {
@@ -205,13 +207,14 @@ impl<'db> Solver<'db> {
         let (analysis, id) = (self.analysis, self.id);
         let (phi, start, next) = self.carried(left)?;
         let start = analysis.evolution(start).expr;
-        let Clamp { stride, stop, signed, rising, is_exact } = self.clamp(phi, next)?;
+        let Clamp { stride, stop, signed, rising, is_exact, may_pass } = self.clamp(phi, next)?;
         let holds = |predicate, left, right| analysis.proves_on_entry(id, predicate, left, right);
         let towards = |strict| Predicate::short_of(signed, rising, strict);
         let invariant = analysis.is_invariant(stride, id) && analysis.is_invariant(stop, id);
         if invariant
             && predicate == Predicate::Ne
             && stop == bound
+            && !may_pass
             && holds(towards(false), start, bound)
         {
             predicate = towards(true);
@@ -254,6 +257,7 @@ impl<'db> Solver<'db> {
             signed: false,
             rising,
             is_exact: true,
+            may_pass: false,
         };
         if let (
             Some(intrinsic @ (Intrinsic::UAddSaturate | Intrinsic::USubSaturate)),
@@ -271,12 +275,15 @@ impl<'db> Solver<'db> {
             && analysis.checked_result(data.operands[2])
                 == Some((BinaryOp::Add, signed, [from, by]))
         {
+            let stop = expr(data.operands[1]);
+            let may_pass = analysis.as_constant(stop) != Some(Int::greatest(width, signed));
             return Some(Clamp {
                 stride: expr(by),
-                stop: expr(data.operands[1]),
+                stop,
                 signed,
                 rising: true,
                 is_exact: true,
+                may_pass,
             });
         }
         let other = |operands: &[Expr<'db>]| match *operands {
@@ -301,7 +308,14 @@ impl<'db> Solver<'db> {
         let (moved, stop) = other(operands)?;
         let stride =
             if *greatest { analysis.subtract(own, moved) } else { analysis.subtract(moved, own) };
-        Some(Clamp { stride, stop, signed: *signed, rising: !greatest, is_exact: false })
+        Some(Clamp {
+            stride,
+            stop,
+            signed: *signed,
+            rising: !greatest,
+            is_exact: false,
+            may_pass: false,
+        })
     }
 
     /// A phi that is divided by a constant on every iteration is soon zero.
