@@ -14,10 +14,11 @@ use crate::{Statistics, native};
 
 /// The most steps of one run: enough for a small loop to go through all values of a byte.
 const FUEL: u64 = 4000;
-/// Arguments are tried until there have been this many defined runs, tries or steps.
-const ENOUGH_RUNS: usize = 16;
-const MAX_TRIES: usize = 32;
-const MAX_STEPS: u64 = 7000;
+/// What starting a run costs, in steps.
+const RUN_STEPS: u64 = 80;
+/// Arguments are tried until there have been this many tries or steps, so a small program gets many.
+const MAX_TRIES: usize = 48;
+const MAX_STEPS: u64 = 5000;
 
 /// What went wrong.
 #[derive(Clone, Debug)]
@@ -88,16 +89,14 @@ impl Subject {
             steps += dropped
                 .as_ref()
                 .or(baseline.runs.last().map(|run| &run.observation))
-                .map_or(0, |run| run.steps);
+                .map_or(0, |run| run.steps + RUN_STEPS);
             match dropped.and_then(|run| run.result.err()).map(|failure| failure.stop) {
                 None => statistics.defined_runs += 1,
                 Some(Stop::OutOfFuel) => statistics.unfinished_runs += 1,
                 Some(Stop::Undefined(_)) => {}
                 Some(stop) => return Err(ProblemKind::Rejected.with(stop)),
             }
-            if baseline.runs.len() >= ENOUGH_RUNS
-                || steps >= MAX_STEPS * (2 - baseline.runs.len().min(1) as u64)
-            {
+            if steps >= MAX_STEPS * (2 - baseline.runs.len().min(1) as u64) {
                 break;
             }
         }

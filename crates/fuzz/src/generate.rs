@@ -43,6 +43,8 @@ struct Taste {
     hazards: u32,
     idioms: u32,
     allocas: u32,
+    /// Whether each loop walks along several arrays.
+    streams: bool,
 }
 
 /// Where `continue` and `break` go, and the counter of the loop.
@@ -68,6 +70,7 @@ struct Generator {
     enclosing: Vec<Enclosing>,
     /// The small local objects, which only constant indices reach.
     records: Vec<Operand>,
+    landing_pad: Option<Label>,
     loops_left: u32,
     stored_results: u32,
 }
@@ -85,6 +88,7 @@ impl Generator {
             hazards: pick(&[0, 15, 35]),
             idioms: pick(&[0, 0, 5, 30]),
             allocas: pick(&[0, 0, 0, 0, 40, 100]),
+            streams: seed % 16 == 15,
         };
         let mut widths = vec![pick(&[8, 8, 8, 32, 32, 32, 32, 64, 64, 16, 3, 4, 5, 7, 13, 33])];
         for _ in 0..pick(&[0, 1, 1, 2]) {
@@ -105,6 +109,7 @@ impl Generator {
             accumulators,
             enclosing,
             records,
+            landing_pad: None,
             loops_left,
             stored_results: 0,
         }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::sketch::{Label, Operand, Sketch, Statement, VariableId};
 
 /// What a module holds besides `@f`, each only if something before it in the text uses the name.
-const SUPPORT: [(&str, &str); 12] = [
+const SUPPORT: [(&str, &str); 13] = [
     (
         "@leave_if",
         "define void @leave_if(i1 %leave) {\n  br i1 %leave, label %yes, label %no\nyes:\n  call void @stop()\n  unreachable\nno:\n  ret void\n}",
@@ -41,6 +41,7 @@ const SUPPORT: [(&str, &str); 12] = [
     ),
     ("@stop", "declare void @stop() noreturn memory(inaccessiblemem: readwrite)"),
     ("@counter", "@counter = global i32 3, align 4"),
+    ("@table", "@table = constant [4 x i32] [i32 3, i32 1, i32 4, i32 1], align 4"),
     ("@array", "@array = global [1024 x i8] zeroinitializer, align 16"),
     ("@results", "@results = global [256 x i8] zeroinitializer, align 16"),
 ];
@@ -223,9 +224,12 @@ impl<'s> Renderer<'s> {
             sketch.parameters.iter().enumerate().map(|(position, &(id, ref attributes))| {
                 format!("{}{attributes} %a{position}", sketch.variables[id].ty)
             });
+        let invokes =
+            |&label: &Label| sketch.blocks[label].terminator.template.starts_with("invoke");
+        let personality = if labels.iter().any(invokes) { " personality ptr null" } else { "" };
         writeln!(
             out,
-            "define i64 @f({}){} {{",
+            "define i64 @f({}){}{personality} {{",
             parameters.collect::<Vec<_>>().join(", "),
             sketch.attributes
         )?;

@@ -52,6 +52,8 @@ pub(crate) enum Type {
     Pointer,
     Float,
     Double,
+    /// Two `i16`s.
+    Array,
     /// An integer and whether it overflowed.
     Checked(u32),
 }
@@ -62,6 +64,7 @@ impl fmt::Display for Type {
             Type::Int(width) => write!(out, "i{width}"),
             Type::Pointer => out.write_str("ptr"),
             Type::Float => out.write_str("float"),
+            Type::Array => out.write_str("[2 x i16]"),
             Type::Double => out.write_str("double"),
             Type::Checked(width) => write!(out, "{{ i{width}, i1 }}"),
         }

@@ -22,6 +22,10 @@ pub(super) enum Step {
     Saturating(&'static str, Operand),
     /// By an intrinsic whose overflow leaves the loop.
     Checked(&'static str, Operand),
+    /// By an intrinsic whose overflow gives the bound, as Rust's `step_by` does.
+    Stopping(&'static str, Operand),
+    /// Down by the smaller of this and itself.
+    Draining(Operand),
     /// By the smaller of this and the distance to the bound.
     Clamped(Operand),
     /// A pointer moves by this many elements of this type.
@@ -103,6 +107,8 @@ impl Generator {
                 amount,
             ),
             (3, _) if up => Step::Clamped(amount),
+            (3, _) => Step::Draining(amount),
+            (6, _) if up => Step::Stopping(if signed { "sadd" } else { "uadd" }, amount),
             (4 | 5, _) if up => {
                 let other = self.start(Type::Int(width), bound);
                 bound = Operand::Variable(other);
@@ -125,7 +131,11 @@ impl Generator {
         let other_width = self.pick(&[8, 16, 32, 64]);
         let view = match self.rng.u32(..40) {
             0..=4
-                if other_width != width && !matches!(step, Step::Clamped(_) | Step::Meeting(_)) =>
+                if other_width != width
+                    && !matches!(
+                        step,
+                        Step::Clamped(_) | Step::Stopping(..) | Step::Meeting(_)
+                    ) =>
             {
                 bound = if self.chance(50) {
                     self.resize(bound, width, other_width)
@@ -159,7 +169,11 @@ impl Generator {
             (false, false) => (large, small, self.pick(&[Predicate::Ugt, Predicate::Sgt])),
         };
         let variable = self.start(Type::Int(width), start);
-        Counter { variable, step: Step::Binary(op, amount), predicate, bound, view: View::Itself }
+        let step = match op == "mul" && self.chance(50) {
+            true => Step::Checked(self.pick(&["umul", "smul"]), amount),
+            false => Step::Binary(op, amount),
+        };
+        Counter { variable, step, predicate, bound, view: View::Itself }
     }
 
     pub(super) fn pointer_counter(&mut self) -> Counter {
@@ -250,10 +264,25 @@ impl Generator {
                 self.leave(overflowed, true, exit);
                 new
             }
+            Step::Stopping(name, amount) => {
+                let [new, overflowed] = self.checked(name, width, &[old, amount]);
+                self.select(Type::Int(width), overflowed, bound, new)
+            }
+            Step::Draining(amount) => {
+                let amount = self.intrinsic("umin", width, &[old, amount]);
+                self.binary("sub", width, old, amount)
+            }
             Step::Clamped(amount) => {
                 let left = self.binary("sub", width, bound, old);
                 let amount = self.intrinsic("umin", width, &[left, amount]);
                 self.binary("add", width, old, amount)
+            }
+            Step::Elements(element, 1) if self.chance(15) => {
+                let template = format!(
+                    "getelementptr inbounds {{ {element}, {element} }}, ptr $, i64 0, i32 1"
+                );
+                let field = self.emit(Type::Pointer, template, &[old]);
+                self.emit(Type::Pointer, "bitcast ptr $ to ptr".to_owned(), &[field])
             }
             Step::Elements(element, count) => self.element(element, old, 64, Operand::Int(count)),
             Step::Meeting(other) => {

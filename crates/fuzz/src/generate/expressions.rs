@@ -204,6 +204,9 @@ impl Generator {
         if self.chance(20) {
             let (op, factor) = (self.pick(&["mul", "shl"]), self.shift_amount(width));
             value = self.binary(op, width, value, factor);
+            if op == "shl" && self.chance(40) {
+                value = self.emit(Type::Int(width), format!("or disjoint i{width} $, 1"), &[value]);
+            }
         }
         if self.chance(40) {
             let (op, offset) = (self.pick(&["add", "add", "sub"]), self.invariant(width));

@@ -127,7 +127,7 @@ impl Generator {
             })
         };
         let none = match self.chance(50) {
-            true => Operand::Text("zeroinitializer"),
+            true => Operand::Text(self.pick(&["zeroinitializer", "zeroinitializer", "poison"])),
             false => build(self, right, Operand::Text("false")),
         };
         let mut whole = self.merged(pair, none, |this| build(this, left, Operand::Text("true")));

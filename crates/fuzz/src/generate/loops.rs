@@ -27,6 +27,9 @@ impl Generator {
 
     pub(super) fn any_loop(&mut self) {
         self.loops_left -= 1;
+        if self.chance(3) {
+            return self.float_loop();
+        }
         let after = self.label();
         self.guards(after);
         let counter = match self.rng.u32(..20) {
@@ -34,7 +37,11 @@ impl Generator {
             3 | 4 => self.geometric_counter(),
             _ => self.linear_counter(),
         };
-        let companions = self.companions(counter);
+        let mut companions = self.companions(counter);
+        let streams = self.taste.streams.then(|| self.streams());
+        companions.extend(
+            streams.iter().map(|streams| (streams.index, Step::Binary("add", Operand::Int(1)))),
+        );
         while self.chance(self.taste.hazards) {
             self.decoy(counter);
         }
@@ -57,6 +64,7 @@ impl Generator {
             self.test(counter, Operand::Variable(counter.variable), exit, None);
         }
         self.body(counter, &companions, exit);
+        streams.iter().for_each(|streams| self.walk(streams));
         self.enter_latch(latch);
         self.close_loop(counter, &companions, tests_first, header, exit);
         self.enclosing.pop();
@@ -75,6 +83,33 @@ impl Generator {
                 self.report_variable(variable);
             }
         }
+    }
+
+    /// A loop that can be counted only by running it.
+    fn float_loop(&mut self) {
+        let [start, step, bound] =
+            [["0.0", "1.0", "-2.5"], ["0.25", "1.5", "2.0"], ["3.0", "10.0", "1.0e+2"]]
+                .map(|numbers| Operand::Text(self.pick(&numbers)));
+        let (ty, op) = (
+            self.pick(&[Type::Float, Type::Double]),
+            self.pick(&["fadd", "fadd", "fmul", "fsub", "fdiv"]),
+        );
+        let (number, rounds) = (self.start(ty, start), self.start(Type::Int(32), Operand::Int(0)));
+        let (header, exit) = (self.label(), self.label());
+        self.enter(header);
+        self.some(0, 1, Self::update);
+        self.advance(rounds, Step::Binary("add", Operand::Int(1)), bound, exit);
+        let mut next = self.emit(ty, format!("{op} {ty} $, $"), &[Operand::Variable(number), step]);
+        self.assign(number, next);
+        if self.chance(25) {
+            next = self.emit(ty, format!("sitofp i32 $ to {ty}"), &[Operand::Variable(rounds)]);
+        }
+        let predicate = self.pick(&["olt", "olt", "ole", "ult", "une", "ogt"]);
+        let goes_on =
+            self.emit(Type::Int(1), format!("fcmp {predicate} {ty} $, $"), &[next, bound]);
+        self.branch(goes_on, header, exit);
+        self.current = exit;
+        self.report_variable(rounds);
     }
 
     fn body(&mut self, counter: Counter, companions: &[(VariableId, Step)], exit: Label) {

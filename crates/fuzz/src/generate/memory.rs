@@ -1,7 +1,7 @@
 //! Objects, addresses and accesses.
 
 use super::Generator;
-use crate::sketch::{Operand, Type};
+use crate::sketch::{Operand, Type, VariableId};
 
 /// The type of the small local object, and the index and width of each of its fields.
 const RECORD: &str = "{ i32, i8, [2 x i16], i64 }";
@@ -9,7 +9,44 @@ const FIELDS: [(&str, u32); 5] =
     [("i32 0", 32), ("i32 1", 8), ("i32 2, i32 0", 16), ("i32 2, i32 1", 16), ("i32 3", 64)];
 const RECORD_SIZE: u32 = 24;
 
+/// Arrays that one index walks along.
+pub(super) struct Streams {
+    pub(super) index: VariableId,
+    width: u32,
+    starts: Vec<Operand>,
+}
+
 impl Generator {
+    /// No two of them are a constant apart, so each would need a pointer of its own.
+    pub(super) fn streams(&mut self) -> Streams {
+        let width = self.pick(&[32, 64]);
+        let start = |this: &mut Self, mask: i128| {
+            let (object, any) = (this.object(), this.argument(64));
+            let offset =
+                this.emit(Type::Int(64), "and i64 $, $".to_owned(), &[any, Operand::Int(mask)]);
+            this.element("i8", object, 64, offset)
+        };
+        let starts = [5, 9, 10, 11, 13][..self.rng.usize(3..=5)]
+            .iter()
+            .map(|&mask| start(self, mask))
+            .collect();
+        Streams { index: self.start(Type::Int(width), Operand::Int(0)), width, starts }
+    }
+
+    pub(super) fn walk(&mut self, &Streams { index, width, ref starts }: &Streams) {
+        let (ty, mut index) = (Type::Int(width), Operand::Variable(index));
+        if self.chance(30) {
+            index = self.emit(ty, format!("shl nsw {ty} $, 1"), &[index]);
+            index = self.emit(ty, format!("or disjoint {ty} $, 1"), &[index]);
+        }
+        let index = self.resize(index, width, 64);
+        for &start in starts {
+            let address = self.element("i16", start, 64, index);
+            let value = self.operand(16);
+            self.effect("store i16 $, ptr $, align 1", &[value, address]);
+        }
+    }
+
     /// Declares the pointers and the local objects.
     pub(super) fn objects(&mut self) {
         if self.taste.memory == 0 {
@@ -126,7 +163,7 @@ impl Generator {
             }
             2 | 3 => {
                 let (ty, other) = (
-                    self.pick(&[Type::Checked(16), Type::Double, Type::Float]),
+                    self.pick(&[Type::Checked(16), Type::Array, Type::Double, Type::Float]),
                     self.pick(&self.records.clone()),
                 );
                 let whole = self.emit(ty, format!("load {ty}, ptr $, align 1"), &[place]);
@@ -156,16 +193,35 @@ impl Generator {
         let volatile = if self.chance(2) { " volatile" } else { "" };
         // The address of a local object may change, so it must not become part of an event.
         let volatile = if matches!(address, Operand::Text(_)) { volatile } else { "" };
+        // Nothing else reaches `@counter`, so it can have a type of its own.
+        let tag = match (self.rng.u32(..6), address) {
+            (0 | 1, Operand::Text("@counter")) => r#", !tbaa !{!"counter", !{!"any", !{!"root"}}}"#,
+            (0 | 1, _) => r#", !tbaa !{!"data", !{!"any", !{!"root"}}}"#,
+            (2, _) => r#", !tbaa !{!"any", !{!"root"}}"#,
+            _ => "",
+        };
         let load = |this: &mut Self| {
             let promise = match this.chance(this.taste.flags / 3) {
                 true if width == 32 => this.pick(&[", !range !{i32 0, i32 16}", ", !noundef !{}"]),
                 _ => "",
             };
-            this.emit(ty, format!("load{volatile} {ty}, ptr $, align 1{promise}"), &[address])
+            this.emit(ty, format!("load{volatile} {ty}, ptr $, align 1{tag}{promise}"), &[address])
         };
-        let store = format!("store{volatile} {ty} $, ptr $, align 1");
+        let store = format!("store{volatile} {ty} $, ptr $, align 1{tag}");
         match self.rng.u32(..20) {
-            0..=7 => {
+            0 => {
+                let (index, visible) = (self.invariant(2), self.scope.len());
+                let entry = self.element(
+                    "i32",
+                    Operand::Text("getelementptr (i8, ptr @table, i64 8)"),
+                    2,
+                    index,
+                );
+                self.scope.truncate(visible);
+                self.emit(Type::Int(32), "load i32, ptr $".to_owned(), &[entry]);
+                self.update();
+            }
+            1..=7 => {
                 load(self);
                 self.update();
             }

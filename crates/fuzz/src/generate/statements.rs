@@ -35,6 +35,11 @@ impl Generator {
             self.accumulators.iter().copied().filter(|&peer| self.type_of(peer) == ty).collect();
         let peer = self.pick(&peers);
         let new = match self.rng.u32(..20) {
+            0 if self.chance(40) => {
+                let (dividend, divisor) = (self.variable(width), self.divisor(width));
+                let quotient = self.binary("udiv", width, dividend, divisor);
+                self.binary("add", width, old, quotient)
+            }
             0..=6 => {
                 let (op, other) = (self.pick(&["add", "add", "add", "sub"]), self.operand(width));
                 self.binary(op, width, old, other)
@@ -76,7 +81,8 @@ impl Generator {
                 self.report();
                 self.effect("call void @set_hidden(i32 $)", &[value]);
             }
-            0..=4 => {
+            4 => self.invoke(),
+            0..=3 => {
                 let value = self.variable(64);
                 self.effect("call void @observe(i64 $)", &[value]);
             }
@@ -89,6 +95,25 @@ impl Generator {
                 self.emit(Type::Int(32), format!("call i32 @{callee}()"), &[]);
             }
         }
+    }
+
+    /// Nothing ever unwinds, but the passes have to keep the edge and its pad valid.
+    fn invoke(&mut self) {
+        let shared = self.landing_pad.filter(|_| self.chance(70));
+        let pad = shared.unwrap_or_else(|| {
+            self.aside(|this| {
+                this.emit(Type::Int(32), "landingpad i32 cleanup".to_owned(), &[]);
+                this.finish();
+            })
+        });
+        self.landing_pad = Some(pad);
+        let (value, next) = (self.variable(64), self.label());
+        self.terminate(
+            "invoke void @observe(i64 $) to label ^ unwind label ^",
+            &[value],
+            &[next, pad],
+        );
+        self.current = next;
     }
 
     pub(super) fn report(&mut self) {
