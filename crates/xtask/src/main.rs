@@ -32,6 +32,8 @@ enum Task {
     Kernels(kernels::Options),
     /// Print one of the modules that are costly to analyse
     Shape(shapes::Options),
+    /// Optimise and analyse standard input through the library, on a 2 MB stack
+    SmallStack,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -40,6 +42,9 @@ fn main() -> anyhow::Result<()> {
         Task::Conformance(options) => conformance::run(&options),
         Task::Csmith(options) => csmith::run(&options),
         Task::Shape(options) => shapes::print(&options),
+        Task::SmallStack => {
+            shapes::through_library("stdin", &std::io::read_to_string(std::io::stdin())?)
+        }
         Task::Mutate(options) => mutate::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::Jit(options) => jit::run(&options),

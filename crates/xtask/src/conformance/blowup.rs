@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Suite;
 use crate::process::{self, Usage};
-use crate::shapes::{Shape, through_library};
+use crate::shapes::Shape;
 
 const SHARED_SHAPES: [(&str, usize); 8] = [
     ("squaring_chain", 10_000),
@@ -60,7 +60,6 @@ fn check_shape(
     let large_text = text(size)?;
     std::fs::write(&small, text(size / 10)?)?;
     std::fs::write(&large, &large_text)?;
-    let mut all_end = true;
     for command in COMMANDS {
         let measure = |path: &Path| {
             let path = path.display().to_string();
@@ -74,17 +73,14 @@ fn check_shape(
                 verdict = attempt();
             }
         }
-        all_end &= verdict.is_ok();
         let (met, summary) = verdict.unwrap_or_else(|error| (false, format!("{error:#}")));
         suite.target(met, &format!("{command} on {name} {size}: {summary}"));
     }
-    // Nothing could stop a call that is stuck.
-    if all_end {
-        let title = format!("the library on {name} {size}, with a 2 MB stack");
-        match through_library(name, &large_text) {
-            Ok(()) => suite.target(true, &title),
-            Err(error) => suite.target(false, &format!("{title}: {error:#}")),
-        }
+    // In a process of its own, since a child's peak memory is never below its parent's.
+    let title = format!("the library on {name} {size}, with a 2 MB stack");
+    match process::output(std::env::current_exe()?, &["small-stack"], &large_text) {
+        Ok(_) => suite.target(true, &title),
+        Err(error) => suite.target(false, &format!("{title}: {error:#}")),
     }
     Ok(())
 }
