@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 
+use chrec_ir::PrintedFunction;
 use chrec_lower::{Item, ItemKind, Module};
 use chrec_transform::Schedule;
 use salsa::Database;
@@ -11,15 +12,24 @@ use salsa::Database;
 use crate::parts::{Part, parts, read_run};
 use crate::queries::printed;
 
-/// The optimised module. No item may have errors.
-pub(crate) fn assemble(db: &dyn Database, module: Module, schedule: Schedule<'_>) -> String {
+/// The optimised module. No item may have errors. `ready` holds the first functions, if those
+/// have been printed outside the database.
+pub(crate) fn assemble<'db>(
+    db: &'db dyn Database,
+    module: Module,
+    schedule: Schedule<'db>,
+    ready: &'db [PrintedFunction],
+) -> String {
+    let mut ready = ready.iter();
     let _span = tracing::debug_span!("assemble").entered();
     let mut additions = Additions::new(db, module);
     let mut pieces = Vec::with_capacity(parts(db, module).len() * 2);
     let mut previous = None;
     for &part in parts(db, module) {
         let (kind, text) = match part {
-            Part::Definition(item) => (ItemKind::Definition, additions.function(item, schedule)),
+            Part::Definition(item) => {
+                (ItemKind::Definition, additions.function(item, schedule, ready.next()))
+            }
             Part::Run(run) => {
                 (run.first(db).kind(db), read_run(db, run).map_or("", |read| &read.text))
             }
@@ -47,7 +57,7 @@ pub(crate) fn function_text(
     schedule: Schedule<'_>,
 ) -> String {
     let mut additions = Additions::new(db, module);
-    let text = additions.function(item, schedule);
+    let text = additions.function(item, schedule, None);
     std::iter::once(text).chain(additions.declarations()).collect()
 }
 
@@ -67,9 +77,16 @@ impl<'db> Additions<'db> {
         Additions { db, module, taken: BTreeMap::new(), declarations: BTreeMap::new() }
     }
 
-    fn function(&mut self, item: Item, schedule: Schedule<'db>) -> &'db str {
+    fn function(
+        &mut self,
+        item: Item,
+        schedule: Schedule<'db>,
+        ready: Option<&'db PrintedFunction>,
+    ) -> &'db str {
         let (db, module) = (self.db, self.module);
-        let mut attempts = (0..).map_while(|salt| printed(db, module, item, schedule, salt));
+        let mut attempts = ready
+            .into_iter()
+            .chain((0..).map_while(|salt| printed(db, module, item, schedule, salt)));
         let Some(function) =
             attempts.find(|function| self.claim(function.metadata_numbers.clone()))
         else {

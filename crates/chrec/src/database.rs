@@ -59,7 +59,7 @@ pub fn optimize(
     pipeline: &Pipeline,
 ) -> Result<String, Diagnostics> {
     check(db, module)?;
-    Ok(assemble(db, module, schedule(db, pipeline)))
+    Ok(assemble(db, module, schedule(db, pipeline), &[]))
 }
 
 /// As [`Session::optimize_function`](crate::Session::optimize_function).

@@ -23,6 +23,7 @@ mod guard;
 mod input;
 mod log;
 mod names;
+mod once;
 mod parallel;
 mod parts;
 mod progress;

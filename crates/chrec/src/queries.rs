@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use chrec_analysis::{Code, violations};
-use chrec_ir::{Place, PrintedFunction, Printing, print_function};
+use chrec_ir::{Body, Origins, Place, PrintedFunction, Printing, print_function};
 use chrec_lower::{
     Function, Item, ItemError, ItemKind, Module, ModuleMetadata, read_item, reference_errors,
     resolve,
@@ -87,13 +87,24 @@ pub(crate) fn printed<'db>(
     salt: u32,
 ) -> Option<PrintedFunction> {
     let (function, revision) = optimized(db, module, item, schedule)?;
+    Some(print(db, module, item, function, revision.map(|revision| revision.parts(db)), salt))
+}
+
+pub(crate) fn print(
+    db: &dyn Database,
+    module: Module,
+    item: Item,
+    function: &Function,
+    revised: Option<(&Body, &Origins)>,
+    salt: u32,
+) -> PrintedFunction {
     let _span = tracing::debug_span!("print", name = item.name(db).as_deref()).entered();
     let hash = rustc_hash::FxBuildHasher.hash_one((item.name(db), salt));
-    Some(print_function(Printing {
+    print_function(Printing {
         source: &function.body,
         annotations: &function.annotations,
-        revised: revision.map(|revision| (&**revision.code.body(db), &*revision.origins)),
+        revised,
         metadata: &ModuleMetadata { db, module },
         first_metadata_number: FIRST_FRESH_METADATA + (hash % 3_000_000_000) as u32,
-    }))
+    })
 }

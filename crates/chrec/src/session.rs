@@ -116,7 +116,7 @@ impl Session {
     pub fn optimize(&self, pipeline: &Pipeline) -> Result<String, Diagnostics> {
         let module = self.module;
         self.warm_up(|db, item| _ = printed(db, module, item, schedule(db, pipeline), 0))?;
-        Ok(assemble(&self.db, module, schedule(&self.db, pipeline)))
+        Ok(assemble(&self.db, module, schedule(&self.db, pipeline), &[]))
     }
 
     /// One function after the pipeline, followed by any new metadata and declarations. The time that

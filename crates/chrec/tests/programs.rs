@@ -18,6 +18,9 @@ fn programs_print_their_output_in_the_interpreter() {
         for passes in ["none", "loops", "default"].into_iter().chain(Pass::all().map(Pass::name)) {
             let optimized =
                 session.optimize(&passes.parse().unwrap()).map_err(|errors| errors.to_string())?;
+            if session.optimize_once(&passes.parse().unwrap()).ok().as_ref() != Some(&optimized) {
+                return Err(format!("`{passes}` gives another result if it keeps nothing"));
+            }
             if seen.insert(optimized.clone()) {
                 check(&optimized, &expected)
                     .map_err(|error| format!("after `{passes}`, {error}"))?;

@@ -61,8 +61,11 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
             session.verify_each(&pipeline)
         }))?;
     }
+    let asks_more =
+        options.verify_each || options.remarks || options.stats || !options.print_after.is_empty();
+    let optimize = if asks_more { Session::optimize } else { Session::optimize_once };
     let text = source
-        .locate(progress::of("optimising", &mut session, |session| session.optimize(&pipeline)))?;
+        .locate(progress::of("optimising", &mut session, |session| optimize(session, &pipeline)))?;
     let executed = session.take_log().executed;
 
     let mut report = String::new();

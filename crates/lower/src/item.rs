@@ -41,10 +41,17 @@ pub struct ReadItem {
 /// Parses and lowers an item.
 #[salsa::tracked]
 pub fn read_item(db: &dyn Database, module: Module, item: Item) -> ReadItem {
-    let _span = tracing::debug_span!("read_item", name = item.name(db).as_deref()).entered();
-    let mut read = ReadItem::default();
-    read_into(db, module, item, &mut read);
-    read
+    ReadItem::of(db, module, item)
+}
+
+impl ReadItem {
+    /// As [`read_item`], but the result is the caller's to drop.
+    pub fn of(db: &dyn Database, module: Module, item: Item) -> ReadItem {
+        let _span = tracing::debug_span!("read_item", name = item.name(db).as_deref()).entered();
+        let mut read = ReadItem::default();
+        read_into(db, module, item, &mut read);
+        read
+    }
 }
 
 /// Adds to the text and the references of `read`, and sets its errors.

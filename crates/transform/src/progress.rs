@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use chrec_analysis::{Code, Flow, LoopId, flow};
-use chrec_ir::{BlockId, Editor, Origin, Origins, ValueId};
+use chrec_ir::{BlockId, Body, Editor, Origin, Origins, ValueId};
 use salsa::Database;
 
 use crate::pipeline::Work;
@@ -15,6 +15,13 @@ use crate::{Options, Pass};
 pub struct Revision<'db> {
     pub code: Code<'db>,
     pub origins: Arc<Origins>,
+}
+
+impl<'db> Revision<'db> {
+    /// The body and its origins, as the printer takes them.
+    pub fn parts(&'db self, db: &'db dyn Database) -> (&'db Body, &'db Origins) {
+        (self.code.body(db), &self.origins)
+    }
 }
 
 /// What passes made of a body.
