@@ -21,10 +21,12 @@
 //! ```
 
 mod gather;
+mod nodes;
 mod text;
 
 pub use chrec_ir::Int;
-pub use chrec_scev::{NoWrap, Range, Reason};
+pub use chrec_scev::{Function, NoWrap, Range, Reason};
+pub use nodes::{Node, NodeId};
 
 use crate::{Diagnostics, Session};
 
@@ -40,6 +42,7 @@ pub struct FunctionReport {
     pub loops: Vec<LoopReport>,
     /// Its integer and pointer instructions, in order.
     pub values: Vec<ValueReport>,
+    nodes: nodes::Nodes,
 }
 
 /// One block.
@@ -112,7 +115,7 @@ pub struct ValueReport {
     pub exit_value: Option<Expression>,
 }
 
-/// An expression. [`crate::database`] gives the graph behind it.
+/// An expression.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Expression {
@@ -122,6 +125,8 @@ pub struct Expression {
     pub width: u32,
     /// Its value, if it is a constant.
     pub constant: Option<Int>,
+    /// Its top. Index the [`FunctionReport`] with it to walk the rest.
+    pub node: NodeId,
 }
 
 impl FunctionReport {

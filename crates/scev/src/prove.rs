@@ -12,7 +12,7 @@ mod search;
 use chrec_analysis::{Condition, LoopId};
 use chrec_ir::{BlockId, Int, Predicate, ValueId};
 
-use crate::{Analysis, Expr};
+use crate::{Analysis, Expr, Range};
 use polynomial::Polynomial;
 use search::Prover;
 
@@ -40,7 +40,7 @@ impl<'db> Analysis<'db> {
             return false;
         }
         let [left, right] = operands.map(|operand| self.evolution(operand).expr);
-        let [one, other] = [(operands[0], left), (operands[1], right)].map(|(value, expr)| {
+        let ranges = [(operands[0], left), (operands[1], right)].map(|(value, expr)| {
             let is_own_view =
                 self.flow.loop_of(value).is_none_or(|id| Some(id) == here.scope.within);
             if is_own_view {
@@ -49,19 +49,13 @@ impl<'db> Analysis<'db> {
                 here.value_range(value).intersect(here.range(expr))
             }
         });
-        if one.always(predicate.inverse(), &other) {
-            return false;
-        }
-        one.always(predicate, &other)
-            || here.is_plain(predicate, left, right).unwrap_or_else(|| {
-                let mut prover = Prover::at(here, block);
-                assumed.iter().for_each(|&condition| prover.assume(condition));
-                prover.compare(predicate, |prover, signed| {
-                    prover
-                        .lift_value(operands[0], signed)
-                        .zip(prover.lift_value(operands[1], signed))
-                })
+        here.is_plain(predicate, [left, right], ranges).unwrap_or_else(|| {
+            let mut prover = Prover::at(here, block);
+            assumed.iter().for_each(|&condition| prover.assume(condition));
+            prover.compare(predicate, |prover, signed| {
+                prover.lift_value(operands[0], signed).zip(prover.lift_value(operands[1], signed))
             })
+        })
     }
 
     /// Whether two expressions compare so at the start of `block`.
@@ -73,18 +67,14 @@ impl<'db> Analysis<'db> {
         right: Expr<'db>,
     ) -> bool {
         let here = self.within(self.flow.loops.innermost(block));
-        let (one, other) = (here.range(left), here.range(right));
-        if one.always(predicate.inverse(), &other) {
-            return false;
-        }
-        one.always(predicate, &other)
-            || here.is_plain(predicate, left, right).unwrap_or_else(|| {
-                let mut prover = Prover::at(here, block);
-                prover.doubted.extend([left, right]);
-                prover.compare(predicate, |prover, signed| {
-                    prover.lift(left, signed).zip(prover.lift(right, signed))
-                })
+        let ranges = [here.range(left), here.range(right)];
+        here.is_plain(predicate, [left, right], ranges).unwrap_or_else(|| {
+            let mut prover = Prover::at(here, block);
+            prover.doubted.extend([left, right]);
+            prover.compare(predicate, |prover, signed| {
+                prover.lift(left, signed).zip(prover.lift(right, signed))
             })
+        })
     }
 
     /// Whether two invariant expressions compare so when the loop is entered.
@@ -99,7 +89,18 @@ impl<'db> Analysis<'db> {
     }
 
     /// The answer, where a search would add nothing to it.
-    fn is_plain(self, predicate: Predicate, left: Expr<'db>, right: Expr<'db>) -> Option<bool> {
+    fn is_plain(
+        self,
+        predicate: Predicate,
+        [left, right]: [Expr<'db>; 2],
+        [one, other]: [Range; 2],
+    ) -> Option<bool> {
+        if one.always(predicate.inverse(), &other) {
+            return Some(false);
+        }
+        if one.always(predicate, &other) {
+            return Some(true);
+        }
         match self.constant_difference(left, right) {
             Some(gap) if gap.is_zero() => Some(!predicate.is_strict()),
             Some(_) if predicate.is_equality() => Some(predicate == Predicate::Ne),

@@ -2,6 +2,7 @@
 //!
 //! Loops are seen through the same nests as the passes see them.
 
+use std::cell::RefCell;
 use std::fmt::Write;
 
 use chrec_analysis::{LoopId, flow, invariance_depth};
@@ -9,8 +10,10 @@ use chrec_ir::{BlockId, Id, Op, Origin, Origins, Table, ValueId};
 use chrec_lower::{Function, Item, Module};
 use chrec_scev::{Analysis, Expr, Kind, NoWrap, Notation};
 use chrec_transform::{loop_form, nests};
+use rustc_hash::FxHashMap;
 use salsa::Database;
 
+use super::nodes::{Node, NodeId, Nodes};
 use super::{BlockReport, Count, Expression, FunctionReport, LoopReport, Unknown, ValueReport};
 use crate::plain_name;
 use crate::queries::function;
@@ -24,7 +27,15 @@ pub(super) fn report(db: &dyn Database, module: Module, item: Item) -> FunctionR
 
     let mut values = Table::filled(body.value_count(), None);
     let mut reports = Table::filled(loops.len(), None);
-    let whole = View { analysis: Analysis::new(db, formed), source, origins: [None, form] };
+    let nodes = RefCell::default();
+    let view = |code, nest| View {
+        analysis: Analysis::new(db, code),
+        source,
+        origins: [nest, form],
+        nodes: &nodes,
+        ids: RefCell::default(),
+    };
+    let whole = view(formed, None);
     whole.add_values(
         whole
             .analysis
@@ -34,11 +45,7 @@ pub(super) fn report(db: &dyn Database, module: Module, item: Item) -> FunctionR
         &mut values,
     );
     for nest in nests(db, formed) {
-        let view = View {
-            analysis: Analysis::new(db, nest.code),
-            source,
-            origins: [Some(&nest.origins), form],
-        };
+        let view = view(nest.code, Some(&nest.origins));
         let flow = view.analysis.flow;
         view.add_values(
             flow.loops.outermost().flat_map(|id| flow.instructions_of(id)),
@@ -65,17 +72,21 @@ pub(super) fn report(db: &dyn Database, module: Module, item: Item) -> FunctionR
         blocks: body.blocks().map(block).collect(),
         loops: reports.items_mut().iter_mut().filter_map(Option::take).collect(),
         values: values.items_mut().iter_mut().filter_map(Option::take).collect(),
+        nodes: nodes.take(),
     }
 }
 
 /// A nest or a function in loop form, with the way back to the function as it was read.
-struct View<'db> {
+struct View<'a, 'db> {
     analysis: Analysis<'db>,
     source: &'db Function,
     origins: [Option<&'db Origins>; 2],
+    /// Those of the whole function, and the one for each expression of this view.
+    nodes: &'a RefCell<Nodes>,
+    ids: RefCell<FxHashMap<Expr<'db>, NodeId>>,
 }
 
-impl<'db> View<'db> {
+impl<'db> View<'_, 'db> {
     fn value(&self, value: ValueId) -> Origin<ValueId> {
         self.origins
             .iter()
@@ -130,7 +141,42 @@ impl<'db> View<'db> {
             &|block, out: &mut String| out.extend(["%", self.block_name(block)]),
         );
         let text = Notation { analysis, value, block }.text(expr, base);
-        Expression { text, width: analysis.width(expr), constant: analysis.as_constant(expr) }
+        Expression {
+            text,
+            width: analysis.width(expr),
+            constant: analysis.as_constant(expr),
+            node: self.node(expr),
+        }
+    }
+
+    fn node(&self, expr: Expr<'db>) -> NodeId {
+        if let Some(&id) = self.ids.borrow().get(&expr) {
+            return id;
+        }
+        let (analysis, width) = (self.analysis, self.analysis.width(expr));
+        let nodes = |operands: &[Expr<'db>]| operands.iter().map(|&part| self.node(part)).collect();
+        let node = match analysis.kind(expr) {
+            Kind::Constant(value) => Node::Constant(*value),
+            Kind::Unknown(value) => {
+                let mut operand = String::new();
+                self.write_value(*value, &mut operand);
+                Node::Value { operand, width }
+            }
+            Kind::Sum(constant, terms) => Node::Sum {
+                constant: *constant,
+                terms: terms.iter().map(|term| (term.factor, self.node(term.expr))).collect(),
+            },
+            Kind::Recurrence(id, operands) => Node::Recurrence {
+                header: plain_name(self.block_name(analysis.flow.loops[*id].header)),
+                operands: nodes(operands),
+            },
+            Kind::Apply(function, operands) => {
+                Node::Apply { function: *function, width, operands: nodes(operands) }
+            }
+        };
+        let id = self.nodes.borrow_mut().push(node);
+        self.ids.borrow_mut().insert(expr, id);
+        id
     }
 
     fn add_values(
