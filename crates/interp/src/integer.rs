@@ -54,7 +54,13 @@ fn undef_bits(op: BinaryOp, left: Scalar, right: Scalar) -> u128 {
         And => either & may_be_one(left) & may_be_one(right),
         Or => either & !left.bits.unsigned() & !right.bits.unsigned(),
         Xor => either,
-        Add | Sub => from(either.trailing_zeros()),
+        // A carry is certain if it is the same for the least and the greatest result.
+        Add | Sub => {
+            let ([low, high, ..], [least, most, ..]) = (left.extremes(), right.extremes());
+            let ends =
+                if op == Add { [low + least, high + most] } else { [low - most, high - least] };
+            either | (ends[0].unsigned() ^ ends[1].unsigned())
+        }
         Mul => {
             let reach = |undef: Int, other: Scalar| {
                 from(undef.unsigned().trailing_zeros() + may_be_one(other).trailing_zeros())

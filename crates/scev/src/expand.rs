@@ -77,6 +77,8 @@ pub enum TooCostly {
     TooManySteps,
     /// It needs a power, a root or an address that no short run of instructions gives.
     NoInstructions,
+    /// It would use a value that comes from `undef`, and that may differ between its uses.
+    Undef,
 }
 
 /// How to compute an expression in a loop's preheader, from what exists already where possible.

@@ -6,7 +6,7 @@ mod reuse;
 use std::cell::OnceCell;
 
 use chrec_analysis::LoopId;
-use chrec_ir::{BinaryOp, CastOp, Int, Predicate, Table, Type, ValueId};
+use chrec_ir::{BinaryOp, Body, CastOp, Int, Op, Predicate, Table, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::poison::Allowance;
@@ -14,6 +14,9 @@ use super::{Expansion, Request, Step, StepId, TooCostly};
 use crate::{Analysis, Expr, Kind, Range, Term};
 
 const MAX_STEPS: usize = 512;
+/// How many instructions deep, and how many operands of each, are searched for `undef`.
+const MAX_UNDEF_DEPTH: u32 = 4;
+const MAX_UNDEF_OPERANDS: usize = 3;
 
 type Planned = Result<StepId, TooCostly>;
 
@@ -54,6 +57,10 @@ pub(super) fn plan<'db>(
     };
     let place = Place { depth: analysis.flow.loops[request.before].depth - 1, in_step: false };
     let result = planner.expand(request.expr, request.base, place)?;
+    let is_unstable = |(step, _): &(Step, u32)| matches!(*step, Step::Existing(value) if comes_from_undef(analysis.body(), value, MAX_UNDEF_DEPTH));
+    if !request.is_literal && planner.steps.items().iter().any(is_unstable) {
+        return Err(TooCostly::Undef);
+    }
     let is_free = |step: &Step| {
         matches!(
             step,
@@ -74,6 +81,15 @@ pub(super) fn plan<'db>(
         divides: planner.divides,
         is_never_poison,
     })
+}
+
+fn comes_from_undef(body: &Body, value: ValueId, depth: u32) -> bool {
+    let data = &body[value];
+    let mut operands = data.operands.iter().take(MAX_UNDEF_OPERANDS);
+    data.op == Op::Undef
+        || depth > 0
+            && (data.is_pure() || data.is_phi())
+            && operands.any(|&operand| comes_from_undef(body, operand, depth - 1))
 }
 
 impl<'db> Planner<'_, 'db> {

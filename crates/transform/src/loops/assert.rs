@@ -10,7 +10,7 @@ use chrec_ir::{
     BinaryOp, BlockId, Effects, Int, Op, Origin, Position, Predicate, Stored, Type, ValueData,
     ValueId,
 };
-use chrec_scev::{Analysis, Expr, Kind, NoWrap, Reason, Request};
+use chrec_scev::{Analysis, Expansion, Expr, Kind, NoWrap, Reason, Request, Step};
 
 use super::emit::{Emitter, outside_call};
 use super::shape::Shape;
@@ -94,14 +94,35 @@ impl<'db> Checker<'db> {
     }
 
     /// Computes `expr` from its unknowns alone, so that no claim is used to check another.
+    fn plan(&self, expr: Expr<'db>) -> Option<&'db Expansion> {
+        let request = Request { is_literal: true, ..Request::new(expr, self.id) };
+        self.analysis.expansion(request).ok().filter(|plan| self.shadow.can_compute(plan))
+    }
+
     fn evaluate(&mut self, expr: Expr<'db>) -> Option<ValueId> {
-        let plan = self
-            .analysis
-            .expansion(Request { is_literal: true, ..Request::new(expr, self.id) })
-            .ok()?;
-        self.shadow
-            .can_compute(plan)
-            .then(|| self.emitter.expand_at(plan, self.id, self.block, &Origin::fresh("claim")))
+        let plan = self.plan(expr)?;
+        Some(self.emitter.expand_at(plan, self.id, self.block, &Origin::fresh("claim")))
+    }
+
+    /// Requires `actual` to be `expr`. Phis that swap have each other's starts in their
+    /// expressions, so an unknown may be poison although the value is not.
+    fn claim_value(
+        &mut self,
+        mut applies: ValueId,
+        actual: ValueId,
+        expr: Expr<'db>,
+    ) -> Option<()> {
+        for (step, _) in self.plan(expr)?.steps.items() {
+            if let Step::Existing(unknown) = *step
+                && let Some(defined) = self.shadow.defined(unknown)
+            {
+                applies = self.builder().and(applies, defined);
+            }
+        }
+        let claimed = self.evaluate(expr)?;
+        let holds = self.builder().compare(Predicate::Eq, actual, claimed);
+        self.claim(VALUE, applies, holds);
+        Some(())
     }
 
     fn check_value(&mut self, value: ValueId) -> Option<()> {
@@ -110,11 +131,8 @@ impl<'db> Checker<'db> {
             self.shadow.defined(value).filter(|_| analysis.is_comparable(&flow.body[value].ty))?;
         let (evolution, range) = (analysis.evolution(value), analysis.value_range(value));
         let actual = self.builder().as_integer(value, range.width())?;
-        if *analysis.kind(evolution.expr) != Kind::Unknown(value)
-            && let Some(claimed) = self.evaluate(evolution.expr)
-        {
-            let holds = self.builder().compare(Predicate::Eq, actual, claimed);
-            self.claim(VALUE, defined, holds);
+        if *analysis.kind(evolution.expr) != Kind::Unknown(value) {
+            self.claim_value(defined, actual, evolution.expr);
         }
         if let Some(holds) = self.builder().is_in_range(actual, range) {
             self.claim(RANGE, defined, holds);
@@ -232,13 +250,9 @@ impl<'db> Checker<'db> {
             .filter(|_| self.analysis.is_comparable(&self.analysis.body()[phi].ty))?;
         let last =
             self.analysis.within(self.id).last_value(self.analysis.evolution(phi).expr, self.id)?;
-        let (width, claimed) = (self.analysis.width(last), self.evaluate(last)?);
-        let mut builder = self.builder();
-        let actual = builder.as_integer(phi, width)?;
-        let (applies, holds) =
-            (builder.and(left, defined), builder.compare(Predicate::Eq, actual, claimed));
-        self.claim(VALUE, applies, holds);
-        Some(())
+        let (width, mut builder) = (self.analysis.width(last), self.builder());
+        let (actual, applies) = (builder.as_integer(phi, width)?, builder.and(left, defined));
+        self.claim_value(applies, actual, last)
     }
 
     /// Splits each block that has a verdict, just before its terminator.
