@@ -6,12 +6,13 @@
 mod candidates;
 mod planner;
 mod poison;
+mod undef;
 
 use chrec_analysis::{Code, LoopId};
 use chrec_ir::{BinaryOp, CastOp, Int, Predicate, Table, ValueId};
 use la_arena::Idx;
 use salsa::Database;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::{Analysis, Expr};
 
@@ -54,6 +55,24 @@ pub enum Step {
     SquareRoot(StepId),
 }
 
+impl Step {
+    /// The steps that it uses.
+    fn inputs(&self) -> SmallVec<[StepId; 3]> {
+        match *self {
+            Step::Existing(_) | Step::Constant(_) => SmallVec::new(),
+            Step::Cast(_, one, _)
+            | Step::Freeze(one)
+            | Step::LeadingZeros(one)
+            | Step::SquareRoot(one) => smallvec![one],
+            Step::Binary(_, one, other)
+            | Step::Compare(_, one, other)
+            | Step::Offset(one, other)
+            | Step::Counter(_, one, other) => smallvec![one, other],
+            Step::Select(condition, one, other) => smallvec![condition, one, other],
+        }
+    }
+}
+
 /// A plan.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Expansion {
@@ -77,7 +96,7 @@ pub enum TooCostly {
     TooManySteps,
     /// It needs a power, a root or an address that no short run of instructions gives.
     NoInstructions,
-    /// It would use a value that comes from `undef`, and that may differ between its uses.
+    /// It would use `undef`, or use the same undef bits through two values.
     Undef,
 }
 

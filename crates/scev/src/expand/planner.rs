@@ -6,17 +6,15 @@ mod reuse;
 use std::cell::OnceCell;
 
 use chrec_analysis::LoopId;
-use chrec_ir::{BinaryOp, Body, CastOp, Int, Op, Predicate, Table, Type, ValueId};
+use chrec_ir::{BinaryOp, CastOp, Int, Predicate, Table, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::poison::Allowance;
+use super::undef::unsteady_values;
 use super::{Expansion, Request, Step, StepId, TooCostly};
 use crate::{Analysis, Expr, Kind, Range, Term};
 
 const MAX_STEPS: usize = 512;
-/// How many instructions deep, and how many operands of each, are searched for `undef`.
-const MAX_UNDEF_DEPTH: u32 = 4;
-const MAX_UNDEF_OPERANDS: usize = 3;
 
 type Planned = Result<StepId, TooCostly>;
 
@@ -38,29 +36,44 @@ struct Planner<'a, 'db> {
     planned: FxHashMap<(Expr<'db>, Option<ValueId>, Place), StepId>,
     drops: Vec<ValueId>,
     divides: bool,
+    may_reuse: bool,
+    /// The values to freeze, so that all their uses agree.
+    unsteady: Vec<ValueId>,
 }
 
 pub(super) fn plan<'db>(
     analysis: Analysis<'db>,
     request: &Request<'db>,
 ) -> Result<Expansion, TooCostly> {
-    let (steps, never_poison, planned, drops) = Default::default();
-    let mut planner = Planner {
-        analysis,
-        request,
-        allowance: OnceCell::new(),
-        steps,
-        never_poison,
-        planned,
-        drops,
-        divides: false,
+    let attempt = |may_reuse: bool, unsteady: Vec<ValueId>| {
+        let (steps, never_poison, planned, drops) = Default::default();
+        let mut planner = Planner {
+            analysis,
+            request,
+            allowance: OnceCell::new(),
+            steps,
+            never_poison,
+            planned,
+            drops,
+            divides: false,
+            may_reuse,
+            unsteady,
+        };
+        let place = Place { depth: analysis.flow.loops[request.before].depth - 1, in_step: false };
+        let result = planner.expand(request.expr, request.base, place)?;
+        Ok((planner, result))
     };
-    let place = Place { depth: analysis.flow.loops[request.before].depth - 1, in_step: false };
-    let result = planner.expand(request.expr, request.base, place)?;
-    let is_unstable = |(step, _): &(Step, u32)| matches!(*step, Step::Existing(value) if comes_from_undef(analysis.body(), value, MAX_UNDEF_DEPTH));
-    if !request.is_literal && planner.steps.items().iter().any(is_unstable) {
-        return Err(TooCostly::Undef);
-    }
+    let steady = |may_reuse: bool| {
+        let (planner, result) = attempt(may_reuse, Vec::new())?;
+        let unsteady = unsteady_values(analysis.body(), &planner.steps, result)?;
+        if unsteady.is_empty() { Ok((planner, result)) } else { attempt(may_reuse, unsteady) }
+    };
+    let (planner, result) = match request.is_literal {
+        true => attempt(false, Vec::new())?,
+        // A reused value may share undef bits with another part of the plan.
+        false => steady(true)
+            .or_else(|why| if why == TooCostly::Undef { steady(false) } else { Err(why) })?,
+    };
     let is_free = |step: &Step| {
         matches!(
             step,
@@ -83,15 +96,6 @@ pub(super) fn plan<'db>(
     })
 }
 
-fn comes_from_undef(body: &Body, value: ValueId, depth: u32) -> bool {
-    let data = &body[value];
-    let mut operands = data.operands.iter().take(MAX_UNDEF_OPERANDS);
-    data.op == Op::Undef
-        || depth > 0
-            && (data.is_pure() || data.is_phi())
-            && operands.any(|&operand| comes_from_undef(body, operand, depth - 1))
-}
-
 impl<'db> Planner<'_, 'db> {
     fn allowance(&self) -> &Allowance<'db> {
         self.allowance.get_or_init(|| Allowance::new(self.analysis, self.request))
@@ -103,21 +107,12 @@ impl<'db> Planner<'_, 'db> {
             return known;
         }
         let loops = &self.analysis.flow.loops;
-        let (own_depth, inputs): (u32, &[StepId]) = match step {
-            Step::Existing(value) => {
-                (self.analysis.flow.loop_of(value).map_or(0, |id| loops[id].depth), &[])
-            }
-            Step::Constant(_) => (0, &[]),
-            Step::Cast(_, one, _)
-            | Step::Freeze(one)
-            | Step::LeadingZeros(one)
-            | Step::SquareRoot(one) => (0, &[one]),
-            Step::Binary(_, one, other)
-            | Step::Compare(_, one, other)
-            | Step::Offset(one, other) => (0, &[one, other]),
-            Step::Select(condition, one, other) => (0, &[condition, one, other]),
-            Step::Counter(id, start, step) => (loops[id].depth, &[start, step]),
+        let own_loop = match step {
+            Step::Existing(value) => self.analysis.flow.loop_of(value),
+            Step::Counter(id, ..) => Some(id),
+            _ => None,
         };
+        let (own_depth, inputs) = (own_loop.map_or(0, |id| loops[id].depth), step.inputs());
         let depth = inputs.iter().map(|&input| self.steps[input].1).fold(own_depth, u32::max);
         self.never_poison.push(
             matches!(step, Step::Freeze(_)) || inputs.iter().all(|&input| self.never_poison[input]),
@@ -126,7 +121,11 @@ impl<'db> Planner<'_, 'db> {
     }
 
     fn existing(&mut self, value: ValueId, never_poison: bool) -> StepId {
-        let step = self.push(Step::Existing(value));
+        let mut step = self.push(Step::Existing(value));
+        if self.unsteady.contains(&value) {
+            step = self.push(Step::Freeze(step));
+        }
+        // Poison that is frozen only for that lies in no range, so it still counts as poison.
         self.never_poison[step] = never_poison;
         step
     }
@@ -198,7 +197,8 @@ impl<'db> Planner<'_, 'db> {
 
     fn integer_leaf(&mut self, value: ValueId, place: Place) -> Planned {
         let (body, mut step) = (self.analysis.body(), self.leaf(value, place));
-        let is_frozen = matches!(self.steps[step].0, Step::Freeze(_));
+        let is_frozen = matches!(self.steps[step].0, Step::Freeze(_))
+            && !self.allowance().allows(value, place.in_step);
         if let Type::Pointer(space) = body[value].ty {
             let pointer = body.target().pointer(space);
             pointer.integral.then_some(()).ok_or(TooCostly::NoInstructions)?;

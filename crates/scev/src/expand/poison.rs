@@ -63,7 +63,7 @@ fn never_poison<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId) -> Valu
 }
 
 /// Whether the value is never poison by what it is.
-fn is_sound(data: &ValueData) -> bool {
+pub(super) fn is_sound(data: &ValueData) -> bool {
     data.flags.contains(Flags::NOUNDEF)
         || matches!(
             data.op,

@@ -4,7 +4,7 @@ use chrec_ir::{BinaryOp, Int, ValueId};
 
 use super::{Place, Planner};
 use crate::expand::candidates::{Candidate, available_values};
-use crate::expand::{Request, Step, StepId};
+use crate::expand::{Step, StepId};
 use crate::{Expr, Kind, Term};
 
 impl<'db> Planner<'_, 'db> {
@@ -13,11 +13,11 @@ impl<'db> Planner<'_, 'db> {
         base: Option<ValueId>,
         place: Place,
     ) -> impl Iterator<Item = &'db Candidate<'db>> + use<'db> {
-        let Request { before, is_literal, .. } = *self.request;
-        let all = if is_literal {
-            &[]
-        } else {
-            available_values(self.analysis.db, self.analysis.scope.code, before)
+        let all = match self.may_reuse {
+            true => {
+                available_values(self.analysis.db, self.analysis.scope.code, self.request.before)
+            }
+            false => &[],
         };
         all.iter().filter(move |candidate| {
             candidate.evolution.base == base && candidate.depth <= place.depth
