@@ -1,4 +1,4 @@
-//! Optimises a module without keeping the results.
+//! Checks or optimises a module without keeping the results.
 //!
 //! Salsa frees nothing that a content key reaches, and fresh memory costs about as much as a pass.
 //! So the same queries run in small databases that are dropped as they fill.
@@ -7,8 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use chrec_analysis::{Code, violations};
-use chrec_ir::PrintedFunction;
-use chrec_lower::{Item, Module, ReadItem, reference_errors};
+use chrec_lower::{Function, Item, ReadItem, reference_errors};
 use chrec_transform::{Pipeline, optimize};
 use salsa::{Database, DatabaseImpl};
 
@@ -38,50 +37,59 @@ impl Session {
     /// # Ok::<(), chrec::Diagnostics>(())
     /// ```
     pub fn optimize_once(&self, pipeline: &Pipeline) -> Result<String, Diagnostics> {
+        let module = self.module;
+        let ready = self.map_once(|db, item, function, scratch, code| {
+            let revision = optimize(scratch, code, schedule(scratch, pipeline));
+            print(db, module, item, function, revision.map(|revision| revision.parts(scratch)), 0)
+        });
+        match ready {
+            Some(ready) => Ok(assemble(&self.db, module, schedule(&self.db, pipeline), &ready)),
+            None => self.optimize(pipeline),
+        }
+    }
+
+    /// The same as [`Session::check`], and keeps nothing either.
+    ///
+    /// ```
+    /// assert!(chrec::Session::new("define i8 @f() { ret i8 %x }").check_once().is_err());
+    /// ```
+    pub fn check_once(&self) -> Result<(), Diagnostics> {
+        self.map_once(|_, _, _, _, _| {}).map_or_else(|| self.check(), |_| Ok(()))
+    }
+
+    /// What `work` makes of each function, whose code it gets in a small database. `None` if any
+    /// item has an error; the queries that keep their results then say which.
+    fn map_once<T: Send>(
+        &self,
+        work: impl for<'db> Fn(&dyn Database, Item, &Function, &'db dyn Database, Code<'db>) -> T + Sync,
+    ) -> Option<Vec<T>> {
         let (module, spare) = (self.module, Mutex::new(Vec::<Scratch>::new()));
         let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
-        let function = |db: &dyn Database, item: Item| {
-            let scratch = spare().pop();
-            let mut scratch = scratch.unwrap_or_default();
-            let printed = scratch.print(db, module, item, pipeline);
+        let definition = |db: &dyn Database, item: Item| {
+            let read = ReadItem::of(db, module, item);
+            let is_sound =
+                read.errors.is_empty() && reference_errors(db, module, item, &read).is_empty();
+            let function = read.function.as_ref().filter(|_| is_sound)?;
+            let mut scratch = spare().pop().unwrap_or_default();
+            let code = Code::new(&scratch.db, Arc::clone(&function.body));
+            let is_valid = violations(&scratch.db, code).is_empty();
+            let result = is_valid.then(|| work(db, item, function, &scratch.db, code));
+            scratch.values += function.body.value_count();
             if scratch.values < VALUES_PER_DATABASE {
                 spare().push(scratch);
             }
-            printed
+            result
         };
-        let work = |db: &dyn Database, part: Part<'_>| match part {
-            Part::Definition(item) => Some(guarded(db, item, || function(db, item)).ok().flatten()),
+        let part = |db: &dyn Database, part: Part<'_>| match part {
+            Part::Definition(item) => {
+                Some(guarded(db, item, || definition(db, item)).ok().flatten())
+            }
             Part::Run(run) => {
                 (guarded(db, run.first(db), || run_is_sound(db, run)) != Ok(true)).then_some(None)
             }
         };
-        let functions = parallel::filter_map(&self.db, module, self.jobs, Duration::ZERO, work);
-        match functions.into_iter().collect::<Option<Vec<_>>>() {
-            Some(ready) => Ok(assemble(&self.db, module, schedule(&self.db, pipeline), &ready)),
-            // That says what is wrong.
-            None => self.optimize(pipeline),
-        }
-    }
-}
-
-impl Scratch {
-    /// The optimised function, unless it has an error.
-    fn print(
-        &mut self,
-        db: &dyn Database,
-        module: Module,
-        item: Item,
-        pipeline: &Pipeline,
-    ) -> Option<PrintedFunction> {
-        let read = ReadItem::of(db, module, item);
-        let is_sound =
-            read.errors.is_empty() && reference_errors(db, module, item, &read).is_empty();
-        let function = read.function.as_ref().filter(|_| is_sound)?;
-        self.values += function.body.value_count();
-        let code = Code::new(&self.db, Arc::clone(&function.body));
-        violations(&self.db, code).is_empty().then(|| {
-            let revision = optimize(&self.db, code, schedule(&self.db, pipeline));
-            print(db, module, item, function, revision.map(|revision| revision.parts(&self.db)), 0)
-        })
+        parallel::filter_map(&self.db, module, self.jobs, Duration::ZERO, part)
+            .into_iter()
+            .collect()
     }
 }

@@ -40,7 +40,7 @@ fn execute(arguments: &Arguments) -> Result<()> {
     let jobs = arguments.jobs;
     match &arguments.command {
         Command::Check(source) => {
-            source.locate(progress::of("checking", &mut *source.open(jobs)?, Session::check))
+            source.locate(progress::of("checking", &mut *source.open(jobs)?, Session::check_once))
         }
         Command::Opt(options) => opt::run(options, jobs),
         Command::Analyze(options) => analyze::run(options, jobs),

@@ -122,6 +122,17 @@ fn ten_times(options: &Options, chrec: &Path, corpus: &Path) -> Result<()> {
     fs::write(&larger.path, with_copies(&largest.text()?, 10))?;
     for job in JOBS.iter().filter(|job| job.modules == ".ssa.ll") {
         heading(&format!("{}, ten times", job.name));
+        // LLVM's printer takes minutes on the larger module.
+        if job.ours[0] == "analyze" {
+            let commands = [&largest, &larger].map(|sample| {
+                let mut ours = command(chrec, job.ours);
+                ours.arg(&sample.path);
+                ours
+            });
+            let [small, large] = in_turns(options.turns.get(), commands)?;
+            println!("  {:24} {:8.1}x", "growth", large.wall.div_duration_f64(small.wall));
+            continue;
+        }
         let (small, large) =
             (job.row(options, chrec, &largest)?, job.row(options, chrec, &larger)?);
         let growth = |side: usize| large[side].wall.div_duration_f64(small[side].wall);
