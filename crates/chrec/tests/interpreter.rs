@@ -43,7 +43,7 @@ fn refines(before: &str, after: &str) -> bool {
         baseline.add(&before, "@f", arguments, 10_000);
     }
     assert!(!baseline.runs.is_empty());
-    baseline.check(&after.program().unwrap(), false).is_ok()
+    baseline.check(&after.program().unwrap()).is_ok()
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn check(path: &Path, text: &str) -> Result<(), String> {
 
     let original = session.program().map_err(|errors| errors.to_string())?;
     let baseline = baseline(&original, &directives)?;
-    baseline.check(&optimized, false).map_err(|mismatch| with_output(mismatch.to_string()))?;
+    baseline.check(&optimized).map_err(|mismatch| with_output(mismatch.to_string()))?;
 
     let mut remarks = String::new();
     session.remarks(&pipeline).iter().for_each(|remark| _ = writeln!(remarks, "; {remark}"));

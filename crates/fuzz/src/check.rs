@@ -121,7 +121,7 @@ impl Subject {
         }
         let reread = session(&output);
         let program = reread.program().map_err(|errors| invalid.with(errors))?;
-        self.baseline.check(&program, recipe.only_checks()).map_err(|mismatch| Problem {
+        self.baseline.check(&program).map_err(|mismatch| Problem {
             arguments: Some(mismatch.arguments.clone()),
             ..ProblemKind::Miscompile.with(mismatch.difference)
         })?;

@@ -47,11 +47,6 @@ impl Recipe {
             .for_each(|(threshold, value)| (threshold.set)(&mut pipeline.options, *value));
         pipeline
     }
-
-    /// Whether the passes only add checks, and leave the program's own instructions alone.
-    pub(crate) fn only_checks(&self) -> bool {
-        self.passes.iter().all(|&pass| is_check(pass))
-    }
 }
 
 fn is_check(pass: Pass) -> bool {

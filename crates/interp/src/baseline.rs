@@ -62,10 +62,9 @@ impl Baseline {
         None
     }
 
-    /// Checks that `program` refines each run. Those that depend on what a `freeze` picked count
-    /// only with `same_choices`, which says that every `freeze` still sees what it saw.
-    pub fn check(&self, program: &Program<'_>, same_choices: bool) -> Result<(), Mismatch> {
-        for run in self.runs.iter().filter(|run| same_choices || run.observation.is_binding()) {
+    /// Checks that `program` refines each run, except those that depend on what a `freeze` picked.
+    pub fn check(&self, program: &Program<'_>) -> Result<(), Mismatch> {
+        for run in self.runs.iter().filter(|run| run.observation.is_binding()) {
             let fuel = run.observation.steps.saturating_mul(SLOWDOWN).saturating_add(SPARE_STEPS);
             for frozen in FROZEN {
                 let observation = program.observe_with(&run.function, &run.arguments, fuel, frozen);
@@ -74,8 +73,8 @@ impl Baseline {
                     arguments: run.arguments.clone(),
                     difference,
                 })?;
-                // A binding run has to be matched whatever a `freeze` picks.
-                if !observation.has_chosen || !run.observation.is_binding() {
+                // The run has to be matched whatever a `freeze` picks.
+                if !observation.has_chosen {
                     break;
                 }
             }

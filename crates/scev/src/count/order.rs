@@ -80,6 +80,10 @@ impl<'db> Solver<'db> {
                 && analysis.as_constant(stride).is_none_or(|_| reads_unsigned)
                 && analysis.proves_on_entry(id, Predicate::Ne, stride, zero);
         if !moves {
+            // A bound that moves may come to meet the counter.
+            if !analysis.is_invariant(right.expr, id) {
+                return self.no_closed_form(right.expr, Reason::BothSidesMove);
+            }
             // A counter that stands still or runs away must fail the test at once, or else the
             // loop never ends or wraps against its flags.
             let by_own_flags = reads_unsigned || left.no_wrap.contains(NoWrap::of(signed, true));

@@ -104,14 +104,9 @@ impl<'db> Checker<'db> {
         Some(self.emitter.expand_at(plan, self.id, self.block, &Origin::fresh("claim")))
     }
 
-    /// Requires `actual` to be `expr`. Phis that swap have each other's starts in their
-    /// expressions, so an unknown may be poison although the value is not.
-    fn claim_value(
-        &mut self,
-        mut applies: ValueId,
-        actual: ValueId,
-        expr: Expr<'db>,
-    ) -> Option<()> {
+    /// Whether `applies` holds and no unknown of `expr` is poison. One may be although the value or
+    /// the count is not: phis that swap have each other's starts, and a loop may end before its step.
+    fn where_defined(&mut self, mut applies: ValueId, expr: Expr<'db>) -> Option<ValueId> {
         for (step, _) in self.plan(expr)?.steps.items() {
             if let Step::Existing(unknown) = *step
                 && let Some(defined) = self.shadow.defined(unknown)
@@ -119,7 +114,12 @@ impl<'db> Checker<'db> {
                 applies = self.builder().and(applies, defined);
             }
         }
-        let claimed = self.evaluate(expr)?;
+        Some(applies)
+    }
+
+    /// Requires `actual` to be `expr`.
+    fn claim_value(&mut self, applies: ValueId, actual: ValueId, expr: Expr<'db>) -> Option<()> {
+        let (applies, claimed) = (self.where_defined(applies, expr)?, self.evaluate(expr)?);
         let holds = self.builder().compare(Predicate::Eq, actual, claimed);
         self.claim(VALUE, applies, holds);
         Some(())
@@ -186,14 +186,20 @@ impl<'db> Checker<'db> {
         )
     }
 
-    /// Compares the number of back edges so far with a count.
-    fn compare_iteration(&mut self, predicate: Predicate, count: Expr<'db>) -> Option<ValueId> {
+    /// Compares the number of back edges so far with a count. Gives where that applies, and the result.
+    fn compare_iteration(
+        &mut self,
+        mut applies: ValueId,
+        predicate: Predicate,
+        count: Expr<'db>,
+    ) -> Option<(ValueId, ValueId)> {
+        applies = self.where_defined(applies, count)?;
         let (iteration, claimed) =
             (self.evaluate(self.analysis.iteration_number(self.id))?, self.evaluate(count)?);
         let (width, mut builder) = (self.analysis.width(count).max(64), self.builder());
         let [iteration, claimed] =
             [iteration, claimed].map(|side| builder.resize(side, width, false));
-        Some(builder.compare(predicate, iteration, claimed))
+        Some((applies, builder.compare(predicate, iteration, claimed)))
     }
 
     fn check_counts(&mut self) {
@@ -206,9 +212,9 @@ impl<'db> Checker<'db> {
                 .and_then(|max| u64::try_from(max).ok())
                 .map(|max| analysis.number(64, max.into()));
             for bound in [constant, counts.symbolic_max].into_iter().flatten() {
-                self.compare_iteration(Predicate::Ule, bound)
+                self.compare_iteration(always, Predicate::Ule, bound)
                     .into_iter()
-                    .for_each(|holds| self.claim(BOUND, always, holds));
+                    .for_each(|(applies, holds)| self.claim(BOUND, applies, holds));
             }
         }
         // A branch may leave several loops at once.
@@ -226,19 +232,19 @@ impl<'db> Checker<'db> {
                 .int(Int::from_bool(flow.body.successors(self.block)[0] == outside));
             let leaves = self.builder().compare(Predicate::Eq, condition, leaves_if);
             let due = match exit.exact {
-                Ok(count) => self.compare_iteration(Predicate::Eq, count),
+                Ok(count) => self.compare_iteration(defined, Predicate::Eq, count),
                 Err(unknown) => (unknown.reason == Reason::NeverTaken)
-                    .then(|| self.emitter.editor.int(Int::from_bool(false))),
+                    .then(|| (defined, self.emitter.editor.int(Int::from_bool(false)))),
             };
-            if let Some(due) = due {
+            if let Some((applies, due)) = due {
                 let holds = self.builder().compare(Predicate::Eq, leaves, due);
-                self.claim(COUNT, defined, holds);
+                self.claim(COUNT, applies, holds);
             }
             let left = self.builder().and(defined, leaves);
             let Ok(count) = counts.exact else { continue };
-            self.compare_iteration(Predicate::Eq, count)
+            self.compare_iteration(left, Predicate::Eq, count)
                 .into_iter()
-                .for_each(|holds| self.claim(COUNT, left, holds));
+                .for_each(|(applies, holds)| self.claim(COUNT, applies, holds));
             flow.body.phis(shape.header).for_each(|phi| _ = self.check_last_value(phi, left));
         }
     }
