@@ -32,7 +32,7 @@ impl<T> Id for Idx<T> {
 
 /// An optional id in the room of an id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Packed<I>(u32, PhantomData<I>);
+pub(crate) struct Packed<I>(u32, PhantomData<I>);
 
 impl<I: Id> Packed<I> {
     pub const NONE: Self = Packed(u32::MAX, PhantomData);

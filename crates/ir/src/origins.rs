@@ -39,6 +39,13 @@ impl<I: Copy> Origin<I> {
     pub fn fresh(role: &'static str) -> Self {
         Origin { source: None, role, copies: SmallVec::new() }
     }
+
+    /// The origin of the copy that `copying` makes of a thing with this origin.
+    #[inline]
+    pub fn copied(mut self, copying: u32) -> Self {
+        self.copies.push(copying);
+        self
+    }
 }
 
 impl<I> OriginRef<'_, I> {

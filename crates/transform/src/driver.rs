@@ -89,15 +89,14 @@ fn run_pass<'db>(db: &'db dyn Database, code: Code<'db>, step: Schedule<'db>) ->
     let pass = step.passes(db)[0];
     let _span = tracing::debug_span!("run_pass", pass = pass.name()).entered();
     let mut progress = Progress::new(db, code, step.options(db));
-    (progress.pass, progress.edits) = (pass.name(), step.passes(db));
+    progress.pass = pass.name();
     match pass.work() {
         Work::Function(run) => {
-            progress.edits = &progress.edits[1..];
+            progress.edits = &step.passes(db)[1..];
             run(&mut progress);
         }
-        Work::Edit(_) => {}
+        Work::Edit(_) => progress.edits = step.passes(db),
         Work::Nest(run) => {
-            progress.edits = &[];
             progress.restore_loop_form();
             run(&mut progress);
         }

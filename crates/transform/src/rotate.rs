@@ -244,8 +244,7 @@ fn copy_header(
         }
         data.retarget(shape.body, entry);
         data.edit_notes(|notes| notes.loop_hints = None);
-        let mut origin = editor.origin(value).owned();
-        origin.copies.push(copying);
+        let origin = editor.origin(value).owned().copied(copying);
         let copy = editor.insert(Position::End(shape.preheader), data, origin);
         // With the starting values in it, much of the copy folds or has a simpler form.
         simplify(editor, copy).into_iter().for_each(|simpler| editor.replace(copy, simpler));

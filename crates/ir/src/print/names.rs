@@ -138,7 +138,6 @@ struct Namer<'a> {
 impl Namer<'_> {
     fn make<I>(&mut self, base: &str, prefix: &str, origin: OriginRef<'_, I>) -> SmolStr {
         let (base, quote) = base.strip_suffix('"').map_or((base, ""), |open| (open, "\""));
-
         let copying = origin.copies.last().map_or("", |&copy| self.copyings[copy as usize]);
         self.text.clear();
         self.text.extend([if number(base).is_some() { prefix } else { "" }, base]);

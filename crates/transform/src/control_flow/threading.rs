@@ -152,8 +152,7 @@ fn copy_for(
     copies: &mut Vec<(ValueId, (BlockId, ValueId))>,
 ) {
     let (to, copying) = (edges[0].0, editor.begin_copying("thread"));
-    let mut origin = editor.block_origin(block).owned();
-    origin.copies.push(copying);
+    let origin = editor.block_origin(block).owned().copied(copying);
     let copy = editor.add_block_before(block, origin);
     let first = copies.len();
     for value in editor.instructions(block).collect::<Vec<_>>() {
@@ -172,8 +171,7 @@ fn copy_for(
                 *operand = copied.map_or(*operand, |entry| entry.1.1);
             }
         }
-        let mut origin = editor.origin(value).owned();
-        origin.copies.push(copying);
+        let origin = editor.origin(value).owned().copied(copying);
         copies.push((value, (copy, editor.insert(Position::End(copy), data, origin))));
     }
     edges.iter().for_each(|&(_, from)| editor.terminator_mut(from).retarget(block, copy));

@@ -2,8 +2,8 @@
 
 use chrec_analysis::{Flow, LoopId};
 use chrec_ir::{
-    Adjacency, BlockId, Editor, Flags, FunctionAttributes, Intrinsic, Origin, Position, Type,
-    ValueData, ValueId,
+    Adjacency, BlockId, Editor, Flags, FunctionAttributes, Intrinsic, Position, Type, ValueData,
+    ValueId,
 };
 use rustc_hash::FxHashMap;
 
@@ -123,7 +123,7 @@ impl Closer<'_> {
             let meeting = frontier[after - 1];
             value = *self.phis.entry((value, meeting)).or_insert_with(|| {
                 let phi = ValueData::phi(self.editor[value].ty.clone(), []);
-                let origin = Origin { role: "lcssa", ..self.editor.origin(value).owned() };
+                let origin = self.editor.derived(value, "lcssa");
                 let phi = self.editor.insert(Position::Start(meeting), phi, origin);
                 self.unfilled.push((phi, value, meeting));
                 phi

@@ -97,8 +97,7 @@ impl Splitter<'_> {
             }
             // Only a pad may be unwound to, so each new block lands for itself.
             if let Some(pad) = pad {
-                let mut origin = Origin::kept(pad);
-                origin.copies.push(self.editor.begin_copying(""));
+                let origin = Origin::kept(pad).copied(self.editor.begin_copying(""));
                 pads.push((
                     exit,
                     self.editor.insert(

@@ -56,11 +56,11 @@ impl<'a> Copier<'a> {
         let blocks = flow.loops.blocks(shape.id);
         for (phi, &input) in body.phis(shape.header).zip(inputs) {
             self.values[phi] = input;
-            editor.record_gone(copy_of(phi, copying), Some(input));
+            editor.record_gone(Origin::kept(phi).copied(copying), Some(input));
         }
         let mut copies = Vec::new();
         for &block in blocks {
-            after = editor.add_block_after(after, copy_of(block, copying));
+            after = editor.add_block_after(after, Origin::kept(block).copied(copying));
             self.blocks[block] = after;
             for value in
                 body.instructions(block).skip(if block == shape.header { inputs.len() } else { 0 })
@@ -68,7 +68,7 @@ impl<'a> Copier<'a> {
                 self.values[value] = editor.insert(
                     Position::End(after),
                     body[value].clone(),
-                    copy_of(value, copying),
+                    Origin::kept(value).copied(copying),
                 );
                 copies.push(self.values[value]);
             }
@@ -94,12 +94,6 @@ impl<'a> Copier<'a> {
         }
         after
     }
-}
-
-fn copy_of<I: Copy>(source: I, copying: u32) -> Origin<I> {
-    let mut origin = Origin::kept(source);
-    origin.copies.push(copying);
-    origin
 }
 
 pub(super) fn set_hints(editor: &mut Editor, latch: BlockId, hints: Option<LoopHints>) {

@@ -174,27 +174,26 @@ fn late_exits<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Simplification>
         return Vec::new();
     }
     let exits = &analysis.trip_count(shape.id).exits;
-    let late = exits.iter().enumerate().filter(|(_, exit)| is_open(exit.block)).filter_map(
-        |(position, exit)| {
-            let (own, (_, inside, _)) = (exit.exact.ok()?, shape.exit_branch(flow, exit.block)?);
-            let forestalls = |(other_position, other): (usize, &ExitCount<'db>)| {
-                let Some(limit) = other.symbolic_max.filter(|_| other_position != position) else {
-                    return false;
-                };
-                let width = analysis.width(own).max(analysis.width(limit));
-                let predicate = Predicate::less(false, other_position > position);
-                analysis.proves_on_entry(
-                    shape.id,
-                    predicate,
-                    analysis.resize(limit, width, false),
-                    analysis.resize(own, width, false),
-                )
+    let open = exits.iter().enumerate().filter(|(_, exit)| is_open(exit.block));
+    let late = open.filter_map(|(position, exit)| {
+        let (own, (_, inside, _)) = (exit.exact.ok()?, shape.exit_branch(flow, exit.block)?);
+        let forestalls = |(other_position, other): (usize, &ExitCount<'db>)| {
+            let Some(limit) = other.symbolic_max.filter(|_| other_position != position) else {
+                return false;
             };
-            exits.iter().enumerate().any(forestalls).then(|| Simplification {
-                value: flow.body.terminator(exit.block),
-                to: Simpler::Jump(inside),
-            })
-        },
-    );
+            let width = analysis.width(own).max(analysis.width(limit));
+            let predicate = Predicate::less(false, other_position > position);
+            analysis.proves_on_entry(
+                shape.id,
+                predicate,
+                analysis.resize(limit, width, false),
+                analysis.resize(own, width, false),
+            )
+        };
+        exits.iter().enumerate().any(forestalls).then(|| Simplification {
+            value: flow.body.terminator(exit.block),
+            to: Simpler::Jump(inside),
+        })
+    });
     late.collect()
 }
