@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use crate::op::keywords;
+use crate::keywords::keywords;
 
 /// An LLVM type. Compound ones come from [`crate::DataLayout::compound`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -194,9 +194,7 @@ fn check_types(body: &Body, data: &ValueData) -> Result<(), String> {
                 && types
                     .iter()
                     .all(|operand| operand.lanes().is_none() || operand.lanes() == ty.lanes())
-                && (indices.is_empty()
-                    || source.ty().is_sized()
-                        && indices_fit(body, &source.ty(), &data.operands[2..])),
+                && (indices.is_empty() || indices_fit(body, &source.ty(), &data.operands[2..])),
             "needs a pointer, and integer indices that fit its type",
         ),
         (Op::ExtractValue(path), [whole]) => {
@@ -298,7 +296,7 @@ fn indices_fit(body: &Body, source: &Type, indices: &[ValueId]) -> bool {
             }
         }
     });
-    inside.is_some()
+    source.is_sized() && inside.is_some()
 }
 
 fn is_valid_cast(body: &Body, op: CastOp, from: &Type, to: &Type) -> bool {

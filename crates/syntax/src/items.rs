@@ -116,13 +116,12 @@ mod tests {
             "*/",
         ];
         let separators = [" ", "\n", "\r", "\n  "];
-        let mut random = 1_u64;
+        let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..200_000 {
             let mut text = std::string::String::new();
             for _ in 0..10 {
-                random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-                let choice = (random >> 33) as usize;
-                text.extend([pieces[choice / 4 % pieces.len()], separators[choice % 4]]);
+                text += pieces[random.usize(..pieces.len())];
+                text += separators[random.usize(..separators.len())];
             }
             let mut lexer = Lexer::new(&text, 0);
             let lexed = std::iter::from_fn(|| {

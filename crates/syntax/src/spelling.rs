@@ -5,7 +5,6 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use crate::SyntaxKind::{self, *};
-use crate::lexer::is_name_byte;
 use crate::words::{is_constant_operator, is_type_word};
 use crate::{Node, Token};
 
@@ -20,6 +19,7 @@ pub fn spell<'t>(
         out,
         source: node.tree.text,
         pending: 0..0,
+        last_start: 0,
         previous: OpenParen,
         tight_braces: Vec::new(),
     };
@@ -32,6 +32,8 @@ struct Speller<'o, 't> {
     source: &'t str,
     /// The latest tokens. Most text has standard spacing already, and is copied in long runs.
     pending: Range<usize>,
+    /// Where the last of them starts.
+    last_start: usize,
     previous: SyntaxKind,
     /// For each open brace, whether it is a metadata tuple's, which has no padding.
     tight_braces: Vec<bool>,
@@ -96,7 +98,7 @@ impl<'t> Speller<'_, 't> {
             self.out.extend(spaced.then_some(' '));
             self.pending.start = start;
         }
-        self.pending.end = end;
+        (self.last_start, self.pending.end) = (start, end);
         self.note(kind);
     }
 
@@ -114,7 +116,7 @@ impl<'t> Speller<'_, 't> {
     fn flush(&mut self) {
         if !self.pending.is_empty() {
             self.out.push_str(&self.source[self.pending.clone()]);
-            self.pending.start = self.pending.end;
+            (self.pending.start, self.last_start) = (self.pending.end, self.pending.end);
         }
     }
 
@@ -139,11 +141,7 @@ impl<'t> Speller<'_, 't> {
             | (OpenBrace, CloseBrace)
             | (Global | Local | MetadataName | RecordName | String, OpenParen) => false,
             (Word, OpenParen) => {
-                let pending = &self.source[self.pending.clone()];
-                let word = pending
-                    .rsplit(|at: char| !at.is_ascii() || !is_name_byte(at as u8))
-                    .next()
-                    .unwrap_or_default();
+                let word = &self.source[self.last_start..self.pending.end];
                 word != "target" && is_type_word(word)
                     || is_constant_operator(word)
                     || matches!(word, "inbounds" | "nuw" | "nsw" | "nusw")
