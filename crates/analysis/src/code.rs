@@ -32,9 +32,13 @@ pub fn dominators<'db>(db: &'db dyn Database, graph: Graph<'db>) -> Arc<Dominato
 /// A body with the answers about its control flow, which nearly every other query starts from.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Flow {
+    /// The body that the rest is about.
     pub body: Arc<Body>,
+    /// Its blocks and edges.
     pub cfg: Arc<Cfg>,
+    /// The answer of [`dominators`].
     pub dominators: Arc<DominatorTree>,
+    /// The answer of [`loops`].
     pub loops: Arc<LoopForest>,
 }
 

@@ -12,29 +12,38 @@ const MAX_CASES: usize = 4;
 /// A comparison that holds. Neither side is poison, or what established it was undefined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Condition {
+    /// How the sides compare.
     pub predicate: Predicate,
+    /// The first side.
     pub left: ValueId,
+    /// The second side.
     pub right: Operand,
 }
 
 /// A value, or a constant that the body may not hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
+    /// A value of the body.
     Value(ValueId),
+    /// An `i1` constant.
     Bool(bool),
 }
 
 /// `and` or `or` of two conditions, as an instruction or as a `select`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Junction {
+    /// `and`, or else `or`.
     pub is_and: bool,
+    /// The condition that is read first.
     pub left: ValueId,
+    /// The other condition.
     pub right: ValueId,
     /// The right side's poison does not count when the left side decides.
     pub short_circuits: bool,
 }
 
 impl Junction {
+    /// `value` as a junction, if it is one.
     pub fn of(body: &Body, value: ValueId) -> Option<Junction> {
         let data = &body[value];
         let constant = |position: usize| body.as_int(data.operands[position]).map(Int::is_one);

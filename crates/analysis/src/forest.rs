@@ -19,7 +19,9 @@ pub type LoopId = Idx<Loop>;
 /// A header, and the blocks that it dominates and that can reach it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Loop {
+    /// The block that dominates all others of the loop.
     pub header: BlockId,
+    /// The innermost loop around it.
     pub parent: Option<LoopId>,
     /// One for an outermost loop.
     pub depth: u32,
@@ -73,10 +75,12 @@ pub(crate) fn too_deep_header(cfg: &Cfg, dominators: &DominatorTree) -> Option<B
 }
 
 impl LoopForest {
+    /// Whether there is no loop.
     pub fn is_empty(&self) -> bool {
         self.loops.is_empty()
     }
 
+    /// How many loops there are, at any depth.
     pub fn len(&self) -> usize {
         self.loops.len()
     }
@@ -86,10 +90,12 @@ impl LoopForest {
         self.loops.ids()
     }
 
+    /// The loops that lie in no other.
     pub fn outermost(&self) -> impl Iterator<Item = LoopId> + '_ {
         self.siblings(0, self.loops.len() as u32)
     }
 
+    /// The loops directly inside this one.
     pub fn children(&self, id: LoopId) -> impl Iterator<Item = LoopId> + '_ {
         self.siblings(id.index() as u32 + 1, self[id].end)
     }
@@ -109,6 +115,7 @@ impl LoopForest {
         std::iter::successors(id, |&id| self[id].parent)
     }
 
+    /// Whether no loop lies inside this one.
     pub fn is_leaf(&self, id: LoopId) -> bool {
         self[id].end as usize == id.index() + 1
     }
@@ -119,6 +126,7 @@ impl LoopForest {
         self.innermost.get(block).copied().flatten()
     }
 
+    /// The loop whose header is `block`.
     pub fn with_header(&self, block: BlockId) -> Option<LoopId> {
         self.innermost(block).filter(|&id| self[id].header == block)
     }

@@ -18,7 +18,9 @@ pub struct Annotations {
     pub text: String,
     /// Everything before the opening brace, with a hole for each parameter's name.
     pub header: Span,
+    /// One for each value of the body as it was read.
     pub values: Table<ValueId, ValueAnnotation>,
+    /// Written as the names of values are.
     pub block_names: Table<BlockId, Span>,
     /// In the order of the text.
     pub records: Vec<DebugRecord>,
@@ -27,7 +29,9 @@ pub struct Annotations {
 /// A part of [`Annotations::text`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {
+    /// The offset of its first byte.
     pub start: u32,
+    /// The offset after its last byte.
     pub end: u32,
 }
 
@@ -38,6 +42,7 @@ pub struct ValueAnnotation {
     pub name: Span,
     /// A constant's text, or the template of an instruction that says more than its model does.
     pub spelling: Span,
+    /// Its metadata attachments, each after an [`ATTACHMENT_MARK`].
     pub attachments: Span,
 }
 
@@ -46,11 +51,14 @@ pub struct ValueAnnotation {
 pub struct DebugRecord {
     /// The instruction that it precedes.
     pub before: ValueId,
+    /// Its text, with a [`VALUE_HOLE`] for each operand.
     pub template: Span,
+    /// The parameters and instructions that it names.
     pub operands: SmallVec<[ValueId; 2]>,
 }
 
 impl Annotations {
+    /// The text of a span.
     #[inline]
     pub fn get(&self, span: Span) -> &str {
         &self.text[span.start as usize..span.end as usize]
@@ -64,10 +72,12 @@ impl Annotations {
         Span { start, end: self.text.len() as u32 }
     }
 
+    /// As [`ValueAnnotation::name`] has it.
     pub fn value_name(&self, value: ValueId) -> &str {
         self.get(self.values[value].name)
     }
 
+    /// Without the `%`, and quoted only if it must be.
     pub fn block_name(&self, block: BlockId) -> &str {
         self.get(self.block_names[block])
     }

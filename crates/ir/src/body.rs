@@ -25,9 +25,13 @@ pub struct Body {
 /// What a body says about itself as a whole.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Header {
+    /// The type that it returns.
     pub result: Type,
+    /// The attributes of what it returns.
     pub result_flags: Flags,
+    /// Its own attributes.
     pub attributes: FunctionAttributes,
+    /// What it needs of the module's data layout.
     pub target: Arc<Target>,
 }
 
@@ -43,8 +47,11 @@ bitflags! {
         const MUST_PROGRESS = 1 << 2;
         /// `willreturn`: every loop ends.
         const WILL_RETURN = 1 << 3;
+        /// `null_pointer_is_valid`
         const NULL_IS_VALID = 1 << 4;
+        /// It takes more arguments than it names.
         const VARIADIC = 1 << 5;
+        /// It names a `personality`, so it may have pads.
         const HAS_PERSONALITY = 1 << 6;
         /// It is no function, but one loop nest that was cut from one.
         const NEST = 1 << 7;
@@ -58,6 +65,7 @@ bitflags! {
 /// A basic block: phis, other instructions, then one terminator.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BlockData {
+    /// Their ids follow one another.
     pub instructions: IdxRange<ValueData>,
     /// A `blockaddress` names it, so it can be neither copied nor removed.
     pub address_taken: bool,
@@ -71,38 +79,47 @@ impl Body {
         Body { hash, header, parameter_count, blocks, values }
     }
 
+    /// What the body says about itself.
     pub fn header(&self) -> &Header {
         &self.header
     }
 
+    /// The header's target.
     pub fn target(&self) -> &Target {
         &self.header.target
     }
 
+    /// Whether it has any of these attributes.
     pub fn has_attribute(&self, attributes: FunctionAttributes) -> bool {
         self.header.attributes.intersects(attributes)
     }
 
+    /// How many parameters, instructions and constants there are.
     pub fn value_count(&self) -> usize {
         self.values.len()
     }
 
+    /// How many blocks there are, reachable or not.
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }
 
+    /// The block that runs first.
     pub fn entry(&self) -> BlockId {
         BlockId::at(0)
     }
 
+    /// Every value, in the order of its id.
     pub fn values(&self) -> impl DoubleEndedIterator<Item = (ValueId, &ValueData)> + Clone {
         self.values.iter()
     }
 
+    /// The parameters, in order.
     pub fn parameters(&self) -> IdxRange<ValueData> {
         IdxRange::new(ValueId::at(0)..ValueId::at(self.parameter_count))
     }
 
+    /// The blocks, in the order in which they are written.
     pub fn blocks(&self) -> IdxRange<BlockData> {
         IdxRange::new(BlockId::at(0)..BlockId::at(self.blocks.len()))
     }
@@ -115,11 +132,13 @@ impl Body {
         )
     }
 
+    /// The instructions of one block, in order.
     #[inline]
     pub fn instructions(&self, block: BlockId) -> IdxRange<ValueData> {
         self.blocks[block].instructions.clone()
     }
 
+    /// The phis that open a block.
     #[inline]
     pub fn phis(&self, block: BlockId) -> impl Iterator<Item = ValueId> + Clone + '_ {
         self.instructions(block).take_while(|&value| self[value].is_phi())
@@ -132,11 +151,13 @@ impl Body {
             .unwrap_or(self.terminator(block))
     }
 
+    /// The last instruction of a block.
     #[inline]
     pub fn terminator(&self, block: BlockId) -> ValueId {
         ValueId::at(self.blocks[block].instructions.end().index() - 1)
     }
 
+    /// The targets of a block's terminator. One may occur several times.
     #[inline]
     pub fn successors(&self, block: BlockId) -> &[BlockId] {
         &self[self.terminator(block)].targets

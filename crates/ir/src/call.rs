@@ -6,7 +6,9 @@ use crate::{BinaryOp, Effects, Flags, Stored};
 /// What a call site, with its callee's declaration, says.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Call {
+    /// The callee, if it is an intrinsic that is understood.
     pub intrinsic: Option<Intrinsic>,
+    /// What the call may do.
     pub effects: Effects,
     /// How each argument is passed.
     pub arguments: Vec<Passing>,
@@ -17,6 +19,7 @@ pub struct Call {
 /// The attributes of one argument.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Passing {
+    /// Those of the call site and of the declaration together.
     pub flags: Flags,
     /// The type that `byval` copies.
     pub by_value: Option<Stored>,

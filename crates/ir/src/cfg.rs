@@ -10,12 +10,14 @@ pub struct Cfg {
 }
 
 impl Cfg {
+    /// The graph of a body.
     pub fn of(body: &Body) -> Cfg {
         let edges =
             body.blocks().flat_map(|from| body.successors(from).iter().map(move |&to| (from, to)));
         Cfg::from_edges(body.block_count(), edges)
     }
 
+    /// A graph of this many blocks, from pairs of source and target.
     pub fn from_edges(
         blocks: usize,
         edges: impl Iterator<Item = (BlockId, BlockId)> + Clone,
@@ -26,14 +28,17 @@ impl Cfg {
         }
     }
 
+    /// How many blocks there are, reachable or not.
     pub fn block_count(&self) -> usize {
         self.successors.key_count()
     }
 
+    /// All blocks, the entry first.
     pub fn blocks(&self) -> impl Iterator<Item = BlockId> + Clone + use<> {
         (0..self.block_count()).map(BlockId::at)
     }
 
+    /// One for each edge out of `block`.
     #[inline]
     pub fn successors(&self, block: BlockId) -> &[BlockId] {
         &self.successors[block]

@@ -31,6 +31,7 @@ struct Search {
 }
 
 impl DominatorTree {
+    /// The tree of the blocks that the entry reaches.
     pub fn of(cfg: &Cfg) -> DominatorTree {
         let search = Search::run(cfg);
         let immediate = immediate_dominators(cfg, &search);
@@ -63,6 +64,7 @@ impl DominatorTree {
         DominatorTree { nodes, reverse_postorder, preorder }
     }
 
+    /// Whether a path leads from the entry to `block`.
     #[inline]
     pub fn is_reachable(&self, block: BlockId) -> bool {
         self.nodes[block].enter != NONE

@@ -32,9 +32,13 @@ pub struct Editor {
 /// Where an instruction goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
+    /// First in the block, ahead of its phis too.
     Start(BlockId),
+    /// Last in the block, behind its terminator too.
     End(BlockId),
+    /// Just before this instruction.
     Before(ValueId),
+    /// Just after this instruction.
     After(ValueId),
 }
 
@@ -90,6 +94,7 @@ impl Editor {
         self.blocks.reserve(blocks);
     }
 
+    /// A copy of `body`, with the same ids.
     pub fn new(body: &Body) -> Editor {
         Editor::with_room(body, body.value_count() / 2)
     }
@@ -119,6 +124,7 @@ impl Editor {
         editor
     }
 
+    /// What the new body will say about itself.
     pub fn header(&self) -> &Header {
         &self.header
     }
@@ -128,6 +134,7 @@ impl Editor {
         self.values.len()
     }
 
+    /// How many block ids there are, those of emptied blocks included.
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }
@@ -138,6 +145,7 @@ impl Editor {
         self.slots.push(Slot::new(value, self.lineages.store(origin)))
     }
 
+    /// A parameter after all others, with the type and attributes of `data`.
     pub fn add_parameter(&mut self, data: ValueData, origin: Origin<ValueId>) -> ValueId {
         let parameter = self.push(ValueData { op: Op::Parameter, block: None, ..data }, origin);
         self.parameters.push(parameter);
@@ -157,6 +165,7 @@ impl Editor {
         self.constant(ValueData::new(op, ty, &[]), Origin::fresh("constant"))
     }
 
+    /// The shared constant for this integer.
     pub fn int(&mut self, value: Int) -> ValueId {
         let ty = Type::Int(value.width());
         if let Ok(small) = i64::try_from(value.signed()) {
@@ -166,6 +175,7 @@ impl Editor {
         self.constant(ValueData::new(Op::WideInt, ty, &words), Origin::fresh("constant"))
     }
 
+    /// The integer that `value` now means, if it is a constant one.
     pub fn as_int(&self, value: ValueId) -> Option<Int> {
         self[self.resolve(value)].as_int(|word| &self[word])
     }
@@ -176,6 +186,7 @@ impl Editor {
         self.add_block_between(self.last_block, None, origin)
     }
 
+    /// A new, empty block that is written after `block`.
     pub fn add_block_after(&mut self, block: BlockId, origin: Origin<BlockId>) -> BlockId {
         self.add_block_between(Some(block), self.blocks[block].next, origin)
     }
@@ -211,10 +222,12 @@ impl Editor {
         std::iter::successors(self.blocks.ids().next(), |&block| self.blocks[block].next)
     }
 
+    /// As [`BlockData::address_taken`](crate::BlockData::address_taken).
     pub fn is_address_taken(&self, block: BlockId) -> bool {
         self.blocks[block].address_taken
     }
 
+    /// The instructions that the block now has, in order.
     pub fn instructions(&self, block: BlockId) -> impl Iterator<Item = ValueId> + Clone + '_ {
         std::iter::successors(self.blocks[block].first, |&value| self.next(value))
     }
@@ -224,6 +237,7 @@ impl Editor {
         self.instructions(block).take_while(|&value| self[value].is_phi()).collect()
     }
 
+    /// `None` if the block is empty.
     #[inline]
     pub fn first(&self, block: BlockId) -> Option<ValueId> {
         self.blocks[block].first
@@ -235,11 +249,13 @@ impl Editor {
         self.slots[value].next.get()
     }
 
+    /// The last instruction of a block, which must not be empty.
     #[inline]
     pub fn terminator(&self, block: BlockId) -> ValueId {
         self.blocks[block].last.expect("a block in use has a terminator")
     }
 
+    /// The data of [`Editor::terminator`].
     pub fn terminator_mut(&mut self, block: BlockId) -> &mut ValueData {
         let terminator = self.terminator(block);
         &mut self[terminator]
@@ -257,10 +273,12 @@ impl Editor {
         self.instructions(block).find(ordinary).map_or(Position::End(block), Position::Before)
     }
 
+    /// The last place in `block` for an ordinary instruction.
     pub fn before_terminator(&self, block: BlockId) -> Position {
         Position::Before(self.terminator(block))
     }
 
+    /// Adds an instruction.
     pub fn insert(
         &mut self,
         position: Position,
@@ -314,6 +332,7 @@ impl Editor {
         }
     }
 
+    /// Whether `value` has been removed or replaced.
     #[inline]
     pub fn is_removed(&self, value: ValueId) -> bool {
         self.slots[value].removed
@@ -374,6 +393,7 @@ impl Editor {
         self.phis(block).into_iter().for_each(|phi| self[phi].retarget(from, to));
     }
 
+    /// What `value` was made from.
     pub fn origin(&self, value: ValueId) -> OriginRef<'_, ValueId> {
         self.lineages.get(self.slots[value].origin)
     }
@@ -388,6 +408,7 @@ impl Editor {
         Origin { role, ..self.block_origin(block).owned() }
     }
 
+    /// What `block` was made from.
     pub fn block_origin(&self, block: BlockId) -> OriginRef<'_, BlockId> {
         self.lineages.get(self.blocks[block].origin)
     }
@@ -398,6 +419,7 @@ impl Editor {
         self.copyings.len() as u32 - 1
     }
 
+    /// How often [`Editor::begin_copying`] has been called.
     pub fn copying_count(&self) -> usize {
         self.copyings.len()
     }

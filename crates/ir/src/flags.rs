@@ -8,22 +8,30 @@ bitflags! {
     /// What an instruction may do besides giving its result.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Effects: u16 {
+        /// It may read memory.
         const READS = 1;
+        /// It may write memory.
         const WRITES = 1 << 1;
         /// The reads and writes may reach memory that no pointer argument is based on.
         const ANY_MEMORY = 1 << 2;
         /// They may reach what the pointer arguments are based on.
         const ARGUMENT_MEMORY = 1 << 3;
+        /// It may throw.
         const MAY_UNWIND = 1 << 4;
+        /// It may run for ever, or end the program.
         const MAY_NOT_RETURN = 1 << 5;
         /// It may have undefined behaviour, so it must not run where it did not.
         const MAY_TRAP = 1 << 6;
+        /// `convergent`
         const CONVERGENT = 1 << 7;
+        /// It must not be copied.
         const NO_DUPLICATE = 1 << 8;
+        /// `returns_twice`, as `setjmp` is.
         const RETURNS_TWICE = 1 << 9;
         /// It may end an `alloca` that it has no pointer to.
         const POPS_STACK = 1 << 10;
 
+        /// It may read and write anything.
         const MEMORY = 0b1111;
         /// What is assumed of an unknown function.
         const UNKNOWN = 0b111_1111;
@@ -36,30 +44,53 @@ bitflags! {
     /// Keywords on an instruction, and attributes of a parameter, an argument or a result.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Flags: u32 {
+        /// `nuw`
         const NUW = 1;
+        /// `nsw`
         const NSW = 1 << 1;
+        /// `exact`
         const EXACT = 1 << 2;
+        /// `disjoint`
         const DISJOINT = 1 << 3;
+        /// `nneg`
         const NNEG = 1 << 4;
+        /// `samesign`
         const SAMESIGN = 1 << 5;
+        /// `inbounds`
         const INBOUNDS = 1 << 6;
+        /// `nusw`
         const NUSW = 1 << 7;
+        /// `nnan`
         const NNAN = 1 << 8;
+        /// `ninf`
         const NINF = 1 << 9;
+        /// `nsz`
         const NSZ = 1 << 10;
+        /// `arcp`
         const ARCP = 1 << 11;
+        /// `contract`
         const CONTRACT = 1 << 12;
+        /// `afn`
         const AFN = 1 << 13;
+        /// `reassoc`
         const REASSOC = 1 << 14;
+        /// `volatile`
         const VOLATILE = 1 << 15;
+        /// `atomic` on a load or a store, or `weak`.
         const ATOMIC = 1 << 16;
         /// The value is neither undef nor poison, or behaviour is undefined.
         const NOUNDEF = 1 << 17;
+        /// `nonnull`
         const NONNULL = 1 << 18;
+        /// `noalias`
         const NOALIAS = 1 << 19;
+        /// `signext`
         const SIGNEXT = 1 << 20;
+        /// `zeroext`
         const ZEROEXT = 1 << 21;
+        /// `sret`
         const SRET = 1 << 22;
+        /// `captures(none)`
         const NOCAPTURE = 1 << 23;
         /// Nothing is written through this pointer; on a global, it is a constant.
         const READONLY = 1 << 24;
@@ -75,6 +106,7 @@ bitflags! {
         /// It has moved ahead of its block, whose debug records stay behind.
         const HOISTED = 1 << 29;
 
+        /// `fast`
         const FAST = 0b111_1111 << 8;
         /// The keywords that can make a result poison.
         const POISON_GENERATING = 0b11_1111_1111;

@@ -14,7 +14,9 @@ pub type BlockId = Idx<BlockData>;
 
 /// An index that counts from zero.
 pub trait Id: Copy {
+    /// The id of this number.
     fn at(index: usize) -> Self;
+    /// The number of this id.
     fn index(self) -> usize;
 }
 
@@ -58,6 +60,7 @@ pub struct Table<I, T> {
 }
 
 impl<I: Id, T> Table<I, T> {
+    /// A table with the same item for each of the first `length` ids.
     pub fn filled(length: usize, item: T) -> Self
     where
         T: Clone,
@@ -65,42 +68,51 @@ impl<I: Id, T> Table<I, T> {
         vec![item; length].into()
     }
 
+    /// Adds an item, and gives its id.
     #[inline]
     pub fn push(&mut self, item: T) -> I {
         self.items.push(item);
         I::at(self.items.len() - 1)
     }
 
+    /// Makes room for this many more items.
     pub fn reserve(&mut self, more: usize) {
         self.items.reserve(more);
     }
 
+    /// How many items there are.
     #[inline]
     pub fn len(&self) -> usize {
         self.items.len()
     }
 
+    /// Whether there is no item.
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()
     }
 
+    /// `None` for an id past the end.
     #[inline]
     pub fn get(&self, id: I) -> Option<&T> {
         self.items.get(id.index())
     }
 
+    /// The ids in order. They do not borrow the table.
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + use<I, T> {
         (0..self.items.len()).map(I::at)
     }
 
+    /// The ids in order, with their items.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
         self.ids().zip(&self.items)
     }
 
+    /// The items, in the order of their ids.
     pub fn items(&self) -> &[T] {
         &self.items
     }
 
+    /// As [`Table::items`], to be changed.
     pub fn items_mut(&mut self) -> &mut [T] {
         &mut self.items
     }
@@ -176,7 +188,7 @@ impl<I: Id, T: Copy> Adjacency<I, T> {
     }
 
     /// How many ids have a list.
-    pub fn key_count(&self) -> usize {
+    pub(crate) fn key_count(&self) -> usize {
         self.starts.len() - 1
     }
 }

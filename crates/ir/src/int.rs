@@ -17,7 +17,9 @@ pub struct Int {
 /// Why an operation has no ordinary result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
+    /// The result is poison.
     Poison,
+    /// The operation is undefined, as a division by zero is.
     UndefinedBehavior,
 }
 
@@ -33,23 +35,28 @@ impl Int {
         Int { high: (bits >> 64) as u64, low: bits as u64, width }
     }
 
+    /// The low `width` bits of `value`.
     #[inline]
     pub fn from_signed(width: u32, value: i128) -> Int {
         Int::new(width, value as u128)
     }
 
+    /// An `i1`.
     pub fn from_bool(value: bool) -> Int {
         Int::new(1, value.into())
     }
 
+    /// Zero, in this width.
     pub fn zero(width: u32) -> Int {
         Int::new(width, 0)
     }
 
+    /// One, in this width.
     pub fn one(width: u32) -> Int {
         Int::new(width, 1)
     }
 
+    /// Minus one, in this width.
     pub fn all_ones(width: u32) -> Int {
         Int::new(width, u128::MAX)
     }
@@ -64,41 +71,49 @@ impl Int {
         !Int::least(width, signed)
     }
 
+    /// How many bits it has.
     #[inline]
     pub fn width(self) -> u32 {
         self.width
     }
 
+    /// The number, with zeros above its bits.
     #[inline]
     pub fn unsigned(self) -> u128 {
         u128::from(self.high) << 64 | u128::from(self.low)
     }
 
+    /// The number, with its highest bit as the sign.
     #[inline]
     pub fn signed(self) -> i128 {
         let spare = 128 - self.width;
         ((self.unsigned() << spare) as i128) >> spare
     }
 
+    /// Whether no bit is set.
     #[inline]
     pub fn is_zero(self) -> bool {
         self.unsigned() == 0
     }
 
+    /// Whether only the lowest bit is set.
     #[inline]
     pub fn is_one(self) -> bool {
         self.unsigned() == 1
     }
 
+    /// Whether every bit is set.
     pub fn is_all_ones(self) -> bool {
         self.signed() == -1
     }
 
+    /// Whether the highest bit is set.
     #[inline]
     pub fn is_negative(self) -> bool {
         self.signed() < 0
     }
 
+    /// The width, if it is zero.
     pub fn trailing_zeros(self) -> u32 {
         self.unsigned().trailing_zeros().min(self.width)
     }
@@ -114,6 +129,7 @@ impl Int {
         Int::new(width, if signed { self.signed() as u128 } else { self.unsigned() })
     }
 
+    /// What `icmp` gives.
     pub fn compare(self, predicate: Predicate, other: Int) -> bool {
         predicate.holds_for(match predicate.is_signed() {
             true => self.signed().cmp(&other.signed()),

@@ -11,7 +11,9 @@ use crate::{Compound, Layout, Shape, Stored, Type};
 /// The pointers of one address space. Widths are in bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PointerLayout {
+    /// The address space.
     pub space: u32,
+    /// The size of a pointer, in bits.
     pub width: u32,
     /// The width in which offsets are computed.
     pub index_width: u32,
@@ -23,6 +25,7 @@ pub struct PointerLayout {
 /// so that a change to them reaches only the functions that use those types.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
+    /// Whether the highest byte of a value comes first in memory.
     pub big_endian: bool,
     /// The integer widths that fit a register.
     pub legal_widths: Vec<u32>,
@@ -30,6 +33,7 @@ pub struct Target {
 }
 
 impl Target {
+    /// The pointers of an address space. One that the layout leaves out has those of space 0.
     pub fn pointer(&self, space: u32) -> PointerLayout {
         *self.pointers.iter().find(|pointer| pointer.space == space).unwrap_or(&self.pointers[0])
     }
@@ -68,6 +72,7 @@ impl Target {
 /// A module's `target datalayout`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataLayout {
+    /// The part that every body shares.
     pub target: Arc<Target>,
     /// The address space of functions.
     pub program_space: u32,

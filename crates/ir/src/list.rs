@@ -22,6 +22,7 @@ enum Storage<I> {
 }
 
 impl<I: Id> List<I> {
+    /// A list of these ids.
     #[inline]
     pub fn from_slice(ids: &[I]) -> Self {
         let item = |position: usize| ids.get(position).copied().unwrap_or(I::at(0));
@@ -31,6 +32,7 @@ impl<I: Id> List<I> {
         })
     }
 
+    /// Adds an id at the end.
     #[inline]
     pub fn push(&mut self, id: I) {
         match &mut self.0 {
@@ -47,6 +49,7 @@ impl<I: Id> List<I> {
         }
     }
 
+    /// Keeps at most this many ids.
     #[inline]
     pub fn truncate(&mut self, most: usize) {
         match &mut self.0 {
@@ -55,6 +58,7 @@ impl<I: Id> List<I> {
         }
     }
 
+    /// Takes off the last id.
     pub fn pop(&mut self) -> Option<I> {
         let last = *self.last()?;
         self.truncate(self.len() - 1);

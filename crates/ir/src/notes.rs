@@ -55,13 +55,16 @@ pub enum Provenance {
     Argument,
     /// Anything but a local object that does not escape, as with a pointer read from memory.
     Foreign,
+    /// Anything at all.
     Unknown,
 }
 
 /// What an `llvm.loop` node asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct LoopHints {
+    /// Whether and how to unroll.
     pub unroll: UnrollHint,
+    /// No unrolling by a count that is known only at run time.
     pub no_runtime_unroll: bool,
     /// Only the transforms that a hint asks for may run.
     pub only_forced: bool,
@@ -76,17 +79,24 @@ pub struct LoopHints {
 /// An `llvm.loop.unroll` hint.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum UnrollHint {
+    /// The pass decides.
     #[default]
     Unspecified,
+    /// Never unroll.
     Disable,
+    /// Unroll, by a count that the pass chooses.
     Enable,
+    /// Unroll completely.
     Full,
+    /// Unroll this many times.
     Count(u32),
 }
 
 /// Which of the loops that unrolling leaves this is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UnrollStage {
+    /// The loop with the repeated body.
     Unrolled,
+    /// The loop that runs the iterations that are left.
     Remainder,
 }

@@ -8,6 +8,7 @@ use crate::{Call, FloatPredicate, Intrinsic, Predicate, Stored};
 /// What a value is. Operands and targets are in the order of LLVM's text.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
+    /// A parameter of the function or the nest.
     Parameter,
 
     /// An integer of any width that is this number, sign-extended.
@@ -18,62 +19,94 @@ pub enum Op {
     Float(u64),
     /// `null`, `zeroinitializer` or `none`.
     Null,
+    /// `undef`
     Undef,
+    /// `poison`
     Poison,
     /// A constant array, struct or vector of the operands.
     Aggregate,
     /// A constant vector with the operand in every lane.
     Splat,
+    /// An array of `i8` that was written as a string.
     Bytes(Arc<Vec<u8>>),
     /// The address of a function or a variable. Its name is in the annotations.
     Global,
     /// Any other constant, or inline assembly. Its text is in the annotations.
     Opaque,
 
+    /// `add` and its kin.
     Binary(BinaryOp),
+    /// `fadd` and its kin.
     FloatBinary(FloatOp),
+    /// `fneg`
     FloatNegate,
+    /// `trunc` and its kin.
     Cast(CastOp),
+    /// `icmp`
     Compare(Predicate),
+    /// `fcmp`
     FloatCompare(FloatPredicate),
+    /// `select`
     Select,
+    /// `freeze`
     Freeze,
     /// Each operand comes from the target at its position.
     Phi,
+    /// `getelementptr`, with its source type.
     Gep(Stored),
+    /// `extractvalue`, with its indices.
     ExtractValue(Arc<Vec<u32>>),
+    /// `insertvalue`, with its indices.
     InsertValue(Arc<Vec<u32>>),
+    /// `extractelement`
     ExtractElement,
+    /// `insertelement`
     InsertElement,
+    /// `shufflevector`
     ShuffleVector,
 
     /// The operand, if there is one, counts the elements.
     Alloca(Arc<Stored>),
+    /// `load`
     Load,
     /// The value, then the address.
     Store,
+    /// `fence`
     Fence,
+    /// `cmpxchg`
     CompareExchange,
+    /// `atomicrmw`
     Atomic(AtomicOp),
+    /// `va_arg`
     VaArg,
     /// The callee, the arguments other than metadata, then the operands of any bundles.
     Call(Arc<Call>),
+    /// `landingpad`
     LandingPad,
     /// `catchpad` or `cleanuppad`.
     FuncletPad,
     /// In a nest's prelude: the two operands are known to compare this way on entry to the loop.
     Guard(Predicate),
 
+    /// `br` with one target.
     Jump,
+    /// `br` on a condition.
     Branch,
     /// The value and then the cases; the default target and then those of the cases.
     Switch,
+    /// `ret`
     Return,
+    /// `unreachable`
     Unreachable,
+    /// `resume`
     Resume,
+    /// `invoke`, with the operands of a call.
     Invoke(Arc<Call>),
+    /// `callbr`, with the operands of a call.
     CallBranch(Arc<Call>),
+    /// `indirectbr`
     IndirectBranch,
+    /// `catchswitch`
     CatchSwitch,
     /// `catchret` or `cleanupret`.
     FuncletReturn,
@@ -84,13 +117,16 @@ pub enum Op {
 /// What follows an exit from a nest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ExitKind {
+    /// Ordinary code.
     Normal,
     /// The code after it ends in `unreachable`, as a failed check does.
     Unreachable,
+    /// A pad.
     Unwind,
 }
 
 impl Op {
+    /// Whether it ends a block.
     #[inline]
     pub fn is_terminator(&self) -> bool {
         use Op::*;
@@ -107,6 +143,7 @@ impl Op {
         matches!(self, Op::LandingPad | Op::FuncletPad | Op::CatchSwitch)
     }
 
+    /// What a `call`, an `invoke` or a `callbr` says.
     #[inline]
     pub fn call(&self) -> Option<&Call> {
         match self {
@@ -131,10 +168,12 @@ keywords! {
 }
 
 impl BinaryOp {
+    /// Whether it is a division or a remainder, and so may be undefined.
     pub fn is_division(self) -> bool {
         matches!(self, Self::UDiv | Self::SDiv | Self::URem | Self::SRem)
     }
 
+    /// Whether its operands may be swapped.
     pub fn is_commutative(self) -> bool {
         matches!(self, Self::Add | Self::Mul | Self::And | Self::Or | Self::Xor)
     }
@@ -156,6 +195,7 @@ keywords! {
 }
 
 impl CastOp {
+    /// `sext` or `zext`.
     pub fn extension(signed: bool) -> CastOp {
         if signed { CastOp::SExt } else { CastOp::ZExt }
     }

@@ -25,6 +25,7 @@ pub struct Origin<I, C = Copies> {
 pub type OriginRef<'a, I> = Origin<I, &'a [u32]>;
 
 impl<I: Copy> Origin<I> {
+    /// The origin of what stays as it was.
     #[inline]
     pub fn kept(source: I) -> Self {
         Origin::derived(source, "")
@@ -36,6 +37,7 @@ impl<I: Copy> Origin<I> {
         Origin { source: Some(source), role, copies: SmallVec::new() }
     }
 
+    /// The origin of what comes from nothing in the earlier body.
     pub fn fresh(role: &'static str) -> Self {
         Origin { source: None, role, copies: SmallVec::new() }
     }
@@ -65,10 +67,11 @@ impl<I: Copy, C: Deref<Target = [u32]>> Origin<I, C> {
 
     /// The source, if this is the source itself or a copy of it.
     #[inline]
-    pub fn as_instance(&self) -> Option<I> {
+    pub(crate) fn as_instance(&self) -> Option<I> {
         self.source.filter(|_| self.role.is_empty())
     }
 
+    /// A copy that borrows nothing.
     #[inline]
     pub fn owned(&self) -> Origin<I> {
         Origin { source: self.source, role: self.role, copies: SmallVec::from_slice(&self.copies) }
@@ -154,18 +157,20 @@ pub struct Origins {
 }
 
 impl Origins {
+    /// What a value of the new body was made from.
     #[inline]
     pub fn value(&self, value: ValueId) -> OriginRef<'_, ValueId> {
         self.lineages.get(self.values[value])
     }
 
+    /// What a block of the new body was made from.
     #[inline]
     pub fn block(&self, block: BlockId) -> OriginRef<'_, BlockId> {
         self.lineages.get(self.blocks[block])
     }
 
     /// Each value of the new body, after its origin.
-    pub fn living(&self) -> impl Iterator<Item = (OriginRef<'_, ValueId>, Option<ValueId>)> {
+    pub(crate) fn living(&self) -> impl Iterator<Item = (OriginRef<'_, ValueId>, Option<ValueId>)> {
         self.values.ids().map(|value| (self.value(value), Some(value)))
     }
 

@@ -44,10 +44,12 @@ impl Predicate {
         }
     }
 
+    /// Whether it reads its operands as signed.
     pub fn is_signed(self) -> bool {
         self >= Self::Slt
     }
 
+    /// Whether this is `==` or `!=`.
     pub fn is_equality(self) -> bool {
         self <= Self::Ne
     }
@@ -62,6 +64,7 @@ impl Predicate {
         !self.holds_for(Ordering::Equal)
     }
 
+    /// Whether it holds of operands that stand in this order.
     pub fn holds_for(self, order: Ordering) -> bool {
         match self {
             Self::Eq => order.is_eq(),

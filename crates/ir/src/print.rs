@@ -23,9 +23,11 @@ pub trait MetadataSource {
 pub struct Printing<'a> {
     /// The function as it was read, and its annotations.
     pub source: &'a Body,
+    /// How that was written.
     pub annotations: &'a Annotations,
     /// What passes made of it, if they changed it.
     pub revised: Option<(&'a Body, &'a Origins)>,
+    /// Where loop ids and alias scopes are looked up.
     pub metadata: &'a dyn MetadataSource,
     /// The number of the first metadata node that copies need. The rest follow on.
     pub first_metadata_number: u32,
@@ -34,6 +36,7 @@ pub struct Printing<'a> {
 /// A function's text, followed by any metadata that it alone uses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PrintedFunction {
+    /// The definition, followed by its new metadata.
     pub text: String,
     /// The numbers of that metadata.
     pub metadata_numbers: std::ops::Range<u32>,

@@ -11,14 +11,21 @@ use crate::keywords::keywords;
 /// An LLVM type. Compound ones come from [`crate::DataLayout::compound`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
+    /// `void`
     Void,
+    /// An integer of this many bits.
     Int(u32),
+    /// A floating-point number.
     Float(FloatKind),
     /// A pointer into this address space.
     Pointer(u32),
+    /// `label`
     Label,
+    /// `token`
     Token,
+    /// `metadata`
     Metadata,
+    /// An array, vector, struct, function or opaque type.
     Compound(Arc<Compound>),
 }
 
@@ -31,6 +38,7 @@ keywords! {
 }
 
 impl FloatKind {
+    /// How many bits a value has, without padding.
     pub fn bits(self) -> u32 {
         match self {
             Self::Half | Self::BFloat => 16,
@@ -45,22 +53,36 @@ impl FloatKind {
 /// What a compound type is made of.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
+    /// `[length x element]`
     Array {
+        /// How many elements it has.
         length: u64,
+        /// Their type.
         element: Type,
     },
+    /// `<length x element>`
     Vector {
+        /// How many lanes it has.
         length: u32,
+        /// Their type.
         element: Type,
+        /// Whether the length is multiplied by `vscale`.
         scalable: bool,
     },
+    /// `{ fields }`
     Struct {
+        /// Their types, in order.
         fields: Vec<Type>,
+        /// Whether there is no padding between them.
         packed: bool,
     },
+    /// `result (parameters)`
     Function {
+        /// The type that it returns.
         result: Type,
+        /// The types of the fixed parameters.
         parameters: Vec<Type>,
+        /// Whether more arguments may follow.
         variadic: bool,
     },
     /// An opaque struct or a target's own type, known only by its name.
@@ -72,6 +94,7 @@ pub enum Shape {
 pub struct Layout {
     /// The distance between neighbours in an array.
     pub size: u64,
+    /// The alignment that the ABI requires.
     pub align: u64,
     /// False if the module names no layout and targets differ on this type.
     pub certain: bool,
@@ -80,6 +103,7 @@ pub struct Layout {
 /// An array, vector, struct, function or opaque type.
 #[derive(Debug, Eq)]
 pub struct Compound {
+    /// What it is made of.
     pub shape: Shape,
     /// How the type is written, if by name: `%struct.point`.
     pub name: Option<SmolStr>,
@@ -144,6 +168,7 @@ impl Stored {
         })
     }
 
+    /// The type itself.
     #[inline]
     pub fn ty(&self) -> Type {
         match self.0 {
@@ -155,6 +180,7 @@ impl Stored {
         }
     }
 
+    /// As [`Type::compound`], with no copy.
     #[inline]
     pub fn compound(&self) -> Option<&Compound> {
         if let StoredType::Compound(compound) = &self.0 { Some(compound) } else { None }
@@ -181,23 +207,28 @@ impl Stored {
 }
 
 impl Type {
+    /// `i1`
     pub const BOOL: Type = Type::Int(1);
 
+    /// `None` for all but integers, so also for vectors of them.
     #[inline]
     pub fn int_width(&self) -> Option<u32> {
         if let Type::Int(width) = self { Some(*width) } else { None }
     }
 
+    /// False for a vector of pointers.
     #[inline]
     pub fn is_pointer(&self) -> bool {
         matches!(self, Type::Pointer(_))
     }
 
+    /// The details of a compound type.
     #[inline]
     pub fn compound(&self) -> Option<&Compound> {
         if let Type::Compound(compound) = self { Some(compound) } else { None }
     }
 
+    /// What a compound type is made of.
     #[inline]
     pub fn shape(&self) -> Option<&Shape> {
         Some(&self.compound()?.shape)
@@ -233,7 +264,7 @@ impl Type {
     }
 
     /// Whether the type can be loaded, stored and stepped over.
-    pub fn is_sized(&self) -> bool {
+    pub(crate) fn is_sized(&self) -> bool {
         match self {
             Type::Void | Type::Label | Type::Token | Type::Metadata => false,
             Type::Compound(compound) => match (&compound.shape, &compound.name) {

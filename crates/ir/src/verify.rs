@@ -10,6 +10,7 @@ use crate::{
 /// Where a rule is broken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
+    /// An instruction as a whole.
     Instruction(ValueId),
     /// An instruction, and the operand of which the message speaks.
     Operand(ValueId, ValueId),
@@ -20,7 +21,9 @@ pub enum Place {
 /// A broken rule. The message reads on from the name of the operand or block, if there is one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Violation {
+    /// Where it is broken.
     pub place: Place,
+    /// What is wrong there.
     pub message: String,
 }
 

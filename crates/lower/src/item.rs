@@ -13,14 +13,18 @@ use crate::{Item, Module, Names, types};
 /// Something wrong in an item. The offsets are into the item's own text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ItemError {
+    /// The bytes at fault.
     pub range: Range<u32>,
+    /// What is wrong with them.
     pub message: String,
 }
 
 /// A function definition.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Function {
+    /// Its code, not yet verified.
     pub body: Arc<Body>,
+    /// Its names, spellings and debug information.
     pub annotations: Annotations,
     /// Where each parameter and instruction stands in the item's text.
     pub ranges: Table<ValueId, Range<u32>>,
@@ -33,6 +37,7 @@ pub struct ReadItem {
     pub function: Option<Function>,
     /// Any other item, as it is to be written.
     pub text: String,
+    /// Errors of syntax, types and local names, in the order of the text.
     pub errors: Vec<ItemError>,
     /// The names in it whose meaning was not needed, but which must be defined.
     pub(crate) references: Vec<Range<u32>>,
@@ -146,14 +151,17 @@ pub(crate) fn errors_in_names(
 /// A global variable, an alias or an ifunc, for those who run the module.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Variable {
+    /// The type of what it holds.
     pub stored: Stored,
     /// An alias's initialiser is the address that it stands for, and an ifunc's is its resolver.
     pub keyword: &'static str,
+    /// In bytes.
     pub align: u64,
     /// `None` for an external variable.
     pub initializer: Option<ValueId>,
     /// The initialiser and its parts, each after its operands.
     pub constants: Table<ValueId, ValueData>,
+    /// The spellings of the constants.
     pub annotations: Annotations,
 }
 

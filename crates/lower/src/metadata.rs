@@ -15,7 +15,9 @@ use crate::numbers::integer;
 /// Lets the printer read a module's metadata.
 #[derive(Clone, Copy)]
 pub struct ModuleMetadata<'db> {
+    /// The database that holds the module.
     pub db: &'db dyn Database,
+    /// The module whose nodes are read.
     pub module: Module,
 }
 

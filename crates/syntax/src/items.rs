@@ -11,12 +11,17 @@ use crate::{Token, canonical_name};
 /// What a top-level item is, as far as its first tokens tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ItemKind {
+    /// `define`
     Definition,
+    /// `declare`
     Declaration,
     /// A global variable, alias or ifunc.
     Variable,
+    /// `%T = type`
     Type,
+    /// `attributes #0`
     AttributeGroup,
+    /// A named or numbered metadata node.
     Metadata,
     /// Anything else, such as a comdat, the data layout, or the comments that open a file.
     Other,
@@ -25,7 +30,9 @@ pub enum ItemKind {
 /// Where an item begins. It runs to the start of the next, so it owns the comments after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ItemStart {
+    /// Of its first token, in bytes.
     pub offset: usize,
+    /// What it is.
     pub kind: ItemKind,
     /// The name by which other items refer to it, with its sigil: `@f`, `%T`, `#0`, `!3`, `$c`.
     /// The target's two lines are `datalayout` and `triple`.

@@ -7,8 +7,11 @@ use crate::SyntaxKind;
 /// A token's kind and its byte offsets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
+    /// What it is.
     pub kind: SyntaxKind,
+    /// The offset of its first byte.
     pub start: u32,
+    /// The offset after its last byte.
     pub end: u32,
 }
 
@@ -23,7 +26,9 @@ impl Token {
 /// Something that the grammar does not allow, with its byte offsets.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
+    /// The bytes at fault.
     pub range: Range<u32>,
+    /// What is wrong with them.
     pub message: String,
 }
 
@@ -42,10 +47,12 @@ pub struct Tree<'a> {
     pub(crate) text: &'a str,
     pub(crate) tokens: Vec<Token>,
     pub(crate) nodes: Vec<NodeData>,
+    /// Each place where the parser had to recover.
     pub errors: Vec<SyntaxError>,
 }
 
 impl Tree<'_> {
+    /// The node that holds all others.
     pub fn root(&self) -> Node<'_> {
         Node { tree: self, data: &self.nodes[0] }
     }
@@ -59,11 +66,13 @@ pub struct Node<'t> {
 }
 
 impl<'t> Node<'t> {
+    /// What it is.
     #[inline]
     pub fn kind(self) -> SyntaxKind {
         self.data.kind
     }
 
+    /// The nodes directly below it, in order.
     #[inline]
     pub fn children(self) -> impl Iterator<Item = Node<'t>> + Clone + use<'t> {
         let (mut index, nodes) =
@@ -75,11 +84,13 @@ impl<'t> Node<'t> {
         })
     }
 
+    /// The children of one kind.
     #[inline]
     pub fn children_of(self, kind: SyntaxKind) -> impl Iterator<Item = Node<'t>> + Clone + use<'t> {
         self.children().filter(move |child| child.kind() == kind)
     }
 
+    /// The first child of this kind.
     #[inline]
     pub fn child(self, kind: SyntaxKind) -> Option<Node<'t>> {
         self.children_of(kind).next()
@@ -128,6 +139,7 @@ impl<'t> Node<'t> {
         self.tree.tokens[self.data.first_token as usize]
     }
 
+    /// The text of any token of the tree.
     #[inline]
     pub fn text_of(self, token: Token) -> &'t str {
         token.text(self.tree.text)
@@ -140,6 +152,7 @@ impl<'t> Node<'t> {
         start..self.tokens().last().map_or(start, |token| token.end)
     }
 
+    /// Its text as it was written.
     #[inline]
     pub fn text(self) -> &'t str {
         let range = self.range();

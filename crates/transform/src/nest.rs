@@ -27,6 +27,7 @@ use surroundings::Surroundings;
 /// One outermost loop of a function, cut out.
 #[derive(Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub struct Nest<'db> {
+    /// The nest as a body of its own.
     pub code: Code<'db>,
     /// The function's value or block for each of the nest's.
     pub origins: Origins,

@@ -13,7 +13,9 @@ use crate::{Options, Pass};
 /// A new body, and how it relates to the one that it was made from.
 #[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub struct Revision<'db> {
+    /// The new body.
     pub code: Code<'db>,
+    /// What each of its values and blocks was made from.
     pub origins: Arc<Origins>,
 }
 
@@ -35,11 +37,15 @@ pub(crate) struct Outcome<'db> {
 /// What a pass did to a loop, or why it did nothing. Ids are those of the body before all passes.
 #[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub struct Remark {
+    /// The name of the pass.
     pub pass: &'static str,
+    /// The loop's header.
     pub header: Origin<BlockId>,
+    /// Whether the pass changed the loop.
     pub changed: bool,
     /// `{}` in it stands for the name of the subject.
     pub message: Cow<'static, str>,
+    /// The value that the message speaks of.
     pub subject: Option<Origin<ValueId>>,
 }
 

@@ -14,6 +14,7 @@ use super::{Item, Module, Names, Piece, takes_block_address};
 pub struct Change {
     /// The item's name, with its sigil.
     pub name: SmolStr,
+    /// What became of it.
     pub kind: ChangeKind,
 }
 
@@ -22,8 +23,11 @@ pub struct Change {
 pub enum ChangeKind {
     /// A function's text changed, but not the header, which is all that its callers read.
     Body,
+    /// Its text changed in any other way.
     Edited,
+    /// It is new.
     Added,
+    /// It is gone.
     Removed,
 }
 
