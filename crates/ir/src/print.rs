@@ -21,7 +21,7 @@ pub trait MetadataSource {
 /// What to print.
 #[derive(Clone, Copy)]
 pub struct Printing<'a> {
-    /// The function as it was read, and its annotations.
+    /// The function as it was read.
     pub source: &'a Body,
     /// How that was written.
     pub annotations: &'a Annotations,
