@@ -3,6 +3,7 @@
 //! A value becomes its scalars: one for each lane of a vector and each member of an aggregate. An
 //! integer lives in the next of Cranelift's widths, with the spare bits zero.
 
+mod atomics;
 mod calls;
 mod division;
 mod float;
@@ -12,6 +13,7 @@ mod lanes;
 mod memory;
 mod passing;
 mod scalars;
+mod stack;
 mod wide;
 
 use chrec_ir::{

@@ -1,4 +1,8 @@
-//! The symbol table: gives units their addresses and points the stubs at them.
+//! The symbol table: what is installed under each name.
+
+mod lookup;
+mod placing;
+mod stubs;
 
 use std::io;
 use std::sync::Arc;
@@ -7,14 +11,13 @@ use rustc_hash::FxHashMap;
 
 use super::Unit;
 use super::calls::Placed;
-use super::target::{Target, stand_in};
-use crate::compile::Import;
-use crate::host::{self, Code, Host, Storage, Stub};
-use crate::{Address, Compiled, Image, Name, Signature};
+use super::target::Target;
+use crate::host::{Host, Storage};
+use crate::{Image, Name, Signature};
+use stubs::Way;
 
 /// What an initialiser holds in place of the address of a variable that is missing. Using it traps.
 const NOWHERE: usize = 1 << 62;
-const MAX_ALIAS_DEPTH: usize = 64;
 
 struct Symbol {
     unit: Unit,
@@ -25,15 +28,6 @@ struct Symbol {
     storage: Vec<Storage>,
     /// What the unit's imports or pointers were when it was placed; `None` if it has not been.
     resolved: Option<Vec<usize>>,
-}
-
-/// One stub of a name.
-struct Way {
-    stub: Stub,
-    /// `None` for the stub that is the function's address.
-    signature: Option<Signature>,
-    /// What it leads to if its signature does not fit.
-    mismatch: Option<Target>,
 }
 
 #[derive(Default)]
@@ -108,249 +102,6 @@ impl Symbols {
         } else {
             changed.iter().try_for_each(|name| self.place(name))
         }
-    }
-
-    fn place_all(&mut self) -> io::Result<()> {
-        self.names().cloned().collect::<Vec<_>>().iter().try_for_each(|name| self.place(name))
-    }
-
-    /// Brings a symbol's memory and target up to date with its unit and the addresses that it uses.
-    fn place(&mut self, name: &Name) -> io::Result<()> {
-        let target = match self.all[name].unit.clone() {
-            Unit::Function(compiled) => {
-                let imports = compiled.imports.iter().map(|import| self.import(import));
-                match imports.collect::<Result<Vec<usize>, String>>() {
-                    Ok(resolved) if self.all[name].resolved.as_ref() == Some(&resolved) => {
-                        return Ok(());
-                    }
-                    Ok(resolved) => self.place_code(name, compiled, resolved)?,
-                    Err(reason) => {
-                        self.symbol(name).resolved = None;
-                        Target::failure(format!("{name} cannot run: {reason}"))?
-                    }
-                }
-            }
-            Unit::External { is_function: true, .. } => self.external(name)?,
-            Unit::Broken { reason, .. } => Target::failure(reason)?,
-            unit => {
-                if let Unit::Variable(image) = unit {
-                    self.place_data(name, &image)?;
-                }
-                if self.all[name].stubs.is_empty() {
-                    return Ok(());
-                }
-                Target::failure(format!("{name} is no longer a function"))?
-            }
-        };
-        let old = self.symbol(name).target.replace(target);
-        self.retired.extend(old);
-        self.unpublished.push(name.clone());
-        Ok(())
-    }
-
-    fn place_code(
-        &mut self,
-        name: &Name,
-        compiled: Arc<Compiled>,
-        resolved: Vec<usize>,
-    ) -> io::Result<Target> {
-        let code = Code::new(compiled.bytes.clone(), |bytes, address| {
-            for relocation in &compiled.relocations {
-                let target =
-                    resolved[relocation.import].wrapping_add_signed(relocation.addend as isize);
-                let (value, size) = match relocation.is_relative {
-                    true => (target.wrapping_sub(address + relocation.offset), 4),
-                    false => (target, 8),
-                };
-                bytes[relocation.offset..][..size].copy_from_slice(&value.to_le_bytes()[..size]);
-            }
-        })?;
-        let (address, size) = (code.address(), code.size());
-        self.placed.push(Placed {
-            name: name.clone(),
-            address,
-            size,
-            compiled: Arc::clone(&compiled),
-        });
-        self.symbol(name).resolved = Some(resolved);
-        Ok(Target::Code(code, compiled))
-    }
-
-    /// Writes a new image. In an old one, only changes the pointers that the program has left alone.
-    fn place_data(&mut self, name: &Name, image: &Image) -> io::Result<()> {
-        let mut locate = |to: &Address| {
-            self.address(&to.base)
-                .map_or(NOWHERE, |base| base.wrapping_add_signed(to.offset as isize))
-        };
-        let resolved: Vec<usize> = image.pointers.iter().map(|(_, to)| locate(to)).collect();
-        let distances = image.distances.iter().map(|(offset, [to, from])| {
-            let distance = i32::try_from(locate(to).wrapping_sub(locate(from)) as isize);
-            distance
-                .map(|distance| (*offset, distance))
-                .map_err(|_| io::Error::other(format!("{} is too far from {name}", to.base)))
-        });
-        let distances = distances.collect::<io::Result<Vec<_>>>()?;
-        let symbol = self.symbol(name);
-        let Some(storage) = symbol.storage.last() else { return Ok(()) };
-        if symbol.resolved.is_none() {
-            storage.write(0, &image.bytes);
-        }
-        for (position, (&(offset, _), new)) in image.pointers.iter().zip(&resolved).enumerate() {
-            let mut present = [0; 8];
-            storage.read(offset, &mut present);
-            let present = usize::from_le_bytes(present);
-            if present != *new
-                && symbol.resolved.as_ref().is_none_or(|old| old[position] == present)
-            {
-                storage.write(offset, &new.to_le_bytes());
-            }
-        }
-        distances
-            .iter()
-            .for_each(|(offset, distance)| storage.write(*offset, &distance.to_le_bytes()));
-        symbol.resolved = Some(resolved);
-        Ok(())
-    }
-
-    fn external(&self, name: &Name) -> io::Result<Target> {
-        if let Some(host) = self.hosts.get(name) {
-            return Ok(Target::Host(Arc::clone(host)));
-        }
-        match self.c_symbol(name) {
-            Ok(address) => {
-                Ok(Target::Native(host::native_thunk(address)?, stand_in(name).transpose()?))
-            }
-            Err(reason) => Target::failure(reason),
-        }
-    }
-
-    fn c_symbol(&self, name: &Name) -> Result<usize, String> {
-        // A leading `\01` asks that the name be taken as it is.
-        let bare = name[1..].trim_matches('"').trim_start_matches("\\01");
-        match host::c_symbol(bare) {
-            Some(address) if self.has_libc => Ok(address),
-            Some(_) => {
-                Err(format!("{name} is not defined; C's library has it, but is not enabled"))
-            }
-            None => Err(format!("{name} is not defined")),
-        }
-    }
-
-    fn import(&mut self, import: &Import) -> Result<usize, String> {
-        match import {
-            Import::Address(name) => self.address(name),
-            Import::Callee(name, signature) => self.entry(name, signature),
-            Import::Helper(name) => {
-                let address =
-                    host::helper(name).ok_or_else(|| format!("the system lacks `{name}`"))?;
-                host::native_thunk(address).map_err(|error| error.to_string())
-            }
-        }
-    }
-
-    /// What `name` stands for in the end, and at what distance from it.
-    fn follow(&self, name: &Name) -> Result<(Name, isize), String> {
-        let (mut base, mut offset) = (name, 0_isize);
-        for _ in 0..MAX_ALIAS_DEPTH {
-            match self.unit(base).ok_or_else(|| format!("{base} is not defined"))? {
-                Unit::Alias(to) => {
-                    (base, offset) = (&to.base, offset.wrapping_add(to.offset as isize))
-                }
-                _ => return Ok((base.clone(), offset)),
-            }
-        }
-        Err(format!(
-            "the alias {name} stands for itself, or leads through over {MAX_ALIAS_DEPTH} others"
-        ))
-    }
-
-    pub(super) fn address(&mut self, name: &Name) -> Result<usize, String> {
-        let (name, offset) = self.follow(name)?;
-        let symbol = &self.all[&name];
-        let base = match &symbol.unit {
-            Unit::Variable(_) => symbol.storage.last().map_or(NOWHERE, Storage::address),
-            Unit::Broken { is_function: false, reason } => return Err(reason.clone()),
-            Unit::External { is_weak: true, .. }
-                if !self.hosts.contains_key(&name) && self.c_symbol(&name).is_err() =>
-            {
-                0
-            }
-            Unit::External { is_function: false, .. } => self.c_symbol(&name)?,
-            _ => self.stub(&name, None)?,
-        };
-        Ok(base.wrapping_add_signed(offset))
-    }
-
-    fn callee(&self, name: &Name) -> Result<Name, String> {
-        match self.follow(name)? {
-            (base, 0) if is_function(&self.all[&base].unit) => Ok(base),
-            _ => Err(format!("{name} is not a function")),
-        }
-    }
-
-    pub(super) fn signature(&self, name: &Name) -> Result<Option<Signature>, String> {
-        match &self.all[&self.callee(name)?].target {
-            Some(Target::Failure(_, reason)) => Err(reason.clone()),
-            target => Ok(target.as_ref().and_then(Target::signature).cloned()),
-        }
-    }
-
-    pub(super) fn entry(&mut self, name: &Name, signature: &Signature) -> Result<usize, String> {
-        self.stub(&self.callee(name)?, Some(signature))
-    }
-
-    fn stub(&mut self, name: &Name, signature: Option<&Signature>) -> Result<usize, String> {
-        let stubs = &mut self.symbol(name).stubs;
-        if let Some(way) = stubs.iter().find(|way| way.signature.as_ref() == signature) {
-            return Ok(way.stub.address());
-        }
-        let stub = Stub::new().map_err(|error| error.to_string())?;
-        let address = stub.address();
-        stubs.push(Way { stub, signature: signature.cloned(), mismatch: None });
-        self.unpublished.push(name.clone());
-        Ok(address)
-    }
-
-    /// Does `work`, and then makes any stub that it has added usable.
-    pub(super) fn publishing<T>(
-        &mut self,
-        work: impl FnOnce(&mut Self) -> Result<T, String>,
-    ) -> Result<T, String> {
-        let result = work(self);
-        self.publish().map_err(|error| error.to_string()).and(result)
-    }
-
-    /// Points stubs at their targets. New ones go first, since the new code that the others lead
-    /// to may call them at once.
-    pub(super) fn publish(&mut self) -> io::Result<()> {
-        self.unpublished.sort_unstable();
-        self.unpublished.dedup();
-        let mut stores = Vec::new();
-        for name in &self.unpublished {
-            let Some(Symbol { target: Some(target), stubs, .. }) = self.all.get_mut(name) else {
-                continue;
-            };
-            for (position, way) in stubs.iter_mut().enumerate() {
-                let both = target.signature().zip(way.signature.as_ref());
-                let unfit = both.filter(|(own, call)| !own.accepts(call));
-                let mismatch = unfit.map(|(own, call)| {
-                    Target::failure(format!("{name} is `{own}`, but is called as `{call}`"))
-                });
-                self.retired.extend(std::mem::replace(&mut way.mismatch, mismatch.transpose()?));
-                stores.push((
-                    way.stub.is_set(),
-                    name,
-                    position,
-                    way.mismatch.as_ref().unwrap_or(target).address(),
-                ));
-            }
-        }
-        stores.sort_unstable_by_key(|store| store.0);
-        stores.into_iter().for_each(|(_, name, position, target)| {
-            self.all[name].stubs[position].stub.set(target)
-        });
-        self.unpublished.clear();
-        Ok(())
     }
 
     fn symbol(&mut self, name: &Name) -> &mut Symbol {

@@ -1,23 +1,14 @@
-//! Addresses, the stack, loads and stores.
+//! Addresses, loads and stores.
 
-use chrec_ir::{
-    AtomicOp, BinaryOp, Body, CastOp, Flags, FloatOp, GepTerm, Int, Op, Predicate, Stored, Type,
-    ValueData, ValueId,
-};
-use cranelift_codegen::ir::{
-    self, AtomicRmwOp, InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind,
-    TrapCode, Value, types,
-};
+use chrec_ir::{BinaryOp, Body, CastOp, Flags, GepTerm, Int, Op, Type, ValueData, ValueId};
+use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, Value, types};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::scalars::{Kind, container, leaves};
-use super::{Home, Parts, Translator};
+use super::{Parts, Translator};
 use crate::compile::{Supported, refuse};
-use crate::host::abi::STACK_ALIGN;
 
-/// A larger alloca goes on the side stack, so that frames stay far below Cranelift's limit.
-const MAX_SLOT: u64 = 1 << 20;
 /// Copies and fills up to this size need no call.
 const MAX_INLINE_BYTES: u64 = 64;
 
@@ -43,62 +34,6 @@ pub(super) fn extending_loads(body: &Body) -> FxHashMap<ValueId, (bool, Option<V
 }
 
 impl Translator<'_> {
-    pub(super) fn slot(&mut self, size: u64) -> StackSlot {
-        let align = size.next_power_of_two().min(STACK_ALIGN).ilog2() as u8;
-        self.builder.create_sized_stack_slot(StackSlotData::new(
-            StackSlotKind::ExplicitSlot,
-            size.max(1) as u32,
-            align,
-        ))
-    }
-
-    pub(super) fn slot_address(&mut self, slot: StackSlot) -> Value {
-        self.builder.ins().stack_addr(types::I64, slot, 0)
-    }
-
-    /// The address of new room in the frame. Cranelift aligns slots no better than the stack.
-    pub(super) fn aligned_slot(&mut self, size: u64, align: u64) -> Value {
-        let slot = self.slot(size + align);
-        let start = self.slot_address(slot);
-        let (end, mask) = (self.offset(start, align - 1), self.word(align.wrapping_neg()));
-        self.builder.ins().band(end, mask)
-    }
-
-    /// The size of an alloca that has a place in the frame.
-    pub(super) fn fixed_size(&self, data: &ValueData, stored: &Stored) -> Option<u64> {
-        let count =
-            data.operands.first().map_or(Some(Int::one(64)), |&count| self.body.as_int(count))?;
-        let size = stored.size()?.checked_mul(count.unsigned().try_into().ok()?)?;
-        let is_small = size <= MAX_SLOT && 1 << data.align.unwrap_or(0) <= MAX_SLOT;
-        (is_small && data.block == Some(self.body.entry())).then_some(size)
-    }
-
-    pub(super) fn alloca(&mut self, value: ValueId, stored: &Stored) -> Supported<Option<Parts>> {
-        let data = &self.body[value];
-        Kind::of(&data.ty)?;
-        let align = data.align.map_or(STACK_ALIGN, |align| 1 << align);
-        let address = match (self.fixed_size(data, stored), stored.size()) {
-            (Some(size), _) if align <= STACK_ALIGN => {
-                self.homes[value] =
-                    Some(Home::Address(self.slot(size.next_multiple_of(align).max(align))));
-                return Ok(None);
-            }
-            (Some(size), _) => self.aligned_slot(size, align),
-            (None, Some(size)) => {
-                let count = match data.operands.first() {
-                    Some(&count) => self.as_word(count)?,
-                    None => self.word(1),
-                };
-                let arguments = [count, self.word(size), self.word(align)];
-                let address = self.helper("allocate_stack", &arguments, Kind::POINTER)?;
-                self.builder.ins().trapz(address, TrapCode::STACK_OVERFLOW);
-                address
-            }
-            (None, None) => return refuse(format!("the type {}", stored.ty())),
-        };
-        Ok(Some(smallvec![address]))
-    }
-
     /// An integer operand, zero-extended or truncated to 64 bits.
     pub(super) fn as_word(&mut self, operand: ValueId) -> Supported<Value> {
         let (kind, value) = (Kind::of(self.type_of(operand))?, self.scalar(operand)?);
@@ -234,27 +169,23 @@ impl Translator<'_> {
     pub(super) fn load(&mut self, value: ValueId) -> Supported<Parts> {
         let data = &self.body[value];
         let (address, flags) = (self.scalar(data.operands[0])?, MemFlagsData::new());
-        if !data.flags.contains(Flags::ATOMIC) {
-            let (Some(&(signed, _)), &Type::Int(width)) = (self.extending.get(&value), &data.ty)
-            else {
-                return self.load_parts(&data.ty, address);
-            };
-            let builder = self.builder.ins();
-            let wide = match (width, signed) {
-                (8, false) => builder.uload8(types::I64, flags, address, 0),
-                (8, true) => builder.sload8(types::I64, flags, address, 0),
-                (16, false) => builder.uload16(types::I64, flags, address, 0),
-                (16, true) => builder.sload16(types::I64, flags, address, 0),
-                (_, false) => builder.uload32(flags, address, 0),
-                (_, true) => builder.sload32(flags, address, 0),
-            };
-            self.extending.insert(value, (signed, Some(wide)));
-            return Ok(smallvec![self.resize(wide, 64, width, false)]);
+        if data.flags.contains(Flags::ATOMIC) {
+            return self.atomic_load(&data.ty, address);
         }
-        let kind = atomic_kind(&data.ty)?;
-        let bits =
-            self.builder.ins().atomic_load(container(kind.bits()), MemFlagsData::new(), address);
-        Ok(smallvec![self.reinterpret(bits, kind.ty())])
+        let (Some(&(signed, _)), &Type::Int(width)) = (self.extending.get(&value), &data.ty) else {
+            return self.load_parts(&data.ty, address);
+        };
+        let builder = self.builder.ins();
+        let wide = match (width, signed) {
+            (8, false) => builder.uload8(types::I64, flags, address, 0),
+            (8, true) => builder.sload8(types::I64, flags, address, 0),
+            (16, false) => builder.uload16(types::I64, flags, address, 0),
+            (16, true) => builder.sload16(types::I64, flags, address, 0),
+            (_, false) => builder.uload32(flags, address, 0),
+            (_, true) => builder.sload32(flags, address, 0),
+        };
+        self.extending.insert(value, (signed, Some(wide)));
+        Ok(smallvec![self.resize(wide, 64, width, false)])
     }
 
     pub(super) fn store(&mut self, data: &ValueData) -> Supported<()> {
@@ -263,75 +194,10 @@ impl Translator<'_> {
             self.parts(data.operands[0])?,
             self.scalar(data.operands[1])?,
         );
-        if !data.flags.contains(Flags::ATOMIC) {
-            return self.store_parts(ty, &parts, address);
+        if data.flags.contains(Flags::ATOMIC) {
+            return self.atomic_store(ty, parts[0], address);
         }
-        let bits = self.reinterpret(parts[0], container(atomic_kind(ty)?.bits()));
-        self.builder.ins().atomic_store(MemFlagsData::new(), bits, address);
-        Ok(())
-    }
-
-    pub(super) fn compare_exchange(&mut self, data: &ValueData) -> Supported<Parts> {
-        let width = atomic_kind(self.type_of(data.operands[1]))?.bits();
-        let (address, expected, new) = (
-            self.scalar(data.operands[0])?,
-            self.scalar(data.operands[1])?,
-            self.scalar(data.operands[2])?,
-        );
-        let old = self.builder.ins().atomic_cas(MemFlagsData::new(), address, expected, new);
-        Ok(smallvec![old, self.compare(Predicate::Eq, width, old, expected)])
-    }
-
-    pub(super) fn modify(&mut self, op: AtomicOp, data: &ValueData) -> Supported<Value> {
-        let (kind, address, operand) = (
-            atomic_kind(&data.ty)?,
-            self.scalar(data.operands[0])?,
-            self.scalar(data.operands[1])?,
-        );
-        let (ty, flags) = (container(kind.bits()), MemFlagsData::new());
-        let op = match (op, FloatOp::from_keyword(op.keyword())) {
-            (AtomicOp::Exchange, _) => AtomicRmwOp::Xchg,
-            (_, Some(op)) if kind.is_float() => {
-                return self.modify_float(op, kind, address, operand);
-            }
-            (AtomicOp::Add, _) => AtomicRmwOp::Add,
-            (AtomicOp::Sub, _) => AtomicRmwOp::Sub,
-            (AtomicOp::And, _) => AtomicRmwOp::And,
-            (AtomicOp::Nand, _) => AtomicRmwOp::Nand,
-            (AtomicOp::Or, _) => AtomicRmwOp::Or,
-            (AtomicOp::Xor, _) => AtomicRmwOp::Xor,
-            (AtomicOp::SMax, _) => AtomicRmwOp::Smax,
-            (AtomicOp::SMin, _) => AtomicRmwOp::Smin,
-            (AtomicOp::UMax, _) => AtomicRmwOp::Umax,
-            (AtomicOp::UMin, _) => AtomicRmwOp::Umin,
-            _ => return refuse("this atomic operation"),
-        };
-        let operand = self.reinterpret(operand, ty);
-        let old = self.builder.ins().atomic_rmw(ty, flags, op, address, operand);
-        Ok(self.reinterpret(old, kind.ty()))
-    }
-
-    /// Tries until no other thread has come in between.
-    fn modify_float(
-        &mut self,
-        op: FloatOp,
-        kind: Kind,
-        address: Value,
-        operand: Value,
-    ) -> Supported<Value> {
-        let (ty, flags) = (container(kind.bits()), MemFlagsData::new());
-        let (attempt, done) = (self.builder.create_block(), self.builder.create_block());
-        self.builder.ins().jump(attempt, &[]);
-        self.builder.switch_to_block(attempt);
-        let expected = self.builder.ins().atomic_load(ty, flags, address);
-        let old = self.reinterpret(expected, kind.ty());
-        let new = self.float_binary(op, kind, old, operand)?;
-        let new = self.reinterpret(new, ty);
-        let found = self.builder.ins().atomic_cas(flags, address, expected, new);
-        let succeeded = self.compare(Predicate::Eq, kind.bits(), found, expected);
-        self.builder.ins().brif(succeeded, done, &[], attempt, &[]);
-        self.builder.switch_to_block(done);
-        Ok(old)
+        self.store_parts(ty, &parts, address)
     }
 
     /// Copies a known number of bytes. The two places may overlap.
@@ -377,12 +243,5 @@ impl Translator<'_> {
             }
         }
         Ok(())
-    }
-}
-
-fn atomic_kind(ty: &Type) -> Supported<Kind> {
-    match Kind::of(ty)? {
-        kind if matches!(kind.bits(), 8 | 16 | 32 | 64) => Ok(kind),
-        _ => refuse(format!("an atomic access of type {ty}")),
     }
 }
