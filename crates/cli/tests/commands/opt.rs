@@ -50,3 +50,13 @@ fn a_trace_is_json_with_a_span_for_each_query() {
 fn completions_know_the_options() {
     assert!(Folder::new().run("completions bash").output().contains("--print-after"));
 }
+
+#[test]
+fn a_trace_replaces_only_a_trace() {
+    let folder = Folder::new();
+    assert!(folder.run("repl --trace m.ll").complaint(1).contains("not a trace"));
+    assert_eq!(folder.read("m.ll"), crate::MODULE);
+    for _ in 0..2 {
+        folder.run("check m.ll --trace trace.json").output();
+    }
+}
