@@ -1,14 +1,16 @@
 //! What the analyses know of a function, under the names of its text.
 //!
+//! The examples of the types here go on from this one:
+//!
 //! ```
 //! let session = chrec::Session::new(
-//!     "define void @f(i32 %n) {
+//!     "define void @f(i8 %n) {
 //!      entry:
 //!        br label %loop
 //!      loop:
-//!        %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-//!        %next = add i32 %i, 1
-//!        %more = icmp ne i32 %next, %n
+//!        %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+//!        %next = add i8 %i, 1
+//!        %more = icmp ne i8 %next, %n
 //!        br i1 %more, label %loop, label %done
 //!      done:
 //!        ret void
@@ -16,7 +18,6 @@
 //! );
 //! let report = session.analyze_function("f")?;
 //! assert_eq!(report.loops[0].count.exact.as_ref().unwrap().text, "(-1 + %n)");
-//! assert_eq!(report.value("i").unwrap().expression.text, "{0,+,1}<%loop>");
 //! # Ok::<(), chrec::Diagnostics>(())
 //! ```
 
@@ -30,7 +31,25 @@ pub use nodes::{Node, NodeId};
 
 use crate::{Diagnostics, Session};
 
+/// A hidden line that gives an example the `report` of the one above.
+macro_rules! report {
+    () => {
+        "# let report = chrec::Session::new(\"define void @f(i8 %n) { entry: br label %loop \
+         loop: %i = phi i8 [0, %entry], [%next, %loop]  %next = add i8 %i, 1 \
+         %more = icmp ne i8 %next, %n  br i1 %more, label %loop, label %done  done: ret void }\"\
+         ).analyze_function(\"f\").unwrap();"
+    };
+}
+
 /// One function. Names have no sigil or quotes. It displays as `chrec analyze` prints it.
+///
+/// For the loop of the [module's example](self):
+///
+/// ```
+#[doc = report!()]
+/// assert_eq!(report.value("i").unwrap().expression.text, "{0,+,1}<%loop>");
+/// assert!(report.to_string().contains("back edges: (-1 + %n); at most 255"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FunctionReport {
@@ -46,6 +65,15 @@ pub struct FunctionReport {
 }
 
 /// One block.
+///
+/// For the loop of the [module's example](self):
+///
+/// ```
+#[doc = report!()]
+/// let block = &report.blocks[1];
+/// assert_eq!((&*block.name, block.innermost_loop), ("loop", Some(0)));
+/// assert_eq!(block.successors, [1, 2]);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BlockReport {
@@ -58,6 +86,15 @@ pub struct BlockReport {
 }
 
 /// One loop.
+///
+/// For the loop of the [module's example](self):
+///
+/// ```
+#[doc = report!()]
+/// let only = &report.loops[0];
+/// assert_eq!((&*only.header, only.depth), ("loop", 1));
+/// assert_eq!(only.invariance_depths, [("i".to_owned(), None)]);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LoopReport {
@@ -76,6 +113,14 @@ pub struct LoopReport {
 }
 
 /// A number of back edges, which is unsigned.
+///
+/// For the loop of the [module's example](self):
+///
+/// ```
+#[doc = report!()]
+/// let count = &report.loops[0].count;
+/// assert_eq!((&*count.exact.as_ref().unwrap().text, count.max), ("(-1 + %n)", Some(255)));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Count {
@@ -88,6 +133,14 @@ pub struct Count {
 }
 
 /// Why a count is not known.
+///
+/// ```
+/// let session = chrec::Session::new("define void @spin() { br label %l  l: br label %l }");
+/// let unknown = session.analyze()?[0].loops[0].count.exact.clone().unwrap_err();
+/// assert_eq!(unknown.reason, chrec::analysis::Reason::NoExit);
+/// assert_eq!(unknown.message, "the loop has no exit");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Unknown {
@@ -98,6 +151,16 @@ pub struct Unknown {
 }
 
 /// One instruction. All that is said of it holds unless it is poison.
+///
+/// For the loop of the [module's example](self):
+///
+/// ```
+#[doc = report!()]
+/// let i = report.value("i").unwrap();
+/// assert_eq!(i.range.numbers(false), Some((0, 255)));
+/// assert!(i.no_wrap.contains(chrec::analysis::NoWrap::UNSIGNED));
+/// assert_eq!(i.exit_value.as_ref().unwrap().text, "(-1 + %n)");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ValueReport {
@@ -116,6 +179,13 @@ pub struct ValueReport {
 }
 
 /// An expression.
+///
+/// ```
+/// let session = chrec::Session::new("define i8 @f(i8 %x) { %y = sub i8 %x, %x  ret i8 %y }");
+/// let y = &session.analyze()?[0].values[0].expression;
+/// assert_eq!((&*y.text, y.constant), ("0", Some(chrec::analysis::Int::zero(8))));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Expression {

@@ -36,12 +36,31 @@ use crate::names::global_name;
 use crate::queries::{definition, function, item_errors, schedule};
 pub use crate::renewal::Gauge;
 
+/// The hidden lines that open the examples here.
+macro_rules! setup {
+    () => {
+        "# use chrec::database::{self, Module, salsa}; let mut db = salsa::DatabaseImpl::new();"
+    };
+}
+
 /// Parses and verifies the module.
+///
+/// ```
+#[doc = setup!()]
+/// assert!(database::check(&db, Module::from_text(&db, "@a = global ptr @b")).is_err());
+/// ```
 pub fn check(db: &dyn Database, module: Module) -> Result<(), Diagnostics> {
     check_items(db, module, module.items(db))
 }
 
 /// A function's body as the key that the analyses and [`transform::optimize`] take.
+///
+/// ```
+#[doc = setup!()]
+/// let module = Module::from_text(&db, "define i8 @f() { %x = add i8 1, 2  ret i8 %x }");
+/// assert_eq!(database::function_code(&db, module, "f")?.body(&db).all_instructions().len(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn function_code<'db>(
     db: &'db dyn Database,
     module: Module,
@@ -53,6 +72,13 @@ pub fn function_code<'db>(
 }
 
 /// As [`Session::optimize`](crate::Session::optimize), on the calling thread.
+///
+/// ```
+#[doc = setup!()]
+/// let module = Module::from_text(&db, "define i8 @f() { %x = add i8 1, 2  ret i8 %x }");
+/// assert!(database::optimize(&db, module, &"gvn".parse()?)?.contains("ret i8 3"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn optimize(
     db: &dyn Database,
     module: Module,
@@ -63,6 +89,13 @@ pub fn optimize(
 }
 
 /// As [`Session::optimize_function`](crate::Session::optimize_function).
+///
+/// ```
+#[doc = setup!()]
+/// let module = Module::from_text(&db, "define i8 @f() { %x = add i8 1, 2  ret i8 %x }");
+/// assert!(database::optimize_function(&db, module, "f", &"gvn".parse()?)?.contains("ret i8 3"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn optimize_function(
     db: &dyn Database,
     module: Module,
@@ -75,6 +108,16 @@ pub fn optimize_function(
 }
 
 /// As [`Session::define`](crate::Session::define).
+///
+/// ```
+#[doc = setup!()]
+/// let module = Module::from_text(&db, "");
+/// let changes = database::define(&mut db, module, "@a = global i8 1")?;
+/// assert_eq!((&*changes[0].name, changes[0].kind), ("@a", database::ChangeKind::Added));
+/// let item = module.names(&db).get("@a").unwrap();
+/// assert_eq!(item.kind(&db), database::ItemKind::Variable);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn define(
     db: &mut dyn Database,
     module: Module,
@@ -88,6 +131,12 @@ pub fn define(
 }
 
 /// The same module in a fresh database. Move your own inputs too, then drop the old database.
+///
+/// ```
+#[doc = setup!()]
+/// let (module, fresh) = (Module::from_text(&db, "@a = global i8 1"), salsa::DatabaseImpl::new());
+/// assert_eq!(database::renew(&db, module, &fresh).text(&fresh), "@a = global i8 1");
+/// ```
 pub fn renew(old: &dyn Database, module: Module, fresh: &dyn Database) -> Module {
     Module::from_text(fresh, &module.text(old))
 }

@@ -12,6 +12,12 @@ use salsa::Database;
 const MAX_SHOWN: usize = 20;
 
 /// One error.
+///
+/// ```
+/// let errors = chrec::Session::new("").check_function("f").unwrap_err();
+/// let error = errors.iter().next().unwrap();
+/// assert_eq!((&*error.message, &error.location), ("no function `@f` is defined", &None));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     /// What is wrong, without the place.
@@ -21,6 +27,13 @@ pub struct Diagnostic {
 }
 
 /// A place in the module's text, or in the text given to [`Session::define`](crate::Session::define).
+///
+/// ```
+/// let text = "define i8 @f() {\n  ret i8 %x\n}";
+/// let errors = chrec::Session::new(text).check().unwrap_err();
+/// let place = errors.iter().find_map(|error| error.location.clone()).unwrap();
+/// assert_eq!((place.line, &text[place.range]), (2, "%x"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
     /// Byte offsets.
@@ -33,8 +46,6 @@ pub struct Location {
 ///
 /// ```
 /// let errors = chrec::Session::new("define i8 @f() {\n  ret i8 %x\n}").check().unwrap_err();
-/// let lines = errors.iter().filter_map(|error| Some(error.location.as_ref()?.line));
-/// assert_eq!(lines.collect::<Vec<_>>(), [2]);
 /// assert!(errors.render("f.ll", false).contains("f.ll:2:10"));
 /// ```
 #[derive(Clone, PartialEq, Eq)]
@@ -46,7 +57,8 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     /// An error that lies in no text.
-    pub(crate) fn of_request(message: String) -> Diagnostics {
+    pub(crate) fn of_request(message: impl ToString) -> Diagnostics {
+        let message = message.to_string();
         Diagnostics { all: vec![Diagnostic { message, location: None }], text: String::new() }
     }
 

@@ -11,6 +11,12 @@ use crate::{Diagnostics, Session, database};
 
 impl Session {
     /// Takes a whole new text, which may have errors. Only the part that differs is read.
+    ///
+    /// ```
+    /// let mut session = chrec::Session::new("@a = global i8 1\n@b = global i8 2\n");
+    /// session.set_text("@a = global i8 1\n@b = global i8 3\n");
+    /// assert!(session.changed().eq(["@b"]));
+    /// ```
     pub fn set_text(&mut self, text: &str) {
         self.cancel_snapshots();
         let changes = self.module.set_text(&mut self.db, text);
@@ -18,6 +24,13 @@ impl Session {
     }
 
     /// Replaces a range of bytes in [`Session::text`]. It fails only if there is no such range.
+    ///
+    /// ```
+    /// let mut session = chrec::Session::new("@a = global i8 1");
+    /// session.edit(15..16, "42")?;
+    /// assert_eq!(session.text(), "@a = global i8 42");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn edit(&mut self, range: Range<usize>, replacement: &str) -> Result<(), Diagnostics> {
         let mut text = self.text();
         if text.get(range.clone()).is_none() {
@@ -44,6 +57,13 @@ impl Session {
     }
 
     /// Removes a function or a global. What still uses it has an error from then on.
+    ///
+    /// ```
+    /// let mut session = chrec::Session::new("@a = global i8 1\n@b = global ptr @a\n");
+    /// session.remove("a")?;
+    /// assert!(session.check().is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn remove(&mut self, name: &str) -> Result<(), Diagnostics> {
         let name = global_name(name);
         if !self.module.names(&self.db).contains_key(&name) {
@@ -57,6 +77,12 @@ impl Session {
 
     /// Moves the module to a fresh database, which frees every result. Edits do this by themselves
     /// once the results for old versions outweigh those for the present one.
+    ///
+    /// ```
+    /// let mut session = chrec::Session::new("@a = global i8 1");
+    /// session.renew();
+    /// assert_eq!((session.renewals(), &*session.text()), (1, "@a = global i8 1"));
+    /// ```
     pub fn renew(&mut self) {
         let _span = tracing::debug_span!("renew").entered();
         self.cancel_snapshots();

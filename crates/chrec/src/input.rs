@@ -7,12 +7,43 @@ use std::fmt;
 pub const MAX_INPUT_BYTES: usize = 1 << 30;
 
 /// Why some bytes are not a text that can be read.
+///
+/// ```
+/// let error = chrec::decode(b"\n; caf\xE9").unwrap_err();
+/// assert_eq!(error, chrec::NotText::Malformed { line: 2, encoding: "UTF-8" });
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NotText(String);
+#[non_exhaustive]
+pub enum NotText {
+    /// There are more than [`MAX_INPUT_BYTES`].
+    TooLarge,
+    /// They are LLVM's bitcode.
+    Bitcode,
+    /// They are of some other binary form, or UTF-16 without a byte order mark.
+    Binary,
+    /// They break the rules of their encoding.
+    Malformed {
+        /// Where they first do, counted from one.
+        line: usize,
+        /// The name of the encoding.
+        encoding: &'static str,
+    },
+}
 
 impl fmt::Display for NotText {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.0)
+        match self {
+            NotText::TooLarge => write!(out, "a module may have at most {MAX_INPUT_BYTES} bytes"),
+            NotText::Bitcode => {
+                out.write_str("this is LLVM bitcode; turn it into text with `llvm-dis`")
+            }
+            NotText::Binary => out.write_str(
+                "this is a binary file, or UTF-16 without a byte order mark; save it as UTF-8",
+            ),
+            NotText::Malformed { line, encoding } => {
+                write!(out, "line {line} is not valid {encoding}; save the file as UTF-8")
+            }
+        }
     }
 }
 
@@ -22,32 +53,23 @@ impl std::error::Error for NotText {}
 ///
 /// ```
 /// assert_eq!(chrec::decode(b"\xFF\xFE;\0")?, ";");
-/// assert!(chrec::decode(b"BC\xC0\xDE").unwrap_err().to_string().contains("bitcode"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
     if bytes.len() > MAX_INPUT_BYTES {
-        return Err(NotText(format!("a module may have at most {MAX_INPUT_BYTES} bytes")));
+        return Err(NotText::TooLarge);
     }
     if bytes.starts_with(b"BC\xC0\xDE") || bytes.starts_with(b"\xDE\xC0\x17\x0B") {
-        return Err(NotText("this is LLVM bitcode; turn it into text with `llvm-dis`".to_owned()));
+        return Err(NotText::Bitcode);
     }
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
     if text.bytes().take(16).any(|byte| byte == 0) {
-        let message =
-            "this is a binary file, or UTF-16 without a byte order mark; save it as UTF-8";
-        return Err(NotText(message.to_owned()));
+        return Err(NotText::Binary);
     }
     if malformed {
-        let line = text
-            .split(char::REPLACEMENT_CHARACTER)
-            .next()
-            .map_or(0, |before| before.matches('\n').count())
-            + 1;
-        return Err(NotText(format!(
-            "line {line} is not valid {}; save the file as UTF-8",
-            encoding.name()
-        )));
+        let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        let line = before.matches('\n').count() + 1;
+        return Err(NotText::Malformed { line, encoding: encoding.name() });
     }
     Ok(text)
 }

@@ -12,9 +12,10 @@
 use std::sync::Arc;
 
 pub use chrec_interp::{
-    Argument, BUFFER_SIZE, Baseline, Definition, Event, Failure, Function, Mismatch, Observation,
-    Program, Run, Scalar, Stop, Value, Variable, buffer_contents, edge_case_arguments,
+    Argument, BUFFER_SIZE, Baseline, Event, Failure, Function, Mismatch, Observation, Program, Run,
+    Scalar, Stop, Value, buffer_contents, edge_case_arguments,
 };
+use chrec_interp::{Definition, Variable};
 use chrec_lower::{Item, ItemKind, data_layout, resolve, variable};
 
 use crate::queries::function;
@@ -53,10 +54,22 @@ impl Session {
         };
         let named = |&item: &Item| Some((item.name(db).as_deref()?, definition(item)?));
         let definitions = module.items(db).iter().filter_map(named).collect();
-        Ok(Program { target: Arc::clone(&data_layout(db, module).target), definitions })
+        Ok(Program {
+            target: Arc::clone(&data_layout(db, module).target),
+            definitions,
+            constructors: self.constructors()?,
+            destructors: self.destructors()?,
+        })
     }
 
     /// The text of the instruction at which a run of [`Session::program`] stopped.
+    ///
+    /// ```
+    /// let session = chrec::Session::new("define i8 @main() { %x = udiv i8 1, 0  ret i8 %x }");
+    /// let failure = session.program()?.observe("@main", &[], 100).result.unwrap_err();
+    /// assert_eq!(session.failing_instruction(&failure), Some("%x = udiv i8 1, 0"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn failing_instruction(&self, failure: &Failure) -> Option<&str> {
         let (db, module) = (self.db(), self.module());
         let (name, at) = failure.place.as_ref()?;

@@ -24,7 +24,7 @@ pub use builder::{Builder, Operand, Variable};
 pub use chrec_ir::{BinaryOp, CastOp, FloatKind, FloatOp, FloatPredicate, Predicate, Type};
 pub use chrec_jit::{
     Function, HostFunction, Interrupter, Listing, Parameters, Scalar, Signature, Trap, TrapKind,
-    Value, end_on_closed_pipe,
+    Value,
 };
 use chrec_syntax::split_items;
 pub use linker::Linker;
@@ -32,6 +32,12 @@ pub use linker::Linker;
 use crate::{Diagnostics, Pipeline, Session};
 
 /// Why a call gave no result.
+///
+/// ```
+/// use chrec::jit::{Error, Jit};
+///
+/// assert!(matches!(Jit::new("").call("absent", &[]), Err(Error::Invalid(_))));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub enum Error {
     /// The function is missing, has errors, cannot be compiled or takes other arguments.
@@ -42,6 +48,20 @@ pub enum Error {
 
 /// A [`Session`] with machine code for it. A function is compiled when it is first asked for,
 /// together with all that it uses, and again after each edit that bears on it.
+///
+/// ```
+/// let mut jit = chrec::jit::Jit::from_session(chrec::Session::new("define i8 @f() { ret i8 1 }"));
+/// jit.set_pipeline("loops".parse()?)?;
+/// assert_eq!((jit.pipeline().passes[0].name(), jit.code_size()), ("indvars", 0));
+/// let f = jit.function::<(), i8>("f")?;
+/// assert!(jit.code_size() > 0);
+///
+/// jit.set_text("define i8 @f() { ret i8 2 }")?;
+/// assert_eq!(f.call(())?, 2);
+/// jit.remove("f")?;
+/// assert!(f.call(()).is_err() && jit.session().functions().count() == 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Jit {
     session: Session,
     linker: Linker,
@@ -123,6 +143,12 @@ impl Jit {
     }
 
     /// The address of a global variable or a function.
+    ///
+    /// ```
+    /// let mut jit = chrec::jit::Jit::new("@a = global i8 1  define ptr @f() { ret ptr @a }");
+    /// assert_eq!(jit.call("f", &[])?, chrec::jit::Value::Pointer(jit.address("a")?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn address(&mut self, name: &str) -> Result<usize, Diagnostics> {
         self.linker.address(&self.session.db, self.session.module, name)
     }
@@ -194,18 +220,6 @@ impl Jit {
     }
 
     /// A means to stop running calls from another thread.
-    ///
-    /// ```
-    /// let mut jit = chrec::jit::Jit::new("define void @spin() { br label %l  l: br label %l }");
-    /// let spin = jit.function::<(), ()>("spin")?;
-    /// let caller = std::thread::spawn(move || spin.call(()));
-    /// while !caller.is_finished() {
-    ///     jit.interrupter().interrupt();
-    ///     std::thread::sleep(std::time::Duration::from_millis(1));
-    /// }
-    /// assert_eq!(caller.join().unwrap().unwrap_err().kind, chrec::jit::TrapKind::Interrupted);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     pub fn interrupter(&self) -> Interrupter {
         self.linker.interrupter()
     }

@@ -33,6 +33,7 @@ mod renewal;
 mod revisions;
 mod session;
 mod snapshot;
+mod startup;
 mod storage;
 
 pub use chrec_transform::{Options, Pass, Pipeline, UnknownPass};

@@ -13,7 +13,7 @@ use salsa::{Database, DatabaseImpl};
 
 use crate::assemble::assemble;
 use crate::guard::guarded;
-use crate::parts::{Part, run_is_sound};
+use crate::parts::Part;
 use crate::queries::{print, schedule};
 use crate::{Diagnostics, Session, parallel};
 
@@ -84,9 +84,7 @@ impl Session {
             Part::Definition(item) => {
                 Some(guarded(db, item, || definition(db, item)).ok().flatten())
             }
-            Part::Run(run) => {
-                (guarded(db, run.first(db), || run_is_sound(db, run)) != Ok(true)).then_some(None)
-            }
+            Part::Run(run) => (!run.is_sound(db)).then_some(None),
         };
         parallel::filter_map(&self.db, module, self.jobs, Duration::ZERO, part)
             .into_iter()

@@ -1,7 +1,9 @@
 //! Works on the parts of a module with several threads.
 
 use std::cmp::Reverse;
+use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -10,6 +12,10 @@ use salsa::Database;
 
 use crate::parts::{Part, parts};
 use crate::storage::SessionDatabase;
+
+/// Asking reads several files, which takes longer than opening a small module.
+pub(crate) static PROCESSORS: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
 
 /// Less text than this is not worth starting a thread for.
 const BYTES_PER_THREAD: usize = 16 << 10;
@@ -56,15 +62,25 @@ pub(crate) fn filter_map<T: Send>(
     let start = Instant::now();
     let mut results = drain(db, &|| start.elapsed() < alone);
     let left = batches.len().saturating_sub(next.load(Ordering::Relaxed));
+    results.extend(on_threads(db, threads.min(left), |db| drain(db, &|| true)));
+    results.sort_unstable_by_key(|result| result.0);
+    results.into_iter().map(|result| result.1).collect()
+}
+
+/// All that `work` gives on this thread and on `threads - 1` others.
+pub(crate) fn on_threads<T: Send>(
+    db: &(impl Database + Clone),
+    threads: usize,
+    work: impl Fn(&dyn Database) -> Vec<T> + Sync,
+) -> Vec<T> {
     std::thread::scope(|scope| {
-        let spawn = |db: SessionDatabase| scope.spawn(move || drain(&db, &|| true));
-        let helpers: Vec<_> = (1..threads.min(left)).map(|_| spawn(db.clone())).collect();
-        results.extend(drain(db, &|| true));
+        let (work, handles) = (&work, (1..threads).map(|_| db.clone()));
+        let helpers: Vec<_> = handles.map(|db| scope.spawn(move || work(&db))).collect();
+        let mut results = work(db);
         for helper in helpers {
             // A cancellation has to reach the caller as what it is.
             results.extend(helper.join().unwrap_or_else(|payload| resume_unwind(payload)));
         }
-    });
-    results.sort_unstable_by_key(|result| result.0);
-    results.into_iter().map(|result| result.1).collect()
+        results
+    })
 }

@@ -9,6 +9,8 @@ use chrec_lower::{Item, ItemKind, Module, ReadRun};
 use rustc_hash::FxBuildHasher;
 use salsa::Database;
 
+use crate::guard::guarded;
+
 /// About how many items a run has.
 const RUN_LENGTH: u64 = 128;
 
@@ -47,9 +49,8 @@ pub(crate) fn parts<'db>(db: &'db dyn Database, module: Module) -> Vec<Part<'db>
     module.items(db).chunk_by(belong_together).map(part).collect()
 }
 
-/// Whether none of the items has an error.
 #[salsa::tracked(returns(copy))]
-pub(crate) fn run_is_sound<'db>(db: &'db dyn Database, run: Run<'db>) -> bool {
+fn run_is_sound<'db>(db: &'db dyn Database, run: Run<'db>) -> bool {
     read_run(db, run).is_some_and(|read| read.names_are_sound(db, run.module(db), run.items(db)))
 }
 
@@ -57,6 +58,13 @@ pub(crate) fn run_is_sound<'db>(db: &'db dyn Database, run: Run<'db>) -> bool {
 pub(crate) fn read_run<'db>(db: &'db dyn Database, run: Run<'db>) -> Option<ReadRun> {
     let _span = tracing::debug_span!("read_run").entered();
     ReadRun::of(db, run.module(db), run.items(db))
+}
+
+impl<'db> Run<'db> {
+    /// Whether none of the items has an error, or makes chrec fail.
+    pub(crate) fn is_sound(self, db: &'db dyn Database) -> bool {
+        guarded(db, self.first(db), || run_is_sound(db, self)) == Ok(true)
+    }
 }
 
 impl Part<'_> {

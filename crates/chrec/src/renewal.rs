@@ -30,6 +30,17 @@ const ENTRIES_PER_REPORT: usize = 64;
 
 /// Weighs one database. Give it every event, and ask [`Gauge::is_time_to_renew`] after each edit.
 /// Its clones are the same gauge.
+///
+/// ```
+/// # use chrec::database::{Gauge, Module, salsa};
+/// # #[salsa::db] struct Compiler { storage: salsa::Storage<Self> }
+/// # #[salsa::db] impl salsa::Database for Compiler {}
+/// let gauge = Gauge::default();
+/// let listener = gauge.clone();
+/// let storage = salsa::Storage::new(Some(Box::new(move |event| listener.observe(&event))));
+/// let db = Compiler { storage };
+/// assert!(!gauge.is_time_to_renew(&db, Module::from_text(&db, "define i8 @f() { ret i8 1 }")));
+/// ```
 #[derive(Clone, Default)]
 pub struct Gauge(Arc<Shared>);
 

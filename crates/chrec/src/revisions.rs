@@ -64,6 +64,14 @@ impl Session {
     }
 
     /// The whole module after each time that the pipeline runs `pass`.
+    ///
+    /// ```
+    /// let session = chrec::Session::new("define i8 @f() { %x = add i8 1, 2  ret i8 %x }");
+    /// let pipeline: chrec::Pipeline = "dce,gvn,dce".parse()?;
+    /// let modules = session.optimize_until(pipeline.passes[0], &pipeline)?;
+    /// assert!(modules[0].contains("add") && !modules[1].contains("add"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn optimize_until(
         &self,
         pass: Pass,
@@ -92,6 +100,11 @@ impl Session {
 
     /// Verifies every function after every pass, and names a pass that breaks one.
     /// That is a bug in chrec.
+    ///
+    /// ```
+    /// let session = chrec::Session::new("define i8 @f() { %x = add i8 1, 2  ret i8 %x }");
+    /// assert!(session.verify_each(&chrec::Pipeline::default()).is_ok());
+    /// ```
     pub fn verify_each(&self, pipeline: &Pipeline) -> Result<(), Diagnostics> {
         let module = self.module();
         let complaints = self.map_definitions(|db, item| {

@@ -1,7 +1,6 @@
 //! A module, and everything that has been worked out about it.
 
 use std::num::NonZeroUsize;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use chrec_lower::{Change, Item, Module};
@@ -12,7 +11,7 @@ use crate::assemble::{assemble, function_text};
 use crate::database::{Recorder, find_function};
 use crate::guard::{checked, guarded};
 use crate::names::global_name;
-use crate::parts::{Part, parts, run_is_sound};
+use crate::parts::{Part, parts};
 use crate::queries::{printed, schedule};
 use crate::remarks::remarks;
 use crate::snapshot::Snapshots;
@@ -21,10 +20,6 @@ use crate::{Diagnostics, QueryLog, Remark, parallel};
 
 /// Most edits are dealt with in this time, and starting threads would only slow those down.
 const TYPICAL_EDIT: Duration = Duration::from_millis(4);
-
-/// Asking reads several files, which takes longer than opening a small module.
-static PROCESSORS: LazyLock<usize> =
-    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
 
 /// A module of LLVM IR. Nothing is computed until it is asked for, and an edit keeps all the
 /// results that it does not bear on.
@@ -64,6 +59,10 @@ impl Session {
 
     /// As [`Session::new`], for a module that is not going to be edited. It is a little faster,
     /// since it does not weigh its results. Should an edit come after all, it keeps none of them.
+    ///
+    /// ```
+    /// assert!(chrec::Session::for_one_version("define i8 @f() { ret i8 1 }").check().is_ok());
+    /// ```
     pub fn for_one_version(text: &str) -> Session {
         Session::open(text, SessionDatabase::default())
     }
@@ -74,7 +73,7 @@ impl Session {
             snapshots: Snapshots::default(),
             db,
             module,
-            jobs: *PROCESSORS,
+            jobs: *parallel::PROCESSORS,
             renewals: 0,
             is_warm: false,
             last_changes: Vec::new(),
@@ -82,6 +81,14 @@ impl Session {
     }
 
     /// Sets how many threads may work at once. The results do not depend on it.
+    ///
+    /// ```
+    /// let mut session = chrec::Session::new("define i8 @f() { ret i8 1 }");
+    /// let on_all_cores = session.analyze()?;
+    /// session.set_jobs(std::num::NonZeroUsize::MIN);
+    /// assert_eq!(session.analyze()?, on_all_cores);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn set_jobs(&mut self, jobs: NonZeroUsize) {
         self.jobs = jobs.get();
     }
@@ -92,12 +99,22 @@ impl Session {
     }
 
     /// The text of one function or global as it was given, with the comments after it.
+    ///
+    /// ```
+    /// let session = chrec::Session::new("@a = global i8 1 ; one\n@b = global i8 2\n");
+    /// assert_eq!(session.source("a"), Some("@a = global i8 1 ; one\n"));
+    /// ```
     pub fn source(&self, name: &str) -> Option<&str> {
         let item = self.module.names(&self.db).get(&global_name(name))?;
         Some(item.text(&self.db))
     }
 
     /// The names of the defined functions, in order and without their `@`.
+    ///
+    /// ```
+    /// let session = chrec::Session::new("declare void @f()  define void @g() { ret void }");
+    /// assert!(session.functions().eq(["g"]));
+    /// ```
     pub fn functions(&self) -> impl Iterator<Item = &str> {
         self.definitions().filter_map(|item| item.name(&self.db).as_ref()?.strip_prefix('@'))
     }
@@ -108,11 +125,22 @@ impl Session {
     }
 
     /// Parses and verifies one function. Errors in other functions do not count.
+    ///
+    /// ```
+    /// let session = chrec::Session::new("define i8 @f() { ret i8 1 }  define i8 @g() { ret void }");
+    /// assert!(session.check().is_err() && session.check_function("f").is_ok());
+    /// ```
     pub fn check_function(&self, name: &str) -> Result<(), Diagnostics> {
         self.with_function(name, |_, _| {})
     }
 
     /// The module after the pipeline, as LLVM IR.
+    ///
+    /// ```
+    /// let session = chrec::Session::new("define i8 @f(i8 %x) { %y = mul i8 %x, 4  ret i8 %y }");
+    /// assert!(session.optimize(&"default".parse()?)?.contains("%y = shl i8 %x, 2"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn optimize(&self, pipeline: &Pipeline) -> Result<String, Diagnostics> {
         let module = self.module;
         self.warm_up(|db, item| _ = printed(db, module, item, schedule(db, pipeline), 0))?;
@@ -139,6 +167,12 @@ impl Session {
     }
 
     /// The [`Session::remarks`] on one function.
+    ///
+    /// ```
+    /// let session = chrec::Session::new("define void @f() { br label %l  l: br label %l }");
+    /// assert_eq!(session.function_remarks("f", &"licm".parse()?)?[0].header, "l");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn function_remarks(
         &self,
         name: &str,
@@ -192,11 +226,7 @@ impl Session {
                     checked(db, module, item, || work(db, item))
                         .map_err(|errors| vec![(item, errors)]),
                 ),
-                Part::Run(run)
-                    if guarded(db, run.first(db), || run_is_sound(db, run)) == Ok(true) =>
-                {
-                    None
-                }
+                Part::Run(run) if run.is_sound(db) => None,
                 Part::Run(run) => {
                     let errors =
                         |&item: &Item| Some((item, checked(db, module, item, || {}).err()?));

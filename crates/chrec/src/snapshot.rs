@@ -25,6 +25,13 @@ use crate::Session;
 pub struct Snapshot(Arc<Mutex<Option<Session>>>);
 
 /// The session has been edited, so the snapshot is out of date.
+///
+/// ```
+/// let mut session = chrec::Session::new("");
+/// let snapshot = session.snapshot();
+/// session.set_text("@a = global i8 1");
+/// assert_eq!(snapshot.read(chrec::Session::text), Err(chrec::Cancelled));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cancelled;
 

@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use chrec::{Diagnostics, MAX_INPUT_BYTES, Session};
+use chrec::{Diagnostics, MAX_INPUT_BYTES, NotText, Session};
 use clap::Args;
 
 /// Where a module comes from.
@@ -48,8 +48,7 @@ impl Source {
             File::open(&self.file).and_then(|file| {
                 let size = file.metadata()?.len();
                 if size >= limit {
-                    let message = format!("a module may have at most {MAX_INPUT_BYTES} bytes");
-                    return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+                    return Err(io::Error::other(NotText::TooLarge));
                 }
                 bytes.reserve(size as usize + 1);
                 file.take(limit).read_to_end(&mut bytes)

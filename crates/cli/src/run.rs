@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use anyhow::{Result, anyhow, bail};
 use chrec::Session;
 use chrec::interpret::{Failure, Stop};
-use chrec::jit::{Error, Jit, Listing, TrapKind, end_on_closed_pipe};
+use chrec::jit::{Error, Jit, Listing, TrapKind};
 use clap::{Args, ValueEnum};
 
 use crate::arguments::PipelineArguments;
@@ -62,7 +62,7 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
     let mut arguments = vec![options.source.name()];
     arguments.extend_from_slice(&options.arguments);
     let status = match options.interpret {
-        true => interpret(options, &mut session, &entry, &arguments)?,
+        true => interpret(options, &mut session, jobs, &entry, &arguments)?,
         false => compile(options, ManuallyDrop::into_inner(session), &entry, &arguments)?,
     };
     crate::trace::finish();
@@ -80,7 +80,8 @@ fn compile(
     let mut jit = ManuallyDrop::new(Jit::from_session(session));
     options.source.locate(jit.set_pipeline(options.pipeline.pipeline()).and(jit.enable_libc()))?;
     options.source.locate(progress::timed("compiling", || jit.signature(entry)))?;
-    end_on_closed_pipe();
+    // Rust ignores the signal for a closed pipe, but C programs count on it to end them.
+    sigpipe::reset();
     match jit.run_main(entry, arguments) {
         Ok(status) => Ok(status),
         Err(Error::Invalid(errors)) => options.source.locate(Err(errors)),
@@ -97,12 +98,14 @@ fn aborted(error: anyhow::Error) -> i32 {
 fn interpret(
     options: &Options,
     session: &mut Session,
+    jobs: Option<NonZeroUsize>,
     entry: &str,
     arguments: &[String],
 ) -> Result<i32> {
-    let optimize = |session: &Session| session.optimize(&options.pipeline.pipeline());
+    let optimize = |session: &Session| session.optimize_once(&options.pipeline.pipeline());
     let text = options.source.locate(progress::of("optimising", session, optimize))?;
-    let optimized = Session::new(&text);
+    let mut optimized = Session::for_one_version(&text);
+    jobs.into_iter().for_each(|jobs| optimized.set_jobs(jobs));
     let program =
         optimized.program().map_err(|errors| anyhow!("this is a bug in chrec:\n{errors}"))?;
     let mut output = BufWriter::new(io::stdout().lock());

@@ -12,6 +12,16 @@ use crate::float;
 pub const BUFFER_SIZE: u64 = 4096;
 
 /// What is passed for one parameter.
+///
+/// ```
+/// use chrec::interpret::Argument::{Bits, Poison};
+///
+/// let session = chrec::Session::new("define i8 @f(i8 %x) { ret i8 %x }");
+/// let program = session.program()?;
+/// assert_eq!(program.observe("@f", &[Bits(259)], 100).result?.to_string(), "3");
+/// assert_eq!(program.observe("@f", &[Poison], 100).result?.to_string(), "poison");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Argument {
     /// These bits, truncated, in each of the parameter's scalars.
@@ -38,6 +48,12 @@ impl fmt::Display for Argument {
 }
 
 /// What a buffer holds at first. Read as 32-bit integers, that is numbers from 0 to 15.
+///
+/// ```
+/// let bytes = chrec::interpret::buffer_contents(0);
+/// assert_eq!(bytes.len() as u64, chrec::interpret::BUFFER_SIZE);
+/// assert!(bytes.iter().all(|&byte| byte < 16));
+/// ```
 pub fn buffer_contents(number: usize) -> Vec<u8> {
     let word = |index: usize| (mix((number, index)) as u32 % 16).to_le_bytes();
     (0..BUFFER_SIZE as usize / 4).flat_map(word).collect()
@@ -45,6 +61,15 @@ pub fn buffer_contents(number: usize) -> Vec<u8> {
 
 /// An endless sequence of argument lists for `body`, the same for the same seed: small numbers,
 /// the limits of each type, neighbours of one another and of the body's constants, and poison.
+///
+/// ```
+/// use chrec::interpret::{Argument, edge_case_arguments};
+///
+/// let session = chrec::Session::new("define void @f(i8 %x) { ret void }");
+/// let (_, f) = session.program()?.functions().next().unwrap();
+/// assert!(edge_case_arguments(f.body, 0).take(500).any(|list| list == [Argument::Bits(-128)]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn edge_case_arguments(body: &Body, seed: u64) -> impl Iterator<Item = Vec<Argument>> {
     let constants: Vec<i128> =
         body.values().filter_map(|(value, _)| Some(body.as_int(value)?.signed())).collect();

@@ -11,6 +11,19 @@ const SLOWDOWN: u64 = 200;
 const SPARE_STEPS: u64 = 10_000;
 
 /// The runs of the original program that were defined.
+///
+/// ```
+/// use chrec::interpret::{Argument::Bits, Baseline};
+///
+/// let session = chrec::Session::new("define i8 @f(i8 %x) { %y = udiv i8 %x, %x  ret i8 %y }");
+/// let (program, mut baseline) = (session.program()?, Baseline::default());
+/// baseline.add(&program, "@f", vec![Bits(5)], 100);
+/// assert!(baseline.add(&program, "@f", vec![Bits(0)], 100).is_some()); // It is undefined.
+///
+/// let optimized = chrec::Session::new("define i8 @f(i8 %x) { ret i8 1 }");
+/// assert!(baseline.check(&optimized.program()?).is_ok());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Default)]
 pub struct Baseline {
     /// In the order in which they were added.
@@ -18,6 +31,14 @@ pub struct Baseline {
 }
 
 /// One call, and what came of it.
+///
+/// ```
+/// let session = chrec::Session::new("define i8 @f() { ret i8 1 }");
+/// let mut baseline = chrec::interpret::Baseline::default();
+/// baseline.add(&session.program()?, "@f", Vec::new(), 100);
+/// assert_eq!((&*baseline.runs[0].function, baseline.runs[0].observation.steps), ("@f", 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Run {
     /// The function, with its `@`.
     pub function: String,
@@ -28,6 +49,16 @@ pub struct Run {
 }
 
 /// A call on which the optimised program does not do what the original does.
+///
+/// ```
+/// let session = chrec::Session::new("define i8 @f() { ret i8 1 }");
+/// let mut baseline = chrec::interpret::Baseline::default();
+/// baseline.add(&session.program()?, "@f", Vec::new(), 100);
+/// let wrong = chrec::Session::new("define i8 @f() { ret i8 2 }");
+/// let mismatch = baseline.check(&wrong.program()?).unwrap_err();
+/// assert_eq!(mismatch.to_string(), "@f(): it returns 2, but in the original it returns 1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Mismatch {
     /// The function, with its `@`.

@@ -13,6 +13,20 @@ use crate::{Failure, Scalar, Stop, Value, float};
 pub(crate) type Snapshot = Vec<(Rc<str>, Rc<Vec<Byte>>)>;
 
 /// One run of a function.
+///
+/// ```
+/// let session = chrec::Session::new(
+///     "@g = global i8 poison
+///      define void @leave() { ret void }
+///      define void @set() { store i8 7, ptr @g  ret void }",
+/// );
+/// let program = session.program()?;
+/// let [leave, set] = ["@leave", "@set"].map(|name| program.observe(name, &[], 100));
+/// assert!(set.is_defined() && set.is_binding());
+/// assert!(set.final_bytes("@g").unwrap().eq([Some(7)]));
+/// assert!(set.refines(&leave).is_ok() && leave.refines(&set).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Observation {
     /// What it returned, or why it did not.
@@ -33,6 +47,13 @@ pub struct Observation {
 }
 
 /// A call of an unknown function, or a volatile access.
+///
+/// ```
+/// let text = "declare void @log(i8)  define void @f() { call void @log(i8 3)  ret void }";
+/// let events = chrec::Session::new(text).program()?.observe("@f", &[], 100).events;
+/// assert_eq!(events[0].to_string(), "@log(3)");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Event {
     /// The callee, or `load` or `store`.

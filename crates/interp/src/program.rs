@@ -10,11 +10,27 @@ use crate::machine::Machine;
 use crate::{Argument, Failure, Observation, Stop};
 
 /// The definitions of a module. Every body must have passed the verifier.
+///
+/// ```
+/// let session = chrec::Session::new("define i32 @main() { ret i32 7 }");
+/// let program = session.program()?;
+/// assert_eq!(program.run_main("@main", &[], 100, &mut std::io::stdout())?, 7);
+/// assert_eq!(program.observe("@main", &[], 100).result?.to_string(), "7");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Program<'a> {
     /// The module's byte order and pointer widths.
+    #[doc(hidden)]
     pub target: Arc<Target>,
     /// Each name, with its `@`, and what it stands for. Any other name is an external function.
+    #[doc(hidden)]
     pub definitions: Vec<(&'a str, Definition<'a>)>,
+    /// The functions that run before `main`, in order.
+    #[doc(hidden)]
+    pub constructors: Vec<&'a str>,
+    /// Those that run after it.
+    #[doc(hidden)]
+    pub destructors: Vec<&'a str>,
 }
 
 /// What a global name stands for.
@@ -29,6 +45,13 @@ pub enum Definition<'a> {
 }
 
 /// A function as it was read.
+///
+/// ```
+/// let session = chrec::Session::new("define void @f(i8 %x, ptr %p) { ret void }");
+/// let (name, function) = session.program()?.functions().next().unwrap();
+/// assert_eq!((name, function.body.parameters().len()), ("@f", 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Function<'a> {
     /// Its code. Each constant comes after its operands.
@@ -63,8 +86,8 @@ impl<'a> Program<'a> {
         })
     }
 
-    /// Runs `entry` as C's `main` for at most `fuel` steps, and gives its exit status.
-    /// `arguments` starts with the program's name.
+    /// Runs the constructors, `entry` as C's `main` and the destructors, for at most `fuel` steps
+    /// in all, and gives the exit status. `arguments` starts with the program's name.
     pub fn run_main(
         &self,
         entry: &str,

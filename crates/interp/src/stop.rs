@@ -6,6 +6,13 @@ use std::{fmt, io};
 use chrec_ir::ValueId;
 
 /// Why a run ended before its function returned.
+///
+/// ```
+/// let session = chrec::Session::new("define void @spin() { br label %l  l: br label %l }");
+/// let failure = session.program()?.observe("@spin", &[], 1000).result.unwrap_err();
+/// assert_eq!(failure.stop, chrec::interpret::Stop::Endless);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stop {
     /// The program has undefined behaviour.
@@ -54,6 +61,13 @@ impl fmt::Display for Stop {
 }
 
 /// A [`Stop`] and where it happened.
+///
+/// ```
+/// let session = chrec::Session::new("define void @f() { unreachable }");
+/// let failure = session.program()?.observe("@f", &[], 100).result.unwrap_err();
+/// assert_eq!(failure.to_string(), "undefined behaviour: `unreachable` is reached (in @f)");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
     /// What happened.

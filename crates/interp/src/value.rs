@@ -21,6 +21,13 @@ pub(crate) enum State {
 }
 
 /// An integer, a float or a pointer.
+///
+/// ```
+/// let session = chrec::Session::new("define i8 @f() { %x = freeze i8 poison  ret i8 %x }");
+/// let result = session.program()?.observe("@f", &[], 100).result?;
+/// assert!(matches!(result, chrec::interpret::Value::Scalar(x) if x.fixed().is_none()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scalar {
     /// Zero wherever `undef` has a one.
@@ -98,6 +105,13 @@ impl Scalar {
 }
 
 /// What a register holds.
+///
+/// ```
+/// let session = chrec::Session::new("define [2 x i8] @f() { ret [2 x i8] [i8 1, i8 poison] }");
+/// let result = session.program()?.observe("@f", &[], 100).result?;
+/// assert!(matches!(result, chrec::interpret::Value::Aggregate(pair) if pair.len() == 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
     /// The result of a `void` function.

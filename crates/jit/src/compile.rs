@@ -66,6 +66,13 @@ pub(crate) fn refuse<T>(subject: impl Into<Cow<'static, str>>) -> Supported<T> {
 }
 
 /// A form in which compiled code can be read.
+///
+/// ```
+/// let session = chrec::Session::new("define void @f() { ret void }");
+/// let code = session.listing(Some("f"), &"none".parse()?, chrec::jit::Listing::Assembly)?;
+/// assert!(code.contains("retq"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
     /// What Cranelift is given.

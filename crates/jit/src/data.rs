@@ -63,11 +63,6 @@ impl Image {
         Ok(image)
     }
 
-    /// Each address in it, by its offset.
-    pub fn pointers(&self) -> &[(usize, Address)] {
-        &self.pointers
-    }
-
     fn write(&mut self, constants: Constants<'_>, at: usize, value: ValueId) -> Supported<()> {
         let data = &constants.values[value];
         match (&data.op, &data.ty) {

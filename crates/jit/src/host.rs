@@ -12,6 +12,6 @@ mod storage;
 pub(crate) use code::{Code, Stub, native_thunk};
 pub(crate) use entry::{Ending, Host, Registers, Signal, Thread, call};
 pub(crate) use helpers::helper;
+pub use library::flush_c_output;
 pub(crate) use library::{c_symbol, report_failed_assertion};
-pub use library::{end_on_closed_pipe, flush_c_output};
 pub(crate) use storage::Storage;

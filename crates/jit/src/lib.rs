@@ -21,7 +21,7 @@ mod value;
 
 pub use compile::{Compiled, Listing, Unsupported, compile, listing};
 pub use data::{Address, Constants, Image};
-pub use host::{end_on_closed_pipe, flush_c_output};
+pub use host::flush_c_output;
 pub use runtime::{Entry, Interrupter, Runtime, Unit};
 pub use signature::Signature;
 pub use trap::{Trap, TrapKind};

@@ -189,6 +189,18 @@ impl Entry {
 }
 
 /// Stops the calls that are running. It is for other threads, not for signal handlers.
+///
+/// ```
+/// let mut jit = chrec::jit::Jit::new("define void @spin() { br label %l  l: br label %l }");
+/// let spin = jit.function::<(), ()>("spin")?;
+/// let caller = std::thread::spawn(move || spin.call(()));
+/// while !caller.is_finished() {
+///     jit.interrupter().interrupt();
+///     std::thread::sleep(std::time::Duration::from_millis(1));
+/// }
+/// assert_eq!(caller.join().unwrap().unwrap_err().kind, chrec::jit::TrapKind::Interrupted);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Interrupter(Weak<Shared>);
 

@@ -5,6 +5,16 @@ use std::fmt;
 use chrec_ir::{Body, FunctionAttributes, Stored, Type, ValueData};
 
 /// The types that a function takes and gives.
+///
+/// ```
+/// use chrec::jit::{Signature, Type};
+///
+/// let mut jit = chrec::jit::Jit::new("define void @f(i8 %x, ...) { ret void }");
+/// let f = jit.signature("f")?;
+/// assert_eq!((f.parameters().len(), f.result()), (1, &Type::Void));
+/// assert!(f.accepts(&Signature::new([Type::Int(8), Type::Int(32)], Type::Void)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signature {
     pub(crate) parameters: Vec<Parameter>,

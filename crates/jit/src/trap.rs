@@ -5,6 +5,13 @@ use std::fmt;
 use crate::Name;
 
 /// A call ended without a result. The program's memory is as it was left, and may be used again.
+///
+/// ```
+/// let mut jit = chrec::jit::Jit::new("define void @f() { unreachable }");
+/// let trap = jit.function::<(), ()>("f")?.call(()).unwrap_err();
+/// assert_eq!(trap.to_string(), "`unreachable` is reached (in @f)");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Trap {
     /// What happened.
@@ -14,6 +21,13 @@ pub struct Trap {
 }
 
 /// What ended a call.
+///
+/// ```
+/// let mut jit = chrec::jit::Jit::new("define i8 @f(ptr %p) { %x = load i8, ptr %p  ret i8 %x }");
+/// let trap = jit.function::<_, i8>("f")?.call((std::ptr::null::<i8>(),)).unwrap_err();
+/// assert_eq!(trap.kind, chrec::jit::TrapKind::BadAddress(0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TrapKind {

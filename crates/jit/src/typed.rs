@@ -9,6 +9,12 @@ use crate::host::abi::{Class, Taken};
 use crate::{Entry, Signature, Trap};
 
 /// A type that compiled code can take or give. Signed and unsigned integers are alike to the IR.
+///
+/// ```
+/// use chrec::jit::{Scalar, Type};
+///
+/// assert_eq!((u8::TYPE, i8::from_bits(255_u8.to_bits())), (Type::Int(8), -1));
+/// ```
 pub trait Scalar: Copy + 'static {
     /// Its type in the IR.
     const TYPE: Type;
@@ -61,6 +67,12 @@ pub(crate) fn class(ty: &Type) -> Class {
 }
 
 /// A tuple of up to ten [`Scalar`]s.
+///
+/// ```
+/// use chrec::jit::{Parameters, Type};
+///
+/// assert_eq!(<(bool, *const u8)>::types(), [Type::BOOL, Type::Pointer(0)]);
+/// ```
 pub trait Parameters {
     /// The type of each.
     fn types() -> Vec<Type>;
@@ -71,6 +83,12 @@ pub trait Parameters {
 }
 
 /// A closure from [`Scalar`]s to a [`Scalar`].
+///
+/// ```
+/// use chrec::jit::HostFunction;
+///
+/// assert_eq!((|x: i32, y: i32| x + y).apply((1, 2)), 3);
+/// ```
 pub trait HostFunction<P: Parameters, R: Scalar>: Send + Sync + 'static {
     /// Calls it.
     fn apply(&self, arguments: P) -> R;
@@ -123,6 +141,14 @@ pub(crate) fn serve<P: Parameters, R: Scalar>(
 
 /// A compiled function that takes the tuple `P` and gives `R`. Any thread may call it. It always
 /// reaches the latest definition, and stays valid when that is removed or the JIT is dropped.
+///
+/// ```
+/// let mut jit = chrec::jit::Jit::new("define i8 @f(i8 %x) { ret i8 %x }");
+/// let f = jit.function::<(u8,), u8>("f")?;
+/// drop(jit);
+/// assert_eq!(std::thread::spawn(move || f.call((7,))).join().unwrap()?, 7);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Function<P, R> {
     entry: Entry,
     types: PhantomData<fn(P) -> R>,
@@ -130,6 +156,7 @@ pub struct Function<P, R> {
 
 impl<P: Parameters, R: Scalar> Function<P, R> {
     /// The signature that `P` and `R` stand for.
+    #[doc(hidden)]
     pub fn signature() -> Signature {
         Signature::new(P::types(), R::TYPE)
     }

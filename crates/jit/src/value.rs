@@ -9,6 +9,13 @@ use crate::typed::class;
 use crate::{Entry, Signature, Trap, TrapKind};
 
 /// An argument or a result. It reads and prints as `10`, `-1.5`, `null`, `0x1000` or `"text"`.
+///
+/// ```
+/// use chrec::jit::Value;
+///
+/// assert_eq!("0x10".parse(), Ok(Value::Int(16)));
+/// assert_eq!(Value::Pointer(0).to_string(), "null");
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     /// The result of a `void` function.
@@ -25,6 +32,7 @@ pub enum Value {
 
 impl Signature {
     /// How this function is called with `arguments`. Extra ones pass as `i64`, `double` or `ptr`.
+    #[doc(hidden)]
     pub fn for_arguments(&self, arguments: &[Value]) -> Result<Signature, String> {
         let extra = arguments.iter().skip(self.parameters.len()).map(|argument| match argument {
             Value::Int(_) => Type::Int(64),

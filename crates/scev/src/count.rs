@@ -56,19 +56,33 @@ pub struct Unknown {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reason {
+    /// The loop has no exit.
     NoExit,
+    /// It has several latches that cannot be merged.
     SeveralLatches,
+    /// The exit is never taken.
     NeverTaken,
+    /// The exit is not tested on every iteration.
     Skippable,
+    /// The exit is not decided by a comparison.
     NotABranch,
+    /// The exit depends on a value that has no closed form.
     NoClosedForm,
+    /// The condition never changes.
     Invariant,
+    /// Both sides of the test change, and may pass each other.
     BothSidesMove,
+    /// The counter may wrap before it reaches its bound.
     MayWrap,
+    /// The counter may step over its bound.
     MayStepOver,
+    /// The counter may stand still or move away from its bound.
     StepMayBeZero,
+    /// What is tested is not linear in the iteration number.
     NotLinear,
+    /// The exit needs two conditions to hold at once.
     NeedsBoth,
+    /// The count is beyond the limit on the size of expressions.
     TooLarge,
 }
 

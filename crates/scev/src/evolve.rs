@@ -48,6 +48,7 @@ bitflags! {
 }
 
 impl NoWrap {
+    /// The flag for reading the values and the step in these ways.
     pub fn of(signed: bool, step_signed: bool) -> NoWrap {
         match (signed, step_signed) {
             (true, _) => NoWrap::SIGNED,

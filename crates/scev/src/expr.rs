@@ -41,13 +41,20 @@ pub struct Term<'db> {
 /// An operation other than addition. Each is defined for all operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Function {
+    /// The product of the operands.
     Product,
+    /// The low bits.
     Truncate,
+    /// The same number in more bits.
     Extend {
+        /// Whether it is `sext`.
         signed: bool,
     },
+    /// A minimum or a maximum.
     Extreme {
+        /// Whether the operands are read as signed.
         signed: bool,
+        /// Whether it is a maximum.
         greatest: bool,
     },
     /// Unsigned. Dividing by zero gives the dividend.

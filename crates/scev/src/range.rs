@@ -12,17 +12,22 @@ use crate::fold::multiply_bounds;
 /// Inclusive bounds in both orders, and a number of low bits that are zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
+    /// The least and the greatest value, read as unsigned.
     pub unsigned: (Int, Int),
+    /// The same, read as signed.
     pub signed: (Int, Int),
+    /// How many of the low bits are surely zero.
     pub zeros: u32,
 }
 
 impl Range {
+    /// Every value of this width.
     pub fn full(width: u32) -> Range {
         let all = |signed| (Int::least(width, signed), Int::greatest(width, signed));
         Range { unsigned: all(false), signed: all(true), zeros: 0 }
     }
 
+    /// Just this value.
     pub fn single(value: Int) -> Range {
         Range { unsigned: (value, value), signed: (value, value), zeros: value.trailing_zeros() }
     }
@@ -47,10 +52,12 @@ impl Range {
         }
     }
 
+    /// How many bits the values have.
     pub fn width(&self) -> u32 {
         self.unsigned.0.width()
     }
 
+    /// The least and the greatest value in one order.
     pub fn bounds(&self, signed: bool) -> (Int, Int) {
         if signed { self.signed } else { self.unsigned }
     }
@@ -63,10 +70,12 @@ impl Range {
         self.unsigned.0.unsigned().try_into().ok().zip(self.unsigned.1.unsigned().try_into().ok())
     }
 
+    /// The value, if there is only one.
     pub fn as_single(&self) -> Option<Int> {
         (self.unsigned.0 == self.unsigned.1).then_some(self.unsigned.0)
     }
 
+    /// Whether the value meets both pairs of bounds and has the low zeros.
     pub fn contains(&self, value: Int) -> bool {
         let inside = |signed| {
             let ((low, high), at_most) = (self.bounds(signed), Predicate::less(signed, false));
@@ -75,18 +84,22 @@ impl Range {
         inside(false) && inside(true) && value.trailing_zeros() >= self.zeros
     }
 
+    /// Whether no value is below zero.
     pub fn is_non_negative(&self) -> bool {
         !self.signed.0.is_negative()
     }
 
+    /// Whether every value is above zero, read as signed.
     pub fn is_positive(&self) -> bool {
         self.signed.0.signed() > 0
     }
 
+    /// Whether every value is below zero.
     pub fn is_negative(&self) -> bool {
         self.signed.1.is_negative()
     }
 
+    /// Whether no value is zero.
     pub fn is_non_zero(&self) -> bool {
         !self.unsigned.0.is_zero()
     }

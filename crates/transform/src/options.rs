@@ -1,6 +1,14 @@
 //! The thresholds of the passes.
 
 /// Limits on how much code the passes may add. Sizes count instructions that cost something.
+///
+/// ```
+/// # use chrec_transform as chrec;
+/// let mut pipeline: chrec::Pipeline = "loops".parse()?;
+/// assert_eq!(pipeline.options, chrec::Options::default());
+/// pipeline.options.max_unroll_count = 2;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Options {

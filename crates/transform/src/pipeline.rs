@@ -55,6 +55,12 @@ const PIPELINES: &[(&str, &str)] = &[
 const NESTINGS: [&str; 5] = ["module", "cgscc", "function", "loop", "loop-mssa"];
 
 /// One pass.
+///
+/// ```
+/// # use chrec_transform as chrec;
+/// let licm = chrec::Pass::all().find(|pass| pass.name() == "licm").unwrap();
+/// assert!(chrec::Pipeline::default().passes.contains(&licm));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Pass(usize);
 
@@ -85,10 +91,27 @@ impl fmt::Debug for Pass {
 }
 
 /// Passes in order, and their thresholds. It parses from a list such as `"indvars,loop-unroll"`.
+///
+/// ```
+/// # use chrec_transform as chrec;
+/// let pipeline: chrec::Pipeline = "sroa,loops".parse()?;
+/// assert_eq!(pipeline.passes[1].name(), "indvars");
+/// assert!(chrec::Pipeline::names().all(|name| name.parse::<chrec::Pipeline>().is_ok()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pipeline {
+    /// What runs, first to last. A pass may come more than once.
     pub passes: Vec<Pass>,
+    /// How much code the passes may add.
     pub options: Options,
+}
+
+impl Pipeline {
+    /// Every name that a list may hold: the pipelines, and then the passes.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        PIPELINES.iter().map(|entry| entry.0).chain(Pass::all().map(Pass::name))
+    }
 }
 
 impl Default for Pipeline {
@@ -98,13 +121,18 @@ impl Default for Pipeline {
 }
 
 /// A list of passes could not be read.
+///
+/// ```
+/// # use chrec_transform as chrec;
+/// let error = "inline".parse::<chrec::Pipeline>().unwrap_err();
+/// assert!(error.to_string().starts_with("there is no pass `inline`; choose from none, loops"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownPass(String);
 
 impl fmt::Display for UnknownPass {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names = PIPELINES.iter().map(|entry| entry.0).chain(PASSES.iter().map(|entry| entry.0));
-        write!(out, "{}; choose from {}", self.0, names.collect::<Vec<_>>().join(", "))
+        write!(out, "{}; choose from {}", self.0, Pipeline::names().collect::<Vec<_>>().join(", "))
     }
 }
 

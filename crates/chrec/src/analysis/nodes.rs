@@ -8,6 +8,16 @@ use chrec_scev::Function;
 use super::FunctionReport;
 
 /// Names a [`Node`] of one [`FunctionReport`], which it indexes.
+///
+/// ```
+/// use chrec::analysis::{Function, Node};
+///
+/// let session = chrec::Session::new("define i8 @f(i8 %x) { %y = udiv i8 %x, 3  ret i8 %y }");
+/// let report = session.analyze_function("f")?;
+/// let top = report.values[0].expression.node;
+/// assert!(matches!(report[top], Node::Apply { function: Function::Divide, .. }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(u32);
 

@@ -1,11 +1,13 @@
 //! Writes a function from Rust, with variables and loops in place of phis and blocks.
 
+mod control;
 mod operand;
 
 use std::fmt::{self, Write};
 
 use chrec_ir::{BinaryOp, CastOp, FloatOp, FloatPredicate, Predicate, Type};
 
+use control::Label;
 pub use operand::Operand;
 
 use crate::names::global_name;
@@ -42,15 +44,12 @@ pub struct Builder {
     result: Type,
 }
 
-/// A place for a value that may change.
+/// A place for a value that may change. The example of [`Builder`] sums into one.
 #[derive(Clone, Debug)]
 pub struct Variable {
     ty: Type,
     address: Operand,
 }
-
-#[derive(Clone, Copy)]
-struct Label(usize);
 
 impl Builder {
     /// Begins a function, and gives its parameters.
@@ -64,6 +63,15 @@ impl Builder {
     }
 
     /// As [`Builder::new`], for a number of parameters that is known only at run time.
+    ///
+    /// ```
+    /// # use chrec::jit::*;
+    /// let (mut builder, parameters) = Builder::with_parameters("f", &[Type::BOOL], Type::Int(8));
+    /// let result = builder.select(&parameters[0], 1_i8, 2_i8);
+    /// builder.return_value(result);
+    /// assert_eq!(Jit::new(&builder.finish()).call("f", &[Value::Int(0)])?, Value::Int(2));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with_parameters(
         name: &str,
         parameters: &[Type],
@@ -119,6 +127,17 @@ impl Builder {
     }
 
     /// Arithmetic on floats.
+    ///
+    /// ```
+    /// # use chrec::jit::*;
+    /// let (mut builder, [n]) = Builder::new("is_large", [Type::Int(32)], Type::BOOL);
+    /// let x = builder.cast(CastOp::SignedToFloat, n, Type::Float(FloatKind::Double));
+    /// let square = builder.float(FloatOp::Mul, &x, &x);
+    /// let is_large = builder.compare_floats(FloatPredicate::Ogt, square, 99.5);
+    /// builder.return_value(is_large);
+    /// assert!(Jit::new(&builder.finish()).function::<_, bool>("is_large")?.call((-10,))?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn float(
         &mut self,
         op: FloatOp,
@@ -175,6 +194,19 @@ impl Builder {
     }
 
     /// The address of an element in the array at `base`.
+    ///
+    /// ```
+    /// # use chrec::jit::*;
+    /// let (mut builder, [pair]) = Builder::new("copy", [Type::Pointer(0)], Type::Void);
+    /// let first = builder.load(Type::Int(8), &pair);
+    /// let second = builder.element(Type::Int(8), &pair, 1);
+    /// builder.store(first, second);
+    /// builder.return_void();
+    /// let mut pair = [7_u8, 0];
+    /// Jit::new(&builder.finish()).function::<_, ()>("copy")?.call((pair.as_mut_ptr(),))?;
+    /// assert_eq!(pair, [7, 7]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn element(
         &mut self,
         element: Type,
@@ -198,134 +230,20 @@ impl Builder {
     }
 
     /// Calls a function that the module defines or declares, or an intrinsic.
+    ///
+    /// ```
+    /// # use chrec::jit::*;
+    /// let (mut builder, [x]) = Builder::new("ones", [Type::Int(8)], Type::Int(8));
+    /// let ones = builder.call("llvm.ctpop.i8", &[x], Type::Int(8));
+    /// builder.return_value(ones);
+    /// assert_eq!(Jit::new(&builder.finish()).call("ones", &[Value::Int(7)])?, Value::Int(3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn call(&mut self, name: &str, arguments: &[Operand], result: Type) -> Operand {
         self.emit(
             result.clone(),
             format_args!("call {result} {}({})", global_name(name), list(arguments)),
         )
-    }
-
-    /// Returns `value`. What is built after it in the same branch never runs.
-    pub fn return_value(&mut self, value: impl Into<Operand>) {
-        self.leave(format_args!("ret {}", value.into()));
-    }
-
-    /// Returns from a `void` function.
-    pub fn return_void(&mut self) {
-        self.leave(format_args!("ret void"));
-    }
-
-    /// Runs what `then` builds if `condition` holds.
-    pub fn if_then(&mut self, condition: impl Into<Operand>, then: impl FnOnce(&mut Builder)) {
-        self.if_else(condition, then, |_| {});
-    }
-
-    /// Runs what `then` builds if `condition` holds, and else what `otherwise` builds.
-    pub fn if_else(
-        &mut self,
-        condition: impl Into<Operand>,
-        then: impl FnOnce(&mut Builder),
-        otherwise: impl FnOnce(&mut Builder),
-    ) {
-        let [second, join] = self.labels();
-        self.go_on_if(condition.into(), second);
-        then(self);
-        self.end_block(format_args!("br label %{join}"), second);
-        otherwise(self);
-        self.enter(join);
-    }
-
-    /// Runs `body` for as long as what `condition` gives holds.
-    pub fn while_loop(
-        &mut self,
-        condition: impl FnOnce(&mut Builder) -> Operand,
-        body: impl FnOnce(&mut Builder),
-    ) {
-        self.any_loop(condition, body, |_| {});
-    }
-
-    /// Runs `body` for each signed integer from `start` up to `end`, which is left out.
-    pub fn for_range(
-        &mut self,
-        start: impl Into<Operand>,
-        end: impl Into<Operand>,
-        body: impl FnOnce(&mut Builder, Operand),
-    ) {
-        let (counter, end) = (self.variable(start), end.into());
-        let condition = |builder: &mut Builder| {
-            let now = builder.get(&counter);
-            builder.compare(Predicate::Slt, now, end)
-        };
-        let iteration = |builder: &mut Builder| {
-            let now = builder.get(&counter);
-            body(builder, now);
-        };
-        self.any_loop(condition, iteration, |builder| {
-            // It is below `end`, so it cannot wrap.
-            let now = builder.get(&counter);
-            let next = builder.emit(now.ty.clone(), format_args!("add nsw {now}, 1"));
-            builder.set(&counter, next);
-        });
-    }
-
-    /// Leaves the innermost loop.
-    pub fn break_loop(&mut self) {
-        self.jump_in_loop(|(_, exit)| exit);
-    }
-
-    /// Goes to the next iteration of the innermost loop.
-    pub fn continue_loop(&mut self) {
-        self.jump_in_loop(|(latch, _)| latch);
-    }
-
-    fn jump_in_loop(&mut self, pick: fn((Label, Label)) -> Label) {
-        // Outside a loop, the missing block is reported with any other mistakes.
-        let target = self
-            .loops
-            .last()
-            .map_or("no_enclosing_loop".to_owned(), |&labels| pick(labels).to_string());
-        self.leave(format_args!("br label %{target}"));
-    }
-
-    fn any_loop(
-        &mut self,
-        condition: impl FnOnce(&mut Builder) -> Operand,
-        body: impl FnOnce(&mut Builder),
-        step: impl FnOnce(&mut Builder),
-    ) {
-        let [header, latch, exit] = self.labels();
-        self.enter(header);
-        let goes_on = condition(self);
-        self.go_on_if(goes_on, exit);
-        self.loops.push((latch, exit));
-        body(self);
-        self.loops.pop();
-        self.enter(latch);
-        step(self);
-        self.end_block(format_args!("br label %{header}"), exit);
-    }
-
-    fn go_on_if(&mut self, condition: Operand, otherwise: Label) {
-        let [next] = self.labels();
-        self.end_block(format_args!("br {condition}, label %{next}, label %{otherwise}"), next);
-    }
-
-    fn enter(&mut self, next: Label) {
-        self.end_block(format_args!("br label %{next}"), next);
-    }
-
-    fn leave(&mut self, terminator: fmt::Arguments<'_>) {
-        let [unreachable] = self.labels();
-        self.end_block(terminator, unreachable);
-    }
-
-    fn end_block(&mut self, terminator: fmt::Arguments<'_>, next: Label) {
-        _ = writeln!(self.body, "  {terminator}\n{next}:");
-    }
-
-    fn labels<const N: usize>(&mut self) -> [Label; N] {
-        self.names += N;
-        std::array::from_fn(|position| Label(self.names - N + position))
     }
 
     fn name(&mut self, ty: Type) -> Operand {
@@ -358,10 +276,4 @@ impl Builder {
 
 fn list(operands: &[Operand]) -> String {
     operands.iter().map(Operand::to_string).collect::<Vec<_>>().join(", ")
-}
-
-impl fmt::Display for Label {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "b{}", self.0)
-    }
 }

@@ -1,13 +1,7 @@
 //! Runs a module as a C program.
 
-use chrec_jit::{Name, Unit};
-
-use super::linker::request_error;
 use super::{Error, Jit, Trap, TrapKind, Type, Value};
 use crate::Diagnostics;
-
-/// The size of an entry of `@llvm.global_ctors`: a priority, a function and some data.
-const ENTRY_SIZE: usize = 24;
 
 impl Jit {
     /// Runs the module's constructors, then `entry` as C's `main`, then its destructors, and gives
@@ -26,7 +20,7 @@ impl Jit {
             [] | [Type::Int(32), Type::Pointer(0)]
                 | [Type::Int(32), Type::Pointer(0), Type::Pointer(0)]
         ) {
-            return Err(request_error(format!(
+            return Err(Diagnostics::of_request(format!(
                 "{entry} is `{signature}`, but must take nothing or (i32, ptr)"
             ))
             .into());
@@ -38,41 +32,26 @@ impl Jit {
             [0, arguments.len()].map(|start| Value::Pointer(table[start..].as_mut_ptr() as usize));
         let values = [Value::Int(arguments.len() as i128), argv, no_environment];
 
-        let mut run = || {
-            self.listed("@llvm.global_ctors")?
-                .iter()
-                .try_for_each(|name| self.call(name, &[]).map(drop))?;
-            self.call(entry, &values[..types.len()])
-        };
-        let status = match run() {
-            Ok(Value::Int(status)) => status as i32,
-            Ok(_) => 0,
-            Err(Error::Trap(Trap { kind: TrapKind::Exited(status), .. })) => status,
-            Err(error) => return Err(error),
-        };
-        self.listed("@llvm.global_dtors")?
-            .iter()
-            .rev()
-            .try_for_each(|name| self.call(name, &[]).map(drop))?;
-        Ok(status)
+        let [constructors, destructors] =
+            [self.session.constructors()?, self.session.destructors()?]
+                .map(|names| names.into_iter().map(str::to_owned).collect::<Vec<_>>());
+        let result =
+            self.call_each(&constructors).and_then(|()| self.call(entry, &values[..types.len()]));
+        let result = Value::Int(status(result)?.into());
+        status(self.call_each(&destructors).map(|()| result))
     }
 
-    /// The functions in a list of constructors or destructors, by rising priority.
-    fn listed(&mut self, list: &str) -> Result<Vec<Name>, Diagnostics> {
-        if self.session.source(list).is_none() {
-            return Ok(Vec::new());
-        }
-        self.linker.link(&self.session.db, self.session.module, list)?;
-        let Some(Unit::Variable(image)) = self.linker.unit(list) else { return Ok(Vec::new()) };
-        let mut functions = Vec::new();
-        for (offset, function) in
-            image.pointers().iter().filter(|(offset, _)| offset % ENTRY_SIZE == 8)
-        {
-            let bytes = self.read(list, offset - 4)?;
-            let priority = bytes.last_chunk().map(|&bytes| u32::from_le_bytes(bytes));
-            functions.push((priority, function.base.clone()));
-        }
-        functions.sort_by_key(|function| function.0);
-        Ok(functions.into_iter().map(|function| function.1).collect())
+    fn call_each(&mut self, names: &[String]) -> Result<(), Error> {
+        names.iter().try_for_each(|name| self.call(name, &[]).map(drop))
+    }
+}
+
+/// The exit status of a program that returned this, or called `exit`.
+fn status(result: Result<Value, Error>) -> Result<i32, Error> {
+    match result {
+        Ok(Value::Int(status)) => Ok(status as i32),
+        Ok(_) => Ok(0),
+        Err(Error::Trap(Trap { kind: TrapKind::Exited(status), .. })) => Ok(status),
+        Err(error) => Err(error),
     }
 }

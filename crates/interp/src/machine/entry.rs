@@ -9,25 +9,51 @@ use rustc_hash::FxHashMap;
 use super::{Machine, Prepared};
 use crate::memory::{Byte, Kind, advanced};
 use crate::stop::{Step, unsupported};
-use crate::{Argument, BUFFER_SIZE, Observation, Scalar, Value, buffer_contents};
+use crate::{Argument, BUFFER_SIZE, Observation, Scalar, Stop, Value, buffer_contents};
 
 impl<'a> Machine<'a> {
     pub(crate) fn run_main(&mut self, entry: &str, arguments: &[String]) -> Step<i32> {
         let function = self.start(entry)?;
         let body = function.body;
         let types: Vec<&Type> = body.parameters().map(|parameter| &body[parameter].ty).collect();
-        let arguments = match types[..] {
-            [] => Vec::new(),
-            [Type::Int(32), Type::Pointer(0)] => {
-                vec![Value::int(32, arguments.len() as u128), self.string_table(arguments)?.into()]
+        let mut values = Vec::new();
+        match types[..] {
+            [] => {}
+            [Type::Int(32), Type::Pointer(0)]
+            | [Type::Int(32), Type::Pointer(0), Type::Pointer(0)] => {
+                values.push(Value::int(32, arguments.len() as u128));
+                // The environment is empty.
+                for strings in [arguments, &[]].into_iter().take(types.len() - 1) {
+                    values.push(self.string_table(strings)?.into());
+                }
             }
             _ => return unsupported(format!("{entry}, which must take nothing or (i32, ptr)")),
-        };
-        self.push_frame(function, &arguments, 0, None)?;
-        match self.run()? {
-            Value::Scalar(status) => Ok(self.require(status, "the exit status")?.signed() as i32),
-            _ => Ok(0),
         }
+        let result = self.call_each(&self.program.constructors).and_then(|()| {
+            self.push_frame(function, &values, 0, None)?;
+            self.run()
+        });
+        let status = match result {
+            Ok(Value::Scalar(status)) => self.require(status, "the exit status")?.signed() as i32,
+            Ok(_) => 0,
+            Err(Stop::Exited(status)) => status,
+            Err(stop) => return Err(stop),
+        };
+        // `exit` does not return to the calls that were running.
+        self.frames.clear();
+        self.call_each(&self.program.destructors)?;
+        Ok(status)
+    }
+
+    fn call_each(&mut self, names: &[&str]) -> Step<()> {
+        names.iter().try_for_each(|name| {
+            let function = self.defined(name)?;
+            if !function.body.parameters().is_empty() {
+                return unsupported(format!("{name}, which must take nothing"));
+            }
+            self.push_frame(function, &[], 0, None)?;
+            self.run().map(drop)
+        })
     }
 
     pub(crate) fn observe(
@@ -72,9 +98,13 @@ impl<'a> Machine<'a> {
 
     fn start(&mut self, entry: &str) -> Step<Rc<Prepared<'a>>> {
         self.load_globals()?;
-        let callee = self.callees.iter().position(|callee| callee.name == entry);
+        self.defined(entry)
+    }
+
+    fn defined(&mut self, name: &str) -> Step<Rc<Prepared<'a>>> {
+        let callee = self.callees.iter().position(|callee| callee.name == name);
         let function = callee.and_then(|callee| self.prepare(callee));
-        function.map_or_else(|| unsupported(format!("{entry}, which is not defined")), Ok)
+        function.map_or_else(|| unsupported(format!("{name}, which is not defined")), Ok)
     }
 
     /// C's `argv`.

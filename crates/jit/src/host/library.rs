@@ -27,12 +27,6 @@ pub fn flush_c_output() {
     unsafe { libc::fflush(std::ptr::null_mut()) };
 }
 
-/// Lets a write to a closed pipe end the process, as C programs expect. Rust turns that off.
-pub fn end_on_closed_pipe() {
-    // SAFETY: It only restores the system's default.
-    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
-}
-
 /// Prints what `__assert_fail` would, given the addresses of its two strings.
 pub(crate) fn report_failed_assertion(condition: usize, file: usize, line: c_uint) {
     flush_c_output();

@@ -7,6 +7,14 @@ use chrec_ir::{FloatKind, Type};
 use crate::names::global_name;
 
 /// A constant, a parameter or an instruction's result. Rust's numbers convert to it.
+///
+/// ```
+/// use chrec::jit::{Operand, Type};
+///
+/// assert_eq!(Operand::int(3, -1).to_string(), "i3 -1");
+/// assert_eq!(Operand::global("table").to_string(), "ptr @table");
+/// assert_eq!(Operand::from(true).ty(), &Type::BOOL);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Operand {
     pub(super) ty: Type,
