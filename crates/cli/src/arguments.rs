@@ -1,11 +1,12 @@
 //! The command line.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use chrec::Pipeline;
-use clap::{Args, Parser, Subcommand};
+use clap::builder::{PossibleValue, TypedValueParser};
+use clap::{Arg, Args, Parser, Subcommand};
 
 use crate::files::Source;
 
@@ -34,7 +35,9 @@ pub enum Command {
     )]
     Opt(crate::opt::Options),
     /// Report on loops, expressions, ranges and trip counts
-    #[command(after_help = "Example: chrec analyze kernel.ll --function sum --json")]
+    #[command(
+        after_help = "Example: chrec opt kernel.ll --passes sroa | chrec analyze - --function sum"
+    )]
     Analyze(crate::analyze::Options),
     /// Optimise a module and run its `@main`
     #[command(after_help = "Example: chrec run program.ll --passes loops -- first second")]
@@ -55,14 +58,37 @@ pub enum Command {
 
 impl Arguments {
     pub fn read() -> Arguments {
-        // `opt` writes this long option with one dash.
-        let respell = |argument: OsString| match argument.to_str() {
-            Some(text) if text == "-passes" || text.starts_with("-passes=") => {
-                format!("-{text}").into()
+        let mut arguments: Vec<OsString> = std::env::args_os().collect();
+        // `opt` writes this long option with one dash. What follows `--` is not ours to change.
+        for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
+            if let Some(text) = argument.to_str()
+                && text.split('=').next() == Some("-passes")
+            {
+                *argument = format!("-{text}").into();
             }
-            _ => argument,
-        };
-        Arguments::parse_from(std::env::args_os().map(respell))
+        }
+        Arguments::parse_from(arguments)
+    }
+}
+
+/// Parses a pipeline, and offers the names of its parts to the help and to completion.
+#[derive(Clone)]
+struct PassList;
+
+impl TypedValueParser for PassList {
+    type Value = Pipeline;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<Pipeline, clap::Error> {
+        str::parse::<Pipeline>.parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Pipeline::names().map(PossibleValue::new)))
     }
 }
 
@@ -70,7 +96,7 @@ impl Arguments {
 #[derive(Args)]
 pub struct PipelineArguments {
     /// The passes or pipelines to run, separated by commas
-    #[arg(long, short, value_name = "LIST", default_value = "default")]
+    #[arg(long, short, value_name = "LIST", default_value = "default", value_parser = PassList)]
     passes: Pipeline,
     /// The size up to which a loop is unrolled completely
     #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().full_unroll_budget)]

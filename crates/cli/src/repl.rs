@@ -7,13 +7,15 @@ mod state;
 mod terminal;
 mod undo;
 
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use chrec::NotText;
 use clap::Args;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::arguments::PipelineArguments;
 use crate::files;
@@ -39,12 +41,18 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
 /// Goes on after an error, as a terminal would, but then ends with a failing status.
 fn follow_script(state: &mut State) -> Result<()> {
     let mut entries = Entries::default();
-    let mut lines = io::stdin().lock().split(b'\n');
-    while !state.is_done {
-        let Some(line) = lines.next().transpose().context("cannot read <stdin>")? else { break };
+    let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(io::stdin().lock());
+    let mut lines = (1..).zip(BufReader::new(input).split(b'\n'));
+    while !state.is_done
+        && let Some((number, line)) = lines.next()
+    {
+        let line = line.context("cannot read <stdin>")?;
         // A line that is not UTF-8 must not pass, changed, into a string constant.
-        let line = chrec::decode(&line).context("<stdin>")?;
-        entries.add_line(&line);
+        let line = chrec::decode(&line).map_err(|error| match error {
+            NotText::Malformed { encoding, .. } => NotText::Malformed { line: number, encoding },
+            other => other,
+        });
+        entries.add_line(&line.context("<stdin>")?);
         if entries.is_complete() {
             execute(state, entries.take())?;
         }
@@ -61,7 +69,9 @@ fn execute(state: &mut State, entries: Vec<Entry>) -> Result<()> {
             _ if state.is_done => break,
             Entry::Command(line) => commands::execute(state, line),
             Entry::Call(line) => calls::call(state, line, state.times_calls),
-            Entry::Definitions(text) => state.define(text),
+            Entry::Definitions(text) => state
+                .define(text)
+                .map_err(|error| missing_sigil(state, text.trim()).unwrap_or(error)),
         };
         match result {
             Err(error) if files::is_closed_pipe(&error) => return Err(error),
@@ -73,4 +83,14 @@ fn execute(state: &mut State, entries: Vec<Entry>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// What to say of a line that is no LLVM IR, if it is a command without `:` or a call without `@`.
+fn missing_sigil(state: &State, line: &str) -> Option<Error> {
+    let command = if line == "exit" { "quit" } else { line };
+    if commands::COMMANDS.iter().any(|known| known.name == command) {
+        return Some(anyhow!("write it as `:{command}`"));
+    }
+    let (callee, _) = line.split_once('(')?;
+    state.session().source(&format!("@{callee}")).map(|_| anyhow!("write it as `@{line}`"))
 }

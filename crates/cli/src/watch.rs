@@ -1,7 +1,7 @@
 //! `chrec watch`
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -28,6 +28,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
+    ensure!(options.file != Path::new("-"), "cannot watch standard input; name a file");
     let source = Source { file: options.file.clone() };
     let cannot_watch = || format!("cannot watch {}", source.name());
     let file = source.file.canonicalize().with_context(cannot_watch)?;

@@ -73,6 +73,7 @@ fn both_engines_pass_arguments_and_give_the_status() {
     for engine in [&[][..], &["--interpret"]] {
         let run = |arguments: &[&str]| run(ECHO, &[engine, arguments].concat());
         assert_eq!(run(&["--", "--first", "second"]), (Some(3), "--first\n".into(), String::new()));
+        assert_eq!(run(&["--", "-passes=x"]).1, "-passes=x\n");
         assert_eq!(run(&["--entry", "leave"]).0, Some(9));
         assert_eq!(run(&["--entry", "give_up"]).0, Some(134));
         for (entry, message) in
@@ -80,6 +81,32 @@ fn both_engines_pass_arguments_and_give_the_status() {
         {
             let (status, _, errors) = run(&["--entry", entry]);
             assert!(status == Some(1) && errors.contains(message), "{status:?}: {errors}");
+        }
+    }
+}
+
+const CONSTRUCTORS: &str = r#"
+@llvm.global_ctors = appending global [3 x { i32, ptr, ptr }] [
+  { i32, ptr, ptr } { i32 200, ptr @b, ptr null },
+  { i32, ptr, ptr } zeroinitializer,
+  { i32, ptr, ptr } { i32 101, ptr @a, ptr null }]
+@llvm.global_dtors = appending global [2 x { i32, ptr, ptr }] [
+  { i32, ptr, ptr } { i32 101, ptr @a, ptr null },
+  { i32, ptr, ptr } { i32 200, ptr @b, ptr null }]
+declare i32 @putchar(i32)
+declare void @exit(i32)
+define void @a() { call i32 @putchar(i32 97)  ret void }
+define void @b() { call i32 @putchar(i32 98)  ret void }
+define i32 @main(i32 %count, ptr %arguments, ptr %environment) { ret i32 4 }
+define void @leave() { call void @exit(i32 9)  unreachable }
+"#;
+
+#[test]
+fn both_engines_run_constructors_and_destructors() {
+    for engine in [&[][..], &["--interpret"]] {
+        for (entry, status) in [("main", 4), ("leave", 9)] {
+            let found = run(CONSTRUCTORS, &[engine, &["--entry", entry]].concat());
+            assert_eq!(found, (Some(status), "abba".into(), String::new()));
         }
     }
 }

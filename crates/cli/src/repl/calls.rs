@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, bail};
-use chrec::database::syntax::{SyntaxKind, Token, parse};
+use anyhow::{Context, Result, anyhow, bail};
+use chrec::database::syntax::{SyntaxKind, Token, parse, unescape};
 use chrec::jit::{Error, Jit, Value};
 
-use super::state::{State, remark};
+use super::state::{State, in_module, remark};
 use crate::files;
 
 /// What a shell reports for a program that Ctrl-C ended.
@@ -33,7 +33,7 @@ pub fn call(state: &mut State, line: &str, timed: bool) -> Result<()> {
     let arguments = arguments.iter().map(|text| argument(&mut state.jit, text));
     let arguments = arguments.collect::<Result<Vec<Value>>>()?;
     // Compiling is not a part of the call's time.
-    files::locate("<module>", state.jit.signature(name))?;
+    in_module(state.jit.signature(name))?;
     state.current = Some(name.to_owned());
 
     IS_CALLING.store(true, Ordering::Relaxed);
@@ -44,7 +44,7 @@ pub fn call(state: &mut State, line: &str, timed: bool) -> Result<()> {
     match result {
         Ok(Value::Void) => {}
         Ok(value) => files::write(None, &format!("{value}\n"))?,
-        Err(Error::Invalid(errors)) => return files::locate("<module>", Err(errors)),
+        Err(Error::Invalid(errors)) => return in_module(Err(errors)),
         Err(Error::Trap(trap)) => bail!("{trap}"),
     }
     if timed {
@@ -76,7 +76,11 @@ fn split(line: &str) -> Result<(&str, Vec<&str>)> {
 
 fn argument(jit: &mut Jit, text: &str) -> Result<Value> {
     if text.starts_with('@') {
-        return Ok(Value::Pointer(files::locate("<module>", jit.address(text))?));
+        return Ok(Value::Pointer(in_module(jit.address(text))?));
+    }
+    if text.starts_with('"') {
+        let text = String::from_utf8(unescape(text)).context("a text must be UTF-8")?;
+        return Ok(Value::Text(text));
     }
     text.parse().map_err(|error| anyhow!("{error}"))
 }

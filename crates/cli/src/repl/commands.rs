@@ -1,15 +1,16 @@
 //! The commands that start with a colon.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use chrec::jit::Listing;
-use chrec::{Diagnostics, Pipeline, Revision};
+use chrec::{Pipeline, Revision};
+use rustyline::completion::unescape;
 use similar::TextDiff;
 
 use super::calls;
-use super::state::{State, remark};
+use super::state::{State, in_module, remark};
 use crate::files;
 
 pub struct Command {
@@ -73,25 +74,31 @@ impl Command {
     }
 }
 
-fn in_module<T>(result: Result<T, Diagnostics>) -> Result<T> {
-    files::locate("<module>", result)
-}
-
 /// The function that is named, or else the one last worked on.
 fn function<'a>(state: &'a State, name: &'a str) -> Result<&'a str> {
     let only = || {
         Some(state.session().functions().collect::<Vec<_>>()).filter(|all| all.len() == 1)?.pop()
     };
     let named = Some(name).filter(|name| !name.is_empty());
-    named.or(state.current.as_deref()).or_else(only).context("name a function; `:list` shows them")
+    let current = state.current.as_deref().filter(|name| state.session().source(name).is_some());
+    named.or(current).or_else(only).context("name a function; `:list` shows them")
+}
+
+/// A file's name, which may be in quotes, have the escapes that Tab writes, or start with `~/`.
+fn path(written: &str) -> PathBuf {
+    let quoted = |quote| written.strip_prefix(quote)?.strip_suffix(quote);
+    let name =
+        quoted('"').or(quoted('\'')).map_or_else(|| unescape(written, Some('\\')), Into::into);
+    let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    in_home.unwrap_or_else(|| PathBuf::from(&*name))
 }
 
 fn load(state: &mut State, file: &str) -> Result<String> {
-    state.load(Path::new(file)).map(|()| String::new())
+    state.load(&path(file)).map(|()| String::new())
 }
 
 fn save(state: &mut State, file: &str) -> Result<String> {
-    files::write(Some(Path::new(file)), &state.session().text())?;
+    files::write(Some(&path(file)), &state.session().text())?;
     remark(&format!("saved {file}"));
     Ok(String::new())
 }
@@ -142,6 +149,12 @@ fn steps(state: &State, arguments: &str) -> Result<Vec<(String, String)>> {
     let (session, pipeline) = (state.session(), state.jit.pipeline());
     let (rest, last) = arguments.rsplit_once(' ').unwrap_or(("", arguments));
     let pass = chrec::Pass::all().find(|pass| pass.name() == last);
+    let is_function =
+        arguments.is_empty() || last.starts_with('@') || session.source(arguments).is_some();
+    ensure!(
+        pass.is_some() || is_function,
+        "`{last}` is not a function or a single pass; `:list` and `:passes` show them"
+    );
     let name = function(state, if pass.is_some() { rest.trim() } else { arguments })?;
     let mut before = in_module(session.optimize_function(name, &"none".parse()?))?;
     let Some(pass) = pass else {

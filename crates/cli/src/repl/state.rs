@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use chrec::jit::Jit;
-use chrec::{Pipeline, QueryLog, Session};
+use chrec::{Diagnostics, Pipeline, QueryLog, Session};
 
 use super::undo::Undo;
 use crate::files::{self, Source};
@@ -58,7 +58,7 @@ impl State {
     }
 
     pub fn remove(&mut self, name: &str) -> Result<()> {
-        self.edit("removed", |jit| files::locate("<module>", jit.remove(name)))
+        self.edit("removed", |jit| in_module(jit.remove(name)))
     }
 
     /// Takes the file in place of the module, unless it has errors.
@@ -76,7 +76,7 @@ impl State {
     pub fn undo(&mut self) -> Result<()> {
         let text =
             self.undo.take_back(self.session().text()).context("there is nothing to undo")?;
-        self.apply("undoing changed", |jit| files::locate("<module>", jit.set_text(&text)))
+        self.apply("undoing changed", |jit| in_module(jit.set_text(&text)))
     }
 
     fn edit(&mut self, verb: &str, edit: impl FnOnce(&mut Jit) -> Result<()>) -> Result<()> {
@@ -95,7 +95,7 @@ impl State {
         let mut refusals = Vec::new();
         for name in changed.iter().filter(|_| changed.len() <= MAX_NAMED) {
             if self.session().check_function(name).is_ok() {
-                refusals.extend(files::locate("<module>", self.jit.signature(name)).err());
+                refusals.extend(in_module(self.jit.signature(name)).err());
                 self.current = Some(name.clone());
             }
         }
@@ -118,6 +118,11 @@ impl State {
         refusals.iter().for_each(files::complain);
         Ok(())
     }
+}
+
+/// Says that the errors are in the module, and not in the entry.
+pub fn in_module<T>(result: Result<T, Diagnostics>) -> Result<T> {
+    files::locate("<module>", result)
 }
 
 /// Says something that is not a result, and so stays out of standard output.

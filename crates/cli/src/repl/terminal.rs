@@ -1,7 +1,7 @@
 //! Line editing, history and completion.
 
 use anyhow::Result;
-use chrec::Pass;
+use chrec::{Pass, Pipeline};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::Highlighter;
@@ -66,7 +66,10 @@ impl Completer for Assistant {
         if word.starts_with('@') || takes("@f") {
             choices.extend_from_slice(&self.functions);
         }
-        if takes("LIST") || takes("PASS") && !word.is_empty() {
+        if takes("LIST") {
+            choices.extend(Pipeline::names().map(str::to_owned));
+        }
+        if takes("PASS") && !word.is_empty() {
             choices.extend(Pass::all().map(|pass| pass.name().to_owned()));
         }
         choices.retain(|choice| choice.starts_with(word));

@@ -61,7 +61,7 @@ fn standard_input_has_a_name_in_errors() {
 
 #[test]
 fn a_flood_of_errors_is_cut_short() {
-    let complaint = Folder::new().pipe("check -", &"define\n".repeat(25)).complaint(1);
+    let complaint = Folder::new().pipe("check -", "define\n".repeat(25)).complaint(1);
     assert_eq!(complaint.matches("error:").count(), 20);
     assert!(complaint.ends_with("and 5 more errors\n"));
 }
@@ -121,12 +121,12 @@ fn input_past_a_limit_is_refused() {
             "define void @f(i1 %c) {{ br label %in0 {levels} in{depth}: br label %out{depth}  out0: ret void }}"
         )
     };
-    folder.pipe("check -", &nest(1000)).output();
-    assert!(folder.pipe("check -", &nest(1001)).complaint(1).contains("at most 1000 deep"));
+    folder.pipe("check -", nest(1000)).output();
+    assert!(folder.pipe("check -", nest(1001)).complaint(1).contains("at most 1000 deep"));
 
     let used = |digits| format!("define i100000 @f() {{ ret i100000 {} }}", "9".repeat(digits));
-    folder.pipe("check -", &used(20_000)).output();
-    assert!(folder.pipe("check -", &used(20_001)).complaint(1).contains("not an integer"));
+    folder.pipe("check -", used(20_000)).output();
+    assert!(folder.pipe("check -", used(20_001)).complaint(1).contains("not an integer"));
 
     let huge = std::fs::File::create(folder.0.path().join("huge.ll")).unwrap();
     huge.set_len(chrec::MAX_INPUT_BYTES as u64 + 1).unwrap();

@@ -50,9 +50,9 @@ impl Folder {
         self.pipe(arguments, "")
     }
 
-    fn pipe(&self, arguments: &str, input: &str) -> Finished {
+    fn pipe(&self, arguments: &str, input: impl AsRef<[u8]>) -> Finished {
         let mut child = self.command(arguments).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
         let output = child.wait_with_output().unwrap();
         Finished {
             status: output.status.code().unwrap(),

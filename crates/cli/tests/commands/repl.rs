@@ -78,8 +78,24 @@ fn the_views_of_a_function_are_those_of_the_other_commands() {
 #[test]
 fn what_is_saved_is_what_was_entered() {
     let folder = Folder::new();
-    folder.pipe("repl m.ll", &format!("{SUM}:save saved.ll\n")).output();
+    folder.pipe("repl m.ll", format!("{SUM}:save saved.ll\n")).output();
     assert_eq!(folder.read("saved.ll"), [MODULE, SUM].concat());
+}
+
+#[test]
+fn a_file_name_may_be_written_as_in_a_shell() {
+    let folder = Folder::new();
+    folder.pipe("repl m.ll", ":save \"a b.ll\"\n:load a\\ b.ll\n:load a b.ll\n").output();
+    assert_eq!(folder.read("a b.ll"), MODULE);
+}
+
+#[test]
+fn a_script_is_decoded_as_a_module_is() {
+    let (folder, script) = (Folder::new(), format!("\u{FEFF}{SUM}@sum(10)\r\n"));
+    let wide: Vec<u8> = script.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(folder.pipe("repl", wide).output(), "45\n");
+    assert_eq!(folder.pipe("repl", script).output(), "45\n");
+    assert!(folder.pipe("repl", b"\n\n; caf\xE9\n").complaint(1).contains("line 3 is not valid"));
 }
 
 #[test]
