@@ -99,14 +99,19 @@ define void @a() { call i32 @putchar(i32 97)  ret void }
 define void @b() { call i32 @putchar(i32 98)  ret void }
 define i32 @main(i32 %count, ptr %arguments, ptr %environment) { ret i32 4 }
 define void @leave() { call void @exit(i32 9)  unreachable }
+declare i32 @fflush(ptr)
+declare void @_exit(i32)
+define void @quit() { call i32 @fflush(ptr null)  call void @_exit(i32 7)  unreachable }
 "#;
 
 #[test]
 fn both_engines_run_constructors_and_destructors() {
     for engine in [&[][..], &["--interpret"]] {
-        for (entry, status) in [("main", 4), ("leave", 9)] {
+        for (entry, status, output) in
+            [("main", 4, "abba"), ("leave", 9, "abba"), ("quit", 7, "ab")]
+        {
             let found = run(CONSTRUCTORS, &[engine, &["--entry", entry]].concat());
-            assert_eq!(found, (Some(status), "abba".into(), String::new()));
+            assert_eq!(found, (Some(status), output.into(), String::new()));
         }
     }
 }

@@ -75,7 +75,10 @@ impl Observation {
     /// Whether the run came to an end, or to an endless loop, without undefined behaviour.
     pub fn is_defined(&self) -> bool {
         let stop = self.result.as_ref().err().map(|failure| &failure.stop);
-        matches!(stop, None | Some(Stop::Aborted | Stop::Exited(_) | Stop::Endless))
+        matches!(
+            stop,
+            None | Some(Stop::Aborted | Stop::Exited(_) | Stop::ExitedAtOnce(_) | Stop::Endless)
+        )
     }
 
     /// Whether every correct translation of the program must behave as this run did.

@@ -97,7 +97,7 @@ impl<'a> Program<'a> {
     ) -> Result<i32, Failure> {
         let mut machine = Machine::new(self, fuel, output);
         match machine.run_main(entry, arguments) {
-            Ok(status) | Err(Stop::Exited(status)) => Ok(status),
+            Ok(status) | Err(Stop::Exited(status) | Stop::ExitedAtOnce(status)) => Ok(status),
             Err(stop) => Err(machine.failure(stop)),
         }
     }

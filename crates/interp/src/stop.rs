@@ -29,6 +29,8 @@ pub enum Stop {
     Aborted,
     /// The program called `exit`.
     Exited(i32),
+    /// The program called `_exit` or `_Exit`, after which no destructor runs.
+    ExitedAtOnce(i32),
     /// The program's output could not be written.
     Output(io::ErrorKind),
 }
@@ -54,7 +56,9 @@ impl fmt::Display for Stop {
             Stop::Endless => out.write_str("a loop never ends"),
             Stop::OutOfMemory => out.write_str("the program ran out of stack or memory"),
             Stop::Aborted => out.write_str("the program aborted"),
-            Stop::Exited(status) => write!(out, "the program exited with status {status}"),
+            Stop::Exited(status) | Stop::ExitedAtOnce(status) => {
+                write!(out, "the program exited with status {status}")
+            }
             Stop::Output(kind) => write!(out, "cannot write the program's output: {kind}"),
         }
     }

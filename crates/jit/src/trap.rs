@@ -47,6 +47,8 @@ pub enum TrapKind {
     Aborted,
     /// The program called `exit` with this status.
     Exited(i32),
+    /// The program called `_exit` or `_Exit`, after which no destructor may run.
+    ExitedAtOnce(i32),
     /// A host function panicked with this message.
     HostPanic(String),
     /// A function was called that is missing, cannot be compiled or has another signature.
@@ -69,7 +71,9 @@ impl fmt::Display for Trap {
             TrapKind::StackOverflow => out.write_str("stack overflow"),
             TrapKind::Interrupted => out.write_str("interrupted"),
             TrapKind::Aborted => out.write_str("the program aborted"),
-            TrapKind::Exited(status) => write!(out, "the program exited with status {status}"),
+            TrapKind::Exited(status) | TrapKind::ExitedAtOnce(status) => {
+                write!(out, "the program exited with status {status}")
+            }
             TrapKind::HostPanic(message) => write!(out, "a host function panicked: {message}"),
             TrapKind::Unavailable(reason) => out.write_str(reason),
         }?;

@@ -37,6 +37,9 @@ impl Jit {
                 .map(|names| names.into_iter().map(str::to_owned).collect::<Vec<_>>());
         let result =
             self.call_each(&constructors).and_then(|()| self.call(entry, &values[..types.len()]));
+        if let Err(Error::Trap(Trap { kind: TrapKind::ExitedAtOnce(_), .. })) = result {
+            return status(result);
+        }
         let result = Value::Int(status(result)?.into());
         status(self.call_each(&destructors).map(|()| result))
     }
@@ -51,7 +54,10 @@ fn status(result: Result<Value, Error>) -> Result<i32, Error> {
     match result {
         Ok(Value::Int(status)) => Ok(status as i32),
         Ok(_) => Ok(0),
-        Err(Error::Trap(Trap { kind: TrapKind::Exited(status), .. })) => Ok(status),
+        Err(Error::Trap(Trap {
+            kind: TrapKind::Exited(status) | TrapKind::ExitedAtOnce(status),
+            ..
+        })) => Ok(status),
         Err(error) => Err(error),
     }
 }

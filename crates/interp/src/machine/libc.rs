@@ -50,8 +50,9 @@ impl Machine<'_> {
                 number(0)
             }
             ("abort" | "__assert_fail", _) => return Err(Stop::Aborted),
-            ("exit" | "_exit", &[status]) => {
-                return Err(Stop::Exited(self.require(status, "the exit status")?.signed() as i32));
+            ("exit" | "_exit" | "_Exit", &[status]) => {
+                let stop = if name == "exit" { Stop::Exited } else { Stop::ExitedAtOnce };
+                return Err(stop(self.require(status, "the exit status")?.signed() as i32));
             }
             ("malloc", &[size]) => self.size(size).map(|size| self.allocate(size, Byte::UNDEF))?,
             ("calloc", &[count, size]) => {

@@ -279,7 +279,7 @@ extern "C" fn run_host(closure: &Closure, registers: &mut Registers) -> usize {
     };
     // A thread that the program started itself has no caller to report to.
     with_activation(raise).unwrap_or_else(|| match kind {
-        TrapKind::Exited(status) => std::process::exit(status),
+        TrapKind::Exited(status) | TrapKind::ExitedAtOnce(status) => std::process::exit(status),
         _ => {
             eprintln!("error: {}", crate::Trap::from(kind));
             std::process::abort()

@@ -51,9 +51,10 @@ pub(super) fn stand_in(name: &str) -> Option<io::Result<Host>> {
     }
     Some(match name {
         "@abort" => Host::new(|_| Err(TrapKind::Aborted)),
-        "@exit" | "@_exit" | "@_Exit" => {
-            Host::new(|registers| Err(TrapKind::Exited(words::<1>(registers)[0] as i32)))
+        "@_exit" | "@_Exit" => {
+            Host::new(|registers| Err(TrapKind::ExitedAtOnce(words::<1>(registers)[0] as i32)))
         }
+        "@exit" => Host::new(|registers| Err(TrapKind::Exited(words::<1>(registers)[0] as i32))),
         "@__assert_fail" => Host::new(|registers| {
             let [condition, file, line] = words(registers);
             host::report_failed_assertion(condition, file, line as u32);
