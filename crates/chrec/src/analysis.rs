@@ -30,6 +30,7 @@ pub use chrec_scev::{Function, NoWrap, Range, Reason};
 pub use nodes::{Node, NodeId};
 
 use crate::{Diagnostics, Session};
+pub(crate) use gather::report_code;
 
 /// A hidden line that gives an example the `report` of the one above.
 macro_rules! report {

@@ -1,4 +1,4 @@
-//! Checks or optimises a module without keeping the results.
+//! Checks, analyses or optimises a module without keeping the results.
 //!
 //! Salsa frees nothing that a content key reaches, and fresh memory costs about as much as a pass.
 //! So the same queries run in small databases that are dropped as they fill.
@@ -11,6 +11,7 @@ use chrec_lower::{Function, Item, ReadItem, reference_errors};
 use chrec_transform::{Pipeline, optimize};
 use salsa::{Database, DatabaseImpl};
 
+use crate::analysis::{FunctionReport, report_code};
 use crate::assemble::assemble;
 use crate::guard::guarded;
 use crate::parts::Part;
@@ -55,6 +56,20 @@ impl Session {
     /// ```
     pub fn check_once(&self) -> Result<(), Diagnostics> {
         self.map_once(|_, _, _, _, _| {}).map_or_else(|| self.check(), |_| Ok(()))
+    }
+
+    /// The same as [`Session::analyze`], and keeps nothing either.
+    ///
+    /// ```
+    /// let session = chrec::Session::new("define i8 @f(i8 %x) { %y = add i8 %x, 1  ret i8 %y }");
+    /// assert_eq!(session.analyze_once()?[0].values[0].expression.text, "(1 + %x)");
+    /// # Ok::<(), chrec::Diagnostics>(())
+    /// ```
+    pub fn analyze_once(&self) -> Result<Vec<FunctionReport>, Diagnostics> {
+        let reports = self.map_once(|db, item, function, scratch, code| {
+            report_code(scratch, item.name(db).as_deref(), function, code)
+        });
+        reports.map_or_else(|| self.analyze(), Ok)
     }
 
     /// What `work` makes of each function, whose code it gets in a small database. `None` if any

@@ -16,7 +16,9 @@ fn reports_match_their_snapshots() {
         files.filter(|path| path.extension().is_some_and(|extension| extension == "ll")).collect();
     assert!(!cases.is_empty());
     for path in cases {
-        let reports = Session::new(&fs::read_to_string(&path).unwrap()).analyze().unwrap();
+        let session = Session::new(&fs::read_to_string(&path).unwrap());
+        let reports = session.analyze().unwrap();
+        assert!(session.analyze_once().unwrap() == reports, "{}", path.display());
         expect_file![path.with_extension("snap")]
             .assert_eq(&reports.iter().map(ToString::to_string).collect::<String>());
     }

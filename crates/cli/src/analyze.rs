@@ -32,7 +32,7 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
     let mut session = options.source.open(jobs)?;
     let analyze = |session: &Session| match &options.function {
         Some(name) => session.analyze_function(name).map(|report| vec![report]),
-        None => session.analyze(),
+        None => session.analyze_once(),
     };
     let reports = options.source.locate(progress::of("analysing", &mut session, analyze))?;
     let mut text = String::new();

@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 use std::fmt::Write;
 
-use chrec_analysis::{LoopId, flow, invariance_depth};
+use chrec_analysis::{Code, LoopId, flow, invariance_depth};
 use chrec_ir::{BlockId, Id, Op, Origin, Origins, Table, ValueId};
 use chrec_lower::{Function, Item, Module};
 use chrec_scev::{Analysis, Expr, Kind, NoWrap, Notation};
@@ -20,6 +20,16 @@ use crate::queries::function;
 
 pub(super) fn report(db: &dyn Database, module: Module, item: Item) -> FunctionReport {
     let (source, code) = function(db, module, item).expect("the function has been checked");
+    report_code(db, item.name(db).as_deref(), source, code)
+}
+
+/// As [`report`], from a database that need not hold the module. The name has its `@`.
+pub(crate) fn report_code<'db>(
+    db: &'db dyn Database,
+    name: Option<&str>,
+    source: &'db Function,
+    code: Code<'db>,
+) -> FunctionReport {
     let (body, loops) = (&*source.body, &flow(db, code).loops);
     let form = loop_form(db, code);
     let formed = form.map_or(code, |form| form.code);
@@ -68,7 +78,7 @@ pub(super) fn report(db: &dyn Database, module: Module, item: Item) -> FunctionR
         innermost_loop: loops.innermost(block).map(Id::index),
     };
     FunctionReport {
-        name: plain_name(item.name(db).as_ref().map_or("", |name| &name[1..])),
+        name: plain_name(name.map_or("", |name| &name[1..])),
         blocks: body.blocks().map(block).collect(),
         loops: reports.items_mut().iter_mut().filter_map(Option::take).collect(),
         values: values.items_mut().iter_mut().filter_map(Option::take).collect(),
