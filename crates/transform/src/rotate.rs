@@ -62,7 +62,10 @@ pub(crate) fn rotate_loops(progress: &mut Progress<'_>) {
             Ok(Plan::FoldLatch { test, latch }) => {
                 let editor = editor.get_or_insert_with(|| progress.editor());
                 fold_latch(editor, test, latch);
-                progress.changed(id, "moved the last steps before the test");
+                progress.changed(
+                    id,
+                    "moved the code after the test ahead of it, so that the test is last",
+                );
             }
             Err(reason) => progress.declined(id, reason),
         }

@@ -1,5 +1,5 @@
 ; passes: loop-rotate
-; remark: moved the last steps before the test
+; remark: moved the code after the test ahead of it, so that the test is last
 ; count: 1 load
 define ptr @f(ptr %p) {
 entry:

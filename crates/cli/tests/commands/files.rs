@@ -49,7 +49,7 @@ fn what_is_not_llvm_ir_text_is_named() {
     };
     expect![[r#"
         error: in: this is LLVM bitcode; turn it into text with `llvm-dis`
-        error: this looks like C source; turn it into IR with `clang -S -emit-llvm`
+        error: this looks like C source; turn it into IR with `clang -O2 -Xclang -disable-llvm-passes -S -emit-llvm`
         error: found a terminal colour code; save the IR without colours
         error: found a terminal colour code; save the IR without colours
         error: in: line 2 is not valid UTF-8; save the file as UTF-8

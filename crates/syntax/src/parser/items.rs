@@ -52,7 +52,9 @@ impl Parser<'_> {
             }),
             (RecordName, _) | (_, "int" | "static" | "typedef" | "struct" | "void" | "char") => {
                 self.fail(
-                    "this looks like C source; turn it into IR with `clang -S -emit-llvm`".into(),
+                    "this looks like C source; turn it into IR with \
+                     `clang -O2 -Xclang -disable-llvm-passes -S -emit-llvm`"
+                        .into(),
                 )
             }
             _ => self.expected("a function, global, type, attribute group or metadata"),
