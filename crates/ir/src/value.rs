@@ -95,6 +95,14 @@ impl ValueData {
         self.block.is_none() && !matches!(self.op, Op::Parameter)
     }
 
+    /// Whether this is never poison and has no undef bits, by what it is and not by its operands.
+    #[inline]
+    pub fn is_well_defined(&self) -> bool {
+        use Op::*;
+        self.flags.contains(Flags::NOUNDEF)
+            || matches!(self.op, Int(_) | WideInt | Float(_) | Null | Global | Freeze | Alloca(_))
+    }
+
     /// A phi's predecessors and values.
     pub fn incoming(&self) -> impl Iterator<Item = (BlockId, ValueId)> + Clone + '_ {
         self.targets.iter().copied().zip(self.operands.iter().copied())

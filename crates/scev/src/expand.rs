@@ -86,8 +86,17 @@ pub struct Expansion {
     pub cost: u32,
     /// Whether one of them is a division by other than a power of two.
     pub divides: bool,
-    /// Whether the result is never poison, so that a branch may use it as it is.
+    /// Whether the result is never poison.
     pub is_never_poison: bool,
+    /// Whether the result may have undef bits, and so differ between its uses.
+    pub may_hold_undef: bool,
+}
+
+impl Expansion {
+    /// Whether it freezes a value, which another plan may then not agree with.
+    pub fn freezes(&self) -> bool {
+        self.steps.items().iter().any(|(step, _)| matches!(step, Step::Freeze(_)))
+    }
 }
 
 /// Why there is no plan.
@@ -96,7 +105,7 @@ pub enum TooCostly {
     TooManySteps,
     /// It needs a power, a root or an address that no short run of instructions gives.
     NoInstructions,
-    /// It would use `undef`, or use the same undef bits through two values.
+    /// It would use `undef`, or the same undef bits in two ways that no `freeze` joins.
     Undef,
 }
 

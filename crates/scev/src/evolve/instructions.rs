@@ -107,11 +107,7 @@ impl<'db> Evaluator<'db> {
             Op::Gep(_) => return self.address(data, width),
             Op::Select => return self.select([first, data.operands[1], data.operands[2]]),
             Op::Cast(CastOp::Bitcast) => return Some(self.get(first)),
-            Op::Freeze
-                if body[first].flags.contains(Flags::NOUNDEF) || body.as_int(first).is_some() =>
-            {
-                return Some(self.get(first));
-            }
+            Op::Freeze if body[first].is_well_defined() => return Some(self.get(first)),
             Op::Cast(CastOp::Trunc) => analysis.resize(self.expr(first), width, false),
             Op::Cast(CastOp::SExt) => self.resized(first, width, true),
             Op::Cast(CastOp::ZExt) => {

@@ -10,7 +10,7 @@ use chrec_ir::{BinaryOp, CastOp, Int, Predicate, Table, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::poison::Allowance;
-use super::undef::unsteady_values;
+use super::undef::{UndefUses, undef_uses};
 use super::{Expansion, Request, Step, StepId, TooCostly};
 use crate::{Analysis, Expr, Kind, Range, Term};
 
@@ -65,11 +65,13 @@ pub(super) fn plan<'db>(
     };
     let steady = |may_reuse: bool| {
         let (planner, result) = attempt(may_reuse, Vec::new())?;
-        let unsteady = unsteady_values(analysis.body(), &planner.steps, result)?;
-        if unsteady.is_empty() { Ok((planner, result)) } else { attempt(may_reuse, unsteady) }
+        let UndefUses { unsteady, reach_result } = undef_uses(analysis, &planner.steps, result)?;
+        let last =
+            if unsteady.is_empty() { (planner, result) } else { attempt(may_reuse, unsteady)? };
+        Ok((last, reach_result))
     };
-    let (planner, result) = match request.is_literal {
-        true => attempt(false, Vec::new())?,
+    let ((planner, result), may_hold_undef) = match request.is_literal {
+        true => (attempt(false, Vec::new())?, true),
         // A reused value may share undef bits with another part of the plan.
         false => steady(true)
             .or_else(|why| if why == TooCostly::Undef { steady(false) } else { Err(why) })?,
@@ -93,6 +95,7 @@ pub(super) fn plan<'db>(
         cost,
         divides: planner.divides,
         is_never_poison,
+        may_hold_undef,
     })
 }
 

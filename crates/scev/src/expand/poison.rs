@@ -4,7 +4,7 @@
 //! through its own flags or through any of its operands.
 
 use chrec_analysis::{Code, LoopId};
-use chrec_ir::{BinaryOp, CastOp, Effects, Flags, Op, ValueData, ValueId};
+use chrec_ir::{BinaryOp, CastOp, Effects, Flags, Op, ValueId};
 use rustc_hash::FxHashSet;
 use salsa::Database;
 
@@ -53,22 +53,13 @@ fn never_poison<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId) -> Valu
         }
         for phi in body.phis(flow.loops[outer].header) {
             if analysis.start_and_next(phi, outer).is_some_and(|(start, next)| {
-                tested.contains(&next) && (values.contains(&start) || is_sound(&body[start]))
+                tested.contains(&next) && (values.contains(&start) || body[start].is_well_defined())
             }) {
                 values.insert(phi);
             }
         }
     }
     values
-}
-
-/// Whether the value is never poison by what it is.
-pub(super) fn is_sound(data: &ValueData) -> bool {
-    data.flags.contains(Flags::NOUNDEF)
-        || matches!(
-            data.op,
-            Op::Int(_) | Op::WideInt | Op::Null | Op::Global | Op::Freeze | Op::Alloca(_)
-        )
 }
 
 /// Adds `root` and the values whose poison would make it poison.
@@ -82,7 +73,7 @@ fn add_sources<'db>(
         (smallvec::SmallVec::<[ValueId; 16]>::from_slice(&[root]), values.len() + MAX_VISITED);
     while let Some(value) = pending.pop() {
         let data = &analysis.body()[value];
-        if is_sound(data) && data.operands.is_empty()
+        if data.is_well_defined() && data.operands.is_empty()
             || values.len() >= limit
             || !values.insert(value)
         {
@@ -170,7 +161,7 @@ impl<'db> Allowance<'db> {
     }
 
     pub(super) fn is_never_poison(&self, value: ValueId) -> bool {
-        is_sound(&self.analysis.body()[value])
+        self.analysis.body()[value].is_well_defined()
             || self.never.contains(&value)
             || self.tested_at_once.contains(&value)
     }

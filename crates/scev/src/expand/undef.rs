@@ -1,58 +1,143 @@
 //! A value with undef bits may differ between its uses, and an expression is one number.
+//!
+//! So what is known of a value holds if all uses of those bits agree. The input may always make
+//! them agree, but what stands in for one of its values must not be able to do otherwise.
 
-use chrec_ir::{Body, Op, Table, ValueId};
+use chrec_ir::{Op, Table, ValueId};
+use smallvec::SmallVec;
 
-use super::poison::is_sound;
 use super::{Step, StepId, TooCostly};
+use crate::Analysis;
 
 /// How many values behind one are searched for those that may bring undef bits.
-const MAX_SEARCHED: usize = 32;
+const MAX_SEARCHED: usize = 48;
 
-/// The existing values that a plan has to freeze, because its result uses them more than once.
-pub(super) fn unsteady_values(
-    body: &Body,
+type Sources = SmallVec<[ValueId; 4]>;
+
+impl Analysis<'_> {
+    /// Whether no undef bits reach `value` in two ways, so that all that is known of it holds
+    /// whatever they are at each use.
+    pub fn reads_undef_once(self, value: ValueId) -> bool {
+        Search::new(self, false).visit(value)
+    }
+
+    /// The same, except that a counter may add them on each iteration. Such a sum lies between
+    /// the sums of the least and of the greatest step, so it wraps no sooner than those.
+    pub fn reads_undef_once_per_step(self, value: ValueId) -> bool {
+        Search::new(self, true).visit(value)
+    }
+}
+
+/// The undef bits in a plan.
+#[derive(Default)]
+pub(super) struct UndefUses {
+    /// The existing values to freeze, because the result uses them more than once.
+    pub(super) unsteady: Vec<ValueId>,
+    /// Whether some reach the result even then.
+    pub(super) reach_result: bool,
+}
+
+pub(super) fn undef_uses(
+    analysis: Analysis<'_>,
     steps: &Table<StepId, (Step, u32)>,
     result: StepId,
-) -> Result<Vec<ValueId>, TooCostly> {
-    let mut uses = Table::filled(steps.len(), 0_u32);
-    uses[result] = 1;
-    let (mut unsteady, mut all_sources) = (Vec::new(), Vec::new());
+) -> Result<UndefUses, TooCostly> {
+    // How often the result uses each step, and whether it does so other than through a `freeze`.
+    let mut uses = Table::filled(steps.len(), (0_u32, false));
+    uses[result] = (1, true);
+    let (mut found, mut all_sources) = (UndefUses::default(), Sources::new());
     for (id, (step, _)) in steps.iter().rev() {
-        let count = if matches!(step, Step::Freeze(_)) { uses[id].min(1) } else { uses[id] };
-        step.inputs().iter().for_each(|&input| uses[input] = uses[input].saturating_add(count));
+        let (count, is_bare) = match step {
+            Step::Freeze(_) => (uses[id].0.min(1), false),
+            _ => uses[id],
+        };
+        // A counter adds its step again and again.
+        let again = if let Step::Counter(_, _, by) = *step { Some(by) } else { None };
+        for input in step.inputs().into_iter().chain(again) {
+            uses[input] = (uses[input].0.saturating_add(count), uses[input].1 || is_bare);
+        }
         let (&Step::Existing(value), 1..) = (step, count) else { continue };
-        let sources = undef_sources(body, value);
+        let mut search = Search::new(analysis, false);
+        let sources = search.visit(value).then_some(search.sources).ok_or(TooCostly::Undef)?;
         // Two values that come from the same bits cannot be made to agree by freezing each.
         let is_shared = |source: &ValueId| all_sources.contains(source);
-        if sources.iter().any(|source| body[*source].op == Op::Undef || is_shared(source)) {
+        if sources
+            .iter()
+            .any(|source| analysis.body()[*source].op == Op::Undef || is_shared(source))
+        {
             return Err(TooCostly::Undef);
         }
-        if count > 1 && !sources.is_empty() {
-            unsteady.push(value);
+        match count {
+            _ if sources.is_empty() => {}
+            1 => found.reach_result |= is_bare,
+            _ => found.unsteady.push(value),
         }
         all_sources.extend(sources);
     }
-    Ok(unsteady)
+    Ok(found)
 }
 
-/// The constants, parameters, loads and calls behind `value` that may have undef bits.
-fn undef_sources(body: &Body, value: ValueId) -> Vec<ValueId> {
-    let (mut seen, mut sources, mut next) = (vec![value], Vec::new(), 0);
-    while let Some(&value) = seen.get(next) {
-        next += 1;
-        let data = &body[value];
-        if is_sound(data) || data.op == Op::Poison {
-            continue;
+/// Finds the constants, parameters, loads and calls behind a value that may have undef bits.
+struct Search<'db> {
+    analysis: Analysis<'db>,
+    /// Each with whether a source has been found behind it.
+    seen: SmallVec<[(ValueId, bool); 16]>,
+    sources: Sources,
+    steps_may_repeat: bool,
+}
+
+impl<'db> Search<'db> {
+    fn new(analysis: Analysis<'db>, steps_may_repeat: bool) -> Self {
+        Search { analysis, seen: SmallVec::new(), sources: Sources::new(), steps_may_repeat }
+    }
+
+    /// Adds the sources behind `value`, and says whether each is read for the first time.
+    fn visit(&mut self, value: ValueId) -> bool {
+        let (flow, data) = (self.analysis.flow, &self.analysis.body()[value]);
+        if data.is_well_defined() || data.op == Op::Poison {
+            return true;
         }
-        if !(data.is_pure() || data.is_phi()) || seen.len() + data.operands.len() > MAX_SEARCHED {
-            sources.push(value);
-            continue;
+        if let Some(&(_, has_source)) = self.seen.iter().find(|seen| seen.0 == value) {
+            return !has_source;
         }
-        for operand in &data.operands {
-            if !seen.contains(operand) {
-                seen.push(*operand);
+        let (position, before) = (self.seen.len(), self.sources.len());
+        let is_computed = data.is_pure() || data.is_phi();
+        if !is_computed || position + data.operands.len() > MAX_SEARCHED {
+            self.seen.push((value, true));
+            self.sources.push(value);
+            return !is_computed || self.is_opaque(value);
+        }
+        self.seen.push((value, false));
+        let own = data.block.filter(|_| data.is_phi()).and_then(|at| flow.loops.with_header(at));
+        let mut is_once = true;
+        for (number, &operand) in data.operands.iter().enumerate() {
+            let first = self.sources.len();
+            is_once &= self.visit(operand);
+            // Each iteration reads the sources from outside the loop anew.
+            if let Some(id) = own.filter(|_| !self.steps_may_repeat)
+                && flow.loops.contains(id, data.targets[number])
+            {
+                is_once &= self.sources[first..].iter().all(|&source| flow.is_inside(source, id));
             }
         }
+        if !is_once {
+            self.sources.push(value);
+        }
+        if self.sources.len() > before {
+            // The values on a phi's cycle were visited before its sources were known.
+            let end = if own.is_some() { self.seen.len() } else { position + 1 };
+            self.seen[position..end].iter_mut().for_each(|seen| seen.1 = true);
+        }
+        is_once || self.is_opaque(value)
     }
-    sources
+
+    /// Whether the analysis has learnt nothing from how `value` is computed.
+    fn is_opaque(&self, value: ValueId) -> bool {
+        let analysis = self.analysis.within(None);
+        analysis.width_of(&analysis.body()[value].ty).is_none() || {
+            let itself = analysis.unknown(value);
+            analysis.evolution(value).expr == itself
+                && analysis.range(itself) == analysis.stated_range(value)
+        }
+    }
 }

@@ -92,11 +92,3 @@ fn non_null(editor: &Editor, pointer: ValueId, open: &mut Vec<ValueId>, fuel: &m
     open.extend(data.is_phi().then_some(pointer));
     sources.iter().all(|&source| non_null(editor, source, open, fuel))
 }
-
-/// Whether a value is neither undef nor poison.
-pub(super) fn is_well_defined(editor: &Editor, value: ValueId) -> bool {
-    use Op::*;
-    let data = &editor[value];
-    data.flags.contains(Flags::NOUNDEF)
-        || matches!(data.op, Int(_) | WideInt | Float(_) | Null | Global | Freeze | Alloca(_))
-}

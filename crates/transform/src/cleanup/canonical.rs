@@ -5,7 +5,7 @@ use chrec_ir::{
     BinaryOp, CastOp, Editor, Flags, Int, Intrinsic, Op, Predicate, Type, ValueData, ValueId,
 };
 
-use super::bits::{is_non_negative, is_well_defined, possible_bits};
+use super::bits::{is_non_negative, possible_bits};
 use super::fold::{fold, join_addresses, join_constants};
 use super::{aggregates, compares, floats};
 
@@ -44,7 +44,7 @@ fn step(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         Op::FloatCompare(predicate) => floats::compare(editor, value, predicate),
         Op::ExtractValue(_) => aggregates::extract(editor, value),
         Op::InsertValue(_) => aggregates::insert(editor, value),
-        Op::Freeze => Some(data.operands[0]).filter(|&operand| is_well_defined(editor, operand)),
+        Op::Freeze => Some(data.operands[0]).filter(|&operand| editor[operand].is_well_defined()),
         Op::Call(_) if data.op.intrinsic() == Some(Intrinsic::Expect) => Some(data.operands[1]),
         _ => None,
     }
@@ -236,7 +236,7 @@ fn select(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
     let [condition, if_true, if_false] = editor[value].operands[..] else { return None };
     for [arm, other] in [[if_true, if_false], [if_false, if_true]] {
         let op = &editor[arm].op;
-        if *op == Op::Poison || *op == Op::Undef && is_well_defined(editor, other) {
+        if *op == Op::Poison || *op == Op::Undef && editor[other].is_well_defined() {
             return Some(other);
         }
     }

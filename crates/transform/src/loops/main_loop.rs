@@ -11,17 +11,14 @@
 //! The count is never incremented or divided, so a trip count that wraps needs no special care.
 
 use chrec_ir::{
-    BinaryOp, BlockId, Editor, Effects, Flags, Int, LoopHints, Op, Origin, Position, Predicate,
-    Type, ValueData, ValueId,
+    BinaryOp, BlockId, Editor, Int, LoopHints, Op, Origin, Position, Predicate, Type, ValueData,
+    ValueId,
 };
 use chrec_scev::Expansion;
 
 use super::copy::{Copier, redirect_phis, scale_weights, set_hints};
 use super::emit::Emitter;
-use super::shape::{Contents, Shape};
-
-/// How many instructions deep a count is searched for undef.
-const MAX_DEPTH: u32 = 7;
+use super::shape::Shape;
 
 pub(super) struct MainLoop<'db> {
     /// How many iterations one round has.
@@ -143,11 +140,8 @@ impl MainLoop<'_> {
         let mut count = emitter.expand(self.count, shape.id, &Origin::derived(model, "count"));
         // The loop might never have got as far as branching on the count. Even if it has tested the
         // count's parts, their undef bits may matter only in iterations that it never reaches.
-        let flow = emitter.flow;
-        let may_leave_early = flow.loops[shape.id].exits.len() > 1
-            || Contents::of(flow, shape.id).effects.intersects(Effects::MAY_STOP);
         let needs_freeze = !self.count.is_never_poison
-            || may_leave_early && may_hold_undef(&emitter.editor, count, MAX_DEPTH);
+            || self.count.may_hold_undef && !shape.ends_at_only_exit(emitter.flow);
         let (least, less) = (emitter.editor.int(spare), emitter.editor.int(-spare));
         let mut emit = |op, ty: &Type, operands: &[ValueId], role| {
             let data = ValueData::new(op, ty.clone(), operands);
@@ -158,16 +152,6 @@ impl MainLoop<'_> {
         }
         let left = emit(Op::Binary(BinaryOp::Add), &ty, &[count, less], "left.start");
         (left, emit(Op::Compare(Predicate::Uge), &Type::BOOL, &[count, least], "enough"))
-    }
-}
-
-fn may_hold_undef(editor: &Editor, value: ValueId, depth: u32) -> bool {
-    let data = &editor[editor.resolve(value)];
-    match data.op {
-        _ if data.flags.contains(Flags::NOUNDEF) => false,
-        Op::Int(_) | Op::WideInt | Op::Null | Op::Global | Op::Freeze => false,
-        _ if depth == 0 || !data.is_pure() => true,
-        _ => data.operands.iter().any(|&operand| may_hold_undef(editor, operand, depth - 1)),
     }
 }
 

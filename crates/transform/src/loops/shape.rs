@@ -29,6 +29,14 @@ impl Shape {
             .expect("a phi has a value for each edge")
     }
 
+    /// Whether the loop has one exit, and nothing that could keep an iteration from reaching it.
+    pub(crate) fn ends_at_only_exit(self, flow: &Flow) -> bool {
+        flow.loops[self.id].exits.len() == 1
+            && flow.loops.is_leaf(self.id)
+            && !flow.loops[self.id].has_irreducible_cycle
+            && !Contents::of(flow, self.id).effects.intersects(Effects::MAY_STOP)
+    }
+
     /// For a block that leaves the loop by a two-way branch: the condition, the successor inside
     /// and the one outside.
     pub(crate) fn exit_branch(

@@ -11,10 +11,8 @@ pub(super) fn summary<'a>(
 ) -> ValueData {
     let data = &flow.body[value];
     let mut parameter = ValueData::new(Op::Parameter, data.ty.clone(), &[]);
-    parameter.flags = data.flags & (Flags::NOUNDEF | Flags::NONNULL | Flags::PINNED);
-    if matches!(data.op, Op::Freeze | Op::Alloca(_)) {
-        parameter.flags |= Flags::NOUNDEF;
-    }
+    parameter.flags = data.flags & (Flags::NONNULL | Flags::PINNED);
+    parameter.flags.set(Flags::NOUNDEF, data.is_well_defined());
     if let Some(range) = data.range() {
         parameter.edit_notes(|notes| notes.range = Some(range));
     }

@@ -31,7 +31,8 @@ impl<'db> Planner<'_, 'db> {
         place: Place,
     ) -> Option<(StepId, T)> {
         let mut best: Option<(ValueId, T, Vec<ValueId>, bool)> = None;
-        for (value, extra) in options {
+        let analysis = self.analysis;
+        for (value, extra) in options.filter(|option| analysis.reads_undef_once(option.0)) {
             let Some((drops, never_poison)) = self.allowance().price(value, place.in_step) else {
                 continue;
             };

@@ -77,9 +77,7 @@ fn merge(analysis: Analysis<'_>, shape: Shape, kept: ValueId, removed: ValueId) 
                 .then(|| body[value].operands[0])
         };
         let plain = source(one).filter(|_| body[one].flags.is_empty()).unwrap_or(one);
-        let is_sound = matches!(body[plain].op, Op::Int(_) | Op::WideInt | Op::Null | Op::Global)
-            || body[plain].flags.contains(Flags::NOUNDEF);
-        is_sound
+        body[plain].is_well_defined()
             || other.is_some_and(|other| {
                 [Some(other), source(other)]
                     .into_iter()
@@ -88,6 +86,7 @@ fn merge(analysis: Analysis<'_>, shape: Shape, kept: ValueId, removed: ValueId) 
             })
     };
     let starts = [kept, removed].map(|phi| shape.start_and_next(&body[phi]).0);
+    analysis.reads_undef_once_per_step(kept).then_some(())?;
     (no_worse(starts[0], other.map(|_| starts[1])) && no_worse(step, other.map(|(_, step)| step)))
         .then_some(())?;
 

@@ -22,6 +22,18 @@ enum Simpler {
     Jump(BlockId),
 }
 
+impl Simpler {
+    /// Whether it gives only what `value` may, if the uses of undef bits disagree.
+    fn suits_undef(&self, analysis: Analysis<'_>, value: ValueId) -> bool {
+        let is_as_known = |&source: &ValueId| analysis.reads_undef_once(source);
+        match self {
+            Simpler::Constant(_) | Simpler::Jump(_) => true,
+            Simpler::Value(source) => is_as_known(source),
+            Simpler::Operation(_) => analysis.body()[value].operands.iter().all(is_as_known),
+        }
+    }
+}
+
 impl Simplification {
     pub(in crate::loops) fn apply(&self, editor: &mut Editor) {
         match self.to {
@@ -77,6 +89,7 @@ pub(in crate::loops) fn simplifications(analysis: Analysis<'_>, id: LoopId) -> V
                         .then(|| simplify(analysis, value, block))
                         .flatten(),
                 };
+                let simpler = simpler.filter(|simpler| simpler.suits_undef(analysis, value));
                 found.extend(simpler.map(|to| Simplification { value, to }));
             }
         }

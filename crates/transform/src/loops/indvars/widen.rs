@@ -44,7 +44,7 @@ pub(super) fn widen<'db>(
         let signed = [op == CastOp::SExt, true]
             .into_iter()
             .find(|&signed| analysis.resize_value(narrow, width, signed) == wanted)?;
-        Some((value, narrow, signed, width))
+        analysis.reads_undef_once_per_step(narrow).then_some((value, narrow, signed, width))
     };
     let demands: Vec<_> =
         flow.loops.outermost().flat_map(|id| flow.instructions_of(id)).filter_map(demand).collect();
@@ -347,6 +347,10 @@ impl<'db> Widener<'_, 'db> {
             mirrored[0] && (mirrored[1] || is_outside(1) || !is_outside(0))
                 || mirrored[1] && (is_outside(0) || !is_outside(1))
         })?;
+        data.operands
+            .iter()
+            .all(|&side| self.analysis.reads_undef_once_per_step(side))
+            .then_some(())?;
         let operands =
             [0, 1].map(|side| self.twin(data.operands[side], signed, compare, MAX_DEPTH));
         let compare = &mut self.emitter.editor[compare];

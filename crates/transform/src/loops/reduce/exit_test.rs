@@ -1,13 +1,11 @@
 //! Moves an exit test from a counter that does nothing else to one that the loop needs anyway.
 
-use chrec_ir::{
-    BinaryOp, BlockId, Effects, Flags, Int, Op, Origin, Predicate, Type, ValueData, ValueId,
-};
+use chrec_ir::{BinaryOp, BlockId, Flags, Int, Op, Origin, Predicate, Type, ValueData, ValueId};
 use chrec_scev::{Analysis, Expansion, Request};
 
 use super::groups::{Form, Group};
 use crate::loops::emit::{Emitter, sum};
-use crate::loops::shape::{Contents, Shape};
+use crate::loops::shape::Shape;
 
 pub(super) struct ExitTest<'db> {
     block: BlockId,
@@ -15,6 +13,8 @@ pub(super) struct ExitTest<'db> {
     group: usize,
     /// How far that counter has moved when the exit is taken.
     travel: &'db Expansion,
+    /// Whether the counter starts with undef bits that the loop may only have passed on.
+    freezes_start: bool,
 }
 
 /// A test of this group's counter for the exit in `block`, if one is sound and within the budget.
@@ -41,12 +41,7 @@ pub(super) fn plan<'db>(
     let stays_short = exit.max.is_some_and(|max| {
         max.checked_shr(width - step.trailing_zeros()).is_none_or(|excess| excess == 0)
     });
-    let is_alone = || {
-        flow.loops[id].exits.len() == 1
-            && !Contents::of(flow, id).effects.intersects(Effects::MAY_STOP)
-            && !flow.loops[id].has_irreducible_cycle
-    };
-    (is_sound && (stays_short || is_accessed && is_alone())).then_some(())?;
+    (is_sound && (stays_short || is_accessed && shape.ends_at_only_exit(flow))).then_some(())?;
     let steps = analysis.offset(
         analysis.resize(count, width, false),
         Int::new(width, (block == shape.latch).into()),
@@ -55,7 +50,9 @@ pub(super) fn plan<'db>(
     request.conditions.push(shape.exit_branch(flow, block)?.0);
     let travel =
         analysis.expansion(request).ok().filter(|plan| !plan.divides && plan.cost <= budget)?;
-    Some(ExitTest { block, group: position, travel })
+    let freezes_start =
+        !is_accessed && matches!(group.form, Form::Counter(plan) if plan.may_hold_undef);
+    Some(ExitTest { block, group: position, travel, freezes_start })
 }
 
 /// Whether a member of the group, or a constant offset from one, is loaded from or stored to on
@@ -95,10 +92,7 @@ fn is_plain_counter(analysis: Analysis<'_>, shape: Shape, phi: ValueId, is_acces
     let is_increment = matches!(body[next].op, Op::Binary(BinaryOp::Add) | Op::Gep(_))
         && body[next].operands[0] == phi
         && body[next].operands[1..].iter().all(|&step| body.as_int(step).is_some());
-    is_increment
-        && (is_accessed
-            || body.as_int(start).is_some()
-            || body[start].flags.contains(Flags::NOUNDEF))
+    is_increment && (is_accessed || body[start].is_well_defined())
 }
 
 impl ExitTest<'_> {
@@ -107,7 +101,13 @@ impl ExitTest<'_> {
         let (flow, counter) = (emitter.flow, counters[self.group]);
         let branch = flow.body.terminator(self.block);
         let origin = Origin::derived(branch, "end");
-        let (start, next) = shape.start_and_next(&emitter.editor[counter]);
+        let (mut start, next) = shape.start_and_next(&emitter.editor[counter]);
+        if self.freezes_start {
+            let frozen = ValueData::new(Op::Freeze, emitter.editor[start].ty.clone(), &[start]);
+            start = emitter.emit(shape.preheader, frozen, &Origin::derived(branch, "start"));
+            let phi = &mut emitter.editor[counter];
+            phi.operands[usize::from(phi.targets[0] != shape.preheader)] = start;
+        }
         emitter.editor[next].flags -= Flags::POISON_GENERATING;
         let travel = emitter.expand(self.travel, shape.id, &origin);
         let end = emitter.emit(shape.preheader, sum(&emitter.editor, start, travel), &origin);

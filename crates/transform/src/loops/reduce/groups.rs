@@ -78,11 +78,11 @@ pub(super) fn plan<'db>(
         };
         let shares = group.base.is_some()
             && streams.iter().filter(|&&other| other == step).count() >= SHARED_INDEX_STREAMS;
-        let form = match shares {
-            true => (expand(start, group.base)
-                .zip(expand(analysis.subtract(group.expr, start), None)))
-            .map(|(start, index)| Form::Indexed { start, index }),
-            false => expand(group.expr, group.base).map(Form::Counter),
+        // A step with undef bits is frozen, and a start with the same bits needs the same plan.
+        let index = shares.then(|| expand(analysis.subtract(group.expr, start), None)).flatten();
+        let form = match index.filter(|index| !index.freezes()) {
+            Some(index) => expand(start, group.base).map(|start| Form::Indexed { start, index }),
+            None => expand(group.expr, group.base).map(Form::Counter),
         };
         group.form = form.unwrap_or(Form::Kept);
         registers += usize::from(form.is_some() && group.phis == 0);
