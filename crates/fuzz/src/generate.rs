@@ -8,6 +8,7 @@ mod dense;
 mod expressions;
 mod hazards;
 mod idioms;
+mod ladder;
 mod loops;
 mod memory;
 mod statements;
@@ -17,15 +18,20 @@ use fastrand::Rng;
 use crate::sketch::{Block, Label, Operand, Sketch, Statement, Type, Variable, VariableId};
 
 const X86_64: &str = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128";
-const OTHER_LAYOUTS: [&str; 3] = ["", "e-p:32:32-i64:64-n32", "E-i64:64-n32:64"];
+const BIG_ENDIAN: &str = "E-i64:64-n32:64";
+const OTHER_LAYOUTS: [&str; 3] = ["", "e-p:32:32-i64:64-n32", BIG_ENDIAN];
 /// How many programs in a hundred are [`dense`].
 const DENSE_SHARE: u32 = 40;
+/// One program in this many is a [`ladder`], which costs as much as ten others.
+const LADDER_PERIOD: u64 = 256;
 
 /// The function for this seed.
 pub(crate) fn generate(seed: u64) -> Sketch {
     let mut generator = Generator::new(seed);
     generator.frame();
-    if generator.chance(DENSE_SHARE) {
+    if seed % LADDER_PERIOD == LADDER_PERIOD / 2 {
+        generator.ladder_function()
+    } else if generator.chance(DENSE_SHARE) {
         generator.dense_function()
     } else {
         generator.function()
@@ -45,6 +51,8 @@ struct Taste {
     allocas: u32,
     /// Whether each loop walks along several arrays.
     streams: bool,
+    /// Whether most accesses are to overlapping parts of a local object.
+    unions: bool,
 }
 
 /// Where `continue` and `break` go, and the counter of the loop.
@@ -89,6 +97,7 @@ impl Generator {
             idioms: pick(&[0, 0, 5, 30]),
             allocas: pick(&[0, 0, 0, 0, 40, 100]),
             streams: seed % 16 == 15,
+            unions: seed % 32 == 9,
         };
         let mut widths = vec![pick(&[8, 8, 8, 32, 32, 32, 32, 64, 64, 16, 3, 4, 5, 7, 13, 33])];
         for _ in 0..pick(&[0, 1, 1, 2]) {
@@ -117,6 +126,9 @@ impl Generator {
 
     fn frame(&mut self) {
         self.sketch.layout = if self.chance(70) { X86_64 } else { self.pick(&OTHER_LAYOUTS) };
+        if self.taste.unions {
+            (self.sketch.layout, self.taste.memory) = (self.pick(&[X86_64, BIG_ENDIAN]), 60);
+        }
         self.sketch.attributes =
             self.pick(&["", "", "", "", "", " mustprogress", " mustprogress", " optsize"]);
         self.sketch.keeps_unreachable_blocks = self.chance(15);

@@ -61,7 +61,7 @@ impl Generator {
             let array = self.emit(Type::Pointer, "alloca [64 x i32], align 16".to_owned(), &[]);
             self.effect("call void @llvm.memset.p0.i64(ptr $, i8 1, i64 256, i1 false)", &[array]);
         }
-        for _ in 0..self.pick(&[0, 0, 1, 2]) {
+        for _ in 0..self.pick(&[0, 0, 1, 2]).max(self.taste.unions.into()) {
             let record = self.emit(Type::Pointer, format!("alloca {RECORD}, align 8"), &[]);
             self.scope.pop();
             self.records.push(record);
@@ -184,7 +184,25 @@ impl Generator {
         }
     }
 
+    /// Writes some bytes of a local object, and reads others that may overlap them.
+    fn pun(&mut self, record: Operand) {
+        let [(written, to), (read, from)] = [(); 2].map(|()| {
+            let (width, offset) = (self.pick(&[8, 16, 24, 32, 64]), self.pick(&[0, 0, 1, 2, 4]));
+            let place = self.element("i8", record, 64, Operand::Int(offset));
+            self.scope.pop();
+            (width, place)
+        });
+        let value = self.operand(written);
+        self.effect(format!("store i{written} $, ptr $, align 1"), &[value, to]);
+        self.emit(Type::Int(read), format!("load i{read}, ptr $, align 1"), &[from]);
+        self.report();
+    }
+
     pub(super) fn access(&mut self) {
+        if self.taste.unions && self.chance(70) {
+            let record = self.pick(&self.records.clone());
+            return self.pun(record);
+        }
         if let Some(record) = self.rng.choice(&self.records).copied().filter(|_| self.chance(20)) {
             return self.reinterpret(record);
         }
