@@ -82,7 +82,7 @@ impl Solver<'_> {
         let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
         match (&data.op, &data.ty) {
             (Op::Float(bits), Type::Float(kind @ (FloatKind::Single | FloatKind::Double))) => {
-                Some(Int::new(kind.bits(), (*bits).into()))
+                Some(Int::new(kind.bits(), (*bits).into())).filter(|&bits| !is_tiny(float(bits)))
             }
             (_, Type::Int(..=Int::MAX_WIDTH))
                 if analysis.is_in_scope(value, analysis.flow.loops[self.id].header) =>
@@ -94,19 +94,24 @@ impl Solver<'_> {
     }
 }
 
+fn float(bits: Int) -> f64 {
+    if bits.width() == 32 {
+        f32::from_bits(bits.unsigned() as u32).into()
+    } else {
+        f64::from_bits(bits.unsigned() as u64)
+    }
+}
+
+/// A function may be set to read the smallest numbers as zero, and to flush them to zero.
+fn is_tiny(number: f64) -> bool {
+    number != 0.0 && number.abs() < f32::MIN_POSITIVE.into()
+}
+
 /// The result, unless it is poison, undefined or not modelled.
 fn evaluate(data: &ValueData, operands: &[Int]) -> Option<Int> {
     // Rounding a sum, product or quotient of two `float`s through `double` gives the same result.
-    let float = |bits: Int| {
-        if bits.width() == 32 {
-            f32::from_bits(bits.unsigned() as u32).into()
-        } else {
-            f64::from_bits(bits.unsigned() as u64)
-        }
-    };
     let rounded = |number: f64| match data.ty {
-        // A function may be set to flush the smallest numbers to zero.
-        _ if number != 0.0 && number.abs() < f32::MIN_POSITIVE.into() => None,
+        _ if is_tiny(number) => None,
         Type::Float(FloatKind::Single) => Some(Int::new(32, (number as f32).to_bits().into())),
         Type::Float(FloatKind::Double) => Some(Int::new(64, number.to_bits().into())),
         _ => None,
