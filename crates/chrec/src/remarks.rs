@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use chrec_ir::Id;
+use chrec_analysis::{LoopForest, flow};
+use chrec_ir::{BlockId, Id, Origin};
 use chrec_lower::{Item, Module};
 use chrec_transform::{Schedule, explain};
 use salsa::Database;
@@ -52,9 +53,10 @@ pub(crate) fn remarks(
     let Some((function, code)) = function(db, module, item) else {
         return Vec::new();
     };
-    let names = &function.annotations;
+    let (names, loops) = (&function.annotations, &flow(db, code).loops);
     let mut remarks: Vec<_> = explain(db, code, schedule).iter().collect();
-    remarks.sort_by_key(|remark| remark.header.source.map(Id::index));
+    let header = |remark: &chrec_transform::Remark| input_header(loops, &remark.header);
+    remarks.sort_by_key(|remark| header(remark).map(Id::index));
     let name = |remark: &chrec_transform::Remark| {
         let subject = match remark.subject.as_ref().and_then(|subject| subject.source) {
             Some(value) if !names.value_name(value).is_empty() => {
@@ -68,7 +70,7 @@ pub(crate) fn remarks(
         };
         Remark {
             function: item.name(db).as_ref().map_or("", |name| &name[1..]).to_owned(),
-            header: remark.header.source.map_or("", |header| names.block_name(header)).to_owned(),
+            header: header(remark).map_or("", |header| names.block_name(header)).to_owned(),
             is_copy: !remark.header.copies.is_empty(),
             pass: remark.pass,
             changed: remark.changed,
@@ -76,4 +78,15 @@ pub(crate) fn remarks(
         }
     };
     remarks.into_iter().map(name).collect()
+}
+
+/// The header that a loop had in the input. Rotation makes another of its blocks the header.
+fn input_header(loops: &LoopForest, header: &Origin<BlockId>) -> Option<BlockId> {
+    let block = header.source?;
+    let id = match loops.with_header(block) {
+        // A preheader is named after an inner loop's header, but lies outside that loop.
+        Some(inner) if header.role == "preheader" => loops[inner].parent,
+        _ => loops.innermost(block),
+    };
+    Some(id.map_or(block, |id| loops[id].header))
 }
