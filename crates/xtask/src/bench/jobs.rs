@@ -69,7 +69,9 @@ pub fn all(options: &Options, filter: &str) -> Result<()> {
         }
     }
     if "ten times".contains(filter) {
-        ten_times(options, &chrec, &corpus)?;
+        for modules in [".ssa.ll", ".raw.ll"] {
+            ten_times(options, &chrec, &corpus, modules)?;
+        }
     }
     Ok(())
 }
@@ -111,16 +113,17 @@ fn heading(title: &str) {
     println!("\n{title:26} {columns}");
 }
 
-/// The largest module, and one with ten of each of its functions.
-fn ten_times(options: &Options, chrec: &Path, corpus: &Path) -> Result<()> {
+/// The largest module of a kind, and one with ten of each of its functions.
+fn ten_times(options: &Options, chrec: &Path, corpus: &Path, modules: &str) -> Result<()> {
     let size = |sample: &Sample| fs::metadata(&sample.path).map_or(0, |file| file.len());
     let largest =
-        Sample::directly_in(corpus, ".ssa.ll")?.into_iter().max_by_key(size).context("none")?;
+        Sample::directly_in(corpus, modules)?.into_iter().max_by_key(size).context("none")?;
     let folder = tempfile::tempdir()?;
     let larger =
         Sample { path: folder.path().join("larger.ll"), name: "ten times that".to_owned() };
     fs::write(&larger.path, with_copies(&largest.text()?, 10))?;
-    for job in JOBS.iter().filter(|job| job.modules == ".ssa.ll") {
+    // `run` compiles only what `main` reaches, and that is none of the copies.
+    for job in JOBS.iter().filter(|job| job.modules == modules && job.ours[0] != "run") {
         heading(&format!("{}, ten times", job.name));
         // LLVM's printer takes minutes on the larger module.
         if job.ours[0] == "analyze" {
@@ -130,7 +133,9 @@ fn ten_times(options: &Options, chrec: &Path, corpus: &Path) -> Result<()> {
                 ours
             });
             let [small, large] = in_turns(options.turns.get(), commands)?;
-            println!("  {:24} {:8.1}x", "growth", large.wall.div_duration_f64(small.wall));
+            let (growth, megabytes) =
+                (large.wall.div_duration_f64(small.wall), large.peak_bytes >> 20);
+            println!("  {:24} {growth:8.1}x {megabytes:35}", "growth, and memory");
             continue;
         }
         let (small, large) =
