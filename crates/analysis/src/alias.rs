@@ -13,6 +13,9 @@ use salsa::Database;
 use crate::pointers::{Pointer, classify, trace};
 use crate::{Code, flow};
 
+/// How many constant steps may lead from an object to an address that is known to be readable.
+const MAX_STEPS: usize = 16;
+
 /// What the pointers of a body point into.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Aliasing {
@@ -39,6 +42,11 @@ impl Location {
     /// The same bytes, whatever type they are accessed as.
     pub fn untagged(self) -> Location {
         Location { tag: None, ..self }
+    }
+
+    /// The same bytes, without what `inbounds nuw` says of where in the object they lie.
+    pub fn unbounded(self) -> Location {
+        Location { pointer: Pointer { least: None, ..self.pointer }, ..self }
     }
 
     /// Whether all of this lies before the earliest byte that `other` may have.
@@ -160,7 +168,24 @@ impl Aliasing {
             _ => return None,
         };
         let align = data.align.unwrap_or(0).min(offset.trailing_zeros() as u8);
-        Some((size.checked_sub(offset.try_into().ok()?)?, align))
+        let rest = size.checked_sub(offset.try_into().ok()?)?;
+        self.only_advances(base, pointer).then_some((rest, align))
+    }
+
+    /// Whether no step from `base` to `pointer` goes back. One that does may make the address
+    /// poison although it ends up inside the object.
+    fn only_advances(&self, base: ValueId, mut pointer: ValueId) -> bool {
+        for _ in 0..MAX_STEPS {
+            if pointer == base {
+                return true;
+            }
+            let operands = &self.body[pointer].operands;
+            if operands[1..].iter().any(|&index| !matches!(self.body[index].op, Op::Int(0..))) {
+                return false;
+            }
+            pointer = operands[0];
+        }
+        false
     }
 
     /// What can be said of `pointer` to code that does not see how it is derived.

@@ -156,6 +156,7 @@ impl Numberer<'_> {
         let (leader, data) = (*leader, data.clone());
         drop(expression);
         self.editor[leader].weaken_for(&data);
+        self.memory.merged_into(&self.editor, leader);
         Some(leader)
     }
 }

@@ -5,7 +5,7 @@
 //! back to an earlier access of the same address may write to it.
 
 use chrec_analysis::{Aliasing, Flow, Location};
-use chrec_ir::{BlockId, Editor, Effects, Op, Table, ValueId};
+use chrec_ir::{BlockId, Editor, Effects, Flags, Op, Table, ValueData, ValueId};
 use la_arena::Idx;
 use rustc_hash::FxHashMap;
 
@@ -46,6 +46,8 @@ pub(super) struct Memory<'a> {
     accesses: FxHashMap<(ValueId, i32), smallvec::SmallVec<[Earlier; 2]>>,
     /// For each block, the last block whose search has met it.
     searched_for: Table<BlockId, Option<BlockId>>,
+    /// Whether an address has lost flags that the aliasing of it, and of others, may rest on.
+    has_weakened_address: bool,
 }
 
 impl<'a> Memory<'a> {
@@ -59,7 +61,15 @@ impl<'a> Memory<'a> {
             at_end: Table::filled(count, None),
             accesses: FxHashMap::default(),
             searched_for: Table::filled(count, None),
+            has_weakened_address: false,
         }
+    }
+
+    /// Takes note that `leader` now also stands for a later instruction.
+    pub(super) fn merged_into(&mut self, editor: &Editor, leader: ValueId) {
+        let advances = |data: &ValueData| data.flags.contains(Flags::INBOUNDS | Flags::NUW);
+        self.has_weakened_address |=
+            advances(&self.flow.body[leader]) && !advances(&editor[leader]);
     }
 
     pub(super) fn enter(&mut self, block: BlockId) {
@@ -90,6 +100,7 @@ impl<'a> Memory<'a> {
             self.extend(Writes::One(value));
         }
         let location = self.aliasing.accessed(data).filter(|_| data.is_plain_access())?;
+        let location = if self.has_weakened_address { location.unbounded() } else { location };
         let (base, offset) = location.start();
         let address = (editor.resolve(base), offset);
         let accesses = self.accesses.entry(address).or_default();
