@@ -38,6 +38,10 @@ impl Printer<'_> {
                     {
                         continue;
                     }
+                    // Its arms have changed places.
+                    "!prof" if data.op == Op::Select && data.flags.contains(Flags::STRIPPED) => {
+                        continue;
+                    }
                     "!prof" => same_weights = true,
                     "!alias.scope" | "!noalias" if !data.flags.contains(Flags::SCOPED) => continue,
                     "!alias.scope" | "!noalias" => {
