@@ -8,6 +8,7 @@ use chrec_syntax::{Node, SyntaxKind};
 use crate::function::FunctionLowerer;
 use crate::instructions::local_in_metadata;
 use crate::lowerer::{Failed, Lowered};
+use crate::symbols::Symbol;
 
 impl<'t> FunctionLowerer<'_, '_, 't> {
     pub(crate) fn call(
@@ -90,6 +91,16 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         // A bundle's operands may be read or written whatever the callee does.
         if bundles.is_some() && intrinsic != Some(Intrinsic::Assume) {
             effects |= Effects::MEMORY;
+        }
+        // A speculated call drops its own `noundef`, but not one in the callee's header.
+        let demands_values = |symbol: &Symbol| {
+            symbol.signature.parameters.iter().any(|wanted| wanted.flags.contains(Flags::NOUNDEF))
+        };
+        if !effects.contains(Effects::MAY_TRAP)
+            && intrinsic.is_none()
+            && symbol.is_some_and(demands_values)
+        {
+            effects |= Effects::MAY_TRAP;
         }
         // The caller makes the copy, so the callee's attributes do not speak of it.
         if arguments.iter().any(|passed| passed.by_value.is_some()) {

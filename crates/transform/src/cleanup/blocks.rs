@@ -1,6 +1,6 @@
 //! Joins blocks that follow one another, and leads edges past empty ones.
 
-use chrec_ir::{BlockId, Editor, Op, Position, Table, ValueId};
+use chrec_ir::{BlockId, Editor, Effects, Op, Position, Table, Type, ValueData, ValueId};
 use smallvec::SmallVec;
 
 use super::Walk;
@@ -30,6 +30,7 @@ pub(crate) fn merge_blocks(
             && let next = editor[jump].targets[0]
             && edges_in[next] == 1
             && !editor.is_address_taken(next)
+            && !editor.instructions(next).any(|value| controls_convergence(&editor[value]))
             && allow(editor, block, next)
         {
             editor.remove(jump);
@@ -46,6 +47,11 @@ pub(crate) fn merge_blocks(
         }
     }
     merged
+}
+
+/// Whether it makes a convergence token, which no convergent call in its block may precede.
+fn controls_convergence(data: &ValueData) -> bool {
+    matches!(data.ty, Type::Token) && data.effects().contains(Effects::CONVERGENT)
 }
 
 /// The blocks that lead to each block, once for each edge.
