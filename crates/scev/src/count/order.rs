@@ -196,8 +196,9 @@ impl<'db> Solver<'db> {
                 bound: forward(bound, analysis.number(width, 1)),
                 ..race
             })
-        } else if race.safety == Safety::Flags && width < Int::MAX_WIDTH {
-            let wide = (width * 2).min(Int::MAX_WIDTH);
+        } else if race.safety == Safety::Flags && width + 2 <= Int::MAX_WIDTH {
+            // One past the greatest unsigned bound needs a bit of its own, and the sign another.
+            let wide = (width * 2).clamp(width + 2, Int::MAX_WIDTH);
             let [start, bound] = [start, bound].map(|part| analysis.resize(part, wide, signed));
             let (stride, bound) =
                 (analysis.resize(stride, wide, false), forward(bound, analysis.number(wide, 1)));
