@@ -117,12 +117,16 @@ impl<'db> Analysis<'db> {
         let fits = |bits: u32| self.range(count).unsigned.1.unsigned() >> bits == 0;
         let is_even =
             || self.as_constant(operands[0]).is_some_and(|base| base.trailing_zeros() > 0);
-        let from_zero = || matches!(self.kind(operands[0]), Kind::Recurrence(_, parts) if self.as_constant(parts[0]).is_some_and(Int::is_zero));
+        let from_zero = |counter: Expr<'db>| match self.kind(counter) {
+            Kind::Recurrence(_, parts) => self.as_constant(parts[0]).is_some_and(Int::is_zero),
+            _ => false,
+        };
         match function {
             Function::ShiftRight | Function::Power if fits(48) => Some(count),
-            // Nothing is left after as many steps as there are bits.
+            // Nothing is left after as many steps as there are bits. A phi that trails the shift
+            // starts below zero, and needs more.
             Function::ShiftRight | Function::Power
-                if function == Function::ShiftRight || is_even() =>
+                if from_zero(operands[1]) && (function == Function::ShiftRight || is_even()) =>
             {
                 Some(self.minimum(
                     false,
@@ -130,9 +134,10 @@ impl<'db> Analysis<'db> {
                     self.number(self.width(count), Int::MAX_WIDTH.into()),
                 ))
             }
+            Function::ShiftRight => None,
             Function::Power => fits(63).then_some(count),
             Function::Remainder if self.width(operands[0]) == 64 => {
-                (fits(62) || fits(64) && from_zero()).then_some(count)
+                (fits(62) || fits(64) && from_zero(operands[0])).then_some(count)
             }
             _ => Some(count),
         }
