@@ -102,23 +102,27 @@ impl<'db> Search<'db> {
         }
         let (position, before) = (self.seen.len(), self.sources.len());
         let is_computed = data.is_pure() || data.is_phi();
+        let related = self.analysis.related_operands(value).len();
         if !is_computed || position + data.operands.len() > MAX_SEARCHED {
             self.seen.push((value, true));
             self.sources.push(value);
-            return !is_computed || self.is_opaque(value);
+            return !is_computed || related == 0 && self.is_opaque(value);
         }
         self.seen.push((value, false));
         let own = data.block.filter(|_| data.is_phi()).and_then(|at| flow.loops.with_header(at));
-        let mut is_once = true;
-        for (number, &operand) in data.operands.iter().enumerate() {
+        let (mut is_once, mut is_provable) = (true, true);
+        // The operands that a proof may look at go first, so that no other is held against them.
+        let unrelated = data.operands.len() - related;
+        for number in (unrelated..data.operands.len()).chain(0..unrelated) {
             let first = self.sources.len();
-            is_once &= self.visit(operand);
+            is_once &= self.visit(data.operands[number]);
             // Each iteration reads the sources from outside the loop anew.
             if let Some(id) = own.filter(|_| !self.steps_may_repeat)
                 && flow.loops.contains(id, data.targets[number])
             {
                 is_once &= self.sources[first..].iter().all(|&source| flow.is_inside(source, id));
             }
+            is_provable &= is_once || number < unrelated;
         }
         if !is_once {
             self.sources.push(value);
@@ -128,10 +132,10 @@ impl<'db> Search<'db> {
             let end = if own.is_some() { self.seen.len() } else { position + 1 };
             self.seen[position..end].iter_mut().for_each(|seen| seen.1 = true);
         }
-        is_once || self.is_opaque(value)
+        is_once || is_provable && self.is_opaque(value)
     }
 
-    /// Whether the analysis has learnt nothing from how `value` is computed.
+    /// Whether neither its evolution nor its range rests on how `value` is computed.
     fn is_opaque(&self, value: ValueId) -> bool {
         let analysis = self.analysis.within(None);
         analysis.width_of(&analysis.body()[value].ty).is_none() || {

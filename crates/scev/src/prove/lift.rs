@@ -5,7 +5,7 @@ use chrec_ir::{BinaryOp, Int, Op, ValueId};
 use super::polynomial::{Atom, Polynomial};
 use super::search::Prover;
 use super::{MAX_WIDTH, limits};
-use crate::{Expr, Function, Kind};
+use crate::{Analysis, Expr, Function, Kind, Variation};
 
 /// Factors beyond this may have wrapped even in the width that lifting goes through.
 const MAX_FACTOR_BITS: u32 = 96;
@@ -15,6 +15,24 @@ const MAX_SEARCHED: u32 = 128;
 const MAX_CASES: usize = 4;
 /// How many sums inside one another are shown not to wrap by a search.
 const MAX_NESTED_SUMS: u32 = 2;
+
+impl<'db> Analysis<'db> {
+    /// The operands that a proof may relate an unknown to, by an axiom, by cases or by induction.
+    /// They are its last ones. What stands in for a value must read their undef bits only once, so
+    /// looking into data, which often may have some, would cost more than it proves.
+    pub(crate) fn related_operands(self, value: ValueId) -> &'db [ValueId] {
+        use BinaryOp::*;
+        let data = &self.body()[value];
+        let is_carried = || data.block.and_then(|at| self.flow.loops.with_header(at)).is_some();
+        let operands: &[ValueId] = match data.op {
+            Op::Binary(And | LShr | AShr | SDiv) => &data.operands,
+            Op::Select => &data.operands[1..],
+            Op::Phi if data.operands.len() <= MAX_CASES || is_carried() => &data.operands,
+            _ => return &[],
+        };
+        if self.variations()[value] == Variation::Data { &[] } else { operands }
+    }
+}
 
 impl<'db> Prover<'db> {
     /// The number that `expr` is, read as signed or as unsigned.
@@ -237,6 +255,7 @@ impl<'db> Prover<'db> {
         let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
         data.block.is_some_and(|block| {
             analysis.flow.dominators.is_reachable(block)
+                && !analysis.related_operands(value).is_empty()
                 && data.operands.iter().all(|&operand| analysis.is_in_scope(operand, block))
         })
     }
@@ -255,17 +274,9 @@ impl<'db> Prover<'db> {
                 })?
             }
             Kind::Unknown(value) if self.reads_operands(*value) => {
-                let data = &analysis.body()[*value];
-                let arms = match data.op {
-                    Op::Select => &data.operands[1..],
-                    Op::Phi
-                        if data.operands.len() <= MAX_CASES
-                            && analysis.is_forward_merge(*value) =>
-                    {
-                        &data.operands[..]
-                    }
-                    _ => return None,
-                };
+                let (op, arms) = (&analysis.body()[*value].op, analysis.related_operands(*value));
+                (*op == Op::Select || *op == Op::Phi && analysis.is_forward_merge(*value))
+                    .then_some(())?;
                 arms.iter().map(|&arm| self.lift_operand(atom, arm, atom.signed)).collect()
             }
             _ => None,

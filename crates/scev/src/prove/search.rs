@@ -269,7 +269,10 @@ impl<'db> Prover<'db> {
             _ if analysis.is_invariant(atom.expr, id) => true,
             Kind::Unknown(_) if self.may_be_poison(atom) => false,
             Kind::Unknown(value) => {
-                analysis.body()[value].is_phi() && analysis.body()[value].block == Some(header)
+                let data = &analysis.body()[value];
+                data.is_phi()
+                    && data.block == Some(header)
+                    && !analysis.related_operands(value).is_empty()
             }
             _ => analysis.as_affine(atom.expr, id).is_some(),
         };
