@@ -14,16 +14,22 @@ use crate::{
 /// A parameter, an instruction or a constant. Constant expressions are instructions in no block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValueData {
+    /// What it is or does.
     pub op: Op,
+    /// The type of its result, which is void if it has none.
     pub ty: Type,
+    /// Its flags, and the attributes and metadata that are one bit each.
     pub flags: Flags,
     /// The base-two logarithm of an access's stated alignment, or of a pointer's known one. On an
     /// integer parameter of a nest, how many low bits are known to be zero.
     pub align: Option<u8>,
+    /// The values that it uses. A call's first is the callee.
     pub operands: List<ValueId>,
     /// A terminator's successors, or the predecessors that a phi's operands come from.
     pub targets: List<BlockId>,
+    /// The block that holds it. Parameters and constants have none.
     pub block: Option<BlockId>,
+    /// The metadata that is interpreted, if it has any. Copies share it.
     pub notes: Option<Arc<Notes>>,
 }
 
@@ -56,6 +62,7 @@ pub enum GepTerm {
 }
 
 impl ValueData {
+    /// A value in no block, with no flags, targets or notes.
     #[inline]
     pub fn new(op: Op, ty: Type, operands: &[ValueId]) -> ValueData {
         let (operands, targets) = (List::from_slice(operands), List::default());
@@ -63,27 +70,33 @@ impl ValueData {
         ValueData { op, ty, flags, align: None, operands, targets, block: None, notes: None }
     }
 
+    /// An unconditional `br`.
     pub fn jump(target: BlockId) -> ValueData {
         ValueData::new(Op::Jump, Type::Void, &[]).with_targets(&[target])
     }
 
+    /// A `br` on an `i1`.
     pub fn branch(condition: ValueId, if_true: BlockId, if_false: BlockId) -> ValueData {
         ValueData::new(Op::Branch, Type::Void, &[condition]).with_targets(&[if_true, if_false])
     }
 
+    /// A phi with these predecessors and values.
     pub fn phi(ty: Type, incoming: impl IntoIterator<Item = (BlockId, ValueId)>) -> ValueData {
         let (targets, operands) = incoming.into_iter().unzip();
         ValueData { operands, targets, ..ValueData::new(Op::Phi, ty, &[]) }
     }
 
+    /// The same with these flags in place of its own.
     pub fn with_flags(self, flags: Flags) -> ValueData {
         ValueData { flags, ..self }
     }
 
+    /// The same with these successors or predecessors in place of its own.
     pub fn with_targets(self, targets: &[BlockId]) -> ValueData {
         ValueData { targets: List::from_slice(targets), ..self }
     }
 
+    /// Whether this is a phi.
     #[inline]
     pub fn is_phi(&self) -> bool {
         matches!(self.op, Op::Phi)
@@ -108,10 +121,12 @@ impl ValueData {
         self.targets.iter().copied().zip(self.operands.iter().copied())
     }
 
+    /// What a phi takes from `block`, if that is one of its predecessors.
     pub fn incoming_from(&self, block: BlockId) -> Option<ValueId> {
         self.incoming().find(|&(from, _)| from == block).map(|(_, value)| value)
     }
 
+    /// Gives a phi a value for one more predecessor.
     pub fn add_incoming(&mut self, block: BlockId, value: ValueId) {
         self.targets.push(block);
         self.operands.push(value);
@@ -122,18 +137,22 @@ impl ValueData {
         self.targets.iter_mut().filter(|target| **target == from).for_each(|target| *target = to);
     }
 
+    /// What a latch's `!llvm.loop` asks for.
     pub fn loop_hints(&self) -> Option<LoopHints> {
         self.notes.as_ref()?.loop_hints
     }
 
+    /// The branch weights, or nothing if it has none.
     pub fn weights(&self) -> &[u32] {
         self.notes.as_ref().map_or(&[], |notes| &notes.weights)
     }
 
+    /// The first and the last value that a stated range allows. It may wrap.
     pub fn range(&self) -> Option<(Int, Int)> {
         self.notes.as_ref()?.range
     }
 
+    /// An access's `!tbaa` tag.
     pub fn access_tag(&self) -> Option<&AccessTag> {
         self.notes.as_ref()?.access.as_ref()
     }

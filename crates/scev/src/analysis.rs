@@ -20,7 +20,9 @@ pub enum Level {
 /// It holds no answers: its methods call memoized queries.
 #[derive(Clone, Copy)]
 pub struct Analysis<'db> {
-    pub db: &'db dyn Database,
+    /// Where the queries are memoized.
+    pub(crate) db: &'db dyn Database,
+    /// The body, with its dominators and loops.
     pub flow: &'db Flow,
     pub(crate) scope: Scope<'db>,
 }
@@ -35,6 +37,7 @@ pub(crate) struct Scope<'db> {
 }
 
 impl<'db> Analysis<'db> {
+    /// The view at the full level, from outside all loops.
     pub fn new(db: &'db dyn Database, code: Code<'db>) -> Self {
         Analysis::of(db, Scope { code, level: Level::Full, within: None })
     }
@@ -54,6 +57,7 @@ impl<'db> Analysis<'db> {
             .then_some(Analysis { scope: Scope { level: Level::Basic, ..self.scope }, ..self })
     }
 
+    /// The code that is analysed.
     #[inline]
     pub fn body(self) -> &'db Body {
         &self.flow.body
@@ -75,21 +79,25 @@ impl<'db> Analysis<'db> {
         self.width_of(ty).is_some_and(|width| self.body().target().bits(ty) == Some(width.into()))
     }
 
+    /// The top of `expr`, with what its shape says.
     #[inline]
     pub fn node(self, expr: Expr<'db>) -> &'db Node<'db> {
         expr.node(self.db)
     }
 
+    /// The top of `expr`.
     #[inline]
     pub fn kind(self, expr: Expr<'db>) -> &'db Kind<'db> {
         &self.node(expr).kind
     }
 
+    /// How many bits `expr` has.
     #[inline]
     pub fn width(self, expr: Expr<'db>) -> u32 {
         self.node(expr).width
     }
 
+    /// The number, if `expr` has folded to one.
     #[inline]
     pub fn as_constant(self, expr: Expr<'db>) -> Option<Int> {
         if let Kind::Constant(constant) = self.kind(expr) { Some(*constant) } else { None }
@@ -131,6 +139,7 @@ impl<'db> Analysis<'db> {
         self.node(expr).depth < self.flow.loops[id].depth
     }
 
+    /// The expression that is always `value`.
     pub fn constant(self, value: Int) -> Expr<'db> {
         Node::intern(self.db, Kind::Constant(value), value.width(), 0)
     }

@@ -22,6 +22,7 @@ pub struct TripCount<'db> {
     pub exact: Result<Expr<'db>, Unknown>,
     /// No more than this are ever taken.
     pub max: Option<u128>,
+    /// The same as an expression. It is the exact count if there is one.
     pub symbolic_max: Option<Expr<'db>>,
     /// One for each block that has an exit, dominators first.
     pub exits: Vec<ExitCount<'db>>,
@@ -37,16 +38,20 @@ impl<'db> TripCount<'db> {
 /// What is known of one exit, as if the loop had no other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub struct ExitCount<'db> {
+    /// The block whose terminator leaves the loop.
     pub block: BlockId,
     /// The exit is not taken on any earlier iteration, and is taken on this one if it is reached.
     pub exact: Result<Expr<'db>, Unknown>,
+    /// No more back edges than this are taken.
     pub max: Option<u128>,
+    /// The same as an expression.
     pub symbolic_max: Option<Expr<'db>>,
 }
 
 /// Why there is no exact count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub struct Unknown {
+    /// What stands in the way.
     pub reason: Reason,
     /// The value at fault, or else the terminator of the exit.
     pub subject: ValueId,
@@ -114,7 +119,7 @@ impl Reason {
 
 /// How many back edges a loop takes.
 #[salsa::tracked]
-pub fn trip_count<'db>(
+fn trip_count<'db>(
     db: &'db dyn Database,
     code: Code<'db>,
     level: Level,
@@ -169,6 +174,7 @@ pub fn trip_count<'db>(
 }
 
 impl<'db> Analysis<'db> {
+    /// How many back edges the loop takes, as far as this view's level can tell.
     pub fn trip_count(self, id: LoopId) -> &'db TripCount<'db> {
         trip_count(self.db, self.scope.code, self.scope.level, id)
     }
@@ -203,7 +209,7 @@ impl<'db> Analysis<'db> {
     }
 
     /// Whether running for ever would be undefined behaviour.
-    pub fn must_end(self, id: LoopId) -> bool {
+    pub(crate) fn must_end(self, id: LoopId) -> bool {
         let (flow, body) = (self.flow, self.body());
         let must_progress =
             body.has_attribute(FunctionAttributes::MUST_PROGRESS) || flow.hints(id).must_progress;

@@ -13,6 +13,7 @@ const MAX_TREE_SIZE: u32 = 64;
 /// How to write the expressions of one body.
 #[derive(Clone, Copy)]
 pub struct Notation<'a, 'db> {
+    /// The analysis that made the expressions.
     pub analysis: Analysis<'db>,
     /// Appends a value as an operand is written: `%n`, `@table`, `null`.
     pub value: &'a dyn Fn(ValueId, &mut String),

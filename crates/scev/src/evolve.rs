@@ -26,6 +26,7 @@ const MAX_WEIGHT: u32 = 96;
 /// What is known of one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub struct Evolution<'db> {
+    /// What the value equals wherever it is not poison.
     pub expr: Expr<'db>,
     /// For a pointer, the unknown pointer that it is based on.
     pub base: Option<ValueId>,
@@ -68,7 +69,7 @@ impl NoWrap {
 
 /// How an integer or pointer instruction evolves.
 #[salsa::tracked(returns(copy))]
-pub fn scev<'db>(
+fn scev<'db>(
     db: &'db dyn Database,
     code: Code<'db>,
     level: Level,

@@ -23,6 +23,7 @@ pub struct Request<'db> {
     pub expr: Expr<'db>,
     /// The result is a pointer based on this one.
     pub base: Option<ValueId>,
+    /// The loop in whose preheader the result is needed.
     pub before: LoopId,
     /// The result may be poison where one of these conditions is on the first iteration.
     pub conditions: SmallVec<[ValueId; 1]>,
@@ -32,18 +33,25 @@ pub struct Request<'db> {
     pub is_literal: bool,
 }
 
+/// A step's place in its plan.
 pub type StepId = Idx<Step>;
 
 /// One value of a plan.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
+    /// A value that the body has already.
     Existing(ValueId),
+    /// An integer constant.
     Constant(Int),
+    /// An operation with no flags, which cannot trap.
     Binary(BinaryOp, StepId, StepId),
     /// To an integer of this width.
     Cast(CastOp, StepId, u32),
+    /// An `icmp` with no flags.
     Compare(Predicate, StepId, StepId),
+    /// A condition, and the values for true and for false.
     Select(StepId, StepId, StepId),
+    /// A `freeze`, whose uses all see the same bits.
     Freeze(StepId),
     /// A pointer plus a number of bytes.
     Offset(StepId, StepId),
@@ -79,6 +87,7 @@ pub struct Expansion {
     /// Each comes after those that it uses, with the depth of the loop in which it changes.
     /// It goes in the preheader of the next deeper loop around [`Request::before`].
     pub steps: Table<StepId, (Step, u32)>,
+    /// The step that equals the expression.
     pub result: StepId,
     /// Reused instructions that must lose their poison-generating flags.
     pub drops: Vec<ValueId>,
@@ -102,6 +111,7 @@ impl Expansion {
 /// Why there is no plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TooCostly {
+    /// It would be beyond the limit on the size of plans.
     TooManySteps,
     /// It needs a power, a root or an address that no short run of instructions gives.
     NoInstructions,
@@ -111,7 +121,7 @@ pub enum TooCostly {
 
 /// How to compute an expression in a loop's preheader, from what exists already where possible.
 #[salsa::tracked]
-pub fn existing_expansion<'db>(
+fn existing_expansion<'db>(
     db: &'db dyn Database,
     code: Code<'db>,
     request: Request<'db>,

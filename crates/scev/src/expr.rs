@@ -8,11 +8,17 @@ use rustc_hash::FxBuildHasher;
 use salsa::Database;
 use smallvec::SmallVec;
 
-/// An integer function of a body's values and its loops' iteration numbers. Arithmetic wraps.
-/// A pointer counts as its address. Only the folding methods of [`crate::Analysis`] make these.
-#[salsa::interned(revisions = usize::MAX, debug)]
-pub struct Expr<'db> {
-    pub node: Node<'db>,
+pub use interned::Expr;
+
+#[allow(missing_docs, reason = "salsa adds functions that have none")]
+mod interned {
+    /// An integer function of a body's values and its loops' iteration numbers. Arithmetic wraps.
+    /// A pointer counts as its address. Only the folding methods of [`crate::Analysis`] make these.
+    #[salsa::interned(revisions = usize::MAX, debug)]
+    pub struct Expr<'db> {
+        /// Its top, whose operands are interned in turn.
+        pub node: super::Node<'db>,
+    }
 }
 
 pub(crate) type Operands<'db> = SmallVec<[Expr<'db>; 3]>;
@@ -20,6 +26,7 @@ pub(crate) type Operands<'db> = SmallVec<[Expr<'db>; 3]>;
 /// The top of an expression.
 #[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub enum Kind<'db> {
+    /// One number.
     Constant(Int),
     /// A value that is not looked into.
     Unknown(ValueId),
@@ -28,13 +35,16 @@ pub enum Kind<'db> {
     /// `{a,+,b,+,c}`: starts at `a`, and each operand grows by the next on every iteration.
     /// The operands do not change inside the loop.
     Recurrence(LoopId, Operands<'db>),
+    /// A function of its operands.
     Apply(Function, Operands<'db>),
 }
 
 /// A part of a sum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub struct Term<'db> {
+    /// What `expr` is multiplied by. In a folded sum it is not zero.
     pub factor: Int,
+    /// What is multiplied, of the same width as the factor.
     pub expr: Expr<'db>,
 }
 
@@ -77,17 +87,20 @@ pub struct Node<'db> {
     /// Depends on structure only, never on the order in which expressions were interned.
     pub(crate) hash: u64,
     /// The same for expressions that differ by a constant.
-    pub stem: u64,
+    pub(crate) stem: u64,
+    /// How many bits it has.
     pub width: u32,
     /// The depth of the innermost loop in which it changes, or zero. All the loops that an
     /// expression mentions lie around one block, so a depth names one of them.
     pub depth: u32,
     /// The depth of the innermost loop in which one of its unknowns is computed.
     pub unknown_depth: u32,
+    /// Whether it is a recurrence or holds one.
     pub has_recurrence: bool,
     pub(crate) height: u32,
     /// Its size as a tree of sums, products and recurrences, which folding walks without a memo.
     pub(crate) weight: u32,
+    /// The operation and its operands.
     pub kind: Kind<'db>,
 }
 

@@ -7,6 +7,8 @@
 //! Counts need to know that counters do not wrap, and that needs counts. So each query has a
 //! [`Level`], and the full one reads only the counts of the basic one. There are no query cycles.
 
+#![warn(missing_docs)]
+
 mod analysis;
 mod count;
 mod display;
@@ -18,9 +20,9 @@ mod prove;
 mod range;
 
 pub use analysis::{Analysis, Level};
-pub use count::{ExitCount, Reason, TripCount, Unknown, trip_count};
+pub use count::{ExitCount, Reason, TripCount, Unknown};
 pub use display::Notation;
-pub use evolve::{Evolution, NoWrap, Variation, scev};
-pub use expand::{Expansion, Request, Step, StepId, TooCostly, existing_expansion};
+pub use evolve::{Evolution, NoWrap, Variation};
+pub use expand::{Expansion, Request, Step, StepId, TooCostly};
 pub use expr::{Expr, Function, Kind, Node, Term};
 pub use range::Range;

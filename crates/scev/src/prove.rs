@@ -59,7 +59,7 @@ impl<'db> Analysis<'db> {
     }
 
     /// Whether two expressions compare so at the start of `block`.
-    pub fn proves_at(
+    pub(crate) fn proves_at(
         self,
         block: BlockId,
         predicate: Predicate,

@@ -14,6 +14,7 @@ const MAX_ROUNDS: usize = 3;
 /// What makes a value change from one iteration of its innermost loop to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Variation {
+    /// Nothing: it is the same on every iteration, or in no loop.
     None,
     /// Only the loop's header phis.
     Phis,

@@ -41,10 +41,12 @@ impl<'db> Analysis<'db> {
         folded.unwrap_or_else(|| self.applied(function, width, operands))
     }
 
+    /// The unsigned quotient, or the dividend if the divisor is zero.
     pub fn divide(self, dividend: Expr<'db>, divisor: Expr<'db>) -> Expr<'db> {
         self.apply(Function::Divide, self.width(dividend), &[dividend, divisor])
     }
 
+    /// The unsigned remainder, or the dividend if the divisor is zero.
     pub fn remainder(self, dividend: Expr<'db>, divisor: Expr<'db>) -> Expr<'db> {
         self.apply(Function::Remainder, self.width(dividend), &[dividend, divisor])
     }
@@ -152,10 +154,12 @@ impl<'db> Analysis<'db> {
         )
     }
 
+    /// The lesser of the two, read as signed or as unsigned.
     pub fn minimum(self, signed: bool, left: Expr<'db>, right: Expr<'db>) -> Expr<'db> {
         self.extreme(signed, false, &[left, right])
     }
 
+    /// The greater of the two, read as signed or as unsigned.
     pub fn maximum(self, signed: bool, left: Expr<'db>, right: Expr<'db>) -> Expr<'db> {
         self.extreme(signed, true, &[left, right])
     }

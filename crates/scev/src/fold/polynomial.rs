@@ -15,6 +15,7 @@ const MAX_DEGREE: usize = 4;
 pub(crate) type Terms<'db> = SmallVec<[Term<'db>; 6]>;
 
 impl<'db> Analysis<'db> {
+    /// The wrapping sum of two expressions of one width.
     pub fn add(self, left: Expr<'db>, right: Expr<'db>) -> Expr<'db> {
         let factor = Int::one(self.width(left));
         self.sum(
@@ -23,6 +24,7 @@ impl<'db> Analysis<'db> {
         )
     }
 
+    /// The wrapping difference of two expressions of one width.
     pub fn subtract(self, left: Expr<'db>, right: Expr<'db>) -> Expr<'db> {
         let factor = Int::one(self.width(left));
         self.sum(
@@ -31,6 +33,7 @@ impl<'db> Analysis<'db> {
         )
     }
 
+    /// `expr` plus a constant of its width.
     pub fn offset(self, expr: Expr<'db>, offset: Int) -> Expr<'db> {
         if offset.is_zero() {
             expr
@@ -44,6 +47,7 @@ impl<'db> Analysis<'db> {
         self.offset(expr, Int::from_signed(self.width(expr), offset))
     }
 
+    /// `expr` times a constant of its width.
     pub fn scale(self, expr: Expr<'db>, factor: Int) -> Expr<'db> {
         if factor.is_one() {
             expr
@@ -52,6 +56,7 @@ impl<'db> Analysis<'db> {
         }
     }
 
+    /// Zero minus `expr`.
     pub fn negate(self, expr: Expr<'db>) -> Expr<'db> {
         self.scale(expr, Int::all_ones(self.width(expr)))
     }
@@ -168,6 +173,7 @@ impl<'db> Analysis<'db> {
         Node::intern(self.db, kind, self.width(operands[0]), self.flow.loops[id].depth)
     }
 
+    /// The wrapping product of two expressions of one width.
     pub fn multiply(self, mut left: Expr<'db>, mut right: Expr<'db>) -> Expr<'db> {
         if self.node(left).depth < self.node(right).depth {
             (left, right) = (right, left);
