@@ -113,7 +113,8 @@ impl Slices {
 
     fn cover_use(&mut self, known: &Use) {
         match *known {
-            Use::Access(place, ref leaves) => {
+            Use::Access { place, ref leaves, padded_size } => {
+                self.cover(place, padded_size);
                 leaves.iter().for_each(|leaf| _ = self.cover(place.plus(leaf.offset), leaf.size));
             }
             Use::Fill { to, length, .. } => _ = self.cover(to, length),
@@ -217,7 +218,7 @@ impl Slices {
     }
 
     fn claim_types(&mut self, known: &Use) {
-        let Use::Access(place, leaves) = known else { return };
+        let Use::Access { place, leaves, .. } = known else { return };
         for leaf in leaves {
             let covered = self.within(place.plus(leaf.offset), leaf.size);
             let claim = match leaf.ty {
@@ -248,7 +249,7 @@ impl Slices {
         };
         let slices = |place: Place, length| &self.of(place.variable)[self.within(place, length)];
         let possible = match *known {
-            Use::Access(place, ref leaves) => leaves.iter().all(|leaf| {
+            Use::Access { place, ref leaves, .. } => leaves.iter().all(|leaf| {
                 match slices(place.plus(leaf.offset), leaf.size) {
                     [slice] if slice.ty == leaf.ty => true,
                     // A pointer in pieces would lose its provenance.

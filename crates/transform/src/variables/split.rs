@@ -47,7 +47,7 @@ impl<'a> Rewriter<'a> {
     fn rewrite(mut self, known: &Use) {
         let operands = self.editor[self.user].operands.clone();
         match *known {
-            Use::Access(place, ref leaves) if self.editor[self.user].op == Op::Load => {
+            Use::Access { place, ref leaves, .. } if self.editor[self.user].op == Op::Load => {
                 let ty = self.editor[self.user].ty.clone();
                 let mut whole = self.editor.simple_constant(Op::Poison, ty.clone());
                 for leaf in leaves {
@@ -62,7 +62,8 @@ impl<'a> Rewriter<'a> {
                 }
                 self.editor.replace(self.user, whole);
             }
-            Use::Access(place, ref leaves) => {
+            Use::Access { place, ref leaves, padded_size } => {
+                self.clear(self.parts(place, padded_size));
                 for leaf in leaves {
                     let mut part = operands[0];
                     if !leaf.path.is_empty() {
@@ -82,11 +83,9 @@ impl<'a> Rewriter<'a> {
             Use::Copy { to, from, length } => self.copy(to, from, length, &operands),
             Use::Lifetime(variable) => {
                 if self.editor[self.user].op.intrinsic() == Some(Intrinsic::LifetimeStart) {
-                    for (slice, &home) in self.slices.of(variable).iter().zip(&self.homes[variable])
-                    {
-                        let undefined = self.editor.simple_constant(Op::Undef, slice.ty.clone());
-                        self.store(undefined, slice, home);
-                    }
+                    self.clear(
+                        self.slices.of(variable).iter().zip(self.homes[variable].iter().copied()),
+                    );
                 }
             }
             Use::Address(_) => {}
@@ -101,6 +100,13 @@ impl<'a> Rewriter<'a> {
     ) -> impl ExactSizeIterator<Item = (&'a Slice, ValueId)> + use<'a> {
         let (slices, homes) = (self.slices.of(place.variable), &self.homes[place.variable]);
         self.slices.within(place, length).map(move |at| (&slices[at], homes[at]))
+    }
+
+    fn clear(&mut self, parts: impl Iterator<Item = (&'a Slice, ValueId)>) {
+        for (slice, home) in parts {
+            let undefined = self.editor.simple_constant(Op::Undef, slice.ty.clone());
+            self.store(undefined, slice, home);
+        }
     }
 
     /// Everything is read before anything is written, since the two sides may overlap.

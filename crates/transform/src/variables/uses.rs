@@ -42,7 +42,12 @@ pub(super) struct Leaf {
 
 pub(super) enum Use {
     /// A load or a store.
-    Access(Place, SmallVec<[Leaf; 1]>),
+    Access {
+        place: Place,
+        leaves: SmallVec<[Leaf; 1]>,
+        /// The size of a stored aggregate with padding, which the store makes undef; else zero.
+        padded_size: u32,
+    },
     Fill {
         to: Place,
         length: u32,
@@ -179,10 +184,13 @@ impl Uses {
             }
             _ => return None,
         };
-        let place = holds(places[pointer]?, target.store_size(ty)?)?;
+        let size = target.store_size(ty)?;
+        let place = holds(places[pointer]?, size)?;
         let mut leaves = SmallVec::new();
         add_leaves(editor, ty, 0, &mut Vec::new(), &mut leaves)?;
-        data.is_plain_access().then_some(Use::Access(place, leaves))
+        let is_padded = leaves.iter().map(|leaf| u64::from(leaf.size)).sum::<u64>() < size;
+        let padded_size = if is_padded && data.op == Op::Store { size as u32 } else { 0 };
+        data.is_plain_access().then_some(Use::Access { place, leaves, padded_size })
     }
 }
 
@@ -190,7 +198,7 @@ impl Use {
     /// The variable that is used, or one of the two.
     pub(super) fn variable(&self) -> VariableId {
         match *self {
-            Use::Access(place, _) | Use::Fill { to: place, .. } => place.variable,
+            Use::Access { place, .. } | Use::Fill { to: place, .. } => place.variable,
             Use::Copy { to, from, .. } => to.or(from).expect("a use is of a variable").variable,
             Use::Lifetime(variable) | Use::Address(variable) => variable,
         }
