@@ -23,6 +23,8 @@ pub struct Passing {
     pub flags: Flags,
     /// The type that `byval` copies.
     pub by_value: Option<Stored>,
+    /// The logarithm of that copy's alignment, if it is stated.
+    pub copy_align: Option<u8>,
 }
 
 keywords! {

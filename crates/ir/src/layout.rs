@@ -214,7 +214,8 @@ impl DataLayout {
                 Some(Layout { size: element.size.checked_mul(*length)?, ..element })
             }
             Shape::Vector { length, element, scalable: false } => {
-                offsets.push(self.layout(element)?.size);
+                // Lanes have no padding, unlike the elements of an array.
+                offsets.push(self.target.bits(element)?.div_ceil(8));
                 let bits = self.target.bits(element)? * u64::from(*length);
                 let bytes = bits.div_ceil(8);
                 let align = self.alignment(b'v', bits).unwrap_or(bytes.next_power_of_two());

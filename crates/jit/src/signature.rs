@@ -27,13 +27,18 @@ pub struct Signature {
 pub(crate) struct Parameter {
     pub(crate) ty: Type,
     pub(crate) by_value: Option<Stored>,
+    /// The stated alignment of a `byval` argument that the callee does not name, and so finds by
+    /// rounding an address up.
+    pub(crate) variadic_align: Option<u64>,
 }
 
 impl Signature {
     /// A signature with no `byval` parameters.
     pub fn new(parameters: impl IntoIterator<Item = Type>, result: Type) -> Signature {
-        let parameters =
-            parameters.into_iter().map(|ty| Parameter { ty, by_value: None }).collect();
+        let parameters = parameters
+            .into_iter()
+            .map(|ty| Parameter { ty, by_value: None, variadic_align: None })
+            .collect();
         Signature { parameters, result, variadic: false }
     }
 
@@ -41,6 +46,7 @@ impl Signature {
         let parameter = |data: &ValueData| Parameter {
             ty: data.ty.clone(),
             by_value: data.notes.as_ref().and_then(|notes| notes.by_value.clone()),
+            variadic_align: None,
         };
         Signature {
             parameters: body.parameters().map(|value| parameter(&body[value])).collect(),
@@ -51,8 +57,12 @@ impl Signature {
 
     pub(crate) fn of_call(body: &Body, data: &ValueData) -> Signature {
         let passing = data.op.call().into_iter().flat_map(|call| &call.arguments);
-        let parameters = data.arguments().iter().zip(passing).map(|(&argument, passing)| {
-            Parameter { ty: body[argument].ty.clone(), by_value: passing.by_value.clone() }
+        let named = data.op.call().and_then(|call| call.fixed_arguments).unwrap_or(u32::MAX);
+        let arguments = (0..).zip(data.arguments()).zip(passing);
+        let parameters = arguments.map(|((position, &argument), passing)| Parameter {
+            ty: body[argument].ty.clone(),
+            by_value: passing.by_value.clone(),
+            variadic_align: passing.copy_align.filter(|_| position >= named).map(|log| 1 << log),
         });
         Signature { parameters: parameters.collect(), result: data.ty.clone(), variadic: false }
     }
@@ -80,10 +90,11 @@ impl Signature {
 
 impl fmt::Display for Signature {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parameters = self.parameters.iter().map(|Parameter { ty, by_value }| match by_value {
-            Some(stored) => format!("{ty} byval({})", stored.ty()),
-            None => ty.to_string(),
-        });
+        let parameters =
+            self.parameters.iter().map(|Parameter { ty, by_value, .. }| match by_value {
+                Some(stored) => format!("{ty} byval({})", stored.ty()),
+                None => ty.to_string(),
+            });
         let parameters: Vec<_> =
             parameters.chain(self.variadic.then(|| "...".to_owned())).collect();
         write!(out, "{} ({})", self.result, parameters.join(", "))

@@ -16,6 +16,8 @@ mod scalars;
 mod stack;
 mod wide;
 
+use std::collections::BTreeMap;
+
 use chrec_ir::{
     BlockId, Body, CastOp, Cfg, DominatorTree, Effects, Int, Op, Table, Type, ValueData, ValueId,
 };
@@ -204,7 +206,7 @@ impl<'a> Translator<'a> {
     fn switch(&mut self, data: &ValueData, block: BlockId) -> Supported<()> {
         let tested = self.scalar(data.operands[0])?;
         // A jump table passes no arguments, so an edge to phis gets a block of its own.
-        let mut edges = std::collections::BTreeMap::new();
+        let mut edges = BTreeMap::new();
         let mut landing = |this: &mut Self, target: BlockId| match this.body.phis(target).next() {
             Some(_) => Ok(*edges.entry(target).or_insert_with(|| this.builder.create_block())),
             None => this.block(target),
@@ -217,12 +219,37 @@ impl<'a> Translator<'a> {
             switch.set_entry(case.unsigned(), landing(self, target)?);
         }
         let otherwise = landing(self, data.targets[0])?;
-        switch.emit(&mut self.builder, tested, otherwise);
+        if self.register_type(tested) == types::I128 {
+            self.switch_by_words(&switch, tested, otherwise);
+        } else {
+            switch.emit(&mut self.builder, tested, otherwise);
+        }
         for (target, edge) in edges {
             self.builder.switch_to_block(edge);
             self.jump(block, target)?;
         }
         Ok(())
+    }
+
+    /// Tests the high word, then the low one. On 128 bits, Cranelift misses a run of cases that
+    /// starts between 2^63 and 2^64.
+    fn switch_by_words(&mut self, whole: &Switch, tested: Value, otherwise: Block) {
+        let mut by_high_word = BTreeMap::<u128, Switch>::new();
+        for (&case, &target) in whole.entries() {
+            by_high_word.entry(case >> 64).or_default().set_entry((case as u64).into(), target);
+        }
+        let (low, high) = self.builder.ins().isplit(tested);
+        let (mut first, mut seconds) = (Switch::new(), Vec::new());
+        for (word, second) in by_high_word {
+            let block = self.builder.create_block();
+            first.set_entry(word, block);
+            seconds.push((block, second));
+        }
+        first.emit(&mut self.builder, high, otherwise);
+        for (block, second) in seconds {
+            self.builder.switch_to_block(block);
+            second.emit(&mut self.builder, low, otherwise);
+        }
     }
 
     /// An instruction that is no terminator, or a constant.

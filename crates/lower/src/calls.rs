@@ -54,7 +54,12 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
             {
                 attributes.merge(declared);
             }
-            arguments.push(Passing { flags: attributes.flags, by_value: attributes.by_value });
+            let copy_align = attributes.align.filter(|_| attributes.by_value.is_some());
+            arguments.push(Passing {
+                flags: attributes.flags,
+                by_value: attributes.by_value,
+                copy_align,
+            });
         }
         if parameters.is_some_and(|parameters| written < parameters.len()) {
             return self

@@ -151,3 +151,37 @@ fn byval_needs_a_pointer() {
     let mut jit = Jit::new("define void @f({ i8, i8 } byval(i16) %pair) { ret void }");
     assert_mentions(jit.signature("f").err(), &["`byval` on"]);
 }
+
+#[test]
+fn a_variadic_copy_lies_where_its_stated_alignment_puts_it() {
+    // After one word on the stack, `@find` rounds the address up as C's `va_arg` does.
+    let program = |ty: &str, align: u32| {
+        Jit::new(&format!(
+            "define i64 @find(i64 %align, ...) {{
+               %list = alloca [3 x ptr]  call void @llvm.va_start.p0(ptr %list)
+               %field = getelementptr ptr, ptr %list, i64 1  %stack = load ptr, ptr %field
+               %raised = getelementptr i8, ptr %stack, i64 %align  %mask = sub i64 0, %align
+               %place = call ptr @llvm.ptrmask.p0.i64(ptr %raised, i64 %mask)
+               %r = load i64, ptr %place  ret i64 %r }}
+             define i64 @f() {{
+               %p = alloca {ty}, align {align}  store i128 42, ptr %p
+               %r = call i64 (i64, ...) @find(i64 {align}, ptr byval(i64) %p, ptr byval({ty}) align {align} %p)
+               ret i64 %r }}"
+        ))
+    };
+    assert_eq!(crate::call(&mut program("[2 x i64]", 16), "f", &[]), 42);
+    assert_eq!(crate::call(&mut program("[1 x i128]", 8), "f", &[]), 42);
+    assert_mentions(program("[4 x i64]", 32).signature("f").err(), &["aligned to 32 bytes"]);
+}
+
+#[test]
+fn a_vector_of_three_floats_takes_one_register() {
+    let mut jit = Jit::new(
+        "define double @second(...) {
+           %list = alloca [3 x ptr]  call void @llvm.va_start.p0(ptr %list)
+           %skipped = va_arg ptr %list, double  %r = va_arg ptr %list, double  ret double %r }
+         define double @f() {
+           %r = call double (...) @second(<3 x float> splat (float 1.0), double 2.5)  ret double %r }",
+    );
+    assert_eq!(jit.function::<(), f64>("f").unwrap().call(()), Ok(2.5));
+}

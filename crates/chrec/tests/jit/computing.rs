@@ -166,7 +166,9 @@ fn floats() {
         for name in ["fabs", "sqrt", "floor", "ceil", "trunc", "round", "rint"] {
             bodies.push((format!("%r = call {ty} @llvm.{name}.f{width}({ty} %a)"), same));
         }
-        for name in ["copysign", "minimum", "maximum"] {
+        for name in
+            ["copysign", "minimum", "maximum", "minnum", "maxnum", "minimumnum", "maximumnum"]
+        {
             bodies.push((format!("%r = call {ty} @llvm.{name}.f{width}({ty} %a, {ty} %b)"), same));
         }
         for class in 0..10 {
@@ -186,6 +188,69 @@ fn floats() {
         }
         check(same, &bodies);
     }
+}
+
+#[test]
+fn a_large_odd_power_keeps_the_sign() {
+    let mut jit = Jit::new(
+        "define float @f(float %x, i32 %n) {
+           %r = call float @llvm.powi.f32.i32(float %x, i32 %n)  ret float %r }",
+    );
+    let power = jit.function::<(f32, i32), f32>("f").unwrap();
+    assert_eq!(power.call((-1.0, (1 << 24) + 1)), Ok(-1.0));
+}
+
+#[test]
+fn intrinsics_with_two_results() {
+    let angle = -20.25_f64;
+    for (name, second, widen, expected) in [
+        ("modf.f64", "double", "bitcast", [-0.25, -20.0]),
+        ("frexp.f64.i32", "i32", "sitofp", [angle / 32.0, 5.0]),
+        ("sincos.f64", "double", "bitcast", [angle.sin(), angle.cos()]),
+    ] {
+        let pair = format!("{{ double, {second} }}");
+        let mut jit = Jit::new(&format!(
+            "define double @f(double %x, i1 %is_second) {{
+               %p = call {pair} @llvm.{name}(double %x)
+               %a = extractvalue {pair} %p, 0  %b = extractvalue {pair} %p, 1
+               %c = {widen} {second} %b to double
+               %r = select i1 %is_second, double %c, double %a  ret double %r }}"
+        ));
+        let function = jit.function::<(f64, bool), f64>("f").unwrap();
+        assert_eq!([false, true].map(|which| function.call((angle, which)).unwrap()), expected);
+    }
+}
+
+#[test]
+fn a_wide_switch_finds_runs_of_cases_around_the_ends_of_words() {
+    for middle in [0, 1 << 63, (1 << 63) + 9, 1 << 64, -1 << 64, i128::MAX] {
+        let at = |distance: i128| middle.wrapping_add(distance);
+        let cases: String = (-2..=2).map(|n| format!("i128 {}, label %hit ", at(n))).collect();
+        let mut jit = Jit::new(&format!(
+            "define i1 @f(i128 %x) {{
+               switch i128 %x, label %miss [ {cases} ]  hit: ret i1 true  miss: ret i1 false }}"
+        ));
+        jit.set_pipeline("none".parse().unwrap()).unwrap();
+        let function = jit.function::<(i128,), bool>("f").unwrap();
+        for distance in (-3..=3).flat_map(|near| [near, near + (1 << 64), near - (1 << 64)]) {
+            assert_eq!(
+                function.call((at(distance),)),
+                Ok(distance.abs() < 3),
+                "{middle} {distance}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_address_of_a_lane_counts_no_padding() {
+    let mut jit = Jit::new(
+        "@lanes = global <4 x i24> <i24 1, i24 2, i24 3, i24 4>
+         define i24 @f(i64 %i) {
+           %copy = alloca <4 x i24>  %all = load <4 x i24>, ptr @lanes  store <4 x i24> %all, ptr %copy
+           %p = getelementptr <4 x i24>, ptr %copy, i64 0, i64 %i  %r = load i24, ptr %p  ret i24 %r }",
+    );
+    assert_eq!([0, 1, 2, 3].map(|lane| crate::call(&mut jit, "f", &[lane])), [1, 2, 3, 4]);
 }
 
 #[test]

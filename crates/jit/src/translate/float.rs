@@ -160,17 +160,16 @@ impl Translator<'_> {
         let values: smallvec::SmallVec<[Value; 3]> =
             operands.iter().map(|operand| operand.1).collect();
         let is_uniform = result.is_float() && operands.iter().all(|operand| operand.0 == result);
+        let has_exponent = result.is_float()
+            && operands.iter().map(|operand| operand.0).eq([result, Kind::Int(32)]);
         Ok(match (name, &values[..]) {
-            ("powi" | "ldexp", &[x, n])
-                if result.is_float()
-                    && [operands[0].0, operands[1].0] == [result, Kind::Int(32)] =>
-            {
-                let n = if name == "powi" {
-                    self.builder.ins().fcvt_from_sint(result.ty(), n)
-                } else {
-                    n
-                };
-                self.library(name.trim_end_matches('i'), result, &[x, n], result)?
+            ("ldexp", &[x, n]) if has_exponent => self.library(name, result, &[x, n], result)?,
+            ("powi", &[x, n]) if has_exponent => {
+                // A `float` would round a large exponent, and lose whether it is odd.
+                let x = self.cast(CastOp::FloatExt, result, Kind::Double, x)?;
+                let n = self.builder.ins().fcvt_from_sint(types::F64, n);
+                let power = self.helper("pow", &[x, n], Kind::Double)?;
+                self.cast(CastOp::FloatTrunc, Kind::Double, result, power)?
             }
             ("lround" | "llround" | "lrint" | "llrint", &[x])
                 if operands[0].0.is_float() && !result.is_float() && result.bits() <= 64 =>
@@ -188,8 +187,15 @@ impl Translator<'_> {
             ("copysign", &[x, y]) => self.builder.ins().fcopysign(x, y),
             ("minimum", &[x, y]) => self.builder.ins().fmin(x, y),
             ("maximum", &[x, y]) => self.builder.ins().fmax(x, y),
-            ("minnum" | "minimumnum", [_, _]) => self.library("fmin", result, &values, result)?,
-            ("maxnum" | "maximumnum", [_, _]) => self.library("fmax", result, &values, result)?,
+            // Unlike C's `fmin` and `fmax`, these put -0.0 below 0.0.
+            ("minnum" | "minimumnum", &[x, y]) => {
+                let (x, y) = (self.number_or(x, y), self.number_or(y, x));
+                self.builder.ins().fmin(x, y)
+            }
+            ("maxnum" | "maximumnum", &[x, y]) => {
+                let (x, y) = (self.number_or(x, y), self.number_or(y, x));
+                self.builder.ins().fmax(x, y)
+            }
             ("fma", &[x, y, z]) => self.builder.ins().fma(x, y, z),
             ("fmuladd", &[x, y, z]) => {
                 let product = self.builder.ins().fmul(x, y);
@@ -200,6 +206,33 @@ impl Translator<'_> {
             }
             _ => return refuse("this intrinsic"),
         })
+    }
+
+    /// `value`, or `other` if that is a NaN.
+    fn number_or(&mut self, value: Value, other: Value) -> Value {
+        let is_number = self.float_compare(FloatPredicate::Ord, value, value);
+        self.builder.ins().select(is_number, value, other)
+    }
+
+    /// One lane of `llvm.modf`, `llvm.frexp` or `llvm.sincos`, whose results are of these kinds.
+    pub(super) fn two_results(
+        &mut self,
+        name: &str,
+        [first, second]: [Kind; 2],
+        (kind, value): (Kind, Value),
+    ) -> Supported<(Value, Value)> {
+        let expected = if name == "frexp" { Kind::Int(32) } else { kind };
+        if !kind.is_float() || [first, second] != [kind, expected] {
+            return refuse("this intrinsic");
+        }
+        if name == "sincos" {
+            let sine = self.library("sin", kind, &[value], kind)?;
+            return Ok((sine, self.library("cos", kind, &[value], kind)?));
+        }
+        let slot = self.slot(8);
+        let address = self.slot_address(slot);
+        let returned = self.library(name, kind, &[value, address], kind)?;
+        Ok((returned, self.read(second.ty(), address, 0)))
     }
 
     /// `llvm.is.fpclass`. Without its sign, each class is one range of bit patterns.

@@ -25,6 +25,18 @@ impl Translator<'_> {
         if *ty == Type::Void {
             return self.effect(&words, arguments).map(|()| Parts::new());
         }
+        if let (name @ ("modf" | "frexp" | "sincos"), [_], [Some(first), Some(second), None]) =
+            (words[0], arguments, [0, 1, 2].map(|index| ty.member(index)))
+            && first.lanes() == second.lanes()
+        {
+            let (second, mut seconds) = (Kind::of(second.scalar())?, Parts::new());
+            let firsts = self.each_lane(first, arguments, |this, first, x| {
+                let results = this.two_results(name, [first, second], x[0])?;
+                seconds.push(results.1);
+                Ok(results.0)
+            })?;
+            return Ok(firsts.into_iter().chain(seconds).collect());
+        }
         let kinds = arguments.iter().map(|&argument| Kind::of(self.type_of(argument).scalar()));
         let (kinds, result) =
             (kinds.collect::<Supported<SmallVec<[Kind; 4]>>>()?, Kind::of(ty.scalar())?);

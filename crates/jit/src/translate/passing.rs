@@ -13,7 +13,7 @@ use super::scalars::{Kind, container, leaves};
 use super::{Parts, Translator};
 use crate::Signature;
 use crate::compile::{Supported, refuse};
-use crate::host::abi::{Class, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, Taken};
+use crate::host::abi::{Class, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, STACK_ALIGN, Taken};
 
 /// The largest `byval` argument, in bytes.
 const MAX_BY_VALUE: u64 = 1 << 20;
@@ -22,7 +22,7 @@ const MAX_BY_VALUE: u64 = 1 << 20;
 #[derive(Clone, Copy)]
 pub(super) enum Piece {
     Scalar(Kind),
-    /// A vector of 64 or 128 bits, which C keeps in one float register.
+    /// A vector padded to 64 or 128 bits, which C keeps in one float register.
     Vector(u32),
     /// The address of this many bytes to copy.
     Copied {
@@ -72,7 +72,9 @@ pub(super) fn pieces(ty: &Type) -> Supported<SmallVec<[(Piece, &Type); 2]>> {
     let all = leaves(ty)?;
     let width = all.iter().map(|leaf| leaf.kind.bits()).sum();
     Ok(match (ty.shape(), ty.lanes()) {
-        (_, Some(_)) if matches!(width, 64 | 128) => smallvec![(Piece::Vector(width), ty)],
+        (_, Some(_)) if matches!(width, 64..=128) => {
+            smallvec![(Piece::Vector(u32::next_power_of_two(width)), ty)]
+        }
         (Some(_), None) => {
             let members = (0..).map_while(|index| ty.member(index)).map(pieces);
             members.collect::<Supported<Vec<_>>>()?.into_iter().flatten().collect()
@@ -103,8 +105,14 @@ impl Convention {
             let Some(size) = stored.size().filter(|&size| size <= MAX_BY_VALUE) else {
                 return refuse(format!("`byval({})`", stored.ty()));
             };
-            let is_aligned = match &stored.ty() {
-                Type::Compound(compound) => compound.layout.is_some_and(|layout| layout.align > 8),
+            let is_aligned = match (parameter.variadic_align, &stored.ty()) {
+                (Some(align @ ..=STACK_ALIGN), _) => align > 8,
+                (Some(align), _) => {
+                    return refuse(format!("a variadic argument aligned to {align} bytes"));
+                }
+                (_, Type::Compound(compound)) => {
+                    compound.layout.is_some_and(|layout| layout.align > 8)
+                }
                 _ => size > 8,
             };
             arguments.push(Piece::Copied { size, is_aligned });
