@@ -131,7 +131,7 @@ pub(crate) fn mathematics(name: &str, flags: Flags, operands: &[Scalar]) -> Opti
         ("log10", [x]) => x.log10(),
         ("pow", &[x, y]) => x.powf(y),
         ("powi", &[x, _]) => x.powi(operands[1].bits.signed() as i32),
-        ("ldexp", &[x, _]) => x * (operands[1].bits.signed() as f64).exp2(),
+        ("ldexp", &[x, _]) => scaled(x, operands[1].bits.signed()),
         ("fmod", [x, y]) => x % y,
         ("atan2", &[x, y]) => x.atan2(y),
         ("copysign", &[x, y]) => x.copysign(y),
@@ -150,6 +150,18 @@ pub(crate) fn mathematics(name: &str, flags: Flags, operands: &[Scalar]) -> Opti
         _ => return None,
     };
     Some(rounded(width, flags, operands, result))
+}
+
+/// `number` times two to the `exponent`, a power that may itself be beyond a `double`.
+fn scaled(mut number: f64, exponent: i128) -> f64 {
+    let mut exponent = exponent.clamp(-2200, 2200) as f64;
+    while exponent.abs() > 1022.0 {
+        // Over 53 remain after such a step, so what it has to round ends as zero anyway.
+        let step = 969_f64.copysign(exponent);
+        number *= step.exp2();
+        exponent -= step;
+    }
+    number * exponent.exp2()
 }
 
 /// The bit of `llvm.is.fpclass`'s mask that stands for this value's class.

@@ -59,6 +59,8 @@ bitflags! {
         const NO_NEW_FLOATS = 1 << 8;
         /// `presplitcoroutine`: it may go on in another thread after it suspends.
         const COROUTINE = 1 << 9;
+        /// `win64cc`: its `va_list` is a single pointer.
+        const WINDOWS_CONVENTION = 1 << 10;
     }
 }
 

@@ -150,6 +150,7 @@ impl<'t> Lowerer<'_, 't> {
             }
             "noimplicitfloat" => into.function |= FunctionAttributes::NO_NEW_FLOATS,
             "presplitcoroutine" => into.function |= FunctionAttributes::COROUTINE,
+            "win64cc" => into.function |= FunctionAttributes::WINDOWS_CONVENTION,
             "optnone" | "naked" => into.function |= FunctionAttributes::NO_OPTIMIZATION,
             "optsize" | "minsize" => into.function |= FunctionAttributes::SMALL,
             "mustprogress" => into.function |= FunctionAttributes::MUST_PROGRESS,

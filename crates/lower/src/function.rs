@@ -138,6 +138,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         let mut attributes = signature.function.function;
         let variadic = node.own_tokens().any(|token| token.kind == SyntaxKind::Ellipsis);
         attributes.set(FunctionAttributes::VARIADIC, variadic);
+        attributes |= signature.result.function & FunctionAttributes::WINDOWS_CONVENTION;
         Ok(Header {
             result: self.lowerer.ty(node.child(SyntaxKind::Type).ok_or(Failed)?)?,
             result_flags: signature.result.flags,

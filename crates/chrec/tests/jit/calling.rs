@@ -185,3 +185,12 @@ fn a_vector_of_three_floats_takes_one_register() {
     );
     assert_eq!(jit.function::<(), f64>("f").unwrap().call(()), Ok(2.5));
 }
+
+#[test]
+fn a_windows_va_list_is_refused() {
+    let mut jit = Jit::new(
+        "define win64cc void @f(...) {
+           %list = alloca ptr  call void @llvm.va_start.p0(ptr %list)  ret void }",
+    );
+    assert_mentions(jit.signature("f").err(), &["the `va_list` of `win64cc`"]);
+}

@@ -171,6 +171,12 @@ fn floats() {
         {
             bodies.push((format!("%r = call {ty} @llvm.{name}.f{width}({ty} %a, {ty} %b)"), same));
         }
+        for exponent in [3, 1100, -1075, -1100, i32::MAX] {
+            bodies.push((
+                format!("%r = call {ty} @llvm.ldexp.f{width}.i32({ty} %a, i32 {exponent})"),
+                same,
+            ));
+        }
         for class in 0..10 {
             bodies.push((
                 format!("%r = call i1 @llvm.is.fpclass.f{width}({ty} %a, i32 {})", 1 << class),

@@ -1,6 +1,8 @@
 //! Calls, and the start and end of a function.
 
-use chrec_ir::{Call, Effects, Flags, Int, Op, Predicate, Type, ValueData, ValueId};
+use chrec_ir::{
+    Call, Effects, Flags, FunctionAttributes, Int, Op, Predicate, Type, ValueData, ValueId,
+};
 use cranelift_codegen::ir::{AbiParam, ExtFuncData, InstBuilder, StackSlot, Value, types};
 use smallvec::smallvec;
 
@@ -227,6 +229,9 @@ impl Translator<'_> {
         let Some((saved, taken)) = self.frame.variadic else {
             return refuse("`va_start` in a function that is not variadic");
         };
+        if self.body.has_attribute(FunctionAttributes::WINDOWS_CONVENTION) {
+            return refuse("the `va_list` of `win64cc`");
+        }
         let frame = self.builder.ins().get_frame_pointer(types::I64);
         let fields = [
             (va_list::INTEGER_OFFSET, self.int(Int::new(32, taken.integers as u128 * 8))),
