@@ -60,7 +60,7 @@ impl<'a> Mover<'a> {
         let touches =
             |&value: &ValueId| editor[value].effects().intersects(Effects::READS | Effects::WRITES);
         let accesses: Vec<ValueId> = inside.filter(touches).take(MAX_ACCESSES + 1).collect();
-        let (ty, address) = (&editor[editor[store].operands[0]].ty, editor[store].operands[1]);
+        let ty = &editor[editor[store].operands[0]].ty;
         let is_member = |value: &ValueId| {
             let data = &editor[*value];
             let accessed =
@@ -90,8 +90,14 @@ impl<'a> Mover<'a> {
         let least =
             |one: Option<u8>, other| if one == other { one } else { one.min(other).or(Some(0)) };
         let align = members.iter().map(|&at| editor[at].align).reduce(least)?;
+        // The addresses are the same number, but that of an access that never runs may be poison.
+        let address_of = |at: ValueId| editor.operand(at, usize::from(editor[at].op == Op::Store));
+        let certain = members
+            .iter()
+            .find(|&&at| self.always_runs(at, id) && self.is_invariant(address_of(at), id));
+        let address = address_of(*certain.unwrap_or(&store));
         let load = ValueData { align, ..ValueData::new(Op::Load, ty.clone(), &[address]) };
-        let is_safe = members.iter().any(|&at| self.always_runs(at, id)) || self.is_readable(&load);
+        let is_safe = certain.is_some() || self.is_readable(&load);
         if !is_safe || any_other(Effects::WRITES) {
             return None;
         }
