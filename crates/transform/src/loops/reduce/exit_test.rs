@@ -7,6 +7,9 @@ use super::groups::{Form, Group};
 use crate::loops::emit::{Emitter, sum};
 use crate::loops::shape::Shape;
 
+/// No program has memory at 2 to this power addresses that are spread over its whole address space.
+const UNFILLED_BITS: u32 = 48;
+
 pub(super) struct ExitTest<'db> {
     block: BlockId,
     /// The position of the group whose counter is tested.
@@ -31,17 +34,21 @@ pub(super) fn plan<'db>(
     let exit = analysis.trip_count(id).exit(block)?;
     let (count, width) = (exit.exact.ok()?, step.width());
     // The test needs a counter that is not poison and that takes no value twice. One that is
-    // dereferenced before each test has both, since no object is as large as all memory.
-    let is_accessed = is_accessed(analysis, shape, group, block);
+    // dereferenced before each test is not poison, so its flags hold. Without any it can still come
+    // round in a small address space, since a pointer from an integer may reach many objects.
+    let accessed = accessed_member(analysis, shape, group, block);
+    let (is_accessed, period_bits) = (accessed.is_some(), width - step.trailing_zeros());
+    let never_repeats = accessed.is_some_and(|member| {
+        period_bits >= UNFILLED_BITS || !analysis.evolution(member).no_wrap.is_empty()
+    });
     let is_sound = match group.form {
         Form::Kept => is_plain_counter(analysis, shape, group.members[0].0, is_accessed),
         Form::Counter(plan) => plan.is_never_poison || is_accessed,
         Form::Indexed { .. } => true,
     };
-    let stays_short = exit.max.is_some_and(|max| {
-        max.checked_shr(width - step.trailing_zeros()).is_none_or(|excess| excess == 0)
-    });
-    (is_sound && (stays_short || is_accessed && shape.ends_at_only_exit(flow))).then_some(())?;
+    let stays_short =
+        exit.max.is_some_and(|max| max.checked_shr(period_bits).is_none_or(|excess| excess == 0));
+    (is_sound && (stays_short || never_repeats && shape.ends_at_only_exit(flow))).then_some(())?;
     let steps = analysis.offset(
         analysis.resize(count, width, false),
         Int::new(width, (block == shape.latch).into()),
@@ -55,9 +62,14 @@ pub(super) fn plan<'db>(
     Some(ExitTest { block, group: position, travel, freezes_start })
 }
 
-/// Whether a member of the group, or a constant offset from one, is loaded from or stored to on
-/// every iteration before the end of `block`.
-fn is_accessed(analysis: Analysis<'_>, shape: Shape, group: &Group<'_>, block: BlockId) -> bool {
+/// A member of the group that is loaded from or stored to, perhaps at a constant offset, on every
+/// iteration before the end of `block`.
+fn accessed_member(
+    analysis: Analysis<'_>,
+    shape: Shape,
+    group: &Group<'_>,
+    block: BlockId,
+) -> Option<ValueId> {
     let (flow, body) = (analysis.flow, analysis.body());
     let above =
         flow.dominators.ancestors(block).take_while(|&above| flow.loops.contains(shape.id, above));
@@ -66,22 +78,19 @@ fn is_accessed(analysis: Analysis<'_>, shape: Shape, group: &Group<'_>, block: B
             && body[*address].operands[1..].iter().all(|&index| body[index].is_constant())
     };
     let members = if group.form == Form::Kept { &group.members[..1] } else { &group.members[..] };
-    above.flat_map(|above| body.instructions(above)).any(|value| {
+    above.flat_map(|above| body.instructions(above)).find_map(|value| {
         let data = &body[value];
         let (address, ty) = match data.op {
             Op::Load => (data.operands[0], &data.ty),
             Op::Store => (data.operands[1], &body[data.operands[0]].ty),
-            _ => return false,
+            _ => return None,
         };
-        let mut sources = std::iter::successors(Some(address), |address| {
+        let sources = std::iter::successors(Some(address), |address| {
             is_offset(address).then(|| body[*address].operands[0])
         });
-        !data.flags.contains(Flags::VOLATILE)
-            && body.target().store_size(ty).is_some_and(|size| size > 0)
-            && sources
-                .by_ref()
-                .take(8)
-                .any(|source| members.iter().any(|member| member.0 == source))
+        let has_bytes = body.target().store_size(ty).is_some_and(|size| size > 0);
+        (has_bytes && !data.flags.contains(Flags::VOLATILE)).then_some(())?;
+        sources.take(8).find(|&source| members.iter().any(|member| member.0 == source))
     })
 }
 
