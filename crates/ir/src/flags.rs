@@ -105,6 +105,8 @@ bitflags! {
         const HIDDEN_ARGUMENTS = 1 << 28;
         /// It has moved ahead of its block, whose debug records stay behind.
         const HOISTED = 1 << 29;
+        /// An argument has a `range`, outside which it is passed as poison.
+        const RANGED = 1 << 30;
 
         /// `fast`
         const FAST = 0b111_1111 << 8;

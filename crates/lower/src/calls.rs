@@ -49,6 +49,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
             let Some(value) = argument.child(SyntaxKind::Value) else { continue };
             data.operands.push(self.operand(value, &ty)?);
             let mut attributes = self.lowerer.attributes(argument.children())?;
+            attributes.flags.set(Flags::RANGED, attributes.range.is_some());
             if let Some(declared) =
                 symbol.and_then(|symbol| symbol.signature.parameters.get(position))
             {

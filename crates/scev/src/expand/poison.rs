@@ -4,7 +4,7 @@
 //! through its own flags or through any of its operands.
 
 use chrec_analysis::{Code, LoopId};
-use chrec_ir::{BinaryOp, CastOp, Effects, Flags, Op, ValueId};
+use chrec_ir::{BinaryOp, CastOp, Effects, Flags, Intrinsic, Op, ValueData, ValueId};
 use rustc_hash::FxHashSet;
 use salsa::Database;
 
@@ -216,15 +216,7 @@ impl<'db> Allowance<'db> {
                 | Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::PointerToInt | CastOp::Bitcast) => {
                     false
                 }
-                Op::Call(_)
-                    if data.is_pure()
-                        && data
-                            .arguments()
-                            .iter()
-                            .all(|&argument| body[argument].ty == data.ty) =>
-                {
-                    false
-                }
+                Op::Call(_) if makes_no_poison(data) => false,
                 // A counter's flags are worth more than a few instructions.
                 Op::Phi
                     if data.block.is_some_and(|block| flow.loops.with_header(block).is_some()) =>
@@ -259,6 +251,15 @@ impl<'db> Allowance<'db> {
         }
         Some((drops, never_poison))
     }
+}
+
+/// Whether a call without notes is poison only if an argument is.
+fn makes_no_poison(data: &ValueData) -> bool {
+    use Intrinsic::*;
+    let Op::Call(call) = &data.op else { return false };
+    data.is_pure()
+        && !matches!(call.intrinsic, Some(Abs | LeadingZeros | TrailingZeros))
+        && call.arguments.iter().all(|passed| !passed.flags.contains(Flags::RANGED))
 }
 
 /// Whether entering the loop is sure to lead to a branch on `condition`.
