@@ -20,6 +20,8 @@ use crate::sketch::{Block, Label, Operand, Sketch, Statement, Type, Variable, Va
 const X86_64: &str = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 const BIG_ENDIAN: &str = "E-i64:64-n32:64";
 const OTHER_LAYOUTS: [&str; 3] = ["", "e-p:32:32-i64:64-n32", BIG_ENDIAN];
+/// Widths at which one bit more or less meets a limit of the compiler's own arithmetic.
+const EDGE_WIDTHS: [u32; 8] = [1, 1, 2, 63, 65, 127, 127, 128];
 /// How many programs in a hundred are [`dense`].
 const DENSE_SHARE: u32 = 40;
 /// One program in this many is a [`ladder`], which costs as much as ten others.
@@ -100,6 +102,9 @@ impl Generator {
             unions: seed % 32 == 9,
         };
         let mut widths = vec![pick(&[8, 8, 8, 32, 32, 32, 32, 64, 64, 16, 3, 4, 5, 7, 13, 33])];
+        if seed % 16 == 3 {
+            widths[0] = pick(&EDGE_WIDTHS);
+        }
         for _ in 0..pick(&[0, 1, 1, 2]) {
             widths.push(pick(&[8, 16, 32, 32, 64, 64, 64, 2, 6, 9, 31, 48, 65, 128]));
         }

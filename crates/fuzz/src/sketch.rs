@@ -54,6 +54,8 @@ pub(crate) enum Type {
     Double,
     /// Two `i16`s.
     Array,
+    /// An `i8`, padding and an `i32`.
+    Padded,
     /// An integer and whether it overflowed.
     Checked(u32),
 }
@@ -65,6 +67,7 @@ impl fmt::Display for Type {
             Type::Pointer => out.write_str("ptr"),
             Type::Float => out.write_str("float"),
             Type::Array => out.write_str("[2 x i16]"),
+            Type::Padded => out.write_str("{ i8, i32 }"),
             Type::Double => out.write_str("double"),
             Type::Checked(width) => write!(out, "{{ i{width}, i1 }}"),
         }

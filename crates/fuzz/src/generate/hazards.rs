@@ -77,6 +77,48 @@ impl Generator {
         self.enter(join);
     }
 
+    /// Two addresses that are the same number, of which only one may be poison, around a store.
+    pub(super) fn twin_addresses(&mut self) {
+        let (base, visible) = (self.object(), self.scope.len());
+        let step = |this: &mut Self, flags: &str, from, by| {
+            this.emit(Type::Pointer, format!("getelementptr{flags} i8, ptr $, i64 $"), &[from, by])
+        };
+        let load = |this: &mut Self, address| {
+            let byte = this.emit(Type::Int(8), "load i8, ptr $, align 1".to_owned(), &[address]);
+            // A report writes to memory, which may keep the load where it is.
+            let Some(&sum) = this.accumulators.first() else { return this.report() };
+            let Type::Int(width) = this.type_of(sum) else { return };
+            let byte = this.resize(byte, 8, width);
+            let new = this.binary("xor", width, Operand::Variable(sum), byte);
+            this.assign(sum, new);
+        };
+        let value = self.operand(8);
+        if self.chance(50) {
+            let index = self.argument(64);
+            step(self, " inbounds nuw", base, index);
+            let plain = step(self, "", base, index);
+            let before = step(self, "", base, Operand::Int(-1));
+            load(self, plain);
+            self.effect("store i8 $, ptr $", &[value, before]);
+            load(self, plain);
+        } else {
+            let (flags, distance) = (self.pick(&["", " inbounds"]), self.pick(&[4, 40000, -40000]));
+            let far = step(self, flags, base, Operand::Int(distance));
+            let back = step(self, " inbounds", far, Operand::Int(-distance));
+            let (join, is_skipped) = (self.label(), self.argument(1));
+            if self.chance(60) {
+                load(self, base);
+            }
+            self.leave(is_skipped, true, join);
+            match self.chance(50) {
+                true => load(self, back),
+                false => self.effect("store i8 $, ptr $", &[value, back]),
+            }
+            self.enter(join);
+        }
+        self.scope.truncate(visible);
+    }
+
     /// Another way out, which a count of the counter decides.
     pub(super) fn second_exit(&mut self, counter: VariableId, exit: Label) {
         let ty @ Type::Int(width) = self.type_of(counter) else { return };

@@ -30,6 +30,9 @@ impl Generator {
         if self.chance(3) {
             return self.float_loop();
         }
+        if self.enclosing.is_empty() && self.chance(2) {
+            return self.long_loop();
+        }
         let after = self.label();
         self.guards(after);
         let counter = match self.rng.u32(..20) {
@@ -110,6 +113,32 @@ impl Generator {
         self.branch(goes_on, header, exit);
         self.current = exit;
         self.report_variable(rounds);
+    }
+
+    /// A loop that runs more often than any type has bits, with phis that trail a recurrence.
+    fn long_loop(&mut self) {
+        let width = if self.chance(50) { self.pick(&[127, 128]) } else { self.width() };
+        let (ty, argument, least) =
+            (Type::Int(width), self.argument(64), self.pick(&[126, 129, 255]));
+        let bound = self.binary("add", 64, argument, Operand::Int(least));
+        let first = if self.chance(60) { Operand::Int(-1) } else { self.invariant(width) };
+        let chain = [first, Operand::Int(0), Operand::Int(0)].map(|start| self.start(ty, start));
+        let rounds = self.start(Type::Int(64), Operand::Int(0));
+        let (header, exit) = (self.label(), self.label());
+        self.enter(header);
+        // The exit reports the phis themselves, not what they would be next.
+        let [head, second, third] = chain.map(|phi| self.start(ty, Operand::Variable(phi)));
+        let next = match self.pick(&["lshr", "shl", ""]) {
+            "" => self.unusual_step(width, Operand::Variable(head)),
+            op => self.emit(ty, format!("{op} {ty} $, 1"), &[Operand::Variable(head)]),
+        };
+        let values = [next, Operand::Variable(head), Operand::Variable(second)];
+        chain.into_iter().zip(values).for_each(|(phi, value)| self.assign(phi, value));
+        self.advance(rounds, Step::Binary("add", Operand::Int(1)), bound, exit);
+        let goes_on = self.compare("ne", Type::Int(64), Operand::Variable(rounds), bound);
+        self.branch(goes_on, header, exit);
+        self.current = exit;
+        [head, second, third].into_iter().for_each(|last| self.report_variable(last));
     }
 
     fn body(&mut self, counter: Counter, companions: &[(VariableId, Step)], exit: Label) {

@@ -1,6 +1,6 @@
 //! Objects, addresses and accesses.
 
-use super::Generator;
+use super::{BIG_ENDIAN, Generator};
 use crate::sketch::{Operand, Type, VariableId};
 
 /// The type of the small local object, and the index and width of each of its fields.
@@ -198,10 +198,28 @@ impl Generator {
         self.report();
     }
 
+    /// Stores a struct over poison, and reads its first field together with its padding.
+    fn overwrite_padding(&mut self, record: Operand) {
+        let (word, field, visible) = (Type::Int(32), self.operand(8), self.scope.len());
+        self.effect("store i32 poison, ptr $", &[record]);
+        let template = "insertvalue { i8, i32 } zeroinitializer, i8 $, 0".to_owned();
+        let pair = self.emit(Type::Padded, template, &[field]);
+        self.effect("store { i8, i32 } $, ptr $", &[pair, record]);
+        let whole = self.emit(word, "load i32, ptr $".to_owned(), &[record]);
+        self.effect("store i32 5, ptr $", &[record]);
+        self.scope.truncate(visible);
+        let mask = if self.sketch.layout == BIG_ENDIAN { -1 << 24 } else { 255 };
+        self.emit(word, "and i32 $, $".to_owned(), &[whole, Operand::Int(mask)]);
+        self.report();
+    }
+
     pub(super) fn access(&mut self) {
         if self.taste.unions && self.chance(70) {
             let record = self.pick(&self.records.clone());
-            return self.pun(record);
+            return if self.chance(10) { self.overwrite_padding(record) } else { self.pun(record) };
+        }
+        if self.chance(self.taste.hazards / 2) {
+            return self.twin_addresses();
         }
         if let Some(record) = self.rng.choice(&self.records).copied().filter(|_| self.chance(20)) {
             return self.reinterpret(record);
