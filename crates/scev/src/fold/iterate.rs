@@ -124,7 +124,9 @@ impl<'db> Analysis<'db> {
         match function {
             Function::ShiftRight | Function::Power if fits(48) => Some(count),
             // Nothing is left after as many steps as there are bits. A phi that trails the shift
-            // starts below zero, and needs more.
+            // starts below zero, and needs more. The amount is a positive multiple of this loop's
+            // own iteration number: only its phis make these functions, from an invariant first
+            // operand, and their last values never enter the expressions of an outer loop.
             Function::ShiftRight | Function::Power
                 if from_zero(operands[1]) && (function == Function::ShiftRight || is_even()) =>
             {
