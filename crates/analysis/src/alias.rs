@@ -22,6 +22,8 @@ pub struct Aliasing {
     body: Arc<Body>,
     pointers: Table<ValueId, Pointer>,
     kinds: Table<ValueId, Provenance>,
+    /// The entry block's first call. The stack cannot have been saved before it.
+    first_call: Option<ValueId>,
 }
 
 /// Some bytes of memory.
@@ -69,7 +71,9 @@ pub fn aliasing<'db>(db: &'db dyn Database, code: Code<'db>) -> Aliasing {
     let _span = tracing::debug_span!("aliasing").entered();
     let flow = flow(db, code);
     let pointers = trace(flow);
-    Aliasing { body: Arc::clone(&flow.body), kinds: classify(flow, &pointers), pointers }
+    let body = Arc::clone(&flow.body);
+    let first_call = body.instructions(body.entry()).find(|&at| body[at].op.call().is_some());
+    Aliasing { body, kinds: classify(flow, &pointers), pointers, first_call }
 }
 
 impl Aliasing {
@@ -162,7 +166,7 @@ impl Aliasing {
         let data = &self.body[base];
         let size = match &data.op {
             Op::Alloca(stored) if data.operands.is_empty() && stored.is_certain() => {
-                stored.size()?
+                stored.size().filter(|_| self.is_never_popped(base))?
             }
             Op::Parameter | Op::Global => data.notes.as_ref()?.dereferenceable,
             _ => return None,
@@ -170,6 +174,12 @@ impl Aliasing {
         let align = data.align.unwrap_or(0).min(offset.trailing_zeros() as u8);
         let rest = size.checked_sub(offset.try_into().ok()?)?;
         self.only_advances(base, pointer).then_some((rest, align))
+    }
+
+    /// Whether an `alloca` lasts until the function returns, whatever `llvm.stackrestore` does.
+    fn is_never_popped(&self, alloca: ValueId) -> bool {
+        self.body[alloca].block == Some(self.body.entry())
+            && self.first_call.is_none_or(|call| alloca < call)
     }
 
     /// Whether no step from `base` to `pointer` goes back. One that does may make the address
