@@ -252,7 +252,13 @@ impl Session {
     ) -> Result<T, Diagnostics> {
         let (db, module) = (self.db(), self.module());
         let item = find_function(db, module, name)?;
-        checked(db, module, item, || work(db, item))
+        self.with_item(item, || work(db, item))
+    }
+
+    /// What `work` gives, unless the item has errors.
+    pub(crate) fn with_item<T>(&self, item: Item, work: impl Fn() -> T) -> Result<T, Diagnostics> {
+        let (db, module) = (self.db(), self.module());
+        checked(db, module, item, work)
             .map_err(|errors| Diagnostics::in_items(db, module, [(item, errors)]))
     }
 }

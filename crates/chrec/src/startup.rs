@@ -3,7 +3,6 @@
 use chrec_ir::{Op, ValueId};
 use chrec_lower::{resolve, variable};
 
-use crate::guard::checked;
 use crate::{Diagnostics, Session};
 
 impl Session {
@@ -21,8 +20,7 @@ impl Session {
     fn by_priority(&self, list: &str) -> Result<Vec<&str>, Diagnostics> {
         let (db, module) = (self.db(), self.module());
         let Some(item) = resolve(db, module, list) else { return Ok(Vec::new()) };
-        let read = checked(db, module, item, || variable(db, module, item))
-            .map_err(|errors| Diagnostics::in_items(db, module, [(item, errors)]))?;
+        let read = self.with_item(item, || variable(db, module, item))?;
         let Some(read) = read else { return Ok(Vec::new()) };
         let constants = &read.constants;
         let entry = |&entry: &ValueId| {
