@@ -6,22 +6,26 @@ use crate::{BlockId, Table, ValueId};
 
 /// In a template, stands for the next operand.
 pub const VALUE_HOLE: &str = "\x01";
-/// In a template, stands for the next target.
+/// In a template, stands for the next target; in a debug record, for its location.
 pub const BLOCK_HOLE: &str = "\x02";
 /// Comes before each of an instruction's attachments.
 pub const ATTACHMENT_MARK: &str = "\x03";
 
-/// Names, spellings, metadata and debug records, by the ids of the body as it was read.
+/// Names, metadata and debug records, by the ids of the body as it was read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Annotations {
     /// The text that all spans point into.
     pub text: String,
-    /// Everything before the opening brace, with a hole for each parameter's name.
-    pub header: Span,
-    /// One for each value of the body as it was read.
+    /// What the header says that the body does not hold.
+    pub header: HeaderAnnotation,
+    /// One for each parameter and instruction.
     pub values: Table<ValueId, ValueAnnotation>,
     /// Written as the names of values are.
     pub block_names: Table<BlockId, Span>,
+    /// The name of each alias scope and domain, by its number: `!12`.
+    pub scope_names: Vec<Span>,
+    /// The calls of intrinsics whose names are not the ones that LLVM 22 gives them, in order.
+    pub intrinsic_names: Vec<(ValueId, Span)>,
     /// In the order of the text.
     pub records: Vec<DebugRecord>,
 }
@@ -35,13 +39,30 @@ pub struct Span {
     pub end: u32,
 }
 
+/// The parts of a header that are kept as text. Each word in them comes after a space.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HeaderAnnotation {
+    /// Linkage, visibility and their kin.
+    pub linkage: Span,
+    /// The function's name, with its `@`.
+    pub name: Span,
+    /// `unnamed_addr` and the address space.
+    pub address: Span,
+    /// The function's attributes as they were written, such as `#0`.
+    pub attributes: Span,
+    /// The section, comdat, alignment and what else comes before the personality.
+    pub placement: Span,
+    /// Its metadata attachments, each after an [`ATTACHMENT_MARK`].
+    pub attachments: Span,
+}
+
 /// How one value was written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ValueAnnotation {
     /// Without the `%`, and quoted only if it must be.
     pub name: Span,
-    /// A constant's text, or the template of an instruction that says more than its model does.
-    pub spelling: Span,
+    /// A call's function attributes as they were written, such as ` #5`.
+    pub attributes: Span,
     /// Its metadata attachments, each after an [`ATTACHMENT_MARK`].
     pub attachments: Span,
 }
@@ -51,8 +72,10 @@ pub struct ValueAnnotation {
 pub struct DebugRecord {
     /// The instruction that it precedes.
     pub before: ValueId,
-    /// Its text, with a [`VALUE_HOLE`] for each operand.
+    /// Its text, with a [`VALUE_HOLE`] for each operand and a [`BLOCK_HOLE`] for its location.
     pub template: Span,
+    /// Its `!DILocation`.
+    pub location: Span,
     /// The parameters and instructions that it names.
     pub operands: SmallVec<[ValueId; 2]>,
 }
@@ -72,24 +95,41 @@ impl Annotations {
         Span { start, end: self.text.len() as u32 }
     }
 
-    /// As [`ValueAnnotation::name`] has it.
+    /// As [`ValueAnnotation::name`] has it. A constant has none.
+    #[inline]
     pub fn value_name(&self, value: ValueId) -> &str {
-        self.get(self.values[value].name)
+        self.values.get(value).map_or("", |annotation| self.get(annotation.name))
     }
 
     /// Without the `%`, and quoted only if it must be.
+    #[inline]
     pub fn block_name(&self, block: BlockId) -> &str {
         self.get(self.block_names[block])
     }
 
-    /// A constant's text; for a global, its name with the `@`.
-    pub fn spelling(&self, value: ValueId) -> &str {
-        self.get(self.values[value].spelling)
+    /// An instruction's attachments, each as its kind and its metadata: `("!dbg", "!12")`.
+    #[inline]
+    pub fn attachments(&self, value: ValueId) -> impl Iterator<Item = (&str, &str)> {
+        let span = self.values.get(value).map_or(Span::default(), |own| own.attachments);
+        self.attachments_in(span)
     }
 
-    /// An instruction's attachments, each as its kind and its metadata: `("!dbg", "!12")`.
-    pub fn attachments(&self, value: ValueId) -> impl Iterator<Item = (&str, &str)> {
-        let all = self.get(self.values[value].attachments);
-        all.split(char::from(ATTACHMENT_MARK.as_bytes()[0])).filter_map(|text| text.split_once(' '))
+    /// The attachments in a span.
+    #[inline]
+    pub fn attachments_in(&self, span: Span) -> impl Iterator<Item = (&str, &str)> {
+        let mut rest = self.get(span);
+        std::iter::from_fn(move || {
+            let after_mark = rest.get(1..)?;
+            let end = after_mark.bytes().position(|byte| byte == ATTACHMENT_MARK.as_bytes()[0]);
+            let own;
+            (own, rest) = after_mark.split_at(end.unwrap_or(after_mark.len()));
+            let space = own.bytes().position(|byte| byte == b' ')?;
+            Some((&own[..space], &own[space + 1..]))
+        })
+    }
+
+    /// An instruction's `!dbg`.
+    pub fn location(&self, value: ValueId) -> Option<&str> {
+        self.attachments(value).find(|attachment| attachment.0 == "!dbg").map(|found| found.1)
     }
 }

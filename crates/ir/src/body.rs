@@ -1,66 +1,85 @@
 //! A function's code, numbered canonically so that equal code is an equal value.
 
-use std::hash::{BuildHasher, Hash, Hasher};
-use std::ops::Index;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 use std::sync::Arc;
 
-use bitflags::bitflags;
 use la_arena::{Arena, IdxRange};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
+use smol_str::SmolStr;
 
-use crate::{BlockId, Flags, Id, Int, Op, Target, Type, ValueData, ValueId};
+use crate::{
+    Attributes, BlockId, Cfg, Convention, FunctionAttributes, Id, Op, PackedValue, Target, Type,
+    ValueId, Values,
+};
 
 /// A function or a loop nest. Values are numbered from zero: the parameters, the instructions
 /// block by block, then the constants in the order of their first use.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct Body {
-    // First, so that unequal bodies are told apart at once.
     hash: u64,
-    header: Header,
+    values: Values,
     parameter_count: usize,
     blocks: Arena<BlockData>,
-    values: Arena<ValueData>,
+    roots: Roots,
+    cfg: Arc<Cfg>,
+    /// Whether every block is known to be reachable, as it is after any edit.
+    pub(crate) is_pruned: bool,
 }
 
 /// What a body says about itself as a whole.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Header {
+    /// How its arguments travel.
+    pub convention: Convention,
     /// The type that it returns.
     pub result: Type,
     /// The attributes of what it returns.
-    pub result_flags: Flags,
+    pub result_attributes: Attributes,
+    /// Whether it takes more arguments than it names.
+    pub is_variadic: bool,
     /// Its own attributes.
     pub attributes: FunctionAttributes,
+    /// Whether it is no function, but one loop nest that was cut from one.
+    pub is_nest: bool,
     /// What it needs of the module's data layout.
     pub target: Arc<Target>,
+    /// The numbers of its alias scopes and their domains lie below this.
+    pub scope_count: u32,
 }
 
-bitflags! {
-    /// The attributes of a function that bear on its own code.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct FunctionAttributes: u16 {
-        /// `optnone`
-        const NO_OPTIMIZATION = 1;
-        /// `optsize` or `minsize`
-        const SMALL = 1 << 1;
-        /// `mustprogress`: every loop ends or has an observable effect.
-        const MUST_PROGRESS = 1 << 2;
-        /// `willreturn`: every loop ends.
-        const WILL_RETURN = 1 << 3;
-        /// `null_pointer_is_valid`
-        const NULL_IS_VALID = 1 << 4;
-        /// It takes more arguments than it names.
-        const VARIADIC = 1 << 5;
-        /// It names a `personality`, so it may have pads.
-        const HAS_PERSONALITY = 1 << 6;
-        /// It is no function, but one loop nest that was cut from one.
-        const NEST = 1 << 7;
-        /// `noimplicitfloat` or `strictfp`: integer work must not be done in floating point.
-        const NO_NEW_FLOATS = 1 << 8;
-        /// `presplitcoroutine`: it may go on in another thread after it suspends.
-        const COROUTINE = 1 << 9;
-        /// `win64cc`: its `va_list` is a single pointer.
-        const WINDOWS_CONVENTION = 1 << 10;
+impl Header {
+    /// The header of a function of C's convention that has no attributes.
+    pub fn new(result: Type, target: Arc<Target>) -> Header {
+        Header {
+            convention: Convention::C,
+            result,
+            result_attributes: Attributes::NONE,
+            is_variadic: false,
+            attributes: FunctionAttributes::NONE,
+            is_nest: false,
+            target,
+            scope_count: 0,
+        }
+    }
+}
+
+/// The value and the blocks of a function that are named from outside its instructions.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Roots {
+    /// Its `personality`, a constant. Only with one may it have pads.
+    pub personality: Option<ValueId>,
+    /// The blocks that a `blockaddress` names, in order, each with that name. They can be neither
+    /// copied nor removed.
+    pub labels: Vec<(BlockId, SmolStr)>,
+}
+
+impl Roots {
+    /// The name by which a `blockaddress` knows `block`, if one does.
+    #[inline]
+    pub fn label(&self, block: BlockId) -> Option<&SmolStr> {
+        let position = self.labels.binary_search_by_key(&block, |entry| entry.0).ok()?;
+        Some(&self.labels[position].1)
     }
 }
 
@@ -68,56 +87,68 @@ bitflags! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BlockData {
     /// Their ids follow one another.
-    pub instructions: IdxRange<ValueData>,
-    /// A `blockaddress` names it, so it can be neither copied nor removed.
-    pub address_taken: bool,
+    pub instructions: IdxRange<PackedValue>,
 }
 
 impl Body {
     /// Wraps values that are already numbered canonically. No block may be empty.
-    pub fn new(header: Header, values: Arena<ValueData>, blocks: Arena<BlockData>) -> Body {
-        let hash = FxBuildHasher.hash_one((&header, &values));
-        let parameter_count = values.values().take_while(|data| data.op == Op::Parameter).count();
-        Body { hash, header, parameter_count, blocks, values }
+    pub fn new(values: Values, blocks: Arena<BlockData>, roots: Roots) -> Body {
+        Body::with_graph(values, blocks, roots, None)
     }
 
-    /// What the body says about itself.
-    pub fn header(&self) -> &Header {
-        &self.header
+    /// The same, for a caller who may know the graph already.
+    pub(crate) fn with_graph(
+        values: Values,
+        blocks: Arena<BlockData>,
+        roots: Roots,
+        cfg: Option<Arc<Cfg>>,
+    ) -> Body {
+        let mut hasher = FxHasher::default();
+        values.header.hash(&mut hasher);
+        values.hash_content(&mut hasher);
+        let parameter_count =
+            values.packed.items().iter().take_while(|packed| packed.op == Op::Parameter).count();
+        let cfg = cfg.unwrap_or_else(|| {
+            let edges = blocks.iter().flat_map(|(from, data)| {
+                let terminator = ValueId::at(data.instructions.end().index() - 1);
+                values.get(terminator).targets.iter().map(move |&to| (from, to))
+            });
+            Arc::new(Cfg::from_edges(blocks.len(), edges))
+        });
+        Body { hash: hasher.finish(), values, parameter_count, blocks, roots, cfg, is_pruned: false }
     }
 
-    /// The header's target.
-    pub fn target(&self) -> &Target {
-        &self.header.target
+    /// Its blocks and edges. Revisions that differ in neither share one graph.
+    #[inline]
+    pub fn cfg(&self) -> &Arc<Cfg> {
+        &self.cfg
     }
 
-    /// Whether it has any of these attributes.
-    pub fn has_attribute(&self, attributes: FunctionAttributes) -> bool {
-        self.header.attributes.intersects(attributes)
+    /// Its personality and its labels.
+    pub fn roots(&self) -> &Roots {
+        &self.roots
     }
 
-    /// How many parameters, instructions and constants there are.
-    pub fn value_count(&self) -> usize {
-        self.values.len()
+    /// Whether a `blockaddress` names `block`, so that it can be neither copied nor removed.
+    #[inline]
+    pub fn is_address_taken(&self, block: BlockId) -> bool {
+        self.roots.label(block).is_some()
     }
 
     /// How many blocks there are, reachable or not.
+    #[inline]
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }
 
-    /// The block that runs first.
+    /// The block that runs first. In a nest that is the prelude.
+    #[inline]
     pub fn entry(&self) -> BlockId {
         BlockId::at(0)
     }
 
-    /// Every value, in the order of its id.
-    pub fn values(&self) -> impl DoubleEndedIterator<Item = (ValueId, &ValueData)> + Clone {
-        self.values.iter()
-    }
-
     /// The parameters, in order.
-    pub fn parameters(&self) -> IdxRange<ValueData> {
+    pub fn parameters(&self) -> IdxRange<PackedValue> {
         IdxRange::new(ValueId::at(0)..ValueId::at(self.parameter_count))
     }
 
@@ -127,30 +158,34 @@ impl Body {
     }
 
     /// The instructions of every block, in order.
-    pub fn all_instructions(&self) -> IdxRange<ValueData> {
+    pub fn all_instructions(&self) -> IdxRange<PackedValue> {
         let start = ValueId::at(self.parameter_count);
-        IdxRange::new(
-            start..self.blocks.values().next_back().map_or(start, |last| last.instructions.end()),
-        )
+        let last = self.blocks.values().next_back();
+        IdxRange::new(start..last.map_or(start, |last| last.instructions.end()))
+    }
+
+    /// The constants, each after its operands.
+    pub fn constants(&self) -> IdxRange<PackedValue> {
+        IdxRange::new(self.all_instructions().end()..ValueId::at(self.value_count()))
     }
 
     /// The instructions of one block, in order.
     #[inline]
-    pub fn instructions(&self, block: BlockId) -> IdxRange<ValueData> {
+    pub fn instructions(&self, block: BlockId) -> IdxRange<PackedValue> {
         self.blocks[block].instructions.clone()
     }
 
     /// The phis that open a block.
     #[inline]
     pub fn phis(&self, block: BlockId) -> impl Iterator<Item = ValueId> + Clone + '_ {
-        self.instructions(block).take_while(|&value| self[value].is_phi())
+        self.instructions(block).take_while(|&value| self.op(value) == Op::Phi)
     }
 
     /// The first instruction after the phis.
+    #[inline]
     pub fn first_non_phi(&self, block: BlockId) -> ValueId {
-        self.instructions(block)
-            .find(|&value| !self[value].is_phi())
-            .unwrap_or(self.terminator(block))
+        let mut instructions = self.instructions(block);
+        instructions.find(|&value| self.op(value) != Op::Phi).unwrap_or(self.terminator(block))
     }
 
     /// The last instruction of a block.
@@ -162,36 +197,29 @@ impl Body {
     /// The targets of a block's terminator. One may occur several times.
     #[inline]
     pub fn successors(&self, block: BlockId) -> &[BlockId] {
-        &self[self.terminator(block)].targets
-    }
-
-    /// The integer that `value` is, if it is a constant of at most 128 bits.
-    #[inline]
-    pub fn as_int(&self, value: ValueId) -> Option<Int> {
-        self[value].as_int(|word| &self[word])
+        self.cfg.successors(block)
     }
 }
+
+impl Deref for Body {
+    type Target = Values;
+
+    #[inline]
+    fn deref(&self) -> &Values {
+        &self.values
+    }
+}
+
+impl PartialEq for Body {
+    fn eq(&self, other: &Body) -> bool {
+        self.hash == other.hash && self.roots == other.roots && self.same_content(other)
+    }
+}
+
+impl Eq for Body {}
 
 impl Hash for Body {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u64(self.hash);
-    }
-}
-
-impl Index<ValueId> for Body {
-    type Output = ValueData;
-
-    #[inline]
-    fn index(&self, value: ValueId) -> &ValueData {
-        &self.values[value]
-    }
-}
-
-impl Index<BlockId> for Body {
-    type Output = BlockData;
-
-    #[inline]
-    fn index(&self, block: BlockId) -> &BlockData {
-        &self.blocks[block]
     }
 }

@@ -1,31 +1,31 @@
 //! A body's blocks and edges, and nothing else.
 
-use crate::{Adjacency, BlockId, Body, Id};
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use rustc_hash::FxBuildHasher;
+
+use crate::{Adjacency, BlockId, Id};
 
 /// The block graph. An edge occurs as often as its terminator names it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cfg {
+    hash: u64,
     successors: Adjacency<BlockId, BlockId>,
     predecessors: Adjacency<BlockId, BlockId>,
 }
 
 impl Cfg {
-    /// The graph of a body.
-    pub fn of(body: &Body) -> Cfg {
-        let edges =
-            body.blocks().flat_map(|from| body.successors(from).iter().map(move |&to| (from, to)));
-        Cfg::from_edges(body.block_count(), edges)
-    }
-
     /// A graph of this many blocks, from pairs of source and target.
     pub fn from_edges(
         blocks: usize,
         edges: impl Iterator<Item = (BlockId, BlockId)> + Clone,
     ) -> Cfg {
-        Cfg {
-            successors: Adjacency::new(blocks, edges.clone()),
-            predecessors: Adjacency::new(blocks, edges.map(|(from, to)| (to, from))),
-        }
+        let successors = Adjacency::new(blocks, edges);
+        let reversed = (0..blocks).map(BlockId::at).flat_map(|from| {
+            successors[from].iter().map(move |&to| (to, from))
+        });
+        let predecessors = Adjacency::new(blocks, reversed);
+        Cfg { hash: FxBuildHasher.hash_one(&successors), successors, predecessors }
     }
 
     /// How many blocks there are, reachable or not.
@@ -48,5 +48,11 @@ impl Cfg {
     #[inline]
     pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
         &self.predecessors[block]
+    }
+}
+
+impl Hash for Cfg {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
     }
 }

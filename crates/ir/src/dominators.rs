@@ -103,13 +103,13 @@ impl DominatorTree {
 
     /// Whether `value` has been computed whenever the instruction `at` is about to run.
     #[inline]
-    pub fn is_available(&self, body: &Body, cfg: &Cfg, value: ValueId, at: ValueId) -> bool {
-        let data = &body[value];
-        let (Some(home), Some(block)) = (data.block, body[at].block) else {
+    pub fn is_available(&self, body: &Body, value: ValueId, at: ValueId) -> bool {
+        let data = body.get(value);
+        let (Some(home), Some(block)) = (data.block, body.block_of(at)) else {
             return data.block.is_none();
         };
         match data.op {
-            Op::Invoke(_) => self.edge_dominates(cfg, home, data.targets[0], block),
+            Op::Invoke => self.edge_dominates(body.cfg(), home, data.targets[0], block),
             _ if home == block => value < at,
             _ => self.dominates(home, block),
         }

@@ -1,29 +1,45 @@
 //! A scratch copy of a body, in which a pass makes its changes.
 //!
 //! Ids of the original stay valid while editing, so the answers of its analyses can be used.
+//! This file holds the layout: which instruction and which block comes after which.
 
+mod changes;
+mod constants;
+mod edges;
 mod finish;
 
-use std::mem::{Discriminant, discriminant};
-use std::ops::{Index, IndexMut};
+use std::ops::Deref;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::origins::{Lineages, Trace};
 use crate::{
-    BlockId, Body, Header, Id, Int, Op, Origin, OriginRef, Packed, Table, Type, ValueData, ValueId,
+    BlockId, Body, Cfg, Header, Id, Instruction, Op, Origin, OriginRef, Packed, Roots, Table,
+    ValueId, Values,
 };
 
-/// Builds a new body from an old one, or from nothing.
+/// Builds a new body from an old one, or from nothing. It dereferences to its [`Values`].
+///
+/// The prelude of a nest is read-only, because its instructions have other users that the nest
+/// does not see. Changing it is a bug in the pass, and panics. Only flags may be dropped there.
 pub struct Editor {
-    header: Header,
-    values: Table<ValueId, ValueData>,
+    pub(crate) values: Values,
     slots: Table<ValueId, Slot>,
     blocks: Table<BlockId, BlockSlot>,
     last_block: Option<BlockId>,
     parameters: Vec<ValueId>,
-    constants: FxHashMap<SharingKey, ValueId>,
+    roots: Roots,
+    prelude: Option<BlockId>,
+    /// Each constant by its hash. Those of the original are entered when the first is asked for.
+    constants: FxHashMap<u64, ValueId>,
+    unindexed_constants: std::ops::Range<usize>,
+    /// The original's graph, for as long as no block or edge has changed.
+    graph: Option<Arc<Cfg>>,
+    /// Whether all blocks are reachable and all phis fit their edges.
+    is_pruned: bool,
+    changes: u32,
     copyings: Vec<&'static str>,
     gone: Vec<(Trace<ValueId>, Packed<ValueId>)>,
     lineages: Lineages,
@@ -42,49 +58,94 @@ pub enum Position {
     After(ValueId),
 }
 
+#[derive(Clone, Copy)]
 struct Slot {
     origin: Trace<ValueId>,
     previous: Packed<ValueId>,
     next: Packed<ValueId>,
-    /// What stands in for the value; itself, unless it has been replaced.
-    forward: ValueId,
-    removed: bool,
-    /// A new instruction has taken over its origin.
-    retired: bool,
+    state: State,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Present,
+    Removed,
+    /// It is removed, and a new instruction has taken over its origin.
+    Retired,
 }
 
 impl Slot {
     #[inline]
-    fn new(value: ValueId, origin: Trace<ValueId>) -> Slot {
-        let (previous, next) = (Packed::NONE, Packed::NONE);
-        Slot { origin, previous, next, forward: value, removed: false, retired: false }
+    fn new(origin: Trace<ValueId>) -> Slot {
+        Slot { origin, previous: Packed::NONE, next: Packed::NONE, state: State::Present }
     }
 }
 
 struct BlockSlot {
     origin: Trace<BlockId>,
-    first: Option<ValueId>,
-    last: Option<ValueId>,
-    previous: Option<BlockId>,
-    next: Option<BlockId>,
-    address_taken: bool,
+    first: Packed<ValueId>,
+    last: Packed<ValueId>,
+    previous: Packed<BlockId>,
+    next: Packed<BlockId>,
 }
 
 impl Editor {
     /// A body with no parameters or blocks yet. The first block added is the entry.
-    pub fn empty(header: Header) -> Editor {
+    pub fn empty(header: Arc<Header>) -> Editor {
+        Editor::of(Values::new(header))
+    }
+
+    fn of(values: Values) -> Editor {
         Editor {
-            header,
-            values: Table::default(),
+            values,
             slots: Table::default(),
             blocks: Table::default(),
             last_block: None,
             parameters: Vec::new(),
+            roots: Roots::default(),
+            prelude: None,
             constants: FxHashMap::default(),
+            unindexed_constants: 0..0,
+            graph: None,
+            is_pruned: false,
+            changes: 0,
             copyings: Vec::new(),
             gone: Vec::new(),
             lineages: Lineages::default(),
         }
+    }
+
+    /// A copy of `body`, with the same ids.
+    pub fn new(body: &Body) -> Editor {
+        Editor::with_room(body, body.value_count() / 4 + 8)
+    }
+
+    /// As [`Editor::new`], for an edit that adds about this many values.
+    pub fn with_room(body: &Body, room: usize) -> Editor {
+        let mut editor = Editor::of(body.copy_with_room(room));
+        editor.slots.reserve(body.value_count() + room);
+        // Instructions are numbered in order, so only the ends of the blocks need mending.
+        editor.slots.extend((0..body.value_count()).map(|index| Slot {
+            origin: Trace::kept(ValueId::at(index)),
+            previous: Some(ValueId::at(index.wrapping_sub(1))).into(),
+            next: Some(ValueId::at(index + 1)).into(),
+            state: State::Present,
+        }));
+        editor.blocks.reserve(body.block_count() + room / 8 + 4);
+        for block in body.blocks() {
+            let (first, last) = (body.instructions(block).start(), body.terminator(block));
+            (editor.slots[first].previous, editor.slots[last].next) = (Packed::NONE, Packed::NONE);
+            editor.add_block(Origin::kept(block));
+            let slot = &mut editor.blocks[block];
+            (slot.first, slot.last) = (Some(first).into(), Some(last).into());
+        }
+        editor.parameters.extend(body.parameters());
+        editor.roots = body.roots().clone();
+        editor.prelude = body.header().is_nest.then(|| body.entry());
+        editor.unindexed_constants = body.constants().start().index()..body.value_count();
+        (editor.graph, editor.is_pruned) = (Some(Arc::clone(body.cfg())), body.is_pruned);
+        editor.changes = 0;
+        editor
     }
 
     /// Makes room for this many more values and blocks.
@@ -94,90 +155,48 @@ impl Editor {
         self.blocks.reserve(blocks);
     }
 
-    /// A copy of `body`, with the same ids.
-    pub fn new(body: &Body) -> Editor {
-        Editor::with_room(body, body.value_count() / 2)
+    /// How many changes have been made. A loop that repeats a step can stop when this stays.
+    #[inline]
+    pub fn changes(&self) -> u32 {
+        self.changes
     }
 
-    /// As [`Editor::new`], for an edit that adds about this many values.
-    pub fn with_room(body: &Body, room: usize) -> Editor {
-        let mut editor = Editor::empty(body.header().clone());
-        editor.reserve(body.value_count() + room, body.block_count() + room / 8 + 8);
-        editor.values.extend(body.values().map(|(_, data)| data.clone()));
-        let ids = (0..body.value_count()).map(ValueId::at);
-        editor.slots.extend(ids.map(|value| Slot::new(value, Trace::kept(value))));
-        editor.parameters.extend(body.parameters());
-        for block in body.blocks() {
-            editor.add_block(Origin::kept(block));
-            editor.blocks[block].address_taken = body[block].address_taken;
-            let mut previous = None;
-            for value in body.instructions(block) {
-                editor.join(block, previous.replace(value), Some(value));
-            }
-            editor.blocks[block].last = previous;
-        }
-        let constants = body.all_instructions().end().index()..body.value_count();
-        editor.constants.reserve(constants.len() + 4);
-        for value in constants.map(ValueId::at) {
-            sharing_key(&body[value]).and_then(|key| editor.constants.insert(key, value));
-        }
-        editor
+    /// The block that runs first.
+    #[inline]
+    pub fn entry(&self) -> BlockId {
+        BlockId::at(0)
     }
 
-    /// What the new body will say about itself.
-    pub fn header(&self) -> &Header {
-        &self.header
+    /// The read-only block, if this is a nest.
+    #[inline]
+    pub fn prelude(&self) -> Option<BlockId> {
+        self.prelude
     }
 
-    /// How many value ids there are, those of removed values included.
-    pub fn value_count(&self) -> usize {
-        self.values.len()
+    /// The parameters, in order.
+    pub fn parameters(&self) -> &[ValueId] {
+        &self.parameters
     }
 
     /// How many block ids there are, those of emptied blocks included.
+    #[inline]
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }
 
+    /// A parameter after all others.
+    pub fn add_parameter(&mut self, parameter: Instruction, origin: Origin<ValueId>) -> ValueId {
+        let value = self.values.push(Instruction { op: Op::Parameter, ..parameter }, None);
+        self.add_slot(origin);
+        self.parameters.push(value);
+        self.changes += 1;
+        value
+    }
+
+    /// Gives the value that was just pushed its slot.
     #[inline]
-    fn push(&mut self, data: ValueData, origin: Origin<ValueId>) -> ValueId {
-        let value = self.values.push(data);
-        self.slots.push(Slot::new(value, self.lineages.store(origin)))
-    }
-
-    /// A parameter after all others, with the type and attributes of `data`.
-    pub fn add_parameter(&mut self, data: ValueData, origin: Origin<ValueId>) -> ValueId {
-        let parameter = self.push(ValueData { op: Op::Parameter, block: None, ..data }, origin);
-        self.parameters.push(parameter);
-        parameter
-    }
-
-    /// A constant. Those that their data describes in full are shared.
-    pub fn constant(&mut self, data: ValueData, origin: Origin<ValueId>) -> ValueId {
-        let Some(key) = sharing_key(&data) else { return self.push(data, origin) };
-        let next = ValueId::at(self.values.len());
-        let value = *self.constants.entry(key).or_insert(next);
-        if value == next { self.push(data, origin) } else { value }
-    }
-
-    /// A constant with no operands, such as [`Op::Poison`] or [`Op::Null`].
-    pub fn simple_constant(&mut self, op: Op, ty: Type) -> ValueId {
-        self.constant(ValueData::new(op, ty, &[]), Origin::fresh("constant"))
-    }
-
-    /// The shared constant for this integer.
-    pub fn int(&mut self, value: Int) -> ValueId {
-        let ty = Type::Int(value.width());
-        if let Ok(small) = i64::try_from(value.signed()) {
-            return self.simple_constant(Op::Int(small), ty);
-        }
-        let words = [0, 64].map(|shift| self.int(Int::new(64, value.unsigned() >> shift)));
-        self.constant(ValueData::new(Op::WideInt, ty, &words), Origin::fresh("constant"))
-    }
-
-    /// The integer that `value` now means, if it is a constant one.
-    pub fn as_int(&self, value: ValueId) -> Option<Int> {
-        self[self.resolve(value)].as_int(|word| &self[word])
+    pub(crate) fn add_slot(&mut self, origin: Origin<ValueId>) {
+        self.slots.push(Slot::new(self.lineages.store(origin)));
     }
 
     /// A new block at the end of the function.
@@ -188,12 +207,12 @@ impl Editor {
 
     /// A new, empty block that is written after `block`.
     pub fn add_block_after(&mut self, block: BlockId, origin: Origin<BlockId>) -> BlockId {
-        self.add_block_between(Some(block), self.blocks[block].next, origin)
+        self.add_block_between(Some(block), self.blocks[block].next.get(), origin)
     }
 
-    /// `block` must not be the entry.
+    /// A new, empty block that is written before `block`, which must not be the entry.
     pub fn add_block_before(&mut self, block: BlockId, origin: Origin<BlockId>) -> BlockId {
-        self.add_block_between(self.blocks[block].previous, Some(block), origin)
+        self.add_block_between(self.blocks[block].previous.get(), Some(block), origin)
     }
 
     #[inline]
@@ -203,197 +222,222 @@ impl Editor {
         next: Option<BlockId>,
         origin: Origin<BlockId>,
     ) -> BlockId {
-        let origin = self.lineages.store(origin);
-        let slot =
-            BlockSlot { origin, first: None, last: None, previous, next, address_taken: false };
-        let block = self.blocks.push(slot);
+        let block = self.blocks.push(BlockSlot {
+            origin: self.lineages.store(origin),
+            first: Packed::NONE,
+            last: Packed::NONE,
+            previous: previous.into(),
+            next: next.into(),
+        });
         if let Some(previous) = previous {
-            self.blocks[previous].next = Some(block);
+            self.blocks[previous].next = Some(block).into();
         }
         match next {
-            Some(next) => self.blocks[next].previous = Some(block),
+            Some(next) => self.blocks[next].previous = Some(block).into(),
             None => self.last_block = Some(block),
         }
+        self.edges_change();
         block
     }
 
-    /// All blocks, in the order in which they are written.
+    /// All blocks, in the order in which they are written. One that has been emptied is among them.
     pub fn blocks(&self) -> impl Iterator<Item = BlockId> + Clone + '_ {
-        std::iter::successors(self.blocks.ids().next(), |&block| self.blocks[block].next)
+        std::iter::successors(self.blocks.ids().next(), |&block| self.blocks[block].next.get())
     }
 
-    /// As [`BlockData::address_taken`](crate::BlockData::address_taken).
+    /// The personality and the labels.
+    pub fn roots(&self) -> &Roots {
+        &self.roots
+    }
+
+    /// Whether a `blockaddress` names `block`, so that it can be neither copied nor removed.
+    #[inline]
     pub fn is_address_taken(&self, block: BlockId) -> bool {
-        self.blocks[block].address_taken
+        self.roots.label(block).is_some()
     }
 
     /// The instructions that the block now has, in order.
+    #[inline]
     pub fn instructions(&self, block: BlockId) -> impl Iterator<Item = ValueId> + Clone + '_ {
-        std::iter::successors(self.blocks[block].first, |&value| self.next(value))
+        std::iter::successors(self.first(block), |&value| self.next(value))
     }
 
-    /// A list, so that the caller can edit while going through it.
+    /// The instructions of every block, in order.
+    pub fn all_instructions(&self) -> impl Iterator<Item = ValueId> + Clone + '_ {
+        self.blocks().flat_map(|block| self.instructions(block))
+    }
+
+    /// The phis of a block. It is a list, so that the caller can edit while going through it.
+    #[inline]
     pub fn phis(&self, block: BlockId) -> SmallVec<[ValueId; 8]> {
-        self.instructions(block).take_while(|&value| self[value].is_phi()).collect()
+        self.instructions(block).take_while(|&value| self.op(value) == Op::Phi).collect()
     }
 
     /// `None` if the block is empty.
     #[inline]
     pub fn first(&self, block: BlockId) -> Option<ValueId> {
-        self.blocks[block].first
+        self.blocks[block].first.get()
     }
 
-    /// The instruction after `value` in its block.
+    /// `None` if the block is empty.
+    #[inline]
+    pub fn last(&self, block: BlockId) -> Option<ValueId> {
+        self.blocks[block].last.get()
+    }
+
+    /// The instruction after the instruction `value` in its block.
     #[inline]
     pub fn next(&self, value: ValueId) -> Option<ValueId> {
         self.slots[value].next.get()
     }
 
+    /// The instruction before the instruction `value` in its block.
+    #[inline]
+    pub fn previous(&self, value: ValueId) -> Option<ValueId> {
+        self.slots[value].previous.get()
+    }
+
     /// The last instruction of a block, which must not be empty.
     #[inline]
     pub fn terminator(&self, block: BlockId) -> ValueId {
-        self.blocks[block].last.expect("a block in use has a terminator")
+        self.last(block).expect("a block in use has a terminator")
     }
 
-    /// The data of [`Editor::terminator`].
-    pub fn terminator_mut(&mut self, block: BlockId) -> &mut ValueData {
-        let terminator = self.terminator(block);
-        &mut self[terminator]
-    }
-
-    /// None if the block has been emptied.
+    /// The targets of the block's terminator; none if the block has been emptied.
     #[inline]
     pub fn successors(&self, block: BlockId) -> &[BlockId] {
-        self.blocks[block].last.map_or(&[], |last| &self[last].targets)
+        self.last(block).map_or(&[], |last| self.get(last).targets)
     }
 
     /// The first place in `block` for an ordinary instruction: after its phis and its pad.
     pub fn after_phis(&self, block: BlockId) -> Position {
-        let ordinary = |&value: &ValueId| !self[value].is_phi() && !self[value].op.is_pad();
-        self.instructions(block).find(ordinary).map_or(Position::End(block), Position::Before)
+        let is_ordinary = |&value: &ValueId| self.op(value) != Op::Phi && !self.op(value).is_pad();
+        self.instructions(block).find(is_ordinary).map_or(Position::End(block), Position::Before)
     }
 
     /// The last place in `block` for an ordinary instruction.
+    #[inline]
     pub fn before_terminator(&self, block: BlockId) -> Position {
         Position::Before(self.terminator(block))
     }
 
-    /// Adds an instruction.
+    /// Adds an instruction. [`Editor::at`] is the shorter way to do so.
+    #[inline]
     pub fn insert(
         &mut self,
         position: Position,
-        data: ValueData,
+        instruction: Instruction,
         origin: Origin<ValueId>,
     ) -> ValueId {
-        let value = self.push(data, origin);
+        let value = self.values.push(instruction, None);
+        self.add_slot(origin);
         self.link(value, position);
         value
     }
 
     /// Moves an instruction, or brings back a removed one.
+    #[inline]
     pub fn move_to(&mut self, value: ValueId, position: Position) {
         self.remove(value);
-        self.slots[value].removed = false;
+        self.slots[value].state = State::Present;
         self.link(value, position);
     }
 
     #[inline]
-    fn link(&mut self, value: ValueId, position: Position) {
-        let home = |anchor: ValueId| self[anchor].block.expect("the anchor is an instruction");
+    pub(crate) fn link(&mut self, value: ValueId, position: Position) {
+        let home = |anchor: ValueId| self.block_of(anchor).expect("the anchor is an instruction");
         let (block, previous, next) = match position {
-            Position::Start(block) => (block, None, self.blocks[block].first),
-            Position::End(block) => (block, self.blocks[block].last, None),
-            Position::Before(next) => (home(next), self.slots[next].previous.get(), Some(next)),
+            Position::Start(block) => (block, None, self.first(block)),
+            Position::End(block) => (block, self.last(block), None),
+            Position::Before(next) => (home(next), self.previous(next), Some(next)),
             Position::After(previous) => (home(previous), Some(previous), self.next(previous)),
         };
-        self.values[value].block = Some(block);
+        self.values.packed[value].block = Some(block).into();
         self.join(block, previous, Some(value));
         self.join(block, Some(value), next);
+        self.touch_with_edges(value);
     }
 
     #[inline]
     fn join(&mut self, block: BlockId, previous: Option<ValueId>, next: Option<ValueId>) {
         match previous {
             Some(previous) => self.slots[previous].next = next.into(),
-            None => self.blocks[block].first = next,
+            None => self.blocks[block].first = next.into(),
         }
         match next {
             Some(next) => self.slots[next].previous = previous.into(),
-            None => self.blocks[block].last = previous,
+            None => self.blocks[block].last = previous.into(),
         }
     }
 
-    /// Takes an instruction out of its block. Its data can still be read.
+    /// Takes an instruction out of its block. It can still be read.
+    #[inline]
     pub fn remove(&mut self, value: ValueId) {
-        let Slot { previous, next, removed, .. } = self.slots[value];
-        if let Some(block) = self[value].block.filter(|_| !removed) {
+        let Slot { previous, next, state, .. } = self.slots[value];
+        if let (Some(block), State::Present) = (self.block_of(value), state) {
+            self.touch(value);
+            if self.op(value).is_terminator() {
+                self.edges_change();
+            }
             self.join(block, previous.get(), next.get());
-            self.slots[value].removed = true;
+            self.slots[value].state = State::Removed;
         }
     }
 
     /// Whether `value` has been removed or replaced.
     #[inline]
     pub fn is_removed(&self, value: ValueId) -> bool {
-        self.slots[value].removed
+        self.slots[value].state != State::Present
     }
 
     /// Removes `old`. Operands that name it, now or later, mean `new`.
+    #[inline]
     pub fn replace(&mut self, old: ValueId, new: ValueId) {
         let new = self.resolve(new);
-        if old != new {
-            self.remove(old);
-            self.slots[old].forward = new;
+        if old == new {
+            return;
         }
+        self.remove(old);
+        self.changes += 1;
+        let (forward, count) = (&mut self.values.forward, self.slots.len());
+        if forward.len() <= old.index() {
+            forward.extend((forward.len()..count).map(ValueId::at));
+        }
+        forward[old.index()] = new;
     }
 
-    /// What `value` means after all replacements so far.
+    /// Counts a change to `value`, and refuses it if that is in the prelude.
     #[inline]
-    pub fn resolve(&self, mut value: ValueId) -> ValueId {
-        while self.slots[value].forward != value {
-            value = self.slots[value].forward;
-        }
-        value
+    fn touch(&mut self, value: ValueId) {
+        self.changes += 1;
+        assert!(
+            self.prelude.is_none() || self.block_of(value) != self.prelude,
+            "a pass must not change the prelude of a nest"
+        );
     }
 
-    /// The operand of `value` at `position`, resolved.
+    /// The same for a change that may reach its targets.
     #[inline]
-    pub fn operand(&self, value: ValueId, position: usize) -> ValueId {
-        self.resolve(self[value].operands[position])
+    fn touch_with_edges(&mut self, value: ValueId) {
+        self.touch(value);
+        match self.op(value) {
+            Op::Phi => self.is_pruned = false,
+            op if op.is_terminator() => self.edges_change(),
+            _ => {}
+        }
     }
 
-    /// Rewrites the operands of `value` to what they now mean.
     #[inline]
-    pub fn resolve_operands(&mut self, value: ValueId) {
-        for operand in &mut self.values[value].operands {
-            let mut old = *operand;
-            while self.slots[*operand].forward != *operand {
-                *operand = self.slots[*operand].forward;
-            }
-            // Shortens the chain, so that a long run of replacements is followed only once.
-            while old != *operand {
-                old = std::mem::replace(&mut self.slots[old].forward, *operand);
-            }
-        }
+    fn edges_change(&mut self) {
+        self.changes += 1;
+        (self.graph, self.is_pruned) = (None, false);
     }
+}
 
-    /// Turns the terminator of `block`, which must have no result or effect, into a jump.
-    /// Phis need no care for the edges that this removes.
-    pub fn set_jump(&mut self, block: BlockId, target: BlockId) {
-        let terminator = self.terminator_mut(block);
-        let hints = terminator.loop_hints();
-        *terminator = ValueData { block: Some(block), ..ValueData::jump(target) };
-        if hints.is_some() {
-            terminator.edit_notes(|notes| notes.loop_hints = hints);
-        }
-    }
-
-    /// Makes the phis of `block` take from `to` what they took from `from`.
-    pub fn rename_predecessor(&mut self, block: BlockId, from: BlockId, to: BlockId) {
-        self.phis(block).into_iter().for_each(|phi| self[phi].retarget(from, to));
-    }
-
+/// Origins.
+impl Editor {
     /// What `value` was made from.
+    #[inline]
     pub fn origin(&self, value: ValueId) -> OriginRef<'_, ValueId> {
         self.lineages.get(self.slots[value].origin)
     }
@@ -403,14 +447,14 @@ impl Editor {
         Origin { role, ..self.origin(value).owned() }
     }
 
-    /// The origin of a new block that is named after `block`.
-    pub fn derived_block(&self, block: BlockId, role: &'static str) -> Origin<BlockId> {
-        Origin { role, ..self.block_origin(block).owned() }
-    }
-
     /// What `block` was made from.
     pub fn block_origin(&self, block: BlockId) -> OriginRef<'_, BlockId> {
         self.lineages.get(self.blocks[block].origin)
+    }
+
+    /// The origin of a new block that is named after `block`.
+    pub fn derived_block(&self, block: BlockId, role: &'static str) -> Origin<BlockId> {
+        Origin { role, ..self.block_origin(block).owned() }
     }
 
     /// Starts one copy of a region, and gives the number to add to the copies' origins.
@@ -432,7 +476,7 @@ impl Editor {
     /// Removes an instruction whose origin a new one takes over.
     pub fn retire(&mut self, value: ValueId) {
         self.remove(value);
-        self.slots[value].retired = true;
+        self.slots[value].state = State::Retired;
     }
 
     /// Makes two blocks trade origins, and so names.
@@ -442,34 +486,11 @@ impl Editor {
     }
 }
 
-/// A constant's kind, bits and type.
-type SharingKey = (Discriminant<Op>, u64, Type);
-
-/// What tells a constant from others, if its data says all that there is to it.
-#[inline]
-fn sharing_key(data: &ValueData) -> Option<SharingKey> {
-    let bits = match (&data.op, &data.operands[..]) {
-        (&Op::Int(number), _) => number as u64,
-        (&Op::Float(bits), _) => bits,
-        (Op::Null | Op::Undef | Op::Poison, _) => 0,
-        (Op::WideInt, &[low, high]) => (high.index() as u64) << 32 | low.index() as u64,
-        _ => return None,
-    };
-    Some((discriminant(&data.op), bits, data.ty.clone()))
-}
-
-impl Index<ValueId> for Editor {
-    type Output = ValueData;
+impl Deref for Editor {
+    type Target = Values;
 
     #[inline]
-    fn index(&self, value: ValueId) -> &ValueData {
-        &self.values[value]
-    }
-}
-
-impl IndexMut<ValueId> for Editor {
-    #[inline]
-    fn index_mut(&mut self, value: ValueId) -> &mut ValueData {
-        &mut self.values[value]
+    fn deref(&self) -> &Values {
+        &self.values
     }
 }

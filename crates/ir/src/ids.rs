@@ -5,10 +5,10 @@ use std::ops::{Index, IndexMut};
 
 use la_arena::{Idx, RawIdx};
 
-use crate::{BlockData, ValueData};
+use crate::{BlockData, PackedValue};
 
 /// A parameter, instruction or constant of one body.
-pub type ValueId = Idx<ValueData>;
+pub type ValueId = Idx<PackedValue>;
 /// A block of one body. The entry is the first.
 pub type BlockId = Idx<BlockData>;
 
@@ -33,7 +33,7 @@ impl<T> Id for Idx<T> {
 }
 
 /// An optional id in the room of an id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Packed<I>(u32, PhantomData<I>);
 
 impl<I: Id> Packed<I> {
@@ -73,6 +73,21 @@ impl<I: Id, T> Table<I, T> {
     pub fn push(&mut self, item: T) -> I {
         self.items.push(item);
         I::at(self.items.len() - 1)
+    }
+
+    /// Takes off the last item.
+    pub fn pop(&mut self) -> Option<T> {
+        self.items.pop()
+    }
+
+    /// Adds copies of `item` until there are at least `length` items.
+    pub fn grow(&mut self, length: usize, item: T)
+    where
+        T: Clone,
+    {
+        if self.items.len() < length {
+            self.items.resize(length, item);
+        }
     }
 
     /// Makes room for this many more items.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
-use crate::{Compound, Layout, Shape, Stored, Type};
+use crate::{Compound, Layout, Shape, SizedType, Type, VectorType};
 
 /// The pointers of one address space. Widths are in bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,9 +50,9 @@ impl Target {
     /// The width of an integer, a float, a pointer or a vector of them; the least, if scalable.
     pub fn bits(&self, ty: &Type) -> Option<u64> {
         let scalar = match ty.scalar() {
-            Type::Int(width) => *width,
+            Type::Int(width) => width,
             Type::Float(kind) => kind.bits(),
-            Type::Pointer(space) => self.pointer(*space).width,
+            Type::Pointer(space) => self.pointer(space).width,
             _ => return None,
         };
         Some(u64::from(scalar) * u64::from(ty.lanes().map_or(1, |(length, _)| length)))
@@ -61,9 +61,8 @@ impl Target {
     /// How many bytes a load or store of `ty` touches, if that is a constant.
     pub fn store_size(&self, ty: &Type) -> Option<u64> {
         match ty {
-            Type::Compound(compound) if !matches!(ty.lanes(), Some((_, false))) => {
-                compound.layout.map(|layout| layout.size)
-            }
+            Type::Compound(compound) => compound.layout.map(|layout| layout.size),
+            Type::Vector(VectorType { scalable: true, .. }) => None,
             _ => self.bits(ty).map(|bits| bits.div_ceil(8)),
         }
     }
@@ -169,8 +168,10 @@ impl DataLayout {
 
     /// The size and alignment of `ty`, if they are constants.
     pub fn layout(&self, ty: &Type) -> Option<Layout> {
-        if let Type::Compound(compound) = ty {
-            return compound.layout;
+        match ty {
+            Type::Compound(compound) => return compound.layout,
+            Type::Vector(_) => return self.vector_layout(ty),
+            _ => {}
         }
         let bits = self.target.bits(ty)?;
         let align = match ty {
@@ -188,14 +189,23 @@ impl DataLayout {
         Some(Layout { size, align, certain: !self.guessed || bits <= 64 || bits.is_power_of_two() })
     }
 
-    /// Pairs `ty` with its size.
-    pub fn stored(&self, ty: Type) -> Stored {
-        let scalar_size = match &ty {
-            Type::Compound(_) => 0,
-            Type::Int(8) => 1,
-            _ => self.layout(&ty).map_or(0, |layout| layout.size as u32),
+    /// Lanes have no padding, unlike the elements of an array.
+    fn vector_layout(&self, ty: &Type) -> Option<Layout> {
+        let (bits, bytes) = (self.target.bits(ty)?, self.target.store_size(ty)?);
+        let align = self.alignment(b'v', bits).unwrap_or(bytes.next_power_of_two());
+        let certain = !self.guessed || bytes.is_power_of_two();
+        Some(Layout { size: bytes.next_multiple_of(align), align, certain })
+    }
+
+    /// Pairs `ty` with its layout.
+    pub fn sized(&self, ty: Type) -> SizedType {
+        let layout = match ty {
+            Type::Int(8) => return SizedType::BYTE,
+            // Targets agree on the size of a scalar that they have at all.
+            _ if ty.is_scalar() => self.layout(&ty).map(|own| Layout { certain: true, ..own }),
+            _ => self.layout(&ty),
         };
-        Stored::new(ty, scalar_size)
+        SizedType::new(ty, layout)
     }
 
     /// Makes a compound type and lays it out.
@@ -212,15 +222,6 @@ impl DataLayout {
                 let element = self.layout(element)?;
                 offsets.push(element.size);
                 Some(Layout { size: element.size.checked_mul(*length)?, ..element })
-            }
-            Shape::Vector { length, element, scalable: false } => {
-                // Lanes have no padding, unlike the elements of an array.
-                offsets.push(self.target.bits(element)?.div_ceil(8));
-                let bits = self.target.bits(element)? * u64::from(*length);
-                let bytes = bits.div_ceil(8);
-                let align = self.alignment(b'v', bits).unwrap_or(bytes.next_power_of_two());
-                let certain = !self.guessed || bytes.is_power_of_two();
-                Some(Layout { size: bytes.next_multiple_of(align), align, certain })
             }
             Shape::Struct { fields, packed } => {
                 let mut whole = Layout { size: 0, align: 1, certain: true };

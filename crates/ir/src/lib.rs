@@ -1,49 +1,81 @@
 //! The IR: immutable function bodies in SSA form. This crate knows nothing of salsa or parsing.
 //!
-//! A [`Body`] holds only what code generation depends on, so that equal code is an equal key.
-//! Names, debug information and spellings live beside it in [`Annotations`]. An [`Editor`] makes a
-//! new body and its [`Origins`], from which [`print_function`] rebuilds the rest.
+//! A [`Body`] holds all that code generation depends on and nothing else, so that equal code is an
+//! equal key. The names of its globals live beside it in [`Symbols`], and its own names and debug
+//! information in [`Annotations`]. An [`Editor`] makes a new body and its [`Origins`], by which
+//! [`print_function`] finds those names again.
 
 mod annotations;
+mod attributes;
 mod body;
+mod builder;
 mod call;
 mod cfg;
+mod cloner;
+mod cost;
+mod detail;
 mod dominators;
 mod editor;
+mod effects;
 mod flags;
+mod fold;
+mod function_attributes;
 mod ids;
+mod instruction;
 mod int;
+mod intrinsic;
 mod keywords;
+mod known_bits;
 mod layout;
-mod list;
-mod notes;
+mod metadata;
 mod op;
 mod origins;
 mod predicate;
 mod print;
+mod semantics;
+mod sources;
+mod symbol;
 mod types;
 mod value;
+mod values;
 mod verify;
 
 pub use annotations::{
-    ATTACHMENT_MARK, Annotations, BLOCK_HOLE, DebugRecord, Span, VALUE_HOLE, ValueAnnotation,
+    ATTACHMENT_MARK, Annotations, BLOCK_HOLE, DebugRecord, HeaderAnnotation, Span, VALUE_HOLE,
+    ValueAnnotation,
 };
-pub use body::{BlockData, Body, FunctionAttributes, Header};
-pub use call::{Call, Intrinsic, Passing};
+pub use attributes::{AttributeFlags, Attributes, Pointee};
+pub use body::{BlockData, Body, Header, Roots};
+pub use builder::Builder;
+pub use call::{Assembly, Bundle, Call, Convention, TailKind};
 pub use cfg::Cfg;
+pub use cloner::{Cloner, Renumbering};
+pub use detail::{Atomic, Detail, Payload, SharedDetail};
 pub use dominators::DominatorTree;
 pub use editor::{Editor, Position};
-pub use flags::{Effects, Flags};
+pub use effects::Effects;
+pub use flags::{Flags, Marks};
+pub use fold::{Folded, Scalar, fold};
+pub use function_attributes::{FunctionAttributes, FunctionFlags};
 use ids::Packed;
 pub use ids::{Adjacency, BlockId, Id, Table, ValueId};
+pub use instruction::{Instruction, List};
 pub use int::{Fault, Int};
+pub use intrinsic::Intrinsic;
+pub use known_bits::KnownBits;
 pub use layout::{DataLayout, PointerLayout, Target};
-pub use list::List;
-pub use notes::{AccessTag, LoopHints, Notes, Provenance, UnrollHint, UnrollStage};
-pub use op::{AtomicOp, BinaryOp, CastOp, ExitKind, FloatOp, Op};
+pub use metadata::{
+    AccessTag, LoopHints, Metadata, Provenance, Scope, Scopes, UnrollHint, UnrollStage,
+};
+pub use op::{AtomicOp, AtomicOrdering, BinaryOp, CastOp, ExitKind, FloatOp, Op};
 pub use origins::{Origin, OriginRef, Origins};
 pub use predicate::{FloatPredicate, Predicate};
-pub use print::{MetadataSource, PrintedFunction, Printing, print_function};
-pub use types::{Compound, FloatKind, Layout, Shape, Stored, Type};
-pub use value::{GepTerm, ValueData};
+pub use print::{
+    DebugLocation, ModuleReader, PrintedFunction, Printing, print_function, write_constant,
+};
+pub use sources::{Frame, Offsets, SourceFunction, Sources};
+pub use symbol::{Global, Linkage, Name, Signature, Symbol, SymbolId, Symbols};
+pub use types::{Compound, FloatKind, Layout, Shape, SizedType, Type, VectorType};
+pub use value::{GepTerm, Value};
+pub use values::{PackedValue, Values};
 pub use verify::{Place, Violation, verify};

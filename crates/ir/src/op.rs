@@ -1,22 +1,23 @@
 //! Operations.
 
-use std::sync::Arc;
-
 use crate::keywords::keywords;
-use crate::{Call, FloatPredicate, Intrinsic, Predicate, Stored};
+use crate::{FloatPredicate, Intrinsic, Predicate};
 
-/// What a value is. Operands and targets are in the order of LLVM's text.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// What a value is. Operands and targets are in the order of LLVM's text. What does not fit in two
+/// bytes is in the value's [`Payload`](crate::Payload).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     /// A parameter of the function or the nest.
     Parameter,
 
-    /// An integer of any width that is this number, sign-extended.
-    Int(i64),
-    /// Any other integer. The operands are its 64-bit words, lowest first.
+    /// An integer of any width that is [a 64-bit number](crate::Value::int), sign-extended.
+    Int,
+    /// Any other integer, by its [words](crate::Value::words).
     WideInt,
-    /// A `half`, `bfloat`, `float` or `double`, by its bits in that format.
-    Float(u64),
+    /// A `half`, `bfloat`, `float` or `double`, by its [bits](crate::Value::float_bits).
+    Float,
+    /// A float of over 64 bits, by its [words](crate::Value::words).
+    WideFloat,
     /// `null`, `zeroinitializer` or `none`.
     Null,
     /// `undef`
@@ -28,10 +29,16 @@ pub enum Op {
     /// A constant vector with the operand in every lane.
     Splat,
     /// An array of `i8` that was written as a string.
-    Bytes(Arc<Vec<u8>>),
-    /// The address of a function or a variable. Its name is in the annotations.
+    Bytes,
+    /// The address of a function or a variable, by its [symbol](crate::Value::symbol).
     Global,
-    /// Any other constant, or inline assembly. Its text is in the annotations.
+    /// `blockaddress`: the operand is the function, and the [text](crate::Value::text) the label.
+    BlockAddress,
+    /// Inline assembly, as a callee.
+    Assembly,
+    /// A `metadata` argument. Like a global's name, its text is a [symbol](crate::Value::symbol).
+    Metadata,
+    /// Any other constant, by its [text](crate::Value::text), which has a hole for each operand.
     Opaque,
 
     /// `add` and its kin.
@@ -52,12 +59,12 @@ pub enum Op {
     Freeze,
     /// Each operand comes from the target at its position.
     Phi,
-    /// `getelementptr`, with its source type.
-    Gep(Stored),
-    /// `extractvalue`, with its indices.
-    ExtractValue(Arc<Vec<u32>>),
-    /// `insertvalue`, with its indices.
-    InsertValue(Arc<Vec<u32>>),
+    /// `getelementptr`, over its [element type](crate::Value::element).
+    Gep,
+    /// `extractvalue`, along its [path](crate::Value::path).
+    ExtractValue,
+    /// `insertvalue`, along its [path](crate::Value::path).
+    InsertValue,
     /// `extractelement`
     ExtractElement,
     /// `insertelement`
@@ -65,8 +72,8 @@ pub enum Op {
     /// `shufflevector`
     ShuffleVector,
 
-    /// The operand, if there is one, counts the elements.
-    Alloca(Arc<Stored>),
+    /// Room for its [element type](crate::Value::element). The operand, if any, counts elements.
+    Alloca,
     /// `load`
     Load,
     /// The value, then the address.
@@ -79,11 +86,16 @@ pub enum Op {
     Atomic(AtomicOp),
     /// `va_arg`
     VaArg,
-    /// The callee, the arguments other than metadata, then the operands of any bundles.
-    Call(Arc<Call>),
-    /// `landingpad`
-    LandingPad,
-    /// `catchpad` or `cleanuppad`.
+    /// The callee, the arguments, then the operands of any bundles.
+    Call,
+    /// A call of an intrinsic that is in the table. It has no operand for the callee.
+    Intrinsic(Intrinsic),
+    /// The operands are its clauses: an array is a `filter`, and any other a `catch`.
+    LandingPad {
+        /// Whether it is entered for every exception.
+        cleanup: bool,
+    },
+    /// `catchpad` or `cleanuppad`, by its [text](crate::Value::text).
     FuncletPad,
     /// In a nest's prelude: the two operands are known to compare this way on entry to the loop.
     Guard(Predicate),
@@ -101,17 +113,17 @@ pub enum Op {
     /// `resume`
     Resume,
     /// `invoke`, with the operands of a call.
-    Invoke(Arc<Call>),
+    Invoke,
     /// `callbr`, with the operands of a call.
-    CallBranch(Arc<Call>),
+    CallBranch,
     /// `indirectbr`
     IndirectBranch,
-    /// `catchswitch`
+    /// `catchswitch`, by its [text](crate::Value::text).
     CatchSwitch,
-    /// `catchret` or `cleanupret`.
+    /// `catchret` or `cleanupret`, by its [text](crate::Value::text).
     FuncletReturn,
-    /// Leaves a nest by its exit of this number. The operands are the values that live on.
-    Exit(u32, ExitKind),
+    /// Leaves a nest by one of its [exits](crate::Value::exit_number). The operands live on.
+    Exit(ExitKind),
 }
 
 /// What follows an exit from a nest.
@@ -128,34 +140,64 @@ pub enum ExitKind {
 impl Op {
     /// Whether it ends a block.
     #[inline]
-    pub fn is_terminator(&self) -> bool {
+    pub fn is_terminator(self) -> bool {
         use Op::*;
-        matches!(self, Jump | Branch | Switch | Return | Unreachable | Resume | Exit(..))
-            || matches!(
-                self,
-                Invoke(_) | CallBranch(_) | IndirectBranch | CatchSwitch | FuncletReturn
-            )
+        matches!(self, Jump | Branch | Switch | Return | Unreachable | Resume | Exit(_))
+            || matches!(self, Invoke | CallBranch | IndirectBranch | CatchSwitch | FuncletReturn)
     }
 
     /// Whether only an unwinding edge may lead here.
     #[inline]
-    pub fn is_pad(&self) -> bool {
-        matches!(self, Op::LandingPad | Op::FuncletPad | Op::CatchSwitch)
+    pub fn is_pad(self) -> bool {
+        matches!(self, Op::LandingPad { .. } | Op::FuncletPad | Op::CatchSwitch)
     }
 
-    /// What a `call`, an `invoke` or a `callbr` says.
+    /// Whether it is a `landingpad`.
     #[inline]
-    pub fn call(&self) -> Option<&Call> {
-        match self {
-            Op::Call(call) | Op::Invoke(call) | Op::CallBranch(call) => Some(call),
-            _ => None,
-        }
+    pub fn is_landing_pad(self) -> bool {
+        matches!(self, Op::LandingPad { .. })
     }
 
-    /// The intrinsic that a plain call calls.
+    /// Whether it belongs to the exception handling of Windows and WebAssembly.
+    pub fn is_funclet(self) -> bool {
+        matches!(self, Op::FuncletPad | Op::CatchSwitch | Op::FuncletReturn)
+    }
+
+    /// Whether its first operand is a callee.
     #[inline]
-    pub fn intrinsic(&self) -> Option<Intrinsic> {
-        if let Op::Call(call) = self { call.intrinsic } else { None }
+    pub fn has_callee(self) -> bool {
+        matches!(self, Op::Call | Op::Invoke | Op::CallBranch)
+    }
+
+    /// Whether it calls a function or an intrinsic.
+    #[inline]
+    pub fn is_call(self) -> bool {
+        self.has_callee() || matches!(self, Op::Intrinsic(_))
+    }
+
+    /// The intrinsic that it calls.
+    #[inline]
+    pub fn intrinsic(self) -> Option<Intrinsic> {
+        if let Op::Intrinsic(intrinsic) = self { Some(intrinsic) } else { None }
+    }
+
+    /// Whether it is `llvm.lifetime.start` or `llvm.lifetime.end`.
+    #[inline]
+    pub fn is_lifetime_marker(self) -> bool {
+        matches!(self, Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
+    }
+
+    /// Whether it only tells the optimiser something, and makes no machine code.
+    #[inline]
+    pub fn is_marker(self) -> bool {
+        self.is_lifetime_marker()
+            || matches!(self, Op::Intrinsic(Intrinsic::Assume | Intrinsic::ScopeDeclaration))
+    }
+
+    /// Whether it is an integer constant of any size.
+    #[inline]
+    pub fn is_int(self) -> bool {
+        matches!(self, Op::Int | Op::WideInt)
     }
 }
 
@@ -171,6 +213,11 @@ impl BinaryOp {
     /// Whether it is a division or a remainder, and so may be undefined.
     pub fn is_division(self) -> bool {
         matches!(self, Self::UDiv | Self::SDiv | Self::URem | Self::SRem)
+    }
+
+    /// Whether it is `shl`, `lshr` or `ashr`.
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::Shl | Self::LShr | Self::AShr)
     }
 
     /// Whether its operands may be swapped.
@@ -209,5 +256,13 @@ keywords! {
         FloatMax "fmax", FloatMin "fmin", FloatMaximum "fmaximum", FloatMinimum "fminimum",
         IncrementWrap "uinc_wrap", DecrementWrap "udec_wrap", SubIfNoWrap "usub_cond",
         SubSaturate "usub_sat",
+    }
+}
+
+keywords! {
+    /// How an atomic access is ordered among the accesses of other threads, weakest first.
+    AtomicOrdering {
+        Unordered "unordered", Monotonic "monotonic", Acquire "acquire", Release "release",
+        AcquireRelease "acq_rel", Sequential "seq_cst",
     }
 }

@@ -1,11 +1,14 @@
 //! Where each value and block of a new body came from.
+//!
+//! Origins give names, debug locations and the attachments that are not modelled. No meaning
+//! rests on them: a value whose origin is lost is still written, and does the same.
 
 use std::ops::Deref;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{BlockId, Id, Packed, Table, ValueId};
+use crate::{BlockId, Body, Id, Offsets, Packed, Table, ValueId};
 
 type Copies = SmallVec<[u32; 4]>;
 
@@ -67,7 +70,7 @@ impl<I: Copy, C: Deref<Target = [u32]>> Origin<I, C> {
 
     /// The source, if this is the source itself or a copy of it.
     #[inline]
-    pub(crate) fn as_instance(&self) -> Option<I> {
+    pub fn as_instance(&self) -> Option<I> {
         self.source.filter(|_| self.role.is_empty())
     }
 
@@ -107,6 +110,12 @@ impl<I: Id> Trace<I> {
     #[inline]
     pub(crate) fn kept(source: I) -> Self {
         Trace { source: Some(source).into(), lineage: 0 }
+    }
+
+    /// The same in a table that has `lineages` more before its own, and with another source.
+    fn moved(self, lineages: u32, source: impl FnOnce(I) -> I) -> Self {
+        let lineage = if self.lineage == 0 { 0 } else { self.lineage + lineages };
+        Trace { source: self.source.get().map(source).into(), lineage }
     }
 }
 
@@ -157,6 +166,40 @@ pub struct Origins {
 }
 
 impl Origins {
+    /// Those of a body that no pass has changed.
+    pub fn identity(body: &Body) -> Origins {
+        Origins {
+            values: (0..body.value_count()).map(|index| Trace::kept(ValueId::at(index))).collect(),
+            blocks: body.blocks().map(Trace::kept).collect(),
+            gone: Vec::new(),
+            lineages: Lineages::default(),
+            copyings: Vec::new(),
+        }
+    }
+
+    /// Adds the origins of a second body, whose ids go on from this one's and whose sources begin
+    /// at `sources`. A pass that moves code from the second body into the first numbers them so.
+    pub fn append(&mut self, other: &Origins, sources: Offsets) {
+        let (lineages, copyings) = (self.lineages.0.len() as u32, self.copyings.len() as u32);
+        self.lineages.0.extend(other.lineages.0.iter().map(|lineage| Lineage {
+            copies: lineage.copies.iter().map(|copy| copy + copyings).collect(),
+            ..*lineage
+        }));
+        self.copyings.extend(&other.copyings);
+        let own = Offsets { values: self.values.len() as u32, blocks: 0 };
+        let value = |trace: Trace<ValueId>| trace.moved(lineages, |source| sources.value(source));
+        self.values.extend(other.values.items().iter().copied().map(value));
+        let block = |trace: &Trace<BlockId>| trace.moved(lineages, |source| sources.block(source));
+        self.blocks.extend(other.blocks.items().iter().map(block));
+        let gone = other.gone.iter();
+        self.gone.extend(gone.map(|&(trace, now)| (value(trace), now.get().map(|now| own.value(now)).into())));
+    }
+
+    /// Forgets the instructions that are no more, of which only debug records have any use.
+    pub fn forget_gone(&mut self) {
+        self.gone = Vec::new();
+    }
+
     /// What a value of the new body was made from.
     #[inline]
     pub fn value(&self, value: ValueId) -> OriginRef<'_, ValueId> {
@@ -189,11 +232,11 @@ impl Origins {
         };
         let mut successors = Table::filled(self.values.len(), Packed::NONE);
         let living = later.values.iter().map(|(value, &trace)| (trace, Some(value).into()));
-        living.chain(later.gone.iter().copied()).for_each(|(trace, now)| {
+        for (trace, now) in living.chain(later.gone.iter().copied()) {
             if let (Some(source), 0) = (trace.source.get(), trace.lineage) {
                 successors[source] = now;
             }
-        });
+        }
         let mut gone = Vec::with_capacity(self.gone.len() + later.gone.len());
         let successor = |by: Packed<ValueId>| by.get().map_or(Packed::NONE, |by| successors[by]);
         gone.extend(self.gone.iter().map(|&(trace, by)| (trace, successor(by))));

@@ -85,3 +85,27 @@ keywords! {
         Uno "uno", Ueq "ueq", Ugt "ugt", Uge "uge", Ult "ult", Ule "ule", Une "une", True "true",
     }
 }
+
+impl FloatPredicate {
+    /// Whether it holds of operands that stand in this order, or in none because one is a NaN.
+    pub fn holds_for(self, order: Option<Ordering>) -> bool {
+        let bit = match order {
+            Some(Ordering::Equal) => 1,
+            Some(Ordering::Greater) => 2,
+            Some(Ordering::Less) => 4,
+            None => 8,
+        };
+        self as u8 & bit != 0
+    }
+
+    /// What holds when this does not.
+    pub fn inverse(self) -> FloatPredicate {
+        Self::ALL[self as usize ^ 0b1111]
+    }
+
+    /// What holds of the operands the other way round.
+    pub fn swapped(self) -> FloatPredicate {
+        let bits = self as usize;
+        Self::ALL[bits & 0b1001 | (bits & 0b10) << 1 | (bits & 0b100) >> 1]
+    }
+}

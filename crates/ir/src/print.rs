@@ -1,35 +1,57 @@
 //! Writes a body as LLVM IR, under the names and with the metadata of the text that it came from.
 
+mod attachments;
+mod calls;
+mod constants;
 mod instructions;
-mod metadata;
 mod names;
-mod promises;
+mod new_metadata;
 mod records;
 mod variables;
 
-use crate::{Annotations, BlockId, Body, OriginRef, Origins, ValueId};
-use metadata::FreshMetadata;
+use crate::{
+    Annotations, BlockId, Body, Convention, OriginRef, Origins, Sources, Symbols, Value, ValueId,
+};
+pub use constants::write_constant;
 use names::Names;
+use new_metadata::NewMetadata;
 use records::Records;
 
-/// Reads the metadata of the module around a function.
-pub trait MetadataSource {
+/// What the printer asks of the module around a function.
+pub trait ModuleReader {
     /// The operands of a tuple, each as it is written. `metadata` is `!12` or `!{...}`.
-    fn operands(&self, metadata: &str) -> Vec<String>;
+    fn operands(&self, metadata: &str) -> &[String];
+
+    /// What a `!DILocation` says. `metadata` is `!12` or the node itself.
+    fn location(&self, metadata: &str) -> Option<&DebugLocation>;
+
+    /// Whether the module declares the lifetime markers with a size, as LLVM did before 22.
+    fn has_sized_lifetime_markers(&self) -> bool;
+}
+
+/// A `!DILocation`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DebugLocation {
+    /// Its fields as they are written, but for `inlinedAt`.
+    pub fields: String,
+    /// Its `inlinedAt`.
+    pub inlined_at: Option<String>,
 }
 
 /// What to print.
 #[derive(Clone, Copy)]
 pub struct Printing<'a> {
-    /// The function as it was read.
-    pub source: &'a Body,
-    /// How that was written.
-    pub annotations: &'a Annotations,
-    /// What passes made of it, if they changed it.
-    pub revised: Option<(&'a Body, &'a Origins)>,
-    /// Where loop ids and alias scopes are looked up.
-    pub metadata: &'a dyn MetadataSource,
-    /// The number of the first metadata node that copies need. The rest follow on.
+    /// The function or the nest.
+    pub body: &'a Body,
+    /// The names of its symbols.
+    pub symbols: &'a Symbols,
+    /// The functions that it comes from, as they were read.
+    pub sources: &'a Sources,
+    /// How it relates to those. `None` if it is the first of them.
+    pub origins: Option<&'a Origins>,
+    /// Where metadata is looked up.
+    pub module: &'a dyn ModuleReader,
+    /// The number of the first metadata node that has to be made. The rest follow on.
     pub first_metadata_number: u32,
 }
 
@@ -45,32 +67,38 @@ pub struct PrintedFunction {
 }
 
 /// Prints one function.
-pub fn print_function(printing: Printing<'_>) -> PrintedFunction {
-    let body = printing.revised.map_or(printing.source, |(body, _)| body);
-    let view = View { printing, body, origins: printing.revised.map(|(_, origins)| origins) };
+pub fn print_function(view: Printing<'_>) -> PrintedFunction {
+    let estimate = view.body.value_count() * 48 + view.annotations().text.len();
     let mut printer = Printer {
         view,
         names: Names::choose(view),
-        fresh: FreshMetadata::new(view),
+        metadata: NewMetadata::new(view),
         declarations: Vec::new(),
-        out: String::with_capacity(printing.annotations.text.len() + body.value_count() * 48),
+        out: String::with_capacity(estimate),
     };
-    printer.function();
-    let Printer { mut out, fresh, declarations, .. } = printer;
-    let metadata_numbers = fresh.finish(&mut out);
+    printer.header();
+    printer.blocks();
+    let Printer { mut out, metadata, declarations, .. } = printer;
+    let metadata_numbers = metadata.finish(&mut out);
     out.shrink_to_fit();
     PrintedFunction { text: out, metadata_numbers, declarations }
 }
 
-/// The body to print, with the way back to its source.
+/// An instruction as it was read.
 #[derive(Clone, Copy)]
-struct View<'a> {
-    printing: Printing<'a>,
-    body: &'a Body,
-    origins: Option<&'a Origins>,
+struct Written<'a> {
+    /// Its id in its own function.
+    id: ValueId,
+    value: Value<'a>,
+    annotations: &'a Annotations,
 }
 
-impl<'a> View<'a> {
+impl<'a> Printing<'a> {
+    /// Those of the function itself.
+    fn annotations(self) -> &'a Annotations {
+        &self.sources.function().annotations
+    }
+
     #[inline]
     fn origin(self, value: ValueId) -> OriginRef<'a, ValueId> {
         self.origins.map_or(OriginRef::unchanged(value), |origins| origins.value(value))
@@ -81,27 +109,70 @@ impl<'a> View<'a> {
         self.origins.map_or(OriginRef::unchanged(block), |origins| origins.block(block))
     }
 
-    /// The constant's text or the instruction's template, if it was read with one.
+    /// The instruction of the text that `source` is.
     #[inline]
-    fn spelling(self, value: ValueId) -> Option<&'a str> {
-        let source = self.origin(value).as_instance()?;
-        Some(self.printing.annotations.spelling(source)).filter(|text| !text.is_empty())
+    fn written(self, source: ValueId) -> Written<'a> {
+        let (frame, id) = self.sources.locate(source);
+        Written { id, value: frame.function.body.get(id), annotations: &frame.function.annotations }
     }
 }
 
 struct Printer<'a> {
-    view: View<'a>,
+    view: Printing<'a>,
     names: Names<'a>,
-    fresh: FreshMetadata<'a>,
+    metadata: NewMetadata<'a>,
     declarations: Vec<(String, String)>,
     out: String,
 }
 
 impl Printer<'_> {
-    fn function(&mut self) {
-        let (body, annotations) = (self.view.body, self.view.printing.annotations);
-        let parameters: Vec<ValueId> = body.parameters().collect();
-        self.template(annotations.get(annotations.header), &parameters, &[]);
+    fn header(&mut self) {
+        let (body, annotations) = (self.view.body, self.view.annotations());
+        let (header, written) = (body.header(), annotations.header);
+        if header.is_nest {
+            self.out.extend(["nest in ", annotations.get(written.name)]);
+            return self.parameters();
+        }
+        self.out.extend(["define", annotations.get(written.linkage), " "]);
+        if header.convention != Convention::C {
+            self.out.extend([header.convention.keyword(), " "]);
+        }
+        header.result_attributes.write(&mut self.out);
+        header.result.write(&mut self.out);
+        self.out.extend([" ", annotations.get(written.name)]);
+        self.parameters();
+        self.out.push_str(annotations.get(written.address));
+        if header.attributes == self.view.sources.function().body.header().attributes {
+            self.out.push_str(annotations.get(written.attributes));
+        } else {
+            header.attributes.write(&mut self.out);
+        }
+        self.out.push_str(annotations.get(written.placement));
+        if let Some(personality) = body.roots().personality {
+            self.out.push_str(" personality ");
+            self.typed(personality);
+        }
+        for (kind, metadata) in annotations.attachments_in(written.attachments) {
+            self.out.extend([" ", kind, " ", metadata]);
+        }
+    }
+
+    fn parameters(&mut self) {
+        let body = self.view.body;
+        self.out.push('(');
+        let mut separator = "";
+        for parameter in body.parameters() {
+            self.out.push_str(std::mem::replace(&mut separator, ", "));
+            self.with_attributes(parameter, body.get(parameter).attributes());
+        }
+        if body.header().is_variadic {
+            self.out.extend([separator, "..."]);
+        }
+        self.out.push(')');
+    }
+
+    fn blocks(&mut self) {
+        let body = self.view.body;
         self.out.push_str(" {\n");
         let mut records = Records::new(self.view);
         for block in body.blocks() {

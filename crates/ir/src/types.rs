@@ -1,4 +1,4 @@
-//! Types. A compound type carries its own layout, so a body needs no type table.
+//! Types. A compound type carries its own layout, so a type means the same in every body.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -19,13 +19,15 @@ pub enum Type {
     Float(FloatKind),
     /// A pointer into this address space.
     Pointer(u32),
+    /// `<4 x i32>`
+    Vector(VectorType),
     /// `label`
     Label,
     /// `token`
     Token,
     /// `metadata`
     Metadata,
-    /// An array, vector, struct, function or opaque type.
+    /// An array, struct, function or opaque type.
     Compound(Arc<Compound>),
 }
 
@@ -50,6 +52,47 @@ impl FloatKind {
     }
 }
 
+/// A vector of integers, floats or pointers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct VectorType {
+    /// How many lanes it has.
+    pub length: u32,
+    /// Whether the length is multiplied by `vscale`.
+    pub scalable: bool,
+    element: Element,
+}
+
+/// What a lane may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Element {
+    Int(u32),
+    Float(FloatKind),
+    Pointer(u32),
+}
+
+impl VectorType {
+    /// `None` if no vector can hold `element`.
+    pub fn new(length: u32, scalable: bool, element: &Type) -> Option<VectorType> {
+        let element = match *element {
+            Type::Int(width) => Element::Int(width),
+            Type::Float(kind) => Element::Float(kind),
+            Type::Pointer(space) => Element::Pointer(space),
+            _ => return None,
+        };
+        Some(VectorType { length, scalable, element })
+    }
+
+    /// The type of each lane.
+    #[inline]
+    pub fn element(self) -> Type {
+        match self.element {
+            Element::Int(width) => Type::Int(width),
+            Element::Float(kind) => Type::Float(kind),
+            Element::Pointer(space) => Type::Pointer(space),
+        }
+    }
+}
+
 /// What a compound type is made of.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
@@ -59,15 +102,6 @@ pub enum Shape {
         length: u64,
         /// Their type.
         element: Type,
-    },
-    /// `<length x element>`
-    Vector {
-        /// How many lanes it has.
-        length: u32,
-        /// Their type.
-        element: Type,
-        /// Whether the length is multiplied by `vscale`.
-        scalable: bool,
     },
     /// `{ fields }`
     Struct {
@@ -100,7 +134,7 @@ pub struct Layout {
     pub certain: bool,
 }
 
-/// An array, vector, struct, function or opaque type.
+/// An array, struct, function or opaque type.
 #[derive(Debug, Eq)]
 pub struct Compound {
     /// What it is made of.
@@ -109,7 +143,7 @@ pub struct Compound {
     pub name: Option<SmolStr>,
     /// `None` if the size is not a constant.
     pub layout: Option<Layout>,
-    /// A struct's field offsets, or the one distance between an array's or a vector's elements.
+    /// A struct's field offsets, or the one distance between an array's elements.
     pub offsets: Vec<u64>,
     pub(crate) hash: u64,
 }
@@ -129,86 +163,65 @@ impl Hash for Compound {
     }
 }
 
-/// A type that is placed in memory, with the size that a scalar type does not carry itself.
+/// A type that is placed in memory, with its layout. It comes from [`crate::DataLayout::sized`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Stored(StoredType);
-
-/// Flat, so that an operation which holds one is no larger than a type. A size of zero is unknown.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum StoredType {
-    Int {
-        width: u32,
-        size: u32,
-    },
-    Float {
-        kind: FloatKind,
-        size: u32,
-    },
-    Pointer {
-        space: u32,
-        size: u32,
-    },
-    Compound(Arc<Compound>),
-    /// A type that cannot be stored, which the verifier refuses.
-    Void,
+pub struct SizedType {
+    ty: Type,
+    layout: Option<Layout>,
 }
 
-impl Stored {
-    /// `i8`, for addresses counted in bytes.
-    pub const BYTE: Stored = Stored(StoredType::Int { width: 8, size: 1 });
+impl SizedType {
+    /// `i8`, for addresses and sizes that are counted in bytes.
+    pub const BYTE: SizedType =
+        SizedType { ty: Type::Int(8), layout: Some(Layout { size: 1, align: 1, certain: true }) };
 
-    /// `size` is that of a scalar, or zero.
-    pub(crate) fn new(ty: Type, size: u32) -> Stored {
-        Stored(match ty {
-            Type::Int(width) => StoredType::Int { width, size },
-            Type::Float(kind) => StoredType::Float { kind, size },
-            Type::Pointer(space) => StoredType::Pointer { space, size },
-            Type::Compound(compound) => StoredType::Compound(compound),
-            Type::Void | Type::Label | Type::Token | Type::Metadata => StoredType::Void,
-        })
+    pub(crate) fn new(ty: Type, layout: Option<Layout>) -> SizedType {
+        SizedType { ty, layout }
     }
 
     /// The type itself.
     #[inline]
-    pub fn ty(&self) -> Type {
-        match self.0 {
-            StoredType::Int { width, .. } => Type::Int(width),
-            StoredType::Float { kind, .. } => Type::Float(kind),
-            StoredType::Pointer { space, .. } => Type::Pointer(space),
-            StoredType::Compound(ref compound) => Type::Compound(Arc::clone(compound)),
-            StoredType::Void => Type::Void,
-        }
-    }
-
-    /// As [`Type::compound`], with no copy.
-    #[inline]
-    pub fn compound(&self) -> Option<&Compound> {
-        if let StoredType::Compound(compound) = &self.0 { Some(compound) } else { None }
+    pub fn ty(&self) -> &Type {
+        &self.ty
     }
 
     /// The distance between neighbours in an array, if it is a constant.
     #[inline]
     pub fn size(&self) -> Option<u64> {
-        match self.0 {
-            StoredType::Int { size, .. }
-            | StoredType::Float { size, .. }
-            | StoredType::Pointer { size, .. } => (size != 0).then_some(size.into()),
-            _ => Some(self.compound()?.layout?.size),
-        }
+        Some(self.layout?.size)
     }
 
-    /// Whether [`Stored::size`] and all offsets inside hold whatever target the module is given.
+    /// The alignment that the ABI requires, in bytes.
+    pub fn align(&self) -> Option<u64> {
+        Some(self.layout?.align)
+    }
+
+    /// Whether [`SizedType::size`] and all offsets inside hold whatever target the module is given.
     pub fn is_certain(&self) -> bool {
-        match self.compound() {
-            Some(compound) => compound.layout.is_some_and(|layout| layout.certain),
-            None => self.size().is_some(),
-        }
+        self.layout.is_some_and(|layout| layout.certain)
     }
 }
 
 impl Type {
     /// `i1`
     pub const BOOL: Type = Type::Int(1);
+    /// `ptr`
+    pub const POINTER: Type = Type::Pointer(0);
+
+    /// A vector of `length` lanes of this type, which must be an integer, a float or a pointer.
+    pub fn vector(&self, length: u32) -> Type {
+        Type::Vector(VectorType::new(length, false, self).expect("a lane holds a scalar"))
+    }
+
+    /// `element` in a vector as long as this type, or `element` itself if this is no vector.
+    pub fn with_element(&self, element: Type) -> Type {
+        match self {
+            Type::Vector(VectorType { length, scalable, .. }) => {
+                VectorType::new(*length, *scalable, &element).map_or(element, Type::Vector)
+            }
+            _ => element,
+        }
+    }
 
     /// `None` for all but integers, so also for vectors of them.
     #[inline]
@@ -220,6 +233,12 @@ impl Type {
     #[inline]
     pub fn is_pointer(&self) -> bool {
         matches!(self, Type::Pointer(_))
+    }
+
+    /// Whether it is one integer, float or pointer.
+    #[inline]
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Type::Int(_) | Type::Float(_) | Type::Pointer(_))
     }
 
     /// The details of a compound type.
@@ -236,17 +255,14 @@ impl Type {
 
     /// A vector's element type; any other type itself.
     #[inline]
-    pub fn scalar(&self) -> &Type {
-        if let Some(Shape::Vector { element, .. }) = self.shape() { element } else { self }
+    pub fn scalar(&self) -> Type {
+        if let Type::Vector(vector) = self { vector.element() } else { self.clone() }
     }
 
     /// A vector's length, and whether it is scalable.
     #[inline]
     pub fn lanes(&self) -> Option<(u32, bool)> {
-        match self.shape()? {
-            Shape::Vector { length, scalable, .. } => Some((*length, *scalable)),
-            _ => None,
-        }
+        if let Type::Vector(vector) = self { Some((vector.length, vector.scalable)) } else { None }
     }
 
     /// The type of a struct's field or an array's element.
@@ -256,6 +272,11 @@ impl Type {
             Shape::Array { length, element } => (index < *length).then_some(element),
             _ => None,
         }
+    }
+
+    /// The type that the indices of an `extractvalue` lead to.
+    pub fn member_at(&self, path: &[u32]) -> Option<&Type> {
+        path.iter().try_fold(self, |ty, &index| ty.member(index.into()))
     }
 
     /// Whether a register can hold this type.
@@ -277,60 +298,82 @@ impl Type {
     }
 
     /// Appends the type as LLVM writes it.
+    #[inline]
     pub fn write(&self, out: &mut String) {
-        let number =
-            |out: &mut String, number: u64| out.push_str(itoa::Buffer::new().format(number));
+        match self {
+            Type::Pointer(0) => out.push_str("ptr"),
+            Type::Int(32) => out.push_str("i32"),
+            Type::Int(64) => out.push_str("i64"),
+            Type::Int(8) => out.push_str("i8"),
+            Type::Int(1) => out.push_str("i1"),
+            _ => self.write_uncommon(out),
+        }
+    }
+
+    fn write_uncommon(&self, out: &mut String) {
         match self {
             Type::Int(width) => {
                 out.push('i');
-                number(out, (*width).into());
+                write_number(out, *width);
             }
-            Type::Pointer(0) => out.push_str("ptr"),
             Type::Pointer(space) => {
                 out.push_str("ptr addrspace(");
-                number(out, (*space).into());
+                write_number(out, *space);
                 out.push(')');
             }
             Type::Void => out.push_str("void"),
             Type::Float(kind) => out.push_str(kind.keyword()),
+            Type::Vector(vector) => {
+                out.push_str(if vector.scalable { "<vscale x " } else { "<" });
+                write_number(out, vector.length);
+                out.push_str(" x ");
+                vector.element().write(out);
+                out.push('>');
+            }
             Type::Label => out.push_str("label"),
             Type::Token => out.push_str("token"),
             Type::Metadata => out.push_str("metadata"),
-            Type::Compound(compound) => match (&compound.name, &compound.shape) {
-                (Some(name), _) => out.push_str(name),
-                (_, Shape::Array { length, element }) => {
-                    out.push('[');
-                    number(out, *length);
-                    out.push_str(" x ");
-                    element.write(out);
-                    out.push(']');
-                }
-                (_, Shape::Vector { length, element, scalable }) => {
-                    out.push_str(if *scalable { "<vscale x " } else { "<" });
-                    number(out, (*length).into());
-                    out.push_str(" x ");
-                    element.write(out);
-                    out.push('>');
-                }
-                (_, Shape::Struct { fields, packed }) => {
-                    out.push_str(if *packed { "<{ " } else { "{ " });
-                    write_list(fields, out);
-                    out.push_str(if *packed { " }>" } else { " }" });
-                }
-                (_, Shape::Function { result, parameters, variadic }) => {
-                    result.write(out);
-                    out.push_str(" (");
-                    write_list(parameters, out);
-                    out.push_str(match (variadic, parameters.is_empty()) {
-                        (true, true) => "...)",
-                        (true, false) => ", ...)",
-                        (false, _) => ")",
-                    });
-                }
-                (_, Shape::Opaque) => out.push_str("opaque"),
+            Type::Compound(compound) => match &compound.name {
+                Some(name) => out.push_str(name),
+                None => compound.shape.write(out),
             },
         }
     }
+}
+
+impl Shape {
+    fn write(&self, out: &mut String) {
+        match self {
+            Shape::Array { length, element } => {
+                out.push('[');
+                write_number(out, *length);
+                out.push_str(" x ");
+                element.write(out);
+                out.push(']');
+            }
+            Shape::Struct { fields, packed } => {
+                out.push_str(if *packed { "<{ " } else { "{ " });
+                write_list(fields, out);
+                out.push_str(if *packed { " }>" } else { " }" });
+            }
+            Shape::Function { result, parameters, variadic } => {
+                result.write(out);
+                out.push_str(" (");
+                write_list(parameters, out);
+                out.push_str(match (variadic, parameters.is_empty()) {
+                    (true, true) => "...)",
+                    (true, false) => ", ...)",
+                    (false, _) => ")",
+                });
+            }
+            Shape::Opaque => out.push_str("opaque"),
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn write_number(out: &mut String, number: impl itoa::Integer) {
+    out.push_str(itoa::Buffer::new().format(number));
 }
 
 fn write_list(types: &[Type], out: &mut String) {

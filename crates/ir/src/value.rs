@@ -1,55 +1,42 @@
-//! One parameter, instruction or constant.
+//! One parameter, instruction or constant, as it is read from a body or an editor.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::fmt;
 use std::sync::Arc;
 
-use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::{
-    AccessTag, BlockId, CastOp, Effects, Flags, Int, List, LoopHints, Notes, Op, Shape, Type,
-    ValueId,
+    AccessTag, Assembly, Atomic, AttributeFlags, Attributes, BlockId, Call, Flags, Global, Id,
+    Instruction, Int, List, LoopHints, Marks, Metadata, Op, Payload, Scopes, Shape, SharedDetail,
+    Signature, SizedType, Symbol, SymbolId, Type, ValueId, Values,
 };
 
 /// A parameter, an instruction or a constant. Constant expressions are instructions in no block.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ValueData {
+///
+/// This is a view of what [`Values`] holds in a packed form. [`Values::get`] is always inlined, so
+/// a field that is not read costs nothing.
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
     /// What it is or does.
     pub op: Op,
     /// The type of its result, which is void if it has none.
-    pub ty: Type,
-    /// Its flags, and the attributes and metadata that are one bit each.
+    pub ty: &'a Type,
+    /// The keywords after its opcode.
     pub flags: Flags,
-    /// The base-two logarithm of an access's stated alignment, or of a pointer's known one. On an
-    /// integer parameter of a nest, how many low bits are known to be zero.
+    /// What has happened to it.
+    pub marks: Marks,
+    /// The base-two logarithm of the stated alignment of an access or an `alloca`.
     pub align: Option<u8>,
-    /// The values that it uses. A call's first is the callee.
-    pub operands: List<ValueId>,
+    /// The values that it uses. In an editor, some may have been [replaced](Values::resolve).
+    pub operands: &'a [ValueId],
     /// A terminator's successors, or the predecessors that a phi's operands come from.
-    pub targets: List<BlockId>,
+    pub targets: &'a [BlockId],
     /// The block that holds it. Parameters and constants have none.
     pub block: Option<BlockId>,
-    /// The metadata that is interpreted, if it has any. Copies share it.
-    pub notes: Option<Arc<Notes>>,
-}
-
-// Every revision keeps one for each value.
-const _: () = assert!(size_of::<ValueData>() <= 88);
-
-/// Every revision hashes every value, so this leaves out what two bodies seldom differ in alone.
-impl Hash for ValueData {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let detail = match &self.op {
-            Op::Call(call) => call.effects.bits().into(),
-            Op::Gep(stored) => stored.size().unwrap_or(0),
-            op => FxBuildHasher.hash_one(op),
-        };
-        let width = self.ty.int_width().unwrap_or(0);
-        state.write_u64(detail ^ (u64::from(width) << 32 | u64::from(self.flags.bits())));
-        self.operands.iter().for_each(|operand| operand.hash(state));
-        self.targets.iter().for_each(|target| target.hash(state));
-    }
+    /// The rest, which the methods read.
+    pub detail: Option<&'a SharedDetail>,
+    pub(crate) bits: u64,
+    pub(crate) values: &'a Values,
 }
 
 /// What one index of a `getelementptr` adds to the address, in bytes.
@@ -61,253 +48,314 @@ pub enum GepTerm {
     Scaled(ValueId, u64),
 }
 
-impl ValueData {
-    /// A value in no block, with no flags, targets or notes.
+impl<'a> Value<'a> {
+    /// The body or the editor that it is in.
     #[inline]
-    pub fn new(op: Op, ty: Type, operands: &[ValueId]) -> ValueData {
-        let (operands, targets) = (List::from_slice(operands), List::default());
-        let flags = Flags::empty();
-        ValueData { op, ty, flags, align: None, operands, targets, block: None, notes: None }
+    pub fn values(&self) -> &'a Values {
+        self.values
     }
 
-    /// An unconditional `br`.
-    pub fn jump(target: BlockId) -> ValueData {
-        ValueData::new(Op::Jump, Type::Void, &[]).with_targets(&[target])
-    }
-
-    /// A `br` on an `i1`.
-    pub fn branch(condition: ValueId, if_true: BlockId, if_false: BlockId) -> ValueData {
-        ValueData::new(Op::Branch, Type::Void, &[condition]).with_targets(&[if_true, if_false])
-    }
-
-    /// A phi with these predecessors and values.
-    pub fn phi(ty: Type, incoming: impl IntoIterator<Item = (BlockId, ValueId)>) -> ValueData {
-        let (targets, operands) = incoming.into_iter().unzip();
-        ValueData { operands, targets, ..ValueData::new(Op::Phi, ty, &[]) }
-    }
-
-    /// The same with these flags in place of its own.
-    pub fn with_flags(self, flags: Flags) -> ValueData {
-        ValueData { flags, ..self }
-    }
-
-    /// The same with these successors or predecessors in place of its own.
-    pub fn with_targets(self, targets: &[BlockId]) -> ValueData {
-        ValueData { targets: List::from_slice(targets), ..self }
+    /// A copy that can be changed, and put anywhere in the same body.
+    #[inline]
+    pub fn to_instruction(&self) -> Instruction {
+        Instruction {
+            op: self.op,
+            ty: self.ty.clone(),
+            flags: self.flags,
+            marks: self.marks,
+            align: self.align,
+            operands: List::from_slice(self.operands),
+            targets: List::from_slice(self.targets),
+            detail: self.detail.cloned(),
+            bits: self.bits,
+        }
     }
 
     /// Whether this is a phi.
     #[inline]
     pub fn is_phi(&self) -> bool {
-        matches!(self.op, Op::Phi)
+        self.op == Op::Phi
     }
 
     /// Whether this is a constant, a global's address or a constant expression.
     #[inline]
     pub fn is_constant(&self) -> bool {
-        self.block.is_none() && !matches!(self.op, Op::Parameter)
+        self.block.is_none() && self.op != Op::Parameter
     }
 
-    /// Whether this is never poison and has no undef bits, by what it is and not by its operands.
+    /// A phi's predecessors and values, or a switch's targets and cases.
     #[inline]
-    pub fn is_well_defined(&self) -> bool {
-        use Op::*;
-        self.flags.contains(Flags::NOUNDEF)
-            || matches!(self.op, Int(_) | WideInt | Float(_) | Null | Global | Freeze | Alloca(_))
-    }
-
-    /// A phi's predecessors and values.
-    pub fn incoming(&self) -> impl Iterator<Item = (BlockId, ValueId)> + Clone + '_ {
+    pub fn incoming(&self) -> impl Iterator<Item = (BlockId, ValueId)> + Clone + use<'a> {
         self.targets.iter().copied().zip(self.operands.iter().copied())
     }
 
     /// What a phi takes from `block`, if that is one of its predecessors.
+    #[inline]
     pub fn incoming_from(&self, block: BlockId) -> Option<ValueId> {
         self.incoming().find(|&(from, _)| from == block).map(|(_, value)| value)
     }
 
-    /// Gives a phi a value for one more predecessor.
-    pub fn add_incoming(&mut self, block: BlockId, value: ValueId) {
-        self.targets.push(block);
-        self.operands.push(value);
-    }
-
-    /// Replaces one successor or, in a phi, one predecessor, wherever it occurs.
-    pub fn retarget(&mut self, from: BlockId, to: BlockId) {
-        self.targets.iter_mut().filter(|target| **target == from).for_each(|target| *target = to);
-    }
-
-    /// What a latch's `!llvm.loop` asks for.
-    pub fn loop_hints(&self) -> Option<LoopHints> {
-        self.notes.as_ref()?.loop_hints
-    }
-
-    /// The branch weights, or nothing if it has none.
-    pub fn weights(&self) -> &[u32] {
-        self.notes.as_ref().map_or(&[], |notes| &notes.weights)
-    }
-
-    /// The first and the last value that a stated range allows. It may wrap.
-    pub fn range(&self) -> Option<(Int, Int)> {
-        self.notes.as_ref()?.range
-    }
-
-    /// An access's `!tbaa` tag.
-    pub fn access_tag(&self) -> Option<&AccessTag> {
-        self.notes.as_ref()?.access.as_ref()
-    }
-
-    /// Whether this is a load or a store that is neither volatile nor atomic.
+    /// The address of a load or a store, and the type that it moves.
     #[inline]
-    pub fn is_plain_access(&self) -> bool {
-        matches!(self.op, Op::Load | Op::Store)
-            && !self.flags.intersects(Flags::VOLATILE | Flags::ATOMIC)
-    }
-
-    /// Lets this instruction stand in for `other`, which computes the same later on, by dropping
-    /// whatever could make it poison where `other` is not.
-    pub fn weaken_for(&mut self, other: &ValueData) {
-        self.flags -= (Flags::POISON_GENERATING | Flags::FAST) - other.flags;
-        let is_annotated = matches!(
-            self.op,
-            Op::Load | Op::Call(_) | Op::FloatBinary(_) | Op::Cast(CastOp::FloatTrunc)
-        );
-        // With `!noundef`, a load that breaks a promise never gives a result.
-        if is_annotated && !(self.op == Op::Load && self.flags.contains(Flags::NOUNDEF)) {
-            self.strip();
+    pub fn access(&self) -> Option<(ValueId, &'a Type)> {
+        match (self.op, self.operands) {
+            (Op::Load, &[address]) => Some((address, self.ty)),
+            (Op::Store, &[value, address]) => Some((address, self.values.ty(value))),
+            _ => None,
         }
     }
+}
 
-    /// Drops what would be undefined behaviour where the instruction did not run before.
-    pub fn make_speculative(&mut self) {
-        self.flags |= Flags::HOISTED;
-        if matches!(self.op, Op::Load | Op::Call(_)) {
-            self.strip();
-            self.flags -= Flags::SCOPED;
-            self.notes = None;
-        }
-    }
-
-    /// Drops all that metadata and attributes promise of the result and the arguments.
-    pub fn strip(&mut self) {
-        let promises = Flags::NOUNDEF | Flags::NONNULL;
-        self.flags = (self.flags - promises) | Flags::STRIPPED;
-        if let Op::Call(call) = &mut self.op {
-            Arc::make_mut(call).arguments.iter_mut().for_each(|passed| passed.flags -= promises);
-            self.align = None;
-        }
-        if self
-            .notes
-            .as_ref()
-            .is_some_and(|notes| notes.range.is_some() || notes.dereferenceable > 0)
-        {
-            self.edit_notes(|notes| (notes.range, notes.dereferenceable) = (None, 0));
-        }
-    }
-
-    /// Changes this value's notes, and no other's that shares them.
-    pub fn edit_notes(&mut self, edit: impl FnOnce(&mut Notes)) {
-        let notes = Arc::make_mut(self.notes.get_or_insert_default());
-        edit(notes);
-        if *notes == Notes::default() {
-            self.notes = None;
-        }
-    }
-
-    /// What the instruction may do. A division counts as trapping whatever its operands are.
+/// Constants.
+impl<'a> Value<'a> {
+    /// The number that an [`Op::Int`] is.
     #[inline]
-    pub fn effects(&self) -> Effects {
-        let access = Effects::ARGUMENT_MEMORY | Effects::MAY_TRAP;
-        let ordered = self.flags.intersects(Flags::VOLATILE | Flags::ATOMIC);
-        match &self.op {
-            Op::Binary(op) if op.is_division() => Effects::MAY_TRAP,
-            Op::Load if !ordered => Effects::READS | access,
-            Op::Store if !ordered => Effects::WRITES | access,
-            // The LangRef lets a volatile store end the program, but not a volatile load.
-            Op::Store | Op::CompareExchange | Op::Atomic(_)
-                if self.flags.contains(Flags::VOLATILE) =>
-            {
-                Effects::MEMORY | access | Effects::MAY_NOT_RETURN
-            }
-            Op::Load | Op::Store | Op::Fence | Op::CompareExchange | Op::Atomic(_) | Op::VaArg => {
-                Effects::MEMORY | access
-            }
-            Op::Call(call) | Op::Invoke(call) | Op::CallBranch(call) => call.effects,
-            Op::FuncletPad | Op::CatchSwitch | Op::FuncletReturn | Op::Resume => Effects::UNKNOWN,
-            _ => Effects::empty(),
-        }
-    }
-
-    /// Whether the result depends on the operands alone, and computing it does nothing else but
-    /// perhaps trap.
-    #[inline]
-    pub fn is_pure(&self) -> bool {
-        match &self.op {
-            Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::Select | Op::Gep(_) => true,
-            Op::FloatBinary(_) | Op::FloatNegate | Op::FloatCompare(_) => true,
-            Op::ExtractValue(_) | Op::InsertValue(_) => true,
-            Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => true,
-            Op::Call(call) => call.intrinsic.is_some_and(|intrinsic| intrinsic.is_arithmetic()),
-            _ => false,
-        }
-    }
-
-    /// Whether the instruction may go when nothing uses its result.
-    #[inline]
-    pub fn is_removable(&self) -> bool {
-        let structural =
-            self.op.is_terminator() || self.op.is_pad() || matches!(self.op, Op::Guard(_));
-        !structural && !self.effects().intersects(Effects::OBSERVABLE)
-    }
-
-    /// A call's arguments.
-    pub fn arguments(&self) -> &[ValueId] {
-        self.op.call().map_or(&[], |call| &self.operands[1..=call.arguments.len()])
+    pub fn int(&self) -> Option<i64> {
+        if self.op == Op::Int { Some(self.bits as i64) } else { None }
     }
 
     /// The integer that this constant is, if it is one of at most 128 bits.
     #[inline]
-    pub fn as_int<'v>(&self, data: impl Fn(ValueId) -> &'v ValueData) -> Option<Int> {
+    pub fn as_int(&self) -> Option<Int> {
+        if !self.op.is_int() {
+            return None;
+        }
         let width = self.ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
-        match self.op {
-            Op::Int(value) => Some(Int::from_signed(width, value.into())),
-            Op::WideInt => {
-                let join = |high: u128, &word: &ValueId| match data(word).op {
-                    Op::Int(word) => high << 64 | u128::from(word as u64),
-                    _ => high,
-                };
-                Some(Int::new(width, self.operands.iter().rev().fold(0, join)))
+        Some(match self.op {
+            Op::Int => Int::from_signed(width, (self.bits as i64).into()),
+            _ => {
+                let words = self.words().iter().rev();
+                Int::new(width, words.fold(0, |high, &word| high << 64 | u128::from(word)))
             }
-            _ => None,
+        })
+    }
+
+    /// The bits of an [`Op::Float`], in its own format.
+    #[inline]
+    pub fn float_bits(&self) -> Option<u64> {
+        if self.op == Op::Float { Some(self.bits) } else { None }
+    }
+
+    /// The bits of an [`Op::WideInt`] or an [`Op::WideFloat`], lowest word first.
+    pub fn words(&self) -> &'a [u64] {
+        if let Payload::Words(words) = self.payload() { words } else { &[] }
+    }
+
+    /// The bytes of an [`Op::Bytes`].
+    pub fn bytes(&self) -> Option<&'a Arc<[u8]>> {
+        if let Payload::Bytes(bytes) = self.payload() { Some(bytes) } else { None }
+    }
+
+    /// Which name an [`Op::Global`] or an [`Op::Metadata`] stands for.
+    #[inline]
+    pub fn symbol(&self) -> Option<Symbol<'a>> {
+        if !matches!(self.op, Op::Global | Op::Metadata) {
+            return None;
+        }
+        Some(match self.global().and_then(|global| global.name.as_ref()) {
+            Some(name) => Symbol::Named(name),
+            None => Symbol::Numbered(SymbolId::at(self.bits as usize)),
+        })
+    }
+
+    /// What is known of an [`Op::Global`], if anything is.
+    #[inline]
+    pub fn global(&self) -> Option<&'a Global> {
+        if let Payload::Global(global) = self.payload() { Some(global) } else { None }
+    }
+
+    /// The header of the function that this is the address of.
+    #[inline]
+    pub fn signature(&self) -> Option<&'a Signature> {
+        self.global()?.signature.as_deref()
+    }
+}
+
+/// Payloads.
+impl<'a> Value<'a> {
+    /// What its operation needs.
+    #[inline]
+    pub fn payload(&self) -> &'a Payload {
+        self.detail.map_or(&Payload::None, |detail| &detail.payload)
+    }
+
+    /// What a `getelementptr` steps over, or an `alloca` holds.
+    #[inline]
+    pub fn element(&self) -> &'a SizedType {
+        static BYTE: SizedType = SizedType::BYTE;
+        match self.payload() {
+            Payload::Element(element) | Payload::ElementInRange(element, _) => element,
+            _ => &BYTE,
         }
     }
 
+    /// The indices of an `extractvalue` or an `insertvalue`.
+    #[inline]
+    pub fn path(&self) -> &'a [u32] {
+        if let Payload::Path(path) = self.payload() { path } else { &[] }
+    }
+
+    /// What a call site says. An intrinsic has this only if it has attributes or bundles.
+    #[inline]
+    pub fn call(&self) -> Option<&'a Call> {
+        if let Payload::Call(call) = self.payload() { Some(call) } else { None }
+    }
+
+    /// How an access or a fence is atomic, if it is.
+    #[inline]
+    pub fn atomic(&self) -> Option<&'a Atomic> {
+        if let Payload::Atomic(atomic) = self.payload() { Some(atomic) } else { None }
+    }
+
+    /// The code of an [`Op::Assembly`].
+    pub fn assembly(&self) -> Option<&'a Assembly> {
+        if let Payload::Assembly(assembly) = self.payload() { Some(assembly) } else { None }
+    }
+
+    /// The label of a `blockaddress`, or the text of what is not modelled.
+    pub fn text(&self) -> &'a str {
+        if let Payload::Text(text) = self.payload() { text } else { "" }
+    }
+
+    /// Which of its nest's exits an [`Op::Exit`] is.
+    pub fn exit_number(&self) -> Option<usize> {
+        if let Payload::Exit(number) = self.payload() { Some(*number as usize) } else { None }
+    }
+
     /// The terms of a `getelementptr`, if all its sizes are constants and its field numbers scalars.
-    pub fn gep_terms<'v>(
-        &self,
-        data: impl Fn(ValueId) -> &'v ValueData,
-    ) -> Option<SmallVec<[GepTerm; 4]>> {
-        let Op::Gep(source) = &self.op else { return None };
+    pub fn gep_terms(&self) -> Option<SmallVec<[GepTerm; 4]>> {
+        if self.op != Op::Gep {
+            return None;
+        }
         let mut terms = SmallVec::new();
-        let mut inside = source.compound();
-        for &index in &self.operands[1..] {
-            if terms.is_empty() {
-                terms.push(GepTerm::Scaled(index, source.size()?));
+        let Some((&first, rest)) = self.operands[1..].split_first() else { return Some(terms) };
+        terms.push(GepTerm::Scaled(first, self.element().size()?));
+        let mut inside = self.element().ty();
+        for &index in rest {
+            if let Type::Vector(vector) = inside {
+                let bits = self.values.target().bits(&vector.element())?;
+                terms.push(GepTerm::Scaled(index, bits.div_ceil(8)));
                 continue;
             }
-            let compound = inside?;
-            match (&compound.shape, &data(index).op) {
-                (Shape::Struct { fields, .. }, &Op::Int(field)) => {
-                    terms.push(GepTerm::Offset(*compound.offsets.get(field as usize)?));
-                    inside = fields[field as usize].compound();
+            let compound = inside.compound()?;
+            match &compound.shape {
+                Shape::Struct { fields, .. } => {
+                    let field = self.values.resolved(index).int()? as usize;
+                    terms.push(GepTerm::Offset(*compound.offsets.get(field)?));
+                    inside = &fields[field];
                 }
-                (Shape::Array { element, .. } | Shape::Vector { element, .. }, _) => {
+                Shape::Array { element, .. } => {
                     terms.push(GepTerm::Scaled(index, *compound.offsets.first()?));
-                    inside = element.compound();
+                    inside = element;
                 }
                 _ => return None,
             }
         }
         Some(terms)
+    }
+}
+
+/// Attributes and metadata.
+impl<'a> Value<'a> {
+    /// What the value itself promises of its result.
+    #[inline]
+    pub fn attributes(&self) -> &'a Attributes {
+        static NONE: Attributes = Attributes::NONE;
+        self.detail.map_or(&NONE, |detail| &detail.attributes)
+    }
+
+    /// Its own attributes, and for a call those that the callee declares of its result.
+    #[inline]
+    fn all_attributes(&self) -> impl Iterator<Item = &'a Attributes> + use<'a> {
+        let declared = self.callee_signature().filter(|callee| callee.result_type == *self.ty);
+        [self.attributes()].into_iter().chain(declared.map(|callee| &callee.result))
+    }
+
+    /// Whether its result has this attribute.
+    #[inline]
+    pub fn has(&self, flag: AttributeFlags) -> bool {
+        self.detail.is_some() && self.all_attributes().any(|attributes| attributes.has(flag))
+    }
+
+    /// The first and the last value that a stated range allows. It may wrap.
+    #[inline]
+    pub fn range(&self) -> Option<(Int, Int)> {
+        self.detail?;
+        let range = self.all_attributes().find_map(Attributes::range)?;
+        (*self.ty == Type::Int(range.0.width())).then_some(range)
+    }
+
+    /// How many bytes from this pointer on could be read when it was made.
+    pub fn dereferenceable(&self) -> u64 {
+        self.all_attributes().map(Attributes::dereferenceable).max().unwrap_or(0)
+    }
+
+    /// The base-two logarithm of the alignment that this pointer is stated to have.
+    #[inline]
+    pub fn known_align(&self) -> Option<u8> {
+        match self.op {
+            Op::Alloca => self.align,
+            _ if self.detail.is_none() || !self.ty.is_pointer() => None,
+            _ => self.all_attributes().filter_map(|attributes| attributes.align).max(),
+        }
+    }
+
+    /// Whether an attribute of its result or of an argument can make that poison.
+    pub fn has_poison_attributes(&self) -> bool {
+        self.all_attributes().any(Attributes::may_make_poison)
+            || self.call().is_some_and(|call| call.arguments.iter().any(Attributes::may_make_poison))
+    }
+
+    /// Whether no phi or `select` may stand in for it.
+    #[inline]
+    pub fn is_pinned(&self) -> bool {
+        self.attributes().is_pinned()
+    }
+
+    /// Its attachments, as far as they are modelled.
+    #[inline]
+    pub fn metadata(&self) -> &'a Metadata {
+        self.detail.map_or_else(Metadata::none, |detail| &detail.metadata)
+    }
+
+    /// What a latch's `!llvm.loop` asks for.
+    #[inline]
+    pub fn loop_hints(&self) -> Option<LoopHints> {
+        self.detail?.metadata.loop_hints
+    }
+
+    /// The branch weights, or nothing if it has none.
+    #[inline]
+    pub fn weights(&self) -> &'a [u32] {
+        self.detail.map_or(&[], |detail| &detail.metadata.weights)
+    }
+
+    /// An access's `!tbaa` tag.
+    #[inline]
+    pub fn access_tag(&self) -> Option<&'a AccessTag> {
+        self.detail?.metadata.access.as_ref()
+    }
+
+    /// Its alias scopes.
+    #[inline]
+    pub fn scopes(&self) -> Option<&'a Arc<Scopes>> {
+        self.detail?.metadata.scopes.as_ref()
+    }
+}
+
+/// Values of two bodies are equal if they would be in one.
+impl PartialEq for Value<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        (self.op, self.flags, self.marks, self.align, self.bits, self.block)
+            == (other.op, other.flags, other.marks, other.align, other.bits, other.block)
+            && (self.operands, self.targets, self.ty, self.detail)
+                == (other.operands, other.targets, other.ty, other.detail)
+    }
+}
+
+impl fmt::Debug for Value<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_instruction().fmt(out)
     }
 }

@@ -3,10 +3,11 @@
 //! What survives keeps its name. Numbers must rise through the text, so a numbered value that
 //! has moved out of order gets a word in front: `%12` becomes `%v12`.
 
+use la_arena::IdxRange;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::View;
+use super::Printing;
 use crate::{BlockId, OriginRef, Table, Type, ValueId};
 
 pub(super) struct Names<'a> {
@@ -33,14 +34,20 @@ impl Name<'_> {
 }
 
 impl<'a> Names<'a> {
-    pub(super) fn choose(view: View<'a>) -> Names<'a> {
-        let (body, annotations) = (view.body, view.printing.annotations);
-        let value =
-            |(value, _)| view.origin(value).as_kept().map_or("", |id| annotations.value_name(id));
-        let block =
-            |block| view.block_origin(block).as_kept().map_or("", |id| annotations.block_name(id));
+    pub(super) fn choose(view: Printing<'a>) -> Names<'a> {
+        let (body, sources) = (view.body, view.sources);
+        let value = |value| match view.origin(value).as_kept() {
+            Some(kept) if sources.is_own(kept) => sources.value_name(kept),
+            _ => "",
+        };
+        let block = |block| match (body.roots().label(block), view.block_origin(block).as_kept()) {
+            (Some(label), _) => label.as_str(),
+            (None, Some(kept)) if sources.is_own_block(kept) => sources.block_name(kept),
+            _ => "",
+        };
+        let named = body.parameters().chain(body.all_instructions());
         let mut names = Names {
-            values: body.values().map(value).map(Name::Kept).collect(),
+            values: named.map(value).map(Name::Kept).collect(),
             blocks: body.blocks().map(block).map(Name::Kept).collect(),
             entry_is_implicit: false,
         };
@@ -65,7 +72,7 @@ impl<'a> Names<'a> {
     }
 
     /// Blocks come first, since a `blockaddress` elsewhere may name them.
-    fn drop_unordered_numbers(&mut self, view: View<'a>) {
+    fn drop_unordered_numbers(&mut self, view: Printing<'a>) {
         let body = view.body;
         let mut limits = Table::filled(body.block_count(), u64::MAX);
         let mut limit = u64::MAX;
@@ -94,8 +101,8 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn name_the_rest(&mut self, view: View<'a>) {
-        let (body, annotations) = (view.body, view.printing.annotations);
+    fn name_the_rest(&mut self, view: Printing<'a>) {
+        let (body, sources) = (view.body, view.sources);
         let all = self.values.items().iter().chain(self.blocks.items()).map(Name::as_str);
         let words = all.filter(|name| !name.is_empty() && number(name).is_none());
         let mut taken =
@@ -106,19 +113,25 @@ impl<'a> Names<'a> {
             copyings: view.origins.map_or(&[], |origins| &origins.copyings),
             text: String::new(),
         };
+        let name_values = |names: &mut Self, namer: &mut Namer<'_>, values: IdxRange<_>| {
+            for value in values {
+                if *body.ty(value) != Type::Void && names.value(value).is_empty() {
+                    let origin = view.origin(value);
+                    let base = origin.source.map_or("", |source| sources.value_name(source));
+                    let is_moved = origin.source.is_some_and(|source| !sources.is_own(source));
+                    names.values[value] = Name::Made(namer.make(base, "v", origin, is_moved));
+                }
+            }
+        };
+        name_values(self, &mut namer, body.parameters());
         for block in body.blocks() {
             if self.block(block).is_empty() {
                 let origin = view.block_origin(block);
-                let base = origin.source.map_or("", |source| annotations.block_name(source));
-                self.blocks[block] = Name::Made(namer.make(base, "b", origin));
+                let base = origin.source.map_or("", |source| sources.block_name(source));
+                let is_moved = origin.source.is_some_and(|source| !sources.is_own_block(source));
+                self.blocks[block] = Name::Made(namer.make(base, "b", origin, is_moved));
             }
-            for value in body.instructions(block) {
-                if body[value].ty != Type::Void && self.value(value).is_empty() {
-                    let origin = view.origin(value);
-                    let base = origin.source.map_or("", |source| annotations.value_name(source));
-                    self.values[value] = Name::Made(namer.make(base, "v", origin));
-                }
-            }
+            name_values(self, &mut namer, body.instructions(block));
         }
     }
 }
@@ -136,12 +149,13 @@ struct Namer<'a> {
 }
 
 impl Namer<'_> {
-    fn make<I>(&mut self, base: &str, prefix: &str, origin: OriginRef<'_, I>) -> SmolStr {
+    /// What has moved in from another function gets `.i`, as it does in LLVM.
+    fn make<I>(&mut self, base: &str, prefix: &str, origin: OriginRef<'_, I>, is_moved: bool) -> SmolStr {
         let (base, quote) = base.strip_suffix('"').map_or((base, ""), |open| (open, "\""));
         let copying = origin.copies.last().map_or("", |&copy| self.copyings[copy as usize]);
         self.text.clear();
         self.text.extend([if number(base).is_some() { prefix } else { "" }, base]);
-        for part in [origin.role, copying].into_iter().filter(|part| !part.is_empty()) {
+        for part in [if is_moved { "i" } else { "" }, origin.role, copying].into_iter().filter(|part| !part.is_empty()) {
             self.text.push_str(if self.text.is_empty() { "" } else { "." });
             self.text.push_str(part);
         }

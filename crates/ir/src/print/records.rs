@@ -3,109 +3,110 @@
 //! Each copy of a source block gets that block's records, in their old places as far as those
 //! survive. A record whose value is gone, or is not certain to be the right copy, says `poison`.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::variables::Promoted;
-use super::{Printer, Printing, View};
-use crate::{
-    Adjacency, BlockId, Cfg, DebugRecord, DominatorTree, Flags, Id, Op, Table, VALUE_HOLE, ValueId,
-};
+use super::variables::{Record, Variables};
+use super::{Printer, Printing, write_constant};
+use crate::{BLOCK_HOLE, BlockId, DominatorTree, Marks, Op, Origins, VALUE_HOLE, ValueId};
 
 /// How many blocks in a row that are gone still have their records written.
 const MAX_EMPTIED: usize = 8;
 
+/// One copy of a source block: the block, and the copyings that led to it.
+type Instance<'a> = (BlockId, &'a [u32]);
+
 pub(super) struct Records<'a> {
-    view: View<'a>,
-    records: Cow<'a, [DebugRecord]>,
-    promoted: Promoted<'a>,
-    /// The values just written that hold promoted variables, each with the rest of its record.
-    merged: Vec<(ValueId, &'a str)>,
-    /// The position of the first record at or after each source value.
-    starts: Vec<usize>,
+    view: Printing<'a>,
+    variables: Variables<'a>,
+    /// The values just written that hold promoted variables.
+    merged: Vec<ValueId>,
     /// How far the records of each copy of a source block have been written.
-    written: FxHashMap<(BlockId, &'a [u32]), usize>,
+    written: FxHashMap<Instance<'a>, usize>,
     /// The copy of a source block that the last instruction came from.
-    current: Option<(BlockId, &'a [u32])>,
-    revised: Option<Revised<'a>>,
+    current: Option<Instance<'a>>,
+    copies: Option<Copies<'a>>,
 }
 
-struct Revised<'a> {
+/// What passes have made of the source values.
+struct Copies<'a> {
     /// What each copy of each source value is now.
     instances: FxHashMap<(ValueId, &'a [u32]), Option<ValueId>>,
-    /// How many copies of each source value there have been.
-    counts: Table<ValueId, u32>,
-    /// The copyings that each source value went through, in order.
-    copyings: Adjacency<ValueId, u32>,
-    cfg: Cfg,
+    /// How many copies of each source value there have been, and the copyings that it went through.
+    histories: FxHashMap<ValueId, (u32, Vec<u32>)>,
     dominators: DominatorTree,
 }
 
+impl<'a> Copies<'a> {
+    fn of(view: Printing<'a>, origins: &'a Origins) -> Self {
+        let all = origins.living().chain(origins.gone());
+        let instances: FxHashMap<_, _> =
+            all.filter_map(|(origin, now)| Some(((origin.as_instance()?, origin.copies), now))).collect();
+        let mut histories = FxHashMap::<ValueId, (u32, Vec<u32>)>::default();
+        for &(value, copies) in instances.keys() {
+            let (count, copyings) = histories.entry(value).or_default();
+            *count += 1;
+            copyings.extend(copies);
+        }
+        for (_, copyings) in histories.values_mut() {
+            copyings.sort_unstable();
+        }
+        Copies { instances, histories, dominators: DominatorTree::of(view.body.cfg()) }
+    }
+}
+
 impl<'a> Records<'a> {
-    pub(super) fn new(view: View<'a>) -> Option<Self> {
-        if view.printing.annotations.records.is_empty() {
+    pub(super) fn new(view: Printing<'a>) -> Option<Self> {
+        let frames = view.sources.frames();
+        let has_none = frames.iter().all(|frame| frame.function.annotations.records.is_empty());
+        if has_none || view.body.header().is_nest {
             return None;
         }
-        let promoted = Promoted::find(view);
-        let (source, records) = (view.printing.source, promoted.records(view));
-        let starts = (0..=source.value_count())
-            .map(|value| records.partition_point(|record| record.before.index() < value))
-            .collect();
-        let revised = view.origins.map(|origins| {
-            let all = origins.living().chain(origins.gone());
-            let instances: FxHashMap<_, _> = all
-                .filter_map(|(origin, now)| Some(((origin.as_instance()?, origin.copies), now)))
-                .collect();
-            let mut counts = Table::filled(source.value_count(), 0);
-            let mut pairs = Vec::new();
-            for &(value, copies) in instances.keys() {
-                counts[value] += 1;
-                pairs.extend(copies.iter().map(|&copy| (value, copy)));
-            }
-            pairs.sort_unstable();
-            let copyings = Adjacency::new(source.value_count(), pairs.iter().copied());
-            let cfg = Cfg::of(view.body);
-            Revised { instances, counts, copyings, dominators: DominatorTree::of(&cfg), cfg }
-        });
-        let (merged, written) = Default::default();
-        Some(Records { view, records, promoted, merged, starts, written, current: None, revised })
+        Some(Records {
+            view,
+            variables: Variables::find(view),
+            merged: Vec::new(),
+            written: FxHashMap::default(),
+            current: None,
+            copies: view.origins.map(|origins| Copies::of(view, origins)),
+        })
     }
 
-    pub(super) fn write_before(&mut self, value: ValueId, printer: &mut Printer<'_>) {
-        let (source, data) = (self.view.printing.source, &self.view.body[value]);
-        let Some(origins) = self.view.origins else {
-            return self.write(
-                self.starts[value.index()]..self.starts[value.index() + 1],
-                &[],
-                value,
-                printer,
-            );
+    /// The positions of the records that precede the source values from `first` to `last`.
+    fn between(&self, first: ValueId, last: ValueId) -> Range<usize> {
+        let records = &self.variables.records;
+        records.partition_point(|record| record.before < first)
+            ..records.partition_point(|record| record.before <= last)
+    }
+
+    pub(super) fn write_before(&mut self, value: ValueId, printer: &mut Printer<'a>) {
+        let (view, data) = (self.view, self.view.body.get(value));
+        let Some(origins) = view.origins else {
+            return self.write(self.between(value, value), &[], value, printer);
         };
-        if let Some(block) =
-            data.block.filter(|&at| self.view.body.instructions(at).start() == value)
-        {
+        if let Some(block) = data.block.filter(|&at| view.body.instructions(at).start() == value) {
             let origin = origins.block(block);
             self.current = origin.as_instance().map(|old| (old, origin.copies));
         }
+        // Nothing may stand between the phis and the pad of a block.
         let is_leading = data.is_phi() || data.op.is_pad();
         if !is_leading {
-            for (merged, rest) in self.merged.drain(..) {
-                printer.out.push_str("    #dbg_value(");
-                printer.typed(merged);
-                printer.out.extend([rest, "\n"]);
-            }
+            self.write_merged(printer);
         }
-        self.merged.extend(self.promoted.merging(self.view, value).map(|rest| (value, rest)));
         if data.op == Op::CatchSwitch {
             self.merged.clear();
+        } else if self.variables.merging(view, value).is_some() {
+            self.merged.push(value);
         }
-        if is_leading || data.flags.contains(Flags::HOISTED) {
+        if is_leading || data.marks.contains(Marks::HOISTED) {
             return;
         }
+
         let origin = origins.value(value);
-        let instance =
-            origin.as_instance().and_then(|old| Some((old, (source[old].block?, origin.copies))));
+        let instance = origin
+            .as_instance()
+            .and_then(|old| Some((old, (view.sources.block_of(old)?, origin.copies))));
         // Blocks have been merged, or the terminator is new: the last block's records end here.
         if let Some(last) = self.current
             && instance.map_or(data.op.is_terminator(), |(_, key)| key != last)
@@ -118,109 +119,111 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// Writes the rest of a block that has lost its terminator, and then the blocks that it
-    /// jumped to, as long as nothing else is left of them.
-    fn finish_block(
-        &mut self,
-        (block, copies): (BlockId, &'a [u32]),
-        at: ValueId,
-        printer: &mut Printer<'_>,
-    ) {
-        let source = self.view.printing.source;
-        let Some(revised) = &self.revised else { return };
-        let is_living = |old: ValueId| {
-            let now = revised.instances.get(&(old, copies)).copied().flatten();
-            now.is_some_and(|now| self.view.origin(now).as_instance() == Some(old))
-        };
-        let emptied =
-            std::iter::successors(Some(block), |&block| match *source.successors(block) {
-                [next] if !source.instructions(next).any(is_living) => Some(next),
-                _ => None,
-            });
-        if !is_living(source.terminator(block)) {
-            for block in emptied.take(MAX_EMPTIED).collect::<Vec<_>>() {
-                self.write_up_to(source.terminator(block), (block, copies), at, printer);
+    fn write_merged(&mut self, printer: &mut Printer<'a>) {
+        for merged in self.merged.drain(..) {
+            if let Some(record) = self.variables.merging(self.view, merged) {
+                write_record(record, printer, |printer, _| printer.typed(merged));
             }
         }
     }
 
-    fn write_up_to(
-        &mut self,
-        old: ValueId,
-        key: (BlockId, &'a [u32]),
-        at: ValueId,
-        printer: &mut Printer<'_>,
-    ) {
-        let first = self.starts[self.view.printing.source.instructions(key.0).start().index()];
-        let end = self.starts[old.index() + 1];
-        if first < end {
-            let written = self.written.entry(key).or_insert(first);
+    /// Writes the rest of a block that has lost its terminator, and then the blocks that it
+    /// jumped to, as long as nothing else is left of them.
+    fn finish_block(&mut self, (block, path): Instance<'a>, at: ValueId, printer: &mut Printer<'a>) {
+        let (view, Some(copies)) = (self.view, &self.copies) else { return };
+        let (frame, own) = view.sources.locate_block(block);
+        let source = &*frame.function.body;
+        let is_living = |old: ValueId| {
+            let old = frame.start.value(old);
+            let now = copies.instances.get(&(old, path)).copied().flatten();
+            now.is_some_and(|now| view.origin(now).as_instance() == Some(old))
+        };
+        if is_living(source.terminator(own)) {
+            return;
+        }
+        let emptied = std::iter::successors(Some(own), |&block| match *source.successors(block) {
+            [next] if !source.instructions(next).any(is_living) => Some(next),
+            _ => None,
+        });
+        for own in emptied.take(MAX_EMPTIED).collect::<Vec<_>>() {
+            let last = frame.start.value(source.terminator(own));
+            self.write_up_to(last, (frame.start.block(own), path), at, printer);
+        }
+    }
+
+    fn write_up_to(&mut self, old: ValueId, key: Instance<'a>, at: ValueId, printer: &mut Printer<'a>) {
+        let (frame, own) = self.view.sources.locate_block(key.0);
+        let Range { start, end } =
+            self.between(frame.start.value(frame.function.body.instructions(own).start()), old);
+        if start < end {
+            let written = self.written.entry(key).or_insert(start);
             let start = std::mem::replace(written, end.max(*written));
             self.write(start..end, key.1, at, printer);
         }
     }
 
-    fn write(
-        &self,
-        positions: std::ops::Range<usize>,
-        copies: &[u32],
-        at: ValueId,
-        printer: &mut Printer<'_>,
-    ) {
-        let annotations = self.view.printing.annotations;
-        for record in self.records.get(positions).unwrap_or_default() {
-            printer.out.push_str("    ");
-            if let Some(rest) = self.promoted.assignment(self.view, record) {
-                printer.out.push_str("#dbg_value(");
-                self.write_operand(record, record.operands[0], copies, at, printer);
-                printer.out.extend([rest, "\n"]);
-                continue;
-            }
-            let mut operands = record.operands.iter();
-            for piece in annotations.get(record.template).split(VALUE_HOLE) {
-                printer.out.push_str(piece);
-                let Some(&operand) = operands.next() else { break };
-                self.write_operand(record, operand, copies, at, printer);
-            }
-            printer.out.push('\n');
+    fn write(&self, positions: Range<usize>, path: &[u32], at: ValueId, printer: &mut Printer<'a>) {
+        for record in self.variables.records.get(positions).unwrap_or_default() {
+            write_record(record, printer, |printer, operand| {
+                match self.locate(record, operand, path, at) {
+                    Some(value) => printer.typed(value),
+                    None => self.write_lost(operand, &mut printer.out),
+                }
+            });
         }
     }
 
-    fn write_operand(
-        &self,
-        record: &DebugRecord,
-        operand: ValueId,
-        copies: &[u32],
-        at: ValueId,
-        printer: &mut Printer<'_>,
-    ) {
-        if let Some(value) = self.locate(record, operand, copies, at) {
-            return printer.typed(value);
+    /// A value that the code no longer has. A plain number can still be told.
+    fn write_lost(&self, operand: ValueId, out: &mut String) {
+        let (frame, own) = self.view.sources.locate(operand);
+        let (source, data) = (&frame.function, frame.function.body.get(own));
+        data.ty.write(out);
+        out.push(' ');
+        if data.is_constant() && data.operands.is_empty() && data.symbol().is_none() {
+            write_constant(&source.body, &source.symbols, own, out);
+        } else {
+            out.push_str("poison");
         }
-        let Printing { source, annotations, .. } = self.view.printing;
-        source[operand].ty.write(&mut printer.out);
-        // The code may no longer use a constant that was stored.
-        let number = source.as_int(operand).map(|number| number.to_string());
-        let spelling = source[operand].is_constant().then(|| annotations.spelling(operand));
-        printer.out.extend([" ", number.as_deref().or(spelling).unwrap_or("poison")]);
     }
 
     /// The value that holds what `operand` held, for the copy of `record` that goes before `at`.
-    fn locate(
-        &self,
-        record: &DebugRecord,
-        operand: ValueId,
-        copies: &[u32],
-        at: ValueId,
-    ) -> Option<ValueId> {
-        let Some(revised) = &self.revised else { return Some(operand) };
+    fn locate(&self, record: &Record<'_>, operand: ValueId, path: &[u32], at: ValueId) -> Option<ValueId> {
+        let Some(copies) = &self.copies else { return Some(operand) };
+        let (count, copyings) = copies.histories.get(&operand)?;
         // The value was copied where the record was not, so the record cannot tell which is meant.
-        if revised.counts[operand] > revised.counts[record.before] {
+        if *count > copies.histories.get(&record.before).map_or(0, |history| history.0) {
             return None;
         }
-        let shared = |copy: &u32| revised.copyings[operand].binary_search(copy).is_ok();
-        let path: Vec<u32> = copies.iter().copied().filter(shared).collect();
-        let value = (*revised.instances.get(&(operand, &path[..]))?)?;
-        revised.dominators.is_available(self.view.body, &revised.cfg, value, at).then_some(value)
+        let is_shared = |copy: &u32| copyings.binary_search(copy).is_ok();
+        let path: Vec<u32> = path.iter().copied().filter(is_shared).collect();
+        let value = (*copies.instances.get(&(operand, &path[..]))?)?;
+        copies.dominators.is_available(self.view.body, value, at).then_some(value)
     }
+}
+
+/// Writes one record, unless it has no location in this function.
+fn write_record<'a>(
+    record: &Record<'a>,
+    printer: &mut Printer<'a>,
+    mut write_operand: impl FnMut(&mut Printer<'a>, ValueId),
+) {
+    let location = match record.frame {
+        0 => record.location.to_owned(),
+        frame => match printer.metadata.location(frame, Some(record.location)) {
+            Some(moved) => moved.to_owned(),
+            None => return,
+        },
+    };
+    printer.out.extend(["    ", record.template[0]]);
+    let (mut text, mut operands) = (record.template[1], record.operands.iter());
+    while let Some(hole) = text.bytes().position(|byte| byte <= BLOCK_HOLE.as_bytes()[0]) {
+        printer.out.push_str(&text[..hole]);
+        if !text[hole..].starts_with(VALUE_HOLE) {
+            printer.out.push_str(&location);
+        } else if let Some(&operand) = operands.next() {
+            write_operand(printer, operand);
+        }
+        text = &text[hole + 1..];
+    }
+    printer.out.extend([text, "\n"]);
 }

@@ -1,27 +1,30 @@
-//! The meaning of the attributes and metadata that the optimiser reads.
+//! The meaning of the metadata that the optimiser reads.
 
 use std::sync::Arc;
 
-use crate::{Int, Stored};
-
-/// What is known of a value beyond its operation and flags. Few values have any.
+/// The attachments of an instruction that are modelled. Those that promise something of a value,
+/// such as `!range`, are among its [`Attributes`](crate::Attributes) instead.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Notes {
-    /// The value is poison unless it lies from the first bound up to the second, both included.
-    /// The range may wrap.
-    pub range: Option<(Int, Int)>,
-    /// How many bytes from this pointer on can be read.
-    pub dereferenceable: u64,
-    /// The type that a `byval` parameter points to.
-    pub by_value: Option<Stored>,
+pub struct Metadata {
     /// A terminator's branch weights, one for each target.
-    pub weights: Vec<u32>,
+    pub weights: Box<[u32]>,
     /// The `llvm.loop` of a loop's latch.
     pub loop_hints: Option<LoopHints>,
     /// The `!tbaa` of a load or a store.
     pub access: Option<AccessTag>,
+    /// `!alias.scope` and `!noalias`. A scope declaration holds its scope as the former.
+    pub scopes: Option<Arc<Scopes>>,
+    /// `!invariant.load`: wherever the address can be read, it gives the same value.
+    pub is_invariant: bool,
     /// What a pointer that a nest takes as a parameter points into.
     pub provenance: Option<Provenance>,
+}
+
+impl Metadata {
+    pub(crate) fn none() -> &'static Metadata {
+        static NONE: std::sync::LazyLock<Metadata> = std::sync::LazyLock::new(Metadata::default);
+        &NONE
+    }
 }
 
 /// The meaning of a `!tbaa` tag.
@@ -38,6 +41,50 @@ impl AccessTag {
     pub fn may_alias(&self, other: &AccessTag) -> bool {
         let lies_in = |inner: &AccessTag, outer: &AccessTag| outer.path.contains(&inner.path[0]);
         self.path.last() != other.path.last() || lies_in(self, other) || lies_in(other, self)
+    }
+}
+
+/// An alias scope. Both numbers are below the body's [`Header::scope_count`](crate::Header).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Scope {
+    /// The number of its domain.
+    pub domain: u32,
+    /// Its own number.
+    pub number: u32,
+}
+
+/// The alias scopes of an access or a call. Each list is sorted.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Scopes {
+    /// `!alias.scope`: those that it is in.
+    pub inside: Vec<Scope>,
+    /// `!noalias`: those whose accesses it does not touch.
+    pub apart: Vec<Scope>,
+}
+
+impl Scopes {
+    /// Whether two accesses may touch the same bytes, as far as their scopes tell.
+    ///
+    /// A scope that is declared in a loop lasts for one iteration, so for such a scope this speaks
+    /// only of two accesses with no declaration of it between them.
+    pub fn may_alias(&self, other: &Scopes) -> bool {
+        !self.excludes(other) && !other.excludes(self)
+    }
+
+    /// Whether, in some domain, this is apart from every scope that `other` is in.
+    fn excludes(&self, other: &Scopes) -> bool {
+        let mut domains = other.inside.chunk_by(|one, next| one.domain == next.domain);
+        domains.any(|scopes| scopes.iter().all(|scope| self.apart.binary_search(scope).is_ok()))
+    }
+
+    /// The same with other scopes.
+    pub fn map(&self, mut rename: impl FnMut(Scope) -> Scope) -> Scopes {
+        let mut renamed = |scopes: &[Scope]| {
+            let mut scopes: Vec<Scope> = scopes.iter().map(|&scope| rename(scope)).collect();
+            scopes.sort_unstable();
+            scopes
+        };
+        Scopes { inside: renamed(&self.inside), apart: renamed(&self.apart) }
     }
 }
 
