@@ -100,6 +100,28 @@ impl Session {
         self.last_changes.iter().map(|change| change.name.as_str())
     }
 
+    /// The text of any item, named as [`Session::changed`] does. An undo history can keep it.
+    ///
+    /// ```
+    /// let session = chrec::Session::new("%T = type {}\n@a = global i8 1\n");
+    /// assert_eq!(session.item_text("%T"), Some("%T = type {}\n"));
+    /// ```
+    pub fn item_text(&self, name: &str) -> Option<&str> {
+        Some(self.module.names(&self.db).get(name)?.text(&self.db))
+    }
+
+    /// How many items stand before a function or a global in [`Session::text`].
+    ///
+    /// ```
+    /// let mut session = chrec::Session::new("%T = type {}  @a = global i8 1  @b = global i8 2");
+    /// session.remove("a")?;
+    /// assert_eq!(session.position("b"), Some(1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.module.names(&self.db).rank(&global_name(name))
+    }
+
     /// How often the database has been renewed.
     pub fn renewals(&self) -> usize {
         self.renewals

@@ -37,7 +37,7 @@ pub struct Module {
     #[returns(deref)]
     pub items: Vec<Item>,
     pub names: Names,
-    /// The items that may hold a `blockaddress`.
+    /// The items that may hold a `blockaddress`, ordered by name.
     #[returns(deref)]
     pub address_users: Vec<Item>,
     #[returns(copy)]
@@ -60,15 +60,19 @@ impl Module {
     pub fn from_text(db: &dyn Database, text: &str) -> Module {
         let _span = tracing::debug_span!("split").entered();
         let text = without_byte_order_mark(text);
-        let (mut items, mut names, mut address_users) = (Vec::new(), Names::default(), Vec::new());
+        let (mut items, mut address_users) = (Vec::new(), Vec::new());
         for piece in pieces(text, 0) {
             let item = piece.to_item(db);
-            if let Some(name) = piece.name {
-                names.insert(name, items.len(), item);
-            }
             items.push(item);
             if takes_block_address(piece.text) {
                 address_users.push(item);
+            }
+        }
+        sort_by_name(db, &mut address_users);
+        let mut names = Names::new(end_of_preamble(db, &items, 0));
+        for (position, &item) in items.iter().enumerate() {
+            if let Some(name) = item.name(db) {
+                names.insert(name.clone(), position, item);
             }
         }
         let size = ModuleSize { bytes: text.len(), ..ModuleSize::default() };
@@ -117,6 +121,21 @@ fn pieces(text: &str, mut start: usize) -> impl Iterator<Item = Piece<'_>> {
         current = next.map(|next| (next.kind, next.name.map(SmolStr::from)));
         Some(Piece { text: &text[std::mem::replace(&mut start, end)..end], kind, name })
     })
+}
+
+/// The preamble is the target, the types and their like that open a module. It reaches at least to
+/// the position `known`.
+fn end_of_preamble(db: &dyn Database, items: &[Item], known: usize) -> usize {
+    let belongs = |item: &&Item| {
+        matches!(item.kind(db), ItemKind::Other | ItemKind::Type) && !item.text(db).is_empty()
+    };
+    let start = known.max(1);
+    start + items[start..].iter().take_while(belongs).count()
+}
+
+/// An order that is the same however the module came about, and takes no look at other items.
+fn sort_by_name(db: &dyn Database, items: &mut [Item]) {
+    items.sort_by_key(|item| (item.name(db), item.text(db)));
 }
 
 fn takes_block_address(text: &str) -> bool {

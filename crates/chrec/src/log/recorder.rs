@@ -140,5 +140,7 @@ fn drain<K: Clone + Eq + std::hash::Hash, V: Copy>(
         entries.push((key.clone(), *value));
         false
     });
+    // Or else the room that one large edit needed would be gone through after every small one.
+    map.shrink_to_fit();
     entries
 }

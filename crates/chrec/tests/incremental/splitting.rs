@@ -1,6 +1,7 @@
 //! An edit lexes only a part of the text. However items run into one another, it must cut the text
 //! where lexing the whole would.
 
+use chrec::database::syntax::split_items;
 use chrec::database::{ItemKind, Module, define, salsa};
 use fastrand::Rng;
 
@@ -49,5 +50,9 @@ fn edits_cut_a_text_as_reading_it_afresh_does() {
             "from {before:?}"
         );
         assert_eq!(module.size(&db).bytes, text.len());
+        for name in ["@a", "@b", "%t", "!1"] {
+            let rank = split_items(&text, 0).position(|item| item.name.as_deref() == Some(name));
+            assert_eq!(module.names(&db).rank(name), rank, "{name} in {text:?}");
+        }
     }
 }

@@ -95,17 +95,14 @@ impl Module {
 
     /// LLVM wants the target first, and a type before its uses. Anything else goes at the end.
     fn place_for(self, db: &dyn Database, piece: &Piece<'_>) -> Range<usize> {
-        let items = self.items(db);
-        let position = if piece.text.starts_with("target")
-            || piece.text.starts_with("source_filename")
-        {
-            1
-        } else if piece.kind == ItemKind::Type {
-            let opens = |item: &&Item| matches!(item.kind(db), ItemKind::Other | ItemKind::Type);
-            items.iter().take_while(opens).count()
-        } else {
-            items.len()
-        };
+        let position =
+            if piece.text.starts_with("target") || piece.text.starts_with("source_filename") {
+                1
+            } else if piece.kind == ItemKind::Type {
+                self.names(db).preamble()
+            } else {
+                self.items(db).len()
+            };
         position..position
     }
 

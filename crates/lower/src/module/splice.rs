@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::{Database, Setter};
 use smol_str::SmolStr;
 
-use super::{Item, Module, Names, Piece, takes_block_address};
+use super::{Item, Module, Names, Piece, end_of_preamble, sort_by_name, takes_block_address};
 
 /// What an edit did to one item.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Module {
     /// Puts `pieces` in place of the items at `range`, and sets only the inputs that differ.
     /// An old item lives on if a piece has its kind and name, wherever in the range that is.
     ///
-    /// Unless later items have to move, the time does not depend on the size of the module.
+    /// The index is gone through only if later items move, and not for a new type.
     pub(super) fn splice(
         self,
         db: &mut dyn Database,
@@ -77,11 +77,12 @@ impl Module {
             size.retired_bytes += item.text(db).len();
         }
 
-        if new != old {
+        // An empty item may have lived on with a text.
+        if new != old || self.names(db).has_blanks(&range) {
             self.place(db, range, &old, &new);
         }
         if touches_addresses {
-            self.update_address_users(db, &new);
+            self.update_address_users(db, &old, &new);
         }
         self.set_size(db).to(size);
     }
@@ -91,23 +92,38 @@ impl Module {
         let mut items = self.set_items(db).to(Vec::new());
         let mut names = self.set_names(db).to(Names::default());
         for &item in old {
-            item.name(db).iter().for_each(|name| names.remove(name.clone(), item));
+            if let Some(name) = item.name(db) {
+                names.remove(name.clone(), item);
+            }
         }
-        if new.len() != old.len() && range.end < items.len() {
-            names.shift(range.end, range.start + new.len());
-        }
+        names.remove_blanks(&range);
+
+        let moved = range.end..items.len();
+        items.splice(range.clone(), new.iter().copied());
+        let preamble = if range.start > names.preamble() {
+            names.preamble()
+        } else {
+            end_of_preamble(db, &items, range.start)
+        };
+        names.shift(moved, range.start + new.len(), preamble);
+
         for (position, &item) in (range.start..).zip(new) {
-            item.name(db).iter().for_each(|name| names.insert(name.clone(), position, item));
+            if let Some(name) = item.name(db) {
+                names.insert(name.clone(), position, item);
+            } else if position > 0 && item.text(db).is_empty() {
+                names.insert_blank(position);
+            }
         }
-        items.splice(range, new.iter().copied());
         self.set_items(db).to(items);
         self.set_names(db).to(names);
     }
 
-    fn update_address_users(self, db: &mut dyn Database, new: &[Item]) {
-        let candidates: FxHashSet<&Item> = self.address_users(db).iter().chain(new).collect();
-        let is_user = |item: &Item| candidates.contains(item) && takes_block_address(item.text(db));
-        let users: Vec<Item> = self.items(db).iter().copied().filter(is_user).collect();
+    fn update_address_users(self, db: &mut dyn Database, old: &[Item], new: &[Item]) {
+        let old: FxHashSet<&Item> = old.iter().collect();
+        let mut users = self.address_users(db).to_vec();
+        users.retain(|item| !old.contains(item));
+        users.extend(new.iter().filter(|item| takes_block_address(item.text(db))));
+        sort_by_name(db, &mut users);
         if users != self.address_users(db) {
             self.set_address_users(db).to(users);
         }
