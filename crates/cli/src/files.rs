@@ -1,7 +1,7 @@
 //! Reading modules and writing results.
 
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use chrec::{Diagnostics, MAX_INPUT_BYTES, NotText, Session};
 use clap::Args;
+
+use crate::destination::Destination;
 
 /// Where a module comes from.
 #[derive(Args)]
@@ -84,7 +86,9 @@ impl Source {
 
     /// Refuses an output that would replace this file.
     pub fn protect_from(&self, output: &Path) -> Result<()> {
-        let same = same_file::is_same_file(&self.file, output).unwrap_or(false);
+        // Comparing opens both, which for a named pipe would wait for ever.
+        let are_files = self.file.is_file() && output.is_file();
+        let same = are_files && same_file::is_same_file(&self.file, output).unwrap_or(false);
         ensure!(!same, "the result would replace the input {}; write it elsewhere", self.name());
         Ok(())
     }
@@ -116,27 +120,9 @@ pub fn complain(error: &anyhow::Error) {
 
 /// Writes to standard output, or replaces a file in one step so that a failure leaves the old one.
 pub fn write(path: Option<&Path>, text: &str) -> Result<()> {
-    match path.filter(|&path| path != Path::new("-")) {
-        None => Ok(io::stdout().lock().write_all(text.as_bytes())?),
-        Some(path) => {
-            replace(path, text).with_context(|| format!("cannot write {}", path.display()))
-        }
-    }
-}
-
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    // A device or a pipe must be written to, not replaced.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, text);
-    }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.persist(path)?;
-    Ok(())
+    let path = path.unwrap_or(Path::new("-"));
+    let name = if path == Path::new("-") { Path::new("<stdout>") } else { path };
+    Destination::of(path)
+        .and_then(|destination| destination.write(text))
+        .with_context(|| format!("cannot write {}", name.display()))
 }

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod arguments;
+mod destination;
 mod files;
 mod opt;
 mod progress;
@@ -26,12 +27,12 @@ fn main() -> ExitCode {
     let result = execute(&Arguments::read());
     trace::finish();
     match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if files::is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
+        Err(error) if !files::is_closed_pipe(&error) => {
             files::complain(&error);
             ExitCode::FAILURE
         }
+        _ if trace::has_failed() => ExitCode::FAILURE,
+        _ => ExitCode::SUCCESS,
     }
 }
 

@@ -1,20 +1,19 @@
 //! `chrec watch`
 
+mod route;
+mod saves;
+
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::time::Duration;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use notify::{Event, RecursiveMode, Watcher};
 
-use crate::files::Source;
+use crate::files::{self, Source};
 use crate::trace;
 use crate::versions::{self, Versions};
-
-/// One save can be several writes. It is taken to be over after this much quiet.
-const QUIET: Duration = Duration::from_millis(30);
+use saves::Saves;
 
 #[derive(Args)]
 pub struct Options {
@@ -31,28 +30,36 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
     ensure!(options.file != Path::new("-"), "cannot watch standard input; name a file");
     let source = Source { file: options.file.clone() };
     let cannot_watch = || format!("cannot watch {}", source.name());
-    let file = source.file.canonicalize().with_context(cannot_watch)?;
-    ensure!(file.is_file(), "{}: it is not a file", cannot_watch());
-    options.output.as_deref().map(|output| source.protect_from(output)).transpose()?;
+    let metadata = fs::metadata(&source.file).with_context(cannot_watch)?;
+    ensure!(metadata.is_file(), "{}: it is not a file", cannot_watch());
+    let output = options.output.as_deref();
+    if let Some(output) = output {
+        source.protect_from(output)?;
+    }
 
-    // Many editors save by replacing the file, so it is the folder that is watched.
-    let folder = file.parent().with_context(cannot_watch)?.to_owned();
-    let (sender, saves) = mpsc::channel();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        let is_save = |event: Event| {
-            event.need_rescan() || !event.kind.is_access() && event.paths.contains(&file)
-        };
-        if event.map_or(true, is_save) {
-            _ = sender.send(());
-        }
-    })?;
-    watcher.watch(&folder, RecursiveMode::NonRecursive).with_context(cannot_watch)?;
-
+    let working_folder = env::current_dir().with_context(cannot_watch)?;
+    let mut saves = Saves::of(&source.file).with_context(cannot_watch)?;
     let mut versions = Versions::new(&options.versions, jobs);
     loop {
-        versions.feed(&source, options.output.as_deref())?;
+        saves.wait().with_context(cannot_watch)?;
+        // If it was deleted and made again, relative names must lead into the new one. While it is
+        // missing, reading or writing says so.
+        _ = env::set_current_dir(&working_folder);
+        match check_version(&source, output) {
+            Ok(()) => _ = versions.feed(&source, output)?,
+            Err(error) => files::complain(&error),
+        }
         trace::flush();
-        saves.recv()?;
-        while saves.recv_timeout(QUIET).is_ok() {}
     }
+}
+
+fn check_version(source: &Source, output: Option<&Path>) -> Result<()> {
+    // This is what `generator > m.ll` leaves when the generator fails.
+    let is_empty = fs::metadata(&source.file).is_ok_and(|file| file.len() == 0);
+    ensure!(!is_empty, "{} is empty; waiting for the next save", source.name());
+    // A link may have come to lead elsewhere.
+    if let Some(output) = output {
+        source.protect_from(output)?;
+    }
+    Ok(())
 }

@@ -3,16 +3,23 @@
 mod errors;
 mod files;
 mod opt;
+mod outputs;
 mod repl;
 mod versions;
+mod watch;
 
 use std::fs;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
 const MODULE: &str = include_str!("../../../../test-data/reuse/module.ll");
+
+/// How long a test waits for output. It only keeps a failure from hanging.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A scratch folder to run commands in. It starts with [`MODULE`] in `m.ll`.
 struct Folder(TempDir);
@@ -23,6 +30,16 @@ struct Finished {
     stderr: String,
 }
 
+/// Ends the process even if the test fails.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
 impl Folder {
     fn new() -> Folder {
         let folder = Folder(tempfile::tempdir().unwrap());
@@ -30,12 +47,16 @@ impl Folder {
         folder
     }
 
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), contents).unwrap();
+        fs::write(self.path(name), contents).unwrap();
     }
 
     fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
+        fs::read_to_string(self.path(name)).unwrap()
     }
 
     /// `chrec` with these arguments, which spaces separate.

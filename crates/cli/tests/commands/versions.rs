@@ -1,10 +1,6 @@
-//! `chrec replay` and `chrec watch`.
+//! `chrec replay`, and what `chrec watch` shares with it.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::Child;
-use std::sync::mpsc;
-use std::time::Duration;
 
 use expect_test::expect;
 use serde_json::{Value, json};
@@ -105,39 +101,4 @@ fn names_stay_text_in_json() {
     let line = &json_lines(&folder.run("replay 1 --json").output())[0];
     assert_eq!(line["file"], "1");
     assert_eq!(line["functions"].as_object().unwrap().keys().collect::<Vec<_>>(), ["a\",b", "0"]);
-}
-
-/// Ends the process even if the test fails.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
-
-#[test]
-fn watch_follows_saves_and_keeps_the_last_good_result() {
-    let folder = Folder::new();
-    let mut watch = Running(folder.command("watch m.ll -o out.ll --json").spawn().unwrap());
-    let (lines, (sender, reports)) =
-        (BufReader::new(watch.0.stdout.take().unwrap()).lines(), mpsc::channel());
-    std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
-    // The limit only keeps a failure from hanging. One save may be seen in several states.
-    let wait_for = |wanted: &dyn Fn(&Value) -> bool| {
-        while !wanted(&json_lines(&reports.recv_timeout(Duration::from_secs(120)).unwrap())[0]) {}
-    };
-    wait_for(&|_| true);
-    let first = folder.run("opt m.ll").output();
-    assert_eq!(folder.read("out.ll"), first);
-
-    folder.write("saving.ll", MODULE.replace("shl", "shift"));
-    fs::rename(folder.0.path().join("saving.ll"), folder.0.path().join("m.ll")).unwrap();
-    wait_for(&|report| report["errors"] == 1);
-    assert_eq!(folder.read("out.ll"), first);
-
-    folder.write("m.ll", edited());
-    wait_for(&|report| report["functions"]["lookup"].is_object());
-    assert_eq!(folder.read("out.ll"), folder.run("opt m.ll").output());
 }
