@@ -2,6 +2,7 @@
 
 mod calls;
 mod commands;
+mod completion;
 mod entries;
 mod state;
 mod terminal;
@@ -11,6 +12,7 @@ use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use chrec::NotText;
@@ -34,7 +36,9 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
     let interactive = io::stdin().is_terminal();
     let mut state = ManuallyDrop::new(State::new(options.pipeline.pipeline(), jobs)?);
     calls::interrupt_on_ctrl_c(&state.jit, interactive)?;
-    options.file.as_deref().map(|file| state.load(file)).transpose()?;
+    if let Some(file) = &options.file {
+        state.load(file)?;
+    }
     if interactive { terminal::converse(&mut state) } else { follow_script(&mut state) }
 }
 
@@ -46,6 +50,7 @@ fn follow_script(state: &mut State) -> Result<()> {
     while !state.is_done
         && let Some((number, line)) = lines.next()
     {
+        state.waiting_since = Instant::now();
         let line = line.context("cannot read <stdin>")?;
         // A line that is not UTF-8 must not pass, changed, into a string constant.
         let line = chrec::decode(&line).map_err(|error| match error {
@@ -81,6 +86,7 @@ fn execute(state: &mut State, entries: Vec<Entry>) -> Result<()> {
             }
             Ok(()) => {}
         }
+        state.waiting_since = Instant::now();
     }
     Ok(())
 }

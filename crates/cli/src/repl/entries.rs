@@ -1,6 +1,6 @@
 //! Gathers lines into commands, calls and definitions.
 
-use chrec::database::syntax::{SyntaxKind, parse};
+use chrec::database::syntax::{SyntaxKind, parse, split_items};
 
 pub enum Entry {
     /// `:list`, without the colon.
@@ -20,12 +20,6 @@ pub struct Entries {
 }
 
 impl Entries {
-    pub fn of(text: &str) -> Entries {
-        let mut entries = Entries::default();
-        text.lines().for_each(|line| entries.add_line(line));
-        entries
-    }
-
     pub fn add_line(&mut self, line: &str) {
         use SyntaxKind::*;
         if let Some(command) = line.trim().strip_prefix(':') {
@@ -39,16 +33,22 @@ impl Entries {
         if is_call && (self.is_complete() || line.starts_with('@')) {
             return self.start(Entry::Call(line.trim().to_owned()));
         }
-        let defines = !tokens.is_empty() && root.word(0) == "define";
+        // Nothing that starts an item can stand inside another.
+        let starts_item = split_items(line, 0).next().is_some();
+        let is_complete = self.is_complete();
         match self.all.last_mut() {
-            // A function that lacks its closing brace must not take the next one down with it.
-            Some(Entry::Definitions(text)) if !(defines && self.in_function) => {
+            // An item that lacks a closing bracket must not take the next one down with it.
+            Some(Entry::Definitions(text)) if is_complete || !starts_item => {
                 text.extend([line, "\n"])
             }
             _ if tokens.is_empty() => {}
             _ => self.start(Entry::Definitions([line, "\n"].concat())),
         }
-        self.in_function |= defines;
+        // No later line can make IR of this one, so its brackets are not waited for.
+        if is_complete && !starts_item {
+            return;
+        }
+        self.in_function |= !tokens.is_empty() && root.word(0) == "define";
         for token in tokens {
             self.open_brackets += match token.kind {
                 OpenParen | OpenBracket | OpenBrace => 1,

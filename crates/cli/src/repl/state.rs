@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use chrec::jit::Jit;
 use chrec::{Diagnostics, Pipeline, QueryLog, Session};
 
-use super::undo::Undo;
+use super::undo::{History, Undo};
 use crate::files::{self, Source};
 
 /// The queries that the line after an edit names. `:stats` has all.
@@ -20,7 +20,9 @@ const MAX_NAMED: usize = 4;
 
 pub struct State {
     pub jit: Jit,
-    undo: Undo,
+    history: History,
+    /// Since when the user has been waiting for the present entry.
+    pub waiting_since: Instant,
     /// The function that was last defined or called, for the commands that are given none.
     pub current: Option<String>,
     /// What ran for the last edit.
@@ -33,16 +35,18 @@ pub struct State {
 impl State {
     pub fn new(pipeline: Pipeline, jobs: Option<NonZeroUsize>) -> Result<State> {
         let mut session = Session::with_log("");
-        jobs.into_iter().for_each(|jobs| session.set_jobs(jobs));
+        if let Some(jobs) = jobs {
+            session.set_jobs(jobs);
+        }
         let mut jit = Jit::from_session(session);
         jit.enable_libc()?;
         jit.set_pipeline(pipeline)?;
-        let (undo, last_log) = Default::default();
         Ok(State {
             jit,
-            undo,
+            history: History::default(),
+            waiting_since: Instant::now(),
             current: None,
-            last_log,
+            last_log: QueryLog::default(),
             times_calls: false,
             errors: 0,
             is_done: false,
@@ -54,11 +58,19 @@ impl State {
     }
 
     pub fn define(&mut self, text: &str) -> Result<()> {
-        self.edit("defined", |jit| files::locate("<entry>", jit.define(text)))
+        let undo = Undo::of_definition(self.session(), text);
+        self.edit(|jit| files::locate("<entry>", jit.define(text)))?;
+        self.remember(undo);
+        self.report("defined");
+        Ok(())
     }
 
     pub fn remove(&mut self, name: &str) -> Result<()> {
-        self.edit("removed", |jit| in_module(jit.remove(name)))
+        let undo = Undo::of_removal(self.session(), name);
+        self.edit(|jit| in_module(jit.remove(name)))?;
+        self.remember(undo);
+        self.report("removed");
+        Ok(())
     }
 
     /// Takes the file in place of the module, unless it has errors.
@@ -70,27 +82,35 @@ impl State {
         let source = Source { file: file.to_owned() };
         let text = source.text()?;
         source.locate(Session::for_one_version(&text).check())?;
-        self.edit("loading changed", |jit| source.locate(jit.set_text(&text)))
+        // The text is taken even if the JIT cannot compile a part of it.
+        self.remember(Undo::of_load(&self.session().text(), &text));
+        self.edit(|jit| source.locate(jit.set_text(&text)))?;
+        self.report("loading changed");
+        Ok(())
     }
 
     pub fn undo(&mut self) -> Result<()> {
-        let text =
-            self.undo.take_back(self.session().text()).context("there is nothing to undo")?;
-        self.apply("undoing changed", |jit| in_module(jit.set_text(&text)))
+        let undo = self.history.pop().context("there is nothing to undo")?;
+        let text = undo.apply(&self.session().text());
+        self.edit(|jit| in_module(jit.set_text(&text)))?;
+        self.report("undoing changed");
+        Ok(())
     }
 
-    fn edit(&mut self, verb: &str, edit: impl FnOnce(&mut Jit) -> Result<()>) -> Result<()> {
-        let before = self.session().text();
-        let result = self.apply(verb, edit);
-        self.undo.record(&before, &self.jit.session().text());
-        result
-    }
-
-    /// Makes the edit, compiles what it defines, and says in one line what that took.
-    fn apply(&mut self, verb: &str, edit: impl FnOnce(&mut Jit) -> Result<()>) -> Result<()> {
+    /// Makes an edit, with a log of queries that starts here.
+    fn edit(&mut self, edit: impl FnOnce(&mut Jit) -> Result<()>) -> Result<()> {
         self.session().take_log();
-        let start = Instant::now();
-        edit(&mut self.jit)?;
+        edit(&mut self.jit)
+    }
+
+    fn remember(&mut self, undo: Option<Undo>) {
+        if let Some(undo) = undo {
+            self.history.push(undo);
+        }
+    }
+
+    /// Compiles what the last edit has defined, and says in one line what all that took.
+    fn report(&mut self, verb: &str) {
         let changed: Vec<String> = self.session().changed().map(str::to_owned).collect();
         let mut refusals = Vec::new();
         for name in changed.iter().filter(|_| changed.len() <= MAX_NAMED) {
@@ -99,7 +119,6 @@ impl State {
                 self.current = Some(name.clone());
             }
         }
-        let time = start.elapsed();
         self.last_log = self.session().take_log();
 
         let what = match changed.len() {
@@ -110,13 +129,13 @@ impl State {
         let executed = &self.last_log.executed;
         let counts =
             HEADLINE_QUERIES.map(|query| format!("{query} {}", executed.of(query))).join(", ");
+        let time = self.waiting_since.elapsed();
         remark(&format!(
-            "{verb} {what} in {time:.0?}; {} queries ran ({counts})",
+            "{verb} {what} in {time:.1?}; {} queries ran ({counts})",
             executed.total()
         ));
         // The function stands, and can be analysed; only a call of it will fail.
         refusals.iter().for_each(files::complain);
-        Ok(())
     }
 }
 

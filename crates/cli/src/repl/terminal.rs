@@ -1,94 +1,73 @@
-//! Line editing, history and completion.
+//! Line editing and history.
 
-use anyhow::Result;
-use chrec::{Pass, Pipeline};
-use rustyline::completion::{Completer, FilenameCompleter, Pair};
+use std::io::ErrorKind;
+use std::time::Instant;
+
+use anyhow::{Result, anyhow};
 use rustyline::error::ReadlineError;
-use rustyline::highlight::Highlighter;
-use rustyline::hint::Hinter;
 use rustyline::history::FileHistory;
-use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{CompletionType, Config, Context, Editor, Helper};
+use rustyline::{CompletionType, Config, Editor};
 
-use super::commands::{COMMANDS, find};
+use super::completion::Completion;
 use super::entries::Entries;
 use super::state::{State, remark};
+use crate::files;
 
 const HISTORY_FILE: &str = ".chrec_history";
+const PROMPT: &str = "chrec> ";
+const CONTINUATION_PROMPT: &str = "  ...> ";
+
+type LineEditor<'s> = Editor<Completion<'s>, FileHistory>;
 
 pub fn converse(state: &mut State) -> Result<()> {
-    let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true);
-    let mut editor = Editor::<Assistant, FileHistory>::with_config(config.build())?;
+    let config = Config::builder().completion_type(CompletionType::List).build();
+    let mut editor = LineEditor::with_config(config)?;
+    editor.set_helper(Some(Completion { state }));
     // A session works without its history, so failing to read or write that is no error.
     let history = std::env::home_dir().map(|home| home.join(HISTORY_FILE));
-    history.iter().for_each(|path| _ = editor.load_history(path));
+    if let Some(path) = &history {
+        _ = editor.load_history(path);
+    }
     remark("Enter a `define`, then call it as `@f(10)`. `:help` lists the commands.");
-    while !state.is_done {
-        let functions = state.session().functions().map(|name| format!("@{name}")).collect();
-        editor.set_helper(Some(Assistant { functions }));
-        match editor.readline("chrec> ") {
+
+    let (mut entries, mut typed) = (Entries::default(), Vec::new());
+    while !state_of(&mut editor).is_done {
+        let read = editor.readline(if typed.is_empty() { PROMPT } else { CONTINUATION_PROMPT });
+        state_of(&mut editor).waiting_since = Instant::now();
+        match read {
+            // A bracketed paste, or an entry from the history, has several lines.
             Ok(text) => {
-                history.iter().for_each(|path| _ = editor.append_history(path));
-                super::execute(state, Entries::of(&text).take())?;
+                for line in text.lines() {
+                    entries.add_line(line);
+                }
+                typed.push(text);
+                if !entries.is_complete() {
+                    continue;
+                }
             }
-            Err(ReadlineError::Interrupted) => {}
-            Err(ReadlineError::Eof) => break,
+            Err(ReadlineError::Eof) if typed.is_empty() => break,
+            // Ctrl-D ends only the unfinished entry, whose error is then shown.
+            Err(ReadlineError::Eof) => {}
+            Err(ReadlineError::Interrupted) => entries = Entries::default(),
+            Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {
+                files::complain(&anyhow!(
+                    "the input is not UTF-8; this entry and what was pasted with it are dropped"
+                ));
+                entries = Entries::default();
+            }
             Err(error) => return Err(error.into()),
         }
+        // The lines go into the history as one, even if dropped, so that they can be put right.
+        editor.add_history_entry(std::mem::take(&mut typed).join("\n"))?;
+        if let Some(path) = &history {
+            _ = editor.append_history(path);
+        }
+        super::execute(state_of(&mut editor), entries.take())?;
     }
     Ok(())
 }
 
-struct Assistant {
-    functions: Vec<String>,
+/// The editor holds the state, so that Tab can look names up when it is pressed.
+fn state_of<'e>(editor: &'e mut LineEditor<'_>) -> &'e mut State {
+    editor.helper_mut().expect("the helper is set first").state
 }
-
-impl Completer for Assistant {
-    type Candidate = Pair;
-
-    fn complete(
-        &self,
-        line: &str,
-        cursor: usize,
-        context: &Context<'_>,
-    ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let before = &line[..cursor];
-        let start = before.rfind([' ', '\n', '(', ',']).map_or(0, |separator| separator + 1);
-        let command = before.strip_prefix(':').and_then(|rest| find(rest.split_once(' ')?.0).ok());
-        let takes = |part| command.is_some_and(|command| command.arguments.contains(part));
-        if takes("FILE") {
-            return FilenameCompleter::new().complete(line, cursor, context);
-        }
-        let (word, mut choices) = (&before[start..], Vec::new());
-        if word.starts_with(':') {
-            choices.extend(COMMANDS.iter().map(|command| format!(":{}", command.name)));
-        }
-        if word.starts_with('@') || takes("@f") {
-            choices.extend_from_slice(&self.functions);
-        }
-        if takes("LIST") {
-            choices.extend(Pipeline::names().map(str::to_owned));
-        }
-        if takes("PASS") && !word.is_empty() {
-            choices.extend(Pass::all().map(|pass| pass.name().to_owned()));
-        }
-        choices.retain(|choice| choice.starts_with(word));
-        let pair = |choice: String| Pair { display: choice.clone(), replacement: choice };
-        Ok((start, choices.into_iter().map(pair).collect()))
-    }
-}
-
-impl Validator for Assistant {
-    fn validate(&self, context: &mut ValidationContext<'_>) -> rustyline::Result<ValidationResult> {
-        let is_complete = Entries::of(context.input()).is_complete();
-        Ok(if is_complete { ValidationResult::Valid(None) } else { ValidationResult::Incomplete })
-    }
-}
-
-impl Hinter for Assistant {
-    type Hint = String;
-}
-
-impl Highlighter for Assistant {}
-
-impl Helper for Assistant {}

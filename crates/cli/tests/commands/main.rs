@@ -5,6 +5,8 @@ mod files;
 mod opt;
 mod outputs;
 mod repl;
+mod terminal;
+mod undo;
 mod versions;
 mod watch;
 

@@ -132,3 +132,11 @@ fn ctrl_c_stops_a_call_and_keeps_the_session() {
     let complaints = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
     assert!(complaints.contains("interrupted"), "{complaints}");
 }
+
+#[test]
+fn a_bad_line_does_not_take_the_next_definition_with_it() {
+    for line in ["int main() {", "declare void @f(", "@a = global [1 x i8] [", "%T = type {"] {
+        let finished = Folder::new().pipe("repl", format!("{line}\n{SUM}@sum(10)\n"));
+        assert_eq!((finished.status, &*finished.stdout), (1, "45\n"), "{line}");
+    }
+}
