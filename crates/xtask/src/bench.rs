@@ -48,7 +48,7 @@ enum Mode {
     },
     /// Replacing one function through the library, in a small module and a huge one
     Replace,
-    /// A piped script that redefines and calls a ten-line loop
+    /// A piped script that redefines and calls a ten-line loop, and the growth of many edits
     Repl,
     /// A loop function from the builder to its first call
     Builder,

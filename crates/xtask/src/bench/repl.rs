@@ -1,5 +1,7 @@
 //! How fast a piped REPL script redefines and calls a function.
 
+mod scaling;
+
 use std::fs;
 use std::time::Duration;
 
@@ -53,5 +55,5 @@ pub fn rate(options: &Options) -> Result<()> {
         rate(|turn| turn.wall),
         rate(|turn| turn.cpu)
     );
-    Ok(())
+    scaling::table(&chrec, options.turns.get())
 }
