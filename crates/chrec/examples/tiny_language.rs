@@ -9,22 +9,25 @@
 //!
 //! `sum COUNT BODY` adds up `BODY` for each `i` below `COUNT`. Any other word calls a definition.
 
+// salsa's macros look for a crate named `salsa`. These two lines let this crate stand in for it.
+extern crate self as salsa;
+use chrec::database::salsa::{plumbing, *};
+
 use std::str::SplitWhitespace;
 
-use chrec::database::{self, Module, Recorder, salsa};
+use chrec::database::{self, Module, Recorder};
 use chrec::jit::{BinaryOp, Builder, Linker, Operand, Type};
-use salsa::Setter;
 
 const INTEGER: Type = Type::Int(64);
 
 #[salsa::db]
 #[derive(Clone)]
-struct Database {
+struct Compiler {
     storage: salsa::Storage<Self>,
 }
 
 #[salsa::db]
-impl salsa::Database for Database {}
+impl salsa::Database for Compiler {}
 
 #[salsa::input]
 struct Definition {
@@ -80,7 +83,7 @@ fn expression(
 
 /// Hands a definition to chrec, and installs whatever that changes.
 fn load(
-    db: &mut Database,
+    db: &mut Compiler,
     module: Module,
     linker: &mut Linker,
     definition: Definition,
@@ -93,7 +96,7 @@ fn load(
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let recorder = Recorder::default();
     let listener = recorder.clone();
-    let mut db = Database {
+    let mut db = Compiler {
         storage: salsa::Storage::new(Some(Box::new(move |event| listener.observe(&event)))),
     };
     let (module, mut linker) = (Module::from_text(&db, ""), Linker::default());

@@ -1,8 +1,14 @@
 //! For those who have a salsa database of their own. Any database will do: chrec's queries ask for
 //! no trait beyond [`salsa::Database`], and yours may call them.
 //!
-//! ```
-//! use chrec::database::{Module, analysis, function_code, salsa};
+//! salsa's macros look for a crate named `salsa`. Either depend on that too, or put the first two
+//! lines of this example into the root of your crate, which then stands in for it.
+//!
+//! ```standalone_crate
+//! extern crate self as salsa;
+//! use chrec::database::salsa::{plumbing, *};
+//!
+//! use chrec::database::{Module, analysis, function_code};
 //!
 //! #[salsa::tracked(returns(copy))]
 //! fn loop_count(db: &dyn salsa::Database, module: Module) -> Option<usize> {
@@ -10,11 +16,13 @@
 //!     Some(analysis::flow(db, code).loops.ids().count())
 //! }
 //!
-//! let mut db = salsa::DatabaseImpl::new();
-//! let module = Module::from_text(&db, "define void @spin() { br label %l  l: br label %l }");
-//! assert_eq!(loop_count(&db, module), Some(1));
-//! module.set_text(&mut db, "define void @spin() { ret void }");
-//! assert_eq!(loop_count(&db, module), Some(0));
+//! fn main() {
+//!     let mut db = salsa::DatabaseImpl::new();
+//!     let module = Module::from_text(&db, "define void @spin() { br label %l  l: br label %l }");
+//!     assert_eq!(loop_count(&db, module), Some(1));
+//!     module.set_text(&mut db, "define void @spin() { ret void }");
+//!     assert_eq!(loop_count(&db, module), Some(0));
+//! }
 //! ```
 //!
 //! A [`Gauge`] tells when to bound the memory by moving to a fresh database with [`renew`].
