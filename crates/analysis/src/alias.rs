@@ -3,27 +3,28 @@
 //! One query traces all pointers of a body, and each question after that takes constant time.
 //! The answers are about the values as they were, so they stay true while an editor changes them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use chrec_ir::{
-    AccessTag, Body, Effects, Flags, Id, Intrinsic, Op, Provenance, Table, ValueData, ValueId,
+    AccessTag, AttributeFlags, BlockId, Effects, Op, Provenance, Scopes, Table, Value, ValueId,
 };
 use salsa::Database;
 
 use crate::pointers::{Pointer, classify, trace};
-use crate::{Code, flow};
-
-/// How many constant steps may lead from an object to an address that is known to be readable.
-const MAX_STEPS: usize = 16;
+use crate::scopes::Declarations;
+use crate::{Code, Flow, LoopId, flow};
 
 /// What the pointers of a body point into.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Aliasing {
-    body: Arc<Body>,
-    pointers: Table<ValueId, Pointer>,
-    kinds: Table<ValueId, Provenance>,
-    /// The entry block's first call. The stack cannot have been saved before it.
-    first_call: Option<ValueId>,
+    pub(crate) flow: Flow,
+    pub(crate) pointers: Table<ValueId, Pointer>,
+    pub(crate) kinds: Table<ValueId, Provenance>,
+    declarations: Declarations,
+    /// The first call in the entry block that is more than a marker.
+    pub(crate) first_call: Option<ValueId>,
+    /// Few bodies need this, so it waits for the first question.
+    pub(crate) after_frees: OnceLock<Table<BlockId, bool>>,
 }
 
 /// Some bytes of memory.
@@ -33,6 +34,7 @@ pub struct Location {
     /// `None` stands for anything that can be reached from the pointer, in either direction.
     size: Option<u64>,
     tag: Option<AccessTag>,
+    scopes: Option<Arc<Scopes>>,
 }
 
 impl Location {
@@ -41,9 +43,24 @@ impl Location {
         (self.pointer.base, self.pointer.offset)
     }
 
-    /// The same bytes, whatever type they are accessed as.
+    /// The object that it lies in, or else the pointer that it was traced back to.
+    pub fn object(&self) -> ValueId {
+        self.pointer.object
+    }
+
+    /// How many bytes it has, if that is known.
+    pub fn size(&self) -> Option<u64> {
+        self.size
+    }
+
+    /// The alias scopes that hold of it.
+    pub fn scopes(&self) -> Option<&Arc<Scopes>> {
+        self.scopes.as_ref()
+    }
+
+    /// The same bytes, whatever type they are accessed as and in whatever scopes.
     pub fn untagged(self) -> Location {
-        Location { tag: None, ..self }
+        Location { tag: None, scopes: None, ..self }
     }
 
     /// The same bytes, without what `inbounds nuw` says of where in the object they lie.
@@ -54,10 +71,10 @@ impl Location {
     /// Whether all of this lies before the earliest byte that `other` may have.
     fn ends_before(&self, other: &Location) -> bool {
         let (this, that) = (self.pointer, other.pointer);
-        let least = match () {
-            _ if this.base == that.base => Some(0),
-            _ if this.base == that.object => that.least,
-            _ => None,
+        let least = if this.base == that.base {
+            Some(0)
+        } else {
+            that.least.filter(|_| this.base == that.object)
         };
         let gap = least.map(|least| i64::from(least) + i64::from(that.offset - this.offset));
         let fits = |(size, gap): (u64, i64)| u64::try_from(gap).is_ok_and(|gap| size <= gap);
@@ -71,30 +88,42 @@ pub fn aliasing<'db>(db: &'db dyn Database, code: Code<'db>) -> Aliasing {
     let _span = tracing::debug_span!("aliasing").entered();
     let flow = flow(db, code);
     let pointers = trace(flow);
-    let body = Arc::clone(&flow.body);
-    let first_call = body.instructions(body.entry()).find(|&at| body[at].op.call().is_some());
-    Aliasing { body, kinds: classify(flow, &pointers), pointers, first_call }
+    let body = &*flow.body;
+    Aliasing {
+        flow: flow.clone(),
+        kinds: classify(flow, &pointers),
+        pointers,
+        declarations: Declarations::of(flow),
+        first_call: body
+            .instructions(body.entry())
+            .find(|&at| body.op(at).is_call() && !body.op(at).is_marker()),
+        after_frees: OnceLock::new(),
+    }
 }
 
 impl Aliasing {
     /// The bytes from `pointer` on. `None` if the body does not have that value.
     pub fn location(&self, pointer: ValueId, size: Option<u64>) -> Option<Location> {
-        Some(Location { pointer: *self.pointers.get(pointer)?, size, tag: None })
+        Some(Location { pointer: *self.pointers.get(pointer)?, size, tag: None, scopes: None })
     }
 
-    /// What a load or a store touches.
-    pub fn accessed(&self, access: &ValueData) -> Option<Location> {
-        let (pointer, ty) = match (&access.op, &access.operands[..]) {
-            (Op::Load, &[pointer]) => (pointer, Some(&access.ty)),
-            (Op::Store, &[value, pointer]) => (pointer, self.known(value).map(|data| &data.ty)),
-            _ => return None,
-        };
-        let size = ty.and_then(|ty| self.body.target().store_size(ty));
-        Some(Location { tag: access.access_tag().cloned(), ..self.location(pointer, size)? })
+    /// What a load or a store touches. It may be one of an editor of the body.
+    pub fn accessed(&self, access: Value<'_>) -> Option<Location> {
+        let (pointer, ty) = access.access()?;
+        Some(Location {
+            tag: access.access_tag().cloned(),
+            scopes: access
+                .scopes()
+                .and_then(|scopes| self.declarations.lasting(&self.flow, scopes, None)),
+            ..self.location(pointer, self.flow.body.target().store_size(ty))?
+        })
     }
 
-    fn known(&self, value: ValueId) -> Option<&ValueData> {
-        (value.index() < self.body.value_count()).then(|| &self.body[value])
+    /// The same location for a question about accesses in other iterations of a loop.
+    pub fn across_iterations(&self, location: Location, id: LoopId) -> Location {
+        let lasting =
+            |scopes: &Arc<Scopes>| self.declarations.lasting(&self.flow, scopes, Some(id));
+        Location { scopes: location.scopes.as_ref().and_then(lasting), ..location }
     }
 
     /// Whether two locations may share a byte. A value that both are derived from is taken to be
@@ -109,93 +138,87 @@ impl Aliasing {
             (Local { escapes }, Foreign) | (Foreign, Local { escapes }) => !escapes,
             _ => false,
         };
-        !apart && one.tag.as_ref().zip(other.tag.as_ref()).is_none_or(|(a, b)| a.may_alias(b))
+        !apart
+            && one
+                .tag
+                .as_ref()
+                .zip(other.tag.as_ref())
+                .is_none_or(|(one, other)| one.may_alias(other))
+            && one
+                .scopes
+                .as_ref()
+                .zip(other.scopes.as_ref())
+                .is_none_or(|(one, other)| one.may_alias(other))
     }
 
     /// Whether nothing writes to the location while the function runs.
     pub fn is_immutable(&self, location: &Location) -> bool {
-        let object = &self.body[location.pointer.object];
+        let object = self.flow.body.get(location.pointer.object);
         matches!(object.op, Op::Global | Op::Parameter)
-            && object.flags.contains(Flags::NOALIAS | Flags::READONLY)
+            && object.has(AttributeFlags::NOALIAS | AttributeFlags::READONLY)
     }
 
-    /// Whether `instruction` may do one of `wanted`, which is reading, writing or both, to
-    /// the location.
-    pub fn may_touch(&self, instruction: &ValueData, wanted: Effects, location: &Location) -> bool {
+    /// Whether only pointers that the body derives from the location's object can reach it.
+    pub fn is_private(&self, location: &Location) -> bool {
+        self.kinds[location.pointer.object] == Provenance::Local { escapes: false }
+    }
+
+    /// Whether `instruction` may do one of `wanted` to the location. That is [`Effects::READS`],
+    /// [`Effects::WRITES`] or both.
+    pub fn may_touch(&self, instruction: Value<'_>, wanted: Effects, location: &Location) -> bool {
         let effects = instruction.effects();
         let wanted = if self.is_immutable(location) { wanted - Effects::WRITES } else { wanted };
-        if !effects.intersects(wanted) {
+        let possible = effects & wanted;
+        if possible.is_empty() {
             return false;
         }
-        let overlaps =
-            |other: Option<Location>| other.is_none_or(|other| self.may_overlap(location, &other));
         if instruction.is_plain_access() {
-            return overlaps(self.accessed(instruction));
+            return self
+                .accessed(instruction)
+                .is_none_or(|other| self.may_overlap(location, &other));
         }
-        let is_private =
-            self.kinds[location.pointer.object] == Provenance::Local { escapes: false };
-        if effects.contains(Effects::ANY_MEMORY) && !is_private
-            || effects.intersects(Effects::RETURNS_TWICE | Effects::POPS_STACK)
-        {
+        if effects.intersects(Effects::RETURNS_TWICE | Effects::POPS_STACK) {
             return true;
         }
-        let length = match instruction.op.intrinsic() {
-            Some(Intrinsic::MemoryCopy | Intrinsic::MemoryMove | Intrinsic::MemorySet) => {
-                let length = self.known(instruction.operands[3]).map(|data| &data.op);
-                if let Some(&Op::Int(length @ 0..)) = length { Some(length as u64) } else { None }
-            }
-            _ => None,
-        };
-        let call = instruction.op.call();
-        let mut operands = instruction.operands.iter().enumerate().skip(call.iter().len());
-        effects.contains(Effects::ARGUMENT_MEMORY)
-            && operands.any(|(position, &operand)| {
-                let passed = call.and_then(|call| call.arguments.get(position - 1));
-                let is_spared = !wanted.contains(Effects::READS)
-                    && passed.is_some_and(|passed| passed.flags.contains(Flags::READONLY));
-                let is_pointer =
-                    self.known(operand).is_none_or(|data| data.ty.scalar().is_pointer());
-                is_pointer && !is_spared && overlaps(self.location(operand, length))
-            })
+        // An atomic access orders all others, whatever its own scopes are.
+        let scopes = instruction.scopes().filter(|_| instruction.op.is_call());
+        if scopes.zip(location.scopes.as_ref()).is_some_and(|(own, other)| !own.may_alias(other)) {
+            return false;
+        }
+        possible.intersects(Effects::OTHER_MEMORY) && !self.is_private(location)
+            || possible.intersects(Effects::ARGUMENT_MEMORY)
+                && self.may_touch_through_operands(instruction, possible, location)
     }
 
-    /// How many bytes from `pointer` on can be read anywhere in the function, and the logarithm
-    /// of its alignment.
-    pub fn readable(&self, pointer: ValueId) -> Option<(u64, u8)> {
-        let Pointer { base, offset, .. } = *self.pointers.get(pointer)?;
-        let data = &self.body[base];
-        let size = match &data.op {
-            Op::Alloca(stored) if data.operands.is_empty() && stored.is_certain() => {
-                stored.size().filter(|_| self.is_never_popped(base))?
-            }
-            Op::Parameter | Op::Global => data.notes.as_ref()?.dereferenceable,
-            _ => return None,
-        };
-        let align = data.align.unwrap_or(0).min(offset.trailing_zeros() as u8);
-        let rest = size.checked_sub(offset.try_into().ok()?)?;
-        self.only_advances(base, pointer).then_some((rest, align))
-    }
-
-    /// Whether an `alloca` lasts until the function returns, whatever `llvm.stackrestore` does.
-    fn is_never_popped(&self, alloca: ValueId) -> bool {
-        self.body[alloca].block == Some(self.body.entry())
-            && self.first_call.is_none_or(|call| alloca < call)
-    }
-
-    /// Whether no step from `base` to `pointer` goes back. One that does may make the address
-    /// poison although it ends up inside the object.
-    fn only_advances(&self, base: ValueId, mut pointer: ValueId) -> bool {
-        for _ in 0..MAX_STEPS {
-            if pointer == base {
-                return true;
-            }
-            let operands = &self.body[pointer].operands;
-            if operands[1..].iter().any(|&index| !matches!(self.body[index].op, Op::Int(0..))) {
+    fn may_touch_through_operands(
+        &self,
+        instruction: Value<'_>,
+        possible: Effects,
+        location: &Location,
+    ) -> bool {
+        let values = instruction.values();
+        let is_block_operation =
+            instruction.op.intrinsic().is_some_and(|own| own.is_block_operation());
+        let length =
+            if is_block_operation { values.resolved(instruction.operands[2]).int() } else { None };
+        let length = length.and_then(|length| u64::try_from(length).ok());
+        let operands = &instruction.operands[usize::from(instruction.op.has_callee())..];
+        operands.iter().enumerate().any(|(position, &operand)| {
+            if !values.ty(operand).scalar().is_pointer() {
                 return false;
             }
-            pointer = operands[0];
-        }
-        false
+            let has = |flag| instruction.argument_has(position, flag);
+            let is_copied = instruction.copied_argument(position).is_some();
+            let reads = possible.contains(Effects::READS_ARGUMENTS)
+                && (is_copied || !has(AttributeFlags::WRITEONLY));
+            let writes = possible.contains(Effects::WRITES_ARGUMENTS)
+                && !is_copied
+                && !has(AttributeFlags::READONLY);
+            (reads || writes)
+                && self
+                    .location(operand, length)
+                    .is_none_or(|other| self.may_overlap(location, &other))
+        })
     }
 
     /// What can be said of `pointer` to code that does not see how it is derived.

@@ -30,7 +30,7 @@ pub fn dominators<'db>(db: &'db dyn Database, graph: Graph<'db>) -> Arc<Dominato
 }
 
 /// A body with the answers about its control flow, which nearly every other query starts from.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Flow {
     /// The body that the rest is about.
     pub body: Arc<Body>,
@@ -51,7 +51,7 @@ pub fn flow<'db>(db: &'db dyn Database, code: Code<'db>) -> Flow {
 impl Flow {
     /// For a body that is only a step on the way to another, and is not worth keeping as a key.
     pub fn of(db: &dyn Database, body: Arc<Body>) -> Flow {
-        let graph = Graph::new(db, Arc::new(Cfg::of(&body)));
+        let graph = Graph::new(db, Arc::clone(body.cfg()));
         Flow {
             body,
             cfg: Arc::clone(graph.cfg(db)),
@@ -63,19 +63,19 @@ impl Flow {
     /// Whether `value` has been computed whenever the instruction `at` is about to run.
     #[inline]
     pub fn is_available(&self, value: ValueId, at: ValueId) -> bool {
-        self.dominators.is_available(&self.body, &self.cfg, value, at)
+        self.dominators.is_available(&self.body, value, at)
     }
 
     /// The innermost loop in which `value` is computed.
     #[inline]
     pub fn loop_of(&self, value: ValueId) -> Option<LoopId> {
-        self.loops.innermost(self.body[value].block?)
+        self.loops.innermost(self.body.block_of(value)?)
     }
 
     /// Whether `value` is computed inside the loop.
     #[inline]
     pub fn is_inside(&self, value: ValueId, id: LoopId) -> bool {
-        self.body[value].block.is_some_and(|block| self.loops.contains(id, block))
+        self.body.block_of(value).is_some_and(|block| self.loops.contains(id, block))
     }
 
     /// The loop's instructions, each after those that dominate it.
@@ -89,8 +89,19 @@ impl Flow {
     /// The block outside the loop whose only successor is the header, if all entries go through it.
     pub fn preheader(&self, id: LoopId) -> Option<BlockId> {
         let jumps =
-            |&block: &BlockId| self.body[self.body.terminator(block)].op == chrec_ir::Op::Jump;
+            |&block: &BlockId| self.body.op(self.body.terminator(block)) == chrec_ir::Op::Jump;
         self.loops[id].entering.filter(jumps)
+    }
+
+    /// Whether the body has a cycle that is no loop, because it can be entered at two blocks.
+    pub fn has_irreducible_cycle(&self) -> bool {
+        let tree = &*self.dominators;
+        let goes_back = |from: BlockId, to: BlockId| {
+            tree.rank(to) <= tree.rank(from) && !tree.dominates(to, from)
+        };
+        tree.reverse_postorder()
+            .iter()
+            .any(|&from| self.cfg.successors(from).iter().any(|&to| goes_back(from, to)))
     }
 
     /// The loop's hints, if all its latches agree on them.
@@ -98,7 +109,7 @@ impl Flow {
         let mut all = self.loops[id]
             .latches
             .iter()
-            .map(|&latch| self.body[self.body.terminator(latch)].loop_hints());
+            .map(|&latch| self.body.get(self.body.terminator(latch)).loop_hints());
         let first = all.next().flatten();
         first.filter(|_| all.all(|other| other == first)).unwrap_or_default()
     }
@@ -113,7 +124,7 @@ pub fn users<'db>(db: &'db dyn Database, code: Code<'db>) -> Users {
     let body: &Body = code.body(db);
     let uses = body
         .all_instructions()
-        .flat_map(|user| body[user].operands.iter().map(move |&used| (used, user)));
+        .flat_map(|user| body.get(user).operands.iter().map(move |&used| (used, user)));
     Adjacency::new(body.value_count(), uses)
 }
 
@@ -123,12 +134,12 @@ pub fn violations<'db>(db: &'db dyn Database, code: Code<'db>) -> Vec<Violation>
     let _span = tracing::debug_span!("verify").entered();
     let body = code.body(db);
     if body.block_count() > MAX_LOOP_DEPTH {
-        let graph = Graph::new(db, Arc::new(Cfg::of(body)));
+        let graph = Graph::new(db, Arc::clone(body.cfg()));
         if let Some(header) = too_deep_header(graph.cfg(db), dominators(db, graph)) {
             let message = format!("loops may nest at most {MAX_LOOP_DEPTH} deep");
             return vec![Violation { place: Place::Instruction(body.terminator(header)), message }];
         }
     }
     let flow = flow(db, code);
-    verify(&flow.body, &flow.cfg, &flow.dominators)
+    verify(&flow.body, &flow.dominators)
 }

@@ -1,6 +1,6 @@
 //! The comparisons that a branch or an assumption establishes.
 
-use chrec_ir::{BinaryOp, BlockId, Body, Flags, Int, Op, Predicate, Type, ValueId};
+use chrec_ir::{BinaryOp, BlockId, Body, Flags, Int, Op, Predicate, Type, ValueId, Values};
 
 use crate::Flow;
 
@@ -44,11 +44,11 @@ pub struct Junction {
 
 impl Junction {
     /// `value` as a junction, if it is one.
-    pub fn of(body: &Body, value: ValueId) -> Option<Junction> {
-        let data = &body[value];
+    pub fn of(body: &Values, value: ValueId) -> Option<Junction> {
+        let data = body.get(value);
         let constant = |position: usize| body.as_int(data.operands[position]).map(Int::is_one);
         let (is_and, right) = match data.op {
-            _ if data.ty != Type::BOOL => return None,
+            _ if *data.ty != Type::BOOL => return None,
             Op::Binary(BinaryOp::And) => (true, 1),
             Op::Binary(BinaryOp::Or) => (false, 1),
             Op::Select if constant(2) == Some(false) => (true, 1),
@@ -58,19 +58,11 @@ impl Junction {
         let short_circuits = data.op == Op::Select;
         Some(Junction {
             is_and,
-            left: data.operands[0],
-            right: data.operands[right],
+            left: body.operand(value, 0),
+            right: body.operand(value, right),
             short_circuits,
         })
     }
-}
-
-/// The operand of `xor x, -1`.
-pub fn negated(body: &Body, value: ValueId) -> Option<ValueId> {
-    let data = &body[value];
-    let is_not = data.op == Op::Binary(BinaryOp::Xor)
-        && body.as_int(data.operands[1]).is_some_and(Int::is_all_ones);
-    is_not.then(|| data.operands[0])
 }
 
 impl Condition {
@@ -87,7 +79,7 @@ impl Condition {
 
     /// Reports what follows from `from` going on to `to`.
     pub fn on_edge(body: &Body, from: BlockId, to: BlockId, report: &mut impl FnMut(Condition)) {
-        let data = &body[body.terminator(from)];
+        let data = body.get(body.terminator(from));
         let mut case = |predicate, case| {
             report(Condition { predicate, left: data.operands[0], right: Operand::Value(case) })
         };
@@ -98,7 +90,9 @@ impl Condition {
             Op::Switch if data.targets[0] == to => {
                 let others =
                     data.incoming().skip(1).take(MAX_CASES).filter(|&(target, _)| target != to);
-                others.for_each(|(_, other)| case(Predicate::Ne, other));
+                for (_, other) in others {
+                    case(Predicate::Ne, other);
+                }
             }
             Op::Switch if data.targets.len() <= 256 => {
                 let mut cases = data.incoming().filter(|&(target, _)| target == to);
@@ -119,7 +113,7 @@ pub fn conditions_on_entry(flow: &Flow, block: BlockId, report: &mut impl FnMut(
 }
 
 fn split(body: &Body, value: ValueId, truth: bool, depth: u32, report: &mut impl FnMut(Condition)) {
-    let data = &body[value];
+    let data = body.get(value);
     if let Op::Compare(predicate) = data.op {
         let predicate = if truth { predicate } else { predicate.inverse() };
         let condition = Condition {
@@ -139,7 +133,7 @@ fn split(body: &Body, value: ValueId, truth: bool, depth: u32, report: &mut impl
     {
         split(body, junction.left, truth, depth - 1, report);
         split(body, junction.right, truth, depth - 1, report);
-    } else if let Some(inner) = negated(body, value).filter(|_| depth > 0) {
+    } else if let Some(inner) = body.negated(value).filter(|_| depth > 0) {
         split(body, inner, !truth, depth - 1, report);
     } else if !data.is_constant() {
         report(Condition { predicate: Predicate::Eq, left: value, right: Operand::Bool(truth) });

@@ -34,7 +34,8 @@ pub fn invariance_depth<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId)
 
 /// What a header phi takes from the latches, if they agree.
 fn carried(flow: &Flow, id: LoopId, phi: ValueId) -> Option<ValueId> {
-    let mut values = flow.body[phi].incoming().filter(|&(from, _)| flow.loops.contains(id, from));
+    let mut values =
+        flow.body.get(phi).incoming().filter(|&(from, _)| flow.loops.contains(id, from));
     let first = values.next()?.1;
     values.all(|(_, other)| other == first).then_some(first)
 }
@@ -49,12 +50,12 @@ fn depth(
 ) -> Option<u32> {
     let mut stack = vec![(root, false)];
     while let Some((value, operands_done)) = stack.pop() {
-        let data = &flow.body[value];
+        let data = flow.body.get(value);
         let in_header = data.is_phi() && data.block == Some(flow.loops[id].header);
         let inputs: Option<List<ValueId>> = match in_header {
             true => carried(flow, id, value)
                 .map(|next| [next].into_iter().filter(|&next| next != value).collect()),
-            false => data.is_pure().then(|| data.operands.clone()),
+            false => data.is_pure().then(|| data.operands.into()),
         };
         let mut inside = inputs.iter().flatten().filter(|&&input| flow.is_inside(input, id));
         if operands_done {

@@ -9,10 +9,13 @@ mod conditions;
 mod forest;
 mod invariance;
 mod pointers;
+mod readable;
+mod scopes;
 
 pub use alias::{Aliasing, Location, aliasing};
 pub use code::{Code, Flow, Graph, Users, dominators, flow, users, violations};
-pub use conditions::{Condition, Junction, Operand, conditions_on_entry, negated};
+pub use conditions::{Condition, Junction, Operand, conditions_on_entry};
 pub use forest::{Loop, LoopForest, LoopId, loops};
 pub use invariance::{Invariance, invariance_depth};
 pub use pointers::constant_offset;
+pub use readable::Readable;

@@ -1,6 +1,8 @@
 //! Traces every pointer of a body back to the object that it is based on.
 
-use chrec_ir::{CastOp, Flags, GepTerm, Op, Provenance, Table, Target, Type, ValueData, ValueId};
+use chrec_ir::{
+    AttributeFlags, CastOp, Flags, GepTerm, Intrinsic, Op, Provenance, Table, Type, Value, ValueId,
+};
 
 use crate::Flow;
 
@@ -26,23 +28,20 @@ impl Pointer {
 }
 
 /// The bytes that a `getelementptr` adds, if that is a constant and far from wrapping.
-pub fn constant_offset<'v>(
-    target: &Target,
-    gep: &ValueData,
-    data: impl Fn(ValueId) -> &'v ValueData,
-) -> Option<i32> {
-    let (Op::Gep(source), Type::Pointer(space)) = (&gep.op, &gep.ty) else { return None };
-    if !source.is_certain() || target.pointer(*space).index_width < 32 {
+pub fn constant_offset(gep: Value<'_>) -> Option<i32> {
+    let (Op::Gep, &Type::Pointer(space), values) = (gep.op, gep.ty, gep.values()) else {
+        return None;
+    };
+    if !gep.element().is_certain() || values.target().pointer(space).index_width < 32 {
         return None;
     }
     let add = |sum: i32, term: GepTerm| match term {
         GepTerm::Offset(offset) => advance(sum, offset.try_into().ok()?),
-        GepTerm::Scaled(index, size) => match data(index).op {
-            Op::Int(index) => advance(sum, index.checked_mul(size.try_into().ok()?)?),
-            _ => None,
-        },
+        GepTerm::Scaled(index, size) => {
+            advance(sum, values.resolved(index).int()?.checked_mul(size.try_into().ok()?)?)
+        }
     };
-    gep.gep_terms(&data)?.into_iter().try_fold(0, add)
+    gep.gep_terms()?.into_iter().try_fold(0, add)
 }
 
 /// Offsets stay so small that their differences cannot wrap in a 32-bit address space.
@@ -57,23 +56,26 @@ pub(crate) fn trace(flow: &Flow) -> Table<ValueId, Pointer> {
         body.values().map(|(value, _)| Pointer::root(value)).collect();
     let mut mixed = Table::filled(body.value_count(), false);
     // A constant is numbered after its operands.
-    let constants = body.values().filter(|(_, data)| data.is_constant()).map(|(value, _)| value);
+    let constants = body.constants();
     let blocks = flow.dominators.reverse_postorder().iter();
     let all = constants.chain(blocks.flat_map(|&block| body.instructions(block)));
-    let order: Vec<ValueId> = all.filter(|&value| body[value].ty.is_pointer()).collect();
+    let order: Vec<ValueId> = all.filter(|&value| body.ty(value).is_pointer()).collect();
     for round in 0..=MAX_GUESSES {
         let mut guessed = Vec::new();
         for &value in &order {
-            let data = &body[value];
+            let data = body.get(value);
             let merged = |mut sources: &mut dyn Iterator<Item = ValueId>| {
                 let object = pointers[sources.next()?].object;
                 Iterator::all(&mut sources, |other| pointers[other].object == object)
                     .then_some(Pointer { object, base: value, offset: 0, least: None })
             };
-            let derived = match (&data.op, data.block) {
-                (Op::Gep(_), _) => Some(stepped(flow, value, pointers[data.operands[0]])),
-                (Op::Cast(CastOp::Bitcast), _) if body[data.operands[0]].ty.is_pointer() => {
+            let derived = match (data.op, data.block) {
+                (Op::Gep, _) => Some(stepped(flow, value, pointers[data.operands[0]])),
+                (Op::Cast(CastOp::Bitcast), _) if body.ty(data.operands[0]).is_pointer() => {
                     Some(pointers[data.operands[0]])
+                }
+                (Op::Intrinsic(Intrinsic::ThreadLocalAddress | Intrinsic::PointerMask), _) => {
+                    merged(&mut data.operands[..1].iter().copied())
                 }
                 (Op::Select, _) => merged(&mut data.operands[1..].iter().copied()),
                 (Op::Phi, Some(block)) if !mixed[value] => {
@@ -90,24 +92,29 @@ pub(crate) fn trace(flow: &Flow) -> Table<ValueId, Pointer> {
             pointers[value] = derived.unwrap_or(Pointer::root(value));
         }
         guessed.retain(|&phi| {
-            body[phi].operands.iter().any(|&source| pointers[source].object != pointers[phi].object)
+            body.get(phi)
+                .operands
+                .iter()
+                .any(|&source| pointers[source].object != pointers[phi].object)
         });
         if guessed.is_empty() {
             break;
         }
-        guessed.into_iter().for_each(|phi| mixed[phi] = true);
+        for phi in guessed {
+            mixed[phi] = true;
+        }
     }
     pointers
 }
 
 fn stepped(flow: &Flow, gep: ValueId, from: Pointer) -> Pointer {
     let body = &*flow.body;
-    let step = constant_offset(body.target(), &body[gep], |index| &body[index]);
+    let step = constant_offset(body.get(gep));
     match step.and_then(|step| advance(from.offset, step.into())) {
         Some(offset) => Pointer { offset, ..from },
         None => {
             let forward =
-                from.least.filter(|_| body[gep].flags.contains(Flags::NUW | Flags::INBOUNDS));
+                from.least.filter(|_| body.get(gep).flags.contains(Flags::NUW | Flags::INBOUNDS));
             let least = forward.and_then(|least| advance(least, from.offset.into()));
             Pointer { object: from.object, base: gep, offset: 0, least }
         }
@@ -127,22 +134,26 @@ pub(crate) fn classify(
         return kinds;
     }
     for user in body.all_instructions() {
-        let data = &body[user];
+        let data = body.get(user);
         for (position, &operand) in data.operands.iter().enumerate() {
             let object = pointers[operand].object;
             if !is_local(&kinds[object]) || pointers[user].object == object {
                 continue;
             }
-            let keeps_it = match &data.op {
+            let keeps_it = match data.op {
                 _ if data.flags.contains(Flags::VOLATILE) => false,
                 Op::Load | Op::Compare(_) | Op::Guard(_) => true,
                 Op::Store => position == 1,
                 // A nest's summaries already say what the rest of the function does.
-                Op::Exit(..) => body[object].op == Op::Parameter,
-                op => op.call().is_some_and(|call| {
-                    let passed = position.checked_sub(1).and_then(|at| call.arguments.get(at));
-                    passed.is_some_and(|passed| passed.flags.contains(Flags::NOCAPTURE))
-                }),
+                Op::Exit(_) => body.op(object) == Op::Parameter,
+                op if op.is_call() => {
+                    position.checked_sub(usize::from(op.has_callee())).is_some_and(|argument| {
+                        // The callee gets a copy of what is passed `byval`, and never the address.
+                        data.argument_has(argument, AttributeFlags::NOCAPTURE)
+                            || data.copied_argument(argument).is_some()
+                    })
+                }
+                _ => false,
             };
             if !keeps_it {
                 kinds[object] = Provenance::Local { escapes: true };
@@ -152,21 +163,22 @@ pub(crate) fn classify(
     kinds
 }
 
-fn own_kind(data: &ValueData) -> Provenance {
+fn own_kind(data: Value<'_>) -> Provenance {
     if !data.ty.is_pointer() {
         return Provenance::Unknown;
     }
-    let notes = data.notes.as_deref();
-    let is_own =
-        data.flags.contains(Flags::NOALIAS) || notes.is_some_and(|notes| notes.by_value.is_some());
-    notes.and_then(|notes| notes.provenance).unwrap_or(match data.op {
+    if let Some(summarized) = data.metadata().provenance {
+        return summarized;
+    }
+    let is_own = data.has(AttributeFlags::NOALIAS) || data.attributes().by_value().is_some();
+    match data.op {
         Op::Global if is_own => Provenance::Global,
-        Op::Alloca(_) => Provenance::Local { escapes: false },
-        Op::Parameter | Op::Call(_) | Op::Invoke(_) if is_own => {
-            Provenance::Local { escapes: false }
-        }
+        Op::Alloca => Provenance::Local { escapes: false },
+        Op::Parameter | Op::Call | Op::Invoke if is_own => Provenance::Local { escapes: false },
         Op::Parameter => Provenance::Argument,
-        Op::Load | Op::Call(_) | Op::Invoke(_) | Op::Global => Provenance::Foreign,
+        // An address gets into memory, a callee, an aggregate or an integer only by escaping.
+        Op::Load | Op::Call | Op::Invoke | Op::Intrinsic(_) | Op::Global => Provenance::Foreign,
+        Op::ExtractValue | Op::Cast(CastOp::IntToPointer) => Provenance::Foreign,
         _ => Provenance::Unknown,
-    })
+    }
 }

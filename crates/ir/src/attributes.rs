@@ -72,7 +72,6 @@ impl AttributeFlags {
     pub fn from_keyword(keyword: &str) -> Option<AttributeFlags> {
         match keyword {
             "noundef" => Some(Self::NOUNDEF),
-            "nocapture" => Some(Self::NOCAPTURE),
             _ => Self::KEYWORDS.iter().find(|entry| entry.0 == keyword).map(|entry| entry.1),
         }
     }
@@ -202,7 +201,7 @@ impl Attributes {
         self.flags.contains(AttributeFlags::NONNULL)
             || self.align.is_some()
             || self.range().is_some()
-            || self.unknown().iter().any(|text| text.starts_with("nofpclass"))
+            || self.unknown().iter().any(|text| makes_poison(text))
     }
 
     /// Drops those that make the value poison, or behaviour undefined, when they are broken.
@@ -216,7 +215,7 @@ impl Attributes {
             self.edit(|uncommon| {
                 (uncommon.dereferenceable, uncommon.range) = (0, None);
                 let is_promise =
-                    |text: &str| text.starts_with("nofpclass") || text.starts_with("dereferenceable");
+                    |text: &str| makes_poison(text) || text.starts_with("dereferenceable");
                 uncommon.unknown.retain(|text| !is_promise(text));
             });
         }
@@ -266,7 +265,10 @@ impl Attributes {
             write_number(out, 1_u64 << align);
             out.push(' ');
         }
-        if flags.contains(AttributeFlags::NOCAPTURE) {
+        // The older spelling is kept for those whose LLVM knows no other.
+        if flags.contains(AttributeFlags::NOCAPTURE)
+            && self.unknown().iter().all(|text| text != "nocapture")
+        {
             out.push_str("captures(none) ");
         }
         if self.dereferenceable() > 0 {
@@ -282,4 +284,9 @@ impl Attributes {
             out.push_str(&format!("range(i{width} {}, {}) ", first.signed(), end.signed()));
         }
     }
+}
+
+/// Whether an attribute that is not modelled makes its value poison when it is broken.
+fn makes_poison(text: &str) -> bool {
+    text.starts_with("nofpclass") || text.starts_with("range")
 }

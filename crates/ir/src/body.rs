@@ -115,7 +115,15 @@ impl Body {
             });
             Arc::new(Cfg::from_edges(blocks.len(), edges))
         });
-        Body { hash: hasher.finish(), values, parameter_count, blocks, roots, cfg, is_pruned: false }
+        Body {
+            hash: hasher.finish(),
+            values,
+            parameter_count,
+            blocks,
+            roots,
+            cfg,
+            is_pruned: false,
+        }
     }
 
     /// Its blocks and edges. Revisions that differ in neither share one graph.
@@ -212,7 +220,7 @@ impl Deref for Body {
 
 impl PartialEq for Body {
     fn eq(&self, other: &Body) -> bool {
-        self.hash == other.hash && self.roots == other.roots && self.same_content(other)
+        self.hash == other.hash && self.roots == other.roots && self.values == other.values
     }
 }
 

@@ -99,7 +99,13 @@ impl Builder<'_> {
 impl Builder<'_> {
     /// An integer operation with these flags.
     #[inline]
-    pub fn binary_with(&mut self, op: BinaryOp, flags: Flags, left: ValueId, right: ValueId) -> ValueId {
+    pub fn binary_with(
+        &mut self,
+        op: BinaryOp,
+        flags: Flags,
+        left: ValueId,
+        right: ValueId,
+    ) -> ValueId {
         let instruction = Instruction::new(Op::Binary(op), self.type_of(left), &[left, right]);
         self.insert(instruction.with_flags(flags))
     }
@@ -166,7 +172,12 @@ impl Builder<'_> {
     }
 
     /// `fcmp`
-    pub fn compare_floats(&mut self, predicate: FloatPredicate, left: ValueId, right: ValueId) -> ValueId {
+    pub fn compare_floats(
+        &mut self,
+        predicate: FloatPredicate,
+        left: ValueId,
+        right: ValueId,
+    ) -> ValueId {
         let ty = self.editor.ty(left).with_element(Type::BOOL);
         self.operation(Op::FloatCompare(predicate), ty, &[left, right])
     }
@@ -199,7 +210,12 @@ impl Builder<'_> {
     }
 
     /// A call of an intrinsic.
-    pub fn intrinsic(&mut self, intrinsic: Intrinsic, result: Type, arguments: &[ValueId]) -> ValueId {
+    pub fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        result: Type,
+        arguments: &[ValueId],
+    ) -> ValueId {
         self.operation(Op::Intrinsic(intrinsic), result, arguments)
     }
 }
@@ -234,7 +250,8 @@ impl Builder<'_> {
     /// `shufflevector`. The lanes of `second` are numbered on from those of `first`.
     pub fn shuffle(&mut self, first: ValueId, second: ValueId, lanes: &[u32]) -> ValueId {
         let (length, mask_type) = (lanes.len() as u32, Type::Int(32).vector(lanes.len() as u32));
-        let entries: List<_> = lanes.iter().map(|&lane| self.int(Int::new(32, lane.into()))).collect();
+        let entries: List<_> =
+            lanes.iter().map(|&lane| self.int(Int::new(32, lane.into()))).collect();
         let mask = if entries.iter().all(|&entry| entry == entries[0]) {
             self.editor.splat_constant(&mask_type, entries[0])
         } else {
@@ -287,7 +304,11 @@ impl Builder<'_> {
 
     /// An integer plus another, or a pointer plus a number of bytes.
     pub fn advance(&mut self, value: ValueId, step: ValueId) -> ValueId {
-        if self.editor.ty(value).is_pointer() { self.offset(value, step) } else { self.add(value, step) }
+        if self.editor.ty(value).is_pointer() {
+            self.offset(value, step)
+        } else {
+            self.add(value, step)
+        }
     }
 }
 
@@ -307,7 +328,11 @@ impl Builder<'_> {
     }
 
     /// A phi with these predecessors and values.
-    pub fn phi(&mut self, ty: Type, incoming: impl IntoIterator<Item = (BlockId, ValueId)>) -> ValueId {
+    pub fn phi(
+        &mut self,
+        ty: Type,
+        incoming: impl IntoIterator<Item = (BlockId, ValueId)>,
+    ) -> ValueId {
         self.insert(Instruction::phi(ty, incoming))
     }
 

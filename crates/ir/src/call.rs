@@ -3,7 +3,9 @@
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use crate::{AttributeFlags, Attributes, FunctionAttributes, Op, Signature, SizedType, Value, ValueId};
+use crate::{
+    AttributeFlags, Attributes, FunctionAttributes, Op, Signature, SizedType, Value, ValueId,
+};
 
 /// What a call site says, besides the attributes of its result.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -21,9 +21,9 @@ impl Cfg {
         edges: impl Iterator<Item = (BlockId, BlockId)> + Clone,
     ) -> Cfg {
         let successors = Adjacency::new(blocks, edges);
-        let reversed = (0..blocks).map(BlockId::at).flat_map(|from| {
-            successors[from].iter().map(move |&to| (to, from))
-        });
+        let reversed = (0..blocks)
+            .map(BlockId::at)
+            .flat_map(|from| successors[from].iter().map(move |&to| (to, from)));
         let predecessors = Adjacency::new(blocks, reversed);
         Cfg { hash: FxBuildHasher.hash_one(&successors), successors, predecessors }
     }

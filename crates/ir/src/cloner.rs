@@ -276,7 +276,10 @@ impl<'a> Cloner<'a> {
             false => scopes.new.get(&number).copied().unwrap_or(number),
         };
         let new = self.scope_lists.entry(old).or_insert_with_key(|old| {
-            let rename = |scope: Scope| Scope { domain: renumber(scope.domain), number: renumber(scope.number) };
+            let rename = |scope: Scope| Scope {
+                domain: renumber(scope.domain),
+                number: renumber(scope.number),
+            };
             Arc::new(old.map(rename))
         });
         editor.edit_detail(copy, |detail| detail.metadata.scopes = Some(Arc::clone(new)));

@@ -5,8 +5,8 @@
 //! has its own ways with both.
 
 use crate::{
-    BinaryOp, CastOp, Fault, Flags, FloatKind, FloatOp, FloatPredicate, Instruction, Int, Intrinsic,
-    Op, Type, Value,
+    BinaryOp, CastOp, Fault, Flags, FloatKind, FloatOp, FloatPredicate, Instruction, Int,
+    Intrinsic, Op, Type, Value,
 };
 
 /// A number that is computed with.
@@ -54,7 +54,9 @@ impl Scalar {
     pub fn as_float(self) -> Option<f64> {
         let (number, is_denormal) = match self {
             Scalar::Int(_) => return None,
-            Scalar::Single(bits) => (f32::from_bits(bits).into(), f32::from_bits(bits).is_subnormal()),
+            Scalar::Single(bits) => {
+                (f32::from_bits(bits).into(), f32::from_bits(bits).is_subnormal())
+            }
             Scalar::Double(bits) => (f64::from_bits(bits), f64::from_bits(bits).is_subnormal()),
         };
         if number.is_nan() || is_denormal { None } else { Some(number) }
@@ -120,10 +122,14 @@ fn cast(op: CastOp, flags: Flags, ty: &Type, operand: Scalar) -> Folded {
             Scalar::from_float(ty, if is_single { single.into() } else { double })?
         }
         (CastOp::FloatToSigned | CastOp::FloatToUnsigned, _) => {
-            let (whole, width) = (operand.as_float()? as i128, width().filter(|&width| width <= 64)?);
+            let (whole, width) =
+                (operand.as_float()? as i128, width().filter(|&width| width <= 64)?);
             let result = Int::from_signed(width, whole);
-            let read =
-                if op == CastOp::FloatToSigned { result.signed() } else { result.unsigned() as i128 };
+            let read = if op == CastOp::FloatToSigned {
+                result.signed()
+            } else {
+                result.unsigned() as i128
+            };
             if read != whole {
                 return Some(Err(Fault::Poison));
             }
@@ -187,7 +193,9 @@ fn arithmetic(intrinsic: Intrinsic, width: u32, operands: &[Int]) -> Option<Resu
         return Some(Ok(saturate(op, signed, first, second)));
     }
     Some(Ok(match intrinsic {
-        Abs if first == Int::least(width, true) && second.is_one() => return Some(Err(Fault::Poison)),
+        Abs if first == Int::least(width, true) && second.is_one() => {
+            return Some(Err(Fault::Poison));
+        }
         Abs => number(first.signed().unsigned_abs()),
         LeadingZeros | TrailingZeros if first.is_zero() && second.is_one() => {
             return Some(Err(Fault::Poison));

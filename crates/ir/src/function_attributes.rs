@@ -89,8 +89,11 @@ impl Hash for FunctionAttributes {
 
 impl FunctionAttributes {
     /// No attributes.
-    pub const NONE: FunctionAttributes =
-        FunctionAttributes { flags: FunctionFlags::empty(), memory: Effects::MEMORY, unknown: None };
+    pub const NONE: FunctionAttributes = FunctionAttributes {
+        flags: FunctionFlags::empty(),
+        memory: Effects::MEMORY,
+        unknown: None,
+    };
 
     /// Whether it has any of these flags.
     #[inline]
@@ -173,8 +176,10 @@ impl FunctionAttributes {
             }
         };
         let default = access(Effects::OTHER_MEMORY);
-        let locations =
-            [("argmem", Effects::ARGUMENT_MEMORY), ("inaccessiblemem", Effects::INACCESSIBLE_MEMORY)];
+        let locations = [
+            ("argmem", Effects::ARGUMENT_MEMORY),
+            ("inaccessiblemem", Effects::INACCESSIBLE_MEMORY),
+        ];
         let mut parts = Vec::new();
         for (name, location) in locations {
             if access(location) != default {

@@ -337,7 +337,8 @@ impl Intrinsic {
 
     /// The types that are spelled in the name.
     fn overloads<'t>(self, slots: &Slots<'t>) -> SmallVec<[&'t Type; 3]> {
-        let is_overloaded = |slot: Slot| matches!(slot, Slot::Int | Slot::Float | Slot::Pointer | Slot::Any);
+        let is_overloaded =
+            |slot: Slot| matches!(slot, Slot::Int | Slot::Float | Slot::Pointer | Slot::Any);
         let mut overloads: SmallVec<_> =
             slots.iter().filter(|entry| is_overloaded(entry.0)).map(|entry| entry.1).collect();
         // The last argument of these has no freedom, but no other slot describes it.

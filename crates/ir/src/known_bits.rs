@@ -3,8 +3,8 @@
 //! All of it holds unless the value is poison.
 
 use crate::{
-    AttributeFlags, BinaryOp, CastOp, Flags, FunctionFlags, Int, Intrinsic, Op, Type, Value, ValueId,
-    Values,
+    AttributeFlags, BinaryOp, CastOp, Flags, FunctionFlags, Int, Intrinsic, Op, Type, Value,
+    ValueId, Values,
 };
 
 /// How many steps back are taken.
@@ -42,7 +42,11 @@ impl KnownBits {
     /// The same, given that this many low bits are zero.
     fn with_trailing_zeros(self, zeros: u32) -> KnownBits {
         let mask = u128::MAX.checked_shl(zeros).unwrap_or(0);
-        KnownBits::new(self.possible.width(), self.possible.unsigned() & mask, self.certain.unsigned())
+        KnownBits::new(
+            self.possible.width(),
+            self.possible.unsigned() & mask,
+            self.certain.unsigned(),
+        )
     }
 
     /// What holds of both.
@@ -91,7 +95,8 @@ impl Values {
         if let Some((_, high)) = data.range().filter(|(low, high)| low <= high) {
             return Some(KnownBits::at_most(width, Some(high.unsigned())));
         }
-        let computed = depth.checked_sub(1).and_then(|depth| self.computed_bits(data, width, depth));
+        let computed =
+            depth.checked_sub(1).and_then(|depth| self.computed_bits(data, width, depth));
         Some(computed.unwrap_or(KnownBits::unknown(width)))
     }
 
@@ -137,10 +142,18 @@ impl Values {
     }
 
     /// The phis in `open` are taken to be non-null, which is an induction over their iterations.
-    fn is_non_null_assuming(&self, pointer: ValueId, open: &mut Vec<ValueId>, fuel: &mut u32) -> bool {
+    fn is_non_null_assuming(
+        &self,
+        pointer: ValueId,
+        open: &mut Vec<ValueId>,
+        fuel: &mut u32,
+    ) -> bool {
         let pointer = self.resolve(pointer);
         let data = self.get(pointer);
-        if data.has(AttributeFlags::NONNULL) || data.dereferenceable() > 0 || open.contains(&pointer) {
+        if data.has(AttributeFlags::NONNULL)
+            || data.dereferenceable() > 0
+            || open.contains(&pointer)
+        {
             return true;
         }
         let sources = match data.op {

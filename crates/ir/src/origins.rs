@@ -192,7 +192,9 @@ impl Origins {
         let block = |trace: &Trace<BlockId>| trace.moved(lineages, |source| sources.block(source));
         self.blocks.extend(other.blocks.items().iter().map(block));
         let gone = other.gone.iter();
-        self.gone.extend(gone.map(|&(trace, now)| (value(trace), now.get().map(|now| own.value(now)).into())));
+        self.gone.extend(
+            gone.map(|&(trace, now)| (value(trace), now.get().map(|now| own.value(now)).into())),
+        );
     }
 
     /// Forgets the instructions that are no more, of which only debug records have any use.

@@ -90,7 +90,8 @@ impl<'a> Value<'a> {
         {
             return false;
         }
-        let is_special = |attributes: &Attributes| attributes.by_value().is_some() || attributes.is_pinned();
+        let is_special =
+            |attributes: &Attributes| attributes.by_value().is_some() || attributes.is_pinned();
         let mut arguments = self.arguments().iter().enumerate();
         arguments.all(|(position, &argument)| {
             *self.values().ty(argument) != Type::Metadata

@@ -99,7 +99,10 @@ impl Sources {
     /// Adds the frames of a callee whose code stands in for `call`, and gives where its ids begin.
     pub fn append(&mut self, callee: &Sources, call: Option<ValueId>) -> Offsets {
         let base = self.end;
-        let moved = |by: Offsets| Offsets { values: base.values + by.values, blocks: base.blocks + by.blocks };
+        let moved = |by: Offsets| Offsets {
+            values: base.values + by.values,
+            blocks: base.blocks + by.blocks,
+        };
         self.frames.extend(callee.frames.iter().enumerate().map(|(position, frame)| Frame {
             function: Arc::clone(&frame.function),
             start: moved(frame.start),

@@ -111,6 +111,9 @@ impl Linkage {
     /// Whether it may be left out when nothing in its module uses it.
     pub fn is_discardable(self) -> bool {
         self.is_local()
-            || matches!(self, Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally)
+            || matches!(
+                self,
+                Linkage::LinkOnce | Linkage::LinkOnceOdr | Linkage::AvailableExternally
+            )
     }
 }

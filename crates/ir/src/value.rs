@@ -303,7 +303,9 @@ impl<'a> Value<'a> {
     /// Whether an attribute of its result or of an argument can make that poison.
     pub fn has_poison_attributes(&self) -> bool {
         self.all_attributes().any(Attributes::may_make_poison)
-            || self.call().is_some_and(|call| call.arguments.iter().any(Attributes::may_make_poison))
+            || self
+                .call()
+                .is_some_and(|call| call.arguments.iter().any(Attributes::may_make_poison))
     }
 
     /// Whether no phi or `select` may stand in for it.
@@ -315,7 +317,10 @@ impl<'a> Value<'a> {
     /// Its attachments, as far as they are modelled.
     #[inline]
     pub fn metadata(&self) -> &'a Metadata {
-        self.detail.map_or_else(Metadata::none, |detail| &detail.metadata)
+        match self.detail {
+            Some(detail) => &detail.metadata,
+            None => Metadata::none(),
+        }
     }
 
     /// What a latch's `!llvm.loop` asks for.

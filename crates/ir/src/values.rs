@@ -77,6 +77,11 @@ impl Values {
         &self.header
     }
 
+    /// Gives it its header, which lowering knows only when it has seen all values.
+    pub fn set_header(&mut self, header: Arc<Header>) {
+        self.header = header;
+    }
+
     /// The header's target.
     #[inline]
     pub fn target(&self) -> &Target {
@@ -357,14 +362,18 @@ impl Values {
             }
         }
     }
+}
 
-    /// Whether both hold the same values, wherever in their pools those lie.
-    pub(crate) fn same_content(&self, other: &Values) -> bool {
+/// Both must hold the same values, wherever in their pools those lie.
+impl PartialEq for Values {
+    fn eq(&self, other: &Values) -> bool {
         self.value_count() == other.value_count()
             && self.header == other.header
             && self.values().zip(other.values()).all(|((_, one), (_, other))| one == other)
     }
 }
+
+impl Eq for Values {}
 
 impl PackedValue {
     #[inline]

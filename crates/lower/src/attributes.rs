@@ -1,170 +1,133 @@
-//! What attributes mean to the optimiser. Those that it does not read pass through as text.
+//! Reads attributes: those of a value, and those of a function or a call as a whole.
 
-use chrec_ir::{Effects, Flags, FunctionAttributes, Int, Stored, Type, ValueData};
-use chrec_syntax::{Node, SyntaxKind, parse};
+use std::sync::Arc;
+
+use chrec_ir::{
+    AttributeFlags, Attributes, Convention, Effects, FunctionAttributes, FunctionFlags, Int,
+    Pointee,
+};
+use chrec_syntax::{Node, SyntaxKind, is_calling_convention, parse};
 use salsa::Database;
+use smol_str::SmolStr;
 
 use crate::item::well_formed;
-use crate::lowerer::{Lowered, Lowerer};
+use crate::linking::HeaderPart;
+use crate::lowerer::{Lowered, Lowerer, spelled};
 use crate::module::{Name, named_item};
 use crate::numbers::integer;
 
-/// The meaning of a run of attributes, on a function, a call, a parameter or a result.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Attributes {
-    pub(crate) flags: Flags,
-    pub(crate) function: FunctionAttributes,
-    /// What a call cannot do, and what it does beyond [`Effects::UNKNOWN`].
-    pub(crate) excluded: Effects,
-    pub(crate) added: Effects,
-    pub(crate) align: Option<u8>,
+/// What stands before the type in a header or a call.
+#[derive(Default)]
+pub(crate) struct Leading {
+    pub(crate) convention: Convention,
+    pub(crate) result: Attributes,
     pub(crate) address_space: Option<u32>,
-    pub(crate) dereferenceable: u64,
-    pub(crate) range: Option<(Int, Int)>,
-    pub(crate) by_value: Option<Stored>,
-}
-
-impl Attributes {
-    pub(crate) const NONE: Attributes = Attributes {
-        flags: Flags::empty(),
-        function: FunctionAttributes::empty(),
-        excluded: Effects::empty(),
-        added: Effects::empty(),
-        align: None,
-        address_space: None,
-        dereferenceable: 0,
-        range: None,
-        by_value: None,
-    };
-
-    /// Adds what `other` promises.
-    pub(crate) fn merge(&mut self, other: &Attributes) {
-        self.flags |= other.flags;
-        self.function |= other.function;
-        self.excluded |= other.excluded;
-        self.added |= other.added;
-        self.align = self.align.max(other.align);
-        self.dereferenceable = self.dereferenceable.max(other.dereferenceable);
-        self.range = self.range.or(other.range);
-        self.by_value = self.by_value.take().or_else(|| other.by_value.clone());
-    }
-
-    /// Puts what these say of a value onto it.
-    pub(crate) fn apply(&self, data: &mut ValueData) {
-        data.flags |= self.flags;
-        data.align = self.align.filter(|_| data.ty.is_pointer());
-        let range = self.range.filter(|range| data.ty == Type::Int(range.0.width()));
-        if range.is_some() || self.dereferenceable > 0 || self.by_value.is_some() {
-            data.edit_notes(|notes| {
-                (notes.range, notes.dereferenceable) = (range, self.dereferenceable);
-                notes.by_value = self.by_value.clone();
-            });
-        }
-    }
 }
 
 /// LLVM takes a group that nothing defines to be empty.
 #[salsa::tracked]
-fn attribute_group<'db>(db: &'db dyn Database, name: Name<'db>) -> Attributes {
+fn attribute_group<'db>(db: &'db dyn Database, name: Name<'db>) -> FunctionAttributes {
     let tree = parse(named_item(db, name).map_or("", |item| item.text(db)));
     let group = well_formed(&tree, SyntaxKind::AttributeGroup);
     let own =
         group.into_iter().flat_map(Node::children).filter(|node| !node.word(0).starts_with('#'));
-    Lowerer::new(db, name.module(db)).attributes(own).unwrap_or(Attributes::NONE)
+    Lowerer::new(db, name.module(db)).function_attributes(own)
+}
+
+/// The attributes among the children of a header or a call that come before its type.
+pub(crate) fn before_type(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    node.children().take_while(|part| part.kind() != SyntaxKind::Type).filter(is_attribute)
+}
+
+/// Those that come after it.
+pub(crate) fn after_type(node: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
+    node.children().skip_while(|part| part.kind() != SyntaxKind::Type).filter(is_attribute)
+}
+
+fn is_attribute(node: &Node<'_>) -> bool {
+    node.kind() == SyntaxKind::Attribute
 }
 
 impl<'t> Lowerer<'_, 't> {
-    /// The meaning of the attributes among `nodes`.
+    pub(crate) fn leading(&mut self, header_or_call: Node<'t>) -> Lowered<Leading> {
+        let mut leading = Leading::default();
+        for node in before_type(header_or_call) {
+            match node.word(0) {
+                "noundef" => leading.result.flags |= AttributeFlags::NOUNDEF,
+                "addrspace" => leading.address_space = Some(self.number(node, 2)?),
+                word if is_calling_convention(word) => {
+                    leading.convention = Convention::from_keyword(&spelled(node));
+                }
+                word if HeaderPart::of(word) == HeaderPart::Linkage => {}
+                _ => self.value_attribute(node, &mut leading.result)?,
+            }
+        }
+        Ok(leading)
+    }
+
+    /// The attributes of a parameter or an argument.
     #[inline]
-    pub(crate) fn attributes(
-        &mut self,
-        nodes: impl Iterator<Item = Node<'t>>,
-    ) -> Lowered<Attributes> {
+    pub(crate) fn value_attributes(&mut self, holder: Node<'t>) -> Lowered<Attributes> {
         let mut attributes = Attributes::NONE;
-        for node in nodes.filter(|node| node.kind() == SyntaxKind::Attribute) {
-            self.attribute(node, &mut attributes)?;
+        for node in holder.children().filter(is_attribute) {
+            self.value_attribute(node, &mut attributes)?;
         }
         Ok(attributes)
     }
 
-    fn attribute(&mut self, node: Node<'t>, into: &mut Attributes) -> Lowered<()> {
+    fn value_attribute(&mut self, node: Node<'t>, into: &mut Attributes) -> Lowered<()> {
         let word = node.word(0);
+        if let Some(flags) = AttributeFlags::from_keyword(word) {
+            into.flags |= flags;
+            return Ok(());
+        }
+        if let Some(kind) = Pointee::from_keyword(word) {
+            let Some(ty) = node.child(SyntaxKind::Type) else {
+                return self.error(node, format!("`{word}` needs a type"));
+            };
+            into.set_pointee(kind, self.layout().sized(self.ty(ty)?));
+            return Ok(());
+        }
         match word {
-            "noundef" => into.flags |= Flags::NOUNDEF,
-            "nonnull" => into.flags |= Flags::NONNULL,
-            "noalias" => into.flags |= Flags::NOALIAS,
-            "signext" => into.flags |= Flags::SIGNEXT,
-            "zeroext" => into.flags |= Flags::ZEROEXT,
-            "sret" => into.flags |= Flags::SRET,
-            "swifterror" | "inalloca" | "preallocated" => into.flags |= Flags::PINNED,
-            "nocapture" => into.flags |= Flags::NOCAPTURE,
-            "captures" if (node.word(2), node.word(3)) == ("none", ")") => {
-                into.flags |= Flags::NOCAPTURE
-            }
             "align" => into.align = Some(self.alignment(node)?),
-            "addrspace" => into.address_space = node.word(2).parse().ok(),
-            "dereferenceable" => {
-                into.dereferenceable = self.number(node, 2)?;
-                into.flags |= Flags::NOUNDEF;
+            "dereferenceable" => into.set_dereferenceable(self.number(node, 2)?),
+            "captures" if (node.word(2), node.word(3)) == ("none", ")") => {
+                into.flags |= AttributeFlags::NOCAPTURE;
             }
-            "range" => {
-                let width = node
-                    .word(2)
-                    .get(1..)
-                    .and_then(|width| width.parse().ok())
-                    .filter(|&width| width > 0);
-                let bound = |position| integer(node.word(position), width?);
-                into.range =
-                    bound(3).zip(bound(5)).map(|(low, end)| (low, end - Int::one(end.width())));
+            "nocapture" => {
+                into.flags |= AttributeFlags::NOCAPTURE;
+                into.add_unknown(word.into());
             }
-            "byval" => {
-                let Some(ty) = node.child(SyntaxKind::Type) else {
-                    return self.error(node, "`byval` needs a type");
-                };
-                into.by_value = Some(self.layout().stored(self.ty(ty)?));
-            }
-            "readnone" | "readonly" => {
-                into.flags |= Flags::READONLY;
-                into.excluded |= if word == "readnone" { Effects::MEMORY } else { Effects::WRITES };
-            }
-            "writeonly" => into.excluded |= Effects::READS,
-            "argmemonly" | "inaccessiblemem_or_argmemonly" => into.excluded |= Effects::ANY_MEMORY,
-            "inaccessiblememonly" => {
-                into.excluded |= Effects::ANY_MEMORY | Effects::ARGUMENT_MEMORY
-            }
-            "memory" => into.excluded |= Effects::MEMORY - memory_effects(node),
-            "nounwind" => into.excluded |= Effects::MAY_UNWIND,
-            "speculatable" => into.excluded |= Effects::MAY_TRAP,
-            "willreturn" => {
-                into.excluded |= Effects::MAY_NOT_RETURN;
-                into.function |= FunctionAttributes::WILL_RETURN;
-            }
-            "convergent" => into.added |= Effects::CONVERGENT,
-            "noduplicate" => into.added |= Effects::NO_DUPLICATE,
-            "returns_twice" => into.added |= Effects::RETURNS_TWICE,
-            // The rounding mode, or the place of the call, is state that no pointer reaches.
-            "nomerge" => into.added |= Effects::READS,
-            "strictfp" => {
-                into.added |= Effects::READS;
-                into.function |= FunctionAttributes::NO_NEW_FLOATS;
-            }
-            "noimplicitfloat" => into.function |= FunctionAttributes::NO_NEW_FLOATS,
-            "presplitcoroutine" => into.function |= FunctionAttributes::COROUTINE,
-            "win64cc" => into.function |= FunctionAttributes::WINDOWS_CONVENTION,
-            "optnone" | "naked" => into.function |= FunctionAttributes::NO_OPTIMIZATION,
-            "optsize" | "minsize" => into.function |= FunctionAttributes::SMALL,
-            "mustprogress" => into.function |= FunctionAttributes::MUST_PROGRESS,
-            "null_pointer_is_valid" => into.function |= FunctionAttributes::NULL_IS_VALID,
-            "personality" => into.function |= FunctionAttributes::HAS_PERSONALITY,
-            _ if word.starts_with('#') => {
-                if !self.groups.contains_key(word) {
-                    self.groups.insert(word, attribute_group(self.db, self.name(word)));
-                }
-                into.merge(self.groups[word]);
-            }
-            _ => {}
+            "range" if range(node).is_some() => into.set_range(range(node)),
+            _ => into.add_unknown(spelled(node).into()),
         }
         Ok(())
+    }
+
+    /// The meaning of these attributes of a function or a call, with their groups expanded.
+    pub(crate) fn function_attributes(
+        &mut self,
+        nodes: impl Iterator<Item = Node<'t>>,
+    ) -> FunctionAttributes {
+        let mut attributes = FunctionAttributes::NONE;
+        for node in nodes {
+            let word = node.word(0);
+            if word.starts_with('#') {
+                attributes.merge(self.group(word));
+            } else if let Some(flag) = FunctionFlags::from_keyword(word) {
+                attributes.flags |= flag;
+            } else if let Some(allowed) = allowed_accesses(node) {
+                attributes.memory &= allowed;
+            } else {
+                Arc::make_mut(attributes.unknown.get_or_insert_default()).push(outside_group(node));
+            }
+        }
+        attributes
+    }
+
+    fn group(&mut self, name: &'t str) -> &FunctionAttributes {
+        let (db, module) = (self.db, self.module);
+        self.groups.entry(name).or_insert_with(|| attribute_group(db, Name::new(db, module, name)))
     }
 
     /// The logarithm of `align 8`, `align(8)` or `align=8`.
@@ -177,30 +140,59 @@ impl<'t> Lowerer<'_, 't> {
     }
 }
 
-/// What `memory(read, argmem: readwrite)` allows.
+/// The first and the last value of `range(i32 0, 10)`.
+fn range(node: Node<'_>) -> Option<(Int, Int)> {
+    let width = node.word(2).get(1..)?.parse().ok().filter(|&width| width > 0)?;
+    Some((integer(node.word(3), width)?, integer(node.word(5), width)? - Int::one(width)))
+}
+
+/// How an attribute is written in a header or a call. Two are written otherwise in a group.
+fn outside_group(node: Node<'_>) -> SmolStr {
+    match (node.word(0), node.word(1)) {
+        ("align", "=") => format!("align {}", node.word(2)).into(),
+        ("alignstack", "=") => format!("alignstack({})", node.word(2)).into(),
+        _ => spelled(node).into(),
+    }
+}
+
+/// What `memory(…)`, or one of the attributes that came before it, allows.
+fn allowed_accesses(node: Node<'_>) -> Option<Effects> {
+    Some(match node.word(0) {
+        "memory" => memory_effects(node),
+        "readnone" => Effects::empty(),
+        "readonly" => Effects::READS,
+        "writeonly" => Effects::WRITES,
+        "argmemonly" => Effects::ARGUMENT_MEMORY,
+        "inaccessiblememonly" => Effects::INACCESSIBLE_MEMORY,
+        "inaccessiblemem_or_argmemonly" => Effects::ARGUMENT_MEMORY | Effects::INACCESSIBLE_MEMORY,
+        _ => return None,
+    })
+}
+
+/// What `memory(read, argmem: readwrite)` allows. The access without a location comes first.
 fn memory_effects(node: Node<'_>) -> Effects {
     let mut effects = Effects::empty();
     let mut location = "";
     for token in &node.tokens()[1..] {
         let access = match node.text_of(*token) {
+            "none" => Effects::empty(),
             "read" => Effects::READS,
             "write" => Effects::WRITES,
-            "readwrite" => Effects::READS | Effects::WRITES,
-            "none" | "(" | ")" | ":" => continue,
-            "," => {
-                location = "";
-                continue;
-            }
+            "readwrite" => Effects::MEMORY,
+            "(" | ")" | ":" | "," => continue,
             word => {
                 location = word.trim_end_matches(':');
                 continue;
             }
         };
-        effects |= access;
-        effects |= match location {
-            "argmem" => Effects::ARGUMENT_MEMORY,
-            "inaccessiblemem" => Effects::empty(),
-            _ => Effects::ANY_MEMORY | Effects::ARGUMENT_MEMORY,
+        let only = |place: Effects| (effects - place) | (access & place);
+        effects = match std::mem::take(&mut location) {
+            "" => effects | access,
+            "argmem" => only(Effects::ARGUMENT_MEMORY),
+            "inaccessiblemem" => only(Effects::INACCESSIBLE_MEMORY),
+            // A pointer can reach `errno`, so the model counts it among all other memory.
+            "errnomem" => effects | (access & Effects::OTHER_MEMORY),
+            _ => effects | access,
         };
     }
     effects

@@ -1,156 +1,187 @@
-//! Lowers `call`, `invoke` and `callbr`, with what the callee's declaration adds.
+//! Lowers `call`, `invoke` and `callbr`.
 
-use std::sync::Arc;
+use chrec_ir::{
+    Bundle, Call, Detail, Instruction, Intrinsic, Op, Payload, Shape, TailKind, Type, ValueId,
+};
+use chrec_syntax::{Node, SyntaxKind, spell};
 
-use chrec_ir::{Call, Effects, Flags, Intrinsic, Op, Passing, Shape, Type, ValueData};
-use chrec_syntax::{Node, SyntaxKind};
-
-use crate::function::FunctionLowerer;
-use crate::instructions::local_in_metadata;
+use crate::ItemErrorKind;
+use crate::attributes::after_type;
+use crate::function::{FunctionLowerer, opcode_position};
+use crate::instructions::{Types, local_in_metadata};
 use crate::lowerer::{Failed, Lowered};
-use crate::symbols::Symbol;
+use crate::symbols::builtin_flags;
 
 impl<'t> FunctionLowerer<'_, '_, 't> {
+    /// Fills in the type and the operands of `instruction`, whose operation says which kind of call
+    /// it is, and gives its detail.
     pub(crate) fn call(
         &mut self,
         node: Node<'t>,
-        opcode: &str,
-        data: &mut ValueData,
-    ) -> Lowered<()> {
-        let before_type = |part: &Node<'t>| part.kind() != SyntaxKind::Type;
-        let mut result = self.lowerer.attributes(node.children().take_while(before_type))?;
-        let mut function = self.lowerer.attributes(node.children().skip_while(before_type))?;
-        let stated = self.lowerer.ty(node.child(SyntaxKind::Type).ok_or(Failed)?)?;
-        let callee_node = node.child(SyntaxKind::Value).ok_or(Failed)?;
-        let space = result.address_space.unwrap_or(self.lowerer.layout().program_space);
-        let callee = self.operand(callee_node, &Type::Pointer(space))?;
-        data.operands.push(callee);
-        let symbol = self.lowerer.symbols.get(&callee).copied();
-        let (returned, parameters, variadic) = match stated.shape() {
-            Some(Shape::Function { result, parameters, variadic }) => {
-                (result, Some(parameters), *variadic)
-            }
-            _ => (&stated, None, false),
+        instruction: &mut Instruction,
+    ) -> Lowered<Detail> {
+        let leading = self.lowerer().leading(node)?;
+        let mut call = Call {
+            convention: leading.convention,
+            tail: opcode_position(node)
+                .checked_sub(1)
+                .and_then(|at| TailKind::from_keyword(node.word(at))),
+            address_space: leading.address_space,
+            forwards_variadic: forwards_variadic(node),
+            ..Call::default()
         };
-        data.ty = returned.clone();
+        let types = self.call_types(node, instruction, &mut call)?;
+        let mut detail = Detail { attributes: leading.result, ..Detail::default() };
 
-        let mut arguments = Vec::with_capacity(node.children_of(SyntaxKind::Argument).count());
-        let mut written = 0;
-        for (position, argument) in node.children_of(SyntaxKind::Argument).enumerate() {
-            written += 1;
-            let ty = self.lowerer.ty(argument.child(SyntaxKind::Type).ok_or(Failed)?)?;
-            if parameters.is_some_and(|parameters| {
-                parameters.get(position).map_or(!variadic, |wanted| *wanted != ty)
-            }) {
-                return self
-                    .lowerer
-                    .error(argument, format!("this argument does not fit the type {stated}"));
-            }
-            let Some(value) = argument.child(SyntaxKind::Value) else { continue };
-            data.operands.push(self.operand(value, &ty)?);
-            let mut attributes = self.lowerer.attributes(argument.children())?;
-            attributes.flags.set(Flags::RANGED, attributes.range.is_some());
-            if let Some(declared) =
-                symbol.and_then(|symbol| symbol.signature.parameters.get(position))
-            {
-                attributes.merge(declared);
-            }
-            let copy_align = attributes.align.filter(|_| attributes.by_value.is_some());
-            arguments.push(Passing {
-                flags: attributes.flags,
-                by_value: attributes.by_value,
-                copy_align,
-            });
-        }
-        if parameters.is_some_and(|parameters| written < parameters.len()) {
-            return self
-                .lowerer
-                .error(node, format!("this call has too few arguments for the type {stated}"));
-        }
-        let wraps_local = |argument: Node<'t>| {
-            argument.descendants().any(|part| local_in_metadata(part).is_some())
-        };
-        if written > arguments.len()
-            && let Some(argument) =
-                node.children_of(SyntaxKind::Argument).find(|&argument| wraps_local(argument))
+        let callee = node.child(SyntaxKind::Value).ok_or(Failed)?;
+        let builtin = callee.word(0).strip_prefix("@llvm.");
+        let intrinsic = builtin.and_then(|_| Intrinsic::from_name(&callee.word(0)[1..]));
+        let intrinsic = intrinsic.filter(|_| instruction.op == Op::Call);
+        if intrinsic == Some(Intrinsic::ScopeDeclaration) && self.declare_scopes(node, &mut detail)
         {
-            return self
-                .lowerer
-                .error(argument, "a local value as metadata is supported only in debug records");
+            instruction.op = Op::Intrinsic(Intrinsic::ScopeDeclaration);
+        } else {
+            if !intrinsic.is_some_and(|intrinsic| {
+                self.make_intrinsic(intrinsic, callee, &types, instruction)
+            }) {
+                let space = call.address_space.unwrap_or(self.lowerer().layout().program_space);
+                instruction.operands.push(self.operand(callee, &Type::Pointer(space))?);
+            }
+            for (argument, ty) in node.children_of(SyntaxKind::Argument).zip(&types) {
+                instruction.operands.push(self.argument(argument, ty)?);
+                call.arguments.push(self.lowerer().value_attributes(argument)?);
+            }
         }
-        data.flags.set(Flags::HIDDEN_ARGUMENTS, written > arguments.len());
-        let bundles = node.child(SyntaxKind::Bundles);
-        for argument in bundles.into_iter().flat_map(Node::children) {
-            self.other_argument(argument, data)?;
+        self.call_attributes(node, &mut call);
+        if let Some(name) = builtin.filter(|_| instruction.op.has_callee()) {
+            let declared = self.constants.values.get(instruction.operands[0]).signature();
+            call.function.flags |= builtin_flags(name, declared);
+        }
+        if let Some(bundles) = node.child(SyntaxKind::Bundles) {
+            call.bundles = self.bundles(bundles, instruction)?;
         }
         for target in node.children_of(SyntaxKind::BlockReference) {
-            data.targets.push(self.block(target)?);
+            instruction.targets.push(self.block(target)?);
         }
-
-        if let Some(symbol) = symbol {
-            result.merge(&symbol.signature.result);
-            function.merge(&symbol.signature.function);
+        if instruction.op.has_callee() || call != Call::plain(call.arguments.len()) {
+            detail.payload = Payload::Call(Box::new(call));
         }
-        result.apply(data);
-        let intrinsic = symbol.and_then(|symbol| symbol.intrinsic);
-        let mut effects = (Effects::UNKNOWN - function.excluded) | function.added;
-        // A bundle's operands may be read or written whatever the callee does.
-        if bundles.is_some() && intrinsic != Some(Intrinsic::Assume) {
-            effects |= Effects::MEMORY;
-        }
-        // A speculated call drops its own `noundef`, but not one in the callee's header.
-        let demands_values = |symbol: &Symbol| {
-            symbol.signature.parameters.iter().any(|wanted| wanted.flags.contains(Flags::NOUNDEF))
-        };
-        if !effects.contains(Effects::MAY_TRAP)
-            && intrinsic.is_none()
-            && symbol.is_some_and(demands_values)
-        {
-            effects |= Effects::MAY_TRAP;
-        }
-        // The caller makes the copy, so the callee's attributes do not speak of it.
-        if arguments.iter().any(|passed| passed.by_value.is_some()) {
-            effects |= Effects::READS | Effects::ARGUMENT_MEMORY | Effects::MAY_TRAP;
-        }
-        if callee_node.word(0) == "asm" && callee_node.word(1) == "sideeffect" {
-            effects |= Effects::READS | Effects::WRITES | Effects::MAY_TRAP;
-        }
-        let is_volatile =
-            |flag: Node<'t>| !matches!(flag.word(flag.tokens().len() - 1), "false" | "0");
-        if matches!(
-            intrinsic,
-            Some(Intrinsic::MemoryCopy | Intrinsic::MemoryMove | Intrinsic::MemorySet)
-        ) && node.children_of(SyntaxKind::Argument).last().is_some_and(is_volatile)
-        {
-            effects |= Effects::MEMORY | Effects::MAY_NOT_RETURN;
-        }
-        let fixed_arguments =
-            parameters.filter(|_| variadic).map(|parameters| parameters.len() as u32);
-        let call = Arc::new(Call { intrinsic, effects, arguments, fixed_arguments });
-        data.op = match opcode {
-            "call" => Op::Call(call),
-            "invoke" => Op::Invoke(call),
-            _ => Op::CallBranch(call),
-        };
-        Ok(())
+        Ok(detail)
     }
 
-    /// An operand of a bundle or a funclet pad.
-    pub(crate) fn other_argument(
+    /// Sets the type of the result, and gives those of the arguments.
+    fn call_types(
         &mut self,
-        argument: Node<'t>,
-        data: &mut ValueData,
-    ) -> Lowered<()> {
-        let wrapped = argument.descendants().filter_map(local_in_metadata);
-        for (ty, value) in argument
-            .child(SyntaxKind::Type)
-            .zip(argument.child(SyntaxKind::Value))
-            .into_iter()
-            .chain(wrapped)
-        {
-            let ty = self.lowerer.ty(ty)?;
-            data.operands.push(self.operand(value, &ty)?);
+        node: Node<'t>,
+        instruction: &mut Instruction,
+        call: &mut Call,
+    ) -> Lowered<Types> {
+        let lowerer = self.lowerer();
+        let stated = lowerer.ty(node.child(SyntaxKind::Type).ok_or(Failed)?)?;
+        let mut types = Types::new();
+        for argument in node.children_of(SyntaxKind::Argument) {
+            types.push(lowerer.ty(argument.child(SyntaxKind::Type).ok_or(Failed)?)?);
         }
-        Ok(())
+        let Some(Shape::Function { result, parameters, variadic }) = stated.shape() else {
+            instruction.ty = stated;
+            return Ok(types);
+        };
+        for (position, argument) in node.children_of(SyntaxKind::Argument).enumerate() {
+            if parameters.get(position).map_or(!variadic, |wanted| *wanted != types[position]) {
+                return lowerer
+                    .error(argument, format!("this argument does not fit the type {stated}"));
+            }
+        }
+        if types.len() < parameters.len() {
+            return lowerer
+                .error(node, format!("this call has too few arguments for the type {stated}"));
+        }
+        instruction.ty = result.clone();
+        call.fixed_arguments = variadic.then_some(parameters.len() as u32);
+        Ok(types)
     }
+
+    /// Makes the call one of `intrinsic`, unless its types are not those of the table, as with the
+    /// forms that LLVM has given up. Arithmetic has had no others, so the verifier reports those.
+    fn make_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        callee: Node<'t>,
+        types: &[Type],
+        instruction: &mut Instruction,
+    ) -> bool {
+        let types: smallvec::SmallVec<[&Type; 4]> = types.iter().collect();
+        if !intrinsic.fits(&instruction.ty, &types) && !intrinsic.is_arithmetic() {
+            return false;
+        }
+        instruction.op = Op::Intrinsic(intrinsic);
+        self.scratch.clear();
+        intrinsic.write_name(&instruction.ty, &types, &mut self.scratch);
+        if self.scratch != callee.word(0) {
+            let written = self.annotations.add(|out| out.push_str(callee.word(0)));
+            self.annotations.intrinsic_names.push((self.current, written));
+        }
+        true
+    }
+
+    /// Reads the argument of `llvm.experimental.noalias.scope.decl`, and says whether it is sound.
+    fn declare_scopes(&mut self, node: Node<'t>, detail: &mut Detail) -> bool {
+        let mut arguments = node.children_of(SyntaxKind::Argument);
+        let list = arguments.next().and_then(|argument| argument.child(SyntaxKind::Metadata));
+        if let (Some(list), None) = (list, arguments.next()) {
+            detail.metadata.scopes = self.scopes(Some(list), None);
+        }
+        detail.metadata.scopes.is_some()
+    }
+
+    fn call_attributes(&mut self, node: Node<'t>, call: &mut Call) {
+        let attributes = after_type(node);
+        if attributes.clone().next().is_none() {
+            return;
+        }
+        call.function = self.lowerer().function_attributes(attributes.clone());
+        self.annotations.values[self.current].attributes = self.annotations.add(|out| {
+            for attribute in attributes {
+                out.push(' ');
+                spell(attribute, out, |_| None);
+            }
+        });
+    }
+
+    #[inline]
+    fn argument(&mut self, argument: Node<'t>, ty: &Type) -> Lowered<ValueId> {
+        if let Some(value) = argument.child(SyntaxKind::Value) {
+            return self.operand(value, ty);
+        }
+        if let Some((_, local)) = argument.descendants().find_map(local_in_metadata) {
+            let message = "a local value as metadata is supported only in debug records";
+            return self.lowerer().error_of_kind(
+                ItemErrorKind::Unsupported,
+                local.first_token(),
+                message,
+            );
+        }
+        Ok(self.constants.metadata(argument.child(SyntaxKind::Metadata).ok_or(Failed)?))
+    }
+
+    /// Adds the operands of `["tag"(i32 0), …]`.
+    fn bundles(&mut self, node: Node<'t>, instruction: &mut Instruction) -> Lowered<Vec<Bundle>> {
+        let tags: Vec<_> =
+            node.own_tokens().filter(|token| token.kind == SyntaxKind::String).collect();
+        let mut bundles: Vec<Bundle> =
+            tags.iter().map(|&tag| Bundle { tag: node.text_of(tag).into(), length: 0 }).collect();
+        for argument in node.children() {
+            let ty = self.lowerer().ty(argument.child(SyntaxKind::Type).ok_or(Failed)?)?;
+            instruction.operands.push(self.argument(argument, &ty)?);
+            bundles[tags.partition_point(|tag| tag.start < argument.range().start) - 1].length += 1;
+        }
+        Ok(bundles)
+    }
+}
+
+/// Whether the arguments end in `...`.
+#[inline]
+fn forwards_variadic(call: Node<'_>) -> bool {
+    call.tokens().iter().any(|token| token.kind == SyntaxKind::Ellipsis)
+        && call.own_tokens().any(|token| token.kind == SyntaxKind::Ellipsis)
 }

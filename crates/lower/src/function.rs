@@ -1,150 +1,122 @@
 //! Lowers a function: first its names and blocks, then each instruction.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
 use chrec_ir::{
-    BlockData, BlockId, Body, DebugRecord, FunctionAttributes, Header, Id, Op, Span, Table, Type,
-    VALUE_HOLE, ValueAnnotation, ValueData, ValueId,
+    Annotations, BLOCK_HOLE, BlockData, BlockId, Body, DebugRecord, Detail, Id, Scopes,
+    SharedDetail, SourceFunction, Span, Table, Type, VALUE_HOLE, ValueAnnotation, ValueId,
 };
 use chrec_syntax::{Node, SyntaxKind, Token, canonical_name, spell};
 use la_arena::{Arena, IdxRange};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::Function;
+use crate::constants::Constants;
 use crate::instructions::local_in_metadata;
-use crate::lowerer::{Failed, Lowered, Lowerer};
-use crate::symbols::address_taken;
-
-#[derive(Clone, Copy)]
-enum Local {
-    Value(ValueId),
-    Block(BlockId),
-}
+use crate::locals::{Local, Locals};
+use crate::lowerer::{Failed, Lowered, Lowerer, spelled};
 
 pub(crate) struct FunctionLowerer<'l, 'db, 't> {
-    pub(crate) lowerer: &'l mut Lowerer<'db, 't>,
-    named: FxHashMap<Cow<'t, str>, Local>,
-    /// In order. Numbers rise, nearly always by one.
-    numbered: Vec<(u32, Local)>,
-    next_number: u32,
-    values: Vec<ValueData>,
+    /// It holds the parameters and the instructions too.
+    pub(crate) constants: Constants<'l, 'db, 't>,
+    pub(crate) annotations: Annotations,
+    pub(crate) locals: Locals<'t>,
+    /// The instruction that is being lowered.
+    pub(crate) current: ValueId,
     blocks: Arena<BlockData>,
     ranges: Table<ValueId, Range<u32>>,
     /// Uses that come before their definitions, with the type that each expects.
     forward_uses: Vec<(ValueId, Type, Node<'t>)>,
     /// The values whose instructions have errors, and whose types are therefore not known.
     failed: Vec<ValueId>,
+    /// The number of each alias scope and domain, by its name.
+    pub(crate) scope_numbers: FxHashMap<&'db str, u32>,
+
+    // Each of these is made once, however many instructions have it.
+    details: FxHashSet<SharedDetail>,
+    pub(crate) elements: FxHashMap<Type, SharedDetail>,
+    pub(crate) tags: FxHashMap<&'t str, Option<&'db SharedDetail>>,
+    pub(crate) scope_lists: FxHashMap<[&'t str; 2], Option<Arc<Scopes>>>,
+    pub(crate) scratch: String,
 }
 
 impl<'t> Lowerer<'_, 't> {
-    pub(crate) fn function(&mut self, node: Node<'t>) -> Lowered<Function> {
+    pub(crate) fn function(&mut self, node: Node<'t>) -> Lowered<SourceFunction> {
         let (header, body) =
             node.child(SyntaxKind::Header).zip(node.child(SyntaxKind::Body)).ok_or(Failed)?;
         let estimate = body.children().count() + 8;
-        self.annotations.text.reserve(node.range().len() / 4);
-        self.constants.reserve(estimate / 4);
-        self.integers.reserve(estimate / 16);
-        self.spelled.reserve(estimate / 16);
-        self.symbols.reserve(estimate / 16);
-        self.annotations.values = Vec::with_capacity(estimate * 5 / 4).into();
-        let lowerer = FunctionLowerer {
-            lowerer: self,
-            named: FxHashMap::default(),
-            numbered: Vec::with_capacity(estimate),
-            next_number: 0,
-            values: Vec::new(),
+        let mut lowerer = FunctionLowerer {
+            constants: Constants::new(self),
+            annotations: Annotations::default(),
+            locals: Locals::with_capacity(estimate),
+            current: ValueId::at(0),
             blocks: Arena::new(),
             ranges: Vec::with_capacity(estimate).into(),
             forward_uses: Vec::new(),
             failed: Vec::new(),
+            scope_numbers: FxHashMap::default(),
+            details: FxHashSet::default(),
+            elements: FxHashMap::default(),
+            tags: FxHashMap::default(),
+            scope_lists: FxHashMap::default(),
+            scratch: String::new(),
         };
+        lowerer.constants.reserve(estimate);
+        lowerer.annotations.text.reserve(node.range().len() / 6);
+        lowerer.annotations.values.reserve(estimate);
         lowerer.lower(header, body)
     }
 }
 
-impl<'t> FunctionLowerer<'_, '_, 't> {
-    fn lower(mut self, header: Node<'t>, body: Node<'t>) -> Lowered<Function> {
-        let lowered_header = self.header(header)?;
+impl<'db, 't> FunctionLowerer<'_, 'db, 't> {
+    #[inline]
+    pub(crate) fn lowerer(&mut self) -> &mut Lowerer<'db, 't> {
+        self.constants.lowerer
+    }
+
+    fn lower(mut self, header_node: Node<'t>, body: Node<'t>) -> Lowered<SourceFunction> {
+        let mut header = self.header(header_node)?;
+        self.current = ValueId::at(self.ranges.len());
         self.declare(body)?;
-        self.mark_address_taken(header)?;
-        self.lowerer.first_constant = self.ranges.len();
-        self.values.reserve(self.ranges.len() * 5 / 4);
+        self.constants.values.pad(self.ranges.len());
+        let roots = self.roots(header_node)?;
+        self.instructions(body);
+        for (value, ty, node) in std::mem::take(&mut self.forward_uses) {
+            _ = self.check_type(value, &ty, node);
+        }
+        if !self.lowerer().errors.is_empty() {
+            return Err(Failed);
+        }
+        let Constants { mut values, symbols, .. } = self.constants;
+        header.scope_count = self.annotations.scope_names.len() as u32;
+        values.set_header(Arc::new(header));
+        Ok(SourceFunction {
+            body: Arc::new(Body::new(values, self.blocks, roots)),
+            symbols: Arc::new(symbols),
+            annotations: self.annotations,
+            ranges: self.ranges,
+        })
+    }
+
+    fn instructions(&mut self, body: Node<'t>) {
         let mut block = BlockId::at(0);
         for node in body.children() {
             if is_record(node) {
                 _ = self.record(node);
             } else if node.kind() == SyntaxKind::Instruction {
-                let value = ValueId::at(self.values.len());
-                if value == self.blocks[block].instructions.end() {
+                if self.current == self.blocks[block].instructions.end() {
                     block = BlockId::at(block.index() + 1);
                 }
-                let mut data = self.instruction(node, value).unwrap_or_else(|Failed| {
-                    self.failed.push(value);
-                    ValueData::new(Op::Poison, Type::Void, &[])
-                });
-                data.block = Some(block);
-                self.values.push(data);
+                match self.instruction(node) {
+                    Ok(instruction) => {
+                        self.constants.values.set(self.current, instruction, Some(block))
+                    }
+                    Err(Failed) => self.failed.push(self.current),
+                }
+                self.current = ValueId::at(self.current.index() + 1);
             }
         }
-        for (value, ty, node) in std::mem::take(&mut self.forward_uses) {
-            _ = self.check_type(value, &ty, node);
-        }
-        if !self.lowerer.errors.is_empty() {
-            return Err(Failed);
-        }
-        self.values.reserve_exact(self.lowerer.constants.len());
-        self.values.append(&mut self.lowerer.constants);
-        let body =
-            Arc::new(Body::new(lowered_header, self.values.into_iter().collect(), self.blocks));
-        Ok(Function {
-            body,
-            annotations: std::mem::take(&mut self.lowerer.annotations),
-            ranges: self.ranges,
-        })
-    }
-
-    fn header(&mut self, node: Node<'t>) -> Lowered<Header> {
-        let signature = self.lowerer.signature(node)?;
-        let mut outline = String::new();
-        spell(node, &mut outline, |part| {
-            (part.kind() == SyntaxKind::Parameter).then_some(VALUE_HOLE)
-        });
-        let mut pieces = outline.split(VALUE_HOLE);
-        let mut template = String::from(pieces.next().unwrap_or_default());
-        for (parameter, attributes) in
-            node.children_of(SyntaxKind::Parameter).zip(&signature.parameters)
-        {
-            let ty = self.lowerer.ty(parameter.child(SyntaxKind::Type).ok_or(Failed)?)?;
-            if !ty.is_first_class() {
-                return self
-                    .lowerer
-                    .error(parameter, format!("a parameter cannot be of type {ty}"));
-            }
-            let mut data = ValueData::new(Op::Parameter, ty, &[]);
-            attributes.apply(&mut data);
-            self.values.push(data);
-            self.declare_value(parameter, parameter.own_tokens().next(), true);
-            for part in parameter.children() {
-                spell(part, &mut template, |_| None);
-                template.push(' ');
-            }
-            template.extend([VALUE_HOLE, pieces.next().unwrap_or_default()]);
-        }
-        self.lowerer.annotations.header =
-            self.lowerer.annotations.add(|out| out.push_str(&template));
-        let mut attributes = signature.function.function;
-        let variadic = node.own_tokens().any(|token| token.kind == SyntaxKind::Ellipsis);
-        attributes.set(FunctionAttributes::VARIADIC, variadic);
-        attributes |= signature.result.function & FunctionAttributes::WINDOWS_CONVENTION;
-        Ok(Header {
-            result: self.lowerer.ty(node.child(SyntaxKind::Type).ok_or(Failed)?)?,
-            result_flags: signature.result.flags,
-            attributes,
-            target: Arc::clone(&self.lowerer.layout().target),
-        })
     }
 
     /// Numbers the instructions and blocks, so that a use may come before its definition.
@@ -156,7 +128,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
             let here = ValueId::at(self.ranges.len());
             match node.kind() {
                 SyntaxKind::BlockLabel if start.is_some() => {
-                    return self.lowerer.error(node, UNFINISHED);
+                    return self.lowerer().error(node, UNFINISHED);
                 }
                 SyntaxKind::BlockLabel => {
                     self.declare_block(Some(node));
@@ -172,14 +144,14 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
                     let has_result = has_result(node, opcode);
                     if name.is_some() && !has_result {
                         _ = self
-                            .lowerer
+                            .lowerer()
                             .token_error::<()>(first, "this instruction has no result to name");
                     }
                     self.declare_value(node, name, has_result);
                     if is_terminator(opcode) {
                         let instructions =
                             IdxRange::new(block_start..ValueId::at(self.ranges.len()));
-                        self.blocks.alloc(BlockData { instructions, address_taken: false });
+                        self.blocks.alloc(BlockData { instructions });
                         start = None;
                     }
                 }
@@ -188,153 +160,119 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         }
         let close = *body.tokens().last().ok_or(Failed)?;
         match (start, self.blocks.is_empty()) {
-            (Some(_), _) => self.lowerer.token_error(close, UNFINISHED),
-            (None, true) => self.lowerer.token_error(close, "a function needs at least one block"),
+            (Some(_), _) => self.lowerer().token_error(close, UNFINISHED),
+            (None, true) => {
+                self.lowerer().token_error(close, "a function needs at least one block")
+            }
             (None, false) => Ok(()),
         }
     }
 
-    fn declare_value(&mut self, node: Node<'t>, name: Option<Token>, has_result: bool) {
+    pub(crate) fn declare_value(&mut self, node: Node<'t>, name: Option<Token>, has_result: bool) {
         let value = self.ranges.push(node.range());
         let written = name.map(|token| (token, &node.text_of(token)[1..]));
         let name =
             if has_result { self.define(written, Local::Value(value)) } else { Span::default() };
-        self.lowerer
-            .annotations
-            .values
-            .push(ValueAnnotation { name, ..ValueAnnotation::default() });
+        self.annotations.values.push(ValueAnnotation { name, ..ValueAnnotation::default() });
     }
 
     fn declare_block(&mut self, label: Option<Node<'t>>) {
         let written = label.map(|label| (label.first_token(), label.word(0).trim_end_matches(':')));
         let name = self.define(written, Local::Block(BlockId::at(self.blocks.len())));
-        self.lowerer.annotations.block_names.push(name);
+        self.annotations.block_names.push(name);
     }
 
     /// Binds a name, or the next number if there is none.
     fn define(&mut self, written: Option<(Token, &'t str)>, local: Local) -> Span {
         let Some((token, name)) = written else {
-            let number = self.next_number;
-            self.numbered.push((number, local));
-            self.next_number = number.saturating_add(1);
-            return self
-                .lowerer
-                .annotations
-                .add(|out| out.push_str(itoa::Buffer::new().format(number)));
+            let number = self.locals.bind_next(local);
+            return self.annotations.add(|out| out.push_str(itoa::Buffer::new().format(number)));
         };
         let name = canonical_name(name);
-        let span = self.lowerer.annotations.add(|out| out.push_str(&name));
-        match number(&name) {
-            Some(number) if number < self.next_number => {
-                let message =
-                    format!("numbers must rise, so this one must be {} or more", self.next_number);
-                _ = self.lowerer.token_error::<()>(token, message);
-            }
-            Some(number) => {
-                self.numbered.push((number, local));
-                self.next_number = number.saturating_add(1);
-            }
-            None if self.named.insert(name.clone(), local).is_some() => {
-                _ = self.lowerer.token_error::<()>(token, format!("`%{name}` is defined twice"));
-            }
-            None => {}
+        let span = self.annotations.add(|out| out.push_str(&name));
+        if let Err(message) = self.locals.bind(name, local) {
+            _ = self.lowerer().token_error::<()>(token, message);
         }
         span
-    }
-
-    #[inline]
-    fn lookup(&self, written: &str) -> Option<Local> {
-        let name = &written[1..];
-        match number(name) {
-            Some(number) => {
-                let position = match self.numbered.get(number as usize) {
-                    Some(entry) if entry.0 == number => number as usize,
-                    _ => self.numbered.binary_search_by_key(&number, |entry| entry.0).ok()?,
-                };
-                Some(self.numbered[position].1)
-            }
-            None => self.named.get(&*canonical_name(name)).copied(),
-        }
-    }
-
-    fn mark_address_taken(&mut self, header: Node<'t>) -> Lowered<()> {
-        let db = self.lowerer.db;
-        if self.lowerer.module.address_users(db).is_empty() {
-            return Ok(());
-        }
-        let name =
-            header.own_tokens().find(|token| token.kind == SyntaxKind::Global).ok_or(Failed)?;
-        for written in address_taken(db, self.lowerer.name(header.text_of(name))) {
-            let Some(Local::Block(block)) = self.lookup(written) else {
-                let message = format!(
-                    "a `blockaddress` names `{written}`, which is not a block of this function"
-                );
-                return self.lowerer.token_error(name, message);
-            };
-            self.blocks[block].address_taken = true;
-        }
-        Ok(())
     }
 
     #[inline]
     pub(crate) fn operand(&mut self, node: Node<'t>, ty: &Type) -> Lowered<ValueId> {
         let token = node.first_token();
         if token.kind != SyntaxKind::Local {
-            return self.lowerer.constant(node, ty);
+            return self.constants.constant(node, ty);
         }
         let written = node.text_of(token);
-        match self.lookup(written) {
-            Some(Local::Value(value)) if value.index() < self.values.len() => {
-                self.check_type(value, ty, node)
-            }
+        match self.locals.get(written) {
+            Some(Local::Value(value)) if value < self.current => self.check_type(value, ty, node),
             Some(Local::Value(value)) => {
                 self.forward_uses.push((value, ty.clone(), node));
                 Ok(value)
             }
             Some(Local::Block(_)) => {
-                self.lowerer.error(node, format!("`{written}` is a block, not a value"))
+                self.lowerer().error(node, format!("`{written}` is a block, not a value"))
             }
-            None => self.lowerer.error(node, format!("`{written}` is not defined")),
+            None => self.lowerer().error(node, format!("`{written}` is not defined")),
         }
     }
 
     #[inline]
     fn check_type(&mut self, value: ValueId, expected: &Type, node: Node<'t>) -> Lowered<ValueId> {
-        let found = &self.values[value.index()].ty;
+        let found = self.constants.values.ty(value);
         if found == expected || self.failed.binary_search(&value).is_ok() {
             return Ok(value);
         }
-        self.lowerer.error(node, format!("`{}` is {found}, but is used as {expected}", node.text()))
+        let message = format!("`{}` is {found}, but is used as {expected}", node.text());
+        self.lowerer().error(node, message)
     }
 
     pub(crate) fn block(&mut self, node: Node<'t>) -> Lowered<BlockId> {
-        match self.lookup(node.word(0)) {
+        match self.locals.get(node.word(0)) {
             Some(Local::Block(block)) => Ok(block),
-            _ => self.lowerer.error(node, format!("there is no block `{}`", node.text())),
+            _ => self.lowerer().error(node, format!("there is no block `{}`", node.text())),
         }
+    }
+
+    /// What a value holds for `detail`. Equal details are held once.
+    pub(crate) fn share(&mut self, detail: Detail) -> Option<SharedDetail> {
+        let new = detail.share()?;
+        if let Some(known) = self.details.get(&new) {
+            return Some(known.clone());
+        }
+        self.details.insert(new.clone());
+        Some(new)
     }
 
     fn record(&mut self, node: Node<'t>) -> Lowered<()> {
         let mut operands = SmallVec::new();
         for (ty, value) in node.descendants().filter_map(local_in_metadata) {
-            let ty = self.lowerer.ty(ty)?;
+            let ty = self.lowerer().ty(ty)?;
             operands.push(self.operand(value, &ty)?);
         }
-        let annotations = &mut self.lowerer.annotations;
-        let template = annotations
-            .add(|out| spell(node, out, |part| local_in_metadata(part).map(|_| VALUE_HOLE)));
-        annotations.records.push(DebugRecord {
-            before: ValueId::at(self.values.len()),
+        let holder = match node.kind() {
+            SyntaxKind::DebugRecord => Some(node),
+            _ => node.children_of(SyntaxKind::Attachment).find(|own| own.word(0) == "!dbg"),
+        };
+        let names_local = |place: Node<'_>| {
+            place.descendants().chain([place]).any(|part| local_in_metadata(part).is_some())
+        };
+        let place =
+            holder.and_then(|holder| holder.children().last()).filter(|&place| !names_local(place));
+        let template = self.annotations.add(|out| {
+            spell(node, out, |part| match place {
+                Some(place) if part.range() == place.range() => Some(BLOCK_HOLE),
+                _ => local_in_metadata(part).map(|_| VALUE_HOLE),
+            });
+        });
+        let location = self.annotations.add(|out| out.extend(place.map(spelled)));
+        self.annotations.records.push(DebugRecord {
+            before: self.current,
             template,
+            location,
             operands,
         });
         Ok(())
     }
-}
-
-#[inline]
-fn number(name: &str) -> Option<u32> {
-    name.as_bytes().first().filter(|first| first.is_ascii_digit()).and_then(|_| name.parse().ok())
 }
 
 /// Whether this is a debug record, or a call of the intrinsics that came before records.

@@ -1,170 +1,149 @@
 //! Lowers one instruction.
 
-use std::sync::Arc;
-
 use chrec_ir::{
-    ATTACHMENT_MARK, AtomicOp, BLOCK_HOLE, BinaryOp, CastOp, Flags, FloatOp, FloatPredicate, Op,
-    Predicate, Shape, Type, VALUE_HOLE, ValueData, ValueId,
+    Atomic, AtomicOp, AtomicOrdering, AttributeFlags, BLOCK_HOLE, BinaryOp, CastOp, Detail, Flags,
+    FloatOp, FloatPredicate, Instruction, Op, Payload, Predicate, Shape, SharedDetail, Type,
+    VALUE_HOLE,
 };
 use chrec_syntax::{Node, SyntaxKind, spell};
 use smallvec::SmallVec;
 
 use crate::function::{FunctionLowerer, opcode_position};
 use crate::lowerer::{Failed, Lowered};
-use crate::metadata::{access_notes, branch_weights, loop_hints, value_range};
-use crate::module::Name;
 
 /// The types that an instruction spells out, in order.
-type Types = SmallVec<[Type; 4]>;
+pub(crate) type Types = SmallVec<[Type; 4]>;
+
+/// The words with which an instruction starts.
+struct Opening<'t> {
+    opcode: &'t str,
+    /// The word after the opcode and its flags.
+    keyword: &'t str,
+    is_atomic: bool,
+    is_weak: bool,
+    /// `inalloca` and `swifterror`.
+    attributes: AttributeFlags,
+}
 
 impl<'t> FunctionLowerer<'_, '_, 't> {
-    pub(crate) fn instruction(&mut self, node: Node<'t>, value: ValueId) -> Lowered<ValueData> {
-        let mut position = opcode_position(node);
-        let opcode = node.word(position);
-        let mut data = ValueData::new(Op::Unreachable, Type::Void, &[]);
-        let mut templated = false;
-        loop {
-            position += 1;
-            match node.word(position) {
-                _ if node
-                    .tokens()
-                    .get(position)
-                    .is_none_or(|token| token.kind != SyntaxKind::Word) =>
-                {
-                    break;
-                }
-                "ptr" | "label" => break,
-                "atomic" | "weak" => data.flags |= Flags::ATOMIC,
-                "inalloca" | "swifterror" => data.flags |= Flags::PINNED,
-                word => match Flags::from_keyword(word) {
-                    Some(flag) => data.flags |= flag,
-                    None => break,
-                },
-            }
-        }
-        if matches!(opcode, "call" | "invoke" | "callbr") {
-            self.call(node, opcode, &mut data)?;
-            templated = true;
+    pub(crate) fn instruction(&mut self, node: Node<'t>) -> Lowered<Instruction> {
+        let mut instruction = Instruction::new(Op::Unreachable, Type::Void, &[]);
+        let opening = opening(node, &mut instruction.flags);
+        let call = match opening.opcode {
+            "call" => Some(Op::Call),
+            "invoke" => Some(Op::Invoke),
+            "callbr" => Some(Op::CallBranch),
+            _ => None,
+        };
+        if let Some(op) = call {
+            instruction.op = op;
+            let detail = self.call(node, &mut instruction)?;
+            instruction.detail = self.share(detail);
         } else {
-            let mut types = Types::new();
-            let mut space = None;
-            // The parent of a funclet comes with no type.
-            let token = Type::Token;
-            for child in node.children() {
-                match child.kind() {
-                    SyntaxKind::Type => types.push(self.lowerer.ty(child)?),
-                    SyntaxKind::Value => {
-                        data.operands.push(self.operand(child, types.last().unwrap_or(&token))?)
-                    }
-                    SyntaxKind::BlockReference => data.targets.push(self.block(child)?),
-                    SyntaxKind::Argument => self.other_argument(child, &mut data)?,
-                    SyntaxKind::Attribute if child.word(0) == "align" => {
-                        data.align = Some(self.lowerer.alignment(child)?)
-                    }
-                    SyntaxKind::Attribute if (opcode, child.word(0)) == ("alloca", "addrspace") => {
-                        space = Some(self.lowerer.number(child, 2)?);
-                    }
-                    SyntaxKind::Attribute => {
-                        return self.lowerer.error(child, "this attribute does not belong here");
-                    }
-                    _ => {}
-                }
-            }
-            (data.op, data.ty) = self.operation(node, opcode, node.word(position), types, &data)?;
+            let (types, space) = self.operands(node, &mut instruction)?;
+            (instruction.op, instruction.ty) =
+                self.operation(node, &opening, &types, instruction.operands.len())?;
             if let Some(space) = space {
-                data.ty = Type::Pointer(space);
+                if instruction.op != Op::Alloca {
+                    return self.lowerer().error(node, "only an `alloca` takes an address space");
+                }
+                instruction.ty = Type::Pointer(space);
             }
-            templated |= space.is_some()
-                || data.flags.intersects(Flags::ATOMIC | Flags::PINNED)
-                || needs_template(&data.op);
+            instruction.detail = self.detail(node, &opening, instruction.op, &types)?;
         }
-        if templated {
-            self.template(node, value);
-        }
-        self.attachments(node, value, &mut data);
-        Ok(data)
+        self.attachments(node, &mut instruction);
+        Ok(instruction)
     }
 
-    /// The operation and its result type. `keyword` is the word after the opcode and its flags.
+    /// Fills in the operands, the targets and the alignment. Gives the types, and an address space.
+    #[inline]
+    fn operands(
+        &mut self,
+        node: Node<'t>,
+        instruction: &mut Instruction,
+    ) -> Lowered<(Types, Option<u32>)> {
+        let (mut types, mut space) = (Types::new(), None);
+        // The parent of a funclet comes with no type.
+        let token = Type::Token;
+        for child in node.children() {
+            match child.kind() {
+                SyntaxKind::Type => types.push(self.lowerer().ty(child)?),
+                SyntaxKind::Value => {
+                    instruction.operands.push(self.operand(child, types.last().unwrap_or(&token))?)
+                }
+                SyntaxKind::BlockReference => instruction.targets.push(self.block(child)?),
+                SyntaxKind::Argument => self.funclet_argument(child, instruction)?,
+                SyntaxKind::Attribute => match child.word(0) {
+                    "align" => instruction.align = Some(self.lowerer().alignment(child)?),
+                    "addrspace" => space = Some(self.lowerer().number(child, 2)?),
+                    _ => return self.lowerer().error(child, "this attribute does not belong here"),
+                },
+                _ => {}
+            }
+        }
+        Ok((types, space))
+    }
+
+    /// The operation and its result type.
     #[inline]
     fn operation(
         &mut self,
         node: Node<'t>,
-        opcode: &str,
-        keyword: &str,
-        mut types: Types,
-        data: &ValueData,
+        &Opening { opcode, keyword, .. }: &Opening<'t>,
+        types: &[Type],
+        operand_count: usize,
     ) -> Lowered<(Op, Type)> {
-        let layout = self.lowerer.layout();
-        // `element` alone, or a vector of it as long as `like`.
-        let lanes_of = |like: &Type, element: Type| match like.lanes() {
-            Some((length, scalable)) => {
-                layout.compound(Shape::Vector { length, element, scalable }, None)
-            }
-            None => element,
-        };
+        let lowerer = self.lowerer();
         let nth = |position: usize| types.get(position).cloned().unwrap_or(Type::Void);
         Ok(match opcode {
-            "load" => (Op::Load, types.swap_remove(0)),
+            "load" => (Op::Load, nth(0)),
             "store" => (Op::Store, Type::Void),
-            "br" => (if data.operands.is_empty() { Op::Jump } else { Op::Branch }, Type::Void),
+            "br" => (if operand_count == 0 { Op::Jump } else { Op::Branch }, Type::Void),
             "getelementptr" => {
                 let widest = types[1..].iter().find(|ty| ty.lanes().is_some()).unwrap_or(&types[1]);
-                let ty = lanes_of(widest, types[1].scalar().clone());
-                (Op::Gep(layout.stored(types.swap_remove(0))), ty)
+                (Op::Gep, widest.with_element(types[1].scalar()))
             }
-            "phi" => (Op::Phi, types.swap_remove(0)),
+            "phi" => (Op::Phi, nth(0)),
             "icmp" | "fcmp" => {
                 let op = match opcode {
                     "icmp" => Predicate::from_keyword(keyword).map(Op::Compare),
                     _ => FloatPredicate::from_keyword(keyword).map(Op::FloatCompare),
                 };
                 let Some(op) = op else {
-                    return self
-                        .lowerer
-                        .error(node, format!("`{opcode}` has no predicate `{keyword}`"));
+                    return lowerer.error(node, format!("`{opcode}` has no predicate `{keyword}`"));
                 };
-                (op, lanes_of(&types[0], Type::BOOL))
+                (op, types[0].with_element(Type::BOOL))
             }
             "select" => (Op::Select, nth(1)),
             "ret" => (Op::Return, Type::Void),
             "switch" => (Op::Switch, Type::Void),
             "unreachable" => (Op::Unreachable, Type::Void),
-            "alloca" => (Op::Alloca(layout.stored(nth(0)).into()), Type::Pointer(0)),
-            "freeze" | "fneg" | "resume" if data.operands.len() > 1 => {
-                return self.lowerer.error(node, format!("`{opcode}` takes one operand"));
+            "alloca" => (Op::Alloca, Type::POINTER),
+            "freeze" | "fneg" | "resume" if operand_count > 1 => {
+                return lowerer.error(node, format!("`{opcode}` takes one operand"));
             }
             "freeze" => (Op::Freeze, nth(0)),
             "fneg" => (Op::FloatNegate, nth(0)),
             "resume" => (Op::Resume, Type::Void),
-            "extractvalue" | "insertvalue" => {
-                let indices = node.own_tokens().filter(|token| token.kind == SyntaxKind::Integer);
-                let path: Vec<u32> =
-                    indices.map(|index| node.text_of(index).parse().unwrap_or(u32::MAX)).collect();
-                let Some(member) =
-                    path.iter().try_fold(&types[0], |ty, &index| ty.member(index.into()))
-                else {
-                    return self.lowerer.error(node, format!("{} has no such member", types[0]));
-                };
-                match opcode {
-                    "extractvalue" => (Op::ExtractValue(Arc::new(path)), member.clone()),
-                    _ => (Op::InsertValue(Arc::new(path)), nth(0)),
-                }
-            }
-            "extractelement" => (Op::ExtractElement, types[0].scalar().clone()),
+            "extractvalue" | "insertvalue" => match types[0].member_at(&path(node)) {
+                Some(member) if opcode == "extractvalue" => (Op::ExtractValue, member.clone()),
+                Some(_) => (Op::InsertValue, nth(0)),
+                None => return lowerer.error(node, format!("{} has no such member", types[0])),
+            },
+            "extractelement" => (Op::ExtractElement, types[0].scalar()),
             "insertelement" => (Op::InsertElement, nth(0)),
-            "shufflevector" => (Op::ShuffleVector, lanes_of(&nth(2), types[0].scalar().clone())),
+            "shufflevector" => (Op::ShuffleVector, nth(2).with_element(types[0].scalar())),
             "fence" => (Op::Fence, Type::Void),
             "cmpxchg" => {
-                let fields = vec![nth(1), Type::BOOL];
-                (
-                    Op::CompareExchange,
-                    layout.compound(Shape::Struct { fields, packed: false }, None),
-                )
+                let shape = Shape::Struct { fields: vec![nth(1), Type::BOOL], packed: false };
+                (Op::CompareExchange, lowerer.layout().compound(shape, None))
             }
             "atomicrmw" => (Op::Atomic(AtomicOp::from_keyword(keyword).ok_or(Failed)?), nth(1)),
             "va_arg" => (Op::VaArg, nth(1)),
-            "landingpad" => (Op::LandingPad, nth(0)),
+            "landingpad" => {
+                let cleanup = node.own_tokens().any(|token| node.text_of(token) == "cleanup");
+                (Op::LandingPad { cleanup }, nth(0))
+            }
             "catchpad" | "cleanuppad" => (Op::FuncletPad, Type::Token),
             "catchswitch" => (Op::CatchSwitch, Type::Token),
             "catchret" | "cleanupret" => (Op::FuncletReturn, Type::Void),
@@ -174,103 +153,156 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
                 let cast = || CastOp::from_keyword(opcode).map(Op::Cast);
                 let float = || FloatOp::from_keyword(opcode).map(Op::FloatBinary);
                 let Some(op) = binary().or_else(cast).or_else(float) else {
-                    return self.lowerer.error(node, format!("`{opcode}` is not an instruction"));
+                    return lowerer.error(node, format!("`{opcode}` is not an instruction"));
                 };
-                (op, types.pop().ok_or(Failed)?)
+                (op, types.last().ok_or(Failed)?.clone())
             }
         })
     }
 
-    /// Keeps the instruction's text, with holes for what passes may change.
-    fn template(&mut self, node: Node<'t>, value: ValueId) {
-        let annotations = &mut self.lowerer.annotations;
-        // A constant inside metadata is no operand, and stays as it is written.
-        let mut metadata_end = 0;
-        let mut span = annotations.add(|out| {
-            spell(node, out, |part| match part.kind() {
-                SyntaxKind::Metadata if local_in_metadata(part).is_none() => {
-                    metadata_end = metadata_end.max(part.range().end);
-                    None
-                }
-                SyntaxKind::Value if part.range().start >= metadata_end => Some(VALUE_HOLE),
-                SyntaxKind::BlockReference => Some(BLOCK_HOLE),
-                SyntaxKind::Attachment => Some(""),
-                _ => None,
-            });
-        });
-        if node.first_token().kind == SyntaxKind::Local {
-            // The name may be quoted and hold anything but a quote.
-            let text = annotations.get(span);
-            let quoted = text.strip_prefix("%\"");
-            let name_end = quoted.map_or(0, |name| name.find('"').unwrap_or(0) + 2);
-            span.start += (name_end + text[name_end..].find("= ").unwrap_or(0) + 2) as u32;
-        }
-        annotations.values[value].spelling = span;
+    /// What `op` needs besides its operands.
+    #[inline]
+    fn detail(
+        &mut self,
+        node: Node<'t>,
+        opening: &Opening<'t>,
+        op: Op,
+        types: &[Type],
+    ) -> Lowered<Option<SharedDetail>> {
+        let payload = match op {
+            Op::Gep | Op::Alloca if opening.attributes.is_empty() => {
+                return Ok(self.element(&types[0]));
+            }
+            Op::Alloca => {
+                let mut detail = self.element(&types[0]).as_deref().cloned().unwrap_or_default();
+                detail.attributes.flags = opening.attributes;
+                return Ok(self.share(detail));
+            }
+            Op::Load | Op::Store if !opening.is_atomic => return Ok(None),
+            Op::Load | Op::Store | Op::Fence | Op::CompareExchange | Op::Atomic(_) => {
+                Payload::Atomic(self.atomic(node, op, opening.is_weak)?)
+            }
+            Op::ExtractValue | Op::InsertValue => Payload::Path(path(node)),
+            _ if op.is_funclet() => Payload::Text(funclet_text(node).into()),
+            _ => return Ok(None),
+        };
+        Ok(self.share(Detail { payload, ..Detail::default() }))
     }
 
+    /// The detail of a `getelementptr` or an `alloca` over `ty`.
     #[inline]
-    fn attachments(&mut self, node: Node<'t>, value: ValueId, data: &mut ValueData) {
-        let (db, module) = (self.lowerer.db, self.lowerer.module);
-        let (annotations, tags) = (&mut self.lowerer.annotations, &mut self.lowerer.tags);
-        annotations.values[value].attachments = annotations.add(|out| {
-            for attachment in node.children_of(SyntaxKind::Attachment) {
-                let kind = attachment.word(0);
-                out.extend([ATTACHMENT_MARK, kind, " "]);
-                let start = out.len();
-                match attachment.child(SyntaxKind::Metadata) {
-                    Some(metadata) if metadata.tokens().len() > 1 => spell(metadata, out, |_| None),
-                    _ => out.push_str(attachment.word(1)),
-                }
-                let metadata = || Name::new(db, module, &out[start..]);
-                match (kind, &data.op) {
-                    ("!tbaa", Op::Load | Op::Store) => {
-                        let lookup = || access_notes(db, metadata());
-                        let tagged = match attachment.tokens().len() {
-                            2 => *tags.entry(attachment.word(1)).or_insert_with(lookup),
-                            _ => lookup(),
-                        };
-                        match (tagged, &data.notes) {
-                            (None, _) => {}
-                            (_, None) => data.notes = tagged.cloned(),
-                            (Some(tagged), _) => {
-                                data.edit_notes(|notes| notes.access = tagged.access.clone())
-                            }
-                        }
-                    }
-                    ("!alias.scope" | "!noalias", _) => data.flags |= Flags::SCOPED,
-                    ("!noundef", Op::Load) => data.flags |= Flags::NOUNDEF,
-                    ("!nonnull", Op::Load) => data.flags |= Flags::NONNULL,
-                    ("!range", Op::Load | Op::Call(_) | Op::Invoke(_)) => {
-                        let range = value_range(db, metadata())
-                            .filter(|range| data.ty == Type::Int(range.0.width()));
-                        data.edit_notes(|notes| notes.range = range.or(notes.range));
-                    }
-                    ("!prof", Op::Branch | Op::Switch) => {
-                        let weights = branch_weights(db, metadata());
-                        if weights.len() == data.targets.len() {
-                            data.edit_notes(|notes| notes.weights = weights.to_vec());
-                        }
-                    }
-                    ("!llvm.loop", op) if op.is_terminator() => {
-                        data.edit_notes(|notes| {
-                            notes.loop_hints = Some(loop_hints(db, metadata()))
-                        });
-                    }
-                    _ => {}
-                }
-            }
-        });
+    fn element(&mut self, ty: &Type) -> Option<SharedDetail> {
+        if *ty == Type::Int(8) {
+            return None;
+        }
+        if let Some(known) = self.elements.get(ty) {
+            return Some(known.clone());
+        }
+        let new = SharedDetail::from(Payload::Element(self.lowerer().layout().sized(ty.clone())));
+        self.elements.insert(ty.clone(), new.clone());
+        Some(new)
     }
+
+    fn atomic(&mut self, node: Node<'t>, op: Op, is_weak: bool) -> Lowered<Atomic> {
+        let scope = node.own_tokens().find(|token| token.kind == SyntaxKind::String);
+        let scope = scope.map(|token| node.text_of(token).into());
+        let orderings: SmallVec<[_; 2]> = node
+            .own_tokens()
+            .filter_map(|token| AtomicOrdering::from_keyword(node.text_of(token)))
+            .collect();
+        match (op == Op::CompareExchange, &orderings[..]) {
+            (false, &[ordering]) => {
+                Ok(Atomic { ordering, on_failure: None, is_weak: false, scope })
+            }
+            (true, &[ordering, other]) => {
+                Ok(Atomic { ordering, on_failure: Some(other), is_weak, scope })
+            }
+            (false, _) => {
+                self.lowerer().error(node, "this instruction needs one ordering, such as `seq_cst`")
+            }
+            (true, _) => {
+                self.lowerer().error(node, "`cmpxchg` needs two orderings, such as `seq_cst`")
+            }
+        }
+    }
+
+    /// Adds the operands in one argument of a funclet pad.
+    fn funclet_argument(
+        &mut self,
+        argument: Node<'t>,
+        instruction: &mut Instruction,
+    ) -> Lowered<()> {
+        let plain = argument.child(SyntaxKind::Type).zip(argument.child(SyntaxKind::Value));
+        for (ty, value) in
+            plain.into_iter().chain(argument.descendants().filter_map(local_in_metadata))
+        {
+            let ty = self.lowerer().ty(ty)?;
+            instruction.operands.push(self.operand(value, &ty)?);
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn opening<'t>(node: Node<'t>, flags: &mut Flags) -> Opening<'t> {
+    let position = opcode_position(node);
+    let mut opening = Opening {
+        opcode: node.word(position),
+        keyword: "",
+        is_atomic: false,
+        is_weak: false,
+        attributes: AttributeFlags::empty(),
+    };
+    let words =
+        node.tokens()[position + 1..].iter().take_while(|token| token.kind == SyntaxKind::Word);
+    for &token in words {
+        opening.keyword = node.text_of(token);
+        match opening.keyword {
+            "ptr" | "label" => break,
+            "atomic" => opening.is_atomic = true,
+            "weak" => opening.is_weak = true,
+            "inalloca" => opening.attributes |= AttributeFlags::IN_ALLOCA,
+            "swifterror" => opening.attributes |= AttributeFlags::SWIFT_ERROR,
+            word => match Flags::from_keyword(word) {
+                Some(flag) => *flags |= flag,
+                None => break,
+            },
+        }
+    }
+    opening
+}
+
+/// The indices of an `extractvalue` or an `insertvalue`.
+fn path(node: Node<'_>) -> Box<[u32]> {
+    let indices = node.own_tokens().filter(|token| token.kind == SyntaxKind::Integer);
+    indices.map(|index| node.text_of(index).parse().unwrap_or(u32::MAX)).collect()
+}
+
+/// The text of a funclet instruction from its opcode on, with holes for what passes may change.
+fn funclet_text(node: Node<'_>) -> String {
+    let mut text = String::new();
+    // A constant inside metadata is no operand, and stays as it is written.
+    let mut metadata_end = 0;
+    spell(node, &mut text, |part| match part.kind() {
+        SyntaxKind::Metadata if local_in_metadata(part).is_none() => {
+            metadata_end = metadata_end.max(part.range().end);
+            None
+        }
+        SyntaxKind::Value if part.range().start >= metadata_end => Some(VALUE_HOLE),
+        SyntaxKind::BlockReference => Some(BLOCK_HOLE),
+        SyntaxKind::Attachment => Some(""),
+        _ => None,
+    });
+    if node.first_token().kind != SyntaxKind::Local {
+        return text;
+    }
+    // The name may be quoted and hold anything but a quote.
+    let name_end = text.strip_prefix("%\"").map_or(0, |name| name.find('"').unwrap_or(0) + 2);
+    text[name_end..].split_once("= ").map_or("", |parts| parts.1).to_owned()
 }
 
 /// The type and value of metadata that wraps a parameter or an instruction.
 pub(crate) fn local_in_metadata(metadata: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
     let value = metadata.child(SyntaxKind::Value).filter(|value| value.word(0).starts_with('%'));
     metadata.child(SyntaxKind::Type).zip(value).filter(|_| metadata.kind() == SyntaxKind::Metadata)
-}
-
-/// Whether the model leaves out something that the text says.
-fn needs_template(op: &Op) -> bool {
-    matches!(op, Op::Fence | Op::CompareExchange | Op::Atomic(_) | Op::VaArg | Op::IndirectBranch)
-        || matches!(op, Op::LandingPad | Op::FuncletPad | Op::CatchSwitch | Op::FuncletReturn)
 }

@@ -3,38 +3,55 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use chrec_ir::{Annotations, Body, Stored, Table, ValueData, ValueId};
-use chrec_syntax::{ItemKind, Node, SyntaxKind, Tree, canonical_name, parse, spell};
+use chrec_ir::SourceFunction;
+use chrec_syntax::{ItemKind, Node, SyntaxError, SyntaxKind, Tree, canonical_name, parse, spell};
 use salsa::Database;
 
-use crate::lowerer::{Lowered, Lowerer};
+use crate::lowerer::Lowerer;
 use crate::{Item, Module, Names, types};
 
 /// Something wrong in an item. The offsets are into the item's own text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ItemError {
+    /// What sort of fault it is.
+    pub kind: ItemErrorKind,
     /// The bytes at fault.
     pub range: Range<u32>,
     /// What is wrong with them.
     pub message: String,
 }
 
-/// A function definition.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Function {
-    /// Its code, not yet verified.
-    pub body: Arc<Body>,
-    /// Its names, spellings and debug information.
-    pub annotations: Annotations,
-    /// Where each parameter and instruction stands in the item's text.
-    pub ranges: Table<ValueId, Range<u32>>,
+/// What sort of fault an item has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ItemErrorKind {
+    /// The text does not follow the grammar.
+    Syntax,
+    /// It breaks another rule of the LangRef, such as one of types or of dominance.
+    Invalid,
+    /// It uses a name that the module does not define.
+    MissingSymbol,
+    /// It is valid IR that chrec does not read.
+    Unsupported,
+}
+
+impl ItemError {
+    /// An error at these bytes of its item.
+    pub fn new(kind: ItemErrorKind, range: Range<u32>, message: impl Into<String>) -> ItemError {
+        ItemError { kind, range, message: message.into() }
+    }
+}
+
+impl From<SyntaxError> for ItemError {
+    fn from(error: SyntaxError) -> ItemError {
+        ItemError::new(ItemErrorKind::Syntax, error.range, error.message)
+    }
 }
 
 /// What an item says.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct ReadItem {
     /// The function that it defines, unless there are errors.
-    pub function: Option<Function>,
+    pub function: Option<Arc<SourceFunction>>,
     /// Any other item, as it is to be written.
     pub text: String,
     /// Errors of syntax, types and local names, in the order of the text.
@@ -63,9 +80,7 @@ impl ReadItem {
 pub(crate) fn read_into(db: &dyn Database, module: Module, item: Item, read: &mut ReadItem) {
     let tree = parse(item.text(db));
     if !tree.errors.is_empty() {
-        let errors = tree.errors.into_iter();
-        read.errors =
-            errors.map(|error| ItemError { range: error.range, message: error.message }).collect();
+        read.errors = tree.errors.into_iter().map(ItemError::from).collect();
         return;
     }
     let defines = item.kind(db) == ItemKind::Definition;
@@ -90,7 +105,9 @@ pub(crate) fn read_into(db: &dyn Database, module: Module, item: Item, read: &mu
         }
         let mut lowerer = Lowerer::new(db, module);
         match node.kind() {
-            SyntaxKind::Function if defines => read.function = lowerer.function(node).ok(),
+            SyntaxKind::Function if defines => {
+                read.function = lowerer.function(node).ok().map(Arc::new)
+            }
             SyntaxKind::Variable => _ = lowerer.variable(node),
             SyntaxKind::Directive if node.word(1) == "datalayout" => {
                 if let Err(message) = types::parse_layout(db, module) {
@@ -133,75 +150,27 @@ pub(crate) fn errors_in_names(
         let start = text.find(name.as_str()).unwrap_or(0);
         let length = if text[start..].starts_with(name.as_str()) { name.len() } else { 0 };
         let range = start as u32..(start + length) as u32;
-        errors.push(ItemError { range, message: format!("`{name}` is defined twice") });
+        errors.push(ItemError::new(
+            ItemErrorKind::Invalid,
+            range,
+            format!("`{name}` is defined twice"),
+        ));
     }
     for range in references {
         let name = &text[range.start as usize..range.end as usize];
         let canonical = || [&name[..1], &canonical_name(&name[1..])].concat();
         if !names.contains_key(name) && !names.contains_key(canonical().as_str()) {
-            errors.push(ItemError {
-                range: range.clone(),
-                message: format!("`{name}` is not defined"),
-            });
+            errors.push(ItemError::new(
+                ItemErrorKind::MissingSymbol,
+                range.clone(),
+                format!("`{name}` is not defined"),
+            ));
         }
     }
     errors
 }
 
-/// A global variable, an alias or an ifunc, for those who run the module.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Variable {
-    /// The type of what it holds.
-    pub stored: Stored,
-    /// An alias's initialiser is the address that it stands for, and an ifunc's is its resolver.
-    pub keyword: &'static str,
-    /// In bytes.
-    pub align: u64,
-    /// `None` for an external variable.
-    pub initializer: Option<ValueId>,
-    /// The initialiser and its parts, each after its operands.
-    pub constants: Table<ValueId, ValueData>,
-    /// The spellings of the constants.
-    pub annotations: Annotations,
-}
-
-/// Lowers a global's initialiser, if the item is a well-formed global.
-#[salsa::tracked(returns(as_ref))]
-pub fn variable(db: &dyn Database, module: Module, item: Item) -> Option<Variable> {
-    let tree = parse(item.text(db));
-    Lowerer::new(db, module).variable(well_formed(&tree, SyntaxKind::Variable)?).ok()
-}
-
 /// The item's node, if it has no syntax errors and is of this kind.
 pub(crate) fn well_formed<'t>(tree: &'t Tree<'t>, kind: SyntaxKind) -> Option<Node<'t>> {
     tree.root().child(kind).filter(|_| tree.errors.is_empty())
-}
-
-impl<'t> Lowerer<'_, 't> {
-    fn variable(&mut self, node: Node<'t>) -> Lowered<Variable> {
-        let has = |keyword: &&str| node.own_tokens().any(|token| node.text_of(token) == *keyword);
-        let keyword = ["constant", "alias", "ifunc"].into_iter().find(has).unwrap_or("global");
-        let types: Vec<_> =
-            node.children_of(SyntaxKind::Type).map(|ty| self.ty(ty)).collect::<Lowered<_>>()?;
-        let stored = self.layout().stored(types[0].clone());
-        let initializer = match (node.child(SyntaxKind::Value), keyword) {
-            (None, _) => None,
-            (Some(value), "global" | "constant") => Some(self.constant(value, &stored.ty())?),
-            (Some(value), _) => {
-                Some(self.constant(value, types.get(1).unwrap_or(&chrec_ir::Type::Pointer(0)))?)
-            }
-        };
-        let stated = self.attributes(node.children())?.align.map(|align| 1 << align);
-        let align =
-            stated.or(self.layout().layout(&stored.ty()).map(|layout| layout.align)).unwrap_or(1);
-        let constants = std::mem::take(&mut self.constants).into();
-        Ok(Variable {
-            stored,
-            keyword,
-            align,
-            initializer,
-            constants,
-            annotations: std::mem::take(&mut self.annotations),
-        })
-    }
 }

@@ -4,12 +4,16 @@
 //! one. What it needs from other items, such as a callee's attributes or a struct's layout, comes
 //! through a small query whose answer rarely changes, so an edit spreads no further than it must.
 
+mod attachments;
 mod attributes;
 mod calls;
 mod constants;
 mod function;
+mod header;
 mod instructions;
 mod item;
+mod linking;
+mod locals;
 mod lowerer;
 mod metadata;
 mod module;
@@ -17,10 +21,13 @@ mod numbers;
 mod run;
 mod symbols;
 mod types;
+mod variables;
 
 pub use chrec_syntax::ItemKind;
-pub use item::{Function, ItemError, ReadItem, Variable, read_item, reference_errors, variable};
+pub use item::{ItemError, ItemErrorKind, ReadItem, read_item, reference_errors};
+pub use linking::{Placement, placement};
 pub use metadata::ModuleMetadata;
 pub use module::{Change, ChangeKind, Item, Module, ModuleSize, Names, resolve};
 pub use run::ReadRun;
 pub use types::data_layout;
+pub use variables::{Variable, VariableKind, variable};

@@ -1,17 +1,13 @@
 //! The state that lowering one item shares between types, constants and instructions.
 
-use std::borrow::Cow;
-use std::sync::Arc;
-
-use chrec_ir::{Annotations, DataLayout, Notes, Type, ValueData, ValueId};
-use chrec_syntax::{Node, Token, canonical_name};
+use chrec_ir::{DataLayout, FunctionAttributes, Type};
+use chrec_syntax::{Node, Token, canonical_name, spell};
 use rustc_hash::FxHashMap;
 use salsa::Database;
+use std::borrow::Cow;
 
-use crate::attributes::Attributes;
 use crate::module::Name;
-use crate::symbols::Symbol;
-use crate::{ItemError, Module, data_layout};
+use crate::{ItemError, ItemErrorKind, Module, data_layout};
 
 /// An error has been recorded.
 #[derive(Clone, Copy, Debug)]
@@ -23,18 +19,10 @@ pub(crate) struct Lowerer<'db, 't> {
     pub(crate) db: &'db dyn Database,
     pub(crate) module: Module,
     pub(crate) errors: Vec<ItemError>,
-    pub(crate) annotations: Annotations,
-    /// The constants so far. They are numbered from `first_constant`.
-    pub(crate) constants: Vec<ValueData>,
-    pub(crate) first_constant: usize,
     // Each is looked up in the module once, however often the item uses it.
     layout: std::cell::OnceCell<&'db DataLayout>,
     pub(crate) types: FxHashMap<&'t str, Type>,
-    pub(crate) integers: FxHashMap<(u32, i64), ValueId>,
-    pub(crate) spelled: FxHashMap<(Cow<'t, str>, Type), ValueId>,
-    pub(crate) symbols: FxHashMap<ValueId, &'db Symbol>,
-    pub(crate) groups: FxHashMap<&'t str, &'db Attributes>,
-    pub(crate) tags: FxHashMap<&'t str, Option<&'db Arc<Notes>>>,
+    pub(crate) groups: FxHashMap<&'t str, &'db FunctionAttributes>,
 }
 
 impl<'db, 't> Lowerer<'db, 't> {
@@ -43,16 +31,9 @@ impl<'db, 't> Lowerer<'db, 't> {
             db,
             module,
             errors: Vec::new(),
-            annotations: Annotations::default(),
-            constants: Vec::new(),
-            first_constant: 0,
             layout: std::cell::OnceCell::new(),
             types: FxHashMap::default(),
-            integers: FxHashMap::default(),
-            spelled: FxHashMap::default(),
-            symbols: FxHashMap::default(),
             groups: FxHashMap::default(),
-            tags: FxHashMap::default(),
         }
     }
 
@@ -67,7 +48,7 @@ impl<'db, 't> Lowerer<'db, 't> {
 
     #[cold]
     pub(crate) fn error<T>(&mut self, node: Node<'_>, message: impl Into<String>) -> Lowered<T> {
-        self.errors.push(ItemError { range: node.range(), message: message.into() });
+        self.errors.push(ItemError::new(ItemErrorKind::Invalid, node.range(), message));
         Err(Failed)
     }
 
@@ -77,7 +58,17 @@ impl<'db, 't> Lowerer<'db, 't> {
         token: Token,
         message: impl Into<String>,
     ) -> Lowered<T> {
-        self.errors.push(ItemError { range: token.start..token.end, message: message.into() });
+        self.error_of_kind(ItemErrorKind::Invalid, token, message)
+    }
+
+    #[cold]
+    pub(crate) fn error_of_kind<T>(
+        &mut self,
+        kind: ItemErrorKind,
+        token: Token,
+        message: impl Into<String>,
+    ) -> Lowered<T> {
+        self.errors.push(ItemError::new(kind, token.start..token.end, message));
         Err(Failed)
     }
 }
@@ -88,4 +79,16 @@ pub(crate) fn with_canonical_name(written: &str) -> Cow<'_, str> {
         Cow::Borrowed(_) => Cow::Borrowed(written),
         Cow::Owned(name) => Cow::Owned([&written[..1], &name].concat()),
     }
+}
+
+/// A node on one line, with standard spacing.
+#[inline]
+pub(crate) fn spelled(node: Node<'_>) -> Cow<'_, str> {
+    let has_controls = || node.word(0).bytes().any(|byte| byte < b' ');
+    if node.tokens().len() == 1 && !has_controls() {
+        return Cow::Borrowed(node.word(0));
+    }
+    let mut text = String::new();
+    spell(node, &mut text, |_| None);
+    Cow::Owned(text)
 }

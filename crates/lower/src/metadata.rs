@@ -1,16 +1,19 @@
 //! The meaning of the metadata that the optimiser reads.
 
-use std::hash::BuildHasher;
-use std::sync::Arc;
-
-use chrec_ir::{AccessTag, Int, LoopHints, MetadataSource, Notes, UnrollHint};
+use chrec_ir::{
+    AccessTag, DebugLocation, Detail, Int, LoopHints, ModuleReader, Payload, SharedDetail,
+    UnrollHint, VALUE_HOLE,
+};
 use chrec_syntax::{Node, SyntaxKind, parse, parse_metadata, spell};
 use salsa::Database;
+use std::hash::BuildHasher;
 
 use crate::Module;
 use crate::item::well_formed;
+use crate::lowerer::spelled;
 use crate::module::{Name, named_item};
 use crate::numbers::integer;
+use crate::symbols::symbol;
 
 /// Lets the printer read a module's metadata.
 #[derive(Clone, Copy)]
@@ -21,31 +24,80 @@ pub struct ModuleMetadata<'db> {
     pub module: Module,
 }
 
-impl MetadataSource for ModuleMetadata<'_> {
-    fn operands(&self, metadata: &str) -> Vec<String> {
-        operands(self.db, Name::new(self.db, self.module, metadata)).to_vec()
+impl ModuleReader for ModuleMetadata<'_> {
+    fn operands(&self, metadata: &str) -> &[String] {
+        operands(self.db, Name::new(self.db, self.module, metadata))
     }
+
+    fn location(&self, metadata: &str) -> Option<&DebugLocation> {
+        debug_location(self.db, Name::new(self.db, self.module, metadata))
+    }
+
+    fn has_sized_lifetime_markers(&self) -> bool {
+        ["@llvm.lifetime.start.p0", "@llvm.lifetime.end.p0"].into_iter().any(|name| {
+            match symbol(self.db, Name::new(self.db, self.module, name))
+                .map(|detail| &detail.payload)
+            {
+                Some(Payload::Global(global)) => {
+                    global.signature.as_ref().is_some_and(|own| own.parameters.len() == 2)
+                }
+                _ => false,
+            }
+        })
+    }
+}
+
+/// What `read` makes of a node, which is given by its number or in place.
+fn with_node<'db, T>(
+    db: &'db dyn Database,
+    metadata: Name<'db>,
+    read: impl FnOnce(Node<'_>) -> Option<T>,
+) -> Option<T> {
+    let text = metadata.text(db);
+    if text.bytes().nth(1).is_some_and(|first| first.is_ascii_digit()) {
+        let tree = parse(named_item(db, metadata)?.text(db));
+        return read(
+            well_formed(&tree, SyntaxKind::MetadataDefinition)?.child(SyntaxKind::Metadata)?,
+        );
+    }
+    read(well_formed(&parse_metadata(text), SyntaxKind::Metadata)?)
 }
 
 /// The operands of a tuple; none for any other metadata.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn operands<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Vec<String> {
-    let inline = metadata.text(db).starts_with("!{");
-    let tree = match inline {
-        true => parse_metadata(metadata.text(db)),
-        false => parse(named_item(db, metadata).map_or("", |item| item.text(db))),
+    let read = |node: Node<'_>| {
+        (node.word(1) == "{")
+            .then(|| node.children().map(|operand| spelled(operand).into_owned()).collect())
     };
-    let holder =
-        if inline { Some(tree.root()) } else { well_formed(&tree, SyntaxKind::MetadataDefinition) };
-    let tuple = holder
-        .and_then(|holder| holder.child(SyntaxKind::Metadata))
-        .filter(|node| node.word(1) == "{");
-    let spelled = |operand: Node<'_>| {
+    with_node(db, metadata, read).unwrap_or_default()
+}
+
+#[salsa::tracked(returns(as_ref))]
+fn debug_location<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Option<DebugLocation> {
+    with_node(db, metadata, |node| {
+        let label = node.own_tokens().find(|&token| node.text_of(token) == "inlinedAt:");
+        let outer =
+            label.and_then(|label| node.children().find(|child| child.range().start >= label.end));
         let mut text = String::new();
-        spell(operand, &mut text, |_| None);
-        text
+        let is_outer = |part: Node<'_>| outer.is_some_and(|outer| outer.range() == part.range());
+        spell(node, &mut text, |part| is_outer(part).then_some(VALUE_HOLE));
+        let fields = text.strip_prefix("!DILocation(")?.strip_suffix(')')?.split(", ");
+        let fields: Vec<&str> = fields.filter(|field| !field.ends_with(VALUE_HOLE)).collect();
+        let inlined_at =
+            outer.map(|outer| spelled(outer).into_owned()).filter(|text| text != "null");
+        Some(DebugLocation { fields: fields.join(", "), inlined_at })
+    })
+}
+
+/// The scopes in a list, each as its domain and itself.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn scope_list<'db>(db: &'db dyn Database, list: Name<'db>) -> Vec<(String, String)> {
+    let with_domain = |scope: &String| {
+        let domain = operands(db, Name::new(db, list.module(db), scope.as_str())).get(1)?;
+        Some((domain.clone(), scope.clone()))
     };
-    tuple.into_iter().flat_map(Node::children).map(spelled).collect()
+    operands(db, list).iter().map(with_domain).collect::<Option<_>>().unwrap_or_default()
 }
 
 /// `i32 7` as a number.
@@ -114,35 +166,64 @@ pub(crate) fn loop_hints<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Loo
 /// How deeply the types of a `!tbaa` may nest. It also ends a walk round a cycle.
 const MAX_TYPE_DEPTH: usize = 32;
 
-/// Notes that hold the meaning of a `!tbaa` tag, for all accesses with that tag to share.
+/// A type of `!tbaa`.
+#[derive(PartialEq, Eq)]
+struct AccessType {
+    /// A hash of its name and its offsets.
+    identity: u64,
+    /// Its members, each after its offset, in order. A scalar's one member is its parent.
+    members: Vec<(u64, String)>,
+}
+
+fn is_string(operand: &str) -> bool {
+    operand.starts_with("!\"")
+}
+
+fn offset(operand: &str) -> Option<u64> {
+    u64::try_from(typed_integer(operand)?.unsigned()).ok()
+}
+
+/// It is a query of its own, since a struct with many members has as many tags.
 #[salsa::tracked(returns(as_ref))]
-pub(crate) fn access_notes<'db>(db: &'db dyn Database, tag: Name<'db>) -> Option<Arc<Notes>> {
+fn access_type<'db>(db: &'db dyn Database, ty: Name<'db>) -> Option<AccessType> {
+    let (name, rest) = operands(db, ty).split_first().filter(|parts| is_string(parts.0))?;
+    let members: Vec<(u64, String)> = match rest {
+        // A scalar names only its parent, and perhaps says that it is immutable.
+        [parent] | [parent, _] => vec![(0, parent.clone())],
+        _ => rest
+            .chunks(2)
+            .map(|pair| Some((offset(pair.get(1)?)?, pair[0].clone())))
+            .collect::<Option<_>>()?,
+    };
+    let offsets: Vec<u64> = members.iter().map(|member| member.0).collect();
+    let identity = rustc_hash::FxBuildHasher.hash_one((name, &offsets));
+    offsets.is_sorted().then_some(AccessType { identity, members })
+}
+
+/// A detail that holds the meaning of a `!tbaa` tag, for all accesses with that tag to share.
+#[salsa::tracked(returns(as_ref))]
+pub(crate) fn access_detail<'db>(db: &'db dyn Database, tag: Name<'db>) -> Option<SharedDetail> {
     let node = |text: &str| Name::new(db, tag.module(db), text);
-    let number = |text: &String| u64::try_from(typed_integer(text)?.unsigned()).ok();
-    let is_string = |text: &String| text.starts_with("!\"");
-    let (mut ty, mut offset, accessed) = match operands(db, tag) {
+    let (mut ty, mut at, accessed) = match operands(db, tag) {
         // In the oldest form, a scalar type is its own tag.
         [name, ..] if is_string(name) => (tag, 0, tag),
-        [base, accessed, offset, ..] => (node(base), number(offset)?, node(accessed)),
+        [base, accessed, at, ..] => (node(base), offset(at)?, node(accessed)),
         _ => return None,
     };
     let mut path = Vec::new();
-    let mut reached = false;
+    let mut is_reached = false;
     while path.len() < MAX_TYPE_DEPTH {
-        let (name, members) = operands(db, ty).split_first().filter(|parts| is_string(parts.0))?;
-        let offsets: Vec<u64> = match members.len() {
-            // A scalar names only its parent, and perhaps says that it is immutable.
-            1 | 2 => vec![0],
-            _ => members.iter().skip(1).step_by(2).map(number).collect::<Option<_>>()?,
-        };
-        path.push((rustc_hash::FxBuildHasher.hash_one((name, &offsets)), offset));
-        reached |= ty == accessed;
+        let AccessType { identity, members } = access_type(db, ty)?;
+        path.push((*identity, at));
+        is_reached |= ty == accessed;
         if members.is_empty() {
-            let access = (reached && offset == 0).then(|| AccessTag { path: path.into() })?;
-            return Some(Arc::new(Notes { access: Some(access), ..Notes::default() }));
+            let mut detail = Detail::default();
+            detail.metadata.access =
+                (is_reached && at == 0).then(|| AccessTag { path: path.into() });
+            return detail.share();
         }
-        let member = offsets.iter().rposition(|&start| start <= offset)?;
-        (ty, offset) = (node(&members[2 * member]), offset - offsets[member]);
+        let (start, member) = members[..members.partition_point(|member| member.0 <= at)].last()?;
+        (ty, at) = (node(member), at - start);
     }
     None
 }

@@ -46,6 +46,32 @@ pub(crate) fn integer(text: &str, width: u32) -> Option<Int> {
     Some(Int::from_signed(width, value))
 }
 
+/// The bits of a number that fits `width`, lowest word first, with zeros above that width.
+pub(crate) fn words(number: &BigInt, width: u32) -> Box<[u64]> {
+    let mask: BigInt = (BigInt::from(1) << width) - 1;
+    let mut words = (number & mask).to_u64_digits().1;
+    words.resize(width.div_ceil(64) as usize, 0);
+    words.into()
+}
+
+/// The bits of a literal in a format of over 64 bits, lowest word first.
+pub(crate) fn wide_float_words(text: &str, kind: FloatKind) -> Option<[u64; 2]> {
+    let hex = |digits: &str| {
+        if digits.is_empty() { Some(0) } else { u64::from_str_radix(digits, 16).ok() }
+    };
+    let digits = text.strip_prefix(match kind {
+        FloatKind::X86Extended => "0xK",
+        FloatKind::Quad => "0xL",
+        _ => "0xM",
+    })?;
+    if kind == FloatKind::X86Extended {
+        let (high, low) = digits.split_at(digits.len().min(4));
+        return Some([hex(low)?, hex(high)?]);
+    }
+    let (low, high) = digits.split_at(if digits.len() < 16 { 0 } else { 16 });
+    Some([hex(low)?, hex(high)?])
+}
+
 /// The bits of a literal in a format of at most 64 bits, if it is exact there.
 pub(crate) fn float_bits(text: &str, kind: FloatKind) -> Option<u64> {
     let hex = |digits| u64::from_str_radix(digits, 16).ok();

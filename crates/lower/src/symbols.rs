@@ -1,163 +1,122 @@
 //! What users of a function or a global need to know of it.
 
-use chrec_ir::{Effects, Flags, Intrinsic};
+use std::sync::Arc;
+
+use chrec_ir::{
+    AttributeFlags, Attributes, Detail, FunctionFlags, Global, Linkage, Payload, SharedDetail,
+    Signature,
+};
 use chrec_syntax::{ItemKind, Node, SyntaxKind, parse, parse_header};
 use salsa::Database;
 
 use crate::Item;
-use crate::attributes::Attributes;
+use crate::attributes::after_type;
 use crate::item::well_formed;
-use crate::lowerer::{Lowered, Lowerer, with_canonical_name};
+use crate::linking::{HeaderPart, Placement};
+use crate::lowerer::{Failed, Lowered, Lowerer, with_canonical_name};
 use crate::module::{Name, named_item};
 
-/// A global name, as far as it bears on the code that uses it.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Symbol {
-    /// What is known of its address.
-    pub(crate) address: Attributes,
-    pub(crate) signature: Signature,
-    pub(crate) intrinsic: Option<Intrinsic>,
-}
-
-/// The attributes in a function's header.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Signature {
-    pub(crate) result: Attributes,
-    pub(crate) function: Attributes,
-    pub(crate) parameters: Vec<Attributes>,
-}
-
+/// The detail of a global's address, or `None` if nothing has this name.
+///
 /// Nothing is assumed of an item with errors, so that its users stay usable.
 #[salsa::tracked(returns(as_ref))]
-pub(crate) fn symbol<'db>(db: &'db dyn Database, name: Name<'db>) -> Option<Symbol> {
-    let bare = &name.text(db)[1..];
-    let signature =
-        Signature { result: Attributes::NONE, function: Attributes::NONE, parameters: vec![] };
-    let mut symbol =
-        Symbol { address: Attributes::NONE, signature, intrinsic: Intrinsic::from_name(bare) };
-    let builtin = bare.strip_prefix("llvm.");
-    match named_item(db, name) {
+pub(crate) fn symbol<'db>(db: &'db dyn Database, name: Name<'db>) -> Option<SharedDetail> {
+    let mut lowerer = Lowerer::new(db, name.module(db));
+    let detail = match named_item(db, name) {
         // An intrinsic needs no declaration.
-        None => _ = builtin?,
+        None if name.text(db).starts_with("@llvm.") => None,
+        None => return None,
         Some(item) if item.kind(db) == ItemKind::Variable => {
             let tree = parse(item.text(db));
-            let mut lowerer = Lowerer::new(db, name.module(db));
-            let address = well_formed(&tree, SyntaxKind::Variable)
-                .and_then(|node| lowerer.address(node).ok());
-            symbol.address = address.unwrap_or(Attributes::NONE);
+            well_formed(&tree, SyntaxKind::Variable)
+                .and_then(|node| lowerer.variable_address(node).ok())
         }
         Some(item) => {
             let tree = parse_header(item.text(db));
-            if let Some(header) = tree.root().child(SyntaxKind::Header)
-                && header.child(SyntaxKind::Type).is_some()
-                && tree.errors.is_empty()
-                && let Ok(signature) = Lowerer::new(db, name.module(db)).signature(header)
-            {
-                symbol.signature = signature;
-                symbol.address.flags.set(Flags::NONNULL, !has_special_address(header));
-            }
+            well_formed(&tree, SyntaxKind::Header)
+                .and_then(|node| lowerer.function_address(node).ok())
         }
-    }
-    if let Some(builtin) = builtin {
-        add_builtin_effects(builtin, symbol.intrinsic, &mut symbol.signature.function);
-    }
-    Some(symbol)
+    };
+    Some(detail.unwrap_or_default().into())
 }
 
 /// A weak symbol may be missing, and an absolute one is any number that the linker is told.
 fn has_special_address(node: Node<'_>) -> bool {
-    node.children().any(|part| matches!(part.word(0), "extern_weak" | "!absolute_symbol"))
+    let special = [Linkage::ExternWeak.keyword(), "!absolute_symbol"];
+    node.children().any(|part| special.contains(&part.word(0)))
 }
 
-/// LLVM gives an intrinsic its attributes whatever the declaration says.
-fn add_builtin_effects(name: &str, intrinsic: Option<Intrinsic>, attributes: &mut Attributes) {
-    use Intrinsic::*;
-    const MATHEMATICS: [&str; 26] = [
-        "fabs",
-        "sqrt",
-        "fma",
-        "fmuladd",
-        "sin",
-        "cos",
-        "tan",
-        "exp",
-        "exp2",
-        "log",
-        "log2",
-        "log10",
-        "pow",
-        "powi",
-        "floor",
-        "ceil",
-        "trunc",
-        "rint",
-        "nearbyint",
-        "round",
-        "roundeven",
-        "copysign",
-        "minnum",
-        "maxnum",
-        "minimum",
-        "maximum",
-    ];
+/// What a call must be taken to have whose callee, `@llvm.` and then `name`, is not in the table of
+/// intrinsics. LLVM knows these whatever the declaration says.
+pub(crate) fn builtin_flags(name: &str, declared: Option<&Signature>) -> FunctionFlags {
     let stem = name.split('.').next().unwrap_or(name);
-    let returns = Effects::MAY_STOP;
-    attributes.excluded = match intrinsic {
-        Some(intrinsic) if intrinsic.is_arithmetic() => Effects::UNKNOWN,
-        Some(Expect | VectorScale | DecrementLoopCounter) => Effects::UNKNOWN,
-        Some(Assume | ScopeDeclaration) => returns | Effects::ANY_MEMORY | Effects::ARGUMENT_MEMORY,
-        Some(LifetimeStart | LifetimeEnd | MemoryCopy | MemoryMove | MemorySet) => {
-            returns | Effects::ANY_MEMORY
+    let is_bare = declared.is_none_or(|declared| declared.function.flags.is_empty());
+    match stem {
+        "localescape" | "coro" | "call" | "loop" | "set" | "start" | "test" => {
+            FunctionFlags::NO_DUPLICATE
         }
-        None if MATHEMATICS.contains(&stem) => Effects::UNKNOWN,
-        _ => attributes.excluded,
-    };
-    if intrinsic == Some(DecrementLoopCounter)
-        || matches!(stem, "localescape" | "coro" | "call" | "loop" | "set" | "start" | "test")
-    {
-        attributes.added |= Effects::NO_DUPLICATE;
-    }
-    if stem == "stackrestore" {
-        attributes.added |= Effects::MEMORY | Effects::POPS_STACK;
-    }
-    let undeclared = attributes.excluded.is_empty();
-    if name.starts_with("experimental.convergence")
-        || undeclared && matches!(stem, "amdgcn" | "r600" | "nvvm" | "dx" | "spv")
-    {
-        attributes.added |= Effects::CONVERGENT;
+        "amdgcn" | "r600" | "nvvm" | "dx" | "spv" if is_bare => FunctionFlags::CONVERGENT,
+        _ if name.starts_with("experimental.convergence") => FunctionFlags::CONVERGENT,
+        _ => FunctionFlags::empty(),
     }
 }
 
 impl<'t> Lowerer<'_, 't> {
     pub(crate) fn signature(&mut self, header: Node<'t>) -> Lowered<Signature> {
-        let before_type = |node: &Node<'t>| node.kind() != SyntaxKind::Type;
-        let parameters = header.children_of(SyntaxKind::Parameter);
+        let leading = self.leading(header)?;
+        let (mut parameter_types, mut parameters) = (Vec::new(), Vec::new());
+        for parameter in header.children_of(SyntaxKind::Parameter) {
+            let ty = self.ty(parameter.child(SyntaxKind::Type).ok_or(Failed)?)?;
+            if !ty.is_first_class() {
+                return self.error(parameter, format!("a parameter cannot be of type {ty}"));
+            }
+            parameter_types.push(ty);
+            parameters.push(self.value_attributes(parameter)?);
+        }
+        let is_own = |node: &Node<'_>| HeaderPart::of(node.word(0)) == HeaderPart::Attributes;
         Ok(Signature {
-            result: self.attributes(header.children().take_while(before_type))?,
-            function: self.attributes(header.children().skip_while(before_type))?,
-            parameters: parameters
-                .map(|parameter| self.attributes(parameter.children()))
-                .collect::<Lowered<_>>()?,
+            convention: leading.convention,
+            result_type: self.ty(header.child(SyntaxKind::Type).ok_or(Failed)?)?,
+            result: leading.result,
+            parameter_types,
+            parameters,
+            is_variadic: header.own_tokens().any(|token| token.kind == SyntaxKind::Ellipsis),
+            function: self.function_attributes(after_type(header).filter(is_own)),
         })
     }
 
-    fn address(&mut self, variable: Node<'t>) -> Lowered<Attributes> {
-        let mut address = Attributes::NONE;
+    fn function_address(&mut self, header: Node<'t>) -> Lowered<Detail> {
+        let mut signature = self.signature(header)?;
+        // Callers have no use for the others, and must not be read again when one changes.
+        let unknown = signature.function.unknown().iter();
+        let kept: Vec<_> = unknown.filter(|text| text.contains("alloc")).cloned().collect();
+        signature.function.unknown = (!kept.is_empty()).then(|| kept.into());
+
+        let mut attributes = Attributes::NONE;
+        attributes.flags.set(AttributeFlags::NONNULL, !has_special_address(header));
+        let global = Global { signature: Some(Arc::new(signature)), ..Global::default() };
+        Ok(Detail { payload: Payload::Global(global), attributes, ..Detail::default() })
+    }
+
+    fn variable_address(&mut self, variable: Node<'t>) -> Lowered<Detail> {
+        let mut detail = Detail::default();
+        let placement = Placement::of(Some(variable), "@");
+        if placement.is_thread_local {
+            detail.payload = Payload::Global(Global { is_thread_local: true, ..Global::default() });
+        }
         let has =
             |keyword: &str| variable.own_tokens().any(|token| variable.text_of(token) == keyword);
         // An alias may point into any other object.
         if has("alias") || has("ifunc") || has_special_address(variable) {
-            return Ok(address);
+            return Ok(detail);
         }
-        let stated = self.attributes(variable.children())?;
-        address.flags = Flags::NOALIAS | Flags::NONNULL;
-        address.flags.set(Flags::READONLY, has("constant"));
-        address.align = stated.align;
-        if let Some(ty) = variable.child(SyntaxKind::Type) {
-            let stored = self.layout().stored(self.ty(ty)?);
-            address.dereferenceable = stored.size().filter(|_| stored.is_certain()).unwrap_or(0);
-        }
-        Ok(address)
+        let address = &mut detail.attributes;
+        address.flags = AttributeFlags::NOALIAS | AttributeFlags::NONNULL;
+        address.flags.set(AttributeFlags::READONLY, has("constant"));
+        address.align = placement.align.map(|bytes| bytes.trailing_zeros() as u8);
+        let sized = self.layout().sized(self.ty(variable.child(SyntaxKind::Type).ok_or(Failed)?)?);
+        address.set_dereferenceable(sized.size().filter(|_| sized.is_certain()).unwrap_or(0));
+        Ok(detail)
     }
 }
 

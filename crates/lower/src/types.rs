@@ -1,12 +1,12 @@
 //! Types and the data layout.
 
-use chrec_ir::{DataLayout, FloatKind, Shape, Type};
+use chrec_ir::{DataLayout, FloatKind, Shape, Type, VectorType};
 use chrec_syntax::{Node, SyntaxKind, parse, spell, unescape};
 use salsa::Database;
 use smol_str::SmolStr;
 
 use crate::item::well_formed;
-use crate::lowerer::{Lowered, Lowerer};
+use crate::lowerer::{Failed, Lowered, Lowerer};
 use crate::module::{Name, named_item};
 use crate::{Module, resolve};
 
@@ -117,9 +117,7 @@ impl<'t> Lowerer<'_, 't> {
             (_, "label") => return Ok(Type::Label),
             (_, "token") => return Ok(Type::Token),
             (_, "metadata") => return Ok(Type::Metadata),
-            (_, "x86_mmx") => {
-                (Shape::Vector { length: 1, element: Type::Int(64), scalable: false }, None)
-            }
+            (_, "x86_mmx") => return Ok(Type::Int(64).vector(1)),
             (_, "x86_amx") => opaque(word),
             (_, "target") => {
                 let mut text = String::new();
@@ -132,6 +130,7 @@ impl<'t> Lowerer<'_, 't> {
                     |kind| Ok(Type::Float(kind)),
                 );
             }
+            (SyntaxKind::Less, _) if node.word(1) != "{" => return self.vector(node),
             _ => (self.shape(node)?, None),
         };
         Ok(self.layout().compound(shape, name))
@@ -146,20 +145,20 @@ impl<'t> Lowerer<'_, 't> {
             }
             parts.push(ty);
         }
-        Ok(match (node.word(0), node.word(1)) {
-            ("[", _) => Shape::Array { length: self.number(node, 1)?, element: parts.remove(0) },
-            ("{", _) => Shape::Struct { fields: parts, packed: false },
-            (_, "{") => Shape::Struct { fields: parts, packed: true },
-            (_, second) => {
-                let scalable = second == "vscale";
-                let length = self.number(node, if scalable { 3 } else { 1 })?;
-                if length == 0 || parts[0].shape().is_some_and(|shape| *shape != Shape::Opaque) {
-                    return self
-                        .error(node, "a vector holds one or more integers, floats or pointers");
-                }
-                Shape::Vector { length, element: parts.remove(0), scalable }
-            }
+        Ok(match node.word(0) {
+            "[" => Shape::Array { length: self.number(node, 1)?, element: parts.remove(0) },
+            opening => Shape::Struct { fields: parts, packed: opening == "<" },
         })
+    }
+
+    fn vector(&mut self, node: Node<'t>) -> Lowered<Type> {
+        let element = self.ty(node.child(SyntaxKind::Type).ok_or(Failed)?)?;
+        let scalable = node.word(1) == "vscale";
+        let length = self.number(node, if scalable { 3 } else { 1 })?;
+        match VectorType::new(length, scalable, &element) {
+            Some(vector) if length > 0 => Ok(Type::Vector(vector)),
+            _ => self.error(node, "a vector holds one or more integers, floats or pointers"),
+        }
     }
 
     /// The token at `position` as a number.

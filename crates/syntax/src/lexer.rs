@@ -128,6 +128,11 @@ impl<'a> Lexer<'a> {
             [b'u' | b's', b'0', b'x', digits @ ..] if all_hex(digits) => Integer,
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => Word,
             [b'-', digits @ ..] | digits if all_digits(digits) => Integer,
+            // The `x` of `[11x i8]` is a word of its own.
+            [digits @ .., b'x'] if all_digits(digits) => {
+                self.at -= 1;
+                Integer
+            }
             b"..." => Ellipsis,
             [b'$', _, ..] => ComdatName,
             [b'0', b'x', b'H' | b'K' | b'L' | b'M' | b'R', digits @ ..]

@@ -22,3 +22,4 @@ pub use names::{canonical_name, unescape};
 pub use parser::{MAX_NESTING, parse, parse_header, parse_metadata};
 pub use spelling::spell;
 pub use tree::{Node, SyntaxError, Token, Tree};
+pub use words::is_calling_convention;

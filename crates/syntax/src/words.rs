@@ -98,7 +98,8 @@ word_set! {
     "protected" "dllimport" "dllexport" "unnamed_addr" "local_unnamed_addr" "externally_initialized"
 }
 
-pub(crate) fn is_calling_convention(word: &str) -> bool {
+/// Whether `word` is `fastcc`, `cc10` or one of their kin.
+pub fn is_calling_convention(word: &str) -> bool {
     const TARGETS: [&str; 6] = ["amdgpu_", "spir_", "ptx_", "aarch64_", "intel_ocl_", "cheriot_"];
     let numbered = word.strip_prefix("cc").is_some_and(|number| number.parse::<u32>().is_ok());
     word.ends_with("cc") || numbered || TARGETS.iter().any(|target| word.starts_with(target))

@@ -22,7 +22,11 @@ impl Editor {
     }
 
     /// Gives a phi these entries in place of its own, or a switch this default and these cases.
-    pub fn set_incoming(&mut self, phi: ValueId, entries: impl IntoIterator<Item = (BlockId, ValueId)>) {
+    pub fn set_incoming(
+        &mut self,
+        phi: ValueId,
+        entries: impl IntoIterator<Item = (BlockId, ValueId)>,
+    ) {
         let (targets, operands): (List<_>, List<_>) = entries.into_iter().unzip();
         self.touch_with_edges(phi);
         self.values.set_lists(phi, &operands, &targets);

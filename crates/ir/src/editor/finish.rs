@@ -4,8 +4,8 @@ use la_arena::{Arena, IdxRange};
 
 use super::{Editor, Position, State};
 use crate::{
-    Adjacency, BlockData, BlockId, Body, Id, Instruction, Op, Origin, Origins, Packed, Roots, Table,
-    Type, ValueId,
+    Adjacency, BlockData, BlockId, Body, Id, Instruction, Op, Origin, Origins, Packed, Roots,
+    Table, Type, ValueId,
 };
 
 impl Editor {
@@ -13,7 +13,8 @@ impl Editor {
     /// left out, and each phi keeps one entry for each edge that still leads to it.
     pub fn finish(mut self) -> (Body, Origins) {
         self.prune();
-        let order: Vec<BlockId> = self.blocks().filter(|&block| self.first(block).is_some()).collect();
+        let order: Vec<BlockId> =
+            self.blocks().filter(|&block| self.first(block).is_some()).collect();
         let mut block_numbers = Table::filled(self.blocks.len(), BlockId::at(0));
         let mut numbering = Numbering {
             numbers: Table::filled(self.value_count(), Packed::NONE),
@@ -44,7 +45,8 @@ impl Editor {
         }
 
         let new_value = |value: ValueId| numbering.numbers[value].get().expect("it is numbered");
-        let values = self.values.renumbered(&numbering.listed, new_value, |block| block_numbers[block]);
+        let values =
+            self.values.renumbered(&numbering.listed, new_value, |block| block_numbers[block]);
         let mut labels = std::mem::take(&mut self.roots.labels);
         for (block, _) in &mut labels {
             *block = block_numbers[*block];
@@ -127,7 +129,12 @@ impl Editor {
     }
 
     /// Gives `phi` one entry for each of `predecessors`. `wanted` is all zeros before and after.
-    fn fit_phi(&mut self, phi: ValueId, predecessors: &[BlockId], wanted: &mut Table<BlockId, u32>) {
+    fn fit_phi(
+        &mut self,
+        phi: ValueId,
+        predecessors: &[BlockId],
+        wanted: &mut Table<BlockId, u32>,
+    ) {
         for &block in predecessors {
             wanted[block] += 1;
         }
@@ -149,7 +156,8 @@ impl Editor {
             self.values.set_pair_count(phi, kept);
         }
         for position in 0..kept {
-            let (block, value) = (self.get(phi).targets[position], self.get(phi).operands[position]);
+            let (block, value) =
+                (self.get(phi).targets[position], self.get(phi).operands[position]);
             for _ in 0..std::mem::take(&mut wanted[block]) {
                 self.add_incoming(phi, block, value);
             }

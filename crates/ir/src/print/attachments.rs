@@ -49,7 +49,8 @@ impl<'a> Printer<'a> {
                 match kind {
                     "!dbg" => has_location = self.location(source, Some(metadata)),
                     "!llvm.loop" => {
-                        let hints = old.value.loop_hints().filter(|_| is_own && origin.copies.is_empty());
+                        let hints =
+                            old.value.loop_hints().filter(|_| is_own && origin.copies.is_empty());
                         loop_id = Some(LoopId { metadata, hints, is_own });
                     }
                     _ if is_same && still_holds(kind, old, data, is_own) => {
@@ -64,7 +65,10 @@ impl<'a> Printer<'a> {
             }
         }
         // LLVM's verifier wants a location on each call that it could inline.
-        if !has_location && data.op.has_callee() && let Some(scope) = self.metadata.subprogram() {
+        if !has_location
+            && data.op.has_callee()
+            && let Some(scope) = self.metadata.subprogram()
+        {
             self.out.extend([", !dbg !DILocation(line: 0, scope: ", scope, ")"]);
         }
         if data.detail.is_some() {
@@ -107,7 +111,9 @@ impl<'a> Printer<'a> {
             && !done.contains(Done::SCOPES)
             && data.op != Op::Intrinsic(Intrinsic::ScopeDeclaration)
         {
-            for (kind, list) in [(", !alias.scope ", &scopes.inside), (", !noalias ", &scopes.apart)] {
+            for (kind, list) in
+                [(", !alias.scope ", &scopes.inside), (", !noalias ", &scopes.apart)]
+            {
                 if !list.is_empty() {
                     self.out.extend([kind, self.metadata.scope_list(list)]);
                 }
@@ -128,7 +134,9 @@ impl<'a> Printer<'a> {
             let (ty, end) = (load.ty, last + Int::one(last.width()));
             _ = write!(self.out, ", !range !{{{ty} {first}, {ty} {end}}}");
         }
-        for (flag, kind) in [(AttributeFlags::NONNULL, "!nonnull"), (AttributeFlags::NOUNDEF, "!noundef")] {
+        for (flag, kind) in
+            [(AttributeFlags::NONNULL, "!nonnull"), (AttributeFlags::NOUNDEF, "!noundef")]
+        {
             if load.has(flag) {
                 self.attach(kind, "!{}");
             }

@@ -51,8 +51,12 @@ impl<'a> Printer<'a> {
         self.arguments(data, call);
 
         // A group's number is shorter than its attributes, and is what the user wrote.
-        match written.filter(|old| old.value.call().is_some_and(|old| old.function == call.function)) {
-            Some(old) => self.out.push_str(old.annotations.get(old.annotations.values[old.id].attributes)),
+        match written
+            .filter(|old| old.value.call().is_some_and(|old| old.function == call.function))
+        {
+            Some(old) => {
+                self.out.push_str(old.annotations.get(old.annotations.values[old.id].attributes))
+            }
             None => call.function.write(&mut self.out),
         }
         self.bundles(data, call);
@@ -75,15 +79,22 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn intrinsic_name(&mut self, intrinsic: Intrinsic, data: Value<'_>, written: Option<Written<'_>>) {
+    fn intrinsic_name(
+        &mut self,
+        intrinsic: Intrinsic,
+        data: Value<'_>,
+        written: Option<Written<'_>>,
+    ) {
         let types = argument_types(data);
         let is_same_function = |old: &Written<'_>| {
             self.view.origins.is_none()
-                || (old.value.op, old.value.ty) == (data.op, data.ty) && argument_types(old.value) == types
+                || (old.value.op, old.value.ty) == (data.op, data.ty)
+                    && argument_types(old.value) == types
         };
         let written = written.filter(is_same_function);
         if let Some(Written { id, annotations, .. }) = written
-            && let Ok(found) = annotations.intrinsic_names.binary_search_by_key(&id, |entry| entry.0)
+            && let Ok(found) =
+                annotations.intrinsic_names.binary_search_by_key(&id, |entry| entry.0)
         {
             return self.out.push_str(annotations.get(annotations.intrinsic_names[found].1));
         }
@@ -121,7 +132,10 @@ impl<'a> Printer<'a> {
         let mut separator = "";
         for (position, &argument) in data.arguments().iter().enumerate() {
             self.out.push_str(std::mem::replace(&mut separator, ", "));
-            self.with_attributes(argument, call.arguments.get(position).unwrap_or(&Attributes::NONE));
+            self.with_attributes(
+                argument,
+                call.arguments.get(position).unwrap_or(&Attributes::NONE),
+            );
         }
         if call.forwards_variadic {
             self.out.extend([separator, "..."]);

@@ -55,7 +55,9 @@ impl Writer<'_> {
                 }
             }
             _ => match data.assembly() {
-                Some(own) => self.out.extend(["asm ", &own.keywords, &own.code, ", ", &own.constraints]),
+                Some(own) => {
+                    self.out.extend(["asm ", &own.keywords, &own.code, ", ", &own.constraints])
+                }
                 None => self.expression(data),
             },
         }
@@ -85,8 +87,8 @@ impl Writer<'_> {
 
     fn float(&mut self, kind: FloatKind, bits: u64) {
         let double = match kind {
-            FloatKind::Half => return _ = write!(self.out, "0xH{bits:04X}"),
-            FloatKind::BFloat => return _ = write!(self.out, "0xR{bits:04X}"),
+            FloatKind::Half => return self.out.push_str(&format!("0xH{bits:04X}")),
+            FloatKind::BFloat => return self.out.push_str(&format!("0xR{bits:04X}")),
             // A `float` is written as the `double` of equal value; a NaN keeps its payload.
             FloatKind::Single if f32::from_bits(bits as u32).is_nan() => {
                 f64::from_bits((bits >> 31) << 63 | 0x7FF << 52 | (bits & 0x7F_FFFF) << 29)

@@ -60,7 +60,9 @@ impl Printer<'_> {
             op if op.is_call() => self.call(value),
             op if op.is_funclet() => self.template(data),
             Op::Unreachable => self.out.push_str("unreachable"),
-            Op::Load | Op::Store | Op::Fence | Op::CompareExchange | Op::Atomic(_) => self.access(data),
+            Op::Load | Op::Store | Op::Fence | Op::CompareExchange | Op::Atomic(_) => {
+                self.access(data)
+            }
             op => {
                 self.out.push_str(opcode(op));
                 self.out.push(' ');
@@ -75,7 +77,9 @@ impl Printer<'_> {
         let operands = data.operands;
         match data.op {
             Op::Binary(_) | Op::FloatBinary(_) => self.pair("", operands),
-            Op::Compare(predicate) | Op::Guard(predicate) => self.pair(predicate.keyword(), operands),
+            Op::Compare(predicate) | Op::Guard(predicate) => {
+                self.pair(predicate.keyword(), operands)
+            }
             Op::FloatCompare(predicate) => self.pair(predicate.keyword(), operands),
             Op::Cast(_) | Op::VaArg => {
                 self.typed(operands[0]);
@@ -182,7 +186,8 @@ impl Printer<'_> {
 
     /// An instruction that is not modelled, with its operands and targets in the holes of its text.
     fn template(&mut self, data: Value<'_>) {
-        let (mut text, mut values, mut blocks) = (data.text(), data.operands.iter(), data.targets.iter());
+        let (mut text, mut values, mut blocks) =
+            (data.text(), data.operands.iter(), data.targets.iter());
         while let Some(hole) = text.bytes().position(|byte| byte <= BLOCK_HOLE.as_bytes()[0]) {
             self.out.push_str(&text[..hole]);
             if text[hole..].starts_with(VALUE_HOLE) {

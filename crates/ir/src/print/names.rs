@@ -150,12 +150,21 @@ struct Namer<'a> {
 
 impl Namer<'_> {
     /// What has moved in from another function gets `.i`, as it does in LLVM.
-    fn make<I>(&mut self, base: &str, prefix: &str, origin: OriginRef<'_, I>, is_moved: bool) -> SmolStr {
+    fn make<I>(
+        &mut self,
+        base: &str,
+        prefix: &str,
+        origin: OriginRef<'_, I>,
+        is_moved: bool,
+    ) -> SmolStr {
         let (base, quote) = base.strip_suffix('"').map_or((base, ""), |open| (open, "\""));
         let copying = origin.copies.last().map_or("", |&copy| self.copyings[copy as usize]);
         self.text.clear();
         self.text.extend([if number(base).is_some() { prefix } else { "" }, base]);
-        for part in [if is_moved { "i" } else { "" }, origin.role, copying].into_iter().filter(|part| !part.is_empty()) {
+        for part in [if is_moved { "i" } else { "" }, origin.role, copying]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+        {
             self.text.push_str(if self.text.is_empty() { "" } else { "." });
             self.text.push_str(part);
         }

@@ -131,7 +131,8 @@ impl<'a> NewMetadata<'a> {
                 None => self.call_site(frame)?,
             };
             let fields = &location.fields;
-            let name = self.define(|_| format!("{keyword}!DILocation({fields}, inlinedAt: {caller})"));
+            let name =
+                self.define(|_| format!("{keyword}!DILocation({fields}, inlinedAt: {caller})"));
             self.locations.insert((frame, written), Some(name));
         }
         self.locations[&(frame, written)].as_deref()
@@ -171,7 +172,8 @@ impl NewMetadata<'_> {
             _ => "llvm.loop.unroll.followup_unrolled",
         };
         let (mut locations, mut properties, mut followups) = (Vec::new(), Vec::new(), None);
-        let (operands, is_own) = old.map_or((&[][..], false), |old| (module.operands(old.0), old.1));
+        let (operands, is_own) =
+            old.map_or((&[][..], false), |old| (module.operands(old.0), old.1));
         let mut lacks_progress = hints.must_progress;
         for property in operands.iter().skip(1).map(String::as_str) {
             let Some((name, arguments)) = module.operands(property).split_first() else {
@@ -186,7 +188,9 @@ impl NewMetadata<'_> {
                 "llvm.loop.parallel_accesses" if !is_own => {}
                 name if hints.stage.is_some() && name.starts_with("llvm.loop.unroll.") => {
                     if name == followup || name == "llvm.loop.unroll.followup_all" {
-                        followups.get_or_insert_with(Vec::new).extend(arguments.iter().map(String::as_str));
+                        followups
+                            .get_or_insert_with(Vec::new)
+                            .extend(arguments.iter().map(String::as_str));
                     }
                 }
                 // Unrolling and peeling both change the number that this one gives.

@@ -41,8 +41,9 @@ struct Copies<'a> {
 impl<'a> Copies<'a> {
     fn of(view: Printing<'a>, origins: &'a Origins) -> Self {
         let all = origins.living().chain(origins.gone());
-        let instances: FxHashMap<_, _> =
-            all.filter_map(|(origin, now)| Some(((origin.as_instance()?, origin.copies), now))).collect();
+        let instances: FxHashMap<_, _> = all
+            .filter_map(|(origin, now)| Some(((origin.as_instance()?, origin.copies), now)))
+            .collect();
         let mut histories = FxHashMap::<ValueId, (u32, Vec<u32>)>::default();
         for &(value, copies) in instances.keys() {
             let (count, copyings) = histories.entry(value).or_default();
@@ -129,7 +130,12 @@ impl<'a> Records<'a> {
 
     /// Writes the rest of a block that has lost its terminator, and then the blocks that it
     /// jumped to, as long as nothing else is left of them.
-    fn finish_block(&mut self, (block, path): Instance<'a>, at: ValueId, printer: &mut Printer<'a>) {
+    fn finish_block(
+        &mut self,
+        (block, path): Instance<'a>,
+        at: ValueId,
+        printer: &mut Printer<'a>,
+    ) {
         let (view, Some(copies)) = (self.view, &self.copies) else { return };
         let (frame, own) = view.sources.locate_block(block);
         let source = &*frame.function.body;
@@ -151,7 +157,13 @@ impl<'a> Records<'a> {
         }
     }
 
-    fn write_up_to(&mut self, old: ValueId, key: Instance<'a>, at: ValueId, printer: &mut Printer<'a>) {
+    fn write_up_to(
+        &mut self,
+        old: ValueId,
+        key: Instance<'a>,
+        at: ValueId,
+        printer: &mut Printer<'a>,
+    ) {
         let (frame, own) = self.view.sources.locate_block(key.0);
         let Range { start, end } =
             self.between(frame.start.value(frame.function.body.instructions(own).start()), old);
@@ -187,7 +199,13 @@ impl<'a> Records<'a> {
     }
 
     /// The value that holds what `operand` held, for the copy of `record` that goes before `at`.
-    fn locate(&self, record: &Record<'_>, operand: ValueId, path: &[u32], at: ValueId) -> Option<ValueId> {
+    fn locate(
+        &self,
+        record: &Record<'_>,
+        operand: ValueId,
+        path: &[u32],
+        at: ValueId,
+    ) -> Option<ValueId> {
         let Some(copies) = &self.copies else { return Some(operand) };
         let (count, copyings) = copies.histories.get(&operand)?;
         // The value was copied where the record was not, so the record cannot tell which is meant.

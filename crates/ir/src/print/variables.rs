@@ -35,7 +35,8 @@ impl<'a> Variables<'a> {
     pub(super) fn find(view: Printing<'a>) -> Self {
         let living: FxHashSet<ValueId> =
             view.body.values().filter_map(|(value, _)| view.origin(value).as_instance()).collect();
-        let mut frames: Vec<usize> = living.iter().map(|&value| view.sources.frame_of(value)).collect();
+        let mut frames: Vec<usize> =
+            living.iter().map(|&value| view.sources.frame_of(value)).collect();
         frames.sort_unstable();
         frames.dedup();
         let mut found = Variables::default();
@@ -62,13 +63,17 @@ impl<'a> Variables<'a> {
                 && !living.contains(&frame.start.value(variable))
                 && let Some(rest) = whole_variable(annotations.get(record.template))
             {
-                promoted.insert(variable, Record { template: ["#dbg_value(", rest], ..moved(record) });
+                promoted
+                    .insert(variable, Record { template: ["#dbg_value(", rest], ..moved(record) });
             }
         }
         for user in body.all_instructions().map(|user| body.get(user)) {
             for (position, operand) in user.operands.iter().enumerate() {
                 let is_followed = match user.op {
-                    Op::Store => position == 1 && body.ty(user.operands[0]) == body.get(*operand).element().ty(),
+                    Op::Store => {
+                        position == 1
+                            && body.ty(user.operands[0]) == body.get(*operand).element().ty()
+                    }
                     op => op == Op::Load || op.is_lifetime_marker(),
                 };
                 if !is_followed && body.op(*operand) == Op::Alloca {
@@ -88,8 +93,9 @@ impl<'a> Variables<'a> {
         }
         for record in &annotations.records {
             let template = annotations.get(record.template);
-            let is_replaced = record.operands.first().is_some_and(|first| promoted.contains_key(first))
-                && whole_variable(template).is_some();
+            let is_replaced =
+                record.operands.first().is_some_and(|first| promoted.contains_key(first))
+                    && whole_variable(template).is_some();
             // An assignment is tied to a store by an id that only its own function may use.
             let is_tied = position > 0 && template.contains("dbg_assign");
             if !is_replaced && !is_tied {

@@ -93,7 +93,8 @@ impl Values {
             return self.pool_lists(packed, operands.iter().copied(), targets.iter().copied());
         }
         packed.inline = operands.len() as u8;
-        packed.words = std::array::from_fn(|at| operands.get(at).copied().unwrap_or(ValueId::at(0)));
+        packed.words =
+            std::array::from_fn(|at| operands.get(at).copied().unwrap_or(ValueId::at(0)));
     }
 
     #[inline]

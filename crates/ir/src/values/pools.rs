@@ -61,7 +61,11 @@ impl Pools {
 
     #[inline]
     pub(super) fn type_hash(&self, id: TypeId) -> u64 {
-        if (id.0 as usize) < COMMON.len() { id.0.into() } else { FxBuildHasher.hash_one(self.ty(id)) }
+        if (id.0 as usize) < COMMON.len() {
+            id.0.into()
+        } else {
+            FxBuildHasher.hash_one(self.ty(id))
+        }
     }
 
     #[inline]

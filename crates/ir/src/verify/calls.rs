@@ -8,7 +8,9 @@ pub(super) fn check_call(body: &Body, call: ValueId) -> Result<(), &'static str>
     if data.is_must_tail() && !is_returned_at_once(body, call) {
         return Err("a `musttail` call must be followed by a `ret` of its result");
     }
-    if data.call().is_some_and(|own| own.forwards_variadic) && !(data.is_must_tail() && header.is_variadic) {
+    if data.call().is_some_and(|own| own.forwards_variadic)
+        && !(data.is_must_tail() && header.is_variadic)
+    {
         return Err("only a `musttail` call in a variadic function can hand on `...`");
     }
     match (data.op, data.arguments()) {
@@ -31,9 +33,12 @@ fn is_returned_at_once(body: &Body, call: ValueId) -> bool {
     if end == Some(call) {
         return false;
     }
-    let is_cast = body.op(after(call)) == Op::Cast(CastOp::Bitcast) && body.operand(after(call), 0) == call;
+    let is_cast =
+        body.op(after(call)) == Op::Cast(CastOp::Bitcast) && body.operand(after(call), 0) == call;
     let result = if is_cast { after(call) } else { call };
     let next = body.get(after(result));
-    let is_result = |&returned: &ValueId| returned == result || matches!(body.op(returned), Op::Undef | Op::Poison);
+    let is_result = |&returned: &ValueId| {
+        returned == result || matches!(body.op(returned), Op::Undef | Op::Poison)
+    };
     next.op == Op::Return && next.operands.iter().all(is_result)
 }

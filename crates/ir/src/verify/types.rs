@@ -58,7 +58,8 @@ pub(super) fn check_types(body: &Body, data: Value<'_>) -> Result<(), String> {
                 && types
                     .iter()
                     .all(|operand| operand.lanes().is_none() || operand.lanes() == ty.lanes())
-                && (indices.is_empty() || indices_fit(body, data.element().ty(), &data.operands[2..])),
+                && (indices.is_empty()
+                    || indices_fit(body, data.element().ty(), &data.operands[2..])),
             "needs a pointer, and integer indices that fit its type",
         ),
         (Op::ExtractValue, [whole]) => {
@@ -196,4 +197,3 @@ fn is_valid_cast(body: &Body, op: CastOp, from: &Type, to: &Type) -> bool {
     };
     fits && from.lanes() == to.lanes()
 }
-

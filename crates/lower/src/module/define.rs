@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use salsa::Database;
 
 use super::{Change, Item, Module, Piece, pieces, without_byte_order_mark};
-use crate::ItemError;
+use crate::{ItemError, ItemErrorKind};
 
 /// What takes a splice back: where its items stand, and what stood there.
 struct Undo {
@@ -31,13 +31,12 @@ impl Module {
         let whole_lines = with_line_end(&text[offset..]);
         let mut pieces = pieces(&whole_lines, 0);
         let opening = pieces.next().map_or("", |piece| piece.text);
-        let located = |offset: usize, range: Range<u32>, message: String| {
+        let located = |offset: usize, error: ItemError| {
             let shifted = |inner: u32| (offset + inner as usize).min(text.len()) as u32;
-            ItemError { range: shifted(range.start)..shifted(range.end), message }
+            ItemError { range: shifted(error.range.start)..shifted(error.range.end), ..error }
         };
         let stray = parse(opening).errors.into_iter();
-        let mut errors: Vec<_> =
-            stray.map(|error| located(offset, error.range, error.message)).collect();
+        let mut errors: Vec<_> = stray.map(|error| located(offset, error.into())).collect();
         offset += opening.len();
 
         let (mut changes, mut undo, mut placed) = (Vec::new(), Vec::new(), Vec::new());
@@ -51,7 +50,14 @@ impl Module {
             };
             let start = range.start;
             if self.is_inside_comment(db, &range) {
-                errors.push(located(offset, 0..0, "the module ends inside a `/*` comment".into()));
+                errors.push(located(
+                    offset,
+                    ItemError::new(
+                        ItemErrorKind::Syntax,
+                        0..0,
+                        "the module ends inside a `/*` comment",
+                    ),
+                ));
                 break;
             }
             undo.extend(self.end_line_before(db, start));
@@ -62,7 +68,7 @@ impl Module {
         }
         for (offset, item) in placed {
             let found = errors_of(db, item).into_iter();
-            errors.extend(found.map(|error| located(offset, error.range, error.message)));
+            errors.extend(found.map(|error| located(offset, error)));
         }
         if errors.is_empty() {
             return Ok(changes);
