@@ -148,6 +148,11 @@ impl<'a> Cloner<'a> {
         self.values.set(old, new);
     }
 
+    /// Takes back what `old` is mapped to.
+    pub fn unmap_value(&mut self, old: ValueId) {
+        self.values.new[old] = Packed::NONE;
+    }
+
     /// Says what stands for `old` in the copies.
     #[inline]
     pub fn map_block(&mut self, old: BlockId, new: BlockId) {

@@ -197,11 +197,6 @@ impl Origins {
         );
     }
 
-    /// Forgets the instructions that are no more, of which only debug records have any use.
-    pub fn forget_gone(&mut self) {
-        self.gone = Vec::new();
-    }
-
     /// What a value of the new body was made from.
     #[inline]
     pub fn value(&self, value: ValueId) -> OriginRef<'_, ValueId> {
@@ -226,12 +221,7 @@ impl Origins {
 
     /// The origins of the body that `later` describes, in terms of this one's earlier body.
     pub fn then(&self, later: &Origins) -> Origins {
-        let mut joiner = Joiner {
-            earlier: self,
-            later,
-            lineages: self.lineages.clone(),
-            joined: FxHashMap::default(),
-        };
+        let mut joiner = Joiner::new(self, later);
         let mut successors = Table::filled(self.values.len(), Packed::NONE);
         let living = later.values.iter().map(|(value, &trace)| (trace, Some(value).into()));
         for (trace, now) in living.chain(later.gone.iter().copied()) {
@@ -248,13 +238,12 @@ impl Origins {
                 gone.push((trace, by));
             }
         }
-        Origins {
-            values: later.values.items().iter().map(|&at| joiner.join(at, &self.values)).collect(),
-            blocks: later.blocks.items().iter().map(|&at| joiner.join(at, &self.blocks)).collect(),
-            gone,
-            lineages: joiner.lineages,
-            copyings: [&self.copyings[..], &later.copyings[..]].concat(),
-        }
+        joiner.finish(gone)
+    }
+
+    /// The same without the instructions that are no more.
+    pub fn then_living(&self, later: &Origins) -> Origins {
+        Joiner::new(self, later).finish(Vec::new())
     }
 }
 
@@ -268,7 +257,21 @@ struct Joiner<'a> {
     joined: FxHashMap<(u32, u32), u32>,
 }
 
-impl Joiner<'_> {
+impl<'a> Joiner<'a> {
+    fn new(earlier: &'a Origins, later: &'a Origins) -> Self {
+        Joiner { earlier, later, lineages: earlier.lineages.clone(), joined: FxHashMap::default() }
+    }
+
+    fn finish(mut self, gone: Vec<(Trace<ValueId>, Packed<ValueId>)>) -> Origins {
+        let (earlier, later) = (self.earlier, self.later);
+        Origins {
+            values: later.values.items().iter().map(|&at| self.join(at, &earlier.values)).collect(),
+            blocks: later.blocks.items().iter().map(|&at| self.join(at, &earlier.blocks)).collect(),
+            gone,
+            lineages: self.lineages,
+            copyings: [&earlier.copyings[..], &later.copyings[..]].concat(),
+        }
+    }
     #[inline]
     fn join<I: Id>(&mut self, trace: Trace<I>, earlier: &Table<I, Trace<I>>) -> Trace<I> {
         let before = trace.source.get().map_or(Trace { lineage: 0, ..trace }, |at| earlier[at]);

@@ -3,7 +3,7 @@
 mod calls;
 mod types;
 
-use crate::{BlockId, Body, DominatorTree, Op, ValueId};
+use crate::{BlockId, Body, DominatorTree, Id, Op, ValueId};
 use types::check_types;
 
 /// Where a rule is broken.
@@ -24,6 +24,25 @@ pub struct Violation {
     pub place: Place,
     /// What is wrong there.
     pub message: String,
+}
+
+impl Violation {
+    /// The instruction at fault.
+    pub fn instruction(&self) -> ValueId {
+        let (Place::Instruction(at) | Place::Operand(at, _) | Place::Target(at, _)) = self.place;
+        at
+    }
+
+    /// The message for a body that has no text, with ids in place of names.
+    pub fn describe(&self, body: &Body) -> String {
+        let subject = match self.place {
+            Place::Instruction(_) => String::new(),
+            Place::Operand(_, value) => format!("value {} ({:?}) ", value.index(), body.op(value)),
+            Place::Target(_, block) => format!("block {} ", block.index()),
+        };
+        let at = self.instruction();
+        format!("at value {} ({:?}), {subject}{}", at.index(), body.op(at), self.message)
+    }
 }
 
 /// Every rule that `body` breaks.

@@ -1,26 +1,29 @@
-//! The passes. Each is a memoized query from one revision of a body to the next.
+//! The passes and their manager. Running a pass is a memoized query from one revision of a body to
+//! the next.
 //!
 //! [`optimize`] runs a [`Pipeline`] on a function. Loop passes do not see the function: each
 //! outermost loop is cut out as a [`Nest`], optimised as a body of its own, and spliced back.
+//! A pass of your own implements [`Transform`], as all those here do.
 
-mod cleanup;
-mod control_flow;
+mod context;
 mod driver;
-mod form;
-mod gvn;
-mod licm;
-mod loops;
 mod nest;
 mod options;
+mod pass;
+mod passes;
 mod pipeline;
-mod progress;
-mod rotate;
-mod ssa;
-mod variables;
+mod remark;
+mod revision;
+mod schedule;
+mod utilities;
 
-pub use driver::{Schedule, explain, optimize};
-pub use form::loop_form;
+pub use context::PassContext;
+pub use driver::{NestDump, PassFailure, explain, nest_dumps, optimize};
 pub use nest::{Nest, nests};
 pub use options::Options;
-pub use pipeline::{Pass, Pipeline, UnknownPass};
-pub use progress::{Remark, Revision};
+pub use pass::{Pass, Transform, Unit};
+pub use pipeline::{Pipeline, UnknownPass};
+pub use remark::{Declined, Remark, Topic};
+pub use revision::{History, Revision};
+pub use schedule::Schedule;
+pub use utilities::{Expander, SimpleLoop, loop_form};

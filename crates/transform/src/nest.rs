@@ -17,10 +17,11 @@ mod summary;
 mod surroundings;
 
 use chrec_analysis::{Code, LoopId, aliasing, flow};
-use chrec_ir::{BlockId, Origins};
+use chrec_ir::{BlockId, SymbolId};
 use salsa::Database;
 
-use crate::form::open_uses;
+use crate::History;
+use crate::passes::lcssa::open_uses;
 pub(crate) use splice::splice;
 use surroundings::Surroundings;
 
@@ -30,13 +31,16 @@ pub struct Nest<'db> {
     /// The nest as a body of its own.
     pub code: Code<'db>,
     /// The function's value or block for each of the nest's.
-    pub origins: Origins,
+    pub history: History,
     /// The loop, in the function.
     pub outermost: LoopId,
     /// Why it can be analysed but not changed.
     pub frozen: Option<&'static str>,
     /// The function's block for each exit number.
     exits: Vec<BlockId>,
+    /// The function's number for each of the nest's symbols, and for each of its alias scopes.
+    pub(crate) symbols: Vec<SymbolId>,
+    scopes: Vec<u32>,
 }
 
 /// The nests of a function, which should be in loop form.

@@ -34,6 +34,8 @@ pub struct Options {
     pub rotate_budget: u32,
     /// How many instructions may come to run on both paths when a branch becomes a `select`.
     pub select_budget: u32,
+    /// Verifies what every pass makes, and not only what users' passes do.
+    pub verify_each: bool,
 }
 
 impl Default for Options {
@@ -49,7 +51,7 @@ impl Default for Options {
             expansion_budget: 12,
             range_check_budget: 100,
             rotate_budget: 16,
-            select_budget: 2,
+            select_budget: 2, verify_each: false,
         }
     }
 }

@@ -1,46 +1,9 @@
-//! The table of passes and pipelines, and the parser of `--passes`.
+//! Pipelines, and the parser of `--passes`.
 
 use std::fmt;
 use std::str::FromStr;
 
-use Work::{Edit, Function, Nest};
-use chrec_ir::Editor;
-
-use crate::progress::Progress;
-use crate::{Options, cleanup, control_flow, form, gvn, licm, loops, rotate, variables};
-
-/// What a pass is given, and its code.
-#[derive(Clone, Copy)]
-pub(crate) enum Work {
-    Function(fn(&mut Progress<'_>)),
-    /// A function, and no analyses. Such a pass shares the editor of the pass before it, which
-    /// saves a revision. It says whether it changed anything.
-    Edit(fn(&mut Editor, &Options) -> bool),
-    /// One nest at a time, in loop-simplify and LCSSA form.
-    Nest(fn(&mut Progress<'_>)),
-}
-
-#[rustfmt::skip]
-const PASSES: &[(&str, Work)] = &[
-    ("mem2reg",       Function(variables::promote_variables)),
-    ("sroa",          Function(variables::replace_aggregates)),
-    ("instsimplify",  Edit(cleanup::simplify_instructions)),
-    ("gvn",           Function(gvn::number_values)),
-    ("dce",           Edit(cleanup::eliminate_dead_code)),
-    ("simplifycfg",   Edit(control_flow::simplify_control_flow)),
-    ("loop-simplify", Function(form::simplify_loops)),
-    ("lcssa",         Function(form::close_loops)),
-    ("loop-rotate",   Nest(rotate::rotate_loops)),
-    ("licm",          Nest(licm::move_invariants)),
-    ("loop-gvn",      Nest(gvn::number_values_in_nest)),
-    ("indvars",       Nest(loops::simplify_induction)),
-    ("irce",          Nest(loops::remove_range_checks)),
-    ("loop-deletion", Nest(loops::delete)),
-    ("loop-peel",     Nest(loops::peel)),
-    ("loop-unroll",   Nest(loops::unroll)),
-    ("loop-reduce",   Nest(loops::reduce)),
-    ("assert-scev",   Nest(loops::assert_claims)),
-];
+use crate::{Options, Pass};
 
 #[rustfmt::skip]
 const PIPELINES: &[(&str, &str)] = &[
@@ -53,42 +16,6 @@ const PIPELINES: &[(&str, &str)] = &[
 
 /// `opt`'s words for where passes run. Here each pass knows that itself.
 const NESTINGS: [&str; 5] = ["module", "cgscc", "function", "loop", "loop-mssa"];
-
-/// One pass.
-///
-/// ```
-/// # use chrec_transform as chrec;
-/// let licm = chrec::Pass::all().find(|pass| pass.name() == "licm").unwrap();
-/// assert!(chrec::Pipeline::default().passes.contains(&licm));
-/// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Pass(usize);
-
-impl Pass {
-    /// Every pass that there is.
-    pub fn all() -> impl Iterator<Item = Pass> {
-        (0..PASSES.len()).map(Pass)
-    }
-
-    /// The name by which `--passes` knows it.
-    pub fn name(self) -> &'static str {
-        PASSES[self.0].0
-    }
-
-    pub(crate) fn work(self) -> Work {
-        PASSES[self.0].1
-    }
-
-    pub(crate) fn is_for_nests(self) -> bool {
-        matches!(self.work(), Nest(_))
-    }
-}
-
-impl fmt::Debug for Pass {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(self.name())
-    }
-}
 
 /// Passes in order, and their thresholds. It parses from a list such as `"indvars,loop-unroll"`.
 ///
@@ -110,7 +37,13 @@ pub struct Pipeline {
 impl Pipeline {
     /// Every name that a list may hold: the pipelines, and then the passes.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        PIPELINES.iter().map(|entry| entry.0).chain(Pass::all().map(Pass::name))
+        PIPELINES.iter().map(|entry| entry.0).chain(Pass::all().map(|pass| pass.name()))
+    }
+
+    /// Puts `pass` right after the last pass called `name`, or at the end if there is none.
+    pub fn insert_after(&mut self, name: &str, pass: Pass) {
+        let last = self.passes.iter().rposition(|other| other.name() == name);
+        self.passes.insert(last.map_or(self.passes.len(), |last| last + 1), pass);
     }
 }
 

@@ -4,7 +4,7 @@
 //! depend on where things stand in the function.
 
 use chrec_analysis::Operand;
-use chrec_ir::{BlockId, Int, Op, Origin, Position, Type, ValueData, ValueId};
+use chrec_ir::{Instruction, Op, Origin, Position, Type, ValueId};
 
 use super::cut::Cutter;
 use super::summary::summary;
@@ -30,27 +30,21 @@ impl Cutter<'_> {
     }
 
     fn import(&mut self, value: ValueId, depth: u32) -> ValueId {
-        if let Some(inside) = self.values[value] {
-            return inside;
+        if self.cloner.mapped(value).is_some() || self.flow.body.get(value).is_constant() {
+            return self.cloner.import(&mut self.editor, value);
         }
-        let data = &self.flow.body[value];
-        let inside = if data.is_constant() {
-            let operands =
-                data.operands.iter().map(|&operand| self.import(operand, depth)).collect();
-            self.editor.constant(ValueData { operands, ..data.clone() }, Origin::kept(value))
-        } else if self.is_transparent(value) && depth > 0 && self.room > 0 {
+        if self.is_transparent(value) && depth > 0 && self.room > 0 {
             self.room -= 1;
-            let operands =
-                data.operands.iter().map(|&operand| self.import(operand, depth - 1)).collect();
-            self.editor.insert(
-                Position::End(self.prelude),
-                ValueData { operands, ..data.clone() },
-                Origin::kept(value),
-            )
-        } else {
-            self.editor.add_parameter(summary(self.flow, self.aliasing, value), Origin::kept(value))
-        };
-        self.map(value, inside)
+            for &operand in self.flow.body.get(value).operands {
+                self.import(operand, depth - 1);
+            }
+            let end = Position::End(self.editor.entry());
+            return self.cloner.copy(&mut self.editor, value, end, Origin::kept(value));
+        }
+        let parameter = summary(self.flow, self.aliasing, value, self.above);
+        let inside = self.editor.add_parameter(parameter, Origin::kept(value));
+        self.cloner.map_value(value, inside);
+        inside
     }
 
     /// Whether the analyses can learn anything from how `value` is computed.
@@ -58,9 +52,7 @@ impl Cutter<'_> {
         let body = &self.flow.body;
         let data = &body[value];
         let is_scalar = |ty: &Type| matches!(ty, Type::Int(_) | Type::Pointer(_));
-        let is_call = |value: ValueId| {
-            body[value].op.intrinsic().is_some_and(|intrinsic| intrinsic.is_arithmetic())
-        };
+        let is_call = |value: ValueId| body.get(value).is_arithmetic_call();
         match data.op {
             // An earlier loop's exit test can name its values, but those belong to that nest.
             _ if !data.is_pure() || self.flow.loop_of(value).is_some() => false,
@@ -75,17 +67,16 @@ impl Cutter<'_> {
     /// Whether `value` is made of constants and what the nest has already.
     fn is_within_reach(&self, value: ValueId, depth: u32) -> bool {
         let data = &self.flow.body[value];
-        self.values[value].is_some()
+        self.cloner.mapped(value).is_some()
             || data.is_constant()
             || depth > 0
                 && self.is_transparent(value)
                 && data.operands.iter().all(|&operand| self.is_within_reach(operand, depth - 1))
     }
 
-    /// Adds the values that an expansion might reuse, and then the guards. `above` is the loop's
-    /// immediate dominator.
-    pub(super) fn add_surroundings(&mut self, above: BlockId) {
-        let (flow, body) = (self.flow, &*self.flow.body);
+    /// Adds the values that an expansion might reuse, and then the guards.
+    pub(super) fn add_surroundings(&mut self) {
+        let (flow, body, above) = (self.flow, &*self.flow.body, self.above);
         let outside = flow
             .dominators
             .ancestors(above)
@@ -109,8 +100,7 @@ impl Cutter<'_> {
         }
         for (op, operands) in guards {
             self.editor.insert(
-                Position::End(self.prelude),
-                ValueData::new(op, Type::Void, &operands),
+                Position::End(self.editor.entry()), Instruction::new(op, Type::Void, &operands),
                 Origin::fresh("guard"),
             );
         }
@@ -128,7 +118,7 @@ impl Cutter<'_> {
             _ if !reachable(condition.left) => return None,
             Operand::Value(right) if !reachable(right) => return None,
             Operand::Value(right) => self.input(right),
-            Operand::Bool(truth) => self.editor.int(Int::from_bool(truth)),
+            Operand::Bool(truth) => self.editor.bool(truth),
         };
         Some((Op::Guard(condition.predicate), [self.input(condition.left), right]))
     }

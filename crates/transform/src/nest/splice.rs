@@ -1,31 +1,57 @@
 //! Puts changed nests back into their function.
 
 use chrec_analysis::Flow;
-use chrec_ir::{
-    BlockId, Body, Editor, Flags, Id, Op, Origin, OriginRef, Origins, Position, Table, ValueData,
-    ValueId,
-};
+use chrec_ir::{BlockId, Body, Cloner, Editor, Flags, Id, Op, Origin, OriginRef, Origins, Position, SymbolId, ValueId};
 
 use super::Nest;
-use crate::Revision;
-use crate::cleanup::remove_scaffolding;
-use crate::progress::Progress;
+use crate::utilities::{BlockOrder, bypass_empty_blocks, merge_blocks, only_incoming, remove_dead_code};
+use crate::{History, PassContext, Revision};
 
 /// Replaces each nest of the latest revision by what passes made of it.
-pub(crate) fn splice<'db>(progress: &mut Progress<'db>, changed: &[(&Nest<'db>, &Revision<'db>)]) {
+pub(crate) fn splice<'db>(context: &mut PassContext<'db>, changed: &[(&Nest<'db>, &Revision<'db>)]) {
     let _span = tracing::debug_span!("splice").entered();
-    let flow = progress.flow();
-    let sizes = changed.iter().map(|(_, revision)| revision.code.body(progress.db).value_count());
+    let (db, flow) = (context.db(), context.flow());
+    let sizes = changed.iter().map(|(_, revision)| revision.code.body(db).value_count());
     let mut editor = Editor::with_room(&flow.body, sizes.sum());
     for (nest, revision) in changed {
-        let body = revision.code.body(progress.db);
-        let origins = nest.origins.then(&revision.origins);
+        let body = revision.code.body(db);
+        let mut history = nest.history.clone();
+        history.extend(&revision.history);
+        let origins = &*history.origins().expect("a cut is an edit");
         let copyings = editor.copying_count();
-        origins.copyings.iter().for_each(|role| _ = editor.begin_copying(role));
-        Splicer { flow, nest, body, origins, copyings, editor: &mut editor }.run();
+        for role in &origins.copyings {
+            editor.begin_copying(role);
+        }
+        Splicer { flow, nest, body, origins, copyings, editor: &mut editor, cloner: Cloner::of_other(body) }.run();
     }
-    remove_scaffolding(&mut editor, progress.origins());
-    progress.commit(editor);
+    remove_scaffolding(&mut editor, context.history());
+    context.commit(editor);
+}
+
+/// Takes away what only the loop form or the old loops needed. `forming` leads from the editor's
+/// body back to the one without that form, whose own shape is left alone.
+fn remove_scaffolding(editor: &mut Editor, forming: &History) {
+    let is_new_value = |editor: &Editor, value: ValueId| forming.value(editor.origin(value).owned()).as_kept().is_none();
+    let is_new_block = |editor: &Editor, block: BlockId| forming.block(editor.block_origin(block).owned()).as_kept().is_none();
+    editor.prune();
+    for block in editor.blocks().collect::<Vec<_>>() {
+        for phi in editor.phis(block) {
+            if let Some(value) = only_incoming(editor, phi, |_| true)
+                && is_new_value(editor, phi)
+            {
+                editor.replace(phi, value);
+            }
+        }
+    }
+    remove_dead_code(editor);
+    merge_blocks(editor, |editor, block, next| {
+        let (is_new, is_next_new) = (is_new_block(editor, block), is_new_block(editor, next));
+        if is_new && !is_next_new {
+            editor.swap_block_origins(block, next);
+        }
+        is_new || is_next_new
+    });
+    bypass_empty_blocks(editor, &BlockOrder::of(editor), is_new_block);
 }
 
 struct Splicer<'a> {
@@ -33,138 +59,103 @@ struct Splicer<'a> {
     nest: &'a Nest<'a>,
     /// The nest as it is now, and its origins in terms of the function.
     body: &'a Body,
-    origins: Origins,
+    origins: &'a Origins,
     /// How many copyings the function had before this nest's.
     copyings: usize,
     editor: &'a mut Editor,
+    cloner: Cloner<'a>,
 }
 
 impl Splicer<'_> {
     fn run(mut self) {
-        let (function, body) = (&*self.flow.body, self.body);
-        let preheader =
-            self.flow.preheader(self.nest.outermost).expect("a nest that changes has a preheader");
-        for value in
-            self.flow.instructions_of(self.nest.outermost).chain([function.terminator(preheader)])
-        {
+        let function = &*self.flow.body;
+        let preheader = self.flow.preheader(self.nest.outermost).expect("a nest that changes has a preheader");
+        let exit_starts = self.nest.exits.iter().flat_map(|&exit| handed_on(function, exit));
+        for value in self.flow.instructions_of(self.nest.outermost).chain([function.terminator(preheader)]).chain(exit_starts) {
             self.editor.retire(value);
         }
-        for &exit in &self.nest.exits {
-            handed_on(function, exit).for_each(|value| self.editor.retire(value));
-        }
-        let blocks = self.place_blocks(preheader);
-        let mut values = Table::filled(body.value_count(), ValueId::at(0));
-        for (value, data) in
-            body.values().filter(|(_, data)| data.block.is_none_or(|block| block == body.entry()))
-        {
-            values[value] = self.outside_value(value, data, &values);
-        }
-
-        let mut copies = Vec::with_capacity(body.value_count());
-        for block in body.blocks().skip(1) {
-            // An exit block goes on with its own instructions.
-            let is_exit = self.exit_of(block) == Some(blocks[block]);
-            let position = self
-                .editor
-                .first(blocks[block])
-                .filter(|_| is_exit)
-                .map_or(Position::End(blocks[block]), Position::Before);
-            for value in
-                body.instructions(block).filter(|&value| !matches!(body[value].op, Op::Exit(..)))
-            {
-                let origin = self.origins.value(value).through(self.copyings, OriginRef::unchanged);
-                values[value] = self.editor.insert(position, body[value].clone(), origin);
-                copies.push(values[value]);
-            }
-        }
-        for copy in copies {
-            let data = &mut self.editor[copy];
-            data.operands.iter_mut().for_each(|operand| *operand = values[*operand]);
-            data.targets.iter_mut().for_each(|target| *target = blocks[*target]);
-        }
-        for block in body.blocks() {
-            let Some(exit) = self.exit_of(block) else { continue };
-            for (old, &new) in handed_on(function, exit).zip(&body[body.terminator(block)].operands)
-            {
-                self.editor.replace(old, values[new]);
-            }
-            if blocks[block] != exit {
-                self.editor.insert(
-                    Position::End(blocks[block]),
-                    ValueData::jump(exit),
-                    Origin::fresh("jump"),
-                );
-            }
-        }
+        self.place_blocks(preheader);
+        self.map_inputs();
+        self.copy_instructions();
+        self.join_exits();
         for (origin, replacement) in self.origins.gone() {
-            self.editor.record_gone(
-                origin.through(self.copyings, OriginRef::unchanged),
-                replacement.map(|value| values[value]),
-            );
+            let is_mapped = |&value: &ValueId| self.cloner.mapped(value).is_some() || self.body.get(value).is_constant();
+            let replacement = replacement.filter(is_mapped).map(|value| self.cloner.import(self.editor, value));
+            self.editor.record_gone(origin.through(self.copyings, OriginRef::unchanged), replacement);
+        }
+    }
+
+    /// Says what the function has for the parameters, the prelude, the symbols and the scopes.
+    fn map_inputs(&mut self) {
+        for value in self.body.parameters().chain(self.body.instructions(self.body.entry())) {
+            // A guard and the prelude's jump have no counterpart, and nothing uses them.
+            let Some(kept) = self.origins.value(value).as_kept() else { continue };
+            self.cloner.map_value(value, kept);
+            // Dropped flags are all that is written back from the prelude.
+            if self.body.block_of(value).is_some() {
+                self.editor.drop_flags(kept, Flags::POISON_GENERATING - self.body.get(value).flags);
+            }
+        }
+        for (own, &outer) in self.nest.symbols.iter().enumerate() {
+            self.cloner.map_symbol(SymbolId::at(own), outer);
+        }
+        for (own, &outer) in (0..).zip(&self.nest.scopes) {
+            self.cloner.scopes.set(own, outer);
+        }
+    }
+
+    fn copy_instructions(&mut self) {
+        for block in self.body.blocks().skip(1) {
+            let home = self.cloner.block(block);
+            // An exit block goes on with its own instructions.
+            let own = self.editor.first(home).filter(|_| self.exit_of(block) == Some(home));
+            let position = own.map_or(Position::End(home), Position::Before);
+            for value in self.body.instructions(block).filter(|&value| !matches!(self.body.op(value), Op::Exit(_))) {
+                let origin = self.origins.value(value).through(self.copyings, OriginRef::unchanged);
+                self.cloner.copy(self.editor, value, position, origin);
+            }
+        }
+        self.cloner.remap(self.editor);
+    }
+
+    fn join_exits(&mut self) {
+        for block in self.body.blocks() {
+            let Some(exit) = self.exit_of(block) else { continue };
+            for (old, &new) in handed_on(&self.flow.body, exit).zip(self.body.get(self.body.terminator(block)).operands) {
+                let new = self.cloner.import(self.editor, new);
+                self.editor.replace(old, new);
+            }
+            let home = self.cloner.block(block);
+            if home != exit {
+                self.editor.at(Position::End(home)).role("jump").jump(exit);
+            }
         }
     }
 
     /// The function's block that follows a stub.
     fn exit_of(&self, block: BlockId) -> Option<BlockId> {
-        match self.body[self.body.terminator(block)].op {
-            Op::Exit(number, _) => Some(self.nest.exits[number as usize]),
-            _ => None,
-        }
+        Some(self.nest.exits[self.body.get(self.body.terminator(block)).exit_number()?])
     }
 
     /// Kept blocks stay where they are in the function, and each new one follows its neighbour.
-    fn place_blocks(&mut self, preheader: BlockId) -> Table<BlockId, BlockId> {
-        let (mut previous, first) = (preheader, self.body.successors(self.body.entry())[0]);
-        let blocks = self.body.blocks();
-        let mut place = |block: BlockId| {
+    fn place_blocks(&mut self, preheader: BlockId) {
+        let first = self.body.successors(self.body.entry())[0];
+        let mut previous = preheader;
+        for block in self.body.blocks() {
             let origin = self.origins.block(block);
-            if block == self.body.entry() || block == first {
-                return preheader;
-            }
-            match origin.as_kept() {
-                Some(kept) if self.exit_of(block) == Some(kept) => return kept,
-                Some(kept) if self.flow.loops.contains(self.nest.outermost, kept) => {
-                    previous = kept
+            let home = match origin.as_kept() {
+                _ if block == self.body.entry() || block == first => preheader,
+                Some(kept) if self.exit_of(block) == Some(kept) => kept,
+                kept => {
+                    previous = match kept {
+                        Some(kept) if self.flow.loops.contains(self.nest.outermost, kept) => kept,
+                        Some(kept) => self.editor.add_block_after(previous, Origin::derived(kept, "split")),
+                        None => self.editor.add_block_after(previous, origin.through(self.copyings, OriginRef::unchanged)),
+                    };
+                    previous
                 }
-                Some(kept) => {
-                    previous = self.editor.add_block_after(previous, Origin::derived(kept, "split"))
-                }
-                None => {
-                    previous = self.editor.add_block_after(
-                        previous,
-                        origin.through(self.copyings, OriginRef::unchanged),
-                    )
-                }
-            }
-            previous
-        };
-        blocks.map(&mut place).collect()
-    }
-
-    /// The function's value for a parameter, a constant or an instruction of the prelude.
-    fn outside_value(
-        &mut self,
-        value: ValueId,
-        data: &ValueData,
-        values: &Table<ValueId, ValueId>,
-    ) -> ValueId {
-        match self.origins.value(value).as_kept() {
-            Some(kept) => {
-                // Dropped flags are all that is written back from the prelude.
-                if data.block.is_some() {
-                    self.editor[kept].flags -= Flags::POISON_GENERATING - data.flags;
-                }
-                kept
-            }
-            None if data.is_constant() => {
-                let operands = data.operands.iter().map(|&operand| values[operand]).collect();
-                self.editor.constant(
-                    ValueData { operands, ..data.clone() },
-                    self.origins.value(value).owned(),
-                )
-            }
-            // A guard, or the prelude's jump: nothing uses it.
-            None => value,
+            };
+            self.cloner.map_block(block, home);
         }
     }
 }
@@ -173,5 +164,5 @@ impl Splicer<'_> {
 fn handed_on(function: &Body, exit: BlockId) -> impl Iterator<Item = ValueId> + '_ {
     function
         .instructions(exit)
-        .take_while(|&value| matches!(function[value].op, Op::Phi | Op::LandingPad))
+        .take_while(|&value| matches!(function[value].op, Op::Phi | Op::LandingPad { .. }))
 }

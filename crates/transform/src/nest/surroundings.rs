@@ -53,13 +53,9 @@ impl Surroundings {
                         {
                             add(Finding::Costly(value));
                         }
-                        Op::Call(_)
-                            if matches!(
-                                data.op.intrinsic(),
-                                Some(Intrinsic::Assume | Intrinsic::Guard)
-                            ) =>
+                        Op::Intrinsic(Intrinsic::Assume | Intrinsic::Guard) =>
                         {
-                            Condition::split(body, data.operands[1], true, &mut |condition| {
+                            Condition::split(body, data.operands[0], true, &mut |condition| {
                                 add(Finding::Condition(condition))
                             });
                         }

@@ -11,29 +11,27 @@
 //! The count is never incremented or divided, so a trip count that wraps needs no special care.
 
 use chrec_ir::{
-    BinaryOp, BlockId, Editor, Int, LoopHints, Op, Origin, Position, Predicate, Type, ValueData,
+    BinaryOp, BlockId, Editor, Int, LoopHints, Op, Origin, Position, Predicate, Type, Instruction,
     ValueId,
 };
 use chrec_scev::Expansion;
 
-use super::copy::{Copier, redirect_phis, scale_weights, set_hints};
-use super::emit::Emitter;
-use super::shape::Shape;
+use super::{Copier, Emitter, Shape, redirect_phis, scale_weights, set_hints};
 
-pub(super) struct MainLoop<'db> {
+pub(crate) struct MainLoop<'db> {
     /// How many iterations one round has.
-    pub(super) factor: u32,
+    pub(crate) factor: u32,
     /// The blocks whose exit branches it leaves out. New values are named after the last.
-    pub(super) untested: Vec<BlockId>,
+    pub(crate) untested: Vec<BlockId>,
     /// How to compute the count, in this width.
-    pub(super) count: &'db Expansion,
-    pub(super) width: u32,
+    pub(crate) count: &'db Expansion,
+    pub(crate) width: u32,
     /// The least count for which one round may run.
-    pub(super) spare: u32,
+    pub(crate) spare: u32,
     /// The word in the names of its phis and blocks.
-    pub(super) role: &'static str,
+    pub(crate) role: &'static str,
     /// The hints of the main loop, and of the rest.
-    pub(super) hints: [Option<LoopHints>; 2],
+    pub(crate) hints: [Option<LoopHints>; 2],
 }
 
 /// The main loop's latch, and the blocks after it.
@@ -53,7 +51,7 @@ impl Ending {
 }
 
 impl MainLoop<'_> {
-    pub(super) fn apply(&self, emitter: &mut Emitter<'_>, copier: &mut Copier<'_>, shape: Shape) {
+    pub(crate) fn apply(&self, emitter: &mut Emitter<'_>, copier: &mut Copier<'_>, shape: Shape) {
         let (flow, body) = (emitter.flow, &*emitter.flow.body);
         let model = body.terminator(self.untested.last().copied().unwrap_or(shape.latch));
         let named = |role: &'static str| Origin::derived(model, role);
@@ -78,7 +76,7 @@ impl MainLoop<'_> {
         let (mut latch, mut after, mut carried) = (header, header, main_phis.clone());
         for _ in 0..self.factor {
             after = copier.iteration(editor, shape, &carried, "", after);
-            editor.terminator_mut(latch).retarget(shape.header, copier.block(shape.header));
+            editor.redirect(latch, shape.header, copier.block(shape.header));
             for &block in &self.untested {
                 let (_, inside, _) =
                     shape.exit_branch(flow, block).expect("the plan chose branches");
@@ -92,26 +90,25 @@ impl MainLoop<'_> {
         let tail = editor.add_block_after(back, Origin::derived(shape.header, "exit"));
         let rest = editor.add_block_after(tail, Origin::derived(shape.header, "rest"));
         let ending = Ending { back, tail, rest };
-        editor.terminator_mut(latch).retarget(shape.header, back);
+        editor.redirect(latch, shape.header, back);
         let (ty, factor) = (Type::Int(self.width), Int::new(self.width, self.factor.into()));
         let fewer = ValueData::new(Op::Binary(BinaryOp::Add), ty, &[left, editor.int(-factor)]);
         let fewer = editor.insert(Position::End(back), fewer, named("left.next"));
         let again =
             ValueData::new(Op::Compare(Predicate::Uge), Type::BOOL, &[left, editor.int(factor)]);
         let again = editor.insert(Position::End(back), again, named("again"));
-        let (mut branch, latch_end) =
-            (ValueData::branch(again, header, tail), body.terminator(shape.latch));
+        let latch_end = body.terminator(shape.latch);
+        let branch = editor.at(Position::End(back)).with_origin(Origin::derived(latch_end, "branch")).branch(again, header, tail);
         let latch_test =
             shape.exit_branch(flow, shape.latch).filter(|_| self.untested.contains(&shape.latch));
         if let (&[one, other], Some((_, _, exit))) = (body[latch_end].weights(), latch_test) {
             let weights =
                 if body[latch_end].targets[0] == exit { [other, one] } else { [one, other] };
-            branch.edit_notes(|notes| notes.weights = weights.to_vec());
-            scale_weights(&mut branch, header, 0, self.factor);
+            editor.set_weights(branch, &weights);
+            scale_weights(editor, back, header, 0, self.factor);
         }
-        editor.insert(Position::End(back), branch, Origin::derived(latch_end, "branch"));
         for (&phi, &next) in main_phis.iter().zip(&carried).chain([(&left, &fewer)]) {
-            editor[phi].add_incoming(back, next);
+            editor.add_incoming(phi, back, next);
         }
         set_hints(editor, back, self.hints[0]);
 
@@ -124,8 +121,7 @@ impl MainLoop<'_> {
         editor.insert(Position::End(rest), ValueData::jump(shape.header), named("jump"));
         redirect_phis(editor, phis.iter().copied(), shape.preheader, rest, &resumed);
         set_hints(editor, shape.latch, self.hints[1]);
-        let jump = editor.terminator_mut(shape.preheader);
-        *jump = ValueData { block: jump.block, ..ValueData::branch(is_enough, entry, rest) };
+        editor.rewrite(editor.terminator(shape.preheader), Instruction::branch(is_enough, entry, rest));
         match latch_test {
             Some((condition, _, exit)) => {
                 test_in_tail(emitter, copier, shape, ending, condition, exit)
@@ -167,7 +163,7 @@ fn test_in_tail(
     let (body, editor) = (&*emitter.flow.body, &mut emitter.editor);
     let (latch_end, tail) = (body.terminator(shape.latch), Position::End(ending.tail));
     // A comparison is made anew after the loop, so that the loop need not make it.
-    let mut test = body[condition].clone();
+    let mut test = body.get(condition).to_instruction();
     let condition = if matches!(test.op, Op::Compare(_)) {
         test.operands
             .iter_mut()
@@ -176,21 +172,20 @@ fn test_in_tail(
     } else {
         ending.close(editor, copier.value(condition))
     };
-    let mut branch =
-        ValueData::branch(condition, body[latch_end].targets[0], body[latch_end].targets[1]);
-    branch.retarget(shape.header, ending.rest);
-    editor.insert(tail, branch, Origin::derived(latch_end, "branch"));
+    let targets = body.successors(shape.latch);
+    let branch = editor.at(tail).with_origin(Origin::derived(latch_end, "branch")).branch(condition, targets[0], targets[1]);
+    editor.retarget(branch, shape.header, ending.rest);
     // The rest needs an exit block of its own again.
     let own_exit = editor.add_block_after(shape.latch, Origin::derived(exit, "loopexit"));
-    editor.terminator_mut(shape.latch).retarget(exit, own_exit);
+    editor.redirect(shape.latch,exit, own_exit);
     for phi in body.phis(exit) {
         let Some(value) = body[phi].incoming_from(shape.latch) else { continue };
         let closed = ValueData::phi(body[phi].ty.clone(), [(shape.latch, value)]);
         let from_rest =
             editor.insert(Position::End(own_exit), closed, Origin::derived(phi, "rest"));
         let from_main = ending.close(editor, copier.value(value));
-        editor[phi].add_incoming(own_exit, from_rest);
-        editor[phi].add_incoming(ending.tail, from_main);
+        editor.add_incoming(phi,own_exit, from_rest);
+        editor.add_incoming(phi,ending.tail, from_main);
     }
     editor.insert(
         Position::End(own_exit),

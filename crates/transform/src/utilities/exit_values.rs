@@ -6,9 +6,7 @@ use chrec_analysis::LoopId;
 use chrec_ir::{BlockId, Effects, ExitKind, Op, Origin, ValueId};
 use chrec_scev::{Analysis, Expansion, Request, Variation};
 
-use super::emit::Emitter;
-use super::shape::{Contents, needed_by};
-use crate::Options;
+use super::{Contents, Emitter, needed_by};
 
 /// What a closed form may cost if the loop has to compute the value anyway.
 const CHEAP: u32 = 3;
@@ -18,20 +16,20 @@ const DELETION_FACTOR: u32 = 8;
 const MAX_EXITS: usize = 16;
 
 /// A closed form for what an exit's phi takes from one block.
-pub(super) struct ExitValue<'db> {
-    pub(super) id: LoopId,
-    pub(super) phi: ValueId,
-    pub(super) from: BlockId,
+pub(crate) struct ExitValue<'db> {
+    pub(crate) id: LoopId,
+    pub(crate) phi: ValueId,
+    pub(crate) from: BlockId,
     /// What the phi takes now.
-    pub(super) value: ValueId,
+    pub(crate) value: ValueId,
     plan: &'db Expansion,
 }
 
 /// The closed forms that are worth their cost.
-pub(super) fn worthwhile<'db>(
+pub(crate) fn worthwhile<'db>(
     analysis: Analysis<'db>,
     id: LoopId,
-    options: &Options,
+    budget: u32,
 ) -> Vec<ExitValue<'db>> {
     let (flow, body) = (analysis.flow, analysis.body());
     let needed = LazyCell::new(|| {
@@ -46,7 +44,7 @@ pub(super) fn worthwhile<'db>(
     let mut all = closed_forms(analysis, id, |exit, value| {
         !matches!(
             body[body.terminator(exit)].op,
-            Op::Exit(_, ExitKind::Unreachable | ExitKind::Unwind)
+            Op::Exit(ExitKind::Unreachable | ExitKind::Unwind)
         ) && (analysis.variations()[value] == Variation::None || analysis.regular_values()[value])
     });
     let solved = all.len();
@@ -58,7 +56,7 @@ pub(super) fn worthwhile<'db>(
             && flow.loops.exit_blocks(id).len() == 1
             && !Contents::of(flow, id).effects.intersects(Effects::OBSERVABLE)
     });
-    let budget = options.expansion_budget;
+    
     all.retain(|exit| {
         exit.is_within(CHEAP.min(budget))
             || exit.is_within(budget) && !needed.contains(&exit.value)
@@ -68,7 +66,7 @@ pub(super) fn worthwhile<'db>(
 }
 
 /// The closed forms of the values that are wanted in each exit block, whatever they cost.
-pub(super) fn closed_forms<'db>(
+pub(crate) fn closed_forms<'db>(
     analysis: Analysis<'db>,
     id: LoopId,
     is_wanted: impl Fn(BlockId, ValueId) -> bool,
@@ -107,21 +105,16 @@ pub(super) fn closed_forms<'db>(
 }
 
 impl ExitValue<'_> {
-    pub(super) fn drops_flags(&self) -> bool {
+    pub(crate) fn drops_flags(&self) -> bool {
         !self.plan.drops.is_empty()
     }
 
-    pub(super) fn is_within(&self, budget: u32) -> bool {
+    pub(crate) fn is_within(&self, budget: u32) -> bool {
         !self.plan.divides && self.plan.cost <= budget
     }
 
-    pub(super) fn apply(&self, emitter: &mut Emitter<'_>) {
+    pub(crate) fn apply(&self, emitter: &mut Emitter<'_>) {
         let result = emitter.expand(self.plan, self.id, &Origin::derived(self.value, "exit"));
-        let data = &mut emitter.editor[self.phi];
-        data.targets
-            .iter()
-            .zip(&mut data.operands)
-            .filter(|(from, _)| **from == self.from)
-            .for_each(|(_, operand)| *operand = result);
+        emitter.editor.set_incoming_from(self.phi, self.from, result);
     }
 }

@@ -1,29 +1,34 @@
 //! The parts of a loop in loop form, and what copying it would mean.
 
 use chrec_analysis::{Flow, LoopId};
-use chrec_ir::{BlockId, CastOp, Effects, Intrinsic, Op, Type, ValueData, ValueId};
+use chrec_ir::{BlockId, Effects, Op, Type, Value, ValueId};
 use rustc_hash::FxHashSet;
 
-use crate::progress::Declined;
+use crate::Declined;
 
 /// A loop of a nest, which always has a preheader and one latch.
 #[derive(Clone, Copy)]
-pub(crate) struct Shape {
-    pub(crate) id: LoopId,
-    pub(crate) preheader: BlockId,
-    pub(crate) header: BlockId,
-    pub(crate) latch: BlockId,
+pub struct Shape {
+    /// The loop.
+    pub id: LoopId,
+    /// The only block outside that leads to it. New code that runs once goes here.
+    pub preheader: BlockId,
+    /// The block that dominates all others.
+    pub header: BlockId,
+    /// The only block that leads back to the header.
+    pub latch: BlockId,
 }
 
 impl Shape {
-    pub(crate) fn of(flow: &Flow, id: LoopId) -> Shape {
+    /// It panics if the loop is not in loop-simplify form, as those that a nest pass gets are.
+    pub fn of(flow: &Flow, id: LoopId) -> Shape {
         let parts = flow.preheader(id).zip(flow.loops[id].latch());
         let (preheader, latch) = parts.expect("a nest that may change is in loop form");
         Shape { id, preheader, header: flow.loops[id].header, latch }
     }
 
     /// What a header phi starts with, and what it takes from the latch.
-    pub(crate) fn start_and_next(self, phi: &ValueData) -> (ValueId, ValueId) {
+    pub fn start_and_next(self, phi: &ValueData) -> (ValueId, ValueId) {
         phi.incoming_from(self.preheader)
             .zip(phi.incoming_from(self.latch))
             .expect("a phi has a value for each edge")
@@ -39,7 +44,7 @@ impl Shape {
 
     /// For a block that leaves the loop by a two-way branch: the condition, the successor inside
     /// and the one outside.
-    pub(crate) fn exit_branch(
+    pub fn exit_branch(
         self,
         flow: &Flow,
         block: BlockId,
@@ -69,33 +74,12 @@ impl Contents {
         let mut contents =
             Contents { size: 0, effects: Effects::empty(), calls: false, has_token: false };
         for data in flow.instructions_of(id).map(|value| &flow.body[value]) {
-            let is_hint = matches!(
-                data.op.intrinsic(),
-                Some(Intrinsic::Assume | Intrinsic::ScopeDeclaration)
-            );
-            let is_marker = is_hint
-                || matches!(
-                    data.op.intrinsic(),
-                    Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
-                );
-            let is_free = match data.op {
-                Op::Phi | Op::Jump | Op::Freeze | Op::ExtractValue(_) => true,
-                Op::Cast(op) => matches!(
-                    op,
-                    CastOp::Trunc | CastOp::Bitcast | CastOp::PointerToInt | CastOp::IntToPointer
-                ),
-                Op::Gep(_) => {
-                    data.operands[1..].iter().all(|&index| flow.body[index].is_constant())
-                }
-                _ => is_marker,
-            };
             // Even what is free to run is not free to copy without end.
-            contents.size +=
-                if is_free { 1 } else { 16 * data.targets.len().saturating_sub(1).max(1) as u32 };
-            contents.effects |= if is_hint { Effects::empty() } else { data.effects() };
-            contents.calls |= data.op.call().is_some_and(|call| {
-                !is_marker && call.effects.intersects(Effects::MEMORY | Effects::MAY_STOP)
-            });
+            contents.size += (16 * data.size()).max(1);
+            if !data.op.is_marker() || data.op.is_lifetime_marker() {
+                contents.effects |= data.effects();
+            }
+            contents.calls |= data.is_real_call();
             contents.has_token |= data.ty == Type::Token;
         }
         contents.size = (contents.size / 16).max(1);
@@ -121,7 +105,7 @@ pub(crate) fn needed_by(
     let (mut needed, mut pending) = (FxHashSet::default(), Vec::from_iter(roots));
     while let Some(value) = pending.pop() {
         if flow.is_inside(value, id) && needed.insert(value) && !is_cut(value) {
-            pending.extend(&flow.body[value].operands);
+            pending.extend(flow.body.get(value).operands);
         }
     }
     needed

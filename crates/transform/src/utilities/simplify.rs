@@ -1,13 +1,17 @@
 //! Rewrites an instruction into the one form, among those that mean the same, that later passes
 //! look for. No rule adds an instruction.
 
-use chrec_ir::{
-    BinaryOp, CastOp, Editor, Flags, Int, Intrinsic, Op, Predicate, Type, ValueData, ValueId,
-};
+mod aggregates;
+mod branches;
+mod compares;
+mod fold;
 
-use super::bits::{is_non_negative, possible_bits};
-use super::fold::{fold, join_addresses, join_constants};
-use super::{aggregates, compares, floats};
+pub(super) use branches::{simplify_branch, weigh_by_expectation};
+use chrec_ir::{BinaryOp, CastOp, Editor, Flags, Instruction, Int, Intrinsic, Marks, Op, Predicate, Type, ValueId};
+pub(crate) use compares::decide;
+pub(super) use fold::fold;
+pub(crate) use fold::only_incoming;
+use fold::{fold_constants, join_addresses, join_constants};
 
 /// How many rules may apply to one instruction in a row.
 const MAX_STEPS: usize = 6;
@@ -31,21 +35,19 @@ fn step(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
     let spreads_poison =
         matches!(data.op, Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::Gep(_));
     if spreads_poison && data.operands.iter().any(|&operand| editor[operand].op == Op::Poison) {
-        return Some(editor.simple_constant(Op::Poison, data.ty.clone()));
+        return Some(editor.poison(data.ty.clone()));
     }
     match data.op {
         Op::Binary(op) => binary(editor, value, op),
-        Op::Cast(op) => cast(editor, value, op).or_else(|| floats::convert(editor, value, op)),
+        Op::Cast(op) => cast(editor, value, op).or_else(|| fold_constants(editor, value)),
         Op::Compare(predicate) => compares::simplify(editor, value, predicate),
         Op::Select => select(editor, value),
         Op::Gep(_) => join_addresses(editor, value),
-        Op::FloatBinary(op) => floats::binary(editor, value, op),
-        Op::FloatNegate => floats::negate(editor, value),
-        Op::FloatCompare(predicate) => floats::compare(editor, value, predicate),
-        Op::ExtractValue(_) => aggregates::extract(editor, value),
+        Op::FloatBinary(_) | Op::FloatNegate | Op::FloatCompare(_) => fold_constants(editor, value),
+        Op::ExtractValue => aggregates::extract(editor, value),
         Op::InsertValue(_) => aggregates::insert(editor, value),
         Op::Freeze => Some(data.operands[0]).filter(|&operand| editor[operand].is_well_defined()),
-        Op::Call(_) if data.op.intrinsic() == Some(Intrinsic::Expect) => Some(data.operands[1]),
+        Op::Intrinsic(Intrinsic::Expect | Intrinsic::ExpectWithProbability) => Some(data.operands[0]),
         _ => None,
     }
 }
@@ -58,21 +60,14 @@ pub(super) fn rewrite(
     operands: &[ValueId],
     flags: Flags,
 ) -> Option<ValueId> {
-    let data = &mut editor[value];
-    let flags = (flags - Flags::HOISTED) | data.flags & (Flags::HOISTED | Flags::STRIPPED);
-    *data = ValueData { block: data.block, flags, ..ValueData::new(op, data.ty.clone(), operands) };
+    let instruction = Instruction::new(op, editor.ty(value).clone(), operands);
+    editor.rewrite(value, instruction.with_flags(flags));
     Some(value)
 }
 
-/// The operands of `value`, if it is the operation `op`.
-pub(super) fn operands_of(editor: &Editor, value: ValueId, op: BinaryOp) -> Option<[ValueId; 2]> {
-    (editor[value].op == Op::Binary(op)).then(|| [0, 1].map(|at| editor.operand(value, at)))
-}
-
-/// The operand of `xor x, -1`.
-pub(crate) fn negated(editor: &Editor, value: ValueId) -> Option<ValueId> {
-    let [operand, mask] = operands_of(editor, value, BinaryOp::Xor)?;
-    editor.as_int(mask)?.is_all_ones().then_some(operand)
+/// The bits of an integer that may be set, unless it is poison. As a number this is an upper bound.
+fn possible_bits(editor: &Editor, value: ValueId) -> Option<Int> {
+    Some(editor.known_bits(value)?.possible)
 }
 
 fn binary(editor: &mut Editor, value: ValueId, op: BinaryOp) -> Option<ValueId> {
@@ -83,8 +78,8 @@ fn binary(editor: &mut Editor, value: ValueId, op: BinaryOp) -> Option<ValueId> 
         return rewrite(editor, value, Op::Binary(op), &[right, left], flags);
     }
     if let AShr | SDiv | SRem = op
-        && is_non_negative(editor, left)
-        && (op == AShr || is_non_negative(editor, right))
+        && editor.is_non_negative( left)
+        && (op == AShr || editor.is_non_negative( right))
     {
         let unsigned = if op == AShr {
             LShr
@@ -98,10 +93,10 @@ fn binary(editor: &mut Editor, value: ValueId, op: BinaryOp) -> Option<ValueId> 
     if let Some(constant) = editor.as_int(right) {
         return with_constant(editor, value, op, left, constant);
     }
-    let undoes = |inner, op, other| operands_of(editor, inner, op).filter(|both| both[1] == other);
+    let undoes = |inner, op, other| editor.as_binary( inner, op).filter(|both| both[1] == other);
     match op {
         Add => undoes(left, Sub, right).or(undoes(right, Sub, left)).map(|both| both[0]),
-        Sub => match (operands_of(editor, left, Add), operands_of(editor, right, Sub)) {
+        Sub => match (editor.as_binary( left, Add), editor.as_binary( right, Sub)) {
             (Some([one, other]), _) if other == right => Some(one),
             (Some([one, other]), _) if one == right => Some(other),
             (_, Some([one, other])) if one == left => Some(other),
@@ -121,7 +116,7 @@ fn with_constant(
     use BinaryOp::*;
     let (width, flags, none) = (constant.width(), editor[value].flags, Flags::empty());
     let inner =
-        operands_of(editor, left, op).and_then(|[base, other]| Some((base, editor.as_int(other)?)));
+        editor.as_binary( left, op).and_then(|[base, other]| Some((base, editor.as_int(other)?)));
     // The least signed value is its own negation, and a power of two only when read as unsigned.
     let signed_flag = if constant == Int::least(width, true) { none } else { flags & Flags::NSW };
     let exponent = constant.exact_log2().map(|exponent| Int::new(width, exponent.into()));
@@ -164,10 +159,8 @@ fn cast(editor: &mut Editor, value: ValueId, op: CastOp) -> Option<ValueId> {
     let source = || Some(editor.operand(operand, 0)).filter(|&source| editor[source].ty == ty);
     match (op, &editor[operand].op) {
         (CastOp::Bitcast, _) if editor[operand].ty == ty => Some(operand),
-        (CastOp::Bitcast, Op::Cast(CastOp::Bitcast)) if ty.shape().is_none() => {
-            source().filter(|_| editor[operand].ty.shape().is_none())
-        }
-        (CastOp::Trunc | CastOp::Bitcast, Op::Undef) => Some(editor.simple_constant(Op::Undef, ty)),
+        (CastOp::Bitcast, Op::Cast(CastOp::Bitcast)) if ty.is_scalar() => source().filter(|_| editor.ty(operand).is_scalar()),
+        (CastOp::Trunc | CastOp::Bitcast, Op::Undef) => Some(editor.undef(ty)),
         (CastOp::ZExt | CastOp::SExt, Op::Undef) => zero(editor, &ty),
         (CastOp::PointerToInt, Op::Cast(CastOp::IntToPointer)) => {
             source().filter(|_| is_address_wide(editor, operand, &ty))
@@ -175,10 +168,8 @@ fn cast(editor: &mut Editor, value: ValueId, op: CastOp) -> Option<ValueId> {
         (CastOp::PointerToInt, Op::Null) if editor[operand].ty == Type::Pointer(0) => {
             zero(editor, &ty)
         }
-        (CastOp::IntToPointer, Op::Int(0)) if ty == Type::Pointer(0) => {
-            Some(editor.simple_constant(Op::Null, ty))
-        }
-        (CastOp::SExt, _) if is_non_negative(editor, operand) => {
+        (CastOp::IntToPointer, Op::Int) if ty == Type::POINTER && editor.get(operand).int() == Some(0) => Some(editor.zero(ty)),
+        (CastOp::SExt, _) if editor.is_non_negative( operand) => {
             rewrite(editor, value, Op::Cast(CastOp::ZExt), &[operand], Flags::NNEG)
         }
         (CastOp::ZExt, Op::Cast(CastOp::Trunc)) => {
@@ -198,7 +189,7 @@ fn zero(editor: &mut Editor, ty: &Type) -> Option<ValueId> {
 
 /// Whether an integer of type `ty` holds just the address of `pointer`.
 pub(super) fn is_address_wide(editor: &Editor, pointer: ValueId, ty: &Type) -> bool {
-    let Type::Pointer(space) = editor[pointer].ty else { return false };
+    let &Type::Pointer(space) = editor.ty(pointer) else { return false };
     let layout = editor.header().target.pointer(space);
     layout.integral && layout.index_width == layout.width && *ty == Type::Int(layout.width)
 }
@@ -211,7 +202,7 @@ fn truncation(editor: &mut Editor, value: ValueId, operand: ValueId) -> Option<V
     let Op::Binary(op @ (Add | Sub | Mul | And | Or | Xor)) = editor[operand].op else {
         return None;
     };
-    let both = operands_of(editor, operand, op)?;
+    let both = editor.as_binary( operand, op)?;
     for [kept, other] in [both, [both[1], both[0]]] {
         let is_neutral = match op {
             And => editor.as_int(other).is_some_and(|mask| mask.resize(width, false).is_all_ones()),
@@ -235,8 +226,8 @@ fn truncation(editor: &mut Editor, value: ValueId, operand: ValueId) -> Option<V
 fn select(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
     let [condition, if_true, if_false] = editor[value].operands[..] else { return None };
     for [arm, other] in [[if_true, if_false], [if_false, if_true]] {
-        let op = &editor[arm].op;
-        if *op == Op::Poison || *op == Op::Undef && editor[other].is_well_defined() {
+        let op = editor.op(arm);
+        if op == Op::Poison || op == Op::Undef && editor[other].is_well_defined() {
             return Some(other);
         }
     }
@@ -244,9 +235,9 @@ fn select(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         return None;
     }
     let flags = editor[value].flags;
-    if let Some(opposite) = negated(editor, condition) {
+    if let Some(opposite) = editor.negated(condition) {
         // Its `!prof` would now say the opposite.
-        let flags = flags | Flags::STRIPPED;
+        editor.mark(value, Marks::STRIPPED);
         return rewrite(editor, value, Op::Select, &[opposite, if_false, if_true], flags);
     }
     // Equal pointers may differ in provenance, so this is for integers only.

@@ -1,6 +1,6 @@
 //! Joins blocks that follow one another, and leads edges past empty ones.
 
-use chrec_ir::{BlockId, Editor, Effects, Op, Position, Table, Type, ValueData, ValueId};
+use chrec_ir::{BlockId, Editor, Effects, Op, Position, Table, Type, Value, ValueId};
 use smallvec::SmallVec;
 
 use super::Walk;
@@ -17,14 +17,14 @@ pub(crate) fn merge_blocks(
     mut allow: impl FnMut(&mut Editor, BlockId, BlockId) -> bool,
 ) -> bool {
     let mut edges_in = Table::filled(editor.block_count(), 0_u32);
-    editor
-        .blocks()
-        .flat_map(|block| editor.successors(block))
-        .for_each(|&next| edges_in[next] += 1);
+    for &next in editor.blocks().flat_map(|block| editor.successors(block)) {
+        edges_in[next] += 1;
+    }
     let mut merged = false;
     // Each chain is merged from its top, so that no instruction moves twice.
     for block in Walk::of(editor).order {
-        while editor.first(block).is_some()
+        while Some(block) != editor.prelude()
+            && editor.first(block).is_some()
             && let jump = editor.terminator(block)
             && editor[jump].op == Op::Jump
             && let next = editor[jump].targets[0]
@@ -60,7 +60,9 @@ pub(crate) type Predecessors = Table<BlockId, SmallVec<[BlockId; 4]>>;
 pub(crate) fn predecessors(editor: &Editor, blocks: &[BlockId]) -> Predecessors {
     let mut predecessors = Table::filled(editor.block_count(), SmallVec::new());
     for &block in blocks {
-        editor.successors(block).iter().for_each(|&next| predecessors[next].push(block));
+        for &next in editor.successors(block) {
+            predecessors[next].push(block);
+        }
     }
     predecessors
 }
@@ -88,7 +90,7 @@ pub(crate) fn bypass_empty_blocks(
         };
         if !is_empty
             || editor[jump].op != Op::Jump
-            || editor[jump].notes.is_some()
+            || editor.get(jump).detail.is_some()
             || walk.is_cycle_head[block]
             || editor.is_address_taken(block)
             || !allow(editor, block)
@@ -102,20 +104,22 @@ pub(crate) fn bypass_empty_blocks(
             continue;
         };
         for (phi, from, value) in entries {
-            editor[phi].add_incoming(from, value);
+            editor.add_incoming(phi, from, value);
         }
         let mut sources = std::mem::take(&mut predecessors[block]);
         sources.dedup();
-        sources.iter().for_each(|&from| editor.terminator_mut(from).retarget(block, next));
+        for from in sources {
+            editor.redirect(from, block, next);
+        }
         for phi in editor.phis(next) {
-            let data = &mut editor[phi];
             // The last entry takes the place, so a block with one edge in keeps its position.
-            if let Some(position) = data.targets.iter().position(|&from| from == block) {
-                data.targets.swap_remove(position);
-                data.operands.swap_remove(position);
+            if let Some(position) = editor.get(phi).targets.iter().position(|&from| from == block) {
+                editor.swap_remove_incoming(phi, position);
             }
         }
-        own.into_iter().chain([jump]).for_each(|value| editor.remove(value));
+        for value in own.into_iter().chain([jump]) {
+            editor.remove(value);
+        }
         removed = true;
     }
     removed

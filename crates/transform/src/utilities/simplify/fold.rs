@@ -1,8 +1,7 @@
 //! Simplifies one instruction by looking at its operands alone.
 
-use chrec_ir::{
-    BinaryOp, BlockId, CastOp, Editor, Fault, Flags, Int, Intrinsic, Op, Predicate, ValueId,
-};
+use chrec_ir::{BinaryOp, BlockId, CastOp, Editor, Fault, Flags, Int, Op, Predicate, Scalar, ValueId};
+use smallvec::SmallVec;
 
 /// The one value that a phi takes on the edges that are `live`, other than itself.
 pub(crate) fn only_incoming(
@@ -27,15 +26,19 @@ pub(crate) fn fold(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         Op::Select => select(editor, value),
         Op::Gep(_) => address(editor, value),
         Op::Freeze => editor.as_int(editor[value].operands[0]).map(|_| editor[value].operands[0]),
-        Op::Call(_) => intrinsic(editor, value),
+        Op::Intrinsic(_) if editor.get(value).is_pure() => fold_constants(editor, value),
         _ => None,
     }
 }
 
-fn constant(editor: &mut Editor, value: ValueId, result: Result<Int, Fault>) -> Option<ValueId> {
-    match result {
-        Ok(result) => Some(editor.int(result)),
-        Err(Fault::Poison) => Some(editor.simple_constant(Op::Poison, editor[value].ty.clone())),
+/// The result, if all operands are numbers.
+pub(super) fn fold_constants(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
+    let data = editor.get(value);
+    let numbers = data.operands.iter().map(|&operand| editor.get(operand).as_scalar());
+    let numbers: SmallVec<[Scalar; 3]> = numbers.collect::<Option<_>>()?;
+    match chrec_ir::fold(data.op, data.flags, data.ty, &numbers)? {
+        Ok(result) => Some(editor.scalar(result)),
+        Err(Fault::Poison) => Some(editor.poison(data.ty.clone())),
         Err(Fault::UndefinedBehavior) => None,
     }
 }
@@ -46,9 +49,7 @@ fn binary(editor: &mut Editor, value: ValueId, op: BinaryOp) -> Option<ValueId> 
     let (mut left, mut right) = (editor[value].operands[0], editor[value].operands[1]);
     let (known_left, mut known) = (editor.as_int(left), editor.as_int(right));
     match (known_left, known) {
-        (Some(left), Some(right)) => {
-            return constant(editor, value, left.binary(op, editor[value].flags, right));
-        }
+        (Some(_), Some(_)) => return fold_constants(editor, value),
         (Some(_), None) if op.is_commutative() => (left, right, known) = (right, left, known_left),
         (Some(zero), None) if zero.is_zero() && matches!(op, Shl | LShr | AShr) => {
             return Some(left);
@@ -98,16 +99,16 @@ pub(super) fn join_constants(
         return Some(base);
     }
     let step = editor.int(inner_step + outer_step);
-    editor[value].operands.copy_from_slice(&[base, step]);
-    editor[value].flags = flags;
+    editor.operands_mut(value).copy_from_slice(&[base, step]);
+    editor.set_flags(value, flags);
     Some(value)
 }
 
 fn address(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
     let data = &editor[value];
     let inner = data.operands[0];
-    if data.ty == editor[inner].ty
-        && data.operands[1..].iter().all(|&index| editor[index].op == Op::Int(0))
+    if editor.ty(value) == editor.ty(inner)
+        && data.operands[1..].iter().all(|&index| editor.get(index).int() == Some(0))
     {
         return Some(inner);
     }
@@ -120,11 +121,11 @@ pub(super) fn join_addresses(editor: &mut Editor, value: ValueId) -> Option<Valu
     let data = &editor[value];
     let inner = data.operands[0];
     let (&[_, outer_index], &[base, inner_index]) =
-        (&data.operands[..], &editor[inner].operands[..])
+        (&data.operands[..], editor.get(inner).operands)
     else {
         return None;
     };
-    if editor[inner].op != data.op || editor[inner].is_constant() {
+    if editor.op(inner) != Op::Gep || editor.get(inner).element() != data.element() || editor[inner].is_constant() {
         return None;
     }
     let (first, second) = (editor.as_int(inner_index)?, editor.as_int(outer_index)?);
@@ -137,16 +138,16 @@ pub(super) fn join_addresses(editor: &mut Editor, value: ValueId) -> Option<Valu
     let flags =
         if first.is_negative() || second.is_negative() { flags - Flags::NUW } else { flags };
     let (base, index) = (editor.resolve(base), editor.int(first + second));
-    editor[value].operands.copy_from_slice(&[base, index]);
-    editor[value].flags = flags;
+    editor.operands_mut(value).copy_from_slice(&[base, index]);
+    editor.set_flags(value, flags);
     Some(value)
 }
 
 fn cast(editor: &mut Editor, value: ValueId, op: CastOp) -> Option<ValueId> {
     let width = editor[value].ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
     let operand = editor[value].operands[0];
-    if let Some(known) = editor.as_int(operand) {
-        return constant(editor, value, known.cast(op, editor[value].flags, width));
+    if editor.as_int(operand).is_some() {
+        return fold_constants(editor, value);
     }
     let Op::Cast(inner @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)) = editor[operand].op else {
         return None;
@@ -164,11 +165,8 @@ fn cast(editor: &mut Editor, value: ValueId, op: CastOp) -> Option<ValueId> {
     if source_width == width {
         return Some(source);
     }
-    let data = &mut editor[value];
-    (data.op, data.flags) =
-        (Op::Cast(if source_width > width { CastOp::Trunc } else { extension }), Flags::empty());
-    data.operands[0] = source;
-    Some(value)
+    let op = if source_width > width { CastOp::Trunc } else { extension };
+    super::rewrite(editor, value, Op::Cast(op), &[source], Flags::empty())
 }
 
 fn compare(editor: &mut Editor, value: ValueId, predicate: Predicate) -> Option<ValueId> {
@@ -194,14 +192,3 @@ fn select(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
     }
 }
 
-fn intrinsic(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
-    let predicate = match editor[value].op.intrinsic()? {
-        Intrinsic::SMax => Predicate::Sgt,
-        Intrinsic::SMin => Predicate::Slt,
-        Intrinsic::UMax => Predicate::Ugt,
-        Intrinsic::UMin => Predicate::Ult,
-        _ => return None,
-    };
-    let [left, right] = *editor[value].arguments() else { return None };
-    Some(if editor.as_int(left)?.compare(predicate, editor.as_int(right)?) { left } else { right })
-}

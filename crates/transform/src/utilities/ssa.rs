@@ -5,7 +5,7 @@
 //! a frontier that grows large.
 
 use chrec_ir::{
-    Adjacency, BlockId, Cfg, DominatorTree, Editor, Op, Origin, Position, Table, Type, ValueData,
+    Adjacency, BlockId, Cfg, DominatorTree, Editor, Instruction, Origin, Position, Table, Type,
     ValueId,
 };
 use rustc_hash::FxHashSet;
@@ -176,7 +176,7 @@ impl<'a> Ssa<'a> {
         });
         match nearest {
             Some(block) => self.marks[block].assigned.unwrap_or_else(|| self.phi(editor, block)),
-            None => editor.simple_constant(Op::Undef, self.variable.0.clone()),
+            None => editor.undef( self.variable.0.clone()),
         }
     }
 
@@ -194,7 +194,7 @@ impl<'a> Ssa<'a> {
             for &from in self.cfg.predecessors(block) {
                 if self.dominators.is_reachable(from) {
                     let value = self.find(editor, from, true);
-                    editor[phi].add_incoming(from, value);
+                    editor.add_incoming(phi, from, value);
                 }
             }
         }

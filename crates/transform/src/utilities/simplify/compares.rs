@@ -3,8 +3,7 @@
 
 use chrec_ir::{BinaryOp, CastOp, Editor, Flags, Int, Op, Predicate, ValueId};
 
-use super::bits::{is_non_null, possible_bits};
-use super::canonical::{is_address_wide, operands_of, rewrite};
+use super::{is_address_wide, possible_bits, rewrite};
 
 pub(super) fn simplify(
     editor: &mut Editor,
@@ -17,7 +16,7 @@ pub(super) fn simplify(
         let (op, flags) = (Op::Compare(predicate.swapped()), editor[value].flags);
         return rewrite(editor, value, op, &[right, left], flags);
     }
-    if editor[right].op == Op::Null && predicate.is_equality() && is_non_null(editor, left) {
+    if editor[right].op == Op::Null && predicate.is_equality() && editor.is_non_null(left) {
         return Some(editor.int(Int::from_bool(predicate == Predicate::Ne)));
     }
     if let Some(constant) = editor.as_int(right) {
@@ -89,7 +88,7 @@ fn with_constant(
         (Uge | Sge, _) => (Predicate::less(signed, true).swapped(), left, constant - one),
         (Ult, _) if constant.is_one() => (Eq, left, zero),
         (Ugt, _) if constant.is_zero() => (Ne, left, zero),
-        (_, &Op::Cast(op @ (CastOp::ZExt | CastOp::SExt))) => {
+        (_, Op::Cast(op @ (CastOp::ZExt | CastOp::SExt))) => {
             let source = editor.operand(left, 0);
             let narrow = constant.resize(editor[source].ty.int_width()?, false);
             (narrow.resize(width, op == CastOp::SExt) == constant).then_some(())?;
@@ -101,11 +100,11 @@ fn with_constant(
             (ty == chrec_ir::Type::Pointer(0)
                 && is_address_wide(editor, pointer, &editor[left].ty))
             .then_some(())?;
-            let operands = [pointer, editor.simple_constant(Op::Null, ty)];
+            let operands = [pointer, editor.zero(ty)];
             return rewrite(editor, value, Op::Compare(predicate), &operands, Flags::empty());
         }
-        (Eq | Ne, &Op::Binary(op @ (BinaryOp::Sub | BinaryOp::Xor))) if constant.is_zero() => {
-            let operands = operands_of(editor, left, op)?;
+        (Eq | Ne, Op::Binary(op @ (BinaryOp::Sub | BinaryOp::Xor))) if constant.is_zero() => {
+            let operands = editor.as_binary( left, op)?;
             return rewrite(editor, value, Op::Compare(predicate), &operands, Flags::empty());
         }
         _ => return None,

@@ -1,0 +1,91 @@
+//! The passes that come with chrec, each in a file or a folder of its name.
+//!
+//! Those that rest on scalar evolution first plan for every loop of a nest, which is where all
+//! checking happens, and then apply the plans in one rewrite that cannot fail.
+
+mod assert_scev;
+mod dce;
+mod gvn;
+pub(crate) mod indvars;
+mod instsimplify;
+mod irce;
+pub(crate) mod lcssa;
+mod licm;
+mod loop_deletion;
+mod loop_peel;
+mod loop_reduce;
+mod loop_rotate;
+pub(crate) mod loop_simplify;
+mod loop_unroll;
+mod simplifycfg;
+mod sroa;
+
+use std::sync::Arc;
+
+use crate::{Options, Transform};
+
+/// Makes a pass from the options that it reads.
+type Configure = fn(&Options) -> Arc<dyn Transform>;
+
+#[rustfmt::skip]
+pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
+    ("mem2reg",       |_| Arc::new(sroa::Mem2Reg)),
+    ("sroa",          |_| Arc::new(sroa::Sroa)),
+    ("instsimplify",  |_| Arc::new(instsimplify::InstSimplify)),
+    ("gvn",           |_| Arc::new(gvn::Gvn)),
+    ("dce",           |_| Arc::new(dce::Dce)),
+    ("simplifycfg",   |options| Arc::new(simplifycfg::SimplifyCfg::new(options))),
+    ("loop-simplify", |_| Arc::new(loop_simplify::LoopSimplify)),
+    ("lcssa",         |_| Arc::new(lcssa::Lcssa)),
+    ("loop-rotate",   |options| Arc::new(loop_rotate::LoopRotate::new(options))),
+    ("licm",          |_| Arc::new(licm::Licm)),
+    ("loop-gvn",      |_| Arc::new(gvn::LoopGvn)),
+    ("indvars",       |options| Arc::new(indvars::IndVars::new(options))),
+    ("irce",          |options| Arc::new(irce::Irce::new(options))),
+    ("loop-deletion", |_| Arc::new(loop_deletion::LoopDeletion)),
+    ("loop-peel",     |options| Arc::new(loop_peel::LoopPeel::new(options))),
+    ("loop-unroll",   |options| Arc::new(loop_unroll::LoopUnroll::new(options))),
+    ("loop-reduce",   |options| Arc::new(loop_reduce::LoopReduce::new(options))),
+    ("assert-scev",   |_| Arc::new(assert_scev::AssertScev)),
+];
+
+/// Declares a pass: its type, its name, its unit, the options that it reads, and the function
+/// that does its work. That takes the context, and the pass itself if it has options.
+macro_rules! pass {
+    ($pass:ident, $name:literal, $unit:ident, $run:expr) => {
+        #[derive(PartialEq, Eq, Hash)]
+        pub(crate) struct $pass;
+
+        $crate::passes::pass!(@transform $pass, $name, $unit, |context, _| $run(context));
+    };
+    ($pass:ident { $($option:ident: $ty:ty),* $(,)? }, $name:literal, $unit:ident, $run:expr) => {
+        #[derive(PartialEq, Eq, Hash)]
+        pub(crate) struct $pass { $($option: $ty),* }
+
+        impl $pass {
+            pub(crate) fn new(options: &$crate::Options) -> $pass {
+                $pass { $($option: options.$option),* }
+            }
+        }
+
+        $crate::passes::pass!(@transform $pass, $name, $unit, $run);
+    };
+    (@transform $pass:ident, $name:literal, $unit:ident, $run:expr) => {
+        impl $crate::Transform for $pass {
+            fn name(&self) -> &'static str {
+                $name
+            }
+
+            fn unit(&self) -> $crate::Unit {
+                $crate::Unit::$unit
+            }
+
+            fn run(&self, context: &mut $crate::PassContext<'_>) {
+                let run: fn(&mut $crate::PassContext<'_>, &$pass) = $run;
+                run(context, self);
+            }
+        }
+    };
+}
+
+use pass;

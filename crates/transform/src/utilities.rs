@@ -1,0 +1,38 @@
+//! What several passes share.
+//!
+//! Folding and the removal of dead code work on an editor. So a pass tidies up before it commits,
+//! and no untidy revision is ever made.
+
+mod block_order;
+mod blocks;
+mod dead_code;
+pub(crate) mod exit_values;
+mod expander;
+mod loop_cloner;
+mod loop_form;
+mod main_loop;
+mod propagate;
+mod simple_loop;
+mod simplify;
+mod ssa;
+
+pub(crate) use block_order::BlockOrder;
+pub(crate) use blocks::{Predecessors, bypass_empty_blocks, merge_blocks, predecessors};
+use chrec_ir::Editor;
+pub(crate) use dead_code::remove_dead_code;
+pub use expander::Expander;
+pub(crate) use loop_cloner::{LoopCloner, cut_back_edge, redirect_phis, scale_weights, set_hints};
+pub use loop_form::loop_form;
+pub(crate) use main_loop::MainLoop;
+pub(crate) use propagate::{propagate, target_for};
+pub use simple_loop::SimpleLoop;
+pub(crate) use simple_loop::{LoopContents, needed_by};
+pub(crate) use simplify::{decide, only_incoming, simplify};
+pub(crate) use ssa::{Access, SsaBuilder};
+
+/// Folds constants and removes dead code and needless blocks. A nest keeps its loops in form.
+pub(crate) fn tidy_nest(editor: &mut Editor) {
+    propagate(editor);
+    merge_blocks(editor, |_, _, _| true);
+    remove_dead_code(editor);
+}

@@ -1,0 +1,121 @@
+//! Copies one iteration of a loop.
+
+use chrec_analysis::Flow;
+use chrec_ir::{BlockId, Cloner, Editor, LoopHints, Op, Origin, Position, ValueId};
+
+use super::Shape;
+
+/// Makes copies of the loops of one body, from that body as it was before any edit.
+pub(crate) struct Copier<'a> {
+    flow: &'a Flow,
+    cloner: Cloner<'a>,
+}
+
+impl<'a> Copier<'a> {
+    pub(crate) fn new(flow: &'a Flow) -> Self {
+        Copier { flow, cloner: Cloner::of_original(&flow.body) }
+    }
+
+    /// The latest copy of a value, or the value itself.
+    pub(crate) fn value(&self, value: ValueId) -> ValueId {
+        self.cloner.value(value)
+    }
+
+    /// The latest copy of a block, or the block itself.
+    pub(crate) fn block(&self, block: BlockId) -> BlockId {
+        self.cloner.block(block)
+    }
+
+    /// What the header phis would take from the latest copy's latch.
+    pub(crate) fn carried(&self, shape: Shape) -> Vec<ValueId> {
+        self.flow
+            .body
+            .phis(shape.header)
+            .map(|phi| self.value(shape.start_and_next(self.flow.body.get(phi)).1))
+            .collect()
+    }
+
+    /// Copies the loop's blocks to just after `after`, with `inputs` for the header phis, and gives
+    /// the last of them. The copy leaves by the loop's own exits. Its latch still leads to the
+    /// loop's header, whose phis know nothing of it yet.
+    pub(crate) fn iteration(
+        &mut self,
+        editor: &mut Editor,
+        shape: Shape,
+        inputs: &[ValueId],
+        role: &'static str,
+        mut after: BlockId,
+    ) -> BlockId {
+        let (flow, body) = (self.flow, &*self.flow.body);
+        let copying = editor.begin_copying(role);
+        let blocks = flow.loops.blocks(shape.id);
+        for (phi, &input) in body.phis(shape.header).zip(inputs) {
+            self.cloner.map_value(phi, input);
+            editor.record_gone(Origin::kept(phi).copied(copying), Some(input));
+        }
+        for &block in blocks {
+            after = editor.add_block_after(after, Origin::kept(block).copied(copying));
+            self.cloner.map_block(block, after);
+            for value in body.instructions(block).skip(if block == shape.header { inputs.len() } else { 0 }) {
+                self.cloner.copy(editor, value, Position::End(after), Origin::kept(value).copied(copying));
+            }
+        }
+        // An exit may be a block of a loop that was copied earlier, and the copy leaves to that itself.
+        let exits = flow.loops.exit_blocks(shape.id);
+        for &exit in &exits {
+            self.cloner.map_block(exit, exit);
+        }
+        self.cloner.remap(editor);
+        editor.redirect(self.block(shape.latch), self.block(shape.header), shape.header);
+        set_hints(editor, self.block(shape.latch), None);
+
+        for phi in exits.into_iter().flat_map(|exit| body.phis(exit)) {
+            for (from, value) in body.get(phi).incoming().filter(|&(from, _)| flow.loops.contains(shape.id, from)) {
+                editor.add_incoming(phi, self.block(from), self.value(value));
+            }
+        }
+        after
+    }
+}
+
+pub(crate) fn set_hints(editor: &mut Editor, latch: BlockId, hints: Option<LoopHints>) {
+    editor.set_loop_hints(editor.terminator(latch), hints);
+}
+
+/// Gives the header phis new values, from `to` instead of `from`.
+pub(crate) fn redirect_phis(
+    editor: &mut Editor,
+    phis: impl Iterator<Item = ValueId>,
+    from: BlockId,
+    to: BlockId,
+    values: &[ValueId],
+) {
+    for (phi, &value) in phis.zip(values) {
+        editor.set_incoming_from(phi, from, value);
+        editor.retarget(phi, from, to);
+    }
+}
+
+/// Removes a back edge that is never taken.
+pub(crate) fn cut_back_edge(editor: &mut Editor, latch: BlockId, header: BlockId) {
+    set_hints(editor, latch, None);
+    let terminator = editor.terminator(latch);
+    let other = editor.successors(latch).iter().copied().find(|&target| target != header);
+    if let (Op::Branch, Some(other)) = (editor.op(terminator), other) {
+        return editor.set_jump(latch, other);
+    }
+    let end = editor.add_block_after(latch, editor.derived_block(latch, "unreachable"));
+    let origin = editor.derived(terminator, "unreachable");
+    editor.at(Position::End(end)).with_origin(origin).unreachable();
+    editor.retarget(terminator, header, end);
+}
+
+/// Says that a latch now goes round `(trips - fewer) / divisor` times for each time it did `trips`.
+pub(crate) fn scale_weights(editor: &mut Editor, latch: BlockId, header: BlockId, fewer: u32, divisor: u32) {
+    let branch = editor.get(editor.terminator(latch));
+    if let (&[one, other], Op::Branch) = (branch.weights(), branch.op) {
+        let (mut weights, back) = ([one, other], usize::from(branch.targets[1] == header));
+        weights[back] = (weights[back].saturating_sub(weights[1 - back].saturating_mul(fewer)) / divisor).max(1);
+        editor.set_weights(editor.terminator(latch), &weights);
+    }
+}
