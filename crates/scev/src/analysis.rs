@@ -152,7 +152,7 @@ impl<'db> Analysis<'db> {
     /// `value` itself, not looked into. Its type must have a width.
     pub fn unknown(self, value: ValueId) -> Expr<'db> {
         let width =
-            self.width_of(&self.body()[value].ty).expect("only integers and pointers are unknowns");
+            self.width_of(self.body().ty(value)).expect("only integers and pointers are unknowns");
         let depth = self.flow.loop_of(value).map_or(0, |id| self.flow.loops[id].depth);
         Node::intern(self.db, Kind::Unknown(value), width, depth)
     }

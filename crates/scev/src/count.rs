@@ -8,7 +8,7 @@ mod order;
 mod simulate;
 
 use chrec_analysis::{Code, LoopId};
-use chrec_ir::{BlockId, Effects, Flags, FunctionAttributes, Intrinsic, Op, ValueData, ValueId};
+use chrec_ir::{BlockId, Effects, FunctionFlags, Intrinsic, Op, Value, ValueId};
 use salsa::Database;
 
 use crate::analysis::{Scope, with_stack};
@@ -197,7 +197,7 @@ impl<'db> Analysis<'db> {
 
     /// For an exit on an invariant condition: all ones if it is never taken, and otherwise zero.
     fn stays_for_good(self, id: LoopId, block: BlockId, width: u32) -> Option<Expr<'db>> {
-        let branch = &self.body()[self.body().terminator(block)];
+        let branch = self.body().get(self.body().terminator(block));
         let condition =
             self.evolution(*branch.operands.first().filter(|_| branch.op == Op::Branch)?).expr;
         let stays = if self.flow.loops.contains(id, branch.targets[0]) {
@@ -212,9 +212,9 @@ impl<'db> Analysis<'db> {
     pub(crate) fn must_end(self, id: LoopId) -> bool {
         let (flow, body) = (self.flow, self.body());
         let must_progress =
-            body.has_attribute(FunctionAttributes::MUST_PROGRESS) || flow.hints(id).must_progress;
-        body.has_attribute(FunctionAttributes::WILL_RETURN)
-            || must_progress && !flow.instructions_of(id).any(|value| is_progress(&body[value]))
+            body.has_attribute(FunctionFlags::MUST_PROGRESS) || flow.hints(id).must_progress;
+        body.has_attribute(FunctionFlags::WILL_RETURN)
+            || must_progress && !flow.instructions_of(id).any(|value| is_progress(body.get(value)))
     }
 
     /// Whether the loop, once entered, is left in finite time unless a call in it never returns.
@@ -232,29 +232,17 @@ impl<'db> Analysis<'db> {
         !self
             .flow
             .instructions_of(id)
-            .any(|value| self.body()[value].effects().intersects(Effects::MAY_STOP))
+            .any(|value| self.body().get(value).effects().intersects(Effects::MAY_STOP))
             && !loops[id].has_irreducible_cycle
             && loops.children(id).all(|inner| self.is_finite(inner))
     }
 }
 
 /// Whether the instruction may interact with the world, which lets a `mustprogress` loop go on.
-fn is_progress(data: &ValueData) -> bool {
-    use Intrinsic::*;
+fn is_progress(data: Value<'_>) -> bool {
     let effects = data.effects();
-    let is_plain_write = data.op == Op::Store
-        && !data.flags.intersects(Flags::VOLATILE | Flags::ATOMIC)
-        || matches!(
-            data.op.intrinsic(),
-            Some(
-                Assume
-                    | LifetimeStart
-                    | LifetimeEnd
-                    | ScopeDeclaration
-                    | MemoryCopy
-                    | MemoryMove
-                    | MemorySet
-            )
-        );
-    effects.intersects(Effects::MAY_STOP) || effects.contains(Effects::WRITES) && !is_plain_write
+    let is_plain_write = data.is_plain_access()
+        || data.op.is_marker()
+        || data.op.intrinsic().is_some_and(Intrinsic::is_block_operation);
+    effects.intersects(Effects::MAY_STOP) || effects.writes() && !is_plain_write
 }

@@ -118,9 +118,9 @@ impl<'db> Writer<'_, 'db> {
         match analysis.kind(expr) {
             Kind::Constant(constant) => _ = write!(self.out, "{constant}"),
             &Kind::Unknown(value)
-                if analysis.body()[value].ty.is_pointer() && self.base != Some(value) =>
+                if analysis.body().ty(value).is_pointer() && self.base != Some(value) =>
             {
-                _ = write!(self.out, "(ptrtoint {} ", analysis.body()[value].ty);
+                _ = write!(self.out, "(ptrtoint {} ", analysis.body().ty(value));
                 write_value(value, &mut self.out);
                 _ = write!(self.out, " to i{width})");
             }

@@ -11,7 +11,7 @@ mod variation;
 
 use bitflags::bitflags;
 use chrec_analysis::Code;
-use chrec_ir::{Flags, Int, Op, ValueId};
+use chrec_ir::{Flags, Int, Intrinsic, Op, Value, ValueId};
 use salsa::Database;
 
 use crate::analysis::{Scope, with_stack};
@@ -84,13 +84,13 @@ fn scev<'db>(
 impl<'db> Analysis<'db> {
     /// How `value` evolves. Its type must have a width; see [`Analysis::width_of`].
     pub fn evolution(self, value: ValueId) -> Evolution<'db> {
-        let data = &self.body()[value];
+        let data = self.body().get(value);
         match data.op {
-            Op::Int(_) | Op::WideInt => self
+            Op::Int | Op::WideInt => self
                 .body()
                 .as_int(value)
                 .map_or_else(|| self.opaque(value), |int| self.constant(int).into()),
-            Op::Null if self.is_comparable(&data.ty) => Evolution {
+            Op::Null if self.is_comparable(data.ty) => Evolution {
                 expr: self.constant(Int::zero(self.width(self.unknown(value)))),
                 ..self.opaque(value)
             },
@@ -102,7 +102,7 @@ impl<'db> Analysis<'db> {
     /// `value` as an unknown.
     pub(crate) fn opaque(self, value: ValueId) -> Evolution<'db> {
         Evolution {
-            base: self.body()[value].ty.is_pointer().then_some(value),
+            base: self.body().ty(value).is_pointer().then_some(value),
             ..self.unknown(value).into()
         }
     }
@@ -113,16 +113,19 @@ impl<'db> Analysis<'db> {
 }
 
 /// Whether the value's evolution may depend on its operands'.
-fn is_transparent(data: &chrec_ir::ValueData) -> bool {
-    match &data.op {
+fn is_transparent(data: Value<'_>) -> bool {
+    match data.op {
         Op::Binary(_)
         | Op::Cast(_)
         | Op::Select
         | Op::Phi
-        | Op::Gep(_)
+        | Op::Gep
         | Op::Freeze
-        | Op::ExtractValue(_) => true,
-        Op::Call(call) => call.intrinsic.is_some(),
+        | Op::ExtractValue => true,
+        Op::Intrinsic(
+            Intrinsic::Expect | Intrinsic::DecrementLoopCounter | Intrinsic::VectorScale,
+        ) => true,
+        Op::Intrinsic(_) => data.is_arithmetic_call(),
         _ => false,
     }
 }

@@ -34,7 +34,7 @@ impl<'db> Analysis<'db> {
     ) -> bool {
         let here = self.within(self.flow.loops.innermost(block));
         let usable = |&operand: &ValueId| {
-            self.is_comparable(&self.body()[operand].ty) && self.is_in_scope(operand, block)
+            self.is_comparable(self.body().ty(operand)) && self.is_in_scope(operand, block)
         };
         if !operands.iter().all(usable) {
             return false;

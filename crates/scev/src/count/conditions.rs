@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use chrec_analysis::{Condition, Junction, LoopId, negated};
+use chrec_analysis::{Condition, Junction, LoopId};
 use chrec_ir::{BinaryOp, BlockId, Flags, Int, Op, Predicate, Type, ValueId};
 
 use super::{ExitCount, Reason, Unknown};
@@ -116,7 +116,7 @@ impl<'db> Solver<'db> {
     }
 
     fn terminator(&self) -> Limit<'db> {
-        let (flow, data) = (self.analysis.flow, &self.analysis.body()[self.subject]);
+        let (flow, data) = (self.analysis.flow, self.analysis.body().get(self.subject));
         let stays = |target: BlockId| flow.loops.contains(self.id, target);
         let constant = data.operands.first().and_then(|&condition| flow.body.as_int(condition));
         if data.op == Op::Branch
@@ -163,7 +163,7 @@ impl<'db> Solver<'db> {
     }
 
     fn is_usable(&self, value: ValueId) -> bool {
-        self.analysis.is_comparable(&self.analysis.body()[value].ty)
+        self.analysis.is_comparable(self.analysis.body().ty(value))
             && self.analysis.is_in_scope(value, self.block)
     }
 
@@ -175,16 +175,21 @@ impl<'db> Solver<'db> {
             variations[value] == how && flow.loop_of(value) == Some(self.id)
         };
         let is_open = |value: ValueId| {
-            flow.body[value].is_pure()
-                && flow.body[value].operands.iter().any(|&operand| varies(operand, Variation::Phis))
+            flow.body.get(value).is_pure()
+                && flow
+                    .body
+                    .get(value)
+                    .operands
+                    .iter()
+                    .any(|&operand| varies(operand, Variation::Phis))
         };
-        let data = &flow.body[condition];
+        let data = flow.body.get(condition);
         (matches!(data.op, Op::Compare(_))
             && varies(condition, Variation::Data)
             && !is_open(condition))
         .then_some(())?;
         let input = |value: &ValueId| {
-            let data = &flow.body[*value];
+            let data = flow.body.get(*value);
             let is_plain = matches!(data.op, Op::Compare(_) | Op::Cast(_));
             data.operands
                 .iter()
@@ -192,14 +197,14 @@ impl<'db> Solver<'db> {
                 .find(|&operand| is_plain && varies(operand, Variation::Data))
         };
         std::iter::successors(Some(condition), input).last().filter(|&source| {
-            matches!(flow.body[source].op, Op::Load) && flow.body[source].notes.is_none()
+            matches!(flow.body.op(source), Op::Load) && flow.body.get(source).range().is_none()
         })
     }
 
     /// The loop goes on while the `i1` in `value` is `stay`.
     fn condition(&self, value: ValueId, stay: bool, depth: u32) -> Limit<'db> {
         let (analysis, body) = (self.analysis, self.analysis.body());
-        let data = &body[value];
+        let data = body.get(value);
         if let Some(culprit) = self.data_behind(value) {
             return Solver { subject: culprit, ..self.clone() }.unknown(Reason::NoClosedForm);
         }
@@ -210,13 +215,13 @@ impl<'db> Solver<'db> {
         let transparent = depth > 0 && data.operands.iter().all(|&operand| self.is_usable(operand));
         let limit = if let Some(junction) = Junction::of(body, value).filter(|_| transparent) {
             here.junction(junction, stay, depth - 1)
-        } else if let Some(inner) = negated(body, value).filter(|_| transparent) {
+        } else if let Some(inner) = body.negated(value).filter(|_| transparent) {
             return self.condition(inner, !stay, depth - 1);
         } else if let Some((inner, same)) =
             transparent.then(|| self.wrapped_condition(value)).flatten()
         {
             return self.condition(inner, stay == same, depth - 1);
-        } else if let (&Op::Compare(predicate), true) = (&data.op, transparent) {
+        } else if let (Op::Compare(predicate), true) = (data.op, transparent) {
             let predicate = if stay { predicate } else { predicate.inverse() };
             let solve = |predicate| {
                 here.compare(predicate, self.side(data.operands[0]), self.side(data.operands[1]))
@@ -246,12 +251,12 @@ impl<'db> Solver<'db> {
     /// The `i1` behind `zext(c) != 0`, as C and `llvm.expect` write a test, and whether the
     /// comparison is true when that is.
     fn wrapped_condition(&self, value: ValueId) -> Option<(ValueId, bool)> {
-        let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
+        let (analysis, data) = (self.analysis, self.analysis.body().get(value));
         let Op::Compare(predicate @ (Predicate::Eq | Predicate::Ne)) = data.op else { return None };
         analysis.body().as_int(data.operands[1]).filter(|right| right.is_zero())?;
         let (inner, _) = analysis.as_extension(analysis.evolution(data.operands[0]).expr)?;
         match *analysis.kind(inner) {
-            Kind::Unknown(inner) if analysis.body()[inner].ty == Type::BOOL => {
+            Kind::Unknown(inner) if *analysis.body().ty(inner) == Type::BOOL => {
                 Some((inner, predicate == Predicate::Ne))
             }
             _ => None,
@@ -288,10 +293,10 @@ impl<'db> Solver<'db> {
     /// Whether `right` is `truth` whenever `left` is.
     fn implies(&self, left: ValueId, right: ValueId, truth: bool) -> bool {
         let (body, mut assumed) = (self.analysis.body(), Vec::new());
-        let Op::Compare(predicate) = body[right].op else { return false };
+        let Op::Compare(predicate) = body.op(right) else { return false };
         Condition::split(body, left, truth, &mut |condition| assumed.push(condition));
         assumed.retain(|condition| condition.values().all(|side| self.is_usable(side)));
-        let operands = [body[right].operands[0], body[right].operands[1]];
+        let operands = [body.get(right).operands[0], body.get(right).operands[1]];
         self.analysis.proves_assuming(
             if truth { predicate } else { predicate.inverse() },
             operands,

@@ -248,7 +248,7 @@ impl<'db> Solver<'db> {
 
     fn clamp(&self, phi: ValueId, next: ValueId) -> Option<Clamp<'db>> {
         let (analysis, body) = (self.analysis, self.analysis.body());
-        let (own, data) = (analysis.unknown(phi), &body[next]);
+        let (own, data) = (analysis.unknown(phi), body.get(next));
         let width = analysis.width(own);
         let expr = |value: ValueId| analysis.evolution(value).expr;
         let saturating = |stride, rising| Clamp {
@@ -327,7 +327,7 @@ impl<'db> Solver<'db> {
     ) -> Option<Limit<'db>> {
         let (analysis, body) = (self.analysis, self.analysis.body());
         let (phi, start, next) = self.carried(left)?;
-        let (data, start) = (&body[next], analysis.value_range(start));
+        let (data, start) = (body.get(next), analysis.value_range(start));
         let by = body.as_int(*data.operands.get(1).filter(|_| data.operands[0] == phi)?)?;
         let divisor = match data.op {
             Op::Binary(BinaryOp::UDiv) => by.unsigned(),

@@ -1,6 +1,6 @@
 //! Runs a condition that depends on constants alone, to see when it first ends the loop.
 
-use chrec_ir::{CastOp, Flags, FloatKind, FloatOp, Int, Op, Type, ValueData, ValueId};
+use chrec_ir::{CastOp, Flags, FloatKind, FloatOp, Int, Op, Type, Value, ValueId};
 use smallvec::SmallVec;
 
 use super::conditions::Solver;
@@ -39,7 +39,7 @@ impl Solver<'_> {
                 }
                 let operands: SmallVec<[Int; 3]> =
                     operands.iter().map(|&operand| registers[operand]).collect();
-                registers[*register] = evaluate(&body[values[*register]], &operands)?;
+                registers[*register] = evaluate(body.get(values[*register]), &operands)?;
             }
             if registers[result].is_one() != stay {
                 return Some(iteration as u32);
@@ -54,7 +54,7 @@ impl Solver<'_> {
         if let Some(register) = program.values.iter().position(|&known| known == value) {
             return Some(register);
         }
-        let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
+        let (analysis, data) = (self.analysis, self.analysis.body().get(value));
         (depth > 0 && program.values.len() < MAX_VALUES).then_some(())?;
         let mut first = Int::from_bool(false);
         if analysis.flow.loop_of(value) != Some(self.id) {
@@ -64,7 +64,7 @@ impl Solver<'_> {
             first = self.known(start)?;
             program.phis.push((program.values.len(), next));
         } else {
-            (data.is_pure() && data.op.call().is_none() && !data.flags.intersects(Flags::FAST))
+            (data.is_pure() && !data.op.is_call() && !data.flags.intersects(Flags::FAST))
                 .then_some(())?;
             let operands = data
                 .operands
@@ -79,10 +79,11 @@ impl Solver<'_> {
     }
 
     fn known(&self, value: ValueId) -> Option<Int> {
-        let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
-        match (&data.op, &data.ty) {
-            (Op::Float(bits), Type::Float(kind @ (FloatKind::Single | FloatKind::Double))) => {
-                Some(Int::new(kind.bits(), (*bits).into())).filter(|&bits| !is_tiny(float(bits)))
+        let (analysis, data) = (self.analysis, self.analysis.body().get(value));
+        match (data.op, data.ty) {
+            (Op::Float, Type::Float(kind @ (FloatKind::Single | FloatKind::Double))) => {
+                Some(Int::new(kind.bits(), data.float_bits()?.into()))
+                    .filter(|&bits| !is_tiny(float(bits)))
             }
             (_, Type::Int(..=Int::MAX_WIDTH))
                 if analysis.is_in_scope(value, analysis.flow.loops[self.id].header) =>
@@ -108,7 +109,7 @@ fn is_tiny(number: f64) -> bool {
 }
 
 /// The result, unless it is poison, undefined or not modelled.
-fn evaluate(data: &ValueData, operands: &[Int]) -> Option<Int> {
+fn evaluate(data: Value<'_>, operands: &[Int]) -> Option<Int> {
     // Rounding a sum, product or quotient of two `float`s through `double` gives the same result.
     let rounded = |number: f64| match data.ty {
         _ if is_tiny(number) => None,
@@ -116,16 +117,16 @@ fn evaluate(data: &ValueData, operands: &[Int]) -> Option<Int> {
         Type::Float(FloatKind::Double) => Some(Int::new(64, number.to_bits().into())),
         _ => None,
     };
-    match (&data.op, operands) {
-        (Op::Binary(op), &[left, right]) => left.binary(*op, data.flags, right).ok(),
+    match (data.op, operands) {
+        (Op::Binary(op), &[left, right]) => left.binary(op, data.flags, right).ok(),
         (Op::Compare(predicate), &[left, right]) => {
-            Some(Int::from_bool(left.compare(*predicate, right)))
+            Some(Int::from_bool(left.compare(predicate, right)))
         }
         (Op::Select, &[condition, one, other]) => {
             Some(if condition.is_one() { one } else { other })
         }
         (Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)), &[operand]) => operand
-            .cast(*op, data.flags, data.ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?)
+            .cast(op, data.flags, data.ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?)
             .ok(),
         (Op::Cast(CastOp::SignedToFloat), &[operand]) => {
             rounded(i32::try_from(operand.signed()).ok()?.into())
@@ -142,7 +143,7 @@ fn evaluate(data: &ValueData, operands: &[Int]) -> Option<Int> {
             let bit = float(left)
                 .partial_cmp(&float(right))
                 .map_or(3, |order| [2, 0, 1][(order as i8 + 1) as usize]);
-            Some(Int::from_bool(*predicate as u8 >> bit & 1 == 1))
+            Some(Int::from_bool(predicate as u8 >> bit & 1 == 1))
         }
         _ => None,
     }

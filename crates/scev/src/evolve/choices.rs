@@ -12,7 +12,7 @@ impl<'db> Evaluator<'db> {
         if let Some(select) = analysis.as_select(phi) {
             return self.select(select);
         }
-        let (first, rest) = analysis.body()[phi].operands.split_first()?;
+        let (first, rest) = analysis.body().get(phi).operands.split_first()?;
         let first = self.get(*first);
         rest.iter()
             .all(|&other| is_same(self.get(other), first))
@@ -49,11 +49,11 @@ impl<'db> Evaluator<'db> {
         mut one: Expr<'db>,
         mut other: Expr<'db>,
     ) -> Option<Expr<'db>> {
-        let (analysis, compare) = (self.analysis, &self.analysis.body()[condition]);
+        let (analysis, compare) = (self.analysis, self.analysis.body().get(condition));
         let Op::Compare(mut predicate) = compare.op else { return None };
         let block = compare.block?;
         let usable = |&operand: &ValueId| {
-            analysis.is_comparable(&analysis.body()[operand].ty)
+            analysis.is_comparable(analysis.body().ty(operand))
                 && analysis.is_in_scope(operand, block)
         };
         compare.operands.iter().all(usable).then_some(())?;

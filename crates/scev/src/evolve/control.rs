@@ -14,7 +14,7 @@ impl Analysis<'_> {
     /// What a header phi starts with and what it takes from the latches, if each is one value.
     pub fn start_and_next(self, phi: ValueId, id: LoopId) -> Option<(ValueId, ValueId)> {
         let mut found = [None, None];
-        for (from, value) in self.body()[phi].incoming() {
+        for (from, value) in self.body().get(phi).incoming() {
             if *found[usize::from(self.flow.loops.contains(id, from))].get_or_insert(value) != value
             {
                 return None;
@@ -30,7 +30,7 @@ impl Analysis<'_> {
 
     /// Whether a phi only picks among values that were computed earlier in the same iteration.
     pub(crate) fn is_forward_merge(self, phi: ValueId) -> bool {
-        let (data, dominators) = (&self.body()[phi], &self.flow.dominators);
+        let (data, dominators) = (self.body().get(phi), &self.flow.dominators);
         data.block.is_some_and(|block| {
             data.incoming().all(|(from, value)| {
                 dominators.rank(from) < dominators.rank(block) && self.is_in_scope(value, block)
@@ -40,10 +40,10 @@ impl Analysis<'_> {
 
     /// The two arms of a phi that works as a `select`, after the condition.
     pub(crate) fn as_select(self, phi: ValueId) -> Option<[ValueId; 3]> {
-        let (flow, data) = (self.flow, &self.body()[phi]);
+        let (flow, data) = (self.flow, self.body().get(phi));
         let block = data.block.filter(|_| data.operands.len() == 2)?;
         let fork = flow.dominators.parent(block)?;
-        let branch = &self.body()[self.body().terminator(fork)];
+        let branch = self.body().get(self.body().terminator(fork));
         if branch.op != Op::Branch
             || flow.loops.innermost(fork) != flow.loops.innermost(block)
             || !self.is_in_scope(branch.operands[0], block)
@@ -85,18 +85,16 @@ impl Analysis<'_> {
     /// Adds the conditions that the guards and assumptions in `block` establish.
     pub(crate) fn conditions_assumed(self, block: BlockId, conditions: &mut Vec<Condition>) {
         for data in
-            self.body().instructions(block).take(MAX_SEARCHED).map(|value| &self.body()[value])
+            self.body().instructions(block).take(MAX_SEARCHED).map(|value| self.body().get(value))
         {
-            match &data.op {
-                &Op::Guard(predicate) => conditions.push(Condition {
+            match data.op {
+                Op::Guard(predicate) => conditions.push(Condition {
                     predicate,
                     left: data.operands[0],
                     right: Operand::Value(data.operands[1]),
                 }),
-                Op::Call(call)
-                    if matches!(call.intrinsic, Some(Intrinsic::Assume | Intrinsic::Guard)) =>
-                {
-                    Condition::split(self.body(), data.operands[1], true, &mut |condition| {
+                Op::Intrinsic(Intrinsic::Assume | Intrinsic::Guard) => {
+                    Condition::split(self.body(), data.operands[0], true, &mut |condition| {
                         self.keep_if_in_scope(condition, block, conditions)
                     });
                 }
@@ -148,10 +146,10 @@ impl Analysis<'_> {
 
     /// What the `i1` in `value` is, if one of the conditions is that very test or its inverse.
     pub(crate) fn truth_under(self, value: ValueId, conditions: &[Condition]) -> Option<bool> {
-        let data = &self.body()[value];
-        conditions.iter().find_map(|known| match (&data.op, known.right) {
+        let data = self.body().get(value);
+        conditions.iter().find_map(|known| match (data.op, known.right) {
             (_, Operand::Bool(truth)) => (known.left == value).then_some(truth),
-            (&Op::Compare(predicate), Operand::Value(right))
+            (Op::Compare(predicate), Operand::Value(right))
                 if data.operands[..] == [known.left, right] =>
             {
                 [true, false].into_iter().find(|&truth| {

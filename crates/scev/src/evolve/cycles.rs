@@ -57,13 +57,13 @@ pub(super) fn value_cycles<'db>(db: &'db dyn Database, code: Code<'db>, id: Loop
 
 /// The values of the loop's own blocks that the evolution of `value` may read.
 fn dependencies(analysis: Analysis<'_>, value: ValueId, id: LoopId) -> SmallVec<[ValueId; 4]> {
-    let data = &analysis.body()[value];
-    let mut inputs = SmallVec::from_slice(&data.operands);
+    let data = analysis.body().get(value);
+    let mut inputs = SmallVec::from_slice(data.operands);
     if data.is_phi() {
         inputs.extend(analysis.as_select(value).map(|[condition, ..]| condition));
     }
     inputs.retain(|input| {
-        let data = &analysis.body()[*input];
+        let data = analysis.body().get(*input);
         analysis.flow.loop_of(*input) == Some(id)
             && (is_transparent(data) || matches!(data.op, Op::Compare(_)))
     });

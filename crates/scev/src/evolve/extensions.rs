@@ -68,7 +68,7 @@ impl<'db> Analysis<'db> {
     }
 
     fn extend_by_flags(self, value: ValueId, width: u32, signed: bool) -> Option<Expr<'db>> {
-        let (data, evolution) = (&self.body()[value], self.evolution(value));
+        let (data, evolution) = (self.body().get(value), self.evolution(value));
         let operand = |position: usize| self.resize_value(data.operands[position], width, signed);
         let flagged = data.flags.intersects(Flags::no_wrap(signed) | Flags::DISJOINT);
         // Taking an invariant product or sum apart would only hide it from its guards and from
@@ -91,7 +91,7 @@ impl<'db> Analysis<'db> {
                 self.scale(operand(0), Int::new(width, 1_u128.checked_shl(bits.try_into().ok()?)?))
             }
             Op::Cast(CastOp::Trunc)
-                if self.width_of(&self.body()[data.operands[0]].ty) == Some(Int::MAX_WIDTH) =>
+                if self.width_of(self.body().ty(data.operands[0])) == Some(Int::MAX_WIDTH) =>
             {
                 return None;
             }

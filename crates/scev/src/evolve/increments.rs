@@ -85,7 +85,7 @@ impl<'db> Analysis<'db> {
             });
         }
         *budget = budget.checked_sub(1).filter(|_| self.flow.loop_of(value) == Some(id))?;
-        let data = &self.body()[value];
+        let data = self.body().get(value);
         if data.is_phi() && self.is_forward_merge(value) {
             let mut arms =
                 data.operands.iter().map(|&operand| self.chain(phi, operand, id, budget));
@@ -122,13 +122,13 @@ impl<'db> Analysis<'db> {
     }
 
     fn link(self, value: ValueId, id: LoopId) -> Option<Link> {
-        let (body, data) = (self.body(), &self.body()[value]);
+        let (body, data) = (self.body(), self.body().get(value));
         let (op, flags, [left, right]) = match data.op {
             Op::Binary(BinaryOp::Or) if data.flags.contains(Flags::DISJOINT) => {
                 (BinaryOp::Add, Flags::NSW | Flags::NUW, [data.operands[0], data.operands[1]])
             }
             Op::Binary(op) => (op, data.flags, [data.operands[0], data.operands[1]]),
-            Op::Gep(_) => return self.address_link(value),
+            Op::Gep => return self.address_link(value),
             Op::Cast(CastOp::Bitcast) => {
                 let operands = [Some(data.operands[0]), None];
                 return Some(Link {
@@ -145,7 +145,7 @@ impl<'db> Analysis<'db> {
                 let rules_out = |known: &Condition| {
                     known.right == Operand::Bool(false)
                         && self.checked_member(known.left, 1).is_some()
-                        && body[known.left].operands == data.operands
+                        && body.get(known.left).operands == data.operands
                 };
                 let checked = self.back_edge_conditions(id).iter().any(rules_out);
                 (op, if checked { Flags::no_wrap(signed) } else { Flags::empty() }, operands)
@@ -172,7 +172,7 @@ impl<'db> Analysis<'db> {
                 let mut variable = NoWrap::empty();
                 if constant.is_none()
                     && !self.flow.is_inside(right, id)
-                    && self.width_of(&data.ty).is_some()
+                    && self.width_of(data.ty).is_some()
                 {
                     let step = self.range(self.evolution(right).expr);
                     variable.set(
@@ -188,17 +188,15 @@ impl<'db> Analysis<'db> {
     }
 
     fn address_link(self, value: ValueId) -> Option<Link> {
-        let (body, data) = (self.body(), &self.body()[value]);
-        let width = self.width_of(&data.ty)?;
-        let offset = data.gep_terms(|index| &body[index])?.into_iter().try_fold(
-            Int::zero(width),
-            |total, term| match term {
+        let (body, data) = (self.body(), self.body().get(value));
+        let width = self.width_of(data.ty)?;
+        let offset =
+            data.gep_terms()?.into_iter().try_fold(Int::zero(width), |total, term| match term {
                 GepTerm::Offset(bytes) => Some(total + Int::new(width, bytes.into())),
                 GepTerm::Scaled(index, size) => Some(
                     total + body.as_int(index)?.resize(width, true) * Int::new(width, size.into()),
                 ),
-            },
-        );
+            });
         let (by_signed, by_unsigned) =
             (data.flags.contains(Flags::NUSW), data.flags.contains(Flags::NUW));
         let exact = |offset: Int| {
@@ -219,7 +217,8 @@ impl<'db> Analysis<'db> {
 
     /// What holds of a value other than a phi, from what holds of the recurrence that it uses.
     pub(super) fn inherited_no_wrap(self, value: ValueId, expr: Expr<'db>) -> NoWrap {
-        let (Kind::Recurrence(id, operands), data) = (self.kind(expr), &self.body()[value]) else {
+        let (Kind::Recurrence(id, operands), data) = (self.kind(expr), self.body().get(value))
+        else {
             return NoWrap::empty();
         };
         let unsigned = NoWrap::UNSIGNED | NoWrap::UNSIGNED_BY_SIGNED;
@@ -265,13 +264,11 @@ impl<'db> Analysis<'db> {
                 scales(operand.expr, factor)
                     .then_some(operand.no_wrap & (allowed - NoWrap::UNSIGNED))
             }),
-            Op::Gep(_) if !allowed.is_empty() => varying().and_then(|(position, operand)| {
+            Op::Gep if !allowed.is_empty() => varying().and_then(|(position, operand)| {
                 if position == 0 {
                     return Some(operand.no_wrap & allowed);
                 }
-                let GepTerm::Scaled(_, size) =
-                    data.gep_terms(|index| &self.body()[index])?[position - 1]
-                else {
+                let GepTerm::Scaled(_, size) = data.gep_terms()?[position - 1] else {
                     return None;
                 };
                 let exact =

@@ -1,7 +1,7 @@
 //! What each instruction makes of its operands' evolutions.
 
 use chrec_analysis::Condition;
-use chrec_ir::{BinaryOp, CastOp, Flags, GepTerm, Int, Intrinsic, Op, Type, ValueData, ValueId};
+use chrec_ir::{BinaryOp, CastOp, Flags, GepTerm, Int, Intrinsic, Op, Type, Value, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::cycles::Components;
@@ -69,7 +69,7 @@ impl<'db> Evaluator<'db> {
         let found =
             self.instruction(value).filter(|evolution| !analysis.is_too_large(evolution.expr));
         let Some(mut evolution) = found else { return analysis.opaque(value) };
-        if self.phi.is_none() && !analysis.body()[value].is_phi() {
+        if self.phi.is_none() && !analysis.body().get(value).is_phi() {
             evolution.no_wrap = analysis.inherited_no_wrap(value, evolution.expr);
         }
         evolution
@@ -77,8 +77,8 @@ impl<'db> Evaluator<'db> {
 
     fn instruction(&mut self, value: ValueId) -> Option<Evolution<'db>> {
         let analysis = self.analysis;
-        let (body, data) = (analysis.body(), &analysis.body()[value]);
-        let width = analysis.width_of(&data.ty)?;
+        let (body, data) = (analysis.body(), analysis.body().get(value));
+        let width = analysis.width_of(data.ty)?;
         if let Some(block) = data.block {
             analysis.flow.dominators.is_reachable(block).then_some(())?;
             if data.is_phi() {
@@ -93,21 +93,21 @@ impl<'db> Evaluator<'db> {
                 .all(|&operand| analysis.is_in_scope(operand, block))
                 .then_some(())?;
         }
-        if let Op::ExtractValue(_) = data.op {
+        if let Op::ExtractValue = data.op {
             let (op, _, [left, right]) = analysis.checked_result(value)?;
             return self.binary(op, Flags::empty(), left, right).map(Into::into);
         }
         data.operands
             .iter()
-            .all(|&operand| analysis.width_of(&body[operand].ty).is_some())
+            .all(|&operand| analysis.width_of(body.ty(operand)).is_some())
             .then_some(())?;
         let first = *data.operands.first()?;
         let expr = match data.op {
             Op::Binary(op) => self.binary(op, data.flags, first, data.operands[1])?,
-            Op::Gep(_) => return self.address(data, width),
+            Op::Gep => return self.address(data, width),
             Op::Select => return self.select([first, data.operands[1], data.operands[2]]),
             Op::Cast(CastOp::Bitcast) => return Some(self.get(first)),
-            Op::Freeze if body[first].is_well_defined() => return Some(self.get(first)),
+            Op::Freeze if body.get(first).is_well_defined() => return Some(self.get(first)),
             Op::Cast(CastOp::Trunc) => analysis.resize(self.expr(first), width, false),
             Op::Cast(CastOp::SExt) => self.resized(first, width, true),
             Op::Cast(CastOp::ZExt) => {
@@ -121,12 +121,12 @@ impl<'db> Evaluator<'db> {
                 signed.filter(|&signed| !stuck(signed)).unwrap_or(unsigned)
             }
             Op::Cast(CastOp::PointerToInt | CastOp::PointerToAddress) => {
-                let Type::Pointer(space) = body[first].ty else { return None };
-                (analysis.is_comparable(&body[first].ty) && body.target().pointer(space).integral)
+                let Type::Pointer(space) = body.ty(first) else { return None };
+                (analysis.is_comparable(body.ty(first)) && body.target().pointer(*space).integral)
                     .then_some(())?;
                 analysis.resize(self.expr(first), width, false)
             }
-            Op::Call(_) => self.intrinsic(data)?,
+            Op::Intrinsic(_) => self.intrinsic(data)?,
             _ => return None,
         };
         Some(expr.into())
@@ -140,10 +140,10 @@ impl<'db> Evaluator<'db> {
         }
     }
 
-    fn address(&mut self, data: &ValueData, width: u32) -> Option<Evolution<'db>> {
+    fn address(&mut self, data: Value<'_>, width: u32) -> Option<Evolution<'db>> {
         let analysis = self.analysis;
-        matches!(&data.op, Op::Gep(source) if source.is_certain()).then_some(())?;
-        let parts = data.gep_terms(|index| &analysis.body()[index])?;
+        data.element().is_certain().then_some(())?;
+        let parts = data.gep_terms()?;
         let base = self.get(data.operands[0]);
         let mut offset = Int::zero(width);
         let mut terms = Terms::from_slice(&[Term { factor: Int::one(width), expr: base.expr }]);
@@ -171,7 +171,7 @@ impl<'db> Evaluator<'db> {
     ) -> Option<Expr<'db>> {
         use BinaryOp::*;
         let analysis = self.analysis;
-        let (body, width) = (analysis.body(), analysis.width_of(&analysis.body()[left].ty)?);
+        let (body, width) = (analysis.body(), analysis.width_of(analysis.body().ty(left))?);
         let (left, right) = if op.is_commutative() && body.as_int(left).is_some() {
             (right, left)
         } else {
@@ -233,7 +233,7 @@ impl<'db> Evaluator<'db> {
 
     /// `x - x % d` is `x / d * d`, which shows what it is a multiple of.
     fn rounded_down(&mut self, whole: ValueId, rest: ValueId) -> Option<Expr<'db>> {
-        let (analysis, data) = (self.analysis, &self.analysis.body()[rest]);
+        let (analysis, data) = (self.analysis, self.analysis.body().get(rest));
         let divisor = match data.op {
             Op::Binary(op @ (BinaryOp::URem | BinaryOp::And)) if data.operands[0] == whole => {
                 let constant = analysis.body().as_int(data.operands[1])?;
@@ -282,7 +282,7 @@ impl<'db> Evaluator<'db> {
             .then(|| analysis.divide(expr, analysis.constant(power)))
     }
 
-    fn intrinsic(&mut self, data: &ValueData) -> Option<Expr<'db>> {
+    fn intrinsic(&mut self, data: Value<'_>) -> Option<Expr<'db>> {
         use Intrinsic::*;
         let (analysis, intrinsic) = (self.analysis, data.op.intrinsic()?);
         let &[left, right] = data.arguments() else { return None };
@@ -315,15 +315,15 @@ impl<'db> Analysis<'db> {
         value: ValueId,
         member: u32,
     ) -> Option<(BinaryOp, bool, [ValueId; 2])> {
-        let data = &self.body()[value];
-        matches!(&data.op, Op::ExtractValue(path) if path[..] == [member]).then_some(())?;
-        let call = &self.body()[data.operands[0]];
+        let data = self.body().get(value);
+        (data.op == Op::ExtractValue && data.path() == [member]).then_some(())?;
+        let call = self.body().get(data.operands[0]);
         let (op, signed) = call.op.intrinsic()?.checked_operation()?;
         let operands: [ValueId; 2] = call.arguments().try_into().ok()?;
         let in_scope = operands
             .iter()
             .all(|&operand| data.block.is_some_and(|block| self.is_in_scope(operand, block)));
-        (in_scope && self.width_of(&self.body()[operands[0]].ty).is_some())
+        (in_scope && self.width_of(self.body().ty(operands[0])).is_some())
             .then_some((op, signed, operands))
     }
 

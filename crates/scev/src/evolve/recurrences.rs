@@ -31,9 +31,9 @@ impl<'db> Analysis<'db> {
         (self.is_in_scope(first, header) && self.is_in_scope(carried, header)).then_some(())?;
         let start = self.evolution(first);
         let mut evaluator = Evaluator { phi: Some(phi), ..Evaluator::new(self) };
-        let data = &body[carried];
+        let data = body.get(carried);
         // Most counters add something from outside the loop, and need no search for their cycle.
-        let next = if matches!(data.op, Op::Binary(BinaryOp::Add) | Op::Gep(_))
+        let next = if matches!(data.op, Op::Binary(BinaryOp::Add) | Op::Gep)
             && data.operands[0] == phi
             && data.operands[1..].iter().all(|&operand| !self.flow.is_inside(operand, id))
         {
@@ -223,22 +223,22 @@ impl<'db> Equation<'db> {
         bumped: Expr<'db>,
     ) -> Option<Expr<'db>> {
         let (analysis, body) = (self.analysis, self.analysis.body());
-        let [condition, mut reset, mut kept] = match body[carried].op {
-            Op::Select => body[carried].operands[..].try_into().ok()?,
+        let [condition, mut reset, mut kept] = match body.op(carried) {
+            Op::Select => body.get(carried).operands[..].try_into().ok()?,
             Op::Phi if analysis.is_forward_merge(carried) => analysis.as_select(carried)?,
             _ => return None,
         };
-        let Op::Compare(mut predicate) = body[condition].op else { return None };
+        let Op::Compare(mut predicate) = body.op(condition) else { return None };
         if body.as_int(kept).is_some() {
             (predicate, reset, kept) = (predicate.inverse(), kept, reset);
         }
-        let [left, right] = [0, 1].map(|side| body[condition].operands[side]);
+        let [left, right] = [0, 1].map(|side| body.get(condition).operands[side]);
         let in_scope = [left, right]
             .iter()
             .all(|&side| analysis.is_in_scope(side, analysis.flow.loops[self.id].header));
         (in_scope
             && body.as_int(reset)?.is_zero()
-            && body[left].ty == body[carried].ty
+            && *body.ty(left) == *body.ty(carried)
             && evaluator.expr(kept) == bumped)
             .then_some(())?;
         let (left, right) = (evaluator.expr(left), evaluator.expr(right));
@@ -258,7 +258,7 @@ impl<'db> Equation<'db> {
 
     /// `x ^ constant`, or two phis that swap their values.
     fn alternating(&self, phi: ValueId, carried: ValueId) -> Option<Expr<'db>> {
-        let (analysis, data) = (self.analysis, &self.analysis.body()[carried]);
+        let (analysis, data) = (self.analysis, self.analysis.body().get(carried));
         let header = analysis.flow.loops[self.id].header;
         let second = match data.op {
             Op::Binary(BinaryOp::Xor) if data.operands[0] == phi => {

@@ -38,7 +38,8 @@ fn variations<'db>(db: &'db dyn Database, code: Code<'db>) -> Table<ValueId, Var
         for &block in flow.loops.outermost().flat_map(|id| flow.loops.blocks(id)) {
             let Some(id) = flow.loops.innermost(block) else { continue };
             for value in flow.body.instructions(block) {
-                table[value] = match flow.body[value].is_phi() && block == flow.loops[id].header {
+                table[value] = match flow.body.get(value).is_phi() && block == flow.loops[id].header
+                {
                     true if demoted[..before].binary_search(&value).is_ok() => Variation::Data,
                     true => Variation::Phis,
                     false => of_instruction(flow, &table, id, value),
@@ -66,7 +67,7 @@ fn of_instruction(
     id: LoopId,
     value: ValueId,
 ) -> Variation {
-    let data = &flow.body[value];
+    let data = flow.body.get(value);
     let of_operand = |&operand: &ValueId| match flow.loop_of(operand) {
         Some(inner) if inner == id => table[operand],
         Some(inner) if flow.loops.encloses(id, inner) => Variation::Data,
@@ -77,10 +78,10 @@ fn of_instruction(
     // Data that only chooses among counters still leaves them bounded.
     let as_choice = |condition: &[ValueId]| joined(condition).min(Variation::Phis);
     match data.op {
-        Op::Phi => joined(&data.operands).max(Variation::Phis),
+        Op::Phi => joined(data.operands).max(Variation::Phis),
         Op::Select => joined(&data.operands[1..]).max(as_choice(&data.operands[..1])),
-        Op::Cast(_) if flow.body[data.operands[0]].ty == Type::BOOL => as_choice(&data.operands),
-        _ if is_transparent(data) || matches!(data.op, Op::Compare(_)) => joined(&data.operands),
+        Op::Cast(_) if *flow.body.ty(data.operands[0]) == Type::BOOL => as_choice(data.operands),
+        _ if is_transparent(data) || matches!(data.op, Op::Compare(_)) => joined(data.operands),
         _ => Variation::Data,
     }
 }
@@ -96,13 +97,13 @@ fn regular_values<'db>(db: &'db dyn Database, code: Code<'db>) -> Table<ValueId,
         .flat_map(|id| flow.instructions_of(id))
         .filter(|&value| variations[value] == Variation::Phis)
     {
-        let (data, id) = (&flow.body[value], flow.loop_of(value));
+        let (data, id) = (flow.body.get(value), flow.loop_of(value));
         let is_regular = |&operand: &ValueId| {
             table[operand] || variations[operand] == Variation::None || flow.loop_of(operand) != id
         };
         table[value] = match data.is_phi() && data.block == id.map(|id| flow.loops[id].header) {
             true => {
-                analysis.width_of(&data.ty).is_some()
+                analysis.width_of(data.ty).is_some()
                     && analysis.node(analysis.evolution(value).expr).has_recurrence
             }
             false => data.operands.iter().all(is_regular),

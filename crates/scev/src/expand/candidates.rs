@@ -36,10 +36,12 @@ pub(super) fn available_values<'db>(
     });
     let inside = around
         .flat_map(|block| body.instructions(block).rev())
-        .filter(|&value| analysis.width_of(&body[value].ty).is_some());
-    let is_worth_going_far = |value: ValueId| match body[value].op {
+        .filter(|&value| analysis.width_of(body.ty(value)).is_some());
+    let is_worth_going_far = |value: ValueId| match body.op(value) {
         Op::Binary(op) => op.is_division() || op == BinaryOp::Mul,
-        Op::Phi => body[value].block.is_some_and(|block| flow.loops.with_header(block).is_some()),
+        Op::Phi => {
+            body.block_of(value).is_some_and(|block| flow.loops.with_header(block).is_some())
+        }
         _ => false,
     };
     let inside = inside
@@ -50,7 +52,7 @@ pub(super) fn available_values<'db>(
         .instructions(body.entry())
         .rev()
         .take(FAR)
-        .filter(|&value| analysis.width_of(&body[value].ty).is_some());
+        .filter(|&value| analysis.width_of(body.ty(value)).is_some());
     let candidate = |value: ValueId| {
         let evolution = analysis.evolution(value);
         let depth = flow.loop_of(value).map_or(0, |around| flow.loops[around].depth);

@@ -202,8 +202,8 @@ impl<'db> Planner<'_, 'db> {
         let (body, mut step) = (self.analysis.body(), self.leaf(value, place));
         let is_frozen = matches!(self.steps[step].0, Step::Freeze(_))
             && !self.allowance().allows(value, place.in_step);
-        if let Type::Pointer(space) = body[value].ty {
-            let pointer = body.target().pointer(space);
+        if let Type::Pointer(space) = body.ty(value) {
+            let pointer = body.target().pointer(*space);
             pointer.integral.then_some(()).ok_or(TooCostly::NoInstructions)?;
             step = self.push(Step::Cast(CastOp::PointerToInt, step, pointer.index_width));
         }

@@ -4,7 +4,7 @@
 //! through its own flags or through any of its operands.
 
 use chrec_analysis::{Code, LoopId};
-use chrec_ir::{BinaryOp, CastOp, Effects, Flags, Intrinsic, Op, ValueData, ValueId};
+use chrec_ir::{BinaryOp, CastOp, Effects, Flags, Intrinsic, Op, Value, ValueId};
 use rustc_hash::FxHashSet;
 use salsa::Database;
 
@@ -30,9 +30,9 @@ fn never_poison<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId) -> Valu
     for block in above.chain([body.entry()]).filter(|&block| {
         flow.loops.innermost(block).is_none_or(|other| flow.loops.encloses(other, id))
     }) {
-        for data in body.instructions(block).rev().take(MAX_VISITED).map(|value| &body[value]) {
+        for data in body.instructions(block).rev().take(MAX_VISITED).map(|value| body.get(value)) {
             match data.op {
-                Op::Guard(_) | Op::Branch => roots.extend(&data.operands),
+                Op::Guard(_) | Op::Branch => roots.extend(data.operands),
                 Op::Switch => roots.push(data.operands[0]),
                 Op::Binary(op) if op.is_division() => roots.push(data.operands[1]),
                 _ => {}
@@ -53,7 +53,8 @@ fn never_poison<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId) -> Valu
         }
         for phi in body.phis(flow.loops[outer].header) {
             if analysis.start_and_next(phi, outer).is_some_and(|(start, next)| {
-                tested.contains(&next) && (values.contains(&start) || body[start].is_well_defined())
+                tested.contains(&next)
+                    && (values.contains(&start) || body.get(start).is_well_defined())
             }) {
                 values.insert(phi);
             }
@@ -72,7 +73,7 @@ fn add_sources<'db>(
     let (mut pending, limit) =
         (smallvec::SmallVec::<[ValueId; 16]>::from_slice(&[root]), values.len() + MAX_VISITED);
     while let Some(value) = pending.pop() {
-        let data = &analysis.body()[value];
+        let data = analysis.body().get(value);
         if data.is_well_defined() && data.operands.is_empty()
             || values.len() >= limit
             || !values.insert(value)
@@ -80,12 +81,6 @@ fn add_sources<'db>(
             continue;
         }
         pending.extend_from_slice(match data.op {
-            Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::Gep(_) => &data.operands[..],
-            Op::ExtractValue(_) if analysis.body()[data.operands[0]].op.intrinsic().is_some() => {
-                &data.operands[..]
-            }
-            Op::Call(_) if data.is_pure() => data.arguments(),
-            Op::Select => &data.operands[..1],
             Op::Phi if data.operands.iter().all(|&other| other == data.operands[0]) => {
                 &data.operands[..1]
             }
@@ -93,7 +88,7 @@ fn add_sources<'db>(
                 .block
                 .and_then(|block| analysis.flow.loops.with_header(block))
                 .map_or(&[], |id| through_phi(value, id)),
-            _ => &[],
+            _ => data.poison_propagating_operands(),
         });
     }
 }
@@ -114,13 +109,14 @@ impl<'db> Allowance<'db> {
     pub(super) fn new(analysis: Analysis<'db>, request: &Request<'db>) -> Self {
         let (body, id) = (analysis.body(), request.before);
         let entry = |phi: ValueId, around: LoopId, inside: bool| {
-            let position = body[phi]
+            let position = body
+                .get(phi)
                 .targets
                 .iter()
                 .position(|&from| analysis.flow.loops.contains(around, from) == inside);
             position
-                .filter(|_| body[phi].operands.len() == 2)
-                .map_or(&[][..], |position| &body[phi].operands[position..=position])
+                .filter(|_| body.get(phi).operands.len() == 2)
+                .map_or(&[][..], |position| &body.get(phi).operands[position..=position])
         };
         let on_first_iteration =
             |phi, around| if around == id { entry(phi, around, false) } else { &[] };
@@ -137,7 +133,7 @@ impl<'db> Allowance<'db> {
         });
         let excused_in_steps = match !analysis.is_invariant(request.expr, id) {
             true => common(&|phi, around| match analysis.is_chained(phi, around) {
-                true if around == id => &body[phi].operands,
+                true if around == id => body.get(phi).operands,
                 true => entry(phi, around, false),
                 false => &[],
             }),
@@ -161,7 +157,7 @@ impl<'db> Allowance<'db> {
     }
 
     pub(super) fn is_never_poison(&self, value: ValueId) -> bool {
-        self.analysis.body()[value].is_well_defined()
+        self.analysis.body().get(value).is_well_defined()
             || self.never.contains(&value)
             || self.tested_at_once.contains(&value)
     }
@@ -191,13 +187,13 @@ impl<'db> Allowance<'db> {
                 continue;
             }
             seen.push(entry);
-            let data = &body[value];
+            let data = body.get(value);
             let is_shift_in_range = || {
                 body.as_int(data.operands[1])
                     .is_some_and(|bits| bits.unsigned() < bits.width().into())
             };
             let keeps_meaning = match data.op {
-                _ if seen.len() > MAX_VISITED || data.notes.is_some() => return None,
+                _ if seen.len() > MAX_VISITED || data.has_poison_attributes() => return None,
                 Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr)
                     if !is_shift_in_range() =>
                 {
@@ -205,10 +201,9 @@ impl<'db> Allowance<'db> {
                 }
                 Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
                 | Op::Cast(CastOp::Trunc) => true,
-                Op::Gep(_) => data.operands[1..].iter().all(|&index| {
-                    body[index].is_constant()
-                        || self.analysis.width_of(&body[index].ty)
-                            == self.analysis.width_of(&data.ty)
+                Op::Gep => data.operands[1..].iter().all(|&index| {
+                    body.get(index).is_constant()
+                        || self.analysis.width_of(body.ty(index)) == self.analysis.width_of(data.ty)
                 }),
                 Op::Binary(_)
                 | Op::Compare(_)
@@ -216,7 +211,7 @@ impl<'db> Allowance<'db> {
                 | Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::PointerToInt | CastOp::Bitcast) => {
                     false
                 }
-                Op::Call(_) if makes_no_poison(data) => false,
+                Op::Intrinsic(_) if makes_no_poison(data) => false,
                 // A counter's flags are worth more than a few instructions.
                 Op::Phi
                     if data.block.is_some_and(|block| flow.loops.with_header(block).is_some()) =>
@@ -241,7 +236,7 @@ impl<'db> Allowance<'db> {
                     Op::Binary(BinaryOp::UDiv | BinaryOp::URem | BinaryOp::LShr)
                         | Op::Compare(_)
                         | Op::Select
-                        | Op::Call(_)
+                        | Op::Intrinsic(_)
                 );
             pending.extend(
                 data.operands
@@ -253,13 +248,11 @@ impl<'db> Allowance<'db> {
     }
 }
 
-/// Whether a call without notes is poison only if an argument is.
-fn makes_no_poison(data: &ValueData) -> bool {
+/// Whether a call without attributes is poison only if an argument is.
+fn makes_no_poison(data: Value<'_>) -> bool {
     use Intrinsic::*;
-    let Op::Call(call) = &data.op else { return false };
-    data.is_pure()
-        && !matches!(call.intrinsic, Some(Abs | LeadingZeros | TrailingZeros))
-        && call.arguments.iter().all(|passed| !passed.flags.contains(Flags::RANGED))
+    data.is_arithmetic_call()
+        && !matches!(data.op, Op::Intrinsic(Abs | LeadingZeros | TrailingZeros))
 }
 
 /// Whether entering the loop is sure to lead to a branch on `condition`.
@@ -270,9 +263,9 @@ fn is_first_branch(analysis: Analysis<'_>, id: LoopId, condition: ValueId) -> bo
     }
     let Some(&(first, _)) = flow.loops[id].exits.first() else { return false };
     let before = flow.loops.blocks(id).iter().take_while(|&&block| block != first).chain([&first]);
-    body[body.terminator(first)].operands.first() == Some(&condition)
+    body.get(body.terminator(first)).operands.first() == Some(&condition)
         && flow.loops[id].latches.iter().all(|&latch| flow.dominators.dominates(first, latch))
         && (0..).zip(before.flat_map(|&block| body.instructions(block))).all(|(position, value)| {
-            position < MAX_BEFORE_BRANCH && !body[value].effects().intersects(Effects::MAY_STOP)
+            position < MAX_BEFORE_BRANCH && !body.get(value).effects().intersects(Effects::MAY_STOP)
         })
 }

@@ -63,7 +63,7 @@ pub(super) fn undef_uses(
         let is_shared = |source: &ValueId| all_sources.contains(source);
         if sources
             .iter()
-            .any(|source| analysis.body()[*source].op == Op::Undef || is_shared(source))
+            .any(|source| analysis.body().op(*source) == Op::Undef || is_shared(source))
         {
             return Err(TooCostly::Undef);
         }
@@ -93,7 +93,7 @@ impl<'db> Search<'db> {
 
     /// Adds the sources behind `value`, and says whether each is read for the first time.
     fn visit(&mut self, value: ValueId) -> bool {
-        let (flow, data) = (self.analysis.flow, &self.analysis.body()[value]);
+        let (flow, data) = (self.analysis.flow, self.analysis.body().get(value));
         if data.is_well_defined() || data.op == Op::Poison {
             return true;
         }
@@ -101,7 +101,8 @@ impl<'db> Search<'db> {
             return !has_source;
         }
         let (position, before) = (self.seen.len(), self.sources.len());
-        let is_computed = data.is_pure() || data.is_phi();
+        let is_computed =
+            data.is_pure() && !data.op.is_call() || data.is_arithmetic_call() || data.is_phi();
         let related = self.analysis.related_operands(value).len();
         if !is_computed || position + data.operands.len() > MAX_SEARCHED {
             self.seen.push((value, true));
@@ -138,7 +139,7 @@ impl<'db> Search<'db> {
     /// Whether neither its evolution nor its range rests on how `value` is computed.
     fn is_opaque(&self, value: ValueId) -> bool {
         let analysis = self.analysis.within(None);
-        analysis.width_of(&analysis.body()[value].ty).is_none() || {
+        analysis.width_of(analysis.body().ty(value)).is_none() || {
             let itself = analysis.unknown(value);
             analysis.evolution(value).expr == itself
                 && analysis.range(itself) == analysis.stated_range(value)

@@ -86,7 +86,7 @@ impl Analysis<'_> {
             let is_irregular = |&phi: &ValueId| {
                 self.flow.is_inside(phi, id)
                     && self.variations()[phi] == Variation::Phis
-                    && self.is_comparable(&self.body()[phi].ty)
+                    && self.is_comparable(self.body().ty(phi))
                     && !self.node(self.evolution(phi).expr).has_recurrence
             };
             let of = |left, right| Condition { left, right: Operand::Value(right), ..condition };

@@ -22,12 +22,12 @@ impl<'db> Analysis<'db> {
     /// looking into data, which often may have some, would cost more than it proves.
     pub(crate) fn related_operands(self, value: ValueId) -> &'db [ValueId] {
         use BinaryOp::*;
-        let data = &self.body()[value];
+        let data = self.body().get(value);
         let is_carried = || data.block.and_then(|at| self.flow.loops.with_header(at)).is_some();
         let operands: &[ValueId] = match data.op {
-            Op::Binary(And | LShr | AShr | SDiv) => &data.operands,
+            Op::Binary(And | LShr | AShr | SDiv) => data.operands,
             Op::Select => &data.operands[1..],
-            Op::Phi if data.operands.len() <= MAX_CASES || is_carried() => &data.operands,
+            Op::Phi if data.operands.len() <= MAX_CASES || is_carried() => data.operands,
             _ => return &[],
         };
         if self.variations()[value] == Variation::Data { &[] } else { operands }
@@ -215,8 +215,8 @@ impl<'db> Prover<'db> {
                 );
             }
             Kind::Unknown(value) if self.reads_operands(*value) => {
-                let data = &analysis.body()[*value];
-                match (&data.op, atom.signed) {
+                let data = analysis.body().get(*value);
+                match (data.op, atom.signed) {
                     (Op::Binary(BinaryOp::And), false) => data
                         .operands
                         .iter()
@@ -236,7 +236,7 @@ impl<'db> Prover<'db> {
                         let both = self.lift_operand(atom, data.operands[0], true).zip(divisor);
                         axioms.extend(
                             both.and_then(|(dividend, by)| {
-                                between(&dividend, &own, by, *op == BinaryOp::SDiv)
+                                between(&dividend, &own, by, op == BinaryOp::SDiv)
                             })
                             .into_iter()
                             .flatten(),
@@ -252,7 +252,7 @@ impl<'db> Prover<'db> {
 
     /// Whether `value` is an instruction whose operands can be lifted in its place.
     fn reads_operands(&self, value: ValueId) -> bool {
-        let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
+        let (analysis, data) = (self.analysis, self.analysis.body().get(value));
         data.block.is_some_and(|block| {
             analysis.flow.dominators.is_reachable(block)
                 && !analysis.related_operands(value).is_empty()
@@ -274,8 +274,8 @@ impl<'db> Prover<'db> {
                 })?
             }
             Kind::Unknown(value) if self.reads_operands(*value) => {
-                let (op, arms) = (&analysis.body()[*value].op, analysis.related_operands(*value));
-                (*op == Op::Select || *op == Op::Phi && analysis.is_forward_merge(*value))
+                let (op, arms) = (analysis.body().op(*value), analysis.related_operands(*value));
+                (op == Op::Select || op == Op::Phi && analysis.is_forward_merge(*value))
                     .then_some(())?;
                 arms.iter().map(|&arm| self.lift_operand(atom, arm, atom.signed)).collect()
             }

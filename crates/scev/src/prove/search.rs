@@ -269,7 +269,7 @@ impl<'db> Prover<'db> {
             _ if analysis.is_invariant(atom.expr, id) => true,
             Kind::Unknown(_) if self.may_be_poison(atom) => false,
             Kind::Unknown(value) => {
-                let data = &analysis.body()[value];
+                let data = analysis.body().get(value);
                 data.is_phi()
                     && data.block == Some(header)
                     && !analysis.related_operands(value).is_empty()

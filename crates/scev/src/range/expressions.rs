@@ -21,7 +21,7 @@ impl<'db> Analysis<'db> {
         match self.kind(expr) {
             Kind::Constant(value) => Range::single(*value),
             // What is only stated costs less to read than to remember.
-            &Kind::Unknown(value) if matches!(self.body()[value].op, Op::Parameter | Op::Load) => {
+            &Kind::Unknown(value) if matches!(self.body().op(value), Op::Parameter | Op::Load) => {
                 self.guarded(expr, self.stated_range(value))
             }
             _ => range(self.db, self.scope, expr),
@@ -40,9 +40,9 @@ impl<'db> Analysis<'db> {
         }
         range = range.intersect(self.range_from_instruction(value));
         // A counter that cannot wrap stays on one side of its start.
-        if let Some(id) = self.flow.loop_of(value).filter(|_| self.body()[value].is_phi())
+        if let Some(id) = self.flow.loop_of(value).filter(|_| self.body().get(value).is_phi())
             && let Some((start, step)) = self.as_affine(evolution.expr, id)
-            && self.body()[value].block == Some(self.flow.loops[id].header)
+            && self.body().block_of(value) == Some(self.flow.loops[id].header)
         {
             range =
                 range.intersect(one_sided(here.range(start), here.range(step), evolution.no_wrap));

@@ -71,7 +71,7 @@ impl<'db> Analysis<'db> {
 
     /// The two sides of a condition, if they are integers or plain pointers.
     pub(crate) fn sides(self, condition: Condition) -> Option<(Expr<'db>, Expr<'db>)> {
-        self.is_comparable(&self.body()[condition.left].ty).then(|| {
+        self.is_comparable(self.body().ty(condition.left)).then(|| {
             let right = match condition.right {
                 Operand::Value(right) => self.evolution(right).expr,
                 Operand::Bool(truth) => self.constant(Int::from_bool(truth)),

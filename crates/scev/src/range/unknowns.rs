@@ -4,7 +4,7 @@
 //! ranges of the operands, so it never asks for an evolution of its own level.
 
 use chrec_analysis::LoopId;
-use chrec_ir::{BinaryOp, CastOp, Flags, Int, Intrinsic, Op, ValueId};
+use chrec_ir::{AttributeFlags, BinaryOp, CastOp, Flags, Int, Intrinsic, Op, ValueId};
 
 use super::expressions::{after_steps, one_sided};
 use crate::{Analysis, Function, NoWrap, Range, Variation};
@@ -42,33 +42,30 @@ impl Analysis<'_> {
 
     /// What a constant, an attribute or metadata says.
     pub fn stated_range(self, value: ValueId) -> Range {
-        let data = &self.body()[value];
-        let width = self.width_of(&data.ty).expect("only integers and pointers have ranges");
+        let data = self.body().get(value);
+        let width = self.width_of(data.ty).expect("only integers and pointers have ranges");
         if let Some(constant) = self.body().as_int(value) {
             return Range::single(constant);
         }
         let mut range = Range::full(width);
-        if data.notes.is_none() && data.align.is_none() && !data.flags.contains(Flags::NONNULL) {
+        if data.detail.is_none() && data.align.is_none() {
             return range;
         }
         if let Some(arc) = data.range() {
             range = range.limit(arc);
         }
-        if data.flags.contains(Flags::NONNULL) && self.is_comparable(&data.ty) {
+        if data.has(AttributeFlags::NONNULL) && self.is_comparable(data.ty) {
             range = range.limit((Int::one(width), Int::all_ones(width)));
         }
-        let states_alignment = matches!(data.op, Op::Parameter | Op::Global | Op::Alloca(_));
-        range.with_zeros(data.align.filter(|_| states_alignment).map_or(0, u32::from))
+        let states_alignment = matches!(data.op, Op::Parameter | Op::Global | Op::Alloca);
+        range.with_zeros(data.known_align().filter(|_| states_alignment).map_or(0, u32::from))
     }
 
     fn read(self, value: ValueId, range_of: &dyn Fn(ValueId) -> Range) -> Range {
-        let (data, stated) = (&self.body()[value], self.stated_range(value));
+        let (data, stated) = (self.body().get(value), self.stated_range(value));
         let width = stated.width();
         if data.ty.is_pointer()
-            || data
-                .operands
-                .iter()
-                .any(|&operand| self.width_of(&self.body()[operand].ty).is_none())
+            || data.operands.iter().any(|&operand| self.width_of(self.body().ty(operand)).is_none())
         {
             return stated;
         }
@@ -91,15 +88,12 @@ impl Analysis<'_> {
                 }
                 None => stated,
             },
-            Op::Call(_) => match data.op.intrinsic() {
-                Some(Intrinsic::CountOnes | Intrinsic::LeadingZeros | Intrinsic::TrailingZeros) => {
-                    Range::of_numbers(width, Some((0, width.into())))
-                }
-                Some(Intrinsic::VectorScale) if width > 16 => {
-                    stated.limit((Int::one(width), Int::all_ones(width)))
-                }
-                _ => stated,
-            },
+            Op::Intrinsic(
+                Intrinsic::CountOnes | Intrinsic::LeadingZeros | Intrinsic::TrailingZeros,
+            ) => Range::of_numbers(width, Some((0, width.into()))),
+            Op::Intrinsic(Intrinsic::VectorScale) if width > 16 => {
+                stated.limit((Int::one(width), Int::all_ones(width)))
+            }
             _ => stated,
         };
         stated.intersect(derived)
@@ -113,7 +107,7 @@ impl Analysis<'_> {
         range_of: &dyn Fn(ValueId) -> Range,
     ) -> Option<Range> {
         let (start, next) = self.start_and_next(phi, id)?;
-        let (start, data) = (range_of(start), &self.body()[next]);
+        let (start, data) = (range_of(start), self.body().get(next));
         let zero = Int::zero(start.width());
         match data.op {
             Op::Binary(BinaryOp::LShr | BinaryOp::UDiv | BinaryOp::And)
@@ -146,8 +140,8 @@ impl Analysis<'_> {
         depth: u32,
         range_of: &dyn Fn(ValueId) -> Range,
     ) -> Option<(Range, NoWrap)> {
-        let data = &self.body()[value];
-        let width = self.width_of(&data.ty)?;
+        let data = self.body().get(value);
+        let width = self.width_of(data.ty)?;
         if value == phi {
             return Some((Range::single(Int::zero(width)), NoWrap::all()));
         }
@@ -169,7 +163,7 @@ impl Analysis<'_> {
             }
             Op::Select => &data.operands[1..],
             Op::Phi if data.operands.len() <= MAX_INCOMING && self.is_forward_merge(value) => {
-                &data.operands[..]
+                data.operands
             }
             _ => return None,
         };

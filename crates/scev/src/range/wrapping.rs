@@ -150,7 +150,7 @@ impl<'db> Counter<'db> {
             })
         };
         let phis = basic.body().phis(header).take(MAX_PHIS).filter(|&phi| {
-            basic.body()[phi].ty.int_width() == Some(width)
+            basic.body().ty(phi).int_width() == Some(width)
                 && is_tested(phi)
                 && basic.variations()[phi] == Variation::Phis
         });

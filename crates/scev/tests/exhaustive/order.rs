@@ -34,7 +34,7 @@ fn answers(analysis: Analysis<'_>, seed: usize) -> BTreeMap<usize, String> {
         }
         None => {
             let value = ValueId::at(question);
-            analysis.width_of(&analysis.body()[value].ty)?;
+            analysis.width_of(analysis.body().ty(value))?;
             let evolution = analysis.evolution(value);
             Some(format!(
                 "{} {:?} {:?}",

@@ -1,6 +1,6 @@
 //! The instructions for each function of an expression. None traps or makes poison.
 
-use chrec_ir::{BinaryOp, FunctionAttributes, Int, Predicate};
+use chrec_ir::{BinaryOp, FunctionFlags, Int, Predicate};
 
 use super::{Place, Planned, Planner};
 use crate::expand::{Step, StepId, TooCostly};
@@ -55,7 +55,7 @@ impl<'db> Planner<'_, 'db> {
             }
             Function::SquareRoot
                 if width <= 64
-                    && !analysis.body().has_attribute(FunctionAttributes::NO_NEW_FLOATS)
+                    && !analysis.body().has_attribute(FunctionFlags::NO_NEW_FLOATS)
                     && analysis.range(operands[0]).unsigned.1.unsigned() >> 52 == 0 =>
             {
                 let wide = self.resize(first, width, 64, false);
