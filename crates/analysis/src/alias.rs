@@ -112,18 +112,29 @@ impl Aliasing {
         let (pointer, ty) = access.access()?;
         Some(Location {
             tag: access.access_tag().cloned(),
-            scopes: access
-                .scopes()
-                .and_then(|scopes| self.declarations.lasting(&self.flow, scopes, None)),
+            scopes: access.scopes().and_then(|scopes| self.declarations.filter(scopes, |_| true)),
             ..self.location(pointer, self.flow.body.target().store_size(ty))?
         })
     }
 
     /// The same location for a question about accesses in other iterations of a loop.
     pub fn across_iterations(&self, location: Location, id: LoopId) -> Location {
-        let lasting =
-            |scopes: &Arc<Scopes>| self.declarations.lasting(&self.flow, scopes, Some(id));
-        Location { scopes: location.scopes.as_ref().and_then(lasting), ..location }
+        Location {
+            scopes: location.scopes.as_ref().and_then(|scopes| self.lasting_scopes(scopes, id)),
+            ..location
+        }
+    }
+
+    /// Those of `scopes` that hold through all iterations of a loop.
+    pub fn lasting_scopes(&self, scopes: &Arc<Scopes>, id: LoopId) -> Option<Arc<Scopes>> {
+        self.declarations.filter(scopes, |declaring| !self.flow.loops.encloses(id, declaring))
+    }
+
+    /// The scopes of an instruction, but for those that are declared in a loop which it is not in.
+    pub fn confined_scopes(&self, value: ValueId) -> Option<Arc<Scopes>> {
+        self.declarations.filter(self.flow.body.get(value).scopes()?, |declaring| {
+            self.flow.is_inside(value, declaring)
+        })
     }
 
     /// Whether two locations may share a byte. A value that both are derived from is taken to be

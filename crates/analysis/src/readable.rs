@@ -1,7 +1,7 @@
 //! Which addresses can be read where the program does not read them.
 
 use chrec_ir::{
-    AttributeFlags, BlockId, Effects, FunctionFlags, Op, Provenance, Table, Value, ValueId,
+    AttributeFlags, BlockId, Effects, FunctionFlags, Op, Provenance, Table, Type, Value, ValueId,
 };
 
 use crate::{Aliasing, Flow};
@@ -63,12 +63,23 @@ impl Aliasing {
 
     /// Whether a load can run at the end of `block` although the program might not run it.
     pub fn can_load_early(&self, load: Value<'_>, block: BlockId) -> bool {
+        self.can_access_early(load.values().resolve(load.operands[0]), load.ty, load.align, block)
+    }
+
+    /// The same for a load that does not exist yet.
+    pub fn can_access_early(
+        &self,
+        address: ValueId,
+        ty: &Type,
+        align: Option<u8>,
+        block: BlockId,
+    ) -> bool {
         // A sanitizer would report the access, which may race or lie in a variable out of scope.
         if self.flow.body.has_attribute(FunctionFlags::SANITIZED) {
             return false;
         }
-        let needed = self.flow.body.target().store_size(load.ty).zip(load.align);
-        let known = self.readable(load.values().resolve(load.operands[0]), block);
+        let needed = self.flow.body.target().store_size(ty).zip(align);
+        let known = self.readable(address, block);
         needed
             .zip(known)
             .is_some_and(|((bytes, align), known)| bytes <= known.bytes && align <= known.align)

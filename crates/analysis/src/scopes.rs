@@ -61,18 +61,15 @@ impl Declarations {
         )
     }
 
-    /// What `scopes` still say when the other access may lie in another iteration of `across`.
-    pub(crate) fn lasting(
+    /// Those of `scopes` that never start anew, or only in a loop that `accepts` agrees to.
+    pub(crate) fn filter(
         &self,
-        flow: &Flow,
         scopes: &Arc<Scopes>,
-        across: Option<LoopId>,
+        accepts: impl Fn(LoopId) -> bool,
     ) -> Option<Arc<Scopes>> {
         let lasts = |scope: &Scope| match self.0.get(scope.number as usize) {
             Some(Renewal::Never) => true,
-            Some(&Renewal::EachIteration(id)) => {
-                across.is_none_or(|outer| !flow.loops.encloses(outer, id))
-            }
+            Some(&Renewal::EachIteration(id)) => accepts(id),
             Some(Renewal::Anywhere) | None => false,
         };
         if scopes.inside.iter().chain(&scopes.apart).all(lasts) {

@@ -138,6 +138,11 @@ impl<'a> Cloner<'a> {
         self.blocks.clear();
         self.translation.clear();
         self.symbols.clear();
+        self.forget_scopes();
+    }
+
+    /// Forgets the new numbers of alias scopes, for a start on another copy.
+    pub fn forget_scopes(&mut self) {
         self.scopes.clear();
         self.scope_lists.clear();
     }

@@ -26,7 +26,13 @@ pub struct PassContext<'db> {
 
 impl<'db> PassContext<'db> {
     pub(crate) fn new(db: &'db dyn Database, code: Code<'db>, explains: bool) -> Self {
-        PassContext { db, code, history: History::default(), pass: "", remarks: explains.then(Vec::new) }
+        PassContext {
+            db,
+            code,
+            history: History::default(),
+            pass: "",
+            remarks: explains.then(Vec::new),
+        }
     }
 
     /// The database, for any query.
@@ -115,7 +121,13 @@ impl<'db> PassContext<'db> {
     }
 
     fn remark(&mut self, topic: Topic, changed: bool, Declined { message, subject }: Declined) {
-        self.add_remark(&Remark { pass: self.pass, topic, changed, message, subject: subject.map(Origin::kept) });
+        self.add_remark(&Remark {
+            pass: self.pass,
+            topic,
+            changed,
+            message,
+            subject: subject.map(Origin::kept),
+        });
     }
 
     /// Adds a remark whose ids are those of the latest revision.

@@ -13,7 +13,11 @@ use crate::{History, PassContext, Remark, Revision, Schedule, Unit, nests};
 
 /// What the passes make of a function, unless they leave it as it is.
 #[salsa::tracked(returns(as_ref))]
-pub fn optimize<'db>(db: &'db dyn Database, code: Code<'db>, schedule: Schedule<'db>) -> Option<Revision<'db>> {
+pub fn optimize<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    schedule: Schedule<'db>,
+) -> Option<Revision<'db>> {
     let mut context = PassContext::new(db, code, false);
     run_stages(&mut context, stages(db, schedule), schedule.options(db).verify_each);
     context.into_revision()
@@ -21,7 +25,11 @@ pub fn optimize<'db>(db: &'db dyn Database, code: Code<'db>, schedule: Schedule<
 
 /// What the passes say about a function. Few callers ask, so the passes run again to say it.
 #[salsa::tracked(returns(deref))]
-pub fn explain<'db>(db: &'db dyn Database, code: Code<'db>, schedule: Schedule<'db>) -> Vec<Remark> {
+pub fn explain<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    schedule: Schedule<'db>,
+) -> Vec<Remark> {
     let mut context = PassContext::new(db, code, true);
     run_stages(&mut context, stages(db, schedule), schedule.options(db).verify_each);
     context.remarks.unwrap_or_default()
@@ -36,8 +44,14 @@ pub struct NestDump<'db> {
 }
 
 /// The nests as a further nest pass would be given them, if the schedule ends in a nest pass.
-pub fn nest_dumps<'db>(db: &'db dyn Database, code: Code<'db>, schedule: Schedule<'db>) -> Vec<NestDump<'db>> {
-    let Some((&Stage::Nests(last), earlier)) = stages(db, schedule).split_last() else { return Vec::new() };
+pub fn nest_dumps<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    schedule: Schedule<'db>,
+) -> Vec<NestDump<'db>> {
+    let Some((&Stage::Nests(last), earlier)) = stages(db, schedule).split_last() else {
+        return Vec::new();
+    };
     let mut function = PassContext::new(db, code, false);
     run_stages(&mut function, earlier, false);
     function.restore_loop_form();
@@ -73,7 +87,8 @@ impl fmt::Display for PassFailure {
 }
 
 fn run_stages<'db>(context: &mut PassContext<'db>, stages: &[Stage<'db>], verifies: bool) {
-    let is_left_alone = context.code().body(context.db()).has_attribute(FunctionFlags::NO_OPTIMIZATION);
+    let is_left_alone =
+        context.code().body(context.db()).has_attribute(FunctionFlags::NO_OPTIMIZATION);
     for &stage in stages {
         match stage {
             Stage::Function(_) if is_left_alone => {}
@@ -98,7 +113,14 @@ fn take_step<'db>(context: &mut PassContext<'db>, step: Step<'db>, verifies: boo
     if (verifies || !step.is_built_in(db))
         && let Some(violation) = violations(db, revision.code).first()
     {
-        fail(db, step, format!("made IR that is not well formed: {}", violation.describe(revision.code.body(db))));
+        fail(
+            db,
+            step,
+            format!(
+                "made IR that is not well formed: {}",
+                violation.describe(revision.code.body(db))
+            ),
+        );
     }
     context.advance(revision);
 }
@@ -133,13 +155,18 @@ fn execute<'db>(mut context: PassContext<'db>, step: Step<'db>) -> PassContext<'
 }
 
 fn fail(db: &dyn Database, step: Step<'_>, message: String) -> ! {
-    let failure = PassFailure { pass: step.transform(db).name(), is_built_in: step.is_built_in(db), message };
+    let failure =
+        PassFailure { pass: step.transform(db).name(), is_built_in: step.is_built_in(db), message };
     resume_unwind(Box::new(failure))
 }
 
 /// What a run of nest passes makes of one nest.
 #[salsa::tracked(returns(as_ref))]
-fn optimize_nest<'db>(db: &'db dyn Database, nest: Code<'db>, steps: NestSteps<'db>) -> Option<Revision<'db>> {
+fn optimize_nest<'db>(
+    db: &'db dyn Database,
+    nest: Code<'db>,
+    steps: NestSteps<'db>,
+) -> Option<Revision<'db>> {
     let mut context = PassContext::new(db, nest, false);
     run_nest_steps(&mut context, steps);
     context.into_revision()
@@ -187,7 +214,12 @@ fn run_on_nests<'db>(context: &mut PassContext<'db>, steps: NestSteps<'db>) {
     }
 }
 
-fn explain_nest<'db>(function: &mut PassContext<'db>, nest: Code<'db>, cut: &History, steps: NestSteps<'db>) {
+fn explain_nest<'db>(
+    function: &mut PassContext<'db>,
+    nest: Code<'db>,
+    cut: &History,
+    steps: NestSteps<'db>,
+) {
     let mut context = PassContext::new(function.db(), nest, true);
     run_nest_steps(&mut context, steps);
     for remark in context.remarks.iter().flatten() {

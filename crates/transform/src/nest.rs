@@ -38,8 +38,9 @@ pub struct Nest<'db> {
     pub frozen: Option<&'static str>,
     /// The function's block for each exit number.
     exits: Vec<BlockId>,
-    /// The function's number for each of the nest's symbols, and for each of its alias scopes.
-    pub(crate) symbols: Vec<SymbolId>,
+    /// The function's number for each of the nest's symbols.
+    pub symbols: Vec<SymbolId>,
+    /// The same for its alias scopes and their domains.
     scopes: Vec<u32>,
 }
 

@@ -51,7 +51,8 @@ impl Default for Options {
             expansion_budget: 12,
             range_check_budget: 100,
             rotate_budget: 16,
-            select_budget: 2, verify_each: false,
+            select_budget: 2,
+            verify_each: false,
         }
     }
 }

@@ -48,12 +48,16 @@ impl History {
 
     /// An origin in the last body, in terms of the first.
     pub fn value(&self, origin: Origin<ValueId>) -> Origin<ValueId> {
-        self.0.iter().rev().fold(origin, |origin, edit| origin.through(edit.copyings.len(), |value| edit.value(value)))
+        self.0.iter().rev().fold(origin, |origin, edit| {
+            origin.through(edit.copyings.len(), |value| edit.value(value))
+        })
     }
 
     /// The same for a block.
     pub fn block(&self, origin: Origin<BlockId>) -> Origin<BlockId> {
-        self.0.iter().rev().fold(origin, |origin, edit| origin.through(edit.copyings.len(), |block| edit.block(block)))
+        self.0.iter().rev().fold(origin, |origin, edit| {
+            origin.through(edit.copyings.len(), |block| edit.block(block))
+        })
     }
 
     /// How the last body relates to the first, if there has been an edit.

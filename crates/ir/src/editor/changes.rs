@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::Editor;
 use crate::{
-    BlockId, Detail, Flags, Header, Instruction, LoopHints, Marks, Op, Payload, Value, ValueId,
+    BlockId, Detail, Flags, Header, Instruction, LoopHints, Marks, Op, Payload, Scopes, Value,
+    ValueId,
 };
 
 impl Editor {
@@ -104,10 +105,10 @@ impl Editor {
         }
     }
 
-    /// Drops the alias scopes of an access or a call.
-    pub fn drop_scopes(&mut self, value: ValueId) {
-        if self.get(value).scopes().is_some() {
-            self.edit_detail(value, |detail| detail.metadata.scopes = None);
+    /// Changes the alias scopes of an access or a call.
+    pub fn set_scopes(&mut self, value: ValueId, scopes: Option<Arc<Scopes>>) {
+        if self.get(value).scopes() != scopes.as_ref() {
+            self.edit_detail(value, |detail| detail.metadata.scopes = scopes);
         }
     }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use chrec_analysis::{Aliasing, Code, Flow, LoopId};
 use chrec_ir::{
-    Attributes, BlockId, Cloner, Editor, ExitKind, Header, Id, Instruction, Op, Origin, Payload, Position, SymbolId, Type, ValueId,
+    Attributes, BlockId, Cloner, Editor, ExitKind, Header, Id, Instruction, Op, Origin, Payload,
+    Position, SymbolId, Type, ValueId,
 };
 use salsa::Database;
 
@@ -28,7 +29,11 @@ pub(super) struct Cutter<'a> {
 }
 
 impl<'a> Cutter<'a> {
-    pub(super) fn new(flow: &'a Flow, surroundings: &'a Surroundings, aliasing: &'a dyn Fn() -> &'a Aliasing) -> Self {
+    pub(super) fn new(
+        flow: &'a Flow,
+        surroundings: &'a Surroundings,
+        aliasing: &'a dyn Fn() -> &'a Aliasing,
+    ) -> Self {
         let function = flow.body.header();
         let header = Arc::new(Header {
             attributes: function.attributes.clone(),
@@ -38,7 +43,16 @@ impl<'a> Cutter<'a> {
             ..Header::new(Type::Void, Arc::clone(&function.target))
         });
         let (editor, cloner) = (Editor::empty(Arc::clone(&header)), Cloner::of_other(&flow.body));
-        Cutter { flow, surroundings, aliasing, header, editor, cloner, above: flow.body.entry(), room: 0 }
+        Cutter {
+            flow,
+            surroundings,
+            aliasing,
+            header,
+            editor,
+            cloner,
+            above: flow.body.entry(),
+            room: 0,
+        }
     }
 
     pub(super) fn cut<'db>(&mut self, db: &'db dyn Database, id: LoopId) -> Nest<'db> {
@@ -51,22 +65,38 @@ impl<'a> Cutter<'a> {
 
         let prelude = self.editor.add_block(Origin::fresh("prelude"));
         let outer_preheader = flow.preheader(id);
-        let preheader = self.editor.add_block(outer_preheader.map_or(Origin::derived(header, "preheader"), Origin::kept));
+        let preheader = self
+            .editor
+            .add_block(outer_preheader.map_or(Origin::derived(header, "preheader"), Origin::kept));
         let exits = flow.loops.exit_blocks(id);
         self.copy_loop(id, &exits, preheader);
 
-        let jump_origin = outer_preheader.map_or(Origin::fresh("jump"), |block| Origin::kept(body.terminator(block)));
-        self.editor.at(Position::End(preheader)).with_origin(jump_origin).jump(self.cloner.block(header));
+        let jump_origin = outer_preheader
+            .map_or(Origin::fresh("jump"), |block| Origin::kept(body.terminator(block)));
+        self.editor
+            .at(Position::End(preheader))
+            .with_origin(jump_origin)
+            .jump(self.cloner.block(header));
         self.add_surroundings();
         self.cloner.remap(&mut self.editor);
         self.editor.at(Position::End(prelude)).role("jump").jump(preheader);
 
-        let symbols = self.cloner.symbols.order.iter().map(|&number| SymbolId::at(number as usize)).collect();
+        let symbols =
+            self.cloner.symbols.order.iter().map(|&number| SymbolId::at(number as usize)).collect();
         let scopes = self.cloner.scopes.order.clone();
         self.cloner.clear();
-        let (nest, origins) = std::mem::replace(&mut self.editor, Editor::empty(Arc::clone(&self.header))).finish();
+        let (nest, origins) =
+            std::mem::replace(&mut self.editor, Editor::empty(Arc::clone(&self.header))).finish();
         let frozen = frozen(flow, id, &exits);
-        Nest { code: Code::new(db, Arc::new(nest)), history: origins.into(), outermost: id, frozen, exits, symbols, scopes }
+        Nest {
+            code: Code::new(db, Arc::new(nest)),
+            history: origins.into(),
+            outermost: id,
+            frozen,
+            exits,
+            symbols,
+            scopes,
+        }
     }
 
     /// Copies the loop's blocks and the starts of its exit blocks, and finds the inputs of those.
@@ -91,7 +121,6 @@ impl<'a> Cutter<'a> {
         for copy in copies {
             if self.editor.block_of(copy) == Some(self.cloner.block(flow.loops[id].header))
                 && self.editor.op(copy) == Op::Phi
-                
             {
                 entries.extend(self.take_entries(copy, id).map(|entry| (copy, entry)));
             }
@@ -109,8 +138,17 @@ impl<'a> Cutter<'a> {
 
     /// Copies an instruction as it is, with the function's ids in it.
     fn copy(&mut self, value: ValueId) -> ValueId {
-        let block = self.cloner.block(self.flow.body.block_of(value).expect("only instructions are copied"));
-        self.cloner.copy(&mut self.editor, value, Position::End(block), Origin::kept(value))
+        let block = self
+            .cloner
+            .block(self.flow.body.block_of(value).expect("only instructions are copied"));
+        let copy =
+            self.cloner.copy(&mut self.editor, value, Position::End(block), Origin::kept(value));
+        // Once a loop is copied or deleted, an access after it would no longer belong to the
+        // declaration that ran last.
+        if self.flow.body.get(value).scopes().is_some() {
+            self.editor.set_scopes(copy, (self.aliasing)().confined_scopes(value));
+        }
+        copy
     }
 
     /// Fills the stub for an exit block, and gives the copies in it.
@@ -123,7 +161,10 @@ impl<'a> Cutter<'a> {
             // To the loop, a value of an exit block that dominates it is an input like any other.
             self.cloner.unmap_value(value);
             if body.op(value) == Op::Phi {
-                self.editor.set_incoming(copy, body.get(value).incoming().filter(|entry| flow.loops.contains(id, entry.0)));
+                self.editor.set_incoming(
+                    copy,
+                    body.get(value).incoming().filter(|entry| flow.loops.contains(id, entry.0)),
+                );
             }
             copies.push(copy);
         }
@@ -136,7 +177,8 @@ impl<'a> Cutter<'a> {
             Some(Op::Unreachable) => ExitKind::Unreachable,
             _ => ExitKind::Normal,
         };
-        let end = Instruction::new(Op::Exit(kind), Type::Void, &copies).with_payload(Payload::Exit(number));
+        let end = Instruction::new(Op::Exit(kind), Type::Void, &copies)
+            .with_payload(Payload::Exit(number));
         self.editor.insert(Position::End(self.cloner.block(exit)), end, Origin::fresh("exit"));
         copies
     }
@@ -146,7 +188,8 @@ impl<'a> Cutter<'a> {
     fn take_entries(&mut self, phi: ValueId, id: LoopId) -> Option<(usize, ValueId)> {
         let is_inside = |entry: &(BlockId, ValueId)| self.flow.loops.contains(id, entry.0);
         let position = self.editor.get(phi).incoming().position(|entry| !is_inside(&entry))?;
-        let (inside, outside): (Vec<_>, Vec<_>) = self.editor.get(phi).incoming().partition(is_inside);
+        let (inside, outside): (Vec<_>, Vec<_>) =
+            self.editor.get(phi).incoming().partition(is_inside);
         self.editor.set_incoming(phi, inside);
         if outside.iter().all(|entry| entry.1 == outside[0].1) {
             return Some((position, self.input(outside[0].1)));

@@ -50,23 +50,23 @@ impl Cutter<'_> {
     /// Whether the analyses can learn anything from how `value` is computed.
     fn is_transparent(&self, value: ValueId) -> bool {
         let body = &self.flow.body;
-        let data = &body[value];
+        let data = body.get(value);
         let is_scalar = |ty: &Type| matches!(ty, Type::Int(_) | Type::Pointer(_));
         let is_call = |value: ValueId| body.get(value).is_arithmetic_call();
         match data.op {
             // An earlier loop's exit test can name its values, but those belong to that nest.
             _ if !data.is_pure() || self.flow.loop_of(value).is_some() => false,
-            Op::ExtractValue(_) => is_call(data.operands[0]),
+            Op::ExtractValue => is_call(data.operands[0]),
             _ => {
-                (is_scalar(&data.ty) || is_call(value))
-                    && data.operands.iter().all(|&operand| is_scalar(&body[operand].ty))
+                (is_scalar(data.ty) || is_call(value))
+                    && data.operands.iter().all(|&operand| is_scalar(body.ty(operand)))
             }
         }
     }
 
     /// Whether `value` is made of constants and what the nest has already.
     fn is_within_reach(&self, value: ValueId, depth: u32) -> bool {
-        let data = &self.flow.body[value];
+        let data = self.flow.body.get(value);
         self.cloner.mapped(value).is_some()
             || data.is_constant()
             || depth > 0
@@ -83,7 +83,7 @@ impl Cutter<'_> {
             .take_while(|&block| flow.loops.innermost(block).is_none());
         let near = outside.take(NEAR_BLOCKS).flat_map(|block| body.instructions(block).rev());
         for value in near.take(NEAR_INSTRUCTIONS) {
-            if body[value].ty.int_width().is_some_and(|width| width > 1) {
+            if body.ty(value).int_width().is_some_and(|width| width > 1) {
                 self.add_side_value(value);
             }
         }
@@ -100,7 +100,8 @@ impl Cutter<'_> {
         }
         for (op, operands) in guards {
             self.editor.insert(
-                Position::End(self.editor.entry()), Instruction::new(op, Type::Void, &operands),
+                Position::End(self.editor.entry()),
+                Instruction::new(op, Type::Void, &operands),
                 Origin::fresh("guard"),
             );
         }

@@ -1,14 +1,23 @@
 //! Puts changed nests back into their function.
 
 use chrec_analysis::Flow;
-use chrec_ir::{BlockId, Body, Cloner, Editor, Flags, Id, Op, Origin, OriginRef, Origins, Position, SymbolId, ValueId};
+use chrec_ir::{
+    BlockId, Body, Cloner, Editor, Flags, Id, Intrinsic, Op, Origin, OriginRef, Origins, Position,
+    SymbolId, ValueId,
+};
+use rustc_hash::FxHashSet;
 
 use super::Nest;
-use crate::utilities::{BlockOrder, bypass_empty_blocks, merge_blocks, only_incoming, remove_dead_code};
+use crate::utilities::{
+    BlockOrder, bypass_empty_blocks, merge_blocks, only_incoming, remove_dead_code,
+};
 use crate::{History, PassContext, Revision};
 
 /// Replaces each nest of the latest revision by what passes made of it.
-pub(crate) fn splice<'db>(context: &mut PassContext<'db>, changed: &[(&Nest<'db>, &Revision<'db>)]) {
+pub(crate) fn splice<'db>(
+    context: &mut PassContext<'db>,
+    changed: &[(&Nest<'db>, &Revision<'db>)],
+) {
     let _span = tracing::debug_span!("splice").entered();
     let (db, flow) = (context.db(), context.flow());
     let sizes = changed.iter().map(|(_, revision)| revision.code.body(db).value_count());
@@ -22,7 +31,16 @@ pub(crate) fn splice<'db>(context: &mut PassContext<'db>, changed: &[(&Nest<'db>
         for role in &origins.copyings {
             editor.begin_copying(role);
         }
-        Splicer { flow, nest, body, origins, copyings, editor: &mut editor, cloner: Cloner::of_other(body) }.run();
+        Splicer {
+            flow,
+            nest,
+            body,
+            origins,
+            copyings,
+            editor: &mut editor,
+            cloner: Cloner::of_other(body),
+        }
+        .run();
     }
     remove_scaffolding(&mut editor, context.history());
     context.commit(editor);
@@ -31,8 +49,12 @@ pub(crate) fn splice<'db>(context: &mut PassContext<'db>, changed: &[(&Nest<'db>
 /// Takes away what only the loop form or the old loops needed. `forming` leads from the editor's
 /// body back to the one without that form, whose own shape is left alone.
 fn remove_scaffolding(editor: &mut Editor, forming: &History) {
-    let is_new_value = |editor: &Editor, value: ValueId| forming.value(editor.origin(value).owned()).as_kept().is_none();
-    let is_new_block = |editor: &Editor, block: BlockId| forming.block(editor.block_origin(block).owned()).as_kept().is_none();
+    let is_new_value = |editor: &Editor, value: ValueId| {
+        forming.value(editor.origin(value).owned()).as_kept().is_none()
+    };
+    let is_new_block = |editor: &Editor, block: BlockId| {
+        forming.block(editor.block_origin(block).owned()).as_kept().is_none()
+    };
     editor.prune();
     for block in editor.blocks().collect::<Vec<_>>() {
         for phi in editor.phis(block) {
@@ -69,9 +91,15 @@ struct Splicer<'a> {
 impl Splicer<'_> {
     fn run(mut self) {
         let function = &*self.flow.body;
-        let preheader = self.flow.preheader(self.nest.outermost).expect("a nest that changes has a preheader");
+        let preheader =
+            self.flow.preheader(self.nest.outermost).expect("a nest that changes has a preheader");
         let exit_starts = self.nest.exits.iter().flat_map(|&exit| handed_on(function, exit));
-        for value in self.flow.instructions_of(self.nest.outermost).chain([function.terminator(preheader)]).chain(exit_starts) {
+        for value in self
+            .flow
+            .instructions_of(self.nest.outermost)
+            .chain([function.terminator(preheader)])
+            .chain(exit_starts)
+        {
             self.editor.retire(value);
         }
         self.place_blocks(preheader);
@@ -79,9 +107,13 @@ impl Splicer<'_> {
         self.copy_instructions();
         self.join_exits();
         for (origin, replacement) in self.origins.gone() {
-            let is_mapped = |&value: &ValueId| self.cloner.mapped(value).is_some() || self.body.get(value).is_constant();
-            let replacement = replacement.filter(is_mapped).map(|value| self.cloner.import(self.editor, value));
-            self.editor.record_gone(origin.through(self.copyings, OriginRef::unchanged), replacement);
+            let is_mapped = |&value: &ValueId| {
+                self.cloner.mapped(value).is_some() || self.body.get(value).is_constant()
+            };
+            let replacement =
+                replacement.filter(is_mapped).map(|value| self.cloner.import(self.editor, value));
+            self.editor
+                .record_gone(origin.through(self.copyings, OriginRef::unchanged), replacement);
         }
     }
 
@@ -99,7 +131,19 @@ impl Splicer<'_> {
         for (own, &outer) in self.nest.symbols.iter().enumerate() {
             self.cloner.map_symbol(SymbolId::at(own), outer);
         }
-        for (own, &outer) in (0..).zip(&self.nest.scopes) {
+        // A scope that is declared in the nest gets a fresh number. The accesses after the nest keep
+        // the old one, since they cannot tell which copy of the declaration ran last.
+        let declarations = self
+            .body
+            .values()
+            .filter(|(_, data)| data.op == Op::Intrinsic(Intrinsic::ScopeDeclaration));
+        let declared: FxHashSet<u32> = declarations
+            .filter_map(|(_, data)| data.scopes())
+            .flat_map(|scopes| &scopes.inside)
+            .map(|scope| scope.number)
+            .collect();
+        for (own, &outer) in (0..).zip(&self.nest.scopes).filter(|(own, _)| !declared.contains(own))
+        {
             self.cloner.scopes.set(own, outer);
         }
     }
@@ -110,7 +154,11 @@ impl Splicer<'_> {
             // An exit block goes on with its own instructions.
             let own = self.editor.first(home).filter(|_| self.exit_of(block) == Some(home));
             let position = own.map_or(Position::End(home), Position::Before);
-            for value in self.body.instructions(block).filter(|&value| !matches!(self.body.op(value), Op::Exit(_))) {
+            for value in self
+                .body
+                .instructions(block)
+                .filter(|&value| !matches!(self.body.op(value), Op::Exit(_)))
+            {
                 let origin = self.origins.value(value).through(self.copyings, OriginRef::unchanged);
                 self.cloner.copy(self.editor, value, position, origin);
             }
@@ -121,7 +169,9 @@ impl Splicer<'_> {
     fn join_exits(&mut self) {
         for block in self.body.blocks() {
             let Some(exit) = self.exit_of(block) else { continue };
-            for (old, &new) in handed_on(&self.flow.body, exit).zip(self.body.get(self.body.terminator(block)).operands) {
+            for (old, &new) in handed_on(&self.flow.body, exit)
+                .zip(self.body.get(self.body.terminator(block)).operands)
+            {
                 let new = self.cloner.import(self.editor, new);
                 self.editor.replace(old, new);
             }
@@ -149,8 +199,13 @@ impl Splicer<'_> {
                 kept => {
                     previous = match kept {
                         Some(kept) if self.flow.loops.contains(self.nest.outermost, kept) => kept,
-                        Some(kept) => self.editor.add_block_after(previous, Origin::derived(kept, "split")),
-                        None => self.editor.add_block_after(previous, origin.through(self.copyings, OriginRef::unchanged)),
+                        Some(kept) => {
+                            self.editor.add_block_after(previous, Origin::derived(kept, "split"))
+                        }
+                        None => self.editor.add_block_after(
+                            previous,
+                            origin.through(self.copyings, OriginRef::unchanged),
+                        ),
                     };
                     previous
                 }
@@ -164,5 +219,5 @@ impl Splicer<'_> {
 fn handed_on(function: &Body, exit: BlockId) -> impl Iterator<Item = ValueId> + '_ {
     function
         .instructions(exit)
-        .take_while(|&value| matches!(function[value].op, Op::Phi | Op::LandingPad { .. }))
+        .take_while(|&value| matches!(function.op(value), Op::Phi | Op::LandingPad { .. }))
 }

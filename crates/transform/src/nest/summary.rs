@@ -4,7 +4,12 @@ use chrec_analysis::{Aliasing, Flow};
 use chrec_ir::{AttributeFlags, BlockId, Detail, Instruction, Op, ValueId};
 
 /// A parameter with what can be said of `value`, at the end of `above`, without looking any further.
-pub(super) fn summary<'a>(flow: &Flow, aliasing: impl FnOnce() -> &'a Aliasing, value: ValueId, above: BlockId) -> Instruction {
+pub(super) fn summary<'a>(
+    flow: &Flow,
+    aliasing: impl FnOnce() -> &'a Aliasing,
+    value: ValueId,
+    above: BlockId,
+) -> Instruction {
     let data = flow.body.get(value);
     let mut detail = Detail::default();
     let flags = &mut detail.attributes.flags;
@@ -24,7 +29,8 @@ pub(super) fn summary<'a>(flow: &Flow, aliasing: impl FnOnce() -> &'a Aliasing, 
 fn describe_pointer(detail: &mut Detail, aliasing: &Aliasing, pointer: ValueId, above: BlockId) {
     detail.metadata.provenance = Some(aliasing.provenance(pointer));
     let attributes = &mut detail.attributes;
-    if let Some(readable) = aliasing.readable(pointer, above).filter(|readable| readable.bytes > 0) {
+    if let Some(readable) = aliasing.readable(pointer, above).filter(|readable| readable.bytes > 0)
+    {
         attributes.align = Some(readable.align);
         attributes.set_dereferenceable(readable.bytes);
         attributes.flags.set(AttributeFlags::NOFREE, readable.is_lasting);

@@ -45,16 +45,18 @@ impl Surroundings {
                     add(Finding::Condition(condition))
                 });
                 for value in body.instructions(block) {
-                    let data = &body[value];
+                    let data = body.get(value);
                     match data.op {
                         Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv) => add(Finding::Costly(value)),
                         Op::Binary(BinaryOp::Mul)
-                            if !data.operands.iter().any(|&factor| body[factor].is_constant()) =>
+                            if !data
+                                .operands
+                                .iter()
+                                .any(|&factor| body.get(factor).is_constant()) =>
                         {
                             add(Finding::Costly(value));
                         }
-                        Op::Intrinsic(Intrinsic::Assume | Intrinsic::Guard) =>
-                        {
+                        Op::Intrinsic(Intrinsic::Assume | Intrinsic::Guard) => {
                             Condition::split(body, data.operands[0], true, &mut |condition| {
                                 add(Finding::Condition(condition))
                             });

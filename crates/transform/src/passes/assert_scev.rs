@@ -7,15 +7,15 @@ mod shadow;
 
 use chrec_analysis::LoopId;
 use chrec_ir::{
-    BinaryOp, BlockId, Effects, Int, Op, Origin, Position, Predicate, Stored, Type, ValueData,
-    ValueId,
+    BinaryOp, BlockId, Builder, Instruction, Int, Op, Origin, Position, Predicate, Type, ValueId,
 };
 use chrec_scev::{Analysis, Expansion, Expr, Kind, NoWrap, Reason, Request, Step};
 
-use super::emit::{Emitter, outside_call};
-use super::shape::Shape;
-use crate::progress::Progress;
-use shadow::{Builder, Shadow};
+use crate::PassContext;
+use crate::utilities::{Expander, SimpleLoop};
+use shadow::{Shadow, as_integer, checks_at, is_in_range};
+
+super::pass!(AssertScev, "assert-scev", Nest, run);
 
 /// The message, in words of eight bytes. The kind of claim follows.
 const MESSAGE: &[u8; 40] = b"assert-scev: a false claim was made on a";
@@ -25,14 +25,14 @@ const WRAP: &[u8; 8] = b" wrap\0\0\0";
 const COUNT: &[u8; 8] = b" count\0\0";
 const BOUND: &[u8; 8] = b" bound\0\0";
 
-pub(crate) fn assert_claims(progress: &mut Progress<'_>) {
-    let (analysis, flow) = (progress.analysis(), progress.flow());
+fn run(context: &mut PassContext<'_>) {
+    let (analysis, flow) = (context.scalar_evolution(), context.flow());
     let Some(outermost) = flow.loops.outermost().next() else { return };
-    let mut emitter = Emitter::new(flow);
-    let shadow = Shadow::add(analysis, &mut emitter.editor);
+    let mut expander = Expander::new(flow);
+    let shadow = Shadow::add(analysis, &mut expander.editor);
     let mut checker = Checker {
         analysis,
-        emitter,
+        expander,
         shadow,
         block: flow.body.entry(),
         id: outermost,
@@ -41,7 +41,7 @@ pub(crate) fn assert_claims(progress: &mut Progress<'_>) {
     let mut verdicts = Vec::new();
     for &block in flow.dominators.reverse_postorder() {
         // The prelude is checked in the first preheader, where its guards hold.
-        let is_first = Shape::of(flow, outermost).preheader == block;
+        let is_first = SimpleLoop::of(flow, outermost).preheader == block;
         let Some(id) = flow.loops.innermost(block).or(is_first.then_some(outermost)) else {
             continue;
         };
@@ -54,15 +54,15 @@ pub(crate) fn assert_claims(progress: &mut Progress<'_>) {
         }
         verdicts.extend(checker.verdict.take().map(|verdict| (block, verdict)));
     }
-    flow.loops.ids().for_each(|id| progress.changed(id, "its claims are checked as it runs"));
+    flow.loops.ids().for_each(|id| context.changed(id, "its claims are checked as it runs"));
     checker.add_branches(&verdicts);
-    checker.shadow.redirect_uses(&mut checker.emitter.editor);
-    progress.commit_tidy(checker.emitter.editor);
+    checker.shadow.redirect_uses(&mut checker.expander.editor);
+    context.commit_tidy(checker.expander.editor);
 }
 
 struct Checker<'db> {
     analysis: Analysis<'db>,
-    emitter: Emitter<'db>,
+    expander: Expander<'db>,
     shadow: Shadow,
     block: BlockId,
     id: LoopId,
@@ -72,8 +72,8 @@ struct Checker<'db> {
 
 impl<'db> Checker<'db> {
     fn builder(&mut self) -> Builder<'_> {
-        let position = self.emitter.editor.before_terminator(self.block);
-        Builder { editor: &mut self.emitter.editor, position }
+        let position = self.expander.editor.before_terminator(self.block);
+        checks_at(&mut self.expander.editor, position)
     }
 
     fn word(&mut self, bytes: &[u8; 8]) -> ValueId {
@@ -82,7 +82,7 @@ impl<'db> Checker<'db> {
         } else {
             u64::from_le_bytes(*bytes)
         };
-        self.emitter.editor.int(Int::new(64, word.into()))
+        self.expander.editor.int(Int::new(64, word.into()))
     }
 
     /// Requires `holds` wherever `applies`.
@@ -101,7 +101,7 @@ impl<'db> Checker<'db> {
 
     fn evaluate(&mut self, expr: Expr<'db>) -> Option<ValueId> {
         let plan = self.plan(expr)?;
-        Some(self.emitter.expand_at(plan, self.id, self.block, &Origin::fresh("claim")))
+        Some(self.expander.expand_at(plan, self.id, self.block, &Origin::fresh("claim")))
     }
 
     /// Whether `applies` holds and no unknown of `expr` is poison. One may be although the value or
@@ -111,7 +111,7 @@ impl<'db> Checker<'db> {
             if let Step::Existing(unknown) = *step
                 && let Some(defined) = self.shadow.defined(unknown)
             {
-                applies = self.builder().and(applies, defined);
+                applies = self.builder().logical_and(applies, defined);
             }
         }
         Some(applies)
@@ -128,13 +128,13 @@ impl<'db> Checker<'db> {
     fn check_value(&mut self, value: ValueId) -> Option<()> {
         let (analysis, flow) = (self.analysis, self.analysis.flow);
         let defined =
-            self.shadow.defined(value).filter(|_| analysis.is_comparable(&flow.body[value].ty))?;
+            self.shadow.defined(value).filter(|_| analysis.is_comparable(flow.body.ty(value)))?;
         let (evolution, range) = (analysis.evolution(value), analysis.value_range(value));
-        let actual = self.builder().as_integer(value, range.width())?;
+        let actual = as_integer(&mut self.builder(), value, range.width())?;
         if *analysis.kind(evolution.expr) != Kind::Unknown(value) {
             self.claim_value(defined, actual, evolution.expr);
         }
-        if let Some(holds) = self.builder().is_in_range(actual, range) {
+        if let Some(holds) = is_in_range(&mut self.builder(), actual, range) {
             self.claim(RANGE, defined, holds);
         }
         let id = flow.loop_of(value)?;
@@ -153,7 +153,7 @@ impl<'db> Checker<'db> {
                 self.claim(WRAP, defined, holds);
             }
         }
-        let shape = Shape::of(flow, id);
+        let shape = SimpleLoop::of(flow, id);
         (!evolution.no_wrap.is_empty() && flow.dominators.dominates(self.block, shape.latch))
             .then_some(())?;
         let step = self.evaluate(step)?;
@@ -166,8 +166,10 @@ impl<'db> Checker<'db> {
                     [(actual, signed), (earlier, signed), (step, step_signed)]
                         .map(|(part, signed)| builder.resize(part, wide, signed));
                 let exact = builder.binary(BinaryOp::Add, earlier, step);
-                let (applies, holds) =
-                    (builder.and(defined, was_defined), builder.compare(Predicate::Eq, now, exact));
+                let (applies, holds) = (
+                    builder.logical_and(defined, was_defined),
+                    builder.compare(Predicate::Eq, now, exact),
+                );
                 self.claim(WRAP, applies, holds);
             }
         }
@@ -175,13 +177,13 @@ impl<'db> Checker<'db> {
     }
 
     /// What an integer was on the iteration before, or zero on the first.
-    fn on_previous_iteration(&mut self, shape: Shape, value: ValueId) -> ValueId {
-        let editor = &mut self.emitter.editor;
-        let ty = editor[value].ty.clone();
-        let zero = editor.simple_constant(Op::Int(0), ty.clone());
+    fn on_previous_iteration(&mut self, shape: SimpleLoop, value: ValueId) -> ValueId {
+        let editor = &mut self.expander.editor;
+        let ty = editor.ty(value).clone();
+        let zero = editor.zero(ty.clone());
         editor.insert(
             Position::Start(shape.header),
-            ValueData::phi(ty, [(shape.preheader, zero), (shape.latch, value)]),
+            Instruction::phi(ty, [(shape.preheader, zero), (shape.latch, value)]),
             Origin::fresh("earlier"),
         )
     }
@@ -204,7 +206,7 @@ impl<'db> Checker<'db> {
 
     fn check_counts(&mut self) {
         let (analysis, flow, innermost) = (self.analysis, self.analysis.flow, self.id);
-        let always = self.emitter.editor.int(Int::from_bool(true));
+        let always = self.expander.editor.int(Int::from_bool(true));
         if flow.loops[innermost].header == self.block {
             let counts = analysis.trip_count(innermost);
             let constant = counts
@@ -219,7 +221,7 @@ impl<'db> Checker<'db> {
         }
         // A branch may leave several loops at once.
         for id in flow.loops.ancestors(Some(innermost)) {
-            let (shape, counts) = (Shape::of(flow, id), analysis.trip_count(id));
+            let (shape, counts) = (SimpleLoop::of(flow, id), analysis.trip_count(id));
             let Some((condition, _, outside)) = shape.exit_branch(flow, self.block) else { break };
             let Some((defined, exit)) = self.shadow.defined(condition).zip(counts.exit(self.block))
             else {
@@ -227,20 +229,20 @@ impl<'db> Checker<'db> {
             };
             self.id = id;
             let leaves_if = self
-                .emitter
+                .expander
                 .editor
                 .int(Int::from_bool(flow.body.successors(self.block)[0] == outside));
             let leaves = self.builder().compare(Predicate::Eq, condition, leaves_if);
             let due = match exit.exact {
                 Ok(count) => self.compare_iteration(defined, Predicate::Eq, count),
                 Err(unknown) => (unknown.reason == Reason::NeverTaken)
-                    .then(|| (defined, self.emitter.editor.int(Int::from_bool(false)))),
+                    .then(|| (defined, self.expander.editor.int(Int::from_bool(false)))),
             };
             if let Some((applies, due)) = due {
                 let holds = self.builder().compare(Predicate::Eq, leaves, due);
                 self.claim(COUNT, applies, holds);
             }
-            let left = self.builder().and(defined, leaves);
+            let left = self.builder().logical_and(defined, leaves);
             let Ok(count) = counts.exact else { continue };
             self.compare_iteration(left, Predicate::Eq, count)
                 .into_iter()
@@ -253,11 +255,12 @@ impl<'db> Checker<'db> {
         let defined = self
             .shadow
             .defined(phi)
-            .filter(|_| self.analysis.is_comparable(&self.analysis.body()[phi].ty))?;
+            .filter(|_| self.analysis.is_comparable(self.analysis.body().ty(phi)))?;
         let last =
             self.analysis.within(self.id).last_value(self.analysis.evolution(phi).expr, self.id)?;
         let (width, mut builder) = (self.analysis.width(last), self.builder());
-        let (actual, applies) = (builder.as_integer(phi, width)?, builder.and(left, defined));
+        let (actual, applies) =
+            (as_integer(&mut builder, phi, width)?, builder.logical_and(left, defined));
         self.claim_value(applies, actual, last)
     }
 
@@ -267,51 +270,29 @@ impl<'db> Checker<'db> {
             self.word(&[0; 8]),
             MESSAGE.as_chunks().0.iter().map(|bytes| self.word(bytes)).collect::<Vec<_>>(),
         );
-        let editor = &mut self.emitter.editor;
+        let editor = &mut self.expander.editor;
         let failure = editor.add_block(Origin::fresh("false.claim"));
         for &(block, verdict) in verdicts {
-            let (terminator, rest) = (
-                editor.terminator(block),
-                editor.add_block_after(block, editor.derived_block(block, "checked")),
-            );
-            editor.move_to(terminator, Position::End(rest));
-            editor
-                .successors(rest)
-                .to_vec()
-                .into_iter()
-                .for_each(|next| editor.rename_predecessor(next, block, rest));
-            let mut builder = Builder { editor, position: Position::End(block) };
+            let rest = editor.split_block(editor.terminator(block), "checked");
+            let mut builder = checks_at(editor, Position::End(block));
             let holds = builder.compare(Predicate::Eq, verdict, none);
-            builder.add(ValueData::branch(holds, rest, failure));
+            builder.branch(holds, rest, failure);
         }
-        let mut builder = Builder { editor, position: Position::End(failure) };
-        let kind = builder.add(ValueData::phi(Type::Int(64), verdicts.iter().copied()));
-        let size = builder.editor.int(Int::new(64, MESSAGE.len() as u128 + 8));
-        let text = builder.add(ValueData {
-            align: Some(3),
-            ..ValueData::new(Op::Alloca(Stored::BYTE.into()), Type::Pointer(0), &[size])
-        });
+
+        let mut builder = checks_at(editor, Position::End(failure));
+        let kind = builder.phi(Type::Int(64), verdicts.iter().copied());
+        let size = builder.int(Int::new(64, MESSAGE.len() as u128 + 8));
+        let text = builder
+            .insert(Instruction::new(Op::Alloca, Type::POINTER, &[size]).with_align(Some(3)));
         for (position, &word) in words.iter().chain([&kind]).enumerate() {
-            let offset = builder.editor.int(Int::new(64, position as u128 * 8));
-            let address = builder.add(ValueData::new(
-                Op::Gep(Stored::BYTE),
-                Type::Pointer(0),
-                &[text, offset],
-            ));
-            builder.add(ValueData {
-                align: Some(3),
-                ..ValueData::new(Op::Store, Type::Void, &[word, address])
-            });
+            let offset = builder.int(Int::new(64, position as u128 * 8));
+            let address = builder.offset(text, offset);
+            builder.store(word, address, Some(3));
         }
-        let all_streams = builder.editor.simple_constant(Op::Null, Type::Pointer(0));
-        for (name, result, arguments) in [
-            ("puts", Type::Int(32), &[text][..]),
-            ("fflush", Type::Int(32), &[all_streams]),
-            ("abort", Type::Void, &[]),
-        ] {
-            let call = outside_call(builder.editor, name, Effects::UNKNOWN, result, arguments);
-            builder.add(call);
-        }
-        builder.add(ValueData::new(Op::Unreachable, Type::Void, &[]));
+        let all_streams = builder.editor.zero(Type::POINTER);
+        builder.call_named("@puts", Type::Int(32), &[text]);
+        builder.call_named("@fflush", Type::Int(32), &[all_streams]);
+        builder.call_named("@abort", Type::Void, &[]);
+        builder.unreachable();
     }
 }

@@ -9,48 +9,39 @@ mod memory;
 
 use std::hash::BuildHasher;
 
-use chrec_analysis::{Flow, aliasing};
-use chrec_ir::{BlockId, Editor, Effects, Int, Op, Predicate, Type, ValueData, ValueId};
+use chrec_analysis::Flow;
+use chrec_ir::{BlockId, Editor, Effects, Int, Op, Payload, Predicate, Type, Value, ValueId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::cleanup::{
-    is_plain_function, merge_blocks, only_incoming, propagate, remove_dead_code, simplify,
-};
-use crate::progress::Progress;
+use crate::PassContext;
+use crate::utilities::{merge_blocks, only_incoming, propagate, remove_dead_code, simplify};
 use facts::Facts;
 use memory::Memory;
 
-pub(crate) fn number_values(progress: &mut Progress<'_>) {
-    run(progress, None);
-}
+super::pass!(Gvn, "gvn", Function, run);
+// The same inside one nest, for what rotation and hoisting have brought together.
+super::pass!(LoopGvn, "loop-gvn", Nest, run);
 
-/// `loop-gvn`: the same inside one nest, for what rotation and hoisting have brought together.
-pub(crate) fn number_values_in_nest(progress: &mut Progress<'_>) {
-    run(progress, Some(progress.flow().body.entry()));
-}
-
-fn run(progress: &mut Progress<'_>, prelude: Option<BlockId>) {
-    let flow = progress.flow();
+fn run(context: &mut PassContext<'_>) {
+    let flow = context.flow();
     let mut numberer = Numberer {
         flow,
-        prelude,
-        editor: progress.editor(),
+        editor: context.editor(),
         leaders: FxHashMap::with_capacity_and_hasher(flow.body.value_count() / 2, FxBuildHasher),
         facts: Facts::new(flow),
-        memory: Memory::new(flow, aliasing(progress.db, progress.code)),
-        changed: false,
+        memory: Memory::new(flow, context.aliasing()),
         decided_branch: false,
     };
     flow.dominators.preorder().iter().for_each(|&block| numberer.visit_block(block));
-    let Numberer { mut editor, changed, decided_branch, .. } = numberer;
-    if changed {
+    let Numberer { mut editor, decided_branch, .. } = numberer;
+    if editor.changes() > 0 {
         if decided_branch {
-            propagate(&mut editor, prelude);
-            merge_blocks(&mut editor, |_, block, _| Some(block) != prelude);
+            propagate(&mut editor);
+            merge_blocks(&mut editor, |_, _, _| true);
         }
-        remove_dead_code(&mut editor, prelude);
-        progress.commit(editor);
+        remove_dead_code(&mut editor);
+        context.commit(editor);
     }
 }
 
@@ -62,20 +53,19 @@ fn is_usable(flow: &Flow, home: BlockId, block: BlockId) -> bool {
 
 struct Numberer<'a> {
     flow: &'a Flow,
-    /// A nest's read-only block.
-    prelude: Option<BlockId>,
+
     editor: Editor,
     /// The latest instruction with each hash. One that no longer dominates never will again.
     leaders: FxHashMap<u64, ValueId>,
     facts: Facts<'a>,
     memory: Memory<'a>,
-    changed: bool,
+
     decided_branch: bool,
 }
 
 impl Numberer<'_> {
     fn visit_block(&mut self, block: BlockId) {
-        if Some(block) == self.prelude {
+        if Some(block) == self.editor.prelude() {
             return self.visit_prelude(block);
         }
         self.facts.enter(&self.editor, block);
@@ -83,18 +73,18 @@ impl Numberer<'_> {
         for value in self.flow.body.instructions(block) {
             self.editor.resolve_operands(value);
             self.decide_condition(value);
-            let simpler = match self.editor[value].op {
+            let simpler = match self.editor.op(value) {
                 Op::Phi => only_incoming(&self.editor, value, |_| true).filter(|&only| {
                     let is_closed = |home| is_usable(self.flow, home, block);
-                    self.prelude.is_none() || self.editor[only].block.is_none_or(is_closed)
+                    self.editor.prelude().is_none()
+                        || self.editor.block_of(only).is_none_or(is_closed)
                 }),
                 _ => simplify(&mut self.editor, value),
             };
-            self.changed |= simpler.is_some();
+
             let other = simpler.filter(|&simpler| simpler != value);
             if let Some(other) = other.or_else(|| self.find_equal(value, block)) {
                 self.editor.replace(value, other);
-                self.changed = true;
             }
         }
         self.memory.leave(block);
@@ -103,9 +93,9 @@ impl Numberer<'_> {
     /// Calls are not reused, since a prelude can lose its flags but not its attributes.
     fn visit_prelude(&mut self, prelude: BlockId) {
         for value in self.flow.body.instructions(prelude) {
-            let data = &self.flow.body[value];
+            let data = self.flow.body.get(value);
             self.facts.assume(&self.editor, value);
-            if data.is_pure() && data.op.call().is_none() {
+            if data.is_pure() && !data.op.is_call() {
                 self.leaders.insert(FxBuildHasher.hash_one(Expression::of(data)), value);
             }
         }
@@ -113,39 +103,39 @@ impl Numberer<'_> {
 
     /// Puts a constant in place of a branch's or a select's condition, if that is known here.
     fn decide_condition(&mut self, value: ValueId) {
-        let data = &self.editor[value];
+        let data = self.editor.get(value);
         if !matches!(data.op, Op::Branch | Op::Select | Op::Switch) {
             return;
         }
         let (condition, is_branch) = (data.operands[0], data.op != Op::Select);
-        if self.editor[condition].ty == Type::BOOL
+        if *self.editor.ty(condition) == Type::BOOL
             && let Some(truth) = self.facts.truth_of(&self.editor, condition)
         {
-            self.editor[value].operands[0] = self.editor.int(Int::from_bool(truth));
-            self.changed = true;
+            let truth = self.editor.bool(truth);
+            self.editor.set_operand(value, 0, truth);
         }
         self.decided_branch |=
-            is_branch && self.editor[self.editor[value].operands[0]].is_constant();
+            is_branch && self.editor.get(self.editor.get(value).operands[0]).is_constant();
     }
 
     fn find_equal(&mut self, value: ValueId, block: BlockId) -> Option<ValueId> {
-        let data = &self.editor[value];
+        let data = self.editor.get(value);
         self.facts.assume(&self.editor, value);
         if data.effects().intersects(Effects::READS | Effects::WRITES) {
             return self.memory.visit(&mut self.editor, value, block);
         }
         if matches!(data.op, Op::Compare(_))
-            && data.ty == Type::BOOL
+            && *data.ty == Type::BOOL
             && let Some(truth) = self.facts.truth_of(&self.editor, value)
         {
             return Some(self.editor.int(Int::from_bool(truth)));
         }
-        if !(data.is_pure() || data.is_phi() || is_plain_function(&self.editor, value)) {
+        if !(data.is_pure() || data.is_phi() || data.is_plain_function()) {
             return None;
         }
         let expression = Expression::of(data);
         let leader = self.leaders.entry(FxBuildHasher.hash_one(&expression)).or_insert(value);
-        let earlier = &self.editor[*leader];
+        let earlier = self.editor.get(*leader);
         if *leader == value
             || !earlier.block.is_some_and(|home| is_usable(self.flow, home, block))
             || Expression::of(earlier) != expression
@@ -153,9 +143,9 @@ impl Numberer<'_> {
             *leader = value;
             return None;
         }
-        let (leader, data) = (*leader, data.clone());
+        let leader = *leader;
         drop(expression);
-        self.editor[leader].weaken_for(&data);
+        self.editor.weaken_for(leader, value);
         self.memory.merged_into(&self.editor, leader);
         Some(leader)
     }
@@ -173,29 +163,29 @@ struct Expression<'a> {
 enum Operation<'a> {
     Compare(Predicate),
     /// The attributes of a call do not matter, since merging drops those that could.
-    Call,
+    Call(Op),
     Phi(Option<BlockId>, &'a [BlockId]),
-    Other(&'a Op),
+    Other(Op, &'a Payload),
 }
 
 impl<'a> Expression<'a> {
-    fn of(data: &'a ValueData) -> Self {
-        let mut operands = SmallVec::from_slice(&data.operands);
+    fn of(data: Value<'a>) -> Self {
+        let mut operands = SmallVec::from_slice(data.operands);
         let is_reversed = operands.len() == 2 && operands[0] > operands[1];
-        let op = match &data.op {
+        let op = match data.op {
             Op::Compare(predicate) if is_reversed => {
                 operands.swap(0, 1);
                 Operation::Compare(predicate.swapped())
             }
             Op::Binary(op) if is_reversed && op.is_commutative() => {
                 operands.swap(0, 1);
-                Operation::Other(&data.op)
+                Operation::Other(data.op, data.payload())
             }
-            Op::Compare(predicate) => Operation::Compare(*predicate),
-            Op::Call(_) => Operation::Call,
-            Op::Phi => Operation::Phi(data.block, &data.targets),
-            other => Operation::Other(other),
+            Op::Compare(predicate) => Operation::Compare(predicate),
+            op if op.is_call() => Operation::Call(op),
+            Op::Phi => Operation::Phi(data.block, data.targets),
+            op => Operation::Other(op, data.payload()),
         };
-        Expression { op, ty: &data.ty, operands }
+        Expression { op, ty: data.ty, operands }
     }
 }

@@ -9,94 +9,99 @@ use chrec_analysis::LoopId;
 use chrec_ir::BlockId;
 use rustc_hash::FxHashSet;
 
-use super::emit::Emitter;
-use super::exit_values;
-use super::reduce::replace_exit_test;
-use crate::progress::Progress;
+use super::loop_reduce::replace_exit_test;
+use crate::PassContext;
+use crate::remark::counted;
+use crate::utilities::{Expander, exit_values};
 pub(super) use known::simplifications;
+
+super::pass!(IndVars { expansion_budget: u32 }, "indvars", Nest, run);
 
 /// An inner loop's exit value can make an outer phi a recurrence, so a nest gets several rounds.
 const MAX_ROUNDS: usize = 4;
 
-pub(crate) fn simplify_induction(progress: &mut Progress<'_>) {
+fn run(context: &mut PassContext<'_>, options: &IndVars) {
     let mut changed = FxHashSet::default();
     for number in 0..MAX_ROUNDS {
-        let again = round(progress, number == 0, &mut changed);
-        progress.restore_loop_form();
+        let again = round(context, options, number == 0, &mut changed);
+        context.restore_loop_form();
         if !again {
             break;
         }
     }
-    let (analysis, flow) = (progress.analysis(), progress.flow());
-    let mut emitter = None;
+    let (analysis, flow) = (context.scalar_evolution(), context.flow());
+    let mut expander = None;
     for id in flow.loops.ids() {
         let merges = congruent::merges(analysis, id);
         if !merges.is_empty() {
-            let editor = &mut emitter.get_or_insert_with(|| Emitter::new(flow)).editor;
+            let editor = &mut expander.get_or_insert_with(|| Expander::new(flow)).editor;
             merges.iter().for_each(|merge| merge.apply(editor));
-            progress
-                .changed(id, format!("merged {} into another", counted(merges.len(), "counter")));
+            context.changed(
+                id,
+                format_args!("merged {} into another", counted(merges.len(), "counter")),
+            );
             continue;
         }
-        let moved =
-            flow.loops.is_leaf(id) && replace_exit_test(progress, &mut emitter, id).is_some();
-        if !moved && !changed.contains(&progress.first_header(id)) {
-            progress.declined(id, "it has nothing to widen, merge, fold or compute in advance");
+        let moved = flow.loops.is_leaf(id)
+            && replace_exit_test(context, &mut expander, id, options.expansion_budget).is_some();
+        if !moved && !changed.contains(&context.first_header(id)) {
+            context.declined(id, "it has nothing to widen, merge, fold or compute in advance");
         }
     }
-    emitter.into_iter().for_each(|emitter| progress.commit_tidy(emitter.editor));
+    expander.into_iter().for_each(|expander| context.commit_tidy(expander.editor));
 }
 
 /// Says whether another round may find more.
 fn round(
-    progress: &mut Progress<'_>,
+    context: &mut PassContext<'_>,
+    options: &IndVars,
     is_first: bool,
     changed: &mut FxHashSet<Option<BlockId>>,
 ) -> bool {
-    let (analysis, flow) = (progress.analysis(), progress.flow());
-    let mut emitter = None;
+    let (analysis, flow) = (context.scalar_evolution(), context.flow());
+    let mut expander = None;
     let mut again = false;
-    let mut report = |progress: &mut Progress<'_>, id: LoopId, message: String| {
-        changed.insert(progress.first_header(id));
-        progress.changed(id, message);
-    };
+    let mut report =
+        |context: &mut PassContext<'_>, id: LoopId, message: std::fmt::Arguments<'_>| {
+            changed.insert(context.first_header(id));
+            context.changed(id, message);
+        };
     for id in flow.loops.ids() {
         let simpler = if is_first { simplifications(analysis, id) } else { Vec::new() };
         if !simpler.is_empty() {
-            let emitter = emitter.get_or_insert_with(|| Emitter::new(flow));
-            simpler.iter().for_each(|simplification| simplification.apply(&mut emitter.editor));
+            let expander = expander.get_or_insert_with(|| Expander::new(flow));
+            simpler.iter().for_each(|simplification| simplification.apply(&mut expander.editor));
             again |= simpler.iter().any(|simplification| simplification.is_comparison(flow));
-            report(progress, id, format!("simplified {}", counted(simpler.len(), "instruction")));
+            report(
+                context,
+                id,
+                format_args!("simplified {}", counted(simpler.len(), "instruction")),
+            );
         }
     }
-    for (id, width) in widen::widen(analysis, &mut emitter) {
-        report(progress, id, format!("widened a counter to i{width}"));
+    for (id, width) in widen::widen(analysis, &mut expander) {
+        report(context, id, format_args!("widened a counter to i{width}"));
     }
     // The rewrites above trust flags. A value that they have touched is no longer what its
     // expression says once those flags go, so a plan that drops any waits for the next round.
-    let may_drop_flags = emitter.is_none();
+    let may_drop_flags = expander.is_none();
     for id in flow.loops.ids() {
-        let mut exits = exit_values::worthwhile(analysis, id, progress.options);
+        let mut exits = exit_values::worthwhile(analysis, id, options.expansion_budget);
         let planned = exits.len();
         exits.retain(|exit| may_drop_flags || !exit.drops_flags());
         again |= exits.len() < planned;
         if !exits.is_empty() {
             exits
                 .iter()
-                .for_each(|exit| exit.apply(emitter.get_or_insert_with(|| Emitter::new(flow))));
+                .for_each(|exit| exit.apply(expander.get_or_insert_with(|| Expander::new(flow))));
             again |= flow.loops[id].parent.is_some();
             report(
-                progress,
+                context,
                 id,
-                format!("computed {} in advance", counted(exits.len(), "exit value")),
+                format_args!("computed {} in advance", counted(exits.len(), "exit value")),
             );
         }
     }
-    emitter.into_iter().for_each(|emitter| progress.commit_tidy(emitter.editor));
+    expander.into_iter().for_each(|expander| context.commit_tidy(expander.editor));
     again
-}
-
-/// `1 counter`, `2 counters`
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

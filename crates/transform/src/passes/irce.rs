@@ -4,50 +4,56 @@
 //! number of iterations from the first on, and the main loop runs the least of those numbers. The
 //! loop as it was does the rest, so a check still fails when and where it did.
 
-use chrec_ir::{BlockId, Effects, FunctionAttributes, Int, LoopHints, Op, UnrollHint, UnrollStage};
+use chrec_ir::{BlockId, Effects, FunctionFlags, Int, LoopHints, Op, UnrollHint, UnrollStage};
 use chrec_scev::{Analysis, Expr, Request};
 
-use super::copy::Copier;
-use super::emit::Emitter;
-use super::indvars::counted;
-use super::main_loop::MainLoop;
-use super::shape::{Contents, Shape};
-use crate::progress::{Declined, Progress};
+use crate::remark::counted;
+use crate::utilities::{Expander, LoopCloner, LoopContents, MainLoop, SimpleLoop};
+use crate::{Declined, PassContext};
+
+super::pass!(Irce { range_check_budget: u32, expansion_budget: u32 }, "irce", Nest, run);
 
 /// How many of a loop's exits are looked at.
 const MAX_EXITS: usize = 16;
 /// A loop that never runs more often than this does not repay the work before it.
 const FEW_TRIPS: u128 = 8;
 
-pub(crate) fn remove_range_checks(progress: &mut Progress<'_>) {
-    let flow = progress.flow();
-    let mut work: Option<(Emitter<'_>, Copier<'_>)> = None;
+fn run(context: &mut PassContext<'_>, options: &Irce) {
+    let flow = context.flow();
+    let mut work: Option<(Expander<'_>, LoopCloner<'_>)> = None;
     for id in flow.loops.ids() {
-        let shape = Shape::of(flow, id);
-        match plan(progress, shape) {
+        let shape = SimpleLoop::of(flow, id);
+        match plan(context, shape, options) {
             Ok(main) => {
-                let (emitter, copier) =
-                    work.get_or_insert_with(|| (Emitter::new(flow), Copier::new(flow)));
-                main.apply(emitter, copier, shape);
+                let (expander, cloner) =
+                    work.get_or_insert_with(|| (Expander::new(flow), LoopCloner::new(flow)));
+                main.apply(expander, cloner, shape);
                 let checks = main.untested.iter().filter(|&&block| block != shape.latch).count();
-                progress.changed(
+                context.changed(
                     id,
-                    format!("split off a main loop without {}", counted(checks, "range check")),
+                    format_args!(
+                        "split off a main loop without {}",
+                        counted(checks, "range check")
+                    ),
                 );
             }
-            Err(reason) => progress.declined(id, reason),
+            Err(reason) => context.declined(id, reason),
         }
     }
-    work.into_iter().for_each(|(emitter, _)| progress.commit_tidy(emitter.editor));
+    work.into_iter().for_each(|(expander, _)| context.commit_tidy(expander.editor));
 }
 
-fn plan<'db>(progress: &Progress<'db>, shape: Shape) -> Result<MainLoop<'db>, Declined> {
-    let (flow, options, id) = (progress.flow(), progress.options, shape.id);
+fn plan<'db>(
+    context: &PassContext<'db>,
+    shape: SimpleLoop,
+    options: &Irce,
+) -> Result<MainLoop<'db>, Declined> {
+    let (flow, id) = (context.flow(), shape.id);
     let exits = &flow.loops[id].exits;
     if !flow.loops.is_leaf(id) {
         return Err("it holds other loops".into());
     }
-    let analysis = progress.analysis().within(id);
+    let analysis = context.scalar_evolution().within(id);
     let checks =
         exits.iter().take(MAX_EXITS).map(|exit| exit.0).filter(|&from| from != shape.latch);
     let mut passing: Vec<(BlockId, Expr<'db>)> = checks
@@ -56,11 +62,11 @@ fn plan<'db>(progress: &Progress<'db>, shape: Shape) -> Result<MainLoop<'db>, De
     if passing.is_empty() {
         return Err("it has no check of a counter against a fixed bound".into());
     }
-    let (hints, contents) = (flow.hints(id), Contents::of(flow, id));
+    let (hints, contents) = (flow.hints(id), LoopContents::of(flow, id));
     contents.check_copyable()?;
     let counts = analysis.trip_count(id);
     match () {
-        _ if flow.body.has_attribute(FunctionAttributes::SMALL) => Err("the function is optsize"),
+        _ if flow.body.has_attribute(FunctionFlags::SMALL) => Err("the function is optsize"),
         _ if hints.only_forced => Err("a hint allows only forced transforms"),
         _ if hints.stage.is_some() => Err("it has been split or unrolled already"),
         _ if hints.unroll == UnrollHint::Full => Err("a hint asks for complete unrolling"),
@@ -103,7 +109,7 @@ fn plan<'db>(progress: &Progress<'db>, shape: Shape) -> Result<MainLoop<'db>, De
         width,
         spare: 1,
         role: "main",
-        hints: [flow.body[flow.body.terminator(shape.latch)].loop_hints(), Some(rest)],
+        hints: [flow.body.get(flow.body.terminator(shape.latch)).loop_hints(), Some(rest)],
     })
 }
 
@@ -111,14 +117,14 @@ fn plan<'db>(progress: &Progress<'db>, shape: Shape) -> Result<MainLoop<'db>, De
 /// It may be too low, so it needs no promise that the counter does not wrap.
 fn passing_iterations<'db>(
     analysis: Analysis<'db>,
-    shape: Shape,
+    shape: SimpleLoop,
     block: BlockId,
 ) -> Option<Expr<'db>> {
     let (flow, body, id) = (analysis.flow, analysis.body(), shape.id);
     let (condition, inside, _) = shape.exit_branch(flow, block)?;
-    let test = &body[condition];
+    let test = body.get(condition);
     let Op::Compare(predicate) = test.op else { return None };
-    body[test.operands[0]].ty.int_width().filter(|width| (2..=Int::MAX_WIDTH).contains(width))?;
+    body.ty(test.operands[0]).int_width().filter(|width| (2..=Int::MAX_WIDTH).contains(width))?;
     let mut stays =
         if body.successors(block)[0] == inside { predicate } else { predicate.inverse() };
     (!stays.is_equality()).then_some(())?;

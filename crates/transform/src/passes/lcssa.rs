@@ -1,25 +1,26 @@
 //! `lcssa`: lets values leave their loops only through phis.
 
 use chrec_analysis::{Flow, LoopId};
-use chrec_ir::{
-    Adjacency, BlockId, Editor, Flags, FunctionAttributes, Intrinsic, Position, Type, ValueData,
-    ValueId,
-};
+use chrec_ir::{Adjacency, BlockId, Editor, Instruction, Position, Type, ValueId};
 use rustc_hash::FxHashMap;
 
-use crate::progress::Progress;
+use crate::PassContext;
+
+super::pass!(Lcssa, "lcssa", Function, run);
 
 /// Each value that leaves a loop may need a phi entry for each exit. A function gets this many
 /// entries, and this many more for each value; a nest that needs more stays open and is not changed.
 const MAX_ENTRIES: usize = 1 << 16;
 const MAX_ENTRIES_PER_VALUE: usize = 16;
 
-pub(crate) fn close_loops(progress: &mut Progress<'_>) {
-    closed(progress.flow()).into_iter().for_each(|editor| progress.commit(editor));
+fn run(context: &mut PassContext<'_>) {
+    if let Some(editor) = closed(context.flow()) {
+        context.commit(editor);
+    }
 }
 
 /// The edit that adds the missing phis, if any are missing.
-pub(super) fn closed(flow: &Flow) -> Option<Editor> {
+pub(crate) fn closed(flow: &Flow) -> Option<Editor> {
     if flow.loops.is_empty() {
         return None;
     }
@@ -37,14 +38,14 @@ pub(super) fn closed(flow: &Flow) -> Option<Editor> {
         entries: 0,
     };
     // The passes that are at work on a nest rely on its form.
-    let is_limited = !flow.body.has_attribute(FunctionAttributes::NEST);
+    let is_limited = !flow.body.header().is_nest;
     let limit = MAX_ENTRIES + MAX_ENTRIES_PER_VALUE * flow.body.value_count();
     for open in uses {
         if is_limited && closer.entries > limit {
             break;
         }
         let closed = closer.value_at(open.value, open.block);
-        closer.editor[open.user].operands[open.position] = closed;
+        closer.editor.set_operand(open.user, open.position, closed);
         closer.fill_phis();
     }
     Some(closer.editor)
@@ -62,7 +63,7 @@ pub(crate) struct OpenUse {
 pub(crate) fn open_uses(flow: &Flow) -> impl Iterator<Item = OpenUse> + '_ {
     let body = &*flow.body;
     body.all_instructions().flat_map(move |user| {
-        let data = &body[user];
+        let data = body.get(user);
         data.operands.iter().enumerate().filter_map(move |(position, &value)| {
             let id = flow.loop_of(value)?;
             let block = if data.is_phi() { data.targets[position] } else { data.block? };
@@ -73,12 +74,8 @@ pub(crate) fn open_uses(flow: &Flow) -> impl Iterator<Item = OpenUse> + '_ {
 }
 
 fn can_close(flow: &Flow, open: &OpenUse) -> bool {
-    let marks_lifetime = matches!(
-        flow.body[open.user].op.intrinsic(),
-        Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
-    );
-    let data = &flow.body[open.value];
-    data.ty != Type::Token && !data.flags.contains(Flags::PINNED) && !marks_lifetime
+    let data = flow.body.get(open.value);
+    *data.ty != Type::Token && !data.is_pinned() && !flow.body.op(open.user).is_lifetime_marker()
 }
 
 struct Closer<'a> {
@@ -99,7 +96,7 @@ impl Closer<'_> {
     /// where paths out of the loop come together.
     fn value_at(&mut self, mut value: ValueId, block: BlockId) -> ValueId {
         let flow = self.flow;
-        while let Some(id) = self.editor[value].block.and_then(|home| flow.loops.innermost(home))
+        while let Some(id) = self.editor.block_of(value).and_then(|home| flow.loops.innermost(home))
             && !flow.loops.contains(id, block)
         {
             let frontier = self.frontiers.entry(id).or_insert_with(|| {
@@ -108,7 +105,7 @@ impl Closer<'_> {
                     below.copied().filter(|&child| !flow.loops.contains(id, child)).collect();
                 outside.sort_by_key(|&child| flow.dominators.position(child));
                 for phi in outside.iter().flat_map(|&child| flow.body.phis(child)) {
-                    let data = &flow.body[phi];
+                    let data = flow.body.get(phi);
                     if data.flags.is_empty()
                         && data.operands.iter().all(|&other| other == data.operands[0])
                     {
@@ -122,7 +119,7 @@ impl Closer<'_> {
             });
             let meeting = frontier[after - 1];
             value = *self.phis.entry((value, meeting)).or_insert_with(|| {
-                let phi = ValueData::phi(self.editor[value].ty.clone(), []);
+                let phi = Instruction::phi(self.editor.ty(value).clone(), []);
                 let origin = self.editor.derived(value, "lcssa");
                 let phi = self.editor.insert(Position::Start(meeting), phi, origin);
                 self.unfilled.push((phi, value, meeting));
@@ -137,7 +134,7 @@ impl Closer<'_> {
             for &from in self.flow.cfg.predecessors(block) {
                 if self.flow.dominators.is_reachable(from) {
                     let incoming = self.value_at(value, from);
-                    self.editor[phi].add_incoming(from, incoming);
+                    self.editor.add_incoming(phi, from, incoming);
                     self.entries += 1;
                 }
             }

@@ -4,19 +4,22 @@
 mod behavior;
 mod promotion;
 
-use chrec_analysis::{Aliasing, Flow, LoopId, aliasing};
-use chrec_ir::{BlockId, Editor, Effects, Flags, Op, Table, ValueData, ValueId};
+use chrec_analysis::{Aliasing, Flow, LoopId};
+use chrec_ir::{BlockId, Editor, Effects, Marks, Op, Table, Value, ValueId};
 
-use crate::cleanup::{is_plain_function, is_speculatable, remove_dead_code};
-use crate::progress::Progress;
+use crate::PassContext;
+use crate::remark::counted;
+use crate::utilities::remove_dead_code;
 use behavior::Behavior;
 
-pub(crate) fn move_invariants(progress: &mut Progress<'_>) {
-    let flow = progress.flow();
+super::pass!(Licm, "licm", Nest, run);
+
+fn run(context: &mut PassContext<'_>) {
+    let flow = context.flow();
     let mut mover = Mover {
         flow,
-        aliasing: aliasing(progress.db, progress.code),
-        editor: progress.editor(),
+        aliasing: context.aliasing(),
+        editor: context.editor(),
         behaviors: flow.loops.ids().map(|id| Behavior::of(flow, id)).collect(),
     };
     let mut hoisted = Table::filled(flow.loops.len(), 0);
@@ -32,22 +35,20 @@ pub(crate) fn move_invariants(progress: &mut Progress<'_>) {
     let mut changed = false;
     for id in flow.loops.ids() {
         let promoted = mover.promote(id, &mut ssa);
-        let plural = |count: u32| if count == 1 { "" } else { "s" };
-        if let count @ 1.. = hoisted[id] {
-            progress.changed(id, format!("hoisted {count} instruction{}", plural(count)));
+        if hoisted[id] > 0 {
+            context.changed(id, format_args!("hoisted {}", counted(hoisted[id], "instruction")));
         }
         if promoted > 0 {
-            let registers = format!("{promoted} register{}", plural(promoted));
-            progress.changed(id, format!("kept memory in {registers}"));
+            context.changed(id, format_args!("kept memory in {}", counted(promoted, "register")));
         }
         if hoisted[id] + promoted == 0 {
-            progress.declined(id, "nothing in it is invariant and safe to move");
+            context.declined(id, "nothing in it is invariant and safe to move");
         }
         changed |= hoisted[id] + promoted > 0;
     }
     if changed {
-        remove_dead_code(&mut mover.editor, Some(flow.body.entry()));
-        progress.commit(mover.editor);
+        remove_dead_code(&mut mover.editor);
+        context.commit(mover.editor);
     }
 }
 
@@ -61,34 +62,37 @@ struct Mover<'a> {
 impl Mover<'_> {
     /// Moves an instruction of the loop, and of none inside it, to the preheader if it can.
     fn hoist(&mut self, value: ValueId, id: LoopId) -> bool {
-        let data = &self.editor[value];
+        let data = self.editor.get(value);
         let Some(preheader) = self.flow.preheader(id) else { return false };
         let is_load = data.op == Op::Load && data.is_plain_access();
-        let is_movable = is_load
-            || data.is_pure()
-            || data.op == Op::Freeze
-            || is_plain_function(&self.editor, value);
+        let is_movable =
+            is_load || data.is_pure() || data.op == Op::Freeze || data.is_plain_function();
         if !is_movable
             || !data.operands.iter().all(|&operand| self.is_invariant(operand, id))
-            || data.effects().contains(Effects::READS) && self.may_read_a_change(data, id)
+            || data.effects().reads() && self.may_read_a_change(data, id)
         {
             return false;
         }
         if !self.always_runs(value, id) {
-            if !(is_speculatable(&self.editor, value) || is_load && self.is_readable(data)) {
+            if !(data.is_speculatable() || is_load && self.aliasing.can_load_early(data, preheader))
+            {
                 return false;
             }
-            self.editor[value].make_speculative();
+            self.editor.make_speculative(value);
         }
-        // The scope may be declared anew in each iteration.
-        self.editor[value].flags -= Flags::SCOPED;
-        self.editor[value].flags |= Flags::HOISTED;
+        let lasting = self
+            .editor
+            .get(value)
+            .scopes()
+            .and_then(|scopes| self.aliasing.lasting_scopes(scopes, id));
+        self.editor.set_scopes(value, lasting);
+        self.editor.mark(value, Marks::HOISTED);
         self.editor.move_to(value, self.editor.before_terminator(preheader));
         true
     }
 
     fn home(&self, value: ValueId) -> Option<BlockId> {
-        self.editor[self.editor.resolve(value)].block
+        self.editor.block_of(self.editor.resolve(value))
     }
 
     fn is_invariant(&self, value: ValueId, id: LoopId) -> bool {
@@ -99,38 +103,34 @@ impl Mover<'_> {
     fn always_runs(&self, value: ValueId, id: LoopId) -> bool {
         let (body, Some(home)) = (&*self.flow.body, self.home(value)) else { return false };
         // What has been hoisted stands at the end of its block.
-        let is_in_place = body[value].block == Some(home);
+        let is_in_place = body.block_of(value) == Some(home);
         let place = if is_in_place { value } else { body.terminator(home) };
         self.behaviors[id].always_reaches(self.flow, home, place)
     }
 
     /// Whether the loop may write to what a load or a call reads.
-    fn may_read_a_change(&self, reader: &ValueData, id: LoopId) -> bool {
+    fn may_read_a_change(&self, reader: Value<'_>, id: LoopId) -> bool {
         let (body, writers) = (&*self.flow.body, self.behaviors[id].writers.as_deref());
-        match self.aliasing.accessed(reader) {
+        let across = |location| self.aliasing.across_iterations(location, id);
+        match self.aliasing.accessed(reader).map(across) {
             Some(location) if self.aliasing.is_immutable(&location) => false,
             Some(location) => writers.is_none_or(|writers| {
                 writers
                     .iter()
-                    .any(|&at| self.aliasing.may_touch(&body[at], Effects::WRITES, &location))
+                    .any(|&at| self.aliasing.may_touch(body.get(at), Effects::WRITES, &location))
             }),
             None => writers.is_none_or(|writers| {
                 writers.iter().any(|&at| {
-                    let written =
-                        self.aliasing.accessed(&body[at]).filter(|_| body[at].is_plain_access());
+                    let written = self
+                        .aliasing
+                        .accessed(body.get(at))
+                        .filter(|_| body.get(at).is_plain_access())
+                        .map(across);
                     written.is_none_or(|written| {
                         self.aliasing.may_touch(reader, Effects::READS, &written)
                     })
                 })
             }),
         }
-    }
-
-    /// Whether the load may run anywhere that its address is known.
-    fn is_readable(&self, load: &ValueData) -> bool {
-        let size = self.flow.body.target().store_size(&load.ty);
-        let needed = size.zip(load.align);
-        let known = self.aliasing.readable(load.operands[0]);
-        needed.zip(known).is_some_and(|(needed, known)| needed.0 <= known.0 && needed.1 <= known.1)
     }
 }

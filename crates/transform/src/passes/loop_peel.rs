@@ -1,21 +1,25 @@
 //! `loop-peel`: copies a loop's first iterations to before it, when the rest is then simpler.
 
 use chrec_analysis::{LoopId, invariance_depth};
-use chrec_ir::{Editor, Effects, ExitKind, FunctionAttributes, LoopHints, Op, UnrollHint, ValueId};
+use chrec_ir::{Editor, Effects, ExitKind, FunctionFlags, LoopHints, Op, UnrollHint, ValueId};
 use chrec_scev::{Analysis, NoWrap, Variation};
 
-use super::copy::{Copier, redirect_phis, scale_weights, set_hints};
-use super::indvars::{counted, simplifications};
-use super::shape::{Contents, Shape};
-use super::unroll::repeat_in_place;
-use crate::progress::{Declined, Progress};
+use super::indvars::simplifications;
+use super::loop_unroll::repeat_in_place;
+use crate::remark::counted;
+use crate::utilities::{
+    LoopCloner, LoopContents, SimpleLoop, redirect_phis, scale_weights, set_hints,
+};
+use crate::{Declined, PassContext};
+
+super::pass!(LoopPeel { peel_budget: u32, max_peel_count: u32, forced_peel_count: Option<u32> }, "loop-peel", Nest, run);
 
 /// The longest period for which a loop is unrolled, and the most code that a forced count may make.
 const MAX_PERIOD: u32 = 8;
 const MAX_FORCED_SIZE: u32 = 1 << 16;
 
 #[derive(Clone, Copy)]
-enum Plan {
+enum PeelPlan {
     Peel(u32, Purpose),
     /// Repeat the body this often, so that phis that swap their values no longer change.
     Unroll(u32),
@@ -29,30 +33,31 @@ enum Purpose {
     Profile,
 }
 
-pub(crate) fn peel(progress: &mut Progress<'_>) {
-    let flow = progress.flow();
-    let mut work: Option<(Editor, Copier<'_>)> = None;
+fn run(context: &mut PassContext<'_>, options: &LoopPeel) {
+    let flow = context.flow();
+    let mut work: Option<(Editor, LoopCloner<'_>)> = None;
     let mut decides_comparison = false;
     for id in flow.loops.ids() {
-        let plan = match plan(progress, id) {
+        let plan = match plan(context, id, options) {
             Ok(plan) => plan,
             Err(reason) => {
-                progress.declined(id, reason);
+                context.declined(id, reason);
                 continue;
             }
         };
-        let (editor, copier) = work.get_or_insert_with(|| (progress.editor(), Copier::new(flow)));
-        let shape = Shape::of(flow, id);
+        let (editor, cloner) =
+            work.get_or_insert_with(|| (context.editor(), LoopCloner::new(flow)));
+        let shape = SimpleLoop::of(flow, id);
         match plan {
-            Plan::Peel(count, purpose) => {
-                apply(editor, copier, progress.analysis(), shape, count);
+            PeelPlan::Peel(count, purpose) => {
+                apply(editor, cloner, context.scalar_evolution(), shape, count);
                 // A phi that has settled keeps the value with which the rest of the loop starts.
-                for &(phi, _) in invariance_depth(progress.db, progress.code, id)
+                for &(phi, _) in invariance_depth(context.db(), context.code(), id)
                     .depths
                     .iter()
                     .filter(|(_, depth)| depth.is_some_and(|depth| depth <= count))
                 {
-                    let start = editor[phi].incoming_from(copier.block(shape.latch));
+                    let start = editor.get(phi).incoming_from(cloner.block(shape.latch));
                     start.into_iter().for_each(|start| editor.replace(phi, start));
                 }
                 decides_comparison |= purpose != Purpose::Profile;
@@ -62,33 +67,34 @@ pub(crate) fn peel(progress: &mut Progress<'_>) {
                     Purpose::Comparison => "to make a comparison constant",
                     Purpose::Profile => "which is all that the profile expects",
                 };
-                progress
-                    .changed(id, format!("peeled {}, {why}", counted(count as usize, "iteration")));
+                context.changed(
+                    id,
+                    format_args!("peeled {}, {why}", counted(count as usize, "iteration")),
+                );
             }
-            Plan::Unroll(period) => {
-                repeat_in_place(editor, copier, progress.analysis(), shape, period, None);
-                progress.changed(id, format!("unrolled by {period}, the period of its phis"));
+            PeelPlan::Unroll(period) => {
+                repeat_in_place(editor, cloner, context.scalar_evolution(), shape, period, None);
+                context.changed(id, format_args!("unrolled by {period}, the period of its phis"));
             }
         }
     }
     let Some((editor, _)) = work else { return };
-    progress.commit_tidy(editor);
+    context.commit_tidy(editor);
     if decides_comparison {
-        progress.restore_loop_form();
-        let (analysis, loops) = (progress.analysis(), &progress.flow().loops);
+        context.restore_loop_form();
+        let (analysis, loops) = (context.scalar_evolution(), &context.flow().loops);
         let peeled = loops.ids().filter(|&id| analysis.flow.hints(id).peeled > 0);
         let simpler: Vec<_> = peeled.flat_map(|id| simplifications(analysis, id)).collect();
         if !simpler.is_empty() {
-            let mut editor = progress.editor();
+            let mut editor = context.editor();
             simpler.iter().for_each(|simplification| simplification.apply(&mut editor));
-            progress.commit_tidy(editor);
+            context.commit_tidy(editor);
         }
     }
 }
 
-fn plan(progress: &Progress<'_>, id: LoopId) -> Result<Plan, Declined> {
-    let (analysis, flow, options) =
-        (progress.analysis().within(id), progress.flow(), progress.options);
+fn plan(context: &PassContext<'_>, id: LoopId, options: &LoopPeel) -> Result<PeelPlan, Declined> {
+    let (analysis, flow) = (context.scalar_evolution().within(id), context.flow());
     let hints = flow.hints(id);
     if !flow.loops.is_leaf(id) {
         return Err("it holds other loops".into());
@@ -96,7 +102,7 @@ fn plan(progress: &Progress<'_>, id: LoopId) -> Result<Plan, Declined> {
     if hints.unroll != UnrollHint::Unspecified || hints.only_forced {
         return Err("its hints say how it is to be unrolled".into());
     }
-    let contents = Contents::of(flow, id);
+    let contents = LoopContents::of(flow, id);
     contents.check_copyable()?;
     if contents.effects.contains(Effects::CONVERGENT) {
         return Err("it holds a convergent operation".into());
@@ -106,8 +112,8 @@ fn plan(progress: &Progress<'_>, id: LoopId) -> Result<Plan, Declined> {
         Some(count) if count.saturating_mul(contents.size) > MAX_FORCED_SIZE => {
             return Err("the forced count would make too much code".into());
         }
-        Some(count) => return Ok(Plan::Peel(count, Purpose::Forced)),
-        None if flow.body.has_attribute(FunctionAttributes::SMALL) => {
+        Some(count) => return Ok(PeelPlan::Peel(count, Purpose::Forced)),
+        None if flow.body.has_attribute(FunctionFlags::SMALL) => {
             return Err("the function is optsize".into());
         }
         None => {}
@@ -116,7 +122,7 @@ fn plan(progress: &Progress<'_>, id: LoopId) -> Result<Plan, Declined> {
     let most =
         || analysis.trip_count(id).max.map_or(u32::MAX, |max| max.try_into().unwrap_or(u32::MAX));
     let allowed = fitting.min(options.max_peel_count.saturating_sub(hints.peeled));
-    let invariance = invariance_depth(progress.db, progress.code, id);
+    let invariance = invariance_depth(context.db(), context.code(), id);
     let depth = invariance.depths.iter().filter_map(|&(_, depth)| depth).max().unwrap_or(0);
     let comparisons = flow
         .instructions_of(id)
@@ -132,12 +138,12 @@ fn plan(progress: &Progress<'_>, id: LoopId) -> Result<Plan, Declined> {
         (1..=MAX_PERIOD).find(|multiple| multiple % all == 0 && multiple % period == 0)
     });
     match (period, profiled_trips(analysis, id)) {
-        _ if count > 0 && most() > 0 => Ok(Plan::Peel(count.min(most()), purpose)),
+        _ if count > 0 && most() > 0 => Ok(PeelPlan::Peel(count.min(most()), purpose)),
         (Some(period @ 2..), _) if period <= fitting + 1 && period <= most() => {
-            Ok(Plan::Unroll(period))
+            Ok(PeelPlan::Unroll(period))
         }
         (_, Some(trips)) if trips <= allowed.min(most()) && hints.peeled == 0 => {
-            Ok(Plan::Peel(trips, Purpose::Profile))
+            Ok(PeelPlan::Peel(trips, Purpose::Profile))
         }
         _ if depth > 0 && fitting == 0 => {
             Err(format!("its size of {} is over the budget", contents.size).into())
@@ -154,13 +160,13 @@ fn iterations_until_settled(
     value: ValueId,
     allowed: u32,
 ) -> Option<u32> {
-    let (flow, data) = (analysis.flow, &analysis.body()[value]);
+    let (flow, data) = (analysis.flow, analysis.body().get(value));
     let Op::Compare(mut predicate) = data.op else { return None };
     let is_exit_test = |&(from, _): &(_, _)| {
-        flow.body[flow.body.terminator(from)].operands.first() == Some(&value)
+        flow.body.get(flow.body.terminator(from)).operands.first() == Some(&value)
     };
     analysis
-        .width_of(&flow.body[data.operands[0]].ty)
+        .width_of(flow.body.ty(data.operands[0]))
         .filter(|_| allowed > 0 && analysis.variations()[value] == Variation::Phis)?;
     (!flow.loops[id].exits.iter().take(16).any(is_exit_test)).then_some(())?;
     analysis.regular_values()[value].then_some(())?;
@@ -196,16 +202,16 @@ fn iterations_until_settled(
 /// How many iterations the latch's branch weights suggest, unless the loop often ends elsewhere.
 fn profiled_trips(analysis: Analysis<'_>, id: LoopId) -> Option<u32> {
     let (flow, body) = (analysis.flow, analysis.body());
-    let shape = Shape::of(flow, id);
-    let latch = &body[body.terminator(shape.latch)];
+    let shape = SimpleLoop::of(flow, id);
+    let latch = body.get(body.terminator(shape.latch));
     let (&[one, other], _) = (latch.weights(), shape.exit_branch(flow, shape.latch)?) else {
         return None;
     };
     let is_rare = |&(from, to): &(_, _)| {
         from == shape.latch
             || matches!(
-                body[body.terminator(to)].op,
-                Op::Exit(_, ExitKind::Unreachable | ExitKind::Unwind)
+                body.op(body.terminator(to)),
+                Op::Exit(ExitKind::Unreachable | ExitKind::Unwind)
             )
     };
     let is_constant =
@@ -221,19 +227,19 @@ fn profiled_trips(analysis: Analysis<'_>, id: LoopId) -> Option<u32> {
 
 fn apply(
     editor: &mut Editor,
-    copier: &mut Copier<'_>,
+    cloner: &mut LoopCloner<'_>,
     analysis: Analysis<'_>,
-    shape: Shape,
+    shape: SimpleLoop,
     count: u32,
 ) {
     let body = analysis.body();
     let mut inputs: Vec<ValueId> =
-        body.phis(shape.header).map(|phi| shape.start_and_next(&body[phi]).0).collect();
+        body.phis(shape.header).map(|phi| shape.start_and_next(body.get(phi)).0).collect();
     let (mut previous, mut after) = (shape.preheader, shape.preheader);
     for _ in 0..count {
-        after = copier.iteration(editor, shape, &inputs, "peel", after);
-        editor.terminator_mut(previous).retarget(shape.header, copier.block(shape.header));
-        (previous, inputs) = (copier.block(shape.latch), copier.carried(shape));
+        after = cloner.iteration(editor, shape, &inputs, "peel", after);
+        editor.redirect(previous, shape.header, cloner.block(shape.header));
+        (previous, inputs) = (cloner.block(shape.latch), cloner.carried(shape));
     }
     redirect_phis(editor, body.phis(shape.header), shape.preheader, previous, &inputs);
     let hints = analysis.flow.hints(shape.id);
@@ -242,5 +248,5 @@ fn apply(
         shape.latch,
         Some(LoopHints { peeled: hints.peeled.saturating_add(count), ..hints }),
     );
-    scale_weights(editor.terminator_mut(shape.latch), shape.header, count, 1);
+    scale_weights(editor, shape.latch, shape.header, count, 1);
 }

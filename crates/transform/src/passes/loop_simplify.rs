@@ -1,17 +1,21 @@
 //! `loop-simplify`: gives each loop a preheader, a single latch and exit blocks of its own.
 
 use chrec_analysis::{Flow, LoopId};
-use chrec_ir::{BlockId, Editor, Op, Origin, Position, ValueData};
+use chrec_ir::{BlockId, Editor, Instruction, Op, Origin, Position};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::progress::Progress;
+use crate::PassContext;
 
-pub(crate) fn simplify_loops(progress: &mut Progress<'_>) {
-    simplified(progress.flow()).into_iter().for_each(|editor| progress.commit(editor));
+super::pass!(LoopSimplify, "loop-simplify", Function, run);
+
+fn run(context: &mut PassContext<'_>) {
+    if let Some(editor) = simplified(context.flow()) {
+        context.commit(editor);
+    }
 }
 
 /// The edit that gives the loops their form, if they lack it.
-pub(super) fn simplified(flow: &Flow) -> Option<Editor> {
+pub(crate) fn simplified(flow: &Flow) -> Option<Editor> {
     if flow.loops.is_empty() {
         return None;
     }
@@ -26,6 +30,9 @@ pub(super) fn simplified(flow: &Flow) -> Option<Editor> {
     for block in flow.body.blocks().filter(|&block| needs_work(flow, block)) {
         let editor = editor.get_or_insert_with(|| Editor::new(&flow.body));
         Splitter { flow, editor, block }.run();
+    }
+    if let Some(editor) = &mut editor {
+        editor.prune();
     }
     editor
 }
@@ -53,11 +60,11 @@ fn needs_work(flow: &Flow, block: BlockId) -> bool {
         || header
             .is_some_and(|id| flow.preheader(id).is_none() || flow.loops[id].latch().is_none());
     let can_move = |&from: &BlockId| {
-        !matches!(flow.body[flow.body.terminator(from)].op, Op::IndirectBranch | Op::CallBranch(_))
+        !matches!(flow.body.op(flow.body.terminator(from)), Op::IndirectBranch | Op::CallBranch)
     };
     untidy && predecessors.iter().all(can_move) && {
-        let first = &flow.body[flow.body.first_non_phi(block)].op;
-        !first.is_pad() || *first == Op::LandingPad && header.is_none()
+        let first = flow.body.op(flow.body.first_non_phi(block));
+        !first.is_pad() || first.is_landing_pad() && header.is_none()
     }
 }
 
@@ -79,7 +86,7 @@ impl Splitter<'_> {
             .chunk_by(|&one, &other| left_loop(flow, one, block) == left_loop(flow, other, block));
         let header = flow.loops.with_header(block);
         let pad =
-            Some(flow.body.first_non_phi(block)).filter(|&first| flow.body[first].op.is_pad());
+            Some(flow.body.first_non_phi(block)).filter(|&first| flow.body.op(first).is_pad());
         let (mut entries, mut latches, mut pads) = (Vec::new(), Vec::new(), Vec::new());
         for group in groups {
             let is_latch = |from: BlockId| header.is_some_and(|id| flow.loops.contains(id, from));
@@ -102,20 +109,20 @@ impl Splitter<'_> {
                     exit,
                     self.editor.insert(
                         self.editor.after_phis(exit),
-                        flow.body[pad].clone(),
+                        flow.body.get(pad).to_instruction(),
                         origin,
                     ),
                 ));
             }
         }
         if let Some(pad) = pad {
-            let phi = ValueData::phi(flow.body[pad].ty.clone(), pads);
+            let phi = Instruction::phi(flow.body.ty(pad).clone(), pads);
             let phi =
                 self.editor.insert(Position::Before(pad), phi, Origin::derived(pad, "merged"));
             self.editor.replace(pad, phi);
         }
         if header.is_some() {
-            if entries.len() > 1 || self.editor.terminator_mut(entries[0]).op != Op::Jump {
+            if entries.len() > 1 || self.editor.op(self.editor.terminator(entries[0])) != Op::Jump {
                 self.split(&entries, "preheader", false);
             }
             if latches.len() > 1 {
@@ -135,24 +142,26 @@ impl Splitter<'_> {
         let moved: FxHashSet<BlockId> = sources.iter().copied().collect();
         for phi in editor.phis(block) {
             let (taken, mut kept): (Vec<_>, Vec<_>) =
-                editor[phi].incoming().partition(|entry| moved.contains(&entry.0));
+                editor.get(phi).incoming().partition(|entry| moved.contains(&entry.0));
             let mut value = taken[0].1;
             if taken.iter().any(|entry| entry.1 != value) {
-                let merge = ValueData::phi(editor[phi].ty.clone(), taken);
+                let merge = Instruction::phi(editor.ty(phi).clone(), taken);
                 value = editor.insert(Position::End(new), merge, Origin::derived(phi, "merged"));
             }
-            let first = editor[phi].targets.iter().position(|from| moved.contains(from));
+            let first = editor.get(phi).targets.iter().position(|from| moved.contains(from));
             kept.insert(first.unwrap_or(0), (new, value));
-            (editor[phi].targets, editor[phi].operands) = kept.into_iter().unzip();
+            editor.set_incoming(phi, kept);
         }
-        let mut jump = ValueData::jump(block);
+        let mut jump_hints = None;
         let mut model = editor.terminator(sources[0]);
-        sources.iter().for_each(|&from| editor.terminator_mut(from).retarget(block, new));
+        for &from in sources {
+            editor.redirect(from, block, new);
+        }
         if is_latch {
             let mut hints = FxHashMap::default();
             for &from in sources {
                 let terminator = editor.terminator(from);
-                hints.insert(editor[terminator].loop_hints(), terminator);
+                hints.insert(editor.get(terminator).loop_hints(), terminator);
                 // A latch of an inner loop as well keeps the hints for that one.
                 let inner = self
                     .flow
@@ -162,16 +171,16 @@ impl Splitter<'_> {
                 if inner.is_some_and(|id| self.flow.loops[id].latches.contains(&from)) {
                     continue;
                 }
-                editor[terminator].edit_notes(|notes| notes.loop_hints = None);
+                editor.set_loop_hints(terminator, None);
             }
             // `mustprogress` and the like hold for the loop only if every way round it says so.
             if let [(hints, terminator)] = Vec::from_iter(hints)[..] {
-                jump.edit_notes(|notes| notes.loop_hints = hints);
-                model = terminator;
+                (jump_hints, model) = (hints, terminator);
             }
         }
         let origin = editor.derived(model, "jump");
-        editor.insert(Position::End(new), jump, origin);
+        let jump = editor.at(Position::End(new)).with_origin(origin).jump(block);
+        editor.set_loop_hints(jump, jump_hints);
         new
     }
 }

@@ -7,39 +7,58 @@ use chrec_ir::{BlockId, Editor, LoopHints, UnrollHint, UnrollStage};
 use chrec_scev::Analysis;
 use rustc_hash::FxHashSet;
 
-use super::copy::{Copier, cut_back_edge, redirect_phis, scale_weights, set_hints};
-use super::emit::Emitter;
-use super::shape::Shape;
-use crate::progress::Progress;
-use plan::Plan;
+use crate::PassContext;
+use crate::utilities::{
+    Expander, LoopCloner, SimpleLoop, cut_back_edge, redirect_phis, scale_weights, set_hints,
+};
+use plan::UnrollPlan;
+
+super::pass!(
+    LoopUnroll {
+        full_unroll_budget: u32,
+        unroll_budget: u32,
+        max_unroll_count: u32,
+        forced_unroll_count: Option<u32>,
+        expansion_budget: u32,
+    },
+    "loop-unroll",
+    Nest,
+    run
+);
 
 /// A loop gets its turn once those inside it have had theirs, up to this many levels.
 const MAX_ROUNDS: usize = 6;
 
-pub(crate) fn unroll(progress: &mut Progress<'_>) {
+fn run(context: &mut PassContext<'_>, options: &LoopUnroll) {
     let mut finished = FxHashSet::default();
     for _ in 0..MAX_ROUNDS {
-        if !round(progress, &mut finished) {
+        if !round(context, options, &mut finished) {
             break;
         }
-        progress.restore_loop_form();
+        context.restore_loop_form();
     }
 }
 
 /// Unrolls the loops with no change inside them. Says whether one around those now has its turn.
 /// `finished` holds the headers that have had theirs, as they were when the pass began.
-fn round(progress: &mut Progress<'_>, finished: &mut FxHashSet<Option<BlockId>>) -> bool {
-    let (analysis, flow) = (progress.analysis(), progress.flow());
-    let mut work: Option<(Emitter<'_>, Copier<'_>)> = None;
+fn round(
+    context: &mut PassContext<'_>,
+    options: &LoopUnroll,
+    finished: &mut FxHashSet<Option<BlockId>>,
+) -> bool {
+    let (analysis, flow) = (context.scalar_evolution(), context.flow());
+    let mut work: Option<(Expander<'_>, LoopCloner<'_>)> = None;
     let mut last_changed: Option<LoopId> = None;
     let mut again = false;
     for id in flow.loops.ids().rev() {
-        let shape = Shape::of(flow, id);
+        let shape = SimpleLoop::of(flow, id);
         let is_hinted =
             !matches!(flow.hints(id).unroll, UnrollHint::Unspecified | UnrollHint::Disable);
         let is_gone = |inner: LoopId| {
-            work.as_ref().is_some_and(|(emitter, _)| {
-                emitter.editor[flow.body.terminator(Shape::of(flow, inner).latch)]
+            work.as_ref().is_some_and(|(expander, _)| {
+                expander
+                    .editor
+                    .get(flow.body.terminator(SimpleLoop::of(flow, inner).latch))
                     .loop_hints()
                     .is_none()
             })
@@ -50,43 +69,45 @@ fn round(progress: &mut Progress<'_>, finished: &mut FxHashSet<Option<BlockId>>)
             again = true;
             continue;
         }
-        if !finished.insert(progress.first_header(id)) {
+        if !finished.insert(context.first_header(id)) {
             continue;
         }
-        let plan = match plan::plan(analysis.within(id), shape, progress.options) {
+        let plan = match plan::plan(analysis.within(id), shape, options) {
             Ok(plan) => plan,
             Err(reason) => {
-                progress.declined(id, reason);
+                context.declined(id, reason);
                 continue;
             }
         };
         last_changed = Some(id);
-        let (emitter, copier) = work.get_or_insert_with(|| (Emitter::new(flow), Copier::new(flow)));
+        let (expander, cloner) =
+            work.get_or_insert_with(|| (Expander::new(flow), LoopCloner::new(flow)));
         let hints = marked(flow.hints(id), UnrollStage::Unrolled);
         match plan {
-            Plan::Full(trips) => {
+            UnrollPlan::Full(trips) => {
                 let last = repeat(
-                    &mut emitter.editor,
-                    copier,
+                    &mut expander.editor,
+                    cloner,
                     shape,
                     trips,
                     |block, copy| known_outcome(analysis, shape, block, copy, None),
                     analysis,
                 );
-                cut_back_edge(&mut emitter.editor, last, shape.header);
-                progress.changed(id, format!("unrolled completely, {trips} times"));
+                cut_back_edge(&mut expander.editor, last, shape.header);
+                context.changed(id, format_args!("unrolled completely, {trips} times"));
             }
-            Plan::Partial(factor) => {
-                repeat_in_place(&mut emitter.editor, copier, analysis, shape, factor, Some(hints));
-                progress.changed(id, format!("unrolled by {factor}"));
+            UnrollPlan::Partial(factor) => {
+                repeat_in_place(&mut expander.editor, cloner, analysis, shape, factor, Some(hints));
+                context.changed(id, format_args!("unrolled by {factor}"));
             }
-            Plan::Runtime(plan) => {
-                plan.apply(emitter, copier, shape);
-                progress.changed(id, format!("unrolled by {} with a remainder loop", plan.factor));
+            UnrollPlan::Runtime(plan) => {
+                plan.apply(expander, cloner, shape);
+                context
+                    .changed(id, format_args!("unrolled by {} with a remainder loop", plan.factor));
             }
         }
     }
-    work.into_iter().for_each(|(emitter, _)| progress.commit_tidy(emitter.editor));
+    work.into_iter().for_each(|(expander, _)| context.commit_tidy(expander.editor));
     again
 }
 
@@ -98,31 +119,31 @@ fn marked(hints: LoopHints, stage: UnrollStage) -> LoopHints {
 /// Repeats the body inside the loop. An exit keeps its test in the copies where it can fire.
 pub(super) fn repeat_in_place(
     editor: &mut Editor,
-    copier: &mut Copier<'_>,
+    cloner: &mut LoopCloner<'_>,
     analysis: Analysis<'_>,
-    shape: Shape,
+    shape: SimpleLoop,
     factor: u32,
     hints: Option<LoopHints>,
 ) {
     let body = analysis.body();
     let last = repeat(
         editor,
-        copier,
+        cloner,
         shape,
         factor,
         |block, copy| known_outcome(analysis, shape, block, copy, Some(factor)),
         analysis,
     );
-    redirect_phis(editor, body.phis(shape.header), shape.latch, last, &copier.carried(shape));
-    set_hints(editor, last, hints.or(body[body.terminator(shape.latch)].loop_hints()));
-    scale_weights(editor.terminator_mut(last), shape.header, 0, factor);
+    redirect_phis(editor, body.phis(shape.header), shape.latch, last, &cloner.carried(shape));
+    set_hints(editor, last, hints.or(body.get(body.terminator(shape.latch)).loop_hints()));
+    scale_weights(editor, last, shape.header, 0, factor);
 }
 
 /// Whether the exit in `block` is taken in this copy, if that is known. The copies run once, or
 /// again and again if there is a `period`.
 fn known_outcome(
     analysis: Analysis<'_>,
-    shape: Shape,
+    shape: SimpleLoop,
     block: BlockId,
     copy: u32,
     period: Option<u32>,
@@ -153,8 +174,8 @@ fn known_outcome(
 /// Chains `times - 1` copies after the body, and gives the last latch, which leads to the header.
 fn repeat(
     editor: &mut Editor,
-    copier: &mut Copier<'_>,
-    shape: Shape,
+    cloner: &mut LoopCloner<'_>,
+    shape: SimpleLoop,
     times: u32,
     outcome: impl Fn(BlockId, u32) -> Option<bool>,
     analysis: Analysis<'_>,
@@ -165,16 +186,16 @@ fn repeat(
     set_hints(editor, latch, None);
     for copy in 0..times {
         if copy > 0 {
-            after = copier.iteration(editor, shape, &copier.carried(shape), "", after);
-            editor.terminator_mut(latch).retarget(shape.header, copier.block(shape.header));
-            latch = copier.block(shape.latch);
+            after = cloner.iteration(editor, shape, &cloner.carried(shape), "", after);
+            editor.redirect(latch, shape.header, cloner.block(shape.header));
+            latch = cloner.block(shape.latch);
         }
         for &(from, _) in &flow.loops[shape.id].exits {
             if let Some((_, inside, outside)) = shape.exit_branch(flow, from)
                 && let Some(leaves) = outcome(from, copy)
             {
-                let inside = if inside == shape.header { inside } else { copier.block(inside) };
-                editor.set_jump(copier.block(from), if leaves { outside } else { inside });
+                let inside = if inside == shape.header { inside } else { cloner.block(inside) };
+                editor.set_jump(cloner.block(from), if leaves { outside } else { inside });
             }
         }
     }

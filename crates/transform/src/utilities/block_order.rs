@@ -45,7 +45,11 @@ impl BlockOrder {
 
     /// The hints that a terminator keeps when only `target` is left of its targets. Those of one
     /// loop must not end up on the latch of another.
-    pub(crate) fn hints_towards(&self, terminator: Value<'_>, target: BlockId) -> Option<LoopHints> {
+    pub(crate) fn hints_towards(
+        &self,
+        terminator: Value<'_>,
+        target: BlockId,
+    ) -> Option<LoopHints> {
         let hints = terminator.loop_hints()?;
         let is_head = |block: BlockId| self.is_cycle_head.get(block) == Some(&true);
         terminator.targets.iter().all(|&other| is_head(other) == (other == target)).then_some(hints)

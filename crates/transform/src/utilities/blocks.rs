@@ -3,7 +3,7 @@
 use chrec_ir::{BlockId, Editor, Effects, Op, Position, Table, Type, Value, ValueId};
 use smallvec::SmallVec;
 
-use super::Walk;
+use super::BlockOrder;
 
 /// How many edges a block with phis may have for an empty block before it to be bypassed.
 const MAX_EDGES: usize = 64;
@@ -22,21 +22,21 @@ pub(crate) fn merge_blocks(
     }
     let mut merged = false;
     // Each chain is merged from its top, so that no instruction moves twice.
-    for block in Walk::of(editor).order {
+    for block in BlockOrder::of(editor).order {
         while Some(block) != editor.prelude()
             && editor.first(block).is_some()
             && let jump = editor.terminator(block)
-            && editor[jump].op == Op::Jump
-            && let next = editor[jump].targets[0]
+            && editor.op(jump) == Op::Jump
+            && let next = editor.get(jump).targets[0]
             && edges_in[next] == 1
             && !editor.is_address_taken(next)
-            && !editor.instructions(next).any(|value| controls_convergence(&editor[value]))
+            && !editor.instructions(next).any(|value| controls_convergence(editor.get(value)))
             && allow(editor, block, next)
         {
             editor.remove(jump);
             while let Some(value) = editor.first(next) {
-                match editor[value].op {
-                    Op::Phi => editor.replace(value, editor[value].operands[0]),
+                match editor.op(value) {
+                    Op::Phi => editor.replace(value, editor.get(value).operands[0]),
                     _ => editor.move_to(value, Position::End(block)),
                 }
             }
@@ -50,7 +50,7 @@ pub(crate) fn merge_blocks(
 }
 
 /// Whether it makes a convergence token, which no convergent call in its block may precede.
-fn controls_convergence(data: &ValueData) -> bool {
+fn controls_convergence(data: Value<'_>) -> bool {
     matches!(data.ty, Type::Token) && data.effects().contains(Effects::CONVERGENT)
 }
 
@@ -71,7 +71,7 @@ pub(crate) fn predecessors(editor: &Editor, blocks: &[BlockId]) -> Predecessors 
 /// No block may be unreachable. Says whether it removed any.
 pub(crate) fn bypass_empty_blocks(
     editor: &mut Editor,
-    walk: &Walk,
+    walk: &BlockOrder,
     allow: impl Fn(&Editor, BlockId) -> bool,
 ) -> bool {
     let mut predecessors = predecessors(editor, &walk.order);
@@ -84,12 +84,12 @@ pub(crate) fn bypass_empty_blocks(
         let is_empty =
             own.last().map_or(editor.first(block), |&phi| editor.next(phi)) == Some(jump);
         let is_plain = |&from: &BlockId| {
-            let end = &editor[editor.terminator(from)];
-            matches!(end.op, Op::Jump | Op::Branch | Op::Switch | Op::Invoke(_))
+            let end = editor.get(editor.terminator(from));
+            matches!(end.op, Op::Jump | Op::Branch | Op::Switch | Op::Invoke)
                 && end.targets.len() <= MAX_CASES
         };
         if !is_empty
-            || editor[jump].op != Op::Jump
+            || editor.op(jump) != Op::Jump
             || editor.get(jump).detail.is_some()
             || walk.is_cycle_head[block]
             || editor.is_address_taken(block)
@@ -99,7 +99,7 @@ pub(crate) fn bypass_empty_blocks(
         {
             continue;
         }
-        let next = editor[jump].targets[0];
+        let next = editor.get(jump).targets[0];
         let Some(entries) = forwarded_entries(editor, block, next, &predecessors[block]) else {
             continue;
         };
@@ -134,17 +134,21 @@ fn forwarded_entries(
 ) -> Option<Vec<(ValueId, BlockId, ValueId)>> {
     let mut entries = Vec::new();
     for phi in editor.phis(next) {
-        if editor[phi].targets.len() + sources.len() > MAX_EDGES {
+        if editor.get(phi).targets.len() + sources.len() > MAX_EDGES {
             return None;
         }
-        let handed = editor.resolve(editor[phi].incoming_from(block)?);
+        let handed = editor.resolve(editor.get(phi).incoming_from(block)?);
         for &from in sources {
-            let value = match editor[handed].block == Some(block) {
-                true => editor.resolve(editor[handed].incoming_from(from)?),
+            let value = match editor.block_of(handed) == Some(block) {
+                true => editor.resolve(editor.get(handed).incoming_from(from)?),
                 false => handed,
             };
             // A phi cannot take two values from one block.
-            if editor[phi].incoming_from(from).is_some_and(|other| editor.resolve(other) != value) {
+            if editor
+                .get(phi)
+                .incoming_from(from)
+                .is_some_and(|other| editor.resolve(other) != value)
+            {
                 return None;
             }
             entries.push((phi, from, value));
@@ -157,10 +161,10 @@ fn forwarded_entries(
 fn needed_in_place(editor: &Editor) -> Table<ValueId, bool> {
     let mut needed = Table::filled(editor.value_count(), false);
     for user in editor.blocks().flat_map(|block| editor.instructions(block)) {
-        let data = &editor[user];
+        let data = editor.get(user);
         for position in 0..data.operands.len() {
             let used = editor.operand(user, position);
-            needed[used] |= !data.is_phi() || editor[used].block != Some(data.targets[position]);
+            needed[used] |= !data.is_phi() || editor.block_of(used) != Some(data.targets[position]);
         }
     }
     needed

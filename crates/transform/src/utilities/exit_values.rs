@@ -6,7 +6,7 @@ use chrec_analysis::LoopId;
 use chrec_ir::{BlockId, Effects, ExitKind, Op, Origin, ValueId};
 use chrec_scev::{Analysis, Expansion, Request, Variation};
 
-use super::{Contents, Emitter, needed_by};
+use super::{Expander, LoopContents, needed_by};
 
 /// What a closed form may cost if the loop has to compute the value anyway.
 const CHEAP: u32 = 3;
@@ -36,27 +36,27 @@ pub(crate) fn worthwhile<'db>(
         needed_by(
             flow,
             id,
-            flow.instructions_of(id).filter(|&value| !body[value].is_removable()),
+            flow.instructions_of(id).filter(|&value| !body.get(value).is_removable()),
             |_| false,
         )
     });
     // A failed check runs once at most, so what only it is told is not worth any work in advance.
     let mut all = closed_forms(analysis, id, |exit, value| {
         !matches!(
-            body[body.terminator(exit)].op,
+            body.op(body.terminator(exit)),
             Op::Exit(ExitKind::Unreachable | ExitKind::Unwind)
         ) && (analysis.variations()[value] == Variation::None || analysis.regular_values()[value])
     });
     let solved = all.len();
     let is_idle = LazyCell::new(|| {
         let results = flow.loops[id].exits.iter().flat_map(|&(from, to)| {
-            body.phis(to).filter_map(move |phi| body[phi].incoming_from(from))
+            body.phis(to).filter_map(move |phi| body.get(phi).incoming_from(from))
         });
         results.filter(|&result| flow.is_inside(result, id)).count() == solved
             && flow.loops.exit_blocks(id).len() == 1
-            && !Contents::of(flow, id).effects.intersects(Effects::OBSERVABLE)
+            && !LoopContents::of(flow, id).effects.intersects(Effects::OBSERVABLE)
     });
-    
+
     all.retain(|exit| {
         exit.is_within(CHEAP.min(budget))
             || exit.is_within(budget) && !needed.contains(&exit.value)
@@ -80,9 +80,11 @@ pub(crate) fn closed_forms<'db>(
         .take(MAX_EXITS)
     {
         let closed_form = |phi: ValueId| {
-            let value =
-                body[phi].incoming_from(from).filter(|&value| flow.loop_of(value) == Some(id))?;
-            analysis.width_of(&body[value].ty).filter(|_| {
+            let value = body
+                .get(phi)
+                .incoming_from(from)
+                .filter(|&value| flow.loop_of(value) == Some(id))?;
+            analysis.width_of(body.ty(value)).filter(|_| {
                 analysis.variations()[value] != Variation::Data && is_wanted(to, value)
             })?;
             let count = || analysis.trip_count(id).exit(from)?.exact.ok();
@@ -95,7 +97,9 @@ pub(crate) fn closed_forms<'db>(
                 (analysis.node(evolution.expr).unknown_depth < flow.loops[id].depth)
                     .then_some(())?;
                 request.expr = analysis.at_iteration(evolution.expr, id, count()?)?;
-                request.conditions.extend(body[body.terminator(from)].operands.first().copied());
+                request
+                    .conditions
+                    .extend(body.get(body.terminator(from)).operands.first().copied());
             }
             Some(ExitValue { id, phi, from, value, plan: analysis.expansion(request).ok()? })
         };
@@ -113,8 +117,8 @@ impl ExitValue<'_> {
         !self.plan.divides && self.plan.cost <= budget
     }
 
-    pub(crate) fn apply(&self, emitter: &mut Emitter<'_>) {
-        let result = emitter.expand(self.plan, self.id, &Origin::derived(self.value, "exit"));
-        emitter.editor.set_incoming_from(self.phi, self.from, result);
+    pub(crate) fn apply(&self, expander: &mut Expander<'_>) {
+        let result = expander.expand(self.plan, self.id, &Origin::derived(self.value, "exit"));
+        expander.editor.set_incoming_from(self.phi, self.from, result);
     }
 }

@@ -30,12 +30,23 @@ impl<'a> Expander<'a> {
 
     /// Emits a plan for the preheader of `before`, and gives its result. New values are named after
     /// `origin`.
-    pub fn expand(&mut self, plan: &Expansion, before: LoopId, origin: &Origin<ValueId>) -> ValueId {
+    pub fn expand(
+        &mut self,
+        plan: &Expansion,
+        before: LoopId,
+        origin: &Origin<ValueId>,
+    ) -> ValueId {
         self.expand_at(plan, before, SimpleLoop::of(self.flow, before).preheader, origin)
     }
 
     /// The same, with the steps that change inside the loop at the end of `inside`.
-    pub fn expand_at(&mut self, plan: &Expansion, before: LoopId, inside: BlockId, origin: &Origin<ValueId>) -> ValueId {
+    pub fn expand_at(
+        &mut self,
+        plan: &Expansion,
+        before: LoopId,
+        inside: BlockId,
+        origin: &Origin<ValueId>,
+    ) -> ValueId {
         for &value in &plan.drops {
             self.editor.drop_flags(self.editor.resolve(value), Flags::POISON_GENERATING);
         }
@@ -50,7 +61,13 @@ impl<'a> Expander<'a> {
         values[plan.result]
     }
 
-    fn step(&mut self, step: &Step, values: &Table<StepId, ValueId>, block: BlockId, origin: &Origin<ValueId>) -> ValueId {
+    fn step(
+        &mut self,
+        step: &Step,
+        values: &Table<StepId, ValueId>,
+        block: BlockId,
+        origin: &Origin<ValueId>,
+    ) -> ValueId {
         let ty = |step: StepId| self.editor.ty(values[step]).clone();
         let instruction = |op: Op, ty: Type, steps: &[StepId]| {
             Instruction::new(op, ty, &steps.iter().map(|&step| values[step]).collect::<List<_>>())
@@ -59,22 +76,41 @@ impl<'a> Expander<'a> {
             Step::Existing(value) => return value,
             Step::Constant(constant) => return self.editor.int(constant),
             Step::Counter(id, start, step) => {
-                return self.counter(SimpleLoop::of(self.flow, id), values[start], values[step], origin);
+                return self.counter(
+                    SimpleLoop::of(self.flow, id),
+                    values[start],
+                    values[step],
+                    origin,
+                );
             }
             Step::Binary(op, left, right) => instruction(Op::Binary(op), ty(left), &[left, right]),
-            Step::Cast(op, operand, width) => instruction(Op::Cast(op), Type::Int(width), &[operand]),
-            Step::Compare(predicate, left, right) => instruction(Op::Compare(predicate), Type::BOOL, &[left, right]),
-            Step::Select(condition, one, other) => instruction(Op::Select, ty(one), &[condition, one, other]),
+            Step::Cast(op, operand, width) => {
+                instruction(Op::Cast(op), Type::Int(width), &[operand])
+            }
+            Step::Compare(predicate, left, right) => {
+                instruction(Op::Compare(predicate), Type::BOOL, &[left, right])
+            }
+            Step::Select(condition, one, other) => {
+                instruction(Op::Select, ty(one), &[condition, one, other])
+            }
             Step::Freeze(operand) => instruction(Op::Freeze, ty(operand), &[operand]),
             Step::Offset(pointer, bytes) => instruction(Op::Gep, ty(pointer), &[pointer, bytes]),
             Step::LeadingZeros(operand) => {
                 let zero_is_poison = self.editor.bool(false);
-                Instruction::new(Op::Intrinsic(Intrinsic::LeadingZeros), Type::Int(64), &[values[operand], zero_is_poison])
+                Instruction::new(
+                    Op::Intrinsic(Intrinsic::LeadingZeros),
+                    Type::Int(64),
+                    &[values[operand], zero_is_poison],
+                )
             }
             Step::SquareRoot(operand) => {
                 let mut value = values[operand];
                 for op in [Op::Cast(CastOp::UnsignedToFloat), Op::Intrinsic(Intrinsic::Sqrt)] {
-                    value = self.emit(block, Instruction::new(op, Type::Float(FloatKind::Double), &[value]), origin);
+                    value = self.emit(
+                        block,
+                        Instruction::new(op, Type::Float(FloatKind::Double), &[value]),
+                        origin,
+                    );
                 }
                 Instruction::new(Op::Cast(CastOp::FloatToUnsigned), Type::Int(64), &[value])
             }
@@ -83,29 +119,53 @@ impl<'a> Expander<'a> {
     }
 
     /// Adds an instruction with no flags at the end of `block`, unless it is there already.
-    pub(crate) fn emit(&mut self, block: BlockId, instruction: Instruction, origin: &Origin<ValueId>) -> ValueId {
+    pub(crate) fn emit(
+        &mut self,
+        block: BlockId,
+        instruction: Instruction,
+        origin: &Origin<ValueId>,
+    ) -> ValueId {
         let key = (block, instruction.op, instruction.ty.clone(), instruction.operands.clone());
-        let insert = || self.editor.insert(self.editor.before_terminator(block), instruction, origin.clone());
+        let insert = || {
+            self.editor.insert(self.editor.before_terminator(block), instruction, origin.clone())
+        };
         *self.emitted.entry(key).or_insert_with(insert)
     }
 
     /// Emits an integer plus another, or a pointer plus a number of bytes, in the same way.
-    pub(crate) fn emit_sum(&mut self, block: BlockId, value: ValueId, addend: ValueId, origin: &Origin<ValueId>) -> ValueId {
+    pub(crate) fn emit_sum(
+        &mut self,
+        block: BlockId,
+        value: ValueId,
+        addend: ValueId,
+        origin: &Origin<ValueId>,
+    ) -> ValueId {
         let ty = self.editor.ty(value).clone();
         let op = if ty.is_pointer() { Op::Gep } else { Op::Binary(BinaryOp::Add) };
         self.emit(block, Instruction::new(op, ty, &[value, addend]), origin)
     }
 
     /// A phi that starts at `start` and has `step` added at the end of the latch.
-    pub(crate) fn counter(&mut self, shape: SimpleLoop, start: ValueId, step: ValueId, origin: &Origin<ValueId>) -> ValueId {
+    pub(crate) fn counter(
+        &mut self,
+        shape: SimpleLoop,
+        start: ValueId,
+        step: ValueId,
+        origin: &Origin<ValueId>,
+    ) -> ValueId {
         let ty = self.editor.ty(start).clone();
         let key = (shape.header, Op::Phi, ty.clone(), List::from_slice(&[start, step]));
         if let Some(&phi) = self.emitted.get(&key) {
             return phi;
         }
-        let (role, next_role) = if ty.is_pointer() { ("ptr", "ptr.next") } else { ("iv", "iv.next") };
+        let (role, next_role) =
+            if ty.is_pointer() { ("ptr", "ptr.next") } else { ("iv", "iv.next") };
         let editor = &mut self.editor;
-        let phi = editor.at(Position::Start(shape.header)).with_origin(origin.clone()).role(role).phi(ty, [(shape.preheader, start)]);
+        let phi = editor
+            .at(Position::Start(shape.header))
+            .with_origin(origin.clone())
+            .role(role)
+            .phi(ty, [(shape.preheader, start)]);
         let end = editor.before_terminator(shape.latch);
         let next = editor.at(end).with_origin(origin.clone()).role(next_role).advance(phi, step);
         editor.add_incoming(phi, shape.latch, next);

@@ -3,17 +3,17 @@
 use chrec_analysis::Flow;
 use chrec_ir::{BlockId, Cloner, Editor, LoopHints, Op, Origin, Position, ValueId};
 
-use super::Shape;
+use super::SimpleLoop;
 
 /// Makes copies of the loops of one body, from that body as it was before any edit.
-pub(crate) struct Copier<'a> {
+pub(crate) struct LoopCloner<'a> {
     flow: &'a Flow,
     cloner: Cloner<'a>,
 }
 
-impl<'a> Copier<'a> {
+impl<'a> LoopCloner<'a> {
     pub(crate) fn new(flow: &'a Flow) -> Self {
-        Copier { flow, cloner: Cloner::of_original(&flow.body) }
+        LoopCloner { flow, cloner: Cloner::of_original(&flow.body) }
     }
 
     /// The latest copy of a value, or the value itself.
@@ -27,7 +27,7 @@ impl<'a> Copier<'a> {
     }
 
     /// What the header phis would take from the latest copy's latch.
-    pub(crate) fn carried(&self, shape: Shape) -> Vec<ValueId> {
+    pub(crate) fn carried(&self, shape: SimpleLoop) -> Vec<ValueId> {
         self.flow
             .body
             .phis(shape.header)
@@ -41,7 +41,7 @@ impl<'a> Copier<'a> {
     pub(crate) fn iteration(
         &mut self,
         editor: &mut Editor,
-        shape: Shape,
+        shape: SimpleLoop,
         inputs: &[ValueId],
         role: &'static str,
         mut after: BlockId,
@@ -49,6 +49,7 @@ impl<'a> Copier<'a> {
         let (flow, body) = (self.flow, &*self.flow.body);
         let copying = editor.begin_copying(role);
         let blocks = flow.loops.blocks(shape.id);
+        self.cloner.forget_scopes();
         for (phi, &input) in body.phis(shape.header).zip(inputs) {
             self.cloner.map_value(phi, input);
             editor.record_gone(Origin::kept(phi).copied(copying), Some(input));
@@ -56,8 +57,15 @@ impl<'a> Copier<'a> {
         for &block in blocks {
             after = editor.add_block_after(after, Origin::kept(block).copied(copying));
             self.cloner.map_block(block, after);
-            for value in body.instructions(block).skip(if block == shape.header { inputs.len() } else { 0 }) {
-                self.cloner.copy(editor, value, Position::End(after), Origin::kept(value).copied(copying));
+            for value in
+                body.instructions(block).skip(if block == shape.header { inputs.len() } else { 0 })
+            {
+                self.cloner.copy(
+                    editor,
+                    value,
+                    Position::End(after),
+                    Origin::kept(value).copied(copying),
+                );
             }
         }
         // An exit may be a block of a loop that was copied earlier, and the copy leaves to that itself.
@@ -70,7 +78,9 @@ impl<'a> Copier<'a> {
         set_hints(editor, self.block(shape.latch), None);
 
         for phi in exits.into_iter().flat_map(|exit| body.phis(exit)) {
-            for (from, value) in body.get(phi).incoming().filter(|&(from, _)| flow.loops.contains(shape.id, from)) {
+            for (from, value) in
+                body.get(phi).incoming().filter(|&(from, _)| flow.loops.contains(shape.id, from))
+            {
                 editor.add_incoming(phi, self.block(from), self.value(value));
             }
         }
@@ -111,11 +121,19 @@ pub(crate) fn cut_back_edge(editor: &mut Editor, latch: BlockId, header: BlockId
 }
 
 /// Says that a latch now goes round `(trips - fewer) / divisor` times for each time it did `trips`.
-pub(crate) fn scale_weights(editor: &mut Editor, latch: BlockId, header: BlockId, fewer: u32, divisor: u32) {
+pub(crate) fn scale_weights(
+    editor: &mut Editor,
+    latch: BlockId,
+    header: BlockId,
+    fewer: u32,
+    divisor: u32,
+) {
     let branch = editor.get(editor.terminator(latch));
     if let (&[one, other], Op::Branch) = (branch.weights(), branch.op) {
         let (mut weights, back) = ([one, other], usize::from(branch.targets[1] == header));
-        weights[back] = (weights[back].saturating_sub(weights[1 - back].saturating_mul(fewer)) / divisor).max(1);
+        weights[back] = (weights[back].saturating_sub(weights[1 - back].saturating_mul(fewer))
+            / divisor)
+            .max(1);
         editor.set_weights(editor.terminator(latch), &weights);
     }
 }

@@ -11,12 +11,12 @@
 //! The count is never incremented or divided, so a trip count that wraps needs no special care.
 
 use chrec_ir::{
-    BinaryOp, BlockId, Editor, Int, LoopHints, Op, Origin, Position, Predicate, Type, Instruction,
+    BinaryOp, BlockId, Editor, Instruction, Int, LoopHints, Op, Origin, Position, Predicate, Type,
     ValueId,
 };
 use chrec_scev::Expansion;
 
-use super::{Copier, Emitter, Shape, redirect_phis, scale_weights, set_hints};
+use super::{Expander, LoopCloner, SimpleLoop, redirect_phis, scale_weights, set_hints};
 
 pub(crate) struct MainLoop<'db> {
     /// How many iterations one round has.
@@ -45,45 +45,50 @@ struct Ending {
 impl Ending {
     /// A value of the main loop, as the tail sees it.
     fn close(self, editor: &mut Editor, value: ValueId) -> ValueId {
-        let phi = ValueData::phi(editor[value].ty.clone(), [(self.back, value)]);
+        let phi = Instruction::phi(editor.ty(value).clone(), [(self.back, value)]);
         editor.insert(Position::Start(self.tail), phi, editor.derived(value, "lcssa"))
     }
 }
 
 impl MainLoop<'_> {
-    pub(crate) fn apply(&self, emitter: &mut Emitter<'_>, copier: &mut Copier<'_>, shape: Shape) {
-        let (flow, body) = (emitter.flow, &*emitter.flow.body);
+    pub(crate) fn apply(
+        &self,
+        expander: &mut Expander<'_>,
+        cloner: &mut LoopCloner<'_>,
+        shape: SimpleLoop,
+    ) {
+        let (flow, body) = (expander.flow, &*expander.flow.body);
         let model = body.terminator(self.untested.last().copied().unwrap_or(shape.latch));
         let named = |role: &'static str| Origin::derived(model, role);
-        let (left, is_enough) = self.guard(emitter, shape, model);
-        let editor = &mut emitter.editor;
+        let (left, is_enough) = self.guard(expander, shape, model);
+        let editor = &mut expander.editor;
         let phis: Vec<ValueId> = body.phis(shape.header).collect();
         let starts: Vec<ValueId> =
-            phis.iter().map(|&phi| shape.start_and_next(&body[phi]).0).collect();
+            phis.iter().map(|&phi| shape.start_and_next(body.get(phi)).0).collect();
 
         let entry = editor.add_block_after(shape.preheader, Origin::derived(shape.header, "entry"));
         let header = editor.add_block_after(entry, Origin::derived(shape.header, self.role));
-        editor.insert(Position::End(entry), ValueData::jump(header), named("jump"));
+        editor.insert(Position::End(entry), Instruction::jump(header), named("jump"));
         let mut add_phi = |start: ValueId, origin| {
-            let phi = ValueData::phi(editor[start].ty.clone(), [(entry, start)]);
+            let phi = Instruction::phi(editor.ty(start).clone(), [(entry, start)]);
             editor.insert(Position::End(header), phi, origin)
         };
         let main_phis: Vec<ValueId> = (phis.iter().zip(&starts))
             .map(|(&phi, &start)| add_phi(start, Origin::derived(phi, self.role)))
             .collect();
         let left = add_phi(left, named("left"));
-        editor.insert(Position::End(header), ValueData::jump(shape.header), named("jump"));
+        editor.insert(Position::End(header), Instruction::jump(shape.header), named("jump"));
         let (mut latch, mut after, mut carried) = (header, header, main_phis.clone());
         for _ in 0..self.factor {
-            after = copier.iteration(editor, shape, &carried, "", after);
-            editor.redirect(latch, shape.header, copier.block(shape.header));
+            after = cloner.iteration(editor, shape, &carried, "", after);
+            editor.redirect(latch, shape.header, cloner.block(shape.header));
             for &block in &self.untested {
                 let (_, inside, _) =
                     shape.exit_branch(flow, block).expect("the plan chose branches");
-                let inside = if inside == shape.header { inside } else { copier.block(inside) };
-                editor.set_jump(copier.block(block), inside);
+                let inside = if inside == shape.header { inside } else { cloner.block(inside) };
+                editor.set_jump(cloner.block(block), inside);
             }
-            (latch, carried) = (copier.block(shape.latch), copier.carried(shape));
+            (latch, carried) = (cloner.block(shape.latch), cloner.carried(shape));
         }
 
         let back = editor.add_block_after(after, Origin::derived(shape.latch, "latch"));
@@ -92,18 +97,21 @@ impl MainLoop<'_> {
         let ending = Ending { back, tail, rest };
         editor.redirect(latch, shape.header, back);
         let (ty, factor) = (Type::Int(self.width), Int::new(self.width, self.factor.into()));
-        let fewer = ValueData::new(Op::Binary(BinaryOp::Add), ty, &[left, editor.int(-factor)]);
+        let fewer = Instruction::new(Op::Binary(BinaryOp::Add), ty, &[left, editor.int(-factor)]);
         let fewer = editor.insert(Position::End(back), fewer, named("left.next"));
         let again =
-            ValueData::new(Op::Compare(Predicate::Uge), Type::BOOL, &[left, editor.int(factor)]);
+            Instruction::new(Op::Compare(Predicate::Uge), Type::BOOL, &[left, editor.int(factor)]);
         let again = editor.insert(Position::End(back), again, named("again"));
         let latch_end = body.terminator(shape.latch);
-        let branch = editor.at(Position::End(back)).with_origin(Origin::derived(latch_end, "branch")).branch(again, header, tail);
+        let branch = editor
+            .at(Position::End(back))
+            .with_origin(Origin::derived(latch_end, "branch"))
+            .branch(again, header, tail);
         let latch_test =
             shape.exit_branch(flow, shape.latch).filter(|_| self.untested.contains(&shape.latch));
-        if let (&[one, other], Some((_, _, exit))) = (body[latch_end].weights(), latch_test) {
+        if let (&[one, other], Some((_, _, exit))) = (body.get(latch_end).weights(), latch_test) {
             let weights =
-                if body[latch_end].targets[0] == exit { [other, one] } else { [one, other] };
+                if body.get(latch_end).targets[0] == exit { [other, one] } else { [one, other] };
             editor.set_weights(branch, &weights);
             scale_weights(editor, back, header, 0, self.factor);
         }
@@ -115,33 +123,41 @@ impl MainLoop<'_> {
         let mut resumed = Vec::new();
         for ((&phi, &start), &next) in phis.iter().zip(&starts).zip(&carried) {
             let incoming = [(shape.preheader, start), (tail, ending.close(editor, next))];
-            let merge = ValueData::phi(body[phi].ty.clone(), incoming);
+            let merge = Instruction::phi(body.ty(phi).clone(), incoming);
             resumed.push(editor.insert(Position::End(rest), merge, Origin::derived(phi, "rest")));
         }
-        editor.insert(Position::End(rest), ValueData::jump(shape.header), named("jump"));
+        editor.insert(Position::End(rest), Instruction::jump(shape.header), named("jump"));
         redirect_phis(editor, phis.iter().copied(), shape.preheader, rest, &resumed);
         set_hints(editor, shape.latch, self.hints[1]);
-        editor.rewrite(editor.terminator(shape.preheader), Instruction::branch(is_enough, entry, rest));
+        editor.rewrite(
+            editor.terminator(shape.preheader),
+            Instruction::branch(is_enough, entry, rest),
+        );
         match latch_test {
             Some((condition, _, exit)) => {
-                test_in_tail(emitter, copier, shape, ending, condition, exit)
+                test_in_tail(expander, cloner, shape, ending, condition, exit)
             }
-            None => _ = editor.insert(Position::End(tail), ValueData::jump(rest), named("jump")),
+            None => _ = editor.insert(Position::End(tail), Instruction::jump(rest), named("jump")),
         }
     }
 
     /// Emits what the main loop's own counter starts with, and whether it runs at all.
-    fn guard(&self, emitter: &mut Emitter<'_>, shape: Shape, model: ValueId) -> (ValueId, ValueId) {
+    fn guard(
+        &self,
+        expander: &mut Expander<'_>,
+        shape: SimpleLoop,
+        model: ValueId,
+    ) -> (ValueId, ValueId) {
         let (ty, spare) = (Type::Int(self.width), Int::new(self.width, self.spare.into()));
-        let mut count = emitter.expand(self.count, shape.id, &Origin::derived(model, "count"));
+        let mut count = expander.expand(self.count, shape.id, &Origin::derived(model, "count"));
         // The loop might never have got as far as branching on the count. Even if it has tested the
         // count's parts, their undef bits may matter only in iterations that it never reaches.
         let needs_freeze = !self.count.is_never_poison
-            || self.count.may_hold_undef && !shape.ends_at_only_exit(emitter.flow);
-        let (least, less) = (emitter.editor.int(spare), emitter.editor.int(-spare));
+            || self.count.may_hold_undef && !shape.ends_at_only_exit(expander.flow);
+        let (least, less) = (expander.editor.int(spare), expander.editor.int(-spare));
         let mut emit = |op, ty: &Type, operands: &[ValueId], role| {
-            let data = ValueData::new(op, ty.clone(), operands);
-            emitter.emit(shape.preheader, data, &Origin::derived(model, role))
+            let data = Instruction::new(op, ty.clone(), operands);
+            expander.emit(shape.preheader, data, &Origin::derived(model, role))
         };
         if needs_freeze {
             count = emit(Op::Freeze, &ty, &[count], "count");
@@ -153,43 +169,46 @@ impl MainLoop<'_> {
 
 /// Ends the tail with the test of the last copy's latch, which goes to `exit` or to the rest.
 fn test_in_tail(
-    emitter: &mut Emitter<'_>,
-    copier: &Copier<'_>,
-    shape: Shape,
+    expander: &mut Expander<'_>,
+    cloner: &LoopCloner<'_>,
+    shape: SimpleLoop,
     ending: Ending,
     condition: ValueId,
     exit: BlockId,
 ) {
-    let (body, editor) = (&*emitter.flow.body, &mut emitter.editor);
+    let (body, editor) = (&*expander.flow.body, &mut expander.editor);
     let (latch_end, tail) = (body.terminator(shape.latch), Position::End(ending.tail));
     // A comparison is made anew after the loop, so that the loop need not make it.
     let mut test = body.get(condition).to_instruction();
     let condition = if matches!(test.op, Op::Compare(_)) {
         test.operands
             .iter_mut()
-            .for_each(|operand| *operand = ending.close(editor, copier.value(*operand)));
+            .for_each(|operand| *operand = ending.close(editor, cloner.value(*operand)));
         editor.insert(tail, test, Origin::derived(condition, "last"))
     } else {
-        ending.close(editor, copier.value(condition))
+        ending.close(editor, cloner.value(condition))
     };
     let targets = body.successors(shape.latch);
-    let branch = editor.at(tail).with_origin(Origin::derived(latch_end, "branch")).branch(condition, targets[0], targets[1]);
+    let branch = editor
+        .at(tail)
+        .with_origin(Origin::derived(latch_end, "branch"))
+        .branch(condition, targets[0], targets[1]);
     editor.retarget(branch, shape.header, ending.rest);
     // The rest needs an exit block of its own again.
     let own_exit = editor.add_block_after(shape.latch, Origin::derived(exit, "loopexit"));
-    editor.redirect(shape.latch,exit, own_exit);
+    editor.redirect(shape.latch, exit, own_exit);
     for phi in body.phis(exit) {
-        let Some(value) = body[phi].incoming_from(shape.latch) else { continue };
-        let closed = ValueData::phi(body[phi].ty.clone(), [(shape.latch, value)]);
+        let Some(value) = body.get(phi).incoming_from(shape.latch) else { continue };
+        let closed = Instruction::phi(body.ty(phi).clone(), [(shape.latch, value)]);
         let from_rest =
             editor.insert(Position::End(own_exit), closed, Origin::derived(phi, "rest"));
-        let from_main = ending.close(editor, copier.value(value));
-        editor.add_incoming(phi,own_exit, from_rest);
-        editor.add_incoming(phi,ending.tail, from_main);
+        let from_main = ending.close(editor, cloner.value(value));
+        editor.add_incoming(phi, own_exit, from_rest);
+        editor.add_incoming(phi, ending.tail, from_main);
     }
     editor.insert(
         Position::End(own_exit),
-        ValueData::jump(exit),
+        Instruction::jump(exit),
         Origin::derived(latch_end, "jump"),
     );
 }

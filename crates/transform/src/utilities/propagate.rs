@@ -26,8 +26,8 @@ pub(crate) fn propagate(editor: &mut Editor) -> bool {
 /// Says whether an edge has gone.
 fn round(editor: &mut Editor) -> bool {
     let prelude = editor.prelude();
-    let walk = Walk::of(editor);
-    let Walk { order, is_cycle_head } = &walk;
+    let walk = BlockOrder::of(editor);
+    let BlockOrder { order, is_cycle_head } = &walk;
     let mut live = is_cycle_head.clone();
     live[order[0]] = true;
     // For a block that has been passed and has lost edges, the successor that it still has.
@@ -46,10 +46,10 @@ fn round(editor: &mut Editor) -> bool {
         while let Some(value) = next {
             next = editor.next(value);
             editor.resolve_operands(value);
-            let folded = match editor[value].op {
+            let folded = match editor.op(value) {
                 Op::Phi => {
                     let is_outside = |only: &ValueId| {
-                        editor[*only].block.is_none_or(|home| Some(home) == prelude)
+                        editor.block_of(*only).is_none_or(|home| Some(home) == prelude)
                     };
                     only_incoming(editor, value, |from| {
                         reduced[from].is_none_or(|only| only == Some(block))
@@ -61,7 +61,7 @@ fn round(editor: &mut Editor) -> bool {
                         simplify_branch(editor, value);
                     }
                     if let Some(target) = only_target(editor, value) {
-                        let hints = walk.hints_towards(&editor[value], target);
+                        let hints = walk.hints_towards(editor.get(value), target);
                         editor.set_loop_hints(value, hints);
                         editor.set_jump(block, target);
                         (reduced[block], any_branch) = (Some(Some(target)), true);
@@ -73,7 +73,6 @@ fn round(editor: &mut Editor) -> bool {
             };
             if let Some(folded) = folded {
                 editor.replace(value, folded);
-                
             }
         }
         for &after in editor.successors(block) {
@@ -85,7 +84,7 @@ fn round(editor: &mut Editor) -> bool {
 
 fn only_target(editor: &Editor, terminator: ValueId) -> Option<BlockId> {
     let targets = editor.get(terminator).targets;
-    match editor.as_int(editor[terminator].operands[0]) {
+    match editor.as_int(editor.get(terminator).operands[0]) {
         Some(tested) => Some(target_for(editor, terminator, tested)),
         None => targets.iter().all(|&target| target == targets[0]).then_some(targets[0]),
     }
@@ -93,7 +92,7 @@ fn only_target(editor: &Editor, terminator: ValueId) -> Option<BlockId> {
 
 /// Where a `br` or a `switch` goes when what it tests is `tested`.
 pub(crate) fn target_for(editor: &Editor, terminator: ValueId, tested: Int) -> BlockId {
-    let data = &editor[terminator];
+    let data = editor.get(terminator);
     if data.op == Op::Branch {
         return data.targets[usize::from(tested.is_zero())];
     }

@@ -8,7 +8,7 @@ use crate::Declined;
 
 /// A loop of a nest, which always has a preheader and one latch.
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct SimpleLoop {
     /// The loop.
     pub id: LoopId,
     /// The only block outside that leads to it. New code that runs once goes here.
@@ -19,16 +19,16 @@ pub struct Shape {
     pub latch: BlockId,
 }
 
-impl Shape {
+impl SimpleLoop {
     /// It panics if the loop is not in loop-simplify form, as those that a nest pass gets are.
-    pub fn of(flow: &Flow, id: LoopId) -> Shape {
+    pub fn of(flow: &Flow, id: LoopId) -> SimpleLoop {
         let parts = flow.preheader(id).zip(flow.loops[id].latch());
         let (preheader, latch) = parts.expect("a nest that may change is in loop form");
-        Shape { id, preheader, header: flow.loops[id].header, latch }
+        SimpleLoop { id, preheader, header: flow.loops[id].header, latch }
     }
 
     /// What a header phi starts with, and what it takes from the latch.
-    pub fn start_and_next(self, phi: &ValueData) -> (ValueId, ValueId) {
+    pub fn start_and_next(self, phi: Value<'_>) -> (ValueId, ValueId) {
         phi.incoming_from(self.preheader)
             .zip(phi.incoming_from(self.latch))
             .expect("a phi has a value for each edge")
@@ -39,17 +39,13 @@ impl Shape {
         flow.loops[self.id].exits.len() == 1
             && flow.loops.is_leaf(self.id)
             && !flow.loops[self.id].has_irreducible_cycle
-            && !Contents::of(flow, self.id).effects.intersects(Effects::MAY_STOP)
+            && !LoopContents::of(flow, self.id).effects.intersects(Effects::MAY_STOP)
     }
 
     /// For a block that leaves the loop by a two-way branch: the condition, the successor inside
     /// and the one outside.
-    pub fn exit_branch(
-        self,
-        flow: &Flow,
-        block: BlockId,
-    ) -> Option<(ValueId, BlockId, BlockId)> {
-        let branch = &flow.body[flow.body.terminator(block)];
+    pub fn exit_branch(self, flow: &Flow, block: BlockId) -> Option<(ValueId, BlockId, BlockId)> {
+        let branch = flow.body.get(flow.body.terminator(block));
         let [one, other] = *branch.targets.as_array().filter(|_| branch.op == Op::Branch)?;
         match (flow.loops.contains(self.id, one), flow.loops.contains(self.id, other)) {
             (true, false) => Some((branch.operands[0], one, other)),
@@ -60,7 +56,7 @@ impl Shape {
 }
 
 /// What a loop holds.
-pub(crate) struct Contents {
+pub(crate) struct LoopContents {
     /// The number of instructions that cost something.
     pub(crate) size: u32,
     pub(crate) effects: Effects,
@@ -69,18 +65,18 @@ pub(crate) struct Contents {
     has_token: bool,
 }
 
-impl Contents {
-    pub(crate) fn of(flow: &Flow, id: LoopId) -> Contents {
+impl LoopContents {
+    pub(crate) fn of(flow: &Flow, id: LoopId) -> LoopContents {
         let mut contents =
-            Contents { size: 0, effects: Effects::empty(), calls: false, has_token: false };
-        for data in flow.instructions_of(id).map(|value| &flow.body[value]) {
+            LoopContents { size: 0, effects: Effects::empty(), calls: false, has_token: false };
+        for data in flow.instructions_of(id).map(|value| flow.body.get(value)) {
             // Even what is free to run is not free to copy without end.
             contents.size += (16 * data.size()).max(1);
             if !data.op.is_marker() || data.op.is_lifetime_marker() {
                 contents.effects |= data.effects();
             }
             contents.calls |= data.is_real_call();
-            contents.has_token |= data.ty == Type::Token;
+            contents.has_token |= *data.ty == Type::Token;
         }
         contents.size = (contents.size / 16).max(1);
         contents

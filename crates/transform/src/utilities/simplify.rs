@@ -7,7 +7,10 @@ mod compares;
 mod fold;
 
 pub(super) use branches::{simplify_branch, weigh_by_expectation};
-use chrec_ir::{BinaryOp, CastOp, Editor, Flags, Instruction, Int, Intrinsic, Marks, Op, Predicate, Type, ValueId};
+use chrec_ir::{
+    BinaryOp, CastOp, Editor, Flags, Instruction, Int, Intrinsic, Marks, Op, Predicate, Type,
+    ValueId,
+};
 pub(crate) use compares::decide;
 pub(super) use fold::fold;
 pub(crate) use fold::only_incoming;
@@ -31,10 +34,9 @@ pub(crate) fn simplify(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
 
 #[inline]
 fn step(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
-    let data = &editor[value];
-    let spreads_poison =
-        matches!(data.op, Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::Gep(_));
-    if spreads_poison && data.operands.iter().any(|&operand| editor[operand].op == Op::Poison) {
+    let data = editor.get(value);
+    let spreads_poison = matches!(data.op, Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::Gep);
+    if spreads_poison && data.operands.iter().any(|&operand| editor.op(operand) == Op::Poison) {
         return Some(editor.poison(data.ty.clone()));
     }
     match data.op {
@@ -42,12 +44,16 @@ fn step(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         Op::Cast(op) => cast(editor, value, op).or_else(|| fold_constants(editor, value)),
         Op::Compare(predicate) => compares::simplify(editor, value, predicate),
         Op::Select => select(editor, value),
-        Op::Gep(_) => join_addresses(editor, value),
+        Op::Gep => join_addresses(editor, value),
         Op::FloatBinary(_) | Op::FloatNegate | Op::FloatCompare(_) => fold_constants(editor, value),
         Op::ExtractValue => aggregates::extract(editor, value),
-        Op::InsertValue(_) => aggregates::insert(editor, value),
-        Op::Freeze => Some(data.operands[0]).filter(|&operand| editor[operand].is_well_defined()),
-        Op::Intrinsic(Intrinsic::Expect | Intrinsic::ExpectWithProbability) => Some(data.operands[0]),
+        Op::InsertValue => aggregates::insert(editor, value),
+        Op::Freeze => {
+            Some(data.operands[0]).filter(|&operand| editor.get(operand).is_well_defined())
+        }
+        Op::Intrinsic(Intrinsic::Expect | Intrinsic::ExpectWithProbability) => {
+            Some(data.operands[0])
+        }
         _ => None,
     }
 }
@@ -72,14 +78,14 @@ fn possible_bits(editor: &Editor, value: ValueId) -> Option<Int> {
 
 fn binary(editor: &mut Editor, value: ValueId, op: BinaryOp) -> Option<ValueId> {
     use BinaryOp::*;
-    let [left, right] = editor[value].operands[..] else { return None };
-    let flags = editor[value].flags;
-    if op.is_commutative() && editor[left].is_constant() && !editor[right].is_constant() {
+    let [left, right] = editor.get(value).operands[..] else { return None };
+    let flags = editor.get(value).flags;
+    if op.is_commutative() && editor.get(left).is_constant() && !editor.get(right).is_constant() {
         return rewrite(editor, value, Op::Binary(op), &[right, left], flags);
     }
     if let AShr | SDiv | SRem = op
-        && editor.is_non_negative( left)
-        && (op == AShr || editor.is_non_negative( right))
+        && editor.is_non_negative(left)
+        && (op == AShr || editor.is_non_negative(right))
     {
         let unsigned = if op == AShr {
             LShr
@@ -93,10 +99,10 @@ fn binary(editor: &mut Editor, value: ValueId, op: BinaryOp) -> Option<ValueId> 
     if let Some(constant) = editor.as_int(right) {
         return with_constant(editor, value, op, left, constant);
     }
-    let undoes = |inner, op, other| editor.as_binary( inner, op).filter(|both| both[1] == other);
+    let undoes = |inner, op, other| editor.as_binary(inner, op).filter(|both| both[1] == other);
     match op {
         Add => undoes(left, Sub, right).or(undoes(right, Sub, left)).map(|both| both[0]),
-        Sub => match (editor.as_binary( left, Add), editor.as_binary( right, Sub)) {
+        Sub => match (editor.as_binary(left, Add), editor.as_binary(right, Sub)) {
             (Some([one, other]), _) if other == right => Some(one),
             (Some([one, other]), _) if one == right => Some(other),
             (_, Some([one, other])) if one == left => Some(other),
@@ -114,9 +120,9 @@ fn with_constant(
     constant: Int,
 ) -> Option<ValueId> {
     use BinaryOp::*;
-    let (width, flags, none) = (constant.width(), editor[value].flags, Flags::empty());
+    let (width, flags, none) = (constant.width(), editor.get(value).flags, Flags::empty());
     let inner =
-        editor.as_binary( left, op).and_then(|[base, other]| Some((base, editor.as_int(other)?)));
+        editor.as_binary(left, op).and_then(|[base, other]| Some((base, editor.as_int(other)?)));
     // The least signed value is its own negation, and a power of two only when read as unsigned.
     let signed_flag = if constant == Int::least(width, true) { none } else { flags & Flags::NSW };
     let exponent = constant.exact_log2().map(|exponent| Int::new(width, exponent.into()));
@@ -131,7 +137,7 @@ fn with_constant(
         (Shl | LShr | AShr, Some((base, first)), _)
             if first.unsigned().saturating_add(constant.unsigned()) < width.into() =>
         {
-            (op, base, first + constant, flags & editor[left].flags)
+            (op, base, first + constant, flags & editor.get(left).flags)
         }
         (Mul, _, Some(exponent)) => (Shl, left, exponent, flags & Flags::NUW | signed_flag),
         (UDiv, _, Some(exponent)) => (LShr, left, exponent, flags),
@@ -144,8 +150,9 @@ fn with_constant(
             };
         }
         (Xor, ..) if width == 1 => {
-            let Op::Compare(predicate) = editor[left].op else { return None };
-            let (operands, flags) = ([0, 1].map(|at| editor.operand(left, at)), editor[left].flags);
+            let Op::Compare(predicate) = editor.op(left) else { return None };
+            let (operands, flags) =
+                ([0, 1].map(|at| editor.operand(left, at)), editor.get(left).flags);
             return rewrite(editor, value, Op::Compare(predicate.inverse()), &operands, flags);
         }
         _ => return None,
@@ -155,27 +162,33 @@ fn with_constant(
 }
 
 fn cast(editor: &mut Editor, value: ValueId, op: CastOp) -> Option<ValueId> {
-    let (operand, ty) = (editor[value].operands[0], editor[value].ty.clone());
-    let source = || Some(editor.operand(operand, 0)).filter(|&source| editor[source].ty == ty);
-    match (op, &editor[operand].op) {
-        (CastOp::Bitcast, _) if editor[operand].ty == ty => Some(operand),
-        (CastOp::Bitcast, Op::Cast(CastOp::Bitcast)) if ty.is_scalar() => source().filter(|_| editor.ty(operand).is_scalar()),
+    let (operand, ty) = (editor.get(value).operands[0], editor.ty(value).clone());
+    let source = || Some(editor.operand(operand, 0)).filter(|&source| *editor.ty(source) == ty);
+    match (op, editor.op(operand)) {
+        (CastOp::Bitcast, _) if *editor.ty(operand) == ty => Some(operand),
+        (CastOp::Bitcast, Op::Cast(CastOp::Bitcast)) if ty.is_scalar() => {
+            source().filter(|_| editor.ty(operand).is_scalar())
+        }
         (CastOp::Trunc | CastOp::Bitcast, Op::Undef) => Some(editor.undef(ty)),
         (CastOp::ZExt | CastOp::SExt, Op::Undef) => zero(editor, &ty),
         (CastOp::PointerToInt, Op::Cast(CastOp::IntToPointer)) => {
             source().filter(|_| is_address_wide(editor, operand, &ty))
         }
-        (CastOp::PointerToInt, Op::Null) if editor[operand].ty == Type::Pointer(0) => {
+        (CastOp::PointerToInt, Op::Null) if *editor.ty(operand) == Type::POINTER => {
             zero(editor, &ty)
         }
-        (CastOp::IntToPointer, Op::Int) if ty == Type::POINTER && editor.get(operand).int() == Some(0) => Some(editor.zero(ty)),
-        (CastOp::SExt, _) if editor.is_non_negative( operand) => {
+        (CastOp::IntToPointer, Op::Int)
+            if ty == Type::POINTER && editor.get(operand).int() == Some(0) =>
+        {
+            Some(editor.zero(ty))
+        }
+        (CastOp::SExt, _) if editor.is_non_negative(operand) => {
             rewrite(editor, value, Op::Cast(CastOp::ZExt), &[operand], Flags::NNEG)
         }
         (CastOp::ZExt, Op::Cast(CastOp::Trunc)) => {
             let (source, width) = (source()?, ty.int_width().filter(|&width| width <= 64)?);
             let mask =
-                editor.int(Int::all_ones(editor[operand].ty.int_width()?).resize(width, false));
+                editor.int(Int::all_ones(editor.ty(operand).int_width()?).resize(width, false));
             rewrite(editor, value, Op::Binary(BinaryOp::And), &[source, mask], Flags::empty())
         }
         (CastOp::Trunc, _) => truncation(editor, value, operand),
@@ -197,12 +210,12 @@ pub(super) fn is_address_wide(editor: &Editor, pointer: ValueId, ty: &Type) -> b
 /// Leaves out the work on bits that a `trunc` drops, such as C's promotions to `int`.
 fn truncation(editor: &mut Editor, value: ValueId, operand: ValueId) -> Option<ValueId> {
     use BinaryOp::*;
-    editor[operand].ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
-    let width = editor[value].ty.int_width()?;
-    let Op::Binary(op @ (Add | Sub | Mul | And | Or | Xor)) = editor[operand].op else {
+    editor.ty(operand).int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+    let width = editor.ty(value).int_width()?;
+    let Op::Binary(op @ (Add | Sub | Mul | And | Or | Xor)) = editor.op(operand) else {
         return None;
     };
-    let both = editor.as_binary( operand, op)?;
+    let both = editor.as_binary(operand, op)?;
     for [kept, other] in [both, [both[1], both[0]]] {
         let is_neutral = match op {
             And => editor.as_int(other).is_some_and(|mask| mask.resize(width, false).is_all_ones()),
@@ -213,9 +226,9 @@ fn truncation(editor: &mut Editor, value: ValueId, operand: ValueId) -> Option<V
             return rewrite(editor, value, Op::Cast(CastOp::Trunc), &[kept], Flags::empty());
         }
     }
-    let narrow = |editor: &mut Editor, wide: ValueId| match editor[wide].op {
+    let narrow = |editor: &mut Editor, wide: ValueId| match editor.op(wide) {
         Op::Cast(CastOp::ZExt | CastOp::SExt) => {
-            Some(editor.operand(wide, 0)).filter(|&source| editor[source].ty == Type::Int(width))
+            Some(editor.operand(wide, 0)).filter(|&source| *editor.ty(source) == Type::Int(width))
         }
         _ => editor.as_int(wide).map(|constant| editor.int(constant.resize(width, false))),
     };
@@ -224,32 +237,32 @@ fn truncation(editor: &mut Editor, value: ValueId, operand: ValueId) -> Option<V
 }
 
 fn select(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
-    let [condition, if_true, if_false] = editor[value].operands[..] else { return None };
+    let [condition, if_true, if_false] = editor.get(value).operands[..] else { return None };
     for [arm, other] in [[if_true, if_false], [if_false, if_true]] {
         let op = editor.op(arm);
-        if op == Op::Poison || op == Op::Undef && editor[other].is_well_defined() {
+        if op == Op::Poison || op == Op::Undef && editor.get(other).is_well_defined() {
             return Some(other);
         }
     }
-    if editor[condition].ty != Type::BOOL {
+    if *editor.ty(condition) != Type::BOOL {
         return None;
     }
-    let flags = editor[value].flags;
+    let flags = editor.get(value).flags;
     if let Some(opposite) = editor.negated(condition) {
         // Its `!prof` would now say the opposite.
         editor.mark(value, Marks::STRIPPED);
         return rewrite(editor, value, Op::Select, &[opposite, if_false, if_true], flags);
     }
     // Equal pointers may differ in provenance, so this is for integers only.
-    if let Op::Compare(predicate @ (Predicate::Eq | Predicate::Ne)) = editor[condition].op
-        && editor[value].ty.int_width().is_some()
+    if let Op::Compare(predicate @ (Predicate::Eq | Predicate::Ne)) = editor.op(condition)
+        && editor.ty(value).int_width().is_some()
         && let compared = [0, 1].map(|at| editor.operand(condition, at))
         && (compared == [if_true, if_false] || compared == [if_false, if_true])
     {
         return Some(if predicate == Predicate::Eq { if_false } else { if_true });
     }
     let decided = |arm: ValueId, side: usize| {
-        let is_same_test = editor[arm].op == Op::Select && editor.operand(arm, 0) == condition;
+        let is_same_test = editor.op(arm) == Op::Select && editor.operand(arm, 0) == condition;
         if is_same_test { editor.operand(arm, side) } else { arm }
     };
     let arms = [decided(if_true, 1), decided(if_false, 2)];

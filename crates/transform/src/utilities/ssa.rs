@@ -16,7 +16,7 @@ const MAX_UNPRUNED: usize = 64;
 const MAX_FRONTIER: usize = 32;
 
 /// What all variables of one block graph share.
-pub(crate) struct Ssa<'a> {
+pub(crate) struct SsaBuilder<'a> {
     cfg: &'a Cfg,
     dominators: &'a DominatorTree,
     /// `None` if they are too large. Then a variable gets a phi at each join where it is live.
@@ -52,7 +52,7 @@ pub(crate) enum Access {
     Write(ValueId),
 }
 
-impl<'a> Ssa<'a> {
+impl<'a> SsaBuilder<'a> {
     pub(crate) fn new(cfg: &'a Cfg, dominators: &'a DominatorTree) -> Self {
         let mut ends = Table::filled(cfg.block_count(), 0);
         for &block in dominators.preorder().iter().rev() {
@@ -61,7 +61,7 @@ impl<'a> Ssa<'a> {
                 ends[parent] = ends[parent].max(ends[block]);
             }
         }
-        Ssa {
+        SsaBuilder {
             cfg,
             dominators,
             frontiers: frontiers(cfg, dominators),
@@ -176,14 +176,14 @@ impl<'a> Ssa<'a> {
         });
         match nearest {
             Some(block) => self.marks[block].assigned.unwrap_or_else(|| self.phi(editor, block)),
-            None => editor.undef( self.variable.0.clone()),
+            None => editor.undef(self.variable.0.clone()),
         }
     }
 
     fn phi(&mut self, editor: &mut Editor, block: BlockId) -> ValueId {
         *self.marks[block].phi.get_or_insert_with(|| {
             let (ty, origin) = self.variable.clone();
-            let phi = editor.insert(Position::Start(block), ValueData::phi(ty, []), origin);
+            let phi = editor.insert(Position::Start(block), Instruction::phi(ty, []), origin);
             self.unfilled.push((phi, block));
             phi
         })

@@ -5,8 +5,8 @@
 //! value goes an `i1` that says whether it was defined in the program as it stood.
 
 use chrec_ir::{
-    BinaryOp, CastOp, Editor, Flags, GepTerm, Id, Int, Intrinsic, Op, Origin, Position, Predicate,
-    Table, Type, ValueData, ValueId,
+    BinaryOp, Builder, CastOp, Editor, Flags, GepTerm, Id, Instruction, Int, Intrinsic, Op, Origin,
+    Position, Predicate, Table, Type, ValueId,
 };
 use chrec_scev::{Analysis, Expansion, Range, Step};
 use rustc_hash::FxHashSet;
@@ -25,8 +25,8 @@ impl Shadow {
         let (flow, body) = (analysis.flow, analysis.body());
         let (yes, no) = (editor.int(Int::from_bool(true)), editor.int(Int::from_bool(false)));
         let is_plain = |value: ValueId| {
-            matches!(body[value].op, Op::Int(_) | Op::WideInt | Op::Null | Op::Global)
-                && analysis.width_of(&body[value].ty).is_some()
+            matches!(body.op(value), Op::Int | Op::WideInt | Op::Null | Op::Global)
+                && analysis.width_of(body.ty(value)).is_some()
         };
         let defined = body.values().map(|(value, _)| is_plain(value).then_some(yes)).collect();
         let mut shadow = Shadow {
@@ -41,17 +41,16 @@ impl Shadow {
         for value in body
             .parameters()
             .chain(instructions)
-            .filter(|&value| !body[value].op.is_terminator() && body[value].ty != Type::Void)
+            .filter(|&value| !body.op(value).is_terminator() && *body.ty(value) != Type::Void)
         {
             let (data, is_outside) =
-                (&body[value], body[value].block.is_none_or(|block| block == body.entry()));
-            let has_width =
-                analysis.width_of(&data.ty).is_some() && !data.flags.contains(Flags::PINNED);
+                (body.get(value), body.block_of(value).is_none_or(|block| block == body.entry()));
+            let has_width = analysis.width_of(data.ty).is_some() && !data.is_pinned();
             if let Some(block) = data.block.filter(|_| data.is_phi()) {
                 let phi = has_width.then(|| {
                     editor.insert(
                         Position::Start(block),
-                        ValueData::phi(Type::BOOL, []),
+                        Instruction::phi(Type::BOOL, []),
                         Origin::derived(value, "defined"),
                     )
                 });
@@ -59,19 +58,14 @@ impl Shadow {
                 phis.extend(phi.map(|phi| (value, phi)));
                 continue;
             }
-            let mut builder = Builder {
-                editor,
-                position: if is_outside {
-                    start
-                } else {
-                    Position::Before(ValueId::at(value.index() + 1))
-                },
-            };
+            let position =
+                if is_outside { start } else { Position::Before(ValueId::at(value.index() + 1)) };
+            let mut builder = checks_at(editor, position);
             // The prelude is read-only, so the nest goes on with a copy of it.
             if data.block == Some(body.entry()) {
                 shadow.concrete[value] = builder.editor.insert(
                     start,
-                    data.clone(),
+                    data.to_instruction(),
                     Origin {
                         copies: [builder.editor.copying_count() as u32][..].into(),
                         ..Origin::kept(value)
@@ -82,26 +76,25 @@ impl Shadow {
             if !has_width {
                 continue;
             }
-            builder.editor[shadow.concrete[value]].flags -= Flags::POISON_GENERATING & !Flags::FAST;
+            builder
+                .editor
+                .drop_flags(shadow.concrete[value], Flags::POISON_GENERATING - Flags::FAST);
             let is_total = matches!(
                 data.op,
-                Op::Compare(_) | Op::Select | Op::Gep(_) | Op::Freeze | Op::Alloca(_)
+                Op::Compare(_) | Op::Select | Op::Gep | Op::Freeze | Op::Alloca
             ) || matches!(data.op, Op::Binary(op) if !matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr));
             let inputs = match data.op {
-                Op::ExtractValue(_) if body[data.operands[0]].is_pure() => {
-                    body[data.operands[0]].arguments()
+                Op::ExtractValue if body.get(data.operands[0]).is_arithmetic_call() => {
+                    body.get(data.operands[0]).arguments()
                 }
-                Op::Call(_) if data.is_pure() => data.arguments(),
-                _ if data.is_pure() => &data.operands[..],
+                Op::Intrinsic(_) if data.is_arithmetic_call() => data.arguments(),
+                Op::Intrinsic(_) => &[],
+                _ if data.is_pure() => data.operands,
                 _ => &[],
             };
-            let is_leaf = inputs.iter().any(|&input| analysis.width_of(&body[input].ty).is_none());
-            if !is_total || is_leaf && !matches!(data.op, Op::Alloca(_)) {
-                let freeze = builder.add(ValueData::new(
-                    Op::Freeze,
-                    data.ty.clone(),
-                    &[shadow.concrete[value]],
-                ));
+            let is_leaf = inputs.iter().any(|&input| analysis.width_of(body.ty(input)).is_none());
+            if !is_total || is_leaf && !matches!(data.op, Op::Alloca) {
+                let freeze = builder.freeze(shadow.concrete[value]);
                 shadow.freezes.insert(freeze);
                 shadow.concrete[value] = freeze;
             }
@@ -110,20 +103,20 @@ impl Shadow {
                 _ if is_leaf => yes,
                 &[condition, one, other] if data.op == Op::Select => {
                     let arm = builder.select(condition, known(one), known(other));
-                    builder.and(known(condition), arm)
+                    builder.logical_and(known(condition), arm)
                 }
-                _ => inputs.iter().fold(yes, |all, &input| builder.and(all, known(input))),
+                _ => inputs.iter().fold(yes, |all, &input| builder.logical_and(all, known(input))),
             };
             let own =
                 if is_leaf { Some(Vec::new()) } else { conditions(analysis, &mut builder, value) };
             shadow.defined[value] = own.map(|own| {
-                own.into_iter().fold(operands, |all, condition| builder.and(all, condition))
+                own.into_iter().fold(operands, |all, condition| builder.logical_and(all, condition))
             });
         }
         for (value, phi) in phis {
-            body[value].incoming().for_each(|(from, incoming)| {
-                editor[phi].add_incoming(from, shadow.defined[incoming].unwrap_or(no))
-            });
+            for (from, incoming) in body.get(value).incoming() {
+                editor.add_incoming(phi, from, shadow.defined[incoming].unwrap_or(no));
+            }
         }
         shadow
     }
@@ -144,15 +137,12 @@ impl Shadow {
         let all: Vec<ValueId> =
             editor.blocks().skip(1).flat_map(|block| editor.instructions(block)).collect();
         for user in all.into_iter().filter(|user| !self.freezes.contains(user)) {
-            if matches!(
-                editor[user].op.intrinsic(),
-                Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
-            ) {
+            if editor.op(user).is_lifetime_marker() {
                 continue;
             }
-            editor[user].operands.iter_mut().for_each(|operand| {
-                *operand = self.concrete.get(*operand).copied().unwrap_or(*operand)
-            });
+            for operand in editor.operands_mut(user) {
+                *operand = self.concrete.get(*operand).copied().unwrap_or(*operand);
+            }
         }
     }
 }
@@ -163,13 +153,13 @@ fn conditions(
     builder: &mut Builder<'_>,
     value: ValueId,
 ) -> Option<Vec<ValueId>> {
-    let (body, data) = (analysis.body(), &analysis.body()[value]);
-    let width = analysis.width_of(&data.ty)?;
+    let (body, data) = (analysis.body(), analysis.body().get(value));
+    let width = analysis.width_of(data.ty)?;
     let mut all = Vec::new();
     let readings =
         [false, true].into_iter().filter(|&signed| data.flags.contains(Flags::no_wrap(signed)));
-    match (&data.op, &data.operands[..]) {
-        (&Op::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)), &[left, right]) => {
+    match (data.op, data.operands) {
+        (Op::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)), &[left, right]) => {
             for signed in readings {
                 let wide = [64, 128].into_iter().find(|&wide| wide >= 2 * width)?;
                 let [left, right, result] =
@@ -178,7 +168,7 @@ fn conditions(
                 all.push(builder.compare(Predicate::Eq, exact, result));
             }
         }
-        (&Op::Binary(op), &[left, right]) => {
+        (Op::Binary(op), &[left, right]) => {
             if matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) {
                 let most = builder.editor.int(Int::new(width, (width - 1).into()));
                 all.push(builder.compare(Predicate::Ule, right, most));
@@ -200,26 +190,26 @@ fn conditions(
         }
         (Op::Cast(CastOp::Trunc), &[source]) => {
             for signed in readings {
-                let undone = builder.resize(value, body[source].ty.int_width()?, signed);
+                let undone = builder.resize(value, body.ty(source).int_width()?, signed);
                 all.push(builder.compare(Predicate::Eq, undone, source));
             }
         }
         (Op::Cast(CastOp::ZExt), &[source]) if data.flags.contains(Flags::NNEG) => {
-            all.push(builder.is_non_negative(source))
+            all.push(is_non_negative(builder, source))
         }
         (Op::Compare(_), &[left, right]) if data.flags.contains(Flags::SAMESIGN) => {
-            let signs = [left, right].map(|side| builder.is_non_negative(side));
+            let signs = [left, right].map(|side| is_non_negative(builder, side));
             all.push(builder.compare(Predicate::Eq, signs[0], signs[1]));
         }
-        (Op::Gep(_), &[base, ..]) if data.flags.intersects(Flags::NUSW | Flags::NUW) => {
-            (width <= 64 && analysis.is_comparable(&data.ty)).then_some(())?;
+        (Op::Gep, &[base, ..]) if data.flags.intersects(Flags::NUSW | Flags::NUW) => {
+            (width <= 64 && analysis.is_comparable(data.ty)).then_some(())?;
             for signed in [false, true].into_iter().filter(|&signed| {
                 data.flags.contains(if signed { Flags::NUSW } else { Flags::NUW })
             }) {
                 let [mut exact, result] =
-                    [builder.as_integer(base, width)?, builder.as_integer(value, width)?]
+                    [as_integer(builder, base, width)?, as_integer(builder, value, width)?]
                         .map(|address| builder.resize(address, 128, false));
-                for term in data.gep_terms(|index| &body[index])? {
+                for term in data.gep_terms()? {
                     let part = match term {
                         GepTerm::Offset(bytes) => builder.editor.int(Int::new(128, bytes.into())),
                         GepTerm::Scaled(index, size) => {
@@ -231,7 +221,8 @@ fn conditions(
                             builder.binary(BinaryOp::Mul, index, size)
                         }
                     };
-                    all.extend(builder.is_in_range(
+                    all.extend(is_in_range(
+                        builder,
                         part,
                         Range::arc(
                             Int::least(width, signed).resize(128, signed),
@@ -243,11 +234,13 @@ fn conditions(
                 all.push(builder.compare(Predicate::Eq, exact, result));
             }
         }
-        (Op::Call(_), _) if data.is_pure() && data.notes.is_some() => return None,
-        (Op::Call(call), &[_, operand, is_poison])
+        (Op::Intrinsic(_), _) if data.is_arithmetic_call() && data.has_poison_attributes() => {
+            return None;
+        }
+        (Op::Intrinsic(_), &[operand, is_poison])
             if body.as_int(is_poison) == Some(Int::from_bool(true)) =>
         {
-            let excluded = match call.intrinsic {
+            let excluded = match data.op.intrinsic() {
                 Some(Intrinsic::Abs) => Some(Int::least(width, true)),
                 Some(Intrinsic::LeadingZeros | Intrinsic::TrailingZeros) => Some(Int::zero(width)),
                 _ => None,
@@ -258,91 +251,51 @@ fn conditions(
         _ => {}
     }
     if analysis.stated_range(value) != Range::full(width) {
-        let number = builder.as_integer(value, width)?;
-        all.extend(builder.is_in_range(number, analysis.stated_range(value)));
+        let number = as_integer(builder, value, width)?;
+        all.extend(is_in_range(builder, number, analysis.stated_range(value)));
     }
     Some(all)
 }
 
-/// Adds instructions at one place.
-pub(super) struct Builder<'a> {
-    pub(super) editor: &'a mut Editor,
-    pub(super) position: Position,
+/// A builder for the instructions that check.
+pub(super) fn checks_at(editor: &mut Editor, position: Position) -> Builder<'_> {
+    editor.at(position).with_origin(Origin::fresh("check"))
 }
 
-impl Builder<'_> {
-    pub(super) fn add(&mut self, data: ValueData) -> ValueId {
-        self.editor.insert(self.position, data, Origin::fresh("check"))
-    }
+/// An integer itself, or a pointer's address.
+pub(super) fn as_integer(builder: &mut Builder<'_>, value: ValueId, width: u32) -> Option<ValueId> {
+    let Type::Pointer(space) = builder.type_of(value) else { return Some(value) };
+    builder
+        .editor
+        .target()
+        .pointer(space)
+        .integral
+        .then(|| builder.cast(CastOp::PointerToInt, value, Type::Int(width)))
+}
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: ValueId, right: ValueId) -> ValueId {
-        self.add(ValueData::new(Op::Binary(op), self.editor[left].ty.clone(), &[left, right]))
-    }
+fn is_non_negative(builder: &mut Builder<'_>, value: ValueId) -> ValueId {
+    let zero = builder.editor.zero(builder.type_of(value));
+    builder.compare(Predicate::Sge, value, zero)
+}
 
-    pub(super) fn compare(
-        &mut self,
-        predicate: Predicate,
-        left: ValueId,
-        right: ValueId,
-    ) -> ValueId {
-        self.add(ValueData::new(Op::Compare(predicate), Type::BOOL, &[left, right]))
-    }
-
-    pub(super) fn select(&mut self, condition: ValueId, one: ValueId, other: ValueId) -> ValueId {
-        self.add(ValueData::new(Op::Select, self.editor[one].ty.clone(), &[condition, one, other]))
-    }
-
-    /// The right side may be poison if the left is false.
-    pub(super) fn and(&mut self, left: ValueId, right: ValueId) -> ValueId {
-        let no = self.editor.int(Int::from_bool(false));
-        self.select(left, right, no)
-    }
-
-    pub(super) fn resize(&mut self, value: ValueId, width: u32, signed: bool) -> ValueId {
-        match self.editor[value].ty.int_width().unwrap_or(width) {
-            own if own == width => value,
-            own => self.add(ValueData::new(
-                Op::Cast(if own > width { CastOp::Trunc } else { CastOp::extension(signed) }),
-                Type::Int(width),
-                &[value],
-            )),
+/// `None` if every value is.
+pub(super) fn is_in_range(
+    builder: &mut Builder<'_>,
+    value: ValueId,
+    range: Range,
+) -> Option<ValueId> {
+    let (width, mut tests) = (range.width(), Vec::new());
+    for (low, high) in [range.unsigned, range.signed] {
+        if !(high - low).is_all_ones() {
+            let (start, span) = (builder.int(low), builder.int(high - low));
+            let above = builder.sub(value, start);
+            tests.push(builder.compare(Predicate::Ule, above, span));
         }
     }
-
-    /// An integer itself, or a pointer's address.
-    pub(super) fn as_integer(&mut self, value: ValueId, width: u32) -> Option<ValueId> {
-        let Type::Pointer(space) = self.editor[value].ty else { return Some(value) };
-        self.editor.header().target.pointer(space).integral.then(|| {
-            self.add(ValueData::new(Op::Cast(CastOp::PointerToInt), Type::Int(width), &[value]))
-        })
+    if range.zeros > 0 {
+        let mask = builder.int(Int::all_ones(range.zeros.min(width)).resize(width, false));
+        let (low_bits, zero) = (builder.and(value, mask), builder.int(Int::zero(width)));
+        tests.push(builder.compare(Predicate::Eq, low_bits, zero));
     }
-
-    fn is_non_negative(&mut self, value: ValueId) -> ValueId {
-        let ty = self.editor[value].ty.clone();
-        let zero =
-            self.editor.simple_constant(if ty.is_pointer() { Op::Null } else { Op::Int(0) }, ty);
-        self.compare(Predicate::Sge, value, zero)
-    }
-
-    /// `None` if every value is.
-    pub(super) fn is_in_range(&mut self, value: ValueId, range: Range) -> Option<ValueId> {
-        let (width, mut tests) = (range.width(), Vec::new());
-        for (low, high) in [range.unsigned, range.signed]
-            .into_iter()
-            .filter(|&(low, high)| !(high - low).is_all_ones())
-        {
-            let (low, span) = (self.editor.int(low), self.editor.int(high - low));
-            let above = self.binary(BinaryOp::Sub, value, low);
-            tests.push(self.compare(Predicate::Ule, above, span));
-        }
-        if range.zeros > 0 {
-            let (mask, zero) = (
-                self.editor.int(Int::all_ones(range.zeros.min(width)).resize(width, false)),
-                self.editor.int(Int::zero(width)),
-            );
-            let low_bits = self.binary(BinaryOp::And, value, mask);
-            tests.push(self.compare(Predicate::Eq, low_bits, zero));
-        }
-        tests.into_iter().reduce(|all, test| self.and(all, test))
-    }
+    tests.into_iter().reduce(|all, test| builder.logical_and(all, test))
 }

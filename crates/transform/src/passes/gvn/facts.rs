@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use chrec_analysis::{Condition, Flow, Operand, conditions_on_entry};
 use chrec_ir::{BlockId, Editor, Int, Intrinsic, Op, Predicate, Table, ValueId};
 
-use crate::cleanup::decide;
+use crate::utilities::decide;
 
 /// How many of the latest facts about one value are consulted.
 const MAX_FACTS: usize = 8;
@@ -58,7 +58,9 @@ impl<'a> Facts<'a> {
     #[inline]
     pub(super) fn assume(&mut self, editor: &Editor, instruction: ValueId) {
         let body = &*self.flow.body;
-        let (data, Some(block)) = (&body[instruction], body[instruction].block) else { return };
+        let (data, Some(block)) = (body.get(instruction), body.block_of(instruction)) else {
+            return;
+        };
         let mut add = |condition| self.add(editor, block, condition);
         if let Op::Guard(predicate) = data.op {
             add(Condition {
@@ -67,7 +69,7 @@ impl<'a> Facts<'a> {
                 right: Operand::Value(data.operands[1]),
             });
         } else if data.op.intrinsic() == Some(Intrinsic::Assume) {
-            Condition::split(body, data.operands[1], true, &mut add);
+            Condition::split(body, data.operands[0], true, &mut add);
         }
     }
 
@@ -81,7 +83,7 @@ impl<'a> Facts<'a> {
             [(left, predicate, right), (right, predicate.swapped(), left)]
         {
             if let Side::Value(subject) = subject
-                && !editor[subject].is_constant()
+                && !editor.get(subject).is_constant()
             {
                 let previous = self.latest[subject].replace(self.stack.len() as u32);
                 self.stack.push(Fact { block, subject, predicate, other, previous });
@@ -91,7 +93,7 @@ impl<'a> Facts<'a> {
 
     /// The value of an `i1` here, if the facts settle it.
     pub(super) fn truth_of(&self, editor: &Editor, condition: ValueId) -> Option<bool> {
-        let data = &editor[condition];
+        let data = editor.get(condition);
         self.compare(condition, Predicate::Eq, Side::Constant(Int::from_bool(true))).or_else(|| {
             let Op::Compare(predicate) = data.op else { return None };
             self.compare(

@@ -5,7 +5,7 @@
 //! back to an earlier access of the same address may write to it.
 
 use chrec_analysis::{Aliasing, Flow, Location};
-use chrec_ir::{BlockId, Editor, Effects, Flags, Op, Table, ValueData, ValueId};
+use chrec_ir::{BlockId, Editor, Effects, Flags, Op, Table, Value, ValueId};
 use la_arena::Idx;
 use rustc_hash::FxHashMap;
 
@@ -67,9 +67,9 @@ impl<'a> Memory<'a> {
 
     /// Takes note that `leader` now also stands for a later instruction.
     pub(super) fn merged_into(&mut self, editor: &Editor, leader: ValueId) {
-        let advances = |data: &ValueData| data.flags.contains(Flags::INBOUNDS | Flags::NUW);
+        let advances = |data: Value<'_>| data.flags.contains(Flags::INBOUNDS | Flags::NUW);
         self.has_weakened_address |=
-            advances(&self.flow.body[leader]) && !advances(&editor[leader]);
+            advances(self.flow.body.get(leader)) && !advances(editor.get(leader));
     }
 
     pub(super) fn enter(&mut self, block: BlockId) {
@@ -95,8 +95,8 @@ impl<'a> Memory<'a> {
         block: BlockId,
     ) -> Option<ValueId> {
         let flow = self.flow;
-        let data = &editor[value];
-        if data.effects().writes_memory() {
+        let data = editor.get(value);
+        if data.effects().writes_accessible() {
             self.extend(Writes::One(value));
         }
         let location = self.aliasing.accessed(data).filter(|_| data.is_plain_access())?;
@@ -105,7 +105,9 @@ impl<'a> Memory<'a> {
         let address = (editor.resolve(base), offset);
         let accesses = self.accesses.entry(address).or_default();
         let is_usable = |earlier: &Earlier| {
-            flow.body[earlier.access].block.is_some_and(|home| super::is_usable(flow, home, block))
+            flow.body
+                .block_of(earlier.access)
+                .is_some_and(|home| super::is_usable(flow, home, block))
         };
         while accesses.last().is_some_and(|last| !is_usable(last)) {
             accesses.pop();
@@ -114,26 +116,25 @@ impl<'a> Memory<'a> {
         accesses.push(Earlier { access: value, chain: self.chain });
 
         let earlier = earlier.filter(|_| data.op == Op::Load)?;
-        let is_stored = editor[earlier.access].op == Op::Store;
+        let is_stored = editor.op(earlier.access) == Op::Store;
         let known = if is_stored {
             editor.operand(earlier.access, 0)
         } else {
             editor.resolve(earlier.access)
         };
-        if editor[known].ty != data.ty || !self.is_intact(&location, earlier.chain, block) {
+        if editor.ty(known) != data.ty || !self.is_intact(location, earlier.chain, block) {
             return None;
         }
         if !is_stored && known == earlier.access {
-            let later = data.clone();
-            editor[known].weaken_for(&later);
+            editor.weaken_for(known, value);
         }
         Some(known)
     }
 
     /// Whether nothing has written to `location` since the chain was `since`.
-    fn is_intact(&mut self, location: &Location, since: Option<LinkId>, block: BlockId) -> bool {
+    fn is_intact(&mut self, mut location: Location, since: Option<LinkId>, block: BlockId) -> bool {
         let (flow, aliasing) = (self.flow, self.aliasing);
-        if aliasing.is_immutable(location) {
+        if aliasing.is_immutable(&location) {
             return true;
         }
         let (mut at, mut checks) = (self.chain, 0);
@@ -141,14 +142,21 @@ impl<'a> Memory<'a> {
             if let Writes::Before(join) = self.links[id].writes {
                 self.links[id].writes = Writes::Found(join, self.search(join));
             }
+            // The writes before a join in a loop may be those of an earlier iteration.
+            if let Writes::Found(join, _) = self.links[id].writes
+                && let Some(around) = flow.loops.innermost(join)
+            {
+                location = aliasing.across_iterations(location, around);
+            }
             let writes = match &self.links[id].writes {
                 Writes::One(write) => std::slice::from_ref(write),
                 Writes::Found(join, Some(writes)) if !self.is_other_nest(*join, block) => writes,
                 _ => return false,
             };
             checks += writes.len().max(1);
-            let clobbers =
-                |&write: &ValueId| aliasing.may_touch(&flow.body[write], Effects::WRITES, location);
+            let clobbers = |&write: &ValueId| {
+                aliasing.may_touch(flow.body.get(write), Effects::WRITES, &location)
+            };
             if checks > MAX_CHECKS || writes.iter().any(clobbers) {
                 return false;
             }
@@ -178,7 +186,8 @@ impl<'a> Memory<'a> {
                 }
                 found.push(from);
                 writes.extend(
-                    body.instructions(from).filter(|&at| body[at].effects().writes_memory()),
+                    body.instructions(from)
+                        .filter(|&at| body.get(at).effects().writes_accessible()),
                 );
                 if found.len() > MAX_BLOCKS
                     || writes.len() > MAX_CHECKS

@@ -4,12 +4,12 @@ use chrec_analysis::{Flow, LoopId};
 use chrec_ir::{BinaryOp, BlockId, CastOp, Editor, Int, Intrinsic, Op, Predicate, ValueId};
 use chrec_scev::{Analysis, ExitCount, Variation};
 
-use crate::loops::shape::Shape;
+use crate::utilities::SimpleLoop;
 
 /// How many exits of one loop are compared with one another by their counts.
 const MAX_COMPARED_EXITS: usize = 6;
 
-pub(in crate::loops) struct Simplification {
+pub(in crate::passes) struct Simplification {
     value: ValueId,
     to: Simpler,
 }
@@ -29,22 +29,22 @@ impl Simpler {
         match self {
             Simpler::Constant(_) | Simpler::Jump(_) => true,
             Simpler::Value(source) => is_as_known(source),
-            Simpler::Operation(_) => analysis.body()[value].operands.iter().all(is_as_known),
+            Simpler::Operation(_) => analysis.body().get(value).operands.iter().all(is_as_known),
         }
     }
 }
 
 impl Simplification {
-    pub(in crate::loops) fn apply(&self, editor: &mut Editor) {
+    pub(in crate::passes) fn apply(&self, editor: &mut Editor) {
         match self.to {
             Simpler::Constant(constant) => {
                 let constant = editor.int(constant);
                 editor.replace(self.value, constant);
             }
             Simpler::Value(value) => editor.replace(self.value, value),
-            Simpler::Operation(op) => editor[self.value].op = Op::Binary(op),
-            Simpler::Jump(target) => editor[self.value]
-                .block
+            Simpler::Operation(op) => editor.set_op(self.value, Op::Binary(op)),
+            Simpler::Jump(target) => editor
+                .block_of(self.value)
                 .into_iter()
                 .for_each(|block| editor.set_jump(block, target)),
         }
@@ -52,14 +52,17 @@ impl Simplification {
 
     /// Whether it may remove an exit or a path.
     pub(super) fn is_comparison(&self, flow: &Flow) -> bool {
-        matches!(flow.body[self.value].op, Op::Compare(_) | Op::Branch)
+        matches!(flow.body.op(self.value), Op::Compare(_) | Op::Branch)
     }
 }
 
 /// What can be simplified in the loop's own blocks.
-pub(in crate::loops) fn simplifications(analysis: Analysis<'_>, id: LoopId) -> Vec<Simplification> {
+pub(in crate::passes) fn simplifications(
+    analysis: Analysis<'_>,
+    id: LoopId,
+) -> Vec<Simplification> {
     let (flow, body, variations) = (analysis.flow, analysis.body(), analysis.variations());
-    let (analysis, shape) = (analysis.within(id), Shape::of(flow, id));
+    let (analysis, shape) = (analysis.within(id), SimpleLoop::of(flow, id));
     // The only exit cannot be always taken or never taken in any loop that is worth a proof.
     let only_test = if let [(from, _)] = flow.loops[id].exits[..] {
         shape.exit_branch(flow, from).map(|branch| branch.0)
@@ -71,11 +74,11 @@ pub(in crate::loops) fn simplifications(analysis: Analysis<'_>, id: LoopId) -> V
         flow.loops.blocks(id).iter().filter(|&&block| flow.loops.innermost(block) == Some(id))
     {
         for value in body.instructions(block).filter(|&value| Some(value) != only_test) {
-            let data = &body[value];
+            let data = body.get(value);
             let counts = |&operand: &ValueId| variations[operand] == Variation::Phis;
             if !data.is_phi()
                 && data.operands.iter().any(counts)
-                && analysis.width_of(&data.ty).is_some()
+                && analysis.width_of(data.ty).is_some()
             {
                 let stays_if = || {
                     shape
@@ -106,7 +109,7 @@ fn decide(
     stays_if: Option<bool>,
 ) -> Option<Simpler> {
     let (operands, regular) = (
-        <[ValueId; 2]>::try_from(&analysis.body()[value].operands[..]).ok()?,
+        <[ValueId; 2]>::try_from(analysis.body().get(value).operands).ok()?,
         analysis.regular_values(),
     );
     // Other phis stand a chance only in a check of their order, against something that is not data.
@@ -123,7 +126,7 @@ fn decide(
 }
 
 fn simplify(analysis: Analysis<'_>, value: ValueId, block: BlockId) -> Option<Simpler> {
-    let (body, data) = (analysis.body(), &analysis.body()[value]);
+    let (body, data) = (analysis.body(), analysis.body().get(value));
     let pair = |operands: &[ValueId]| <[ValueId; 2]>::try_from(operands).ok();
     let is_non_negative = |operand: ValueId| analysis.value_range(operand).is_non_negative();
     match data.op {
@@ -137,10 +140,10 @@ fn simplify(analysis: Analysis<'_>, value: ValueId, block: BlockId) -> Option<Si
             }))
         }
         Op::Binary(BinaryOp::URem) => analysis
-            .proves(Predicate::Ult, pair(&data.operands)?, block)
+            .proves(Predicate::Ult, pair(data.operands)?, block)
             .then(|| Simpler::Value(data.operands[0])),
-        Op::Call(_) => {
-            let keeps_first = match data.op.intrinsic()? {
+        Op::Intrinsic(intrinsic) => {
+            let keeps_first = match intrinsic {
                 Intrinsic::SMax => Predicate::Sge,
                 Intrinsic::SMin => Predicate::Sle,
                 Intrinsic::UMax => Predicate::Uge,
@@ -156,13 +159,13 @@ fn simplify(analysis: Analysis<'_>, value: ValueId, block: BlockId) -> Option<Si
         // A chain of casts, or a mask, that gives back what went in.
         Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc) | Op::Binary(BinaryOp::And) => {
             let is_link = |link: &ValueId| {
-                matches!(body[*link].op, Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc))
-                    && body[*link].block.is_some()
+                matches!(body.op(*link), Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc))
+                    && body.block_of(*link).is_some()
             };
             let sources = std::iter::successors(Some(data.operands[0]), |link| {
-                is_link(link).then(|| body[*link].operands[0])
+                is_link(link).then(|| body.get(*link).operands[0])
             });
-            let mut alike = sources.take(4).filter(|&source| body[source].ty == data.ty);
+            let mut alike = sources.take(4).filter(|&source| body.ty(source) == data.ty);
             alike
                 .find(|&source| analysis.evolution(source).expr == analysis.evolution(value).expr)
                 .map(Simpler::Value)
@@ -172,13 +175,13 @@ fn simplify(analysis: Analysis<'_>, value: ValueId, block: BlockId) -> Option<Si
 }
 
 /// The exits that another exit always forestalls.
-fn late_exits<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Simplification> {
+fn late_exits<'db>(analysis: Analysis<'db>, shape: SimpleLoop) -> Vec<Simplification> {
     let flow = analysis.flow;
     // The same proof has been tried for a test of order, as a comparison.
     let is_open = |block: BlockId| {
         shape.exit_branch(flow, block).is_some_and(|(condition, ..)| {
             analysis.variations()[condition] == Variation::Phis
-                && !matches!(flow.body[condition].op, Op::Compare(predicate) if !predicate.is_equality())
+                && !matches!(flow.body.op(condition), Op::Compare(predicate) if !predicate.is_equality())
         })
     };
     let edges = &flow.loops[shape.id].exits;

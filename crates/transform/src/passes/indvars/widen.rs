@@ -6,19 +6,21 @@
 //! negative both lead to the same twin.
 
 use chrec_analysis::LoopId;
-use chrec_ir::{BinaryOp, CastOp, Flags, Id, Int, Op, Origin, Position, Type, ValueData, ValueId};
+use chrec_ir::{
+    BinaryOp, CastOp, Flags, Id, Instruction, Int, Op, Origin, Position, Type, ValueId,
+};
 use chrec_scev::{Analysis, Expr};
 use rustc_hash::FxHashMap;
 
-use crate::loops::emit::Emitter;
-use crate::loops::shape::Shape;
+use crate::utilities::Expander;
+use crate::utilities::SimpleLoop;
 
 /// How many instructions may lie between an extension and a counter.
 const MAX_DEPTH: u32 = 12;
 
 struct Widener<'a, 'db> {
     analysis: Analysis<'db>,
-    emitter: &'a mut Emitter<'db>,
+    expander: &'a mut Expander<'db>,
     width: u32,
     /// The twin of each value, by what it is.
     twins: FxHashMap<(ValueId, Expr<'db>), ValueId>,
@@ -30,12 +32,12 @@ struct Widener<'a, 'db> {
 /// Widens what it can, and gives the loop and the new width of each counter.
 pub(super) fn widen<'db>(
     analysis: Analysis<'db>,
-    emitter: &mut Option<Emitter<'db>>,
+    expander: &mut Option<Expander<'db>>,
 ) -> Vec<(LoopId, u32)> {
     let (flow, body, regular) = (analysis.flow, analysis.body(), analysis.regular_values());
     let is_legal = |width: &u32| body.target().legal_widths.contains(width) && *width <= 64;
     let demand = |value: ValueId| {
-        let data = &body[value];
+        let data = body.get(value);
         let Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) = data.op else { return None };
         let (narrow, width) = (data.operands[0], data.ty.int_width().filter(is_legal)?);
         let id = flow.loop_of(narrow).filter(|_| regular[narrow])?;
@@ -49,30 +51,30 @@ pub(super) fn widen<'db>(
     let demands: Vec<_> =
         flow.loops.outermost().flat_map(|id| flow.instructions_of(id)).filter_map(demand).collect();
     let Some(width) = demands.iter().map(|demand| demand.3).max() else { return Vec::new() };
-    let was_unused = emitter.is_none();
+    let was_unused = expander.is_none();
     let (twins, phis, widened) = Default::default();
     let mut widener = Widener {
         analysis,
-        emitter: emitter.get_or_insert_with(|| Emitter::new(flow)),
+        expander: expander.get_or_insert_with(|| Expander::new(flow)),
         width,
         twins,
         phis,
         widened,
     };
     for (extension, narrow, signed, own_width) in demands {
-        if !widener.emitter.editor.is_removed(extension)
+        if !widener.expander.editor.is_removed(extension)
             && widener.can_mirror(narrow, signed, true, MAX_DEPTH)
         {
             let mut twin = widener.twin(narrow, signed, extension, MAX_DEPTH);
             if own_width < width {
                 twin = widener.truncate(twin, extension, Position::Before(extension));
             }
-            widener.emitter.editor.replace(extension, twin);
+            widener.expander.editor.replace(extension, twin);
         }
     }
     let widened = widener.finish();
     if widened.is_empty() && was_unused {
-        *emitter = None;
+        *expander = None;
     }
     widened
 }
@@ -84,7 +86,7 @@ impl<'db> Widener<'_, 'db> {
 
     /// Whether the twin of `value` needs no extension of anything that changes with it.
     fn can_mirror(&self, value: ValueId, signed: bool, may_add_phi: bool, depth: u32) -> bool {
-        let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
+        let (analysis, data) = (self.analysis, self.analysis.body().get(value));
         let Some(id) = analysis.flow.loop_of(value).filter(|_| analysis.regular_values()[value])
         else {
             return false;
@@ -113,7 +115,7 @@ impl<'db> Widener<'_, 'db> {
 
     /// How to extend the operands of `value` so that its operation on them gives `wide`.
     fn operand_reading(&self, value: ValueId, wide: Expr<'db>, preferred: bool) -> Option<bool> {
-        let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
+        let (analysis, data) = (self.analysis, self.analysis.body().get(value));
         let Op::Binary(op) = data.op else { return None };
         [preferred, !preferred].into_iter().find(|&signed| {
             let (left, right) =
@@ -145,14 +147,14 @@ impl<'db> Widener<'_, 'db> {
         id: LoopId,
     ) -> Option<Result<Int, (BinaryOp, ValueId, bool)>> {
         let (analysis, body) = (self.analysis, self.analysis.body());
-        let shape = Shape::of(analysis.flow, id);
-        (body[phi].block == Some(shape.header) && analysis.is_chained(phi, id)).then_some(())?;
+        let shape = SimpleLoop::of(analysis.flow, id);
+        (body.block_of(phi) == Some(shape.header) && analysis.is_chained(phi, id)).then_some(())?;
         let (_, step) = analysis.as_affine(wide, id)?;
         if let Some(step) = analysis.as_constant(step) {
             return Some(Ok(step));
         }
-        let next = &body[shape.start_and_next(&body[phi]).1];
-        let (op, by, wanted) = match (&next.op, &next.operands[..]) {
+        let next = body.get(shape.start_and_next(body.get(phi)).1);
+        let (op, by, wanted) = match (next.op, next.operands) {
             (Op::Binary(BinaryOp::Add), &[one, other]) if one == phi || other == phi => {
                 (BinaryOp::Add, if one == phi { other } else { one }, step)
             }
@@ -171,9 +173,9 @@ impl<'db> Widener<'_, 'db> {
 
     /// A value that is the extension of `value` wherever that is not poison, for use at `user`.
     fn twin(&mut self, value: ValueId, signed: bool, user: ValueId, depth: u32) -> ValueId {
-        let (analysis, data) = (self.analysis, &self.analysis.body()[value]);
+        let (analysis, data) = (self.analysis, self.analysis.body().get(value));
         if let Some(constant) = analysis.body().as_int(value) {
-            return self.emitter.editor.int(constant.resize(self.width, signed));
+            return self.expander.editor.int(constant.resize(self.width, signed));
         }
         let Some(id) =
             analysis.flow.loop_of(value).filter(|_| self.can_mirror(value, signed, true, depth))
@@ -192,15 +194,15 @@ impl<'db> Widener<'_, 'db> {
                 let op = if data.op == Op::Binary(BinaryOp::Or) {
                     Op::Binary(BinaryOp::Add)
                 } else {
-                    data.op.clone()
+                    data.op
                 };
                 // What does not wrap in the narrow type does not in the wide one.
                 let flags = match data.flags.intersects(Flags::no_wrap(signed) | Flags::DISJOINT) {
                     true => Flags::NSW | Flags::no_wrap(signed),
                     false => Flags::empty(),
                 };
-                let twin = ValueData::new(op, Type::Int(self.width), &operands).with_flags(flags);
-                self.emitter.editor.insert(
+                let twin = Instruction::new(op, Type::Int(self.width), &operands).with_flags(flags);
+                self.expander.editor.insert(
                     Position::Before(self.anchor(value)),
                     twin,
                     Origin::derived(value, "wide"),
@@ -215,26 +217,26 @@ impl<'db> Widener<'_, 'db> {
     fn anchor(&self, value: ValueId) -> ValueId {
         (value.index()..)
             .map(ValueId::at)
-            .find(|&later| !self.emitter.editor.is_removed(later))
+            .find(|&later| !self.expander.editor.is_removed(later))
             .unwrap_or(value)
     }
 
     fn twin_phi(&mut self, phi: ValueId, signed: bool, id: LoopId) -> ValueId {
         let (analysis, body) = (self.analysis, self.analysis.body());
-        let (shape, wide) = (Shape::of(analysis.flow, id), self.wide(phi, signed));
-        let (start, next) = shape.start_and_next(&body[phi]);
+        let (shape, wide) = (SimpleLoop::of(analysis.flow, id), self.wide(phi, signed));
+        let (start, next) = shape.start_and_next(body.get(phi));
         self.phis.insert(phi, wide);
         let start = self.twin(start, signed, phi, MAX_DEPTH);
         let (op, step) =
             match self.wide_step(phi, wide, id).expect("only phis with a wide step are mirrored") {
-                Ok(step) => (BinaryOp::Add, self.emitter.editor.int(step)),
+                Ok(step) => (BinaryOp::Add, self.expander.editor.int(step)),
                 Err((op, by, signed)) => (op, self.twin(by, signed, phi, MAX_DEPTH)),
             };
         let (ty, anchor) = (Type::Int(self.width), self.anchor(next));
-        let editor = &mut self.emitter.editor;
+        let editor = &mut self.expander.editor;
         let twin = editor.insert(
             Position::Start(shape.header),
-            ValueData::phi(ty.clone(), [(shape.preheader, start)]),
+            Instruction::phi(ty.clone(), [(shape.preheader, start)]),
             Origin::derived(phi, "wide"),
         );
         // The phi stays in the narrow type's range, so one more step fits the wide one.
@@ -248,16 +250,16 @@ impl<'db> Widener<'_, 'db> {
                 && inside.range(wide_start).is_non_negative()
                 && inside.range(wide_step).is_non_negative(),
         );
-        let position = body[next]
-            .block
-            .filter(|_| body[next].is_phi())
+        let position = body
+            .block_of(next)
+            .filter(|_| body.get(next).is_phi())
             .map_or(Position::Before(anchor), |block| editor.after_phis(block));
         let increment = editor.insert(
             position,
-            ValueData::new(Op::Binary(op), ty, &[twin, step]).with_flags(flags),
+            Instruction::new(Op::Binary(op), ty, &[twin, step]).with_flags(flags),
             Origin::derived(next, "wide"),
         );
-        editor[twin].add_incoming(shape.latch, increment);
+        editor.add_incoming(twin, shape.latch, increment);
         self.twins.insert((next, analysis.add(wide, wide_step)), increment);
         self.widened.push((id, phi, twin));
         twin
@@ -267,11 +269,11 @@ impl<'db> Widener<'_, 'db> {
     fn extension(&mut self, value: ValueId, signed: bool, user: ValueId) -> ValueId {
         let (flow, body) = (self.analysis.flow, self.analysis.body());
         let data =
-            ValueData::new(Op::Cast(CastOp::extension(signed)), Type::Int(self.width), &[value]);
+            Instruction::new(Op::Cast(CastOp::extension(signed)), Type::Int(self.width), &[value]);
         let is_same = |&other: &ValueId| {
-            (&body[other].op, &body[other].ty, &body[other].operands)
-                == (&data.op, &data.ty, &data.operands)
-                && body[other].flags.is_empty()
+            (body.op(other), body.ty(other), body.get(other).operands)
+                == (data.op, &Type::Int(self.width), &[value][..])
+                && body.get(other).flags.is_empty()
         };
         if let Some(existing) = body.instructions(body.entry()).find(is_same) {
             return existing;
@@ -283,18 +285,18 @@ impl<'db> Widener<'_, 'db> {
             .take_while(|&id| !flow.is_inside(value, id))
             .last()
         {
-            Some(id) => self.emitter.emit(Shape::of(flow, id).preheader, data, &origin),
-            None => self.emitter.editor.insert(Position::Before(self.anchor(user)), data, origin),
+            Some(id) => self.expander.emit(SimpleLoop::of(flow, id).preheader, data, &origin),
+            None => self.expander.editor.insert(Position::Before(self.anchor(user)), data, origin),
         }
     }
 
     fn truncate(&mut self, twin: ValueId, narrow: ValueId, position: Position) -> ValueId {
-        let data = ValueData::new(
+        let data = Instruction::new(
             Op::Cast(CastOp::Trunc),
-            self.analysis.body()[narrow].ty.clone(),
+            self.analysis.body().ty(narrow).clone(),
             &[twin],
         );
-        self.emitter.editor.insert(position, data, Origin::derived(narrow, "narrow"))
+        self.expander.editor.insert(position, data, Origin::derived(narrow, "narrow"))
     }
 
     /// Widens the comparisons of the counters, and lets truncations stand in for the narrow phis.
@@ -309,13 +311,13 @@ impl<'db> Widener<'_, 'db> {
         let widened = std::mem::take(&mut self.widened);
         for &(id, phi, twin) in &widened {
             let narrow =
-                self.truncate(twin, phi, self.emitter.editor.after_phis(flow.loops[id].header));
-            self.emitter.editor.replace(phi, narrow);
+                self.truncate(twin, phi, self.expander.editor.after_phis(flow.loops[id].header));
+            self.expander.editor.replace(phi, narrow);
             // So that the narrow increment does not stay beside the wide one.
-            let shape = Shape::of(flow, id);
+            let shape = SimpleLoop::of(flow, id);
             let (next, increment) = (
-                shape.start_and_next(&body[phi]).1,
-                shape.start_and_next(&self.emitter.editor[twin]).1,
+                shape.start_and_next(body.get(phi)).1,
+                shape.start_and_next(self.expander.editor.get(twin)).1,
             );
             let analysis = self.analysis;
             // A step may be the recurrence's only when the back edge is taken.
@@ -323,21 +325,22 @@ impl<'db> Widener<'_, 'db> {
             let always_steps = analysis
                 .as_affine(own, id)
                 .is_some_and(|(_, step)| analysis.add(own, step) == analysis.evolution(next).expr);
-            if always_steps && !body[next].is_phi() && !self.emitter.editor.is_removed(next) {
+            if always_steps && !body.get(next).is_phi() && !self.expander.editor.is_removed(next) {
                 let narrow = self.truncate(increment, next, Position::Before(next));
-                self.emitter.editor.replace(next, narrow);
+                self.expander.editor.replace(next, narrow);
             }
         }
         widened.into_iter().map(|(id, ..)| (id, self.width)).collect()
     }
 
     fn widen_comparison(&mut self, compare: ValueId) -> Option<()> {
-        let (flow, data) = (self.analysis.flow, &self.analysis.body()[compare]);
+        let (flow, data) = (self.analysis.flow, self.analysis.body().get(compare));
         let Op::Compare(predicate) = data.op else { return None };
-        self.analysis.body()[data.operands[0]]
-            .ty
+        self.analysis
+            .body()
+            .ty(data.operands[0])
             .int_width()
-            .filter(|&width| width < self.width && !self.emitter.editor.is_removed(compare))?;
+            .filter(|&width| width < self.width && !self.expander.editor.is_removed(compare))?;
         // Sign extension keeps both orders; zero extension keeps only the unsigned one.
         let signed = [predicate.is_signed(), true].into_iter().find(|&signed| {
             let mirrored =
@@ -353,9 +356,8 @@ impl<'db> Widener<'_, 'db> {
             .then_some(())?;
         let operands =
             [0, 1].map(|side| self.twin(data.operands[side], signed, compare, MAX_DEPTH));
-        let compare = &mut self.emitter.editor[compare];
-        compare.operands.copy_from_slice(&operands);
-        compare.flags = Flags::empty();
+        self.expander.editor.operands_mut(compare).copy_from_slice(&operands);
+        self.expander.editor.set_flags(compare, Flags::empty());
         Some(())
     }
 }

@@ -1,7 +1,7 @@
 //! What a loop does that keeps code from moving out of it.
 
 use chrec_analysis::{Flow, LoopId};
-use chrec_ir::{BlockId, Effects, Intrinsic, ValueData, ValueId};
+use chrec_ir::{BlockId, Effects, Intrinsic, Value, ValueId};
 
 /// How many writes a loop may have for each read to be checked against them all.
 const MAX_WRITERS: usize = 128;
@@ -21,9 +21,9 @@ impl Behavior {
         let body = &*flow.body;
         let (mut writers, mut may_stop) = (Vec::new(), false);
         for value in flow.instructions_of(id) {
-            let effects = body[value].effects();
+            let effects = body.get(value).effects();
             may_stop |= effects.intersects(Effects::MAY_STOP);
-            writers.extend(is_writer(&body[value]).then_some(value));
+            writers.extend(is_writer(body.get(value)).then_some(value));
             if writers.len() > MAX_WRITERS {
                 return Behavior { writers: None, may_stop: true, certain: certain(flow, id) };
             }
@@ -40,8 +40,8 @@ impl Behavior {
 }
 
 /// What no pointer reaches counts too, since a call can read it. Hints only pretend to write there.
-fn is_writer(data: &ValueData) -> bool {
-    data.effects().contains(Effects::WRITES)
+fn is_writer(data: Value<'_>) -> bool {
+    data.effects().writes()
         && !matches!(data.op.intrinsic(), Some(Intrinsic::Assume | Intrinsic::ScopeDeclaration))
 }
 
@@ -50,8 +50,9 @@ fn certain(flow: &Flow, id: LoopId) -> Vec<(BlockId, ValueId)> {
     let (body, loops) = (&*flow.body, &*flow.loops);
     let mut certain = Vec::new();
     for &block in loops.blocks(id).iter().take_while(|&&block| loops.innermost(block) == Some(id)) {
-        let stop =
-            body.instructions(block).find(|&at| body[at].effects().intersects(Effects::MAY_STOP));
+        let stop = body
+            .instructions(block)
+            .find(|&at| body.get(at).effects().intersects(Effects::MAY_STOP));
         if loops[id].latches.iter().all(|&latch| flow.dominators.dominates(block, latch)) {
             certain.push((block, stop.unwrap_or(body.terminator(block))));
         }

@@ -5,10 +5,10 @@
 //! only by its edges, and each way out has stored already. Otherwise they stay.
 
 use chrec_analysis::{Location, LoopId};
-use chrec_ir::{BlockId, Effects, Id, Op, Type, ValueData, ValueId};
+use chrec_ir::{BlockId, Effects, Id, Instruction, Op, ValueId};
 
 use super::Mover;
-use crate::ssa::{Access, Ssa};
+use crate::utilities::{Access, SsaBuilder};
 
 /// How many instructions that touch memory a loop may have.
 const MAX_ACCESSES: usize = 256;
@@ -17,14 +17,14 @@ struct Promotion {
     /// The loads and stores of the location, in order.
     members: Vec<ValueId>,
     /// The load that goes in the preheader.
-    load: ValueData,
+    load: Instruction,
     /// The store that goes in each exit, if the stores can leave the loop.
     sunk: Option<ValueId>,
 }
 
 impl<'a> Mover<'a> {
     /// Says how many locations it promoted.
-    pub(super) fn promote(&mut self, id: LoopId, ssa: &mut Option<Ssa<'a>>) -> u32 {
+    pub(super) fn promote(&mut self, id: LoopId, ssa: &mut Option<SsaBuilder<'a>>) -> usize {
         let flow = self.flow;
         let (Some(preheader), Some(writers)) =
             (flow.preheader(id), self.behaviors[id].writers.clone())
@@ -34,18 +34,21 @@ impl<'a> Mover<'a> {
         let mut count = 0;
         let mut seen = Vec::new();
         for store in writers {
-            let data = &self.editor[store];
+            let data = self.editor.get(store);
             if data.op != Op::Store
                 || self.editor.is_removed(store)
                 || !self.is_invariant(data.operands[1], id)
             {
                 continue;
             }
-            let Some(location) = self.aliasing.accessed(&flow.body[store]) else { continue };
+            let Some(location) = self.aliasing.accessed(flow.body.get(store)) else { continue };
             if !seen.contains(&location.start()) {
                 seen.push(location.start());
-                if let Some(promotion) = self.plan(id, store, location) {
-                    let ssa = ssa.get_or_insert_with(|| Ssa::new(&flow.cfg, &flow.dominators));
+                if let Some(promotion) =
+                    self.plan(id, preheader, store, self.aliasing.across_iterations(location, id))
+                {
+                    let ssa =
+                        ssa.get_or_insert_with(|| SsaBuilder::new(&flow.cfg, &flow.dominators));
                     self.apply(id, preheader, promotion, ssa);
                     count += 1;
                 }
@@ -54,20 +57,25 @@ impl<'a> Mover<'a> {
         count
     }
 
-    fn plan(&self, id: LoopId, store: ValueId, mut location: Location) -> Option<Promotion> {
+    fn plan(
+        &self,
+        id: LoopId,
+        preheader: BlockId,
+        store: ValueId,
+        mut location: Location,
+    ) -> Option<Promotion> {
         let (flow, editor, body) = (self.flow, &self.editor, &*self.flow.body);
         let inside = flow.loops.blocks(id).iter().flat_map(|&block| editor.instructions(block));
-        let touches =
-            |&value: &ValueId| editor[value].effects().intersects(Effects::READS | Effects::WRITES);
+        let touches = |&value: &ValueId| {
+            editor.get(value).effects().intersects(Effects::READS | Effects::WRITES)
+        };
         let accesses: Vec<ValueId> = inside.filter(touches).take(MAX_ACCESSES + 1).collect();
-        let ty = &editor[editor[store].operands[0]].ty;
+        let ty = editor.ty(editor.get(store).operands[0]);
         let is_member = |value: &ValueId| {
-            let data = &editor[*value];
-            let accessed =
-                if data.op == Op::Store { &editor[data.operands[0]].ty } else { &data.ty };
+            let data = editor.get(*value);
             data.is_plain_access()
                 && value.index() < body.value_count()
-                && accessed == ty
+                && data.access().is_some_and(|(_, accessed)| accessed == ty)
                 && self
                     .aliasing
                     .accessed(data)
@@ -79,34 +87,35 @@ impl<'a> Mover<'a> {
             return None;
         }
         let is_tagged_alike =
-            members.iter().all(|&at| editor[at].access_tag() == editor[store].access_tag());
+            members.iter().all(|&at| editor.get(at).metadata() == editor.get(store).metadata());
         if !is_tagged_alike {
             location = location.untagged();
         }
         let any_other = |wanted| {
-            others.iter().any(|&at| self.aliasing.may_touch(&editor[at], wanted, &location))
+            others.iter().any(|&at| self.aliasing.may_touch(editor.get(at), wanted, &location))
         };
         // An alignment that is not stated is the type's own, which may be the greater or the less.
         let least =
             |one: Option<u8>, other| if one == other { one } else { one.min(other).or(Some(0)) };
-        let align = members.iter().map(|&at| editor[at].align).reduce(least)?;
+        let align = members.iter().map(|&at| editor.get(at).align).reduce(least)?;
         // The addresses are the same number, but that of an access that never runs may be poison.
-        let address_of = |at: ValueId| editor.operand(at, usize::from(editor[at].op == Op::Store));
+        let address_of = |at: ValueId| editor.operand(at, usize::from(editor.op(at) == Op::Store));
         let certain = members
             .iter()
             .find(|&&at| self.always_runs(at, id) && self.is_invariant(address_of(at), id));
         let address = address_of(*certain.unwrap_or(&store));
-        let load = ValueData { align, ..ValueData::new(Op::Load, ty.clone(), &[address]) };
-        let is_safe = certain.is_some() || self.is_readable(&load);
+        let load = Instruction::new(Op::Load, ty.clone(), &[address]).with_align(align);
+        let is_safe =
+            certain.is_some() || self.aliasing.can_access_early(address, ty, align, preheader);
         if !is_safe || any_other(Effects::WRITES) {
             return None;
         }
-        let stores = || members.iter().filter(|&&at| editor[at].op == Op::Store);
+        let stores = || members.iter().filter(|&&at| editor.op(at) == Op::Store);
         let has_stored = |&(from, exit): &(BlockId, BlockId)| {
-            editor[editor.terminator(exit)].op != Op::CatchSwitch
+            editor.op(editor.terminator(exit)) != Op::CatchSwitch
                 && flow.cfg.predecessors(exit).iter().all(|&from| flow.loops.contains(id, from))
                 && stores().any(|&at| {
-                    editor[at].block.is_some_and(|home| flow.dominators.dominates(home, from))
+                    editor.block_of(at).is_some_and(|home| flow.dominators.dominates(home, from))
                 })
         };
         let exits = &flow.loops[id].exits;
@@ -114,16 +123,22 @@ impl<'a> Mover<'a> {
             && !exits.is_empty()
             && exits.iter().all(has_stored)
             && !any_other(Effects::READS);
-        let has_load = members.iter().any(|&at| editor[at].op == Op::Load);
+        let has_load = members.iter().any(|&at| editor.op(at) == Op::Load);
         (sinks || has_load).then_some(Promotion { members, load, sunk: sinks.then_some(store) })
     }
 
-    fn apply(&mut self, id: LoopId, preheader: BlockId, promotion: Promotion, ssa: &mut Ssa<'_>) {
+    fn apply(
+        &mut self,
+        id: LoopId,
+        preheader: BlockId,
+        promotion: Promotion,
+        ssa: &mut SsaBuilder<'_>,
+    ) {
         let Promotion { members, load, sunk } = promotion;
         let editor = &mut self.editor;
         let (ty, address, align) = (load.ty.clone(), load.operands[0], load.align);
         let model =
-            members.iter().copied().find(|&at| editor[at].op == Op::Load).unwrap_or(members[0]);
+            members.iter().copied().find(|&at| editor.op(at) == Op::Load).unwrap_or(members[0]);
         let first = editor.insert(
             editor.before_terminator(preheader),
             load,
@@ -131,7 +146,7 @@ impl<'a> Mover<'a> {
         );
         let mut accesses = vec![(preheader, Access::Write(first))];
         for &member in &members {
-            let data = &editor[member];
+            let data = editor.get(member);
             let is_load = data.op == Op::Load;
             let access =
                 if is_load { Access::Read(member) } else { Access::Write(data.operands[0]) };
@@ -144,9 +159,9 @@ impl<'a> Mover<'a> {
             // Each exit reads the variable, and stores what it reads.
             for exit in self.flow.loops.exit_blocks(id) {
                 let (position, origin) = (editor.after_phis(exit), editor.derived(store, "sunk"));
-                let last = editor.insert(position, editor[first].clone(), origin.clone());
-                let data = ValueData::new(Op::Store, Type::Void, &[last, address]);
-                editor.insert(position, ValueData { align, ..data }, origin);
+                let mut builder = editor.at(position).with_origin(origin);
+                let last = builder.load(ty.clone(), address, align);
+                builder.store(last, address, align);
                 accesses.push((exit, Access::Read(last)));
             }
         }

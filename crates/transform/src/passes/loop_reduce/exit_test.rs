@@ -1,11 +1,11 @@
 //! Moves an exit test from a counter that does nothing else to one that the loop needs anyway.
 
-use chrec_ir::{BinaryOp, BlockId, Flags, Int, Op, Origin, Predicate, Type, ValueData, ValueId};
+use chrec_ir::{BinaryOp, BlockId, Flags, Instruction, Int, Op, Origin, Predicate, Type, ValueId};
 use chrec_scev::{Analysis, Expansion, Request};
 
 use super::groups::{Form, Group};
-use crate::loops::emit::{Emitter, sum};
-use crate::loops::shape::Shape;
+use crate::utilities::Expander;
+use crate::utilities::SimpleLoop;
 
 /// No program has memory at 2 to this power addresses that are spread over its whole address space.
 const UNFILLED_BITS: u32 = 48;
@@ -23,14 +23,14 @@ pub(super) struct ExitTest<'db> {
 /// A test of this group's counter for the exit in `block`, if one is sound and within the budget.
 pub(super) fn plan<'db>(
     analysis: Analysis<'db>,
-    shape: Shape,
+    shape: SimpleLoop,
     block: BlockId,
     (position, group): (usize, &Group<'db>),
     budget: u32,
 ) -> Option<ExitTest<'db>> {
     let (flow, body, id) = (analysis.flow, analysis.body(), shape.id);
     let step = analysis.as_constant(analysis.as_affine(group.expr, id)?.1)?;
-    analysis.is_comparable(&body[group.members[0].0].ty).then_some(())?;
+    analysis.is_comparable(body.ty(group.members[0].0)).then_some(())?;
     let exit = analysis.trip_count(id).exit(block)?;
     let (count, width) = (exit.exact.ok()?, step.width());
     // The test needs a counter that is not poison and that takes no value twice. One that is
@@ -66,7 +66,7 @@ pub(super) fn plan<'db>(
 /// iteration before the end of `block`.
 fn accessed_member(
     analysis: Analysis<'_>,
-    shape: Shape,
+    shape: SimpleLoop,
     group: &Group<'_>,
     block: BlockId,
 ) -> Option<ValueId> {
@@ -74,19 +74,15 @@ fn accessed_member(
     let above =
         flow.dominators.ancestors(block).take_while(|&above| flow.loops.contains(shape.id, above));
     let is_offset = |address: &ValueId| {
-        matches!(body[*address].op, Op::Gep(_))
-            && body[*address].operands[1..].iter().all(|&index| body[index].is_constant())
+        matches!(body.op(*address), Op::Gep)
+            && body.get(*address).operands[1..].iter().all(|&index| body.get(index).is_constant())
     };
     let members = if group.form == Form::Kept { &group.members[..1] } else { &group.members[..] };
     above.flat_map(|above| body.instructions(above)).find_map(|value| {
-        let data = &body[value];
-        let (address, ty) = match data.op {
-            Op::Load => (data.operands[0], &data.ty),
-            Op::Store => (data.operands[1], &body[data.operands[0]].ty),
-            _ => return None,
-        };
+        let data = body.get(value);
+        let (address, ty) = data.access()?;
         let sources = std::iter::successors(Some(address), |address| {
-            is_offset(address).then(|| body[*address].operands[0])
+            is_offset(address).then(|| body.get(*address).operands[0])
         });
         let has_bytes = body.target().store_size(ty).is_some_and(|size| size > 0);
         (has_bytes && !data.flags.contains(Flags::VOLATILE)).then_some(())?;
@@ -95,38 +91,47 @@ fn accessed_member(
 }
 
 /// Whether an old phi is never poison once its increment has lost its flags.
-fn is_plain_counter(analysis: Analysis<'_>, shape: Shape, phi: ValueId, is_accessed: bool) -> bool {
+fn is_plain_counter(
+    analysis: Analysis<'_>,
+    shape: SimpleLoop,
+    phi: ValueId,
+    is_accessed: bool,
+) -> bool {
     let body = analysis.body();
-    let (start, next) = shape.start_and_next(&body[phi]);
-    let is_increment = matches!(body[next].op, Op::Binary(BinaryOp::Add) | Op::Gep(_))
-        && body[next].operands[0] == phi
-        && body[next].operands[1..].iter().all(|&step| body.as_int(step).is_some());
-    is_increment && (is_accessed || body[start].is_well_defined())
+    let (start, next) = shape.start_and_next(body.get(phi));
+    let is_increment = matches!(body.op(next), Op::Binary(BinaryOp::Add) | Op::Gep)
+        && body.get(next).operands[0] == phi
+        && body.get(next).operands[1..].iter().all(|&step| body.as_int(step).is_some());
+    is_increment && (is_accessed || body.get(start).is_well_defined())
 }
 
 impl ExitTest<'_> {
     /// `counters` holds the phi of each group.
-    pub(super) fn apply(&self, emitter: &mut Emitter<'_>, shape: Shape, counters: &[ValueId]) {
-        let (flow, counter) = (emitter.flow, counters[self.group]);
+    pub(super) fn apply(
+        &self,
+        expander: &mut Expander<'_>,
+        shape: SimpleLoop,
+        counters: &[ValueId],
+    ) {
+        let (flow, counter) = (expander.flow, counters[self.group]);
         let branch = flow.body.terminator(self.block);
         let origin = Origin::derived(branch, "end");
-        let (mut start, next) = shape.start_and_next(&emitter.editor[counter]);
+        let (mut start, next) = shape.start_and_next(expander.editor.get(counter));
         if self.freezes_start {
-            let frozen = ValueData::new(Op::Freeze, emitter.editor[start].ty.clone(), &[start]);
-            start = emitter.emit(shape.preheader, frozen, &Origin::derived(branch, "start"));
-            let phi = &mut emitter.editor[counter];
-            phi.operands[usize::from(phi.targets[0] != shape.preheader)] = start;
+            let frozen = Instruction::new(Op::Freeze, expander.editor.ty(start).clone(), &[start]);
+            start = expander.emit(shape.preheader, frozen, &Origin::derived(branch, "start"));
+            expander.editor.set_incoming_from(counter, shape.preheader, start);
         }
-        emitter.editor[next].flags -= Flags::POISON_GENERATING;
-        let travel = emitter.expand(self.travel, shape.id, &origin);
-        let end = emitter.emit(shape.preheader, sum(&emitter.editor, start, travel), &origin);
-        let editor = &mut emitter.editor;
-        let predicate = if flow.loops.contains(shape.id, flow.body[branch].targets[0]) {
+        expander.editor.drop_flags(next, Flags::POISON_GENERATING);
+        let travel = expander.expand(self.travel, shape.id, &origin);
+        let end = expander.emit_sum(shape.preheader, start, travel, &origin);
+        let editor = &mut expander.editor;
+        let predicate = if flow.loops.contains(shape.id, flow.body.get(branch).targets[0]) {
             Predicate::Ne
         } else {
             Predicate::Eq
         };
-        let test = ValueData::new(
+        let test = Instruction::new(
             Op::Compare(predicate),
             Type::BOOL,
             &[if self.block == shape.latch { next } else { counter }, end],
@@ -134,8 +139,8 @@ impl ExitTest<'_> {
         let test = editor.insert(
             editor.before_terminator(self.block),
             test,
-            Origin::derived(flow.body[branch].operands[0], "test"),
+            Origin::derived(flow.body.get(branch).operands[0], "test"),
         );
-        editor[branch].operands[0] = test;
+        editor.set_operand(branch, 0, test);
     }
 }

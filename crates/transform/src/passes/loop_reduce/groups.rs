@@ -11,8 +11,7 @@ use chrec_ir::{BinaryOp, CastOp, Int, Op, ValueId};
 use chrec_scev::{Analysis, Evolution, Expansion, Expr, Request, Variation};
 use rustc_hash::FxHashSet;
 
-use crate::Options;
-use crate::loops::shape::Shape;
+use crate::utilities::SimpleLoop;
 
 /// How many registers the counters and their bases may take.
 const REGISTERS: usize = 12;
@@ -50,8 +49,8 @@ pub(super) enum Form<'db> {
 /// The groups that have a counter, old or new.
 pub(super) fn plan<'db>(
     analysis: Analysis<'db>,
-    shape: Shape,
-    options: &Options,
+    shape: SimpleLoop,
+    expansion_budget: u32,
 ) -> Vec<Group<'db>> {
     let mut groups = gather(analysis, shape);
     let step_of = |group: &Group<'db>| {
@@ -62,7 +61,7 @@ pub(super) fn plan<'db>(
         .filter(|group| group.base.is_some() && group.is_costly)
         .map(|group| step_of(group).1)
         .collect();
-    let budget = options.expansion_budget.saturating_mul(BUDGET_FACTOR);
+    let budget = expansion_budget.saturating_mul(BUDGET_FACTOR);
     let mut registers = groups.iter().filter(|group| group.phis > 0).count();
     for group in groups.iter_mut().filter(|group| group.is_costly || group.phis > 1) {
         let (start, step) = step_of(group);
@@ -92,10 +91,10 @@ pub(super) fn plan<'db>(
 }
 
 /// Each header phi that is a recurrence, as a group that stays as it is.
-pub(super) fn counters<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Group<'db>> {
+pub(super) fn counters<'db>(analysis: Analysis<'db>, shape: SimpleLoop) -> Vec<Group<'db>> {
     let counter = |phi: ValueId| {
         let Evolution { expr, base, .. } = (analysis.variations()[phi] == Variation::Phis
-            && analysis.width_of(&analysis.body()[phi].ty).is_some())
+            && analysis.width_of(analysis.body().ty(phi)).is_some())
         .then(|| analysis.evolution(phi))?;
         let members = vec![(phi, Int::zero(analysis.width(expr)))];
         analysis.as_affine(expr, shape.id).map(|_| Group {
@@ -110,12 +109,12 @@ pub(super) fn counters<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Group<
     analysis.body().phis(shape.header).filter_map(counter).take(MAX_GROUPS).collect()
 }
 
-fn gather<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Group<'db>> {
+fn gather<'db>(analysis: Analysis<'db>, shape: SimpleLoop) -> Vec<Group<'db>> {
     let (flow, body, variations) = (analysis.flow, analysis.body(), analysis.variations());
     let is_affine = |value: ValueId| {
         flow.is_inside(value, shape.id)
             && variations[value] == Variation::Phis
-            && analysis.width_of(&body[value].ty).is_some()
+            && analysis.width_of(body.ty(value)).is_some()
             && {
                 let evolution = analysis.evolution(value);
                 analysis.as_affine(evolution.expr, shape.id).is_some()
@@ -134,7 +133,7 @@ fn gather<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Group<'db>> {
                 && flow.is_inside(operand, shape.id)
                 && is_costly(analysis, shape, operand)
         };
-        for operand in body[user].operands.iter().copied().filter(is_candidate) {
+        for operand in body.get(user).operands.iter().copied().filter(is_candidate) {
             if !seen.contains(&operand) && is_affine(operand) && !is_affine(user) {
                 seen.insert(operand);
                 members.push((operand, true));
@@ -178,16 +177,15 @@ fn gather<'db>(analysis: Analysis<'db>, shape: Shape) -> Vec<Group<'db>> {
 
 /// Whether a counter of its own would be cheaper than how `value` is computed now: an address
 /// with an index in it, or an integer with a multiplication.
-fn is_costly(analysis: Analysis<'_>, shape: Shape, mut value: ValueId) -> bool {
+fn is_costly(analysis: Analysis<'_>, shape: SimpleLoop, mut value: ValueId) -> bool {
     let body = analysis.body();
     let varies = |operand: &&ValueId| analysis.flow.is_inside(**operand, shape.id);
     for _ in 0..MAX_CHAIN {
-        let data = &body[value];
+        let data = body.get(value);
         match data.op {
-            Op::Gep(_) if data.operands[1..].iter().any(|index| varies(&index)) => return true,
+            Op::Gep if data.operands[1..].iter().any(|index| varies(&index)) => return true,
             Op::Binary(BinaryOp::Mul) => return true,
-            Op::Gep(_)
-            | Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Or | BinaryOp::Shl) => {}
+            Op::Gep | Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Or | BinaryOp::Shl) => {}
             Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc | CastOp::Bitcast) => {}
             _ => return false,
         }

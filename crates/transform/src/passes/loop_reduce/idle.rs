@@ -8,11 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::exit_test::{self, ExitTest};
 use super::groups::{Form, Group};
-use crate::Options;
-use crate::loops::emit::Emitter;
-use crate::loops::exit_values::{ExitValue, closed_forms};
-use crate::loops::indvars::counted;
-use crate::loops::shape::{Shape, needed_by};
+use crate::remark::counted;
+use crate::utilities::exit_values::{ExitValue, closed_forms};
+use crate::utilities::{Expander, SimpleLoop, needed_by};
 
 type Values = FxHashSet<ValueId>;
 
@@ -27,9 +25,9 @@ pub(super) struct Retirement<'db> {
 /// `may_test` says which of the counters that stay may take over the exit test.
 pub(super) fn plan<'db>(
     analysis: Analysis<'db>,
-    shape: Shape,
+    shape: SimpleLoop,
     groups: &[Group<'db>],
-    options: &Options,
+    budget: u32,
     may_test: impl Fn(&Group<'db>) -> bool,
 ) -> Option<Retirement<'db>> {
     let (flow, body, id) = (analysis.flow, analysis.body(), shape.id);
@@ -56,7 +54,7 @@ pub(super) fn plan<'db>(
     let mut needed = needed_from(
         &mut flow
             .instructions_of(id)
-            .filter(|&value| value != body.terminator(block) && !body[value].is_removable()),
+            .filter(|&value| value != body.terminator(block) && !body.get(value).is_removable()),
     );
     let mut idle: Vec<&Group<'db>> = groups.iter().filter(|group| !is_in(group, &needed)).collect();
     let keeps_any = |idle: &[&Group<'db>], value: ValueId| {
@@ -66,7 +64,7 @@ pub(super) fn plan<'db>(
         }
     };
     let mut results = closed_forms(analysis, id, |_, result| keeps_any(&idle, result));
-    results.retain(|result| result.is_within(options.expansion_budget));
+    results.retain(|result| result.is_within(budget));
     let leaving = flow.loops[id]
         .exits
         .iter()
@@ -74,7 +72,8 @@ pub(super) fn plan<'db>(
     let kept = leaving.filter(|&(phi, from)| {
         !results.iter().any(|result| (result.phi, result.from) == (phi, from))
     });
-    needed.extend(needed_from(&mut kept.filter_map(|(phi, from)| body[phi].incoming_from(from))));
+    needed
+        .extend(needed_from(&mut kept.filter_map(|(phi, from)| body.get(phi).incoming_from(from))));
     idle.retain(|group| !is_in(group, &needed));
 
     // A loop may run only a few times, so the new test has to be cheap to set up.
@@ -82,9 +81,7 @@ pub(super) fn plan<'db>(
         groups.iter().enumerate().filter(|(_, group)| is_in(group, &needed) && may_test(group));
     let test = keeps_any(&idle, condition)
         .then(|| {
-            staying.find_map(|group| {
-                exit_test::plan(analysis, shape, block, group, options.expansion_budget / 2)
-            })
+            staying.find_map(|group| exit_test::plan(analysis, shape, block, group, budget / 2))
         })
         .flatten();
     let tested = needed_from(&mut [condition].into_iter());
@@ -99,9 +96,14 @@ pub(super) fn plan<'db>(
 
 impl Retirement<'_> {
     /// `counters` holds the phi of each group.
-    pub(super) fn apply(&self, emitter: &mut Emitter<'_>, shape: Shape, counters: &[ValueId]) {
-        self.results.iter().for_each(|result| result.apply(emitter));
-        self.test.iter().for_each(|test| test.apply(emitter, shape, counters));
+    pub(super) fn apply(
+        &self,
+        expander: &mut Expander<'_>,
+        shape: SimpleLoop,
+        counters: &[ValueId],
+    ) {
+        self.results.iter().for_each(|result| result.apply(expander));
+        self.test.iter().for_each(|test| test.apply(expander, shape, counters));
     }
 
     pub(super) fn moves_test(&self) -> bool {

@@ -1,13 +1,11 @@
 //! Decides whether and how a loop is unrolled.
 
-use chrec_ir::{Effects, FunctionAttributes, UnrollHint, UnrollStage};
+use chrec_ir::{Effects, FunctionFlags, UnrollHint, UnrollStage};
 use chrec_scev::{Analysis, Request};
 
-use super::marked;
-use crate::Options;
-use crate::loops::main_loop::MainLoop;
-use crate::loops::shape::{Contents, Shape};
-use crate::progress::Declined;
+use super::{LoopUnroll, marked};
+use crate::Declined;
+use crate::utilities::{LoopContents, MainLoop, SimpleLoop};
 
 /// The most code that a hint may ask for.
 const MAX_HINTED_SIZE: u32 = 1 << 14;
@@ -16,7 +14,7 @@ const OVERHEAD: u32 = 3;
 /// How many exits a loop may have to be unrolled without a hint.
 const MAX_EXITS: usize = 2;
 
-pub(super) enum Plan<'db> {
+pub(super) enum UnrollPlan<'db> {
     /// This many copies, and no loop.
     Full(u32),
     /// This many copies inside the loop.
@@ -26,9 +24,9 @@ pub(super) enum Plan<'db> {
 
 pub(super) fn plan<'db>(
     analysis: Analysis<'db>,
-    shape: Shape,
-    options: &Options,
-) -> Result<Plan<'db>, Declined> {
+    shape: SimpleLoop,
+    options: &LoopUnroll,
+) -> Result<UnrollPlan<'db>, Declined> {
     let (flow, id) = (analysis.flow, shape.id);
     let hints = flow.hints(id);
     let hint = match (hints.unroll, options.forced_unroll_count) {
@@ -50,9 +48,9 @@ pub(super) fn plan<'db>(
         }
         _ => {}
     }
-    let contents = Contents::of(flow, id);
+    let contents = LoopContents::of(flow, id);
     contents.check_copyable()?;
-    let is_small = flow.body.has_attribute(FunctionAttributes::SMALL) && !is_forced;
+    let is_small = flow.body.has_attribute(FunctionFlags::SMALL) && !is_forced;
     let counts = analysis.trip_count(id);
     let size_of =
         |copies: u32| contents.size.saturating_sub(OVERHEAD).max(1).saturating_mul(copies);
@@ -75,7 +73,7 @@ pub(super) fn plan<'db>(
         }
     };
     if let Some(trips) = trips.filter(|&trips| fits_whole(trips)) {
-        return Ok(Plan::Full(trips));
+        return Ok(UnrollPlan::Full(trips));
     }
 
     let mut factor = match hint {
@@ -128,7 +126,7 @@ pub(super) fn plan<'db>(
         .next();
     let Some((block, count, condition)) = counted else {
         return if is_forced {
-            Ok(Plan::Partial(factor))
+            Ok(UnrollPlan::Partial(factor))
         } else {
             Err(counts
                 .exact
@@ -141,7 +139,7 @@ pub(super) fn plan<'db>(
         factor = 4;
     }
     if analysis.as_constant(count).is_some() || multiple.is_multiple_of(factor.into()) {
-        return Ok(Plan::Partial(factor));
+        return Ok(UnrollPlan::Partial(factor));
     }
     let runtime = || {
         if hints.no_runtime_unroll {
@@ -176,9 +174,9 @@ pub(super) fn plan<'db>(
         }
     };
     match runtime() {
-        Ok(runtime) => Ok(Plan::Runtime(runtime)),
+        Ok(runtime) => Ok(UnrollPlan::Runtime(runtime)),
         Err(_) if matches!(hint, UnrollHint::Count(_)) && !hints.no_runtime_unroll => {
-            Ok(Plan::Partial(factor))
+            Ok(UnrollPlan::Partial(factor))
         }
         Err(reason) => Err(reason.into()),
     }

@@ -8,9 +8,9 @@
 //!      join            join
 //! ```
 
-use chrec_ir::{BlockId, Editor, Flags, Op, ValueData, ValueId};
+use chrec_ir::{BlockId, Editor, Flags, Op, ValueId};
 
-use crate::cleanup::{Predecessors, Walk, is_cheap, predecessors};
+use crate::utilities::{BlockOrder, Predecessors, predecessors};
 
 /// How many `select`s may stand in for one branch.
 const MAX_SELECTS: usize = 2;
@@ -29,7 +29,7 @@ struct Diamond {
 }
 
 /// Up to `budget` instructions may come to run on both paths. Says whether it removed any branch.
-pub(super) fn form_selects(editor: &mut Editor, walk: &Walk, budget: usize) -> bool {
+pub(super) fn form_selects(editor: &mut Editor, walk: &BlockOrder, budget: usize) -> bool {
     let predecessors = predecessors(editor, &walk.order);
     let mut any = false;
     for &top in walk.order.iter().rev() {
@@ -52,15 +52,15 @@ fn find(
     top: BlockId,
     budget: usize,
 ) -> Option<Diamond> {
-    let branch = &editor[editor.terminator(top)];
-    let (Op::Branch, &[first, second]) = (&branch.op, &branch.targets[..]) else { return None };
+    let branch = editor.get(editor.terminator(top));
+    let (Op::Branch, &[first, second]) = (branch.op, branch.targets) else { return None };
     if let &[one, other] = branch.weights()
         && one.max(other) / PREDICTABLE >= one.min(other)
     {
         return None;
     }
     let after = |arm: BlockId| {
-        let end = &editor[editor.terminator(arm)];
+        let end = editor.get(editor.terminator(arm));
         let is_arm =
             end.op == Op::Jump && predecessors[arm].len() == 1 && !editor.is_address_taken(arm);
         is_arm.then(|| end.targets[0])
@@ -74,19 +74,19 @@ fn find(
     let arms = sides.into_iter().filter(|&side| side != top);
     let inside = arms.flat_map(|arm| editor.instructions(arm));
     let speculated: Vec<ValueId> =
-        inside.filter(|&value| editor[value].op != Op::Jump).take(budget + 1).collect();
-    if speculated.len() > budget || !speculated.iter().all(|&value| is_cheap(&editor[value])) {
+        inside.filter(|&value| editor.op(value) != Op::Jump).take(budget + 1).collect();
+    if speculated.len() > budget || !speculated.iter().all(|&value| editor.get(value).is_cheap()) {
         return None;
     }
     let mut choices = Vec::new();
     for phi in editor.phis(join) {
-        let data = Some(&editor[phi]).filter(|data| data.targets.len() <= MAX_EDGES)?;
+        let data = Some(editor.get(phi)).filter(|data| data.targets.len() <= MAX_EDGES)?;
         let taken = [data.incoming_from(sides[0])?, data.incoming_from(sides[1])?];
         choices.push((phi, taken.map(|value| editor.resolve(value))));
     }
     let mut differing = choices.iter().filter(|(_, [one, other])| one != other);
     let worthwhile = differing.clone().count() <= MAX_SELECTS
-        && differing.all(|&(phi, _)| editor[phi].ty.shape().is_none());
+        && differing.all(|&(phi, _)| editor.ty(phi).is_scalar());
     worthwhile.then_some(Diamond { join, sides, speculated, choices })
 }
 
@@ -95,20 +95,18 @@ fn flatten(editor: &mut Editor, top: BlockId, diamond: Diamond) {
         (editor.before_terminator(top), editor.operand(editor.terminator(top), 0));
     for value in diamond.speculated {
         editor.move_to(value, end);
-        editor[value].make_speculative();
+        editor.make_speculative(value);
     }
     for (phi, [if_true, if_false]) in diamond.choices {
         let mut value = if_true;
         if if_true != if_false {
-            let operands = [condition, if_true, if_false];
-            let select = ValueData::new(Op::Select, editor[phi].ty.clone(), &operands);
-            let select = select.with_flags(editor[phi].flags & Flags::FAST);
-            value = editor.insert(end, select, editor.derived(phi, "select"));
+            let origin = editor.derived(phi, "select");
+            value = editor.at(end).with_origin(origin).select(condition, if_true, if_false);
+            editor.set_flags(value, editor.get(phi).flags & Flags::FAST);
         }
-        let data = &mut editor[phi];
-        let others = data.incoming().filter(|(from, _)| !diamond.sides.contains(from));
-        (data.targets, data.operands) = others.chain([(top, value)]).unzip();
+        let others = editor.get(phi).incoming().filter(|(from, _)| !diamond.sides.contains(from));
+        editor.set_incoming(phi, others.chain([(top, value)]).collect::<Vec<_>>());
     }
-    editor.terminator_mut(top).notes = None;
+    editor.set_loop_hints(editor.terminator(top), None);
     editor.set_jump(top, diamond.join);
 }

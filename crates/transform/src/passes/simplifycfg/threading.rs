@@ -5,12 +5,11 @@
 //! The edges that go the same way get a copy of the small block in between.
 
 use chrec_ir::{
-    Adjacency, BlockId, CastOp, Cfg, DominatorTree, Editor, Flags, Int, Intrinsic, Op, Position,
-    Predicate, Table, ValueData, ValueId,
+    Adjacency, BlockId, CastOp, Cloner, DominatorTree, Editor, Flags, Int, Intrinsic, Op, Position,
+    Predicate, Table, ValueId,
 };
 
-use crate::cleanup::{Predecessors, Walk, is_cheap, is_non_null, predecessors, target_for};
-use crate::ssa::Ssa;
+use crate::utilities::{BlockOrder, Predecessors, SsaBuilder, predecessors, target_for};
 
 /// How many instructions a block may have besides its phis and its lifetime markers.
 const MAX_COPIED: usize = 6;
@@ -19,13 +18,13 @@ const MAX_LENGTH: usize = 32;
 const MAX_EDGES: usize = 128;
 
 /// Says whether it moved any edge. No block may be unreachable.
-pub(super) fn thread_edges(editor: &mut Editor, walk: &Walk) -> bool {
+pub(super) fn thread_edges(editor: &mut Editor, walk: &BlockOrder) -> bool {
     let predecessors = predecessors(editor, &walk.order);
     // The blocks whose edges have changed wait for the next round.
     let mut disturbed = Table::filled(editor.block_count(), false);
     // Each copied value, with the block and the value of one copy.
     let mut copies = Vec::new();
-    let mut any = false;
+    let (mut cloner, mut any) = (Cloner::within_editor(), false);
     for &block in &walk.order {
         if disturbed[block]
             || walk.is_cycle_head[block]
@@ -39,7 +38,7 @@ pub(super) fn thread_edges(editor: &mut Editor, walk: &Walk) -> bool {
             .collect();
         decided.sort_by_key(|&(to, _)| to);
         for edges in decided.chunk_by(|one, next| one.0 == next.0) {
-            copy_for(editor, walk, block, edges, &mut copies);
+            copy_for(editor, &mut cloner, walk, block, edges, &mut copies);
             editor.successors(block).iter().for_each(|&next| disturbed[next] = true);
             any = true;
         }
@@ -53,7 +52,7 @@ pub(super) fn thread_edges(editor: &mut Editor, walk: &Walk) -> bool {
 
 fn is_candidate(editor: &Editor, predecessors: &Predecessors, block: BlockId) -> bool {
     let terminator = editor.terminator(block);
-    if !matches!(editor[terminator].op, Op::Branch | Op::Switch)
+    if !matches!(editor.op(terminator), Op::Branch | Op::Switch)
         || !(2..=MAX_EDGES).contains(&predecessors[block].len())
     {
         return false;
@@ -61,11 +60,11 @@ fn is_candidate(editor: &Editor, predecessors: &Predecessors, block: BlockId) ->
     let mut cost = 0;
     editor.instructions(block).enumerate().all(|(position, value)| {
         use Intrinsic::*;
-        let is_free = editor[value].is_phi()
+        let is_free = editor.get(value).is_phi()
             || value == terminator
-            || matches!(editor[value].op.intrinsic(), Some(LifetimeStart | LifetimeEnd | Assume));
+            || matches!(editor.op(value).intrinsic(), Some(LifetimeStart | LifetimeEnd | Assume));
         cost += usize::from(!is_free);
-        position < MAX_LENGTH && cost <= MAX_COPIED && (is_free || is_cheap(&editor[value]))
+        position < MAX_LENGTH && cost <= MAX_COPIED && (is_free || editor.get(value).is_cheap())
     })
 }
 
@@ -76,13 +75,13 @@ fn destination(
     from: BlockId,
     block: BlockId,
 ) -> Option<BlockId> {
-    let (last, terminator) = (&editor[editor.terminator(from)], editor.terminator(block));
-    let (decider, taken) = match (&last.op, &predecessors[from][..]) {
-        (Op::Jump, &[before]) => (&editor[editor.terminator(before)], from),
+    let (last, terminator) = (editor.get(editor.terminator(from)), editor.terminator(block));
+    let (decider, taken) = match (last.op, &predecessors[from][..]) {
+        (Op::Jump, &[before]) => (editor.get(editor.terminator(before)), from),
         (Op::Jump | Op::Branch | Op::Switch, _) => (last, block),
         _ => return None,
     };
-    let known = match (&decider.op, &decider.targets[..]) {
+    let known = match (decider.op, decider.targets) {
         (Op::Branch, &[first, second]) if first != second && decider.targets.contains(&taken) => {
             Some((editor.resolve(decider.operands[0]), first == taken))
         }
@@ -103,7 +102,7 @@ struct Edge<'a> {
 impl Edge<'_> {
     /// What a phi of the block takes on this edge; any other value itself.
     fn translate(&self, value: ValueId) -> ValueId {
-        let data = &self.editor[value];
+        let data = self.editor.get(value);
         let is_own_phi = data.is_phi() && data.block == Some(self.block);
         let taken = if is_own_phi { data.incoming_from(self.from) } else { None };
         self.editor.resolve(taken.unwrap_or(value))
@@ -111,7 +110,7 @@ impl Edge<'_> {
 
     fn evaluate(&self, value: ValueId, depth: u32) -> Option<Int> {
         let (editor, value) = (self.editor, self.translate(value));
-        let data = &editor[value];
+        let data = editor.get(value);
         if let Some((_, truth)) = self.known.filter(|known| known.0 == value) {
             return Some(Int::from_bool(truth));
         }
@@ -126,11 +125,11 @@ impl Edge<'_> {
                 Some(operand(0)?.resize(width, op == CastOp::SExt))
             }
             Op::Compare(predicate)
-                if predicate.is_equality() && editor[editor.operand(value, 1)].op == Op::Null =>
+                if predicate.is_equality() && editor.op(editor.operand(value, 1)) == Op::Null =>
             {
                 let pointer = self.translate(editor.operand(value, 0));
-                let is_null = editor[pointer].op == Op::Null;
-                (editor[pointer].ty.is_pointer() && (is_null || is_non_null(editor, pointer)))
+                let is_null = editor.op(pointer) == Op::Null;
+                (editor.ty(pointer).is_pointer() && (is_null || editor.is_non_null(pointer)))
                     .then_some(Int::from_bool(is_null == (predicate == Predicate::Eq)))
             }
             // An order, as in a clamp, is tested on data and is better off as a `select`.
@@ -146,7 +145,8 @@ impl Edge<'_> {
 /// Gives `edges`, each a destination and a source, a copy of `block` that jumps straight there.
 fn copy_for(
     editor: &mut Editor,
-    walk: &Walk,
+    cloner: &mut Cloner<'_>,
+    walk: &BlockOrder,
     block: BlockId,
     edges: &[(BlockId, BlockId)],
     copies: &mut Vec<(ValueId, (BlockId, ValueId))>,
@@ -154,30 +154,37 @@ fn copy_for(
     let (to, copying) = (edges[0].0, editor.begin_copying("thread"));
     let origin = editor.block_origin(block).owned().copied(copying);
     let copy = editor.add_block_before(block, origin);
-    let first = copies.len();
+    let hints = walk.hints_towards(editor.get(editor.terminator(block)), to);
+    cloner.clear();
     for value in editor.instructions(block).collect::<Vec<_>>() {
-        editor.resolve_operands(value);
-        let mut data = editor[value].clone();
-        if data.is_phi() {
-            let moved = editor[value].incoming().filter(|&(from, _)| edges.contains(&(to, from)));
-            (data.targets, data.operands) = moved.unzip();
-        } else if data.op.is_terminator() {
-            let hints = walk.hints_towards(&data, to);
-            data = ValueData::jump(to);
-            data.edit_notes(|notes| notes.loop_hints = hints);
-        } else {
-            for operand in &mut data.operands {
-                let copied = copies[first..].iter().find(|entry| entry.0 == *operand);
-                *operand = copied.map_or(*operand, |entry| entry.1.1);
-            }
-        }
         let origin = editor.origin(value).owned().copied(copying);
-        copies.push((value, (copy, editor.insert(Position::End(copy), data, origin))));
+        // A phi's operands are read before the block, so they are not the copies.
+        let new = if editor.op(value) == Op::Phi {
+            let moved: Vec<_> = editor
+                .get(value)
+                .incoming()
+                .filter(|&(from, _)| edges.contains(&(to, from)))
+                .collect();
+            let ty = editor.ty(value).clone();
+            let phi = editor.at(Position::End(copy)).with_origin(origin).phi(ty, moved);
+            editor.set_flags(phi, editor.get(value).flags);
+            cloner.map_value(value, phi);
+            phi
+        } else {
+            cloner.copy(editor, value, Position::End(copy), origin)
+        };
+        copies.push((value, (copy, new)));
     }
-    edges.iter().for_each(|&(_, from)| editor.terminator_mut(from).retarget(block, copy));
+    cloner.remap(editor);
+    editor.set_loop_hints(editor.terminator(copy), hints);
+    editor.set_jump(copy, to);
+
+    for &(_, from) in edges {
+        editor.redirect(from, block, copy);
+    }
     for phi in editor.phis(to) {
-        let value = editor[phi].incoming_from(block).expect("a phi has a value for each edge");
-        editor[phi].add_incoming(copy, value);
+        let value = editor.get(phi).incoming_from(block).expect("a phi has a value for each edge");
+        editor.add_incoming(phi, copy, value);
     }
 }
 
@@ -187,11 +194,14 @@ fn repair_uses(editor: &mut Editor, copies: &[(ValueId, (BlockId, ValueId))]) {
     let mut uses = Vec::new();
     for block in editor.blocks() {
         for user in editor.instructions(block) {
-            for position in 0..editor[user].operands.len() {
+            for position in 0..editor.get(user).operands.len() {
                 let used = editor.operand(user, position);
-                let place =
-                    if editor[user].is_phi() { editor[user].targets[position] } else { block };
-                if !copies[used].is_empty() && editor[used].block != Some(place) {
+                let place = if editor.get(user).is_phi() {
+                    editor.get(user).targets[position]
+                } else {
+                    block
+                };
+                if !copies[used].is_empty() && editor.block_of(used) != Some(place) {
                     uses.push((used, user, position, place));
                 }
             }
@@ -200,23 +210,24 @@ fn repair_uses(editor: &mut Editor, copies: &[(ValueId, (BlockId, ValueId))]) {
     if uses.is_empty() {
         return;
     }
-    let edges =
-        editor.blocks().flat_map(|from| editor.successors(from).iter().map(move |&to| (from, to)));
-    let cfg = Cfg::from_edges(editor.block_count(), edges);
+    let cfg = editor.cfg();
     let dominators = DominatorTree::of(&cfg);
-    let mut ssa = Ssa::new(&cfg, &dominators);
+    let mut ssa = SsaBuilder::new(&cfg, &dominators);
     uses.sort_by_key(|entry| std::cmp::Reverse(entry.0));
     for uses in uses.chunk_by(|one, next| one.0 == next.0) {
         let used = uses[0].0;
-        let all = copies[used].iter().copied().chain(editor[used].block.map(|home| (home, used)));
+        let all =
+            copies[used].iter().copied().chain(editor.block_of(used).map(|home| (home, used)));
         let has_copy = |place: &BlockId| copies[used].iter().any(|copy| copy.0 == *place);
         let places = uses.iter().map(|entry| entry.3).filter(|place| !has_copy(place));
-        ssa.define(editor[used].ty.clone(), editor.derived(used, "merged"), all, places);
+        ssa.define(editor.ty(used).clone(), editor.derived(used, "merged"), all, places);
         for &(_, user, position, place) in uses {
-            editor[user].operands[position] = match editor[user].is_phi() {
-                true => ssa.on_exit(editor, place),
-                false => ssa.on_entry(editor, place),
+            let reaching = if editor.op(user) == Op::Phi {
+                ssa.on_exit(editor, place)
+            } else {
+                ssa.on_entry(editor, place)
             };
+            editor.set_operand(user, position, reaching);
         }
     }
 }

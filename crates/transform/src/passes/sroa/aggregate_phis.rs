@@ -1,9 +1,7 @@
 //! Turns a phi of small structs, such as Rust's `Option`, into one phi for each field.
 
-use std::sync::Arc;
-
 use chrec_analysis::Flow;
-use chrec_ir::{BlockId, Editor, Op, Position, Shape, Type, ValueData, ValueId};
+use chrec_ir::{BlockId, Editor, Op, Shape, Type, ValueId};
 
 const MAX_FIELDS: usize = 4;
 
@@ -22,34 +20,34 @@ pub(super) fn split_phis(editor: &mut Editor, flow: &Flow) -> bool {
 }
 
 fn fields_worth_splitting(editor: &Editor, block: BlockId, phi: ValueId) -> Option<Vec<Type>> {
-    let Shape::Struct { fields, .. } = editor[phi].ty.shape()? else { return None };
-    let incoming = || editor[phi].incoming().map(|(from, value)| (from, editor.resolve(value)));
-    let has_room = |block: BlockId| editor[editor.terminator(block)].op != Op::CatchSwitch;
+    let Shape::Struct { fields, .. } = editor.ty(phi).shape()? else { return None };
+    let incoming = || editor.get(phi).incoming().map(|(from, value)| (from, editor.resolve(value)));
+    let has_room = |block: BlockId| editor.op(editor.terminator(block)) != Op::CatchSwitch;
     let worthwhile = fields.len() <= MAX_FIELDS
-        && fields.iter().all(|field| field.shape().is_none())
+        && fields.iter().all(|field| field.is_scalar())
         && has_room(block)
         && incoming().all(|(from, value)| has_room(from) && value != editor.terminator(from))
-        && incoming().any(|(_, value)| matches!(editor[value].op, Op::InsertValue(_)));
+        && incoming().any(|(_, value)| matches!(editor.op(value), Op::InsertValue));
     worthwhile.then(|| fields.clone())
 }
 
 fn split_phi(editor: &mut Editor, block: BlockId, phi: ValueId, fields: Vec<Type>) {
-    let (data, origin) = (editor[phi].clone(), editor.derived(phi, "field"));
-    let position = editor.after_phis(block);
-    let mut whole = editor.simple_constant(Op::Poison, data.ty.clone());
+    let incoming: Vec<(BlockId, ValueId)> = editor.get(phi).incoming().collect();
+    let (origin, position) = (editor.derived(phi, "field"), editor.after_phis(block));
+    let mut whole = editor.poison(editor.ty(phi).clone());
     for (index, ty) in (0..).zip(fields) {
-        let path = Arc::new(vec![index]);
-        let mut field = ValueData::phi(ty.clone(), []);
-        for (from, value) in data.incoming() {
-            let part = field.incoming_from(from).unwrap_or_else(|| {
-                let part = ValueData::new(Op::ExtractValue(path.clone()), ty.clone(), &[value]);
-                editor.insert(editor.before_terminator(from), part, origin.clone())
+        let field = editor.before(phi, "field").phi(ty, []);
+        for &(from, value) in &incoming {
+            let part = editor.get(field).incoming_from(from).unwrap_or_else(|| {
+                editor
+                    .at(editor.before_terminator(from))
+                    .with_origin(origin.clone())
+                    .extract_value(value, &[index])
             });
-            field.add_incoming(from, part);
+            editor.add_incoming(field, from, part);
         }
-        let field = editor.insert(Position::Before(phi), field, origin.clone());
-        let grown = ValueData::new(Op::InsertValue(path), data.ty.clone(), &[whole, field]);
-        whole = editor.insert(position, grown, origin.clone());
+        whole =
+            editor.at(position).with_origin(origin.clone()).insert_value(whole, &[index], field);
     }
     editor.replace(phi, whole);
 }

@@ -3,7 +3,7 @@
 use chrec_analysis::Flow;
 use chrec_ir::{Adjacency, Editor, Id, Intrinsic, Op, Table, Type, ValueId};
 
-use crate::ssa::{Access, Ssa};
+use crate::utilities::{Access, SsaBuilder};
 
 /// What a round of promotion did.
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub(super) struct Promoted {
     pub(super) held_addresses: bool,
 }
 
-pub(super) fn promote(editor: &mut Editor, flow: &Flow, ssa: &mut Ssa<'_>) -> Promoted {
+pub(super) fn promote(editor: &mut Editor, flow: &Flow, ssa: &mut SsaBuilder<'_>) -> Promoted {
     let variables = super::variables(editor, flow);
     let mut promoted = Promoted::default();
     if variables.is_empty() {
@@ -25,10 +25,10 @@ pub(super) fn promote(editor: &mut Editor, flow: &Flow, ssa: &mut Ssa<'_>) -> Pr
     for &variable in variables.iter().rev().filter(|&&variable| promotable[variable]) {
         let mut types = users[variable].iter().filter_map(|&user| accessed_type(editor, user));
         let ty = types.next().cloned();
-        let Op::Alloca(stored) = &editor[variable].op else { continue };
+        let stored = editor.get(variable).element();
         let fits = |ty: &Type| {
             let size = editor.header().target.store_size(ty);
-            *ty == stored.ty() || size.zip(stored.size()).is_some_and(|(size, room)| size <= room)
+            ty == stored.ty() || size.zip(stored.size()).is_some_and(|(size, room)| size <= room)
         };
         if !ty.as_ref().is_none_or(|ty| fits(ty) && types.all(|other| other == ty)) {
             continue;
@@ -36,20 +36,20 @@ pub(super) fn promote(editor: &mut Editor, flow: &Flow, ssa: &mut Ssa<'_>) -> Pr
         drop(types);
         accesses.clear();
         for &user in &users[variable] {
-            let access = match (&editor[user].op, &ty) {
+            let access = match (editor.op(user), &ty) {
                 (Op::Load, _) => Some(Access::Read(user)),
                 (Op::Store, _) => {
-                    let value = editor[user].operands[0];
+                    let value = editor.get(user).operands[0];
                     promoted.held_addresses |= points_to_variable(editor, value);
                     Some(Access::Write(value))
                 }
                 // Nothing flows round a loop in a variable that starts anew in each iteration.
                 (op, Some(ty)) if op.intrinsic() == Some(Intrinsic::LifetimeStart) => {
-                    Some(Access::Write(editor.simple_constant(Op::Undef, ty.clone())))
+                    Some(Access::Write(editor.undef(ty.clone())))
                 }
                 _ => None,
             };
-            accesses.extend(editor[user].block.zip(access));
+            accesses.extend(editor.block_of(user).zip(access));
             editor.remove(user);
         }
         if let Some(ty) = ty {
@@ -62,17 +62,13 @@ pub(super) fn promote(editor: &mut Editor, flow: &Flow, ssa: &mut Ssa<'_>) -> Pr
 }
 
 fn points_to_variable(editor: &Editor, pointer: ValueId) -> bool {
-    let base = |&at: &ValueId| matches!(editor[at].op, Op::Gep(_)).then(|| editor[at].operands[0]);
+    let base = |&at: &ValueId| matches!(editor.op(at), Op::Gep).then(|| editor.get(at).operands[0]);
     let mut bases = std::iter::successors(Some(pointer), base).take(8);
-    bases.any(|at| matches!(editor[at].op, Op::Alloca(_)))
+    bases.any(|at| matches!(editor.op(at), Op::Alloca))
 }
 
 fn accessed_type(editor: &Editor, user: ValueId) -> Option<&Type> {
-    match editor[user].op {
-        Op::Load => Some(&editor[user].ty),
-        Op::Store => Some(&editor[editor[user].operands[0]].ty),
-        _ => None,
-    }
+    Some(editor.get(user).access()?.1)
 }
 
 /// Which variables have only loads, stores and lifetime markers as users, and those users.
@@ -89,22 +85,18 @@ fn find_users(
         while let Some(user) = next {
             next = editor.next(user);
             editor.resolve_operands(user);
-            let data = &editor[user];
+            let data = editor.get(user);
             for (position, &operand) in data.operands.iter().enumerate() {
                 if !promotable[operand] {
                     continue;
                 }
                 let is_address = position + 1 == data.operands.len();
                 promotable[operand] =
-                    is_address && (data.is_plain_access() || marks_lifetime(&data.op));
+                    is_address && (data.is_plain_access() || data.op.is_lifetime_marker());
                 users.push((operand, user));
             }
         }
     }
     let count = variables.iter().max().map_or(0, |&last| last.index() + 1);
     (promotable, Adjacency::new(count, users.iter().copied()))
-}
-
-pub(super) fn marks_lifetime(op: &Op) -> bool {
-    matches!(op.intrinsic(), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
 }

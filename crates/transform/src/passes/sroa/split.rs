@@ -1,10 +1,8 @@
 //! Replaces a variable by one for each of its slices, which are then only loaded and stored whole.
 
-use std::sync::Arc;
-
 use chrec_analysis::Flow;
 use chrec_ir::{
-    BinaryOp, CastOp, Editor, Flags, Int, Intrinsic, Op, Position, Stored, Table, Type, ValueData,
+    BinaryOp, CastOp, Editor, Flags, Instruction, Int, Intrinsic, Op, Position, Table, Type,
     ValueId,
 };
 
@@ -20,8 +18,10 @@ pub(super) fn split(editor: &mut Editor, flow: &Flow) -> bool {
     for (id, variable) in found.variables.iter().filter(|&(id, _)| slices.is_cut(id)) {
         // Only the accesses say what a slice holds, so the room of the whole will do for each.
         for _ in slices.of(id) {
-            let (data, origin) =
-                (editor[variable.alloca].clone(), editor.derived(variable.alloca, "slice"));
+            let (data, origin) = (
+                editor.get(variable.alloca).to_instruction(),
+                editor.derived(variable.alloca, "slice"),
+            );
             homes[id].push(editor.insert(Position::Before(variable.alloca), data, origin));
         }
         editor.remove(variable.alloca);
@@ -45,19 +45,19 @@ struct Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     fn rewrite(mut self, known: &Use) {
-        let operands = self.editor[self.user].operands.clone();
+        let operands = self.editor.get(self.user).operands.to_vec();
         match *known {
-            Use::Access { place, ref leaves, .. } if self.editor[self.user].op == Op::Load => {
-                let ty = self.editor[self.user].ty.clone();
-                let mut whole = self.editor.simple_constant(Op::Poison, ty.clone());
+            Use::Access { place, ref leaves, .. } if self.editor.op(self.user) == Op::Load => {
+                let ty = self.editor.ty(self.user).clone();
+                let mut whole = self.editor.poison(ty);
                 for leaf in leaves {
                     let part = self.read(place.plus(leaf.offset), leaf);
                     whole = match leaf.path.is_empty() {
                         true => part,
-                        false => {
-                            let op = Op::InsertValue(Arc::new(leaf.path.clone()));
-                            self.emit(op, ty.clone(), &[whole, part])
-                        }
+                        false => self
+                            .editor
+                            .before(self.user, "part")
+                            .insert_value(whole, &leaf.path, part),
                     };
                 }
                 self.editor.replace(self.user, whole);
@@ -67,8 +67,8 @@ impl<'a> Rewriter<'a> {
                 for leaf in leaves {
                     let mut part = operands[0];
                     if !leaf.path.is_empty() {
-                        let op = Op::ExtractValue(Arc::new(leaf.path.clone()));
-                        part = self.emit(op, leaf.ty.clone(), &[part]);
+                        part =
+                            self.editor.before(self.user, "part").extract_value(part, &leaf.path);
                     }
                     self.write(place.plus(leaf.offset), leaf, part);
                 }
@@ -82,7 +82,7 @@ impl<'a> Rewriter<'a> {
             }
             Use::Copy { to, from, length } => self.copy(to, from, length, &operands),
             Use::Lifetime(variable) => {
-                if self.editor[self.user].op.intrinsic() == Some(Intrinsic::LifetimeStart) {
+                if self.editor.op(self.user).intrinsic() == Some(Intrinsic::LifetimeStart) {
                     self.clear(
                         self.slices.of(variable).iter().zip(self.homes[variable].iter().copied()),
                     );
@@ -104,7 +104,7 @@ impl<'a> Rewriter<'a> {
 
     fn clear(&mut self, parts: impl Iterator<Item = (&'a Slice, ValueId)>) {
         for (slice, home) in parts {
-            let undefined = self.editor.simple_constant(Op::Undef, slice.ty.clone());
+            let undefined = self.editor.undef(slice.ty.clone());
             self.store(undefined, slice, home);
         }
     }
@@ -116,7 +116,7 @@ impl<'a> Rewriter<'a> {
         for (slice, home) in self.parts(model, length) {
             let address = match from {
                 Some(_) => home,
-                None => self.outside(operands[2], slice.start - model.offset),
+                None => self.outside(operands[1], slice.start - model.offset),
             };
             values.push(self.emit(Op::Load, slice.ty.clone(), &[address]));
         }
@@ -124,7 +124,7 @@ impl<'a> Rewriter<'a> {
         for ((slice, home), value) in self.parts(model, length).zip(values) {
             let address = match to {
                 Some(_) => home,
-                None => self.outside(operands[1], slice.start - model.offset),
+                None => self.outside(operands[0], slice.start - model.offset),
             };
             self.emit(Op::Store, Type::Void, &[value, address]);
         }
@@ -136,10 +136,11 @@ impl<'a> Rewriter<'a> {
             return pointer;
         }
         let offset = self.editor.int(Int::new(64, offset.into()));
-        let ty = self.editor[pointer].ty.clone();
-        let address = self.emit(Op::Gep(Stored::BYTE), ty, &[pointer, offset]);
-        self.editor[address].flags = Flags::INBOUNDS | Flags::NUSW;
-        address
+        self.editor.before(self.user, "part").offset_with(
+            Flags::INBOUNDS | Flags::NUSW,
+            pointer,
+            offset,
+        )
     }
 
     fn read(&mut self, place: Place, leaf: &Leaf) -> ValueId {
@@ -198,12 +199,12 @@ impl<'a> Rewriter<'a> {
 
     /// The same bits as another type of the same size.
     fn convert(&mut self, mut value: ValueId, to: &Type) -> ValueId {
-        if self.editor[value].ty == *to {
+        if *self.editor.ty(value) == *to {
             return value;
         }
         let bits = Type::Int(self.editor.header().target.bits(to).unwrap_or_default() as u32);
-        if self.editor[value].ty != bits {
-            let is_pointer = self.editor[value].ty.is_pointer();
+        if *self.editor.ty(value) != bits {
+            let is_pointer = self.editor.ty(value).is_pointer();
             let op = if is_pointer { CastOp::PointerToInt } else { CastOp::Bitcast };
             value = self.emit(Op::Cast(op), bits.clone(), &[value]);
         }
@@ -215,7 +216,7 @@ impl<'a> Rewriter<'a> {
         // Nothing is known of the alignment of what a copy reads or writes.
         let align = matches!(op, Op::Load | Op::Store).then_some(0);
         let origin = self.editor.derived(self.user, "part");
-        let data = ValueData { align, ..ValueData::new(op, ty, operands) };
+        let data = Instruction::new(op, ty, operands).with_align(align);
         self.editor.insert(Position::Before(self.user), data, origin)
     }
 }

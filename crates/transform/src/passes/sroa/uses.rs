@@ -1,11 +1,9 @@
 //! Finds the variables whose every use touches known bytes of them.
 
 use chrec_analysis::{Flow, constant_offset};
-use chrec_ir::{CastOp, Editor, Effects, Intrinsic, Op, Table, Type, ValueId};
+use chrec_ir::{CastOp, Editor, Effects, Op, Table, Type, ValueId};
 use la_arena::Idx;
 use smallvec::SmallVec;
-
-use super::promote::marks_lifetime;
 
 /// How many scalars an aggregate that is loaded or stored whole may have.
 const MAX_LEAVES: usize = 16;
@@ -79,9 +77,8 @@ impl Uses {
         }
         let mut places = Table::filled(editor.value_count(), None);
         for alloca in allocas {
-            if let Op::Alloca(stored) = &editor[alloca].op
-                && let Some(size @ ..0x1000_0000) = stored.size().filter(|_| stored.is_certain())
-            {
+            let stored = editor.get(alloca).element();
+            if let Some(size @ ..0x1000_0000) = stored.size().filter(|_| stored.is_certain()) {
                 let variable = Variable { alloca, size: size as u32, escapes: false };
                 places[alloca] =
                     Some(Place { variable: found.variables.push(variable), offset: 0 });
@@ -93,9 +90,10 @@ impl Uses {
             while let Some(user) = next {
                 next = editor.next(user);
                 editor.resolve_operands(user);
-                if editor[user].is_phi() {
+                if editor.get(user).is_phi() {
                     phis.push(user);
-                } else if editor[user].operands.iter().any(|&operand| places[operand].is_some()) {
+                } else if editor.get(user).operands.iter().any(|&operand| places[operand].is_some())
+                {
                     match found.classify(editor, user, &mut places) {
                         Some(known) => found.uses.push((user, known)),
                         None => found.escape(editor, user, &places),
@@ -109,7 +107,7 @@ impl Uses {
     }
 
     fn escape(&mut self, editor: &Editor, user: ValueId, places: &Table<ValueId, Option<Place>>) {
-        for place in editor[user].operands.iter().filter_map(|&operand| places[operand]) {
+        for place in editor.get(user).operands.iter().filter_map(|&operand| places[operand]) {
             self.variables[place.variable].escapes = true;
         }
     }
@@ -132,15 +130,15 @@ impl Uses {
         user: ValueId,
         places: &mut Table<ValueId, Option<Place>>,
     ) -> Option<Use> {
-        let (data, target) = (&editor[user], &*editor.header().target);
+        let (data, target) = (editor.get(user), &*editor.header().target);
         let holds = |place: Place, length: u64| {
             let room = self.variables[place.variable].size - place.offset;
             (length <= room.into()).then_some(place)
         };
-        let (pointer, ty) = match (&data.op, &data.operands[..]) {
-            (Op::Gep(_) | Op::Cast(CastOp::Bitcast), &[pointer, ..]) if data.ty.is_pointer() => {
+        let (pointer, ty) = match (data.op, data.operands) {
+            (Op::Gep | Op::Cast(CastOp::Bitcast), &[pointer, ..]) if data.ty.is_pointer() => {
                 let step = match data.op {
-                    Op::Gep(_) => constant_offset(target, data, |index| &editor[index])?,
+                    Op::Gep => constant_offset(data)?,
                     _ => 0,
                 };
                 let from = places[pointer]?;
@@ -149,11 +147,11 @@ impl Uses {
                     Some(holds(Place { offset: 0, ..from }, offset.into())?.plus(offset));
                 return Some(Use::Address(from.variable));
             }
-            (Op::Load, &[pointer]) => (pointer, &data.ty),
+            (Op::Load, &[pointer]) => (pointer, data.ty),
             (Op::Store, &[value, pointer]) if places[value].is_none() => {
-                (pointer, &editor[value].ty)
+                (pointer, editor.ty(value))
             }
-            (op, &[.., pointer]) if marks_lifetime(op) => {
+            (op, &[.., pointer]) if op.is_lifetime_marker() => {
                 let variable = places[pointer]?.variable;
                 let is_whole = self.variables[variable].alloca == pointer;
                 return Some(if is_whole {
@@ -163,24 +161,23 @@ impl Uses {
                 });
             }
             // A volatile copy, or one with bundles, may touch any memory.
-            (Op::Call(call), &[_, to, source, length, ..])
-                if !call.effects.contains(Effects::ANY_MEMORY) =>
+            (Op::Intrinsic(intrinsic), &[to, source, length, ..])
+                if intrinsic.is_block_operation()
+                    && !data.effects().intersects(Effects::OTHER_MEMORY) =>
             {
                 let length = u32::try_from(editor.as_int(length)?.unsigned()).ok()?;
                 let side = |pointer: ValueId| match places[pointer] {
                     Some(place) => holds(place, length.into()).map(Some),
                     None => Some(None),
                 };
-                return match call.intrinsic? {
-                    Intrinsic::MemorySet => {
-                        let byte = editor.as_int(source)?.unsigned() as u8;
-                        Some(Use::Fill { to: side(to)??, length, byte })
-                    }
-                    Intrinsic::MemoryCopy | Intrinsic::MemoryMove => {
-                        Some(Use::Copy { to: side(to)?, from: side(source)?, length })
-                    }
-                    _ => None,
-                };
+                if intrinsic.is_block_copy() {
+                    return Some(Use::Copy { to: side(to)?, from: side(source)?, length });
+                }
+                return Some(Use::Fill {
+                    to: side(to)??,
+                    length,
+                    byte: editor.as_int(source)?.unsigned() as u8,
+                });
             }
             _ => return None,
         };
@@ -215,7 +212,7 @@ fn add_leaves(
     if leaves.len().max(path.len()) >= MAX_LEAVES {
         return None;
     }
-    let (Type::Compound(compound), None) = (ty, ty.lanes()) else {
+    let Type::Compound(compound) = ty else {
         let size = editor.header().target.store_size(ty)? as u32;
         leaves.push(Leaf { path: path.clone(), ty: ty.clone(), offset, size });
         return Some(());

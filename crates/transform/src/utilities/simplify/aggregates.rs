@@ -17,13 +17,13 @@ pub(super) fn extract(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
                 None if inserted.starts_with(path) => return None,
                 None => (editor.operand(whole, 0), path),
             },
-            Op::Aggregate => (editor[whole].operands[index as usize], rest),
+            Op::Aggregate => (editor.get(whole).operands[index as usize], rest),
             Op::Undef => return Some(editor.undef(ty)),
             Op::Poison => return Some(editor.poison(ty)),
             Op::Null => return Some(editor.zero(ty)),
             op => {
                 let (op, signed) = op.intrinsic()?.checked_operation()?;
-                let argument = |position| editor.as_int(editor[whole].operands[position]);
+                let argument = |position| editor.as_int(editor.get(whole).operands[position]);
                 let (left, right) = (argument(0)?, argument(1)?);
                 return Some(editor.int(match index {
                     0 => left.binary(op, Flags::empty(), right).ok()?,
@@ -38,7 +38,7 @@ pub(super) fn extract(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
 /// An aggregate that is put together from all the members of another is that other.
 pub(super) fn insert(editor: &Editor, value: ValueId) -> Option<ValueId> {
     let count = u64::from(editor.get(value).path()[0]) + 1;
-    if count > MAX_CHAIN as u64 || editor[value].ty.member(count).is_some() {
+    if count > MAX_CHAIN as u64 || editor.ty(value).member(count).is_some() {
         return None;
     }
     let (mut whole, mut source) = (value, None);
@@ -56,5 +56,5 @@ pub(super) fn insert(editor: &Editor, value: ValueId) -> Option<ValueId> {
         }
         whole = editor.operand(whole, 0);
     }
-    source.filter(|&source| editor[source].ty == editor[value].ty)
+    source.filter(|&source| *editor.ty(source) == *editor.ty(value))
 }

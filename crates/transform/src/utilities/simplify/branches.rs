@@ -9,7 +9,8 @@ const EXPECTED: [u32; 2] = [2000, 1];
 
 /// The terminator's operands must have been resolved. No edge goes away.
 pub(crate) fn simplify_branch(editor: &mut Editor, terminator: ValueId) {
-    if let (Op::Switch, &[tested, case]) = (editor.op(terminator), editor.get(terminator).operands) {
+    if let (Op::Switch, &[tested, case]) = (editor.op(terminator), editor.get(terminator).operands)
+    {
         let test = editor.before(terminator, "case").compare(Predicate::Eq, tested, case);
         if let Some(simpler) = simplify(editor, test) {
             editor.replace(test, simpler);
@@ -36,10 +37,10 @@ fn branch_on_opposite(editor: &mut Editor, terminator: ValueId, opposite: ValueI
 
 /// Keeps as branch weights what an `llvm.expect` says, before that is folded away.
 #[inline]
-pub(super) fn weigh_by_expectation(editor: &mut Editor, block: BlockId) {
+pub(crate) fn weigh_by_expectation(editor: &mut Editor, block: BlockId) {
     let branch = editor.terminator(block);
-    if editor[branch].op == Op::Branch
-        && editor[branch].weights().is_empty()
+    if editor.op(branch) == Op::Branch
+        && editor.get(branch).weights().is_empty()
         && let Some(truth) = expected(editor, editor.operand(branch, 0), 3)
     {
         let [likely, unlikely] = EXPECTED;
@@ -49,7 +50,7 @@ pub(super) fn weigh_by_expectation(editor: &mut Editor, block: BlockId) {
 }
 
 fn expected(editor: &Editor, value: ValueId, depth: u32) -> Option<Int> {
-    let data = &editor[value];
+    let data = editor.get(value);
     let first = || expected(editor, editor.operand(value, 0), depth.checked_sub(1)?);
     match data.op {
         Op::Intrinsic(Intrinsic::Expect) => editor.as_int(data.operands[1]),

@@ -10,24 +10,24 @@ pub(super) fn simplify(
     value: ValueId,
     predicate: Predicate,
 ) -> Option<ValueId> {
-    editor[value].ty.int_width()?;
-    let [left, right] = editor[value].operands[..] else { return None };
-    if editor[left].is_constant() && !editor[right].is_constant() {
-        let (op, flags) = (Op::Compare(predicate.swapped()), editor[value].flags);
+    editor.ty(value).int_width()?;
+    let [left, right] = editor.get(value).operands[..] else { return None };
+    if editor.get(left).is_constant() && !editor.get(right).is_constant() {
+        let (op, flags) = (Op::Compare(predicate.swapped()), editor.get(value).flags);
         return rewrite(editor, value, op, &[right, left], flags);
     }
-    if editor[right].op == Op::Null && predicate.is_equality() && editor.is_non_null(left) {
+    if editor.op(right) == Op::Null && predicate.is_equality() && editor.is_non_null(left) {
         return Some(editor.int(Int::from_bool(predicate == Predicate::Ne)));
     }
     if let Some(constant) = editor.as_int(right) {
         return with_constant(editor, value, predicate, left, constant);
     }
-    let Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) = editor[left].op else { return None };
-    if editor[right].op != editor[left].op {
+    let Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) = editor.op(left) else { return None };
+    if editor.op(right) != editor.op(left) {
         return None;
     }
     let sources = [editor.operand(left, 0), editor.operand(right, 0)];
-    (editor[sources[0]].ty == editor[sources[1]].ty).then_some(())?;
+    (*editor.ty(sources[0]) == *editor.ty(sources[1])).then_some(())?;
     rewrite(editor, value, Op::Compare(narrowed(predicate, op)), &sources, Flags::empty())
 }
 
@@ -83,28 +83,27 @@ fn with_constant(
             (truth, _) => Some(editor.int(Int::from_bool(truth))),
         };
     }
-    let (predicate, left, constant) = match (predicate, &editor[left].op) {
+    let (predicate, left, constant) = match (predicate, editor.op(left)) {
         (Ule | Sle, _) => (Predicate::less(signed, true), left, constant + one),
         (Uge | Sge, _) => (Predicate::less(signed, true).swapped(), left, constant - one),
         (Ult, _) if constant.is_one() => (Eq, left, zero),
         (Ugt, _) if constant.is_zero() => (Ne, left, zero),
         (_, Op::Cast(op @ (CastOp::ZExt | CastOp::SExt))) => {
             let source = editor.operand(left, 0);
-            let narrow = constant.resize(editor[source].ty.int_width()?, false);
+            let narrow = constant.resize(editor.ty(source).int_width()?, false);
             (narrow.resize(width, op == CastOp::SExt) == constant).then_some(())?;
             (narrowed(predicate, op), source, narrow)
         }
         (Eq | Ne, Op::Cast(CastOp::PointerToInt)) if constant.is_zero() => {
             let pointer = editor.operand(left, 0);
-            let ty = editor[pointer].ty.clone();
-            (ty == chrec_ir::Type::Pointer(0)
-                && is_address_wide(editor, pointer, &editor[left].ty))
-            .then_some(())?;
+            let ty = editor.ty(pointer).clone();
+            (ty == chrec_ir::Type::POINTER && is_address_wide(editor, pointer, editor.ty(left)))
+                .then_some(())?;
             let operands = [pointer, editor.zero(ty)];
             return rewrite(editor, value, Op::Compare(predicate), &operands, Flags::empty());
         }
         (Eq | Ne, Op::Binary(op @ (BinaryOp::Sub | BinaryOp::Xor))) if constant.is_zero() => {
-            let operands = editor.as_binary( left, op)?;
+            let operands = editor.as_binary(left, op)?;
             return rewrite(editor, value, Op::Compare(predicate), &operands, Flags::empty());
         }
         _ => return None,
@@ -115,7 +114,7 @@ fn with_constant(
 
 /// The `i1` that chooses `value` from two constants, and those constants.
 fn two_values(editor: &Editor, value: ValueId) -> Option<(ValueId, Int, Int)> {
-    let (data, width) = (&editor[value], editor[value].ty.int_width()?);
+    let (data, width) = (editor.get(value), editor.ty(value).int_width()?);
     let zero = Int::zero(width);
     match data.op {
         _ if width == 1 => Some((value, Int::one(1), zero)),
@@ -126,7 +125,7 @@ fn two_values(editor: &Editor, value: ValueId) -> Option<(ValueId, Int, Int)> {
         Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) => {
             let source = editor.operand(value, 0);
             let set = Int::one(1).resize(width, op == CastOp::SExt);
-            (editor[source].ty.int_width() == Some(1)).then_some((source, set, zero))
+            (editor.ty(source).int_width() == Some(1)).then_some((source, set, zero))
         }
         _ => None,
     }

@@ -1,6 +1,8 @@
 //! Simplifies one instruction by looking at its operands alone.
 
-use chrec_ir::{BinaryOp, BlockId, CastOp, Editor, Fault, Flags, Int, Op, Predicate, Scalar, ValueId};
+use chrec_ir::{
+    BinaryOp, BlockId, CastOp, Editor, Fault, Flags, Int, Op, Predicate, Scalar, ValueId,
+};
 use smallvec::SmallVec;
 
 /// The one value that a phi takes on the edges that are `live`, other than itself.
@@ -9,7 +11,7 @@ pub(crate) fn only_incoming(
     phi: ValueId,
     live: impl Fn(BlockId) -> bool,
 ) -> Option<ValueId> {
-    let incoming = editor[phi].incoming().filter(|&(from, _)| live(from));
+    let incoming = editor.get(phi).incoming().filter(|&(from, _)| live(from));
     let mut values = incoming.map(|(_, value)| editor.resolve(value)).filter(|&value| value != phi);
     let first = values.next()?;
     values.all(|other| other == first).then_some(first)
@@ -19,13 +21,15 @@ pub(crate) fn only_incoming(
 /// the instruction may still be rewritten in place; then the result is `value` itself.
 #[inline]
 pub(crate) fn fold(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
-    match editor[value].op {
+    match editor.op(value) {
         Op::Binary(op) => binary(editor, value, op),
         Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)) => cast(editor, value, op),
         Op::Compare(predicate) => compare(editor, value, predicate),
         Op::Select => select(editor, value),
-        Op::Gep(_) => address(editor, value),
-        Op::Freeze => editor.as_int(editor[value].operands[0]).map(|_| editor[value].operands[0]),
+        Op::Gep => address(editor, value),
+        Op::Freeze => {
+            editor.as_int(editor.get(value).operands[0]).map(|_| editor.get(value).operands[0])
+        }
         Op::Intrinsic(_) if editor.get(value).is_pure() => fold_constants(editor, value),
         _ => None,
     }
@@ -45,8 +49,8 @@ pub(super) fn fold_constants(editor: &mut Editor, value: ValueId) -> Option<Valu
 
 fn binary(editor: &mut Editor, value: ValueId, op: BinaryOp) -> Option<ValueId> {
     use BinaryOp::*;
-    let width = editor[value].ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
-    let (mut left, mut right) = (editor[value].operands[0], editor[value].operands[1]);
+    let width = editor.ty(value).int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+    let (mut left, mut right) = (editor.get(value).operands[0], editor.get(value).operands[1]);
     let (known_left, mut known) = (editor.as_int(left), editor.as_int(right));
     match (known_left, known) {
         (Some(_), Some(_)) => return fold_constants(editor, value),
@@ -84,11 +88,12 @@ pub(super) fn join_constants(
     inner: ValueId,
     outer_step: Int,
 ) -> Option<ValueId> {
-    if editor[inner].op != Op::Binary(BinaryOp::Add) || editor[inner].is_constant() {
+    if editor.op(inner) != Op::Binary(BinaryOp::Add) || editor.get(inner).is_constant() {
         return None;
     }
-    let (base, inner_step) = (editor.operand(inner, 0), editor.as_int(editor[inner].operands[1])?);
-    let mut flags = editor[value].flags & editor[inner].flags;
+    let (base, inner_step) =
+        (editor.operand(inner, 0), editor.as_int(editor.get(inner).operands[1])?);
+    let mut flags = editor.get(value).flags & editor.get(inner).flags;
     for signed in [false, true]
         .into_iter()
         .filter(|&signed| inner_step.overflows(BinaryOp::Add, outer_step, signed))
@@ -105,7 +110,7 @@ pub(super) fn join_constants(
 }
 
 fn address(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
-    let data = &editor[value];
+    let data = editor.get(value);
     let inner = data.operands[0];
     if editor.ty(value) == editor.ty(inner)
         && data.operands[1..].iter().all(|&index| editor.get(index).int() == Some(0))
@@ -118,14 +123,16 @@ fn address(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
 
 /// Two constant steps over one type become one.
 pub(super) fn join_addresses(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
-    let data = &editor[value];
+    let data = editor.get(value);
     let inner = data.operands[0];
-    let (&[_, outer_index], &[base, inner_index]) =
-        (&data.operands[..], editor.get(inner).operands)
+    let (&[_, outer_index], &[base, inner_index]) = (data.operands, editor.get(inner).operands)
     else {
         return None;
     };
-    if editor.op(inner) != Op::Gep || editor.get(inner).element() != data.element() || editor[inner].is_constant() {
+    if editor.op(inner) != Op::Gep
+        || editor.get(inner).element() != data.element()
+        || editor.get(inner).is_constant()
+    {
         return None;
     }
     let (first, second) = (editor.as_int(inner_index)?, editor.as_int(outer_index)?);
@@ -133,7 +140,7 @@ pub(super) fn join_addresses(editor: &mut Editor, value: ValueId) -> Option<Valu
         return None;
     }
     // Both steps stay inside one object, so their sum does too.
-    let both = data.flags & editor[inner].flags;
+    let both = data.flags & editor.get(inner).flags;
     let flags = if both.contains(Flags::INBOUNDS) { both } else { both & Flags::NUW };
     let flags =
         if first.is_negative() || second.is_negative() { flags - Flags::NUW } else { flags };
@@ -144,16 +151,16 @@ pub(super) fn join_addresses(editor: &mut Editor, value: ValueId) -> Option<Valu
 }
 
 fn cast(editor: &mut Editor, value: ValueId, op: CastOp) -> Option<ValueId> {
-    let width = editor[value].ty.int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
-    let operand = editor[value].operands[0];
+    let width = editor.ty(value).int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+    let operand = editor.get(value).operands[0];
     if editor.as_int(operand).is_some() {
         return fold_constants(editor, value);
     }
-    let Op::Cast(inner @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)) = editor[operand].op else {
+    let Op::Cast(inner @ (CastOp::Trunc | CastOp::ZExt | CastOp::SExt)) = editor.op(operand) else {
         return None;
     };
     let source = editor.operand(operand, 0);
-    let (source_width, inner_flags) = (editor[source].ty.int_width()?, editor[operand].flags);
+    let (source_width, inner_flags) = (editor.ty(source).int_width()?, editor.get(operand).flags);
     // What gives the same result straight from the source, if it has to grow.
     let extension = match (op, inner) {
         (CastOp::Trunc, _)
@@ -170,8 +177,8 @@ fn cast(editor: &mut Editor, value: ValueId, op: CastOp) -> Option<ValueId> {
 }
 
 fn compare(editor: &mut Editor, value: ValueId, predicate: Predicate) -> Option<ValueId> {
-    editor[value].ty.int_width()?;
-    let (left, right) = (editor[value].operands[0], editor[value].operands[1]);
+    editor.ty(value).int_width()?;
+    let (left, right) = (editor.get(value).operands[0], editor.get(value).operands[1]);
     let truth = match (editor.as_int(left), editor.as_int(right)) {
         (Some(left), Some(right)) => left.compare(predicate, right),
         _ if left == right => !predicate.is_strict(),
@@ -181,7 +188,7 @@ fn compare(editor: &mut Editor, value: ValueId, predicate: Predicate) -> Option<
 }
 
 fn select(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
-    let [condition, if_true, if_false] = editor[value].operands[..] else { return None };
+    let [condition, if_true, if_false] = editor.get(value).operands[..] else { return None };
     match editor.as_int(condition) {
         Some(known) => Some(if known.is_one() { if_true } else { if_false }),
         None if if_true == if_false => Some(if_true),
@@ -191,4 +198,3 @@ fn select(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         }
     }
 }
-

@@ -1,8 +1,6 @@
 //! The form that loop passes rely on: each loop has a preheader, one latch and exit blocks of its
 //! own, and its values leave it only through phis in those blocks.
 
-
-
 use std::sync::Arc;
 
 use chrec_analysis::{Code, Flow, flow};
