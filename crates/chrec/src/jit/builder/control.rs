@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use chrec_ir::Predicate;
 
+use super::mistake::Reading;
 use super::{Builder, Operand};
 
 #[derive(Clone, Copy)]
@@ -11,8 +12,10 @@ pub(super) struct Label(usize);
 
 impl Builder {
     /// Returns `value`. What is built after it in the same branch never runs.
+    #[track_caller]
     pub fn return_value(&mut self, value: impl Into<Operand>) {
-        self.leave(format_args!("ret {}", value.into()));
+        let value = self.accept(value);
+        self.leave(format_args!("ret {value}"));
     }
 
     /// Returns from a `void` function.
@@ -21,6 +24,7 @@ impl Builder {
     }
 
     /// Runs what `then` builds if `condition` holds.
+    #[track_caller]
     pub fn if_then(&mut self, condition: impl Into<Operand>, then: impl FnOnce(&mut Builder)) {
         self.if_else(condition, then, |_| {});
     }
@@ -38,6 +42,7 @@ impl Builder {
     /// assert_eq!((f.call((false,))?, f.call((true,))?), (5, -1));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[track_caller]
     pub fn if_else(
         &mut self,
         condition: impl Into<Operand>,
@@ -45,7 +50,7 @@ impl Builder {
         otherwise: impl FnOnce(&mut Builder),
     ) {
         let [second, join] = self.labels();
-        self.go_on_if(condition.into(), second);
+        self.go_on_if(condition, second);
         then(self);
         self.end_block(format_args!("br label %{join}"), second);
         otherwise(self);
@@ -71,6 +76,7 @@ impl Builder {
     /// assert_eq!(Jit::new(&builder.finish()).call("round_up", &[Value::Int(42)])?, Value::Int(50));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[track_caller]
     pub fn while_loop(
         &mut self,
         condition: impl FnOnce(&mut Builder) -> Operand,
@@ -80,13 +86,15 @@ impl Builder {
     }
 
     /// Runs `body` for each signed integer from `start` up to `end`, which is left out.
+    #[track_caller]
     pub fn for_range(
         &mut self,
         start: impl Into<Operand>,
         end: impl Into<Operand>,
         body: impl FnOnce(&mut Builder, Operand),
     ) {
-        let (counter, end) = (self.variable(start), end.into());
+        let counter = self.variable(start);
+        let end = self.accept_as(end, &counter.ty, Reading::Signed);
         let condition = |builder: &mut Builder| {
             let now = builder.get(&counter);
             builder.compare(Predicate::Slt, now, end)
@@ -122,6 +130,7 @@ impl Builder {
         self.leave(format_args!("br label %{target}"));
     }
 
+    #[track_caller]
     fn any_loop(
         &mut self,
         condition: impl FnOnce(&mut Builder) -> Operand,
@@ -140,7 +149,9 @@ impl Builder {
         self.end_block(format_args!("br label %{header}"), exit);
     }
 
-    fn go_on_if(&mut self, condition: Operand, otherwise: Label) {
+    #[track_caller]
+    fn go_on_if(&mut self, condition: impl Into<Operand>, otherwise: Label) {
+        let condition = self.accept(condition);
         let [next] = self.labels();
         self.end_block(format_args!("br {condition}, label %{next}, label %{otherwise}"), next);
     }

@@ -19,17 +19,27 @@ use crate::names::global_name;
 pub struct Operand {
     pub(super) ty: Type,
     pub(super) text: String,
+    pub(super) origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Origin {
+    Int(i128),
+    Float(f64),
+    Global,
+    /// It is a value of the function that the builder of this id makes.
+    Builder(u64),
 }
 
 impl Operand {
     /// An integer constant of any width.
     pub fn int(width: u32, value: i128) -> Operand {
-        Operand { ty: Type::Int(width), text: value.to_string() }
+        Operand { ty: Type::Int(width), text: value.to_string(), origin: Origin::Int(value) }
     }
 
     /// The address of one of the module's variables or functions.
     pub fn global(name: &str) -> Operand {
-        Operand { ty: Type::Pointer(0), text: global_name(name) }
+        Operand { ty: Type::Pointer(0), text: global_name(name), origin: Origin::Global }
     }
 
     /// Its type.
@@ -39,7 +49,8 @@ impl Operand {
 
     /// Hexadecimal is the one spelling that is exact for every float.
     fn float(kind: FloatKind, value: f64) -> Operand {
-        Operand { ty: Type::Float(kind), text: format!("0x{:016X}", value.to_bits()) }
+        let text = format!("0x{:016X}", value.to_bits());
+        Operand { ty: Type::Float(kind), text, origin: Origin::Float(value) }
     }
 }
 
