@@ -53,13 +53,24 @@ pub struct Diagnostics {
     all: Vec<Diagnostic>,
     /// What the locations point into.
     text: String,
+    #[cfg(feature = "jit")]
+    pub(crate) link_error: Option<Box<crate::jit::LinkError>>,
 }
 
 impl Diagnostics {
     /// An error that lies in no text.
     pub(crate) fn of_request(message: impl ToString) -> Diagnostics {
         let message = message.to_string();
-        Diagnostics { all: vec![Diagnostic { message, location: None }], text: String::new() }
+        Diagnostics::new(vec![Diagnostic { message, location: None }], String::new())
+    }
+
+    fn new(all: Vec<Diagnostic>, text: String) -> Diagnostics {
+        Diagnostics {
+            all,
+            text,
+            #[cfg(feature = "jit")]
+            link_error: None,
+        }
     }
 
     /// Errors whose offsets are into `text`, and rise.
@@ -71,7 +82,7 @@ impl Diagnostics {
             counted = range.start;
             Diagnostic { message, location: Some(Location { range, line }) }
         };
-        Diagnostics { all: errors.into_iter().map(locate).collect(), text }
+        Diagnostics::new(errors.into_iter().map(locate).collect(), text)
     }
 
     /// Errors whose offsets are each into the text of an item.

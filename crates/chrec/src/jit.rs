@@ -14,37 +14,23 @@
 //! including what safe Rust cannot. Traps catch accidents; run only IR that you trust.
 
 mod builder;
+mod error;
 mod linker;
 mod program;
 mod units;
 
-use std::fmt;
-
 pub use builder::{Builder, Operand, Variable};
 pub use chrec_ir::{BinaryOp, CastOp, FloatKind, FloatOp, FloatPredicate, Predicate, Type};
 pub use chrec_jit::{
-    Function, HostFunction, Interrupter, Listing, Parameters, Scalar, Signature, Trap, TrapKind,
-    Value,
+    ArgumentError, Function, HostFunction, Interrupter, LinkError, Listing, NotAValue, Parameters,
+    Scalar, Signature, Trap, TrapKind, Value,
 };
 use chrec_syntax::split_items;
+pub use error::Error;
 pub use linker::Linker;
+pub use program::Executable;
 
 use crate::{Diagnostics, Pipeline, Session};
-
-/// Why a call gave no result.
-///
-/// ```
-/// use chrec::jit::{Error, Jit};
-///
-/// assert!(matches!(Jit::new("").call("absent", &[]), Err(Error::Invalid(_))));
-/// ```
-#[derive(Clone, PartialEq, Eq)]
-pub enum Error {
-    /// The function is missing, has errors, cannot be compiled or takes other arguments.
-    Invalid(Diagnostics),
-    /// It began to run, and trapped.
-    Trap(Trap),
-}
 
 /// A [`Session`] with machine code for it. A function is compiled when it is first asked for,
 /// together with all that it uses, and again after each edit that bears on it.
@@ -170,7 +156,7 @@ impl Jit {
         self.linker.write(&self.session.db, self.session.module, name, bytes)
     }
 
-    /// Calls a function whose types are known only at run time, and then flushes C's output.
+    /// Calls a function whose types are known only at run time, and then flushes C's `stdout`.
     ///
     /// ```
     /// use chrec::jit::{Error, Jit, TrapKind, Value};
@@ -219,6 +205,31 @@ impl Jit {
         Ok(())
     }
 
+    /// Runs the handlers that the program has given to `atexit`, as `exit` would. Dropping the JIT does
+    /// not run them.
+    ///
+    /// ```
+    /// let mut jit = chrec::jit::Jit::new(
+    ///     "@is_open = global i8 1
+    ///      declare i32 @atexit(ptr)
+    ///      define void @close() { store i8 0, ptr @is_open  ret void }
+    ///      define void @open() { call i32 @atexit(ptr @close)  ret void }",
+    /// );
+    /// jit.enable_libc()?;
+    /// jit.call("open", &[])?;
+    /// jit.run_exit_handlers()?;
+    /// assert_eq!(jit.read("is_open", 1)?, [0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn run_exit_handlers(&mut self) -> Result<(), Trap> {
+        self.linker.run_exit_handlers()
+    }
+
+    /// As [`Linker::take_thread_trap`].
+    pub fn take_thread_trap(&mut self) -> Option<Trap> {
+        self.linker.take_thread_trap()
+    }
+
     /// A means to stop running calls from another thread.
     pub fn interrupter(&self) -> Interrupter {
         self.linker.interrupter()
@@ -233,33 +244,3 @@ impl Jit {
         self.linker.update(&self.session.db, self.session.module, &self.session.last_changes)
     }
 }
-
-impl From<Diagnostics> for Error {
-    fn from(errors: Diagnostics) -> Error {
-        Error::Invalid(errors)
-    }
-}
-
-impl From<Trap> for Error {
-    fn from(trap: Trap) -> Error {
-        Error::Trap(trap)
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Error::Invalid(errors) => errors.fmt(out),
-            Error::Trap(trap) => trap.fmt(out),
-        }
-    }
-}
-
-// `unwrap` and `?` in `main` show this, so it is the readable form too.
-impl fmt::Debug for Error {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, out)
-    }
-}
-
-impl std::error::Error for Error {}

@@ -35,7 +35,9 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
     let mut state = ManuallyDrop::new(State::new(options.pipeline.pipeline(), jobs)?);
     calls::interrupt_on_ctrl_c(&state.jit, interactive)?;
     options.file.as_deref().map(|file| state.load(file)).transpose()?;
-    if interactive { terminal::converse(&mut state) } else { follow_script(&mut state) }
+    let result =
+        if interactive { terminal::converse(&mut state) } else { follow_script(&mut state) };
+    result.and(calls::run_exit_handlers(&mut state.jit))
 }
 
 /// Goes on after an error, as a terminal would, but then ends with a failing status.
@@ -64,6 +66,7 @@ fn follow_script(state: &mut State) -> Result<()> {
 
 /// Reports each entry's error and goes on. It fails only if nobody reads the output any more.
 fn execute(state: &mut State, entries: Vec<Entry>) -> Result<()> {
+    calls::forget_ctrl_c();
     for entry in entries {
         let result = match &entry {
             _ if state.is_done => break,

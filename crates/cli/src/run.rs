@@ -1,5 +1,6 @@
 //! `chrec run`
 
+use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
@@ -7,7 +8,7 @@ use std::num::NonZeroUsize;
 use anyhow::{Result, anyhow, bail};
 use chrec::Session;
 use chrec::interpret::{Failure, Stop};
-use chrec::jit::{Error, Jit, Listing, TrapKind};
+use chrec::jit::{Executable, Jit, Listing};
 use clap::{Args, ValueEnum};
 
 use crate::arguments::PipelineArguments;
@@ -35,7 +36,7 @@ pub struct Options {
     entry: Option<String>,
     /// The program's arguments
     #[arg(last = true, value_name = "ARGS")]
-    arguments: Vec<String>,
+    arguments: Vec<OsString>,
     #[command(flatten)]
     pipeline: PipelineArguments,
 }
@@ -59,35 +60,29 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
         return files::write(None, &options.source.locate(listing)?);
     }
     let entry = format!("@{}", options.entry.as_deref().unwrap_or("main").trim_start_matches('@'));
-    let mut arguments = vec![options.source.name()];
-    arguments.extend_from_slice(&options.arguments);
-    let status = match options.interpret {
-        true => interpret(options, &mut session, jobs, &entry, &arguments)?,
-        false => compile(options, ManuallyDrop::into_inner(session), &entry, &arguments)?,
+    let name = match options.source.file.to_str() {
+        Some(_) => options.source.name().into(),
+        None => options.source.file.clone().into_os_string(),
     };
+    let arguments = [&[name], &options.arguments[..]].concat();
+    if options.interpret {
+        let status = interpret(options, &mut session, jobs, &entry, &arguments)?;
+        crate::trace::finish();
+        std::process::exit(status);
+    }
+    let executable = compile(options, ManuallyDrop::into_inner(session), &entry)?;
+    // From here on the process is the program's, which may end it in any way.
     crate::trace::finish();
-    std::process::exit(status)
-}
-
-fn compile(
-    options: &Options,
-    mut session: Session,
-    entry: &str,
-    arguments: &[String],
-) -> Result<i32> {
-    options.source.locate(progress::of("checking", &mut session, Session::check))?;
-    // The program's `atexit` handlers run when the process ends, so its code must stay.
-    let mut jit = ManuallyDrop::new(Jit::from_session(session));
-    options.source.locate(jit.set_pipeline(options.pipeline.pipeline()).and(jit.enable_libc()))?;
-    options.source.locate(progress::timed("compiling", || jit.signature(entry)))?;
     // Rust ignores the signal for a closed pipe, but C programs count on it to end them.
     sigpipe::reset();
-    match jit.run_main(entry, arguments) {
-        Ok(status) => Ok(status),
-        Err(Error::Invalid(errors)) => options.source.locate(Err(errors)),
-        Err(Error::Trap(trap)) if trap.kind == TrapKind::Aborted => Ok(aborted(trap.into())),
-        Err(Error::Trap(trap)) => Err(trap.into()),
-    }
+    executable.exec(&arguments)
+}
+
+fn compile(options: &Options, mut session: Session, entry: &str) -> Result<Executable> {
+    options.source.locate(progress::of("checking", &mut session, Session::check))?;
+    let mut jit = Jit::from_session(session);
+    options.source.locate(jit.set_pipeline(options.pipeline.pipeline()))?;
+    options.source.locate(progress::timed("compiling", || jit.into_executable(entry)))
 }
 
 fn aborted(error: anyhow::Error) -> i32 {
@@ -100,8 +95,13 @@ fn interpret(
     session: &mut Session,
     jobs: Option<NonZeroUsize>,
     entry: &str,
-    arguments: &[String],
+    arguments: &[OsString],
 ) -> Result<i32> {
+    let text = |argument: &OsString| {
+        let text = argument.to_str().map(str::to_owned);
+        text.ok_or_else(|| anyhow!("the interpreter takes only UTF-8, which {argument:?} is not"))
+    };
+    let arguments = arguments.iter().map(text).collect::<Result<Vec<String>>>()?;
     let optimize = |session: &Session| session.optimize_once(&options.pipeline.pipeline());
     let text = options.source.locate(progress::of("optimising", session, optimize))?;
     let mut optimized = Session::for_one_version(&text);
@@ -109,7 +109,7 @@ fn interpret(
     let program =
         optimized.program().map_err(|errors| anyhow!("this is a bug in chrec:\n{errors}"))?;
     let mut output = BufWriter::new(io::stdout().lock());
-    let result = program.run_main(entry, arguments, options.fuel, &mut output);
+    let result = program.run_main(entry, &arguments, options.fuel, &mut output);
     output.flush()?;
     match result {
         Ok(status) => Ok(status),

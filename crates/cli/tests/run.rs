@@ -3,14 +3,17 @@
 #[path = "../../chrec/tests/common/mod.rs"]
 mod common;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Output, Stdio};
 
-/// The exit status, the output and the error output.
-fn run(module: &str, arguments: &[&str]) -> (Option<i32>, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_chrec"));
-    command.args(["run", "-"]).args(arguments);
+const CHREC: &str = env!("CARGO_BIN_EXE_chrec");
+
+fn pipe(command: &mut Command, module: &str) -> Output {
+    command.current_dir(env!("CARGO_TARGET_TMPDIR"));
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -18,26 +21,38 @@ fn run(module: &str, arguments: &[&str]) -> (Option<i32>, String, String) {
         .spawn()
         .unwrap();
     child.stdin.take().unwrap().write_all(module.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code(), stdout, stderr)
+    child.wait_with_output().unwrap()
 }
 
+/// The status as a shell reports it, the output and the error output.
+fn run(module: &str, arguments: &[&str]) -> (Option<i32>, String, String) {
+    let output = pipe(Command::new(CHREC).args(["run", "-"]).args(arguments), module);
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code().or(output.status.signal().map(|signal| 128 + signal)), stdout, stderr)
+}
+
+/// A program ends with status 0, or by the signal whose number is in `NAME.signal`.
 #[test]
 fn compiled_programs_print_their_output() {
     for folder in ["programs", "native"] {
         common::for_each_case(folder, |path, text| {
-            let expected = fs::read_to_string(path.with_extension("out")).unwrap();
-            ["none", "default"].into_iter().try_for_each(|passes| {
-                match run(text, &["--passes", passes]) {
-                    (Some(0), output, _) if output == expected => Ok(()),
-                    other => Err(format!("under `{passes}` it gives {other:?}")),
+            let expected = fs::read(path.with_extension("out")).unwrap();
+            let signal = fs::read_to_string(path.with_extension("signal"));
+            let status = signal.map_or(0, |number| number.trim().parse().unwrap());
+            for passes in ["none", "default"] {
+                let output = pipe(Command::new(CHREC).args(["run", "-", "--passes", passes]), text);
+                if output.status.into_raw() & !CORE_DUMPED != status || output.stdout != expected {
+                    return Err(format!("under `{passes}` it gives {output:?}"));
                 }
-            })
+            }
+            Ok(())
         });
     }
 }
+
+/// The bit of a wait status that says so.
+const CORE_DUMPED: i32 = 0x80;
 
 const ECHO: &str = r#"
 declare i32 @puts(ptr)
@@ -83,6 +98,77 @@ fn both_engines_pass_arguments_and_give_the_status() {
             assert!(status == Some(1) && errors.contains(message), "{status:?}: {errors}");
         }
     }
+}
+
+#[test]
+fn arguments_need_not_be_text() {
+    let mut command = Command::new(CHREC);
+    let output = pipe(command.args(["run", "-", "--"]).arg(OsStr::from_bytes(b"caf\xE9")), ECHO);
+    assert_eq!(output.stdout, b"caf\xE9\n");
+}
+
+#[test]
+fn a_program_runs_with_no_files_and_little_address_space() {
+    let script = "ulimit -f 0 && ulimit -v 500000 && exec \"$0\" run - -- word";
+    let output = pipe(Command::new("sh").args(["-c", script, CHREC]), ECHO);
+    assert_eq!((output.status.code(), &*output.stdout), (Some(2), &b"word\n"[..]), "{output:?}");
+}
+
+const ENDINGS: &str = r#"
+@text = constant [8 x i8] c"handler\00"
+@program_invocation_name = external global ptr
+declare i32 @puts(ptr)
+declare i32 @atexit(ptr)
+declare i32 @pthread_create(ptr, ptr, ptr, ptr)
+declare i32 @pause()
+declare i32 @fesetround(i32)
+declare i32 @fegetround()
+declare void @_exit(i32)
+declare void @absent()
+
+define void @handler() { call i32 @puts(ptr @text)  ret void }
+define void @crash() { call i32 @atexit(ptr @handler)  store volatile i8 0, ptr inttoptr (i64 8 to ptr)  ret void }
+define void @give_up() { call i32 @atexit(ptr @handler)  call void @llvm.trap()  ret void }
+define void @recurse() { call void @recurse()  ret void }
+define void @call_absent() { call void @absent()  ret void }
+define void @crash_on_thread() {
+  %thread = alloca i64
+  call i32 @pthread_create(ptr %thread, ptr null, ptr @crash, ptr null)
+  call i32 @pause()
+  ret void
+}
+define void @name() { %name = load ptr, ptr @program_invocation_name  call i32 @puts(ptr %name)  ret void }
+define void @tell_rounding() { %mode = call i32 @fegetround()  %status = lshr i32 %mode, 10  call void @_exit(i32 %status)  ret void }
+define void @round_up() { call i32 @fesetround(i32 2048)  call i32 @atexit(ptr @tell_rounding)  ret void }
+"#;
+
+#[test]
+fn a_trap_is_reported_and_runs_no_handlers() {
+    for (entry, status, message) in [
+        ("crash", 1, "bad address 0x8 (in @crash)"),
+        ("crash_on_thread", 1, "bad address 0x8 (in @crash)"),
+        ("give_up", 134, "the program aborted (in @give_up)"),
+        ("recurse", 1, "stack overflow (in @recurse)"),
+        ("call_absent", 1, "@absent is not defined"),
+    ] {
+        let expected = (Some(status), String::new(), format!("error: {message}\n"));
+        assert_eq!(run(ENDINGS, &["--entry", entry]), expected);
+    }
+}
+
+#[test]
+fn the_process_has_the_programs_name_and_rounding_mode() {
+    assert_eq!(run(ENDINGS, &["--entry", "name"]).1, "<stdin>\n");
+    assert_eq!(run(ENDINGS, &["--entry", "round_up"]).0, Some(2));
+}
+
+#[test]
+fn the_trace_is_complete_however_the_program_ends() {
+    let folder = tempfile::tempdir().unwrap();
+    let trace = folder.path().join("trace.json");
+    assert_eq!(run(ECHO, &["--entry", "give_up", "--trace", trace.to_str().unwrap()]).0, Some(134));
+    let text = fs::read_to_string(trace).unwrap();
+    assert!(text.contains("machine_code") && text.trim_end().ends_with(']'), "{text}");
 }
 
 const CONSTRUCTORS: &str = r#"

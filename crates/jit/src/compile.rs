@@ -5,13 +5,13 @@ use std::cell::Cell;
 use std::sync::LazyLock;
 
 use chrec_ir::{Body, ValueId};
-use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{ExternalName, LibCall, TrapCode};
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_codegen::{Context, FinalizedMachReloc, FinalizedRelocTarget};
 
+use crate::host::{Builtin, RelocationKind};
 use crate::translate::{Translated, translate};
 use crate::{Name, Signature};
 
@@ -35,8 +35,7 @@ pub(crate) enum Import {
     Address(Name),
     /// A function that is called with this signature.
     Callee(Name, Signature),
-    /// A function of the runtime or of C's library that stands in for an instruction.
-    Helper(Name),
+    Builtin(Builtin),
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -45,8 +44,7 @@ pub(crate) struct Relocation {
     /// A position in [`Compiled::imports`].
     pub(crate) import: usize,
     pub(crate) addend: i64,
-    /// 32 bits counted from the place itself, as against a whole address.
-    pub(crate) is_relative: bool,
+    pub(crate) kind: RelocationKind,
 }
 
 /// Why a function or a variable cannot be compiled.
@@ -90,7 +88,7 @@ impl Compiled {
     pub(crate) fn uses(&self) -> impl Iterator<Item = &Name> {
         self.imports.iter().filter_map(|import| match import {
             Import::Address(name) | Import::Callee(name, _) => Some(name),
-            Import::Helper(_) => None,
+            Import::Builtin(_) => None,
         })
     }
 }
@@ -119,20 +117,16 @@ fn compile_in(
     let mut relocation = |found: &FinalizedMachReloc| {
         let import = match &found.target {
             FinalizedRelocTarget::ExternalName(ExternalName::LibCall(call)) => {
-                imports.push(Import::Helper(library_name(*call)?.into()));
+                imports.push(Import::Builtin(Builtin::Helper(library_name(*call)?.into())));
                 Some(imports.len() - 1)
             }
             FinalizedRelocTarget::ExternalName(name) => labels.get(name).copied(),
             FinalizedRelocTarget::Func(_) => None,
         };
-        let is_relative = matches!(found.kind, Reloc::X86CallPCRel4 | Reloc::X86PCRel4);
-        match import.filter(|_| is_relative || found.kind == Reloc::Abs8) {
-            Some(import) => Ok(Relocation {
-                offset: found.offset as usize,
-                import,
-                addend: found.addend,
-                is_relative,
-            }),
+        match import.zip(RelocationKind::of(found.kind)) {
+            Some((import, kind)) => {
+                Ok(Relocation { offset: found.offset as usize, import, addend: found.addend, kind })
+            }
             None => refuse(format!("the relocation {}", found.kind)),
         }
     };

@@ -10,6 +10,7 @@ compile_error!("the JIT runs on x86-64 Linux only; build chrec without its `jit`
 
 mod compile;
 mod data;
+mod error;
 #[expect(unsafe_code, reason = "running generated code cannot be done in safe Rust")]
 mod host;
 mod runtime;
@@ -21,8 +22,9 @@ mod value;
 
 pub use compile::{Compiled, Listing, Unsupported, compile, listing};
 pub use data::{Address, Constants, Image};
-pub use host::flush_c_output;
-pub use runtime::{Entry, Interrupter, Runtime, Unit};
+pub use error::{ArgumentError, LinkError, NotAValue};
+pub use host::{PendingCall, flush_c_output};
+pub use runtime::{Executable, Interrupter, ProgramNames, Runtime, Unit};
 pub use signature::Signature;
 pub use trap::{Trap, TrapKind};
 pub use typed::{Function, HostFunction, Parameters, Scalar};

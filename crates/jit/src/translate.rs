@@ -5,14 +5,18 @@
 
 mod atomics;
 mod calls;
+mod coloring;
 mod division;
 mod float;
+mod indirect;
 mod integer;
 mod intrinsics;
 mod lanes;
 mod memory;
+mod numbering;
 mod passing;
 mod scalars;
+mod setjmp;
 mod stack;
 mod wide;
 
@@ -22,8 +26,7 @@ use chrec_ir::{
     BlockId, Body, CastOp, Cfg, DominatorTree, Effects, Int, Op, Table, Type, ValueData, ValueId,
 };
 use cranelift_codegen::ir::{
-    self, Block, BlockArg, ExternalName, GlobalValueData, InstBuilder, StackSlot, TrapCode, Value,
-    types,
+    self, Block, BlockArg, ExternalName, GlobalValueData, InstBuilder, TrapCode, Value, types,
 };
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
@@ -33,7 +36,10 @@ use smallvec::{SmallVec, smallvec};
 use crate::compile::{Import, Supported, refuse};
 use crate::{Name, Unsupported};
 use calls::Frame;
+pub(crate) use calls::stack_words;
 use scalars::{Kind, leaves};
+use setjmp::{LiveAcross, SCALAR_SIZE};
+use stack::{Local, Stack};
 use wide::is_wide;
 
 pub(crate) const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
@@ -53,10 +59,10 @@ pub(crate) struct Translated {
 #[derive(Clone)]
 enum Home {
     Registers(Parts),
-    /// It is the address of this slot.
-    Address(StackSlot),
-    /// Each scalar has 16 bytes of this slot.
-    Memory(StackSlot),
+    /// It is the address of this room.
+    Address(Local),
+    /// Each scalar has [`SCALAR_SIZE`] bytes of this room.
+    Memory(Local),
 }
 
 struct Translator<'a> {
@@ -71,9 +77,10 @@ struct Translator<'a> {
     imports: Vec<Import>,
     labels: FxHashMap<ExternalName, usize>,
     frame: Frame,
-    /// After `setjmp` returns again, registers and spill slots may hold anything. So a function
-    /// that calls it keeps each value in a slot of its own.
+    stack: Stack,
+    /// Whether it calls a function such as `setjmp`.
     returns_twice: bool,
+    live_across: LiveAcross,
 }
 
 pub(crate) fn translate(
@@ -96,14 +103,19 @@ pub(crate) fn translate(
         imports: Vec::new(),
         labels: FxHashMap::default(),
         frame: Frame::default(),
+        stack: Stack::default(),
+        live_across: LiveAcross::default(),
         returns_twice: body
             .values()
             .any(|(_, data)| data.effects().contains(Effects::RETURNS_TWICE)),
     };
-    translator.prologue()?;
-    for &block in DominatorTree::of(&flow_without_unwinding(body)).reverse_postorder() {
+    let cfg = flow_without_unwinding(body);
+    let dominators = DominatorTree::of(&cfg);
+    translator.prologue(&cfg, dominators.reverse_postorder())?;
+    for &block in dominators.reverse_postorder() {
         translator.fill(block)?;
     }
+    translator.finish_stack();
     let Translator { mut builder, imports, labels, .. } = translator;
     builder.seal_all_blocks();
     builder.finalize(isa.frontend_config());
@@ -194,7 +206,7 @@ impl<'a> Translator<'a> {
             Op::Return => self.epilogue(data.operands.first().copied())?,
             Op::Unreachable => _ = self.builder.ins().trap(UNREACHABLE),
             Op::Invoke(call) => {
-                let result = self.call(data, call)?;
+                let result = self.call(value, call)?;
                 self.define(value, result);
                 self.jump(block, data.targets[0])?;
             }
@@ -310,7 +322,7 @@ impl<'a> Translator<'a> {
             Op::CompareExchange => self.compare_exchange(data),
             &Op::Atomic(op) => self.modify(op, data).map(|old| smallvec![old]),
             Op::VaArg => self.next_variadic(data).map(|next| smallvec![next]),
-            Op::Call(call) => self.call(data, call),
+            Op::Call(call) => self.call(value, call),
             _ if data.is_constant() => self.constant(value),
             _ => refuse("this instruction"),
         }
@@ -357,8 +369,10 @@ impl<'a> Translator<'a> {
 
     /// The name for an import, which shows in listings.
     fn label(&mut self, import: Import) -> ExternalName {
-        let (Import::Address(name) | Import::Callee(name, _) | Import::Helper(name)) = &import;
-        let name = name.trim_start_matches('@');
+        let name = match &import {
+            Import::Address(name) | Import::Callee(name, _) => name.trim_start_matches('@'),
+            Import::Builtin(builtin) => builtin.label(),
+        };
         let (mut label, mut variant) = (ExternalName::testcase(name), 1);
         while let Some(&known) = self.labels.get(&label) {
             if self.imports[known] == import {
@@ -374,26 +388,30 @@ impl<'a> Translator<'a> {
     }
 
     fn define(&mut self, value: ValueId, parts: Parts) {
-        self.homes[value] = Some(if self.returns_twice && !parts.is_empty() {
-            let slot = self.slot(parts.len() as u64 * 16);
-            for (index, &part) in (0..).zip(&parts) {
-                self.builder.ins().stack_store(types::I64, part, slot, index * 16);
-            }
-            Home::Memory(slot)
-        } else {
-            Home::Registers(parts)
-        });
+        self.homes[value] =
+            Some(if self.live_across.in_memory.contains(&value) && !parts.is_empty() {
+                let local = self.local(parts.len() as u64 * SCALAR_SIZE, SCALAR_SIZE);
+                let address = self.local_address(local);
+                for (index, &part) in (0..).zip(&parts) {
+                    self.write(part, address, index * SCALAR_SIZE as i32);
+                }
+                Home::Memory(local)
+            } else {
+                Home::Registers(parts)
+            });
     }
 
     fn parts(&mut self, value: ValueId) -> Supported<Parts> {
         match self.homes[value].clone() {
             Some(Home::Registers(parts)) => Ok(parts),
-            Some(Home::Address(slot)) => Ok(smallvec![self.slot_address(slot)]),
-            Some(Home::Memory(slot)) => {
-                let address = self.slot_address(slot);
+            Some(Home::Address(local)) => Ok(smallvec![self.local_address(local)]),
+            Some(Home::Memory(local)) => {
+                let address = self.local_address(local);
                 let leaves = (0..).zip(leaves(&self.body[value].ty)?);
                 Ok(leaves
-                    .map(|(index, leaf)| self.read(leaf.kind.ty(), address, index * 16))
+                    .map(|(index, leaf)| {
+                        self.read(leaf.kind.ty(), address, index * SCALAR_SIZE as i32)
+                    })
                     .collect())
             }
             None if self.body[value].is_constant() => self.instruction(value),

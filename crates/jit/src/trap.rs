@@ -2,7 +2,11 @@
 
 use std::fmt;
 
-use crate::Name;
+use cranelift_codegen::ir::TrapCode;
+
+use crate::host::signal_description;
+use crate::translate::{ABORTED, UNREACHABLE};
+use crate::{Compiled, LinkError, Name};
 
 /// A call ended without a result. The program's memory is as it was left, and may be used again.
 ///
@@ -47,12 +51,30 @@ pub enum TrapKind {
     Aborted,
     /// The program called `exit` with this status.
     Exited(i32),
-    /// The program called `_exit` or `_Exit`, after which no destructor may run.
+    /// The program called `_exit`, `_Exit` or `quick_exit`, after which no destructor may run.
     ExitedAtOnce(i32),
+    /// A signal of this number would have ended the program: one that it sent to itself, its alarm,
+    /// or a floating-point exception that it had unmasked.
+    Signalled(i32),
     /// A host function panicked with this message.
     HostPanic(String),
     /// A function was called that is missing, cannot be compiled or has another signature.
-    Unavailable(String),
+    Unavailable(LinkError),
+}
+
+impl TrapKind {
+    /// The trap that the instruction at this offset is there for, if it is there for one.
+    pub(crate) fn at(compiled: &Compiled, offset: usize) -> Option<TrapKind> {
+        let position = compiled.traps.binary_search_by_key(&offset, |trap| trap.0 as usize).ok()?;
+        match compiled.traps[position].1 {
+            TrapCode::INTEGER_DIVISION_BY_ZERO => Some(TrapKind::DivisionByZero),
+            TrapCode::INTEGER_OVERFLOW => Some(TrapKind::DivisionOverflow),
+            TrapCode::STACK_OVERFLOW => Some(TrapKind::StackOverflow),
+            UNREACHABLE => Some(TrapKind::Unreachable),
+            ABORTED => Some(TrapKind::Aborted),
+            _ => None,
+        }
+    }
 }
 
 impl From<TrapKind> for Trap {
@@ -74,10 +96,17 @@ impl fmt::Display for Trap {
             TrapKind::Exited(status) | TrapKind::ExitedAtOnce(status) => {
                 write!(out, "the program exited with status {status}")
             }
+            TrapKind::Signalled(signal) => match signal_description(*signal) {
+                Some(description) => write!(out, "the program got signal {signal} ({description})"),
+                None => write!(out, "the program got signal {signal}"),
+            },
             TrapKind::HostPanic(message) => write!(out, "a host function panicked: {message}"),
-            TrapKind::Unavailable(reason) => out.write_str(reason),
+            TrapKind::Unavailable(reason) => reason.fmt(out),
         }?;
-        self.function.iter().try_for_each(|function| write!(out, " (in {function})"))
+        match &self.function {
+            Some(function) => write!(out, " (in {function})"),
+            None => Ok(()),
+        }
     }
 }
 

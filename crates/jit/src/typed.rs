@@ -4,9 +4,10 @@ use std::marker::PhantomData;
 
 use chrec_ir::{FloatKind, Type};
 
-use crate::host::Registers;
-use crate::host::abi::{Class, Taken};
-use crate::{Entry, Signature, Trap};
+use crate::host::Arguments;
+use crate::host::abi::Class;
+use crate::runtime::Entry;
+use crate::{LinkError, Signature, Trap};
 
 /// A type that compiled code can take or give. Signed and unsigned integers are alike to the IR.
 ///
@@ -16,7 +17,7 @@ use crate::{Entry, Signature, Trap};
 /// assert_eq!((u8::TYPE, i8::from_bits(255_u8.to_bits())), (Type::Int(8), -1));
 /// ```
 pub trait Scalar: Copy + 'static {
-    /// Its type in the IR.
+    /// Its type in the IR: an integer of up to 128 bits, `float`, `double`, `ptr` or `void`.
     const TYPE: Type;
     /// Its bits, extended as C extends them.
     fn to_bits(self) -> u128;
@@ -29,11 +30,13 @@ macro_rules! scalars {
         impl$(<$generic: 'static>)? Scalar for $rust {
             const TYPE: Type = $ty;
 
+            #[inline]
             fn to_bits(self) -> u128 {
                 let convert: fn(Self) -> u128 = $to;
                 convert(self)
             }
 
+            #[inline]
             fn from_bits(bits: u128) -> Self {
                 let convert: fn(u128) -> Self = $from;
                 convert(bits)
@@ -58,7 +61,19 @@ scalars! {
     <T> for *mut T: Type::Pointer(0), |value| value as usize as u128, |bits| bits as usize as *mut T;
 }
 
-pub(crate) fn class(ty: &Type) -> Class {
+/// Whether a value of this type travels as [`class_of`] says.
+pub(crate) fn fits_registers(ty: &Type) -> bool {
+    matches!(
+        ty,
+        Type::Void
+            | Type::Int(1..=128)
+            | Type::Float(FloatKind::Single | FloatKind::Double)
+            | Type::Pointer(0)
+    )
+}
+
+#[inline(always)]
+pub(crate) fn class_of(ty: &Type) -> Class {
     match ty {
         Type::Float(_) => Class::Float(1),
         Type::Int(65..) => Class::Integer(2),
@@ -66,20 +81,34 @@ pub(crate) fn class(ty: &Type) -> Class {
     }
 }
 
-/// A tuple of up to ten [`Scalar`]s.
+/// It is known at compile time, which lets a call be reduced to a few moves.
+#[inline(always)]
+pub(crate) fn class<S: Scalar>() -> Class {
+    class_of(const { &S::TYPE })
+}
+
+pub(crate) mod sealed {
+    use super::{Arguments, Class};
+
+    /// A host function reads as many arguments from its caller's stack as this asks for. So nobody
+    /// else may implement it, and ask for more than the signature has.
+    pub trait Tuple {
+        fn push_to(self, arguments: &mut Arguments);
+        /// The tuple whose members `next` gives the bits of.
+        fn take(next: impl FnMut(Class) -> u128) -> Self;
+    }
+}
+
+/// A tuple of up to ten [`Scalar`]s. It is sealed.
 ///
 /// ```
 /// use chrec::jit::{Parameters, Type};
 ///
 /// assert_eq!(<(bool, *const u8)>::types(), [Type::BOOL, Type::Pointer(0)]);
 /// ```
-pub trait Parameters {
+pub trait Parameters: sealed::Tuple {
     /// The type of each.
     fn types() -> Vec<Type>;
-    /// The type and the bits of each.
-    fn to_bits(self) -> impl IntoIterator<Item = (Type, u128)>;
-    /// The tuple whose members `next` gives the bits of.
-    fn from_bits(next: impl FnMut(&Type) -> u128) -> Self;
 }
 
 /// A closure from [`Scalar`]s to a [`Scalar`].
@@ -100,15 +129,19 @@ macro_rules! tuples {
             fn types() -> Vec<Type> {
                 vec![$($ty::TYPE),*]
             }
+        }
 
-            fn to_bits(self) -> impl IntoIterator<Item = (Type, u128)> {
+        #[allow(unused_mut, unused_variables, clippy::unused_unit, reason = "the empty tuple")]
+        impl<$($ty: Scalar),*> sealed::Tuple for ($($ty,)*) {
+            #[inline(always)]
+            fn push_to(self, arguments: &mut Arguments) {
                 let ($($value,)*) = self;
-                [$(($ty::TYPE, $value.to_bits())),*]
+                $(arguments.push(class::<$ty>(), $value.to_bits());)*
             }
 
-            #[allow(unused_mut, unused_variables, clippy::unused_unit, reason = "the empty tuple")]
-            fn from_bits(mut next: impl FnMut(&Type) -> u128) -> Self {
-                ($($ty::from_bits(next(&$ty::TYPE)),)*)
+            #[inline(always)]
+            fn take(mut next: impl FnMut(Class) -> u128) -> Self {
+                ($($ty::from_bits(next(class::<$ty>())),)*)
             }
         }
 
@@ -129,16 +162,6 @@ macro_rules! tuples {
 
 tuples!(A a B b C c D d E e F f G g H h I i J j);
 
-/// Calls `function` with the arguments in `registers`, and leaves its result there.
-pub(crate) fn serve<P: Parameters, R: Scalar>(
-    function: &impl HostFunction<P, R>,
-    registers: &mut Registers,
-) {
-    let mut taken = Taken::default();
-    let arguments = P::from_bits(|ty| registers.argument(&mut taken, class(ty)));
-    registers.set_result(function.apply(arguments).to_bits());
-}
-
 /// A compiled function that takes the tuple `P` and gives `R`. Any thread may call it. It always
 /// reaches the latest definition, and stays valid when that is removed or the JIT is dropped.
 ///
@@ -156,9 +179,12 @@ pub struct Function<P, R> {
 
 impl<P: Parameters, R: Scalar> Function<P, R> {
     /// The signature that `P` and `R` stand for.
-    #[doc(hidden)]
-    pub fn signature() -> Signature {
-        Signature::new(P::types(), R::TYPE)
+    pub(crate) fn signature() -> Result<Signature, LinkError> {
+        let parameters = P::types();
+        if let Some(ty) = parameters.iter().chain([&R::TYPE]).find(|ty| !fits_registers(ty)) {
+            return Err(LinkError::NotAScalar(ty.clone()));
+        }
+        Ok(Signature::new(parameters, R::TYPE))
     }
 
     pub(crate) fn new(entry: Entry) -> Self {
@@ -166,9 +192,12 @@ impl<P: Parameters, R: Scalar> Function<P, R> {
     }
 
     /// Runs the function on this thread. This is no sandbox: it may do whatever its IR says.
+    #[inline]
     pub fn call(&self, arguments: P) -> Result<R, Trap> {
-        let arguments = arguments.to_bits().into_iter().map(|(ty, bits)| (class(&ty), bits));
-        self.entry.call_with_bits(arguments, class(&R::TYPE)).map(R::from_bits)
+        let mut registers = Arguments::default();
+        arguments.push_to(&mut registers);
+        self.entry.call(&mut registers)?;
+        Ok(R::from_bits(registers.result(class::<R>())))
     }
 }
 

@@ -5,8 +5,7 @@ use std::str::FromStr;
 
 use chrec_ir::{FloatKind, Int, Type};
 
-use crate::typed::class;
-use crate::{Entry, Signature, Trap, TrapKind};
+use crate::{ArgumentError, NotAValue, Signature};
 
 /// An argument or a result. It reads and prints as `10`, `-1.5`, `null`, `0x1000` or `"text"`.
 ///
@@ -26,14 +25,14 @@ pub enum Value {
     Float(f64),
     /// An address.
     Pointer(usize),
-    /// The address of a copy of this as a C string, which lasts for the call.
+    /// The address of a copy of this as a C string, which lasts for the call, and longer if C's library
+    /// or a thread of the program may still hold it.
     Text(String),
 }
 
 impl Signature {
     /// How this function is called with `arguments`. Extra ones pass as `i64`, `double` or `ptr`.
-    #[doc(hidden)]
-    pub fn for_arguments(&self, arguments: &[Value]) -> Result<Signature, String> {
+    pub(crate) fn for_arguments(&self, arguments: &[Value]) -> Result<Signature, ArgumentError> {
         let extra = arguments.iter().skip(self.parameters.len()).map(|argument| match argument {
             Value::Int(_) => Type::Int(64),
             Value::Float(_) => Type::Float(FloatKind::Double),
@@ -42,59 +41,30 @@ impl Signature {
         let named = self.parameters().take(arguments.len()).cloned();
         let call = Signature::new(named.chain(extra), self.result.clone());
         if !self.accepts(&call) {
-            return Err(format!("is `{self}`, which {} arguments do not fit", arguments.len()));
+            return Err(ArgumentError::Count { signature: self.clone(), given: arguments.len() });
         }
         if Value::from_bits(&self.result, 0).is_none() {
-            return Err(format!("gives {}, which only compiled code can take", self.result));
+            return Err(ArgumentError::Result(self.result.clone()));
         }
-        let unfit =
-            call.parameters().zip(arguments).find(|(ty, value)| value.bits(ty, 0).is_none());
-        match unfit {
-            Some((ty, value)) => Err(format!("takes {ty}, which `{value}` is not")),
-            None => Ok(call),
-        }
-    }
-}
-
-impl Entry {
-    /// Calls the function with the arguments that its signature was made for.
-    pub fn call(&self, arguments: &[Value]) -> Result<Value, Trap> {
-        let unfit = || {
-            Trap::from(TrapKind::Unavailable(format!(
-                "the arguments do not fit `{}`",
-                self.signature
-            )))
-        };
-        let copy = |value: &Value| {
-            if let Value::Text(text) = value {
-                [text.as_bytes(), &[0]].concat()
-            } else {
-                Vec::new()
+        for (ty, value) in call.parameters().zip(arguments) {
+            if value.bits(ty, 0).is_none() {
+                return Err(ArgumentError::unfit(ty, value));
             }
-        };
-        let mut texts: Vec<Vec<u8>> = arguments.iter().map(copy).collect();
-        let typed = self.signature.parameters().zip(arguments).zip(&mut texts);
-        let bits = typed.map(|((ty, value), text)| {
-            Some((class(ty), value.bits(ty, text.as_mut_ptr() as usize)?))
-        });
-        let bits = bits
-            .collect::<Option<Vec<_>>>()
-            .filter(|bits| bits.len() == self.signature.parameters.len());
-        let result = &self.signature.result;
-        Value::from_bits(result, 0).ok_or_else(unfit)?;
-        Value::from_bits(result, self.call_with_bits(bits.ok_or_else(unfit)?, class(result))?)
-            .ok_or_else(unfit)
+        }
+        Ok(call)
     }
 }
 
 impl Value {
     /// `text` is where a text has been copied to.
-    fn bits(&self, ty: &Type, text: usize) -> Option<u128> {
+    pub(crate) fn bits(&self, ty: &Type, text: usize) -> Option<u128> {
         Some(match (self, ty) {
             (&Value::Int(number), &Type::Int(width @ ..=Int::MAX_WIDTH)) => {
                 let kept = Int::from_signed(width, number);
-                (kept.signed() == number || kept.unsigned() == number as u128)
-                    .then_some(number as u128)?
+                if kept.signed() != number && kept.unsigned() != number as u128 {
+                    return None;
+                }
+                number as u128
             }
             (&Value::Int(number), Type::Float(_)) => Value::Float(number as f64).bits(ty, text)?,
             (&Value::Float(number), Type::Float(FloatKind::Single)) => {
@@ -108,7 +78,7 @@ impl Value {
         })
     }
 
-    fn from_bits(ty: &Type, bits: u128) -> Option<Value> {
+    pub(crate) fn from_bits(ty: &Type, bits: u128) -> Option<Value> {
         Some(match *ty {
             Type::Void => Value::Void,
             Type::Int(1) => Value::Int(bits as i128 & 1),
@@ -135,9 +105,9 @@ impl fmt::Display for Value {
 }
 
 impl FromStr for Value {
-    type Err = String;
+    type Err = NotAValue;
 
-    fn from_str(text: &str) -> Result<Value, String> {
+    fn from_str(text: &str) -> Result<Value, NotAValue> {
         let word = match text {
             "true" | "false" => Some(Value::Int((text == "true").into())),
             "null" => Some(Value::Pointer(0)),
@@ -151,8 +121,6 @@ impl FromStr for Value {
         let integer = || text.parse().ok().or(unsigned().map(u128::cast_signed)).map(Value::Int);
         let value =
             word.or_else(quoted).or_else(integer).or_else(|| text.parse().ok().map(Value::Float));
-        value.ok_or_else(|| {
-            format!("`{text}` is not a number, `true`, `false`, `null` or a quoted text")
-        })
+        value.ok_or_else(|| NotAValue(text.to_owned()))
     }
 }

@@ -2,13 +2,15 @@
 
 mod plan;
 
-use chrec_jit::{Name, Runtime, Unit, flush_c_output};
+use chrec_jit::{LinkError, Name, Runtime, Unit, flush_c_output};
 use chrec_lower::{Change, Module, resolve};
 use rustc_hash::FxHashSet;
 use salsa::Database;
 
 use super::units::unit;
-use super::{Error, Function, HostFunction, Interrupter, Parameters, Scalar, Signature, Value};
+use super::{
+    Error, Function, HostFunction, Interrupter, Parameters, Scalar, Signature, Trap, Value,
+};
 use crate::names::global_name;
 use crate::{Diagnostics, Pipeline, parallel};
 
@@ -30,7 +32,7 @@ use crate::{Diagnostics, Pipeline, parallel};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Linker {
-    runtime: Runtime,
+    pub(super) runtime: Runtime,
     pipeline: Pipeline,
     pub(super) jobs: usize,
     /// The names that were needed, and whose present text could not be compiled.
@@ -61,14 +63,19 @@ impl Linker {
         module: Module,
         pipeline: Pipeline,
     ) -> Result<(), Diagnostics> {
-        self.pipeline = pipeline;
-        self.apply(db, module, self.plan(db, module, self.runtime.names()))
+        let old = std::mem::replace(&mut self.pipeline, pipeline);
+        let result = self.apply(db, module, self.plan(db, module, self.runtime.names()));
+        // Errors in the text leave the other functions updated, but a failed install changes nothing.
+        if result.as_ref().is_err_and(|errors| errors.link_error().is_some()) {
+            self.pipeline = old;
+        }
+        result
     }
 
     /// Lets the module's declarations reach C's library. `exit`, `abort` and a failed `assert` then
     /// end the call with a trap, not the process.
     pub fn enable_libc(&mut self) -> Result<(), Diagnostics> {
-        self.runtime.enable_libc().map_err(Diagnostics::of_request)
+        Ok(self.runtime.enable_libc()?)
     }
 
     /// Makes a closure what the module's `declare` of this name stands for. A call with other types
@@ -78,7 +85,7 @@ impl Linker {
         name: &str,
         function: impl HostFunction<P, R>,
     ) -> Result<(), Diagnostics> {
-        self.runtime.register(global_name(name).into(), function).map_err(Diagnostics::of_request)
+        Ok(self.runtime.register(global_name(name).into(), function)?)
     }
 
     /// A handle to a function that takes the tuple `P` and gives `R`.
@@ -88,14 +95,8 @@ impl Linker {
         module: Module,
         name: &str,
     ) -> Result<Function<P, R>, Diagnostics> {
-        let (own, wanted) = (self.signature(db, module, name)?, Function::<P, R>::signature());
-        let name = Name::from(global_name(name));
-        if !own.accepts(&wanted) {
-            return Err(Diagnostics::of_request(format!(
-                "{name} is `{own}`, but is wanted as `{wanted}`"
-            )));
-        }
-        self.runtime.function(&name).map_err(Diagnostics::of_request)
+        let name = self.link(db, module, name)?;
+        Ok(self.runtime.function(&name)?)
     }
 
     /// Compiles a function, and gives its types.
@@ -106,10 +107,7 @@ impl Linker {
         name: &str,
     ) -> Result<Signature, Diagnostics> {
         let name = self.link(db, module, name)?;
-        let signature = self.runtime.signature(&name).map_err(Diagnostics::of_request)?;
-        signature.ok_or_else(|| {
-            Diagnostics::of_request(format!("{name} is C's, and only compiled code can call it"))
-        })
+        Ok(self.runtime.signature(&name)?.clone())
     }
 
     /// The address of a global variable or a function.
@@ -120,7 +118,7 @@ impl Linker {
         name: &str,
     ) -> Result<usize, Diagnostics> {
         let name = self.link(db, module, name)?;
-        self.runtime.address(&name).map_err(Diagnostics::of_request)
+        Ok(self.runtime.address(&name)?)
     }
 
     /// The first `length` bytes of a global variable, as they are now.
@@ -132,7 +130,7 @@ impl Linker {
         length: usize,
     ) -> Result<Vec<u8>, Diagnostics> {
         let name = self.link(db, module, name)?;
-        self.runtime.read(&name, length).ok_or_else(|| too_short(&name, length))
+        Ok(self.runtime.read(&name, length)?)
     }
 
     /// Overwrites the first bytes of a global variable.
@@ -144,10 +142,10 @@ impl Linker {
         bytes: &[u8],
     ) -> Result<(), Diagnostics> {
         let name = self.link(db, module, name)?;
-        self.runtime.write(&name, bytes).ok_or_else(|| too_short(&name, bytes.len()))
+        Ok(self.runtime.write(&name, bytes)?)
     }
 
-    /// Calls a function whose types are known only at run time, and then flushes C's output.
+    /// Calls a function whose types are known only at run time, and then flushes C's `stdout`.
     pub fn call(
         &mut self,
         db: &(impl Database + Clone),
@@ -155,12 +153,9 @@ impl Linker {
         name: &str,
         arguments: &[Value],
     ) -> Result<Value, Error> {
-        let signature = self.signature(db, module, name)?.for_arguments(arguments);
-        let name = Name::from(global_name(name));
-        let signature =
-            signature.map_err(|reason| Diagnostics::of_request(format!("{name} {reason}")))?;
-        let result =
-            self.runtime.entry(&name, signature).map_err(Diagnostics::of_request)?.call(arguments);
+        let pending = self.runtime.begin_call();
+        let name = self.link(db, module, name)?;
+        let result = self.runtime.call(&pending, &name, arguments)?;
         flush_c_output();
         Ok(result?)
     }
@@ -177,6 +172,16 @@ impl Linker {
         self.apply(db, module, self.plan(db, module, self.affected(changes)))
     }
 
+    /// Runs the handlers that the program has given to `atexit`, and flushes C's streams.
+    pub fn run_exit_handlers(&mut self) -> Result<(), Trap> {
+        self.runtime.run_exit_handlers()
+    }
+
+    /// The trap that has ended the program's threads while no call was running, if there was one.
+    pub fn take_thread_trap(&mut self) -> Option<Trap> {
+        self.runtime.take_thread_trap()
+    }
+
     /// A means to stop running calls from another thread.
     pub fn interrupter(&self) -> Interrupter {
         self.runtime.interrupter()
@@ -189,7 +194,7 @@ impl Linker {
     }
 
     /// Installs `name` and all that it uses, unless it is installed.
-    fn link(
+    pub(super) fn link(
         &mut self,
         db: &(impl Database + Clone),
         module: Module,
@@ -197,19 +202,18 @@ impl Linker {
     ) -> Result<Name, Diagnostics> {
         let name = Name::from(global_name(name));
         if resolve(db, module, &name).is_none() {
-            return Err(Diagnostics::of_request(format!("`{name}` is not defined")));
+            let errors = Diagnostics::of_request(format!("`{name}` is not defined"));
+            return Err(errors.because_of(LinkError::Undefined(name)));
         }
         if self.runtime.unit(&name).is_none() {
             self.apply(db, module, self.plan(db, module, vec![name.clone()]))?;
         }
-        if let Some(Unit::Broken { .. }) = self.runtime.unit(&name) {
-            unit(db, module, &self.pipeline, &name)
-                .map_err(|fault| Diagnostics::in_items(db, module, [fault]))?;
+        if let Some(Unit::Broken { reason, .. }) = self.runtime.unit(&name)
+            && let Err(fault) = unit(db, module, &self.pipeline, &name)
+        {
+            let errors = Diagnostics::in_items(db, module, [fault]);
+            return Err(errors.because_of(LinkError::Uncompilable { name, reason }));
         }
         Ok(name)
     }
-}
-
-fn too_short(name: &str, length: usize) -> Diagnostics {
-    Diagnostics::of_request(format!("{name} is no variable of {length} bytes or more"))
 }

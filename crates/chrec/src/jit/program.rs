@@ -1,11 +1,31 @@
 //! Runs a module as a C program.
 
-use super::{Error, Jit, Trap, TrapKind, Type, Value};
+use std::ffi::OsString;
+
+use chrec_jit::{Name, ProgramNames, flush_c_output};
+
+use super::{Error, Jit};
 use crate::Diagnostics;
 
+/// A compiled program that is to have the process to itself, as under `chrec run`.
+pub struct Executable {
+    program: chrec_jit::Executable,
+    /// To free the session would only delay the start.
+    _jit: Jit,
+}
+
+impl Executable {
+    /// Runs the program in place of the caller, and ends the process when it ends. `arguments` starts
+    /// with the program's name. A trap prints its message and ends the process with status 1.
+    pub fn exec(self, arguments: &[OsString]) -> ! {
+        self.program.exec(arguments)
+    }
+}
+
 impl Jit {
-    /// Runs the module's constructors, then `entry` as C's `main`, then its destructors, and gives
-    /// the exit status. `arguments` starts with the program's name.
+    /// Runs the module's constructors, then `entry` as C's `main`, then its exit handlers and
+    /// destructors, and gives the exit status. `arguments` starts with the program's name. Threads that
+    /// the program has left running end with it.
     ///
     /// ```
     /// let mut jit = chrec::jit::Jit::new("define i32 @main(i32 %argc, ptr %argv) { ret i32 %argc }");
@@ -13,51 +33,37 @@ impl Jit {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn run_main(&mut self, entry: &str, arguments: &[String]) -> Result<i32, Error> {
-        let signature = self.signature(entry)?;
-        let types: Vec<&Type> = signature.parameters().collect();
-        if !matches!(
-            types[..],
-            [] | [Type::Int(32), Type::Pointer(0)]
-                | [Type::Int(32), Type::Pointer(0), Type::Pointer(0)]
-        ) {
-            return Err(Diagnostics::of_request(format!(
-                "{entry} is `{signature}`, but must take nothing or (i32, ptr)"
-            ))
-            .into());
-        }
-        // C lets a program keep these until the process ends.
-        let copy = |text: &String| [text.as_bytes(), &[0]].concat().leak().as_mut_ptr() as usize;
-        let table = arguments.iter().map(copy).chain([0]).collect::<Vec<_>>().leak();
-        let [argv, no_environment] =
-            [0, arguments.len()].map(|start| Value::Pointer(table[start..].as_mut_ptr() as usize));
-        let values = [Value::Int(arguments.len() as i128), argv, no_environment];
-
-        let [constructors, destructors] =
-            [self.session.constructors()?, self.session.destructors()?]
-                .map(|names| names.into_iter().map(str::to_owned).collect::<Vec<_>>());
-        let result =
-            self.call_each(&constructors).and_then(|()| self.call(entry, &values[..types.len()]));
-        if let Err(Error::Trap(Trap { kind: TrapKind::ExitedAtOnce(_), .. })) = result {
-            return status(result);
-        }
-        let result = Value::Int(status(result)?.into());
-        status(self.call_each(&destructors).map(|()| result))
+        let pending = self.linker.runtime.begin_call();
+        let names = self.link_program(entry)?;
+        let arguments: Vec<&[u8]> = arguments.iter().map(String::as_bytes).collect();
+        let result = self.linker.runtime.run_program(&pending, &names, &arguments)?;
+        flush_c_output();
+        Ok(result?)
     }
 
-    fn call_each(&mut self, names: &[String]) -> Result<(), Error> {
-        names.iter().try_for_each(|name| self.call(name, &[]).map(drop))
+    /// Compiles the module as a program that calls C's library as native code does: its `exit` ends the
+    /// process, and it cannot be interrupted. That holds for the handles of this JIT too.
+    ///
+    /// ```no_run
+    /// let jit = chrec::jit::Jit::new("define i32 @main() { ret i32 3 }");
+    /// jit.into_executable("main")?.exec(&["program".into()]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn into_executable(mut self, entry: &str) -> Result<Executable, Diagnostics> {
+        self.linker.runtime.own_process()?;
+        let names = self.link_program(entry)?;
+        Ok(Executable { program: self.linker.runtime.executable(&names)?, _jit: self })
     }
-}
 
-/// The exit status of a program that returned this, or called `exit`.
-fn status(result: Result<Value, Error>) -> Result<i32, Error> {
-    match result {
-        Ok(Value::Int(status)) => Ok(status as i32),
-        Ok(_) => Ok(0),
-        Err(Error::Trap(Trap {
-            kind: TrapKind::Exited(status) | TrapKind::ExitedAtOnce(status),
-            ..
-        })) => Ok(status),
-        Err(error) => Err(error),
+    /// Compiles all that the program starts from, so that none of it fails half way through.
+    fn link_program(&mut self, entry: &str) -> Result<ProgramNames, Diagnostics> {
+        let Jit { session, linker } = self;
+        let mut link = |name: &str| linker.link(&session.db, session.module, name);
+        let main = link(entry)?;
+        let mut link_all =
+            |names: Vec<&str>| names.into_iter().map(&mut link).collect::<Result<Vec<Name>, _>>();
+        let constructors = link_all(session.constructors()?)?;
+        let destructors = link_all(session.destructors()?)?;
+        Ok(ProgramNames { constructors, main, destructors })
     }
 }

@@ -2,12 +2,76 @@
 
 #![cfg(feature = "jit")]
 
+#[path = "../common/mod.rs"]
+mod common;
+
+mod building;
 mod calling;
 mod computing;
 mod editing;
+mod exiting;
+mod freeing;
+mod host_state;
+mod interrupting;
+mod linking;
+mod programs;
+mod stack;
+mod threads;
 mod trapping;
 
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+
 use chrec::jit::{Error, Jit, TrapKind, Value};
+
+/// Holds an argument for the test that a child process is to run.
+const CHILD: &str = "CHREC_TEST_CHILD";
+
+fn with_libc(text: &str) -> Jit {
+    let mut jit = Jit::new(text);
+    jit.enable_libc().unwrap();
+    jit
+}
+
+/// Runs the calling test again in a process of its own, in which [`child_argument`] gives `argument`.
+fn run_child(argument: &str) -> Output {
+    let name = std::thread::current().name().unwrap().to_owned();
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args([&name, "--exact", "--nocapture"]).env(CHILD, argument);
+    command.current_dir(env!("CARGO_TARGET_TMPDIR")).output().unwrap()
+}
+
+fn child_argument() -> Option<String> {
+    std::env::var(CHILD).ok()
+}
+
+/// For a test that changes or measures the whole process.
+#[track_caller]
+fn in_own_process(test: impl FnOnce()) {
+    const PASSED: &str = "the child has come to its end";
+    if child_argument().is_some() {
+        test();
+        return println!("{PASSED}");
+    }
+    let output = run_child("");
+    let [stdout, stderr] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(
+        output.status.success() && stdout.contains(PASSED),
+        "{}\n{stdout}\n{stderr}",
+        output.status
+    );
+}
+
+/// The limit is there only to turn a hang into a failure.
+#[track_caller]
+fn wait_until(mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < Duration::from_secs(60), "it never happens");
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
 
 /// Calls a function of integers that must return one.
 #[track_caller]

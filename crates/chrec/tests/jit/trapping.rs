@@ -1,17 +1,18 @@
 //! Calls that end without a result.
 
 use std::os::unix::process::ExitStatusExt;
-use std::process::Command;
 use std::sync::mpsc;
 
-use chrec::jit::{Jit, TrapKind, Value};
+use chrec::jit::{Jit, TrapKind};
 
-use crate::{call, trap};
+use crate::{call, child_argument, run_child, trap};
 
 const ACCIDENTS: &str = "
 declare void @exit(i32)
 declare i64 @strlen(ptr)
 declare i32 @sleep(i32)
+declare ptr @malloc(i64)
+declare void @free(ptr)
 declare void @host()
 define i32 @divide(i32 %a, i32 %b) { %r = sdiv i32 %a, %b  ret i32 %r }
 define i128 @divide_wide(i128 %a, i128 %b) { %r = urem i128 %a, %b  ret i128 %r }
@@ -29,6 +30,13 @@ define void @recurse_widely() {
   ret void
 }
 define void @recurse_with_host() { call void @host()  call void @recurse_with_host()  ret void }
+define void @recurse_with_malloc() {
+  %block = call ptr @malloc(i64 5000)
+  call void @free(ptr %block)
+  call void @recurse_with_malloc()
+  ret void
+}
+define void @reserve_words(i64 %n) { %room = alloca i64, i64 %n  store volatile i8 0, ptr %room  ret void }
 define void @reserve(i64 %n) { %room = alloca i8, i64 %n  store volatile i8 0, ptr %room  ret void }
 define void @spin() { call void @host()  br label %loop  loop: br label %loop }
 define void @doze() { call void @host()  br label %loop  loop: call i32 @sleep(i32 1000)  br label %loop }
@@ -43,7 +51,7 @@ fn accidents(host: impl Fn() + Send + Sync + 'static) -> Jit {
 
 #[test]
 fn accidents_come_back_as_errors() {
-    let cases: [(&str, &[i128], TrapKind); 13] = [
+    let cases: [(&str, &[i128], TrapKind); 15] = [
         ("divide", &[1, 0], TrapKind::DivisionByZero),
         ("divide", &[i32::MIN.into(), -1], TrapKind::DivisionOverflow),
         ("divide_wide", &[1, 0], TrapKind::DivisionByZero),
@@ -57,6 +65,8 @@ fn accidents_come_back_as_errors() {
         ("recurse_widely", &[], TrapKind::StackOverflow),
         ("recurse_with_host", &[], TrapKind::StackOverflow),
         ("reserve", &[1 << 40], TrapKind::StackOverflow),
+        ("reserve", &[-1], TrapKind::StackOverflow),
+        ("reserve_words", &[1 << 61], TrapKind::StackOverflow),
     ];
     let mut jit = accidents(|| _ = std::hint::black_box([0_u8; 20_000]));
     for (name, arguments, expected) in cases {
@@ -67,11 +77,12 @@ fn accidents_come_back_as_errors() {
     assert_eq!(trap.to_string(), "division by zero (in @divide)");
 }
 
+/// An overflow inside `malloc` would leave its lock held, and the next allocation would hang.
 #[test]
-fn dynamic_allocas_are_freed_on_return() {
+fn the_stack_overflows_before_a_call_of_c_and_not_inside_it() {
     let mut jit = accidents(|| {});
-    (0..20)
-        .for_each(|_| assert_eq!(jit.call("reserve", &[Value::Int(100 << 20)]), Ok(Value::Void)));
+    assert_eq!(trap(&mut jit, "recurse_with_malloc", &[]), TrapKind::StackOverflow);
+    assert_eq!(std::hint::black_box(vec![1_u8; 5000]).len(), 5000);
 }
 
 #[test]
@@ -104,12 +115,11 @@ fn the_hosts_faults_reach_the_hosts_handlers() {
     fn descend(depth: u64) -> u64 {
         if depth == 0 { 0 } else { std::hint::black_box(descend(depth - 1)) + 1 }
     }
-    if std::env::var_os("OVERFLOW_THE_HOST").is_some() {
+    if child_argument().is_some() {
         let result = accidents(|| _ = descend(u64::MAX)).call("spin", &[]);
         panic!("the process lives on, with {result:?}");
     }
-    let mut command = Command::new(std::env::current_exe().unwrap());
-    let output = command.arg("the_hosts_faults").env("OVERFLOW_THE_HOST", "1").output().unwrap();
+    let output = run_child("");
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(
         output.status.signal().is_some() && errors.contains("overflowed its stack"),

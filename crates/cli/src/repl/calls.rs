@@ -1,11 +1,12 @@
 //! `@f(10)`
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use chrec::database::syntax::{SyntaxKind, Token, parse, unescape};
-use chrec::jit::{Error, Jit, Value};
+use chrec::jit::{Error, Interrupter, Jit, Trap, TrapKind, Value};
 
 use super::state::{State, in_module, remark};
 use crate::files;
@@ -13,34 +14,57 @@ use crate::files;
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
+/// Whether a call is being compiled or run.
 static IS_CALLING: AtomicBool = AtomicBool::new(false);
+/// How often Ctrl-C has been pressed since the last call, or since the user last entered something.
+static PRESSES: AtomicUsize = AtomicUsize::new(0);
 
-/// Ctrl-C stops a running call. Between calls it ends a script, and leaves a terminal be.
+/// Ctrl-C stops a call, and a second one takes it out of a function that blocks. Between calls it ends
+/// a script; in a terminal it stops the next call of what has been entered.
 pub fn interrupt_on_ctrl_c(jit: &Jit, interactive: bool) -> Result<()> {
     let interrupter = jit.interrupter();
     Ok(ctrlc::set_handler(move || {
-        if IS_CALLING.load(Ordering::Relaxed) {
-            interrupter.interrupt();
-        } else if !interactive {
+        if !interactive && !IS_CALLING.load(SeqCst) {
             std::process::exit(INTERRUPTED);
         }
+        PRESSES.fetch_add(1, SeqCst);
+        // The call may have looked at the count, and not have begun yet.
+        while IS_CALLING.load(SeqCst) && !stop(&interrupter) {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     })?)
+}
+
+/// Gives whether the key has had its effect.
+fn stop(interrupter: &Interrupter) -> bool {
+    match PRESSES.load(SeqCst) {
+        0 => true,
+        1 => interrupter.interrupt(),
+        _ => interrupter.force(),
+    }
+}
+
+/// What the user enters now is not meant by an earlier Ctrl-C.
+pub fn forget_ctrl_c() {
+    PRESSES.store(0, SeqCst);
 }
 
 /// Calls the function and prints its result.
 pub fn call(state: &mut State, line: &str, timed: bool) -> Result<()> {
     let (name, arguments) = split(line)?;
-    let arguments = arguments.iter().map(|text| argument(&mut state.jit, text));
-    let arguments = arguments.collect::<Result<Vec<Value>>>()?;
-    // Compiling is not a part of the call's time.
-    in_module(state.jit.signature(name))?;
-    state.current = Some(name.to_owned());
-
-    IS_CALLING.store(true, Ordering::Relaxed);
-    let start = Instant::now();
-    let result = state.jit.call(name, &arguments);
-    let time = start.elapsed();
-    IS_CALLING.store(false, Ordering::Relaxed);
+    report_thread_trap(&mut state.jit);
+    let (result, time) = interruptible(|| {
+        let arguments = arguments.iter().map(|text| argument(&mut state.jit, text));
+        let arguments = arguments.collect::<Result<Vec<Value>>>()?;
+        // Compiling is not a part of the call's time.
+        in_module(state.jit.signature(name))?;
+        state.current = Some(name.to_owned());
+        if PRESSES.load(SeqCst) > 0 {
+            bail!(Trap::from(TrapKind::Interrupted));
+        }
+        let start = Instant::now();
+        Ok((state.jit.call(name, &arguments), start.elapsed()))
+    })?;
     match result {
         Ok(Value::Void) => {}
         Ok(value) => files::write(None, &format!("{value}\n"))?,
@@ -51,6 +75,30 @@ pub fn call(state: &mut State, line: &str, timed: bool) -> Result<()> {
         remark(&format!("the call took {time:.1?}"));
     }
     Ok(())
+}
+
+/// Runs what the session's calls have given to `atexit`. It comes last.
+pub fn run_exit_handlers(jit: &mut Jit) -> Result<()> {
+    report_thread_trap(jit);
+    forget_ctrl_c();
+    match interruptible(|| jit.run_exit_handlers()) {
+        Ok(()) | Err(Trap { kind: TrapKind::Exited(0) | TrapKind::ExitedAtOnce(0), .. }) => Ok(()),
+        Err(trap) => Err(trap).context("an exit handler failed"),
+    }
+}
+
+fn report_thread_trap(jit: &mut Jit) {
+    if let Some(trap) = jit.take_thread_trap() {
+        remark(&format!("the program's threads have ended: {trap}"));
+    }
+}
+
+fn interruptible<T>(work: impl FnOnce() -> T) -> T {
+    IS_CALLING.store(true, SeqCst);
+    let result = work();
+    IS_CALLING.store(false, SeqCst);
+    forget_ctrl_c();
+    result
 }
 
 /// The function's name and its arguments. A type before an argument is passed over.

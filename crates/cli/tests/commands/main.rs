@@ -1,5 +1,6 @@
 //! The `chrec` binary, run as its users run it.
 
+mod calls;
 mod errors;
 mod files;
 mod opt;

@@ -1,27 +1,87 @@
-//! The functions that stand in for instructions that Cranelift lacks.
+//! What generated code uses besides the module's own names.
 
-use std::cell::{Cell, OnceCell};
+use super::activation::Activation;
+use super::processor::{allocate_stack, encode, poll_preserving_registers, restore_stack};
+use super::stop::{PENDING_STOPS, poll};
+use super::system::c_function;
+use super::{CodeBatch, Linkage, Routine};
+use crate::{LinkError, Name};
 
-use super::code::is_generated;
-use super::{Storage, c_symbol, native_thunk};
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Builtin {
+    /// A function of the runtime or of C's library that stands in for an instruction.
+    Helper(Name),
+    /// Calls the variadic function whose address is passed in this word of the stack. Going through a
+    /// stub sets the count of float arguments, which Cranelift cannot do.
+    VariadicCall(usize),
+    /// A 32-bit count of the calls in the process that are being stopped.
+    PendingStops,
+    /// Ends the call if it is one of those, and otherwise changes no register.
+    Poll,
+}
 
-/// The room for each thread's dynamic allocas. Pages are taken only as they are touched.
-const SIDE_STACK_SIZE: usize = 256 << 20;
+impl Builtin {
+    /// Its name in listings.
+    pub(crate) fn label(&self) -> &str {
+        match self {
+            Builtin::Helper(name) => name,
+            Builtin::VariadicCall(_) => "call_variadic",
+            Builtin::PendingStops => "pending_stops",
+            Builtin::Poll => "poll",
+        }
+    }
+
+    /// Its address, if generated code holds that in full and needs no stub.
+    pub(crate) fn fixed_address(&self) -> Option<usize> {
+        match self {
+            Builtin::PendingStops => Some(PENDING_STOPS.as_ptr() as usize),
+            Builtin::Poll => Some(poll_preserving_registers as *const () as usize),
+            Builtin::Helper(_) | Builtin::VariadicCall(_) => None,
+        }
+    }
+
+    pub(crate) fn check_exists(&self) -> Result<(), LinkError> {
+        match self {
+            Builtin::Helper(name) if helper(name).is_none() => {
+                Err(LinkError::NoHelper(name.clone()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What its stub leads to.
+    pub(crate) fn routine(
+        &self,
+        batch: &mut CodeBatch,
+        linkage: Linkage,
+    ) -> Result<Routine, LinkError> {
+        if let Builtin::VariadicCall(word) = *self {
+            return Routine::thunk(batch, encode::jump_to_argument(word));
+        }
+        let address =
+            helper(self.label()).ok_or_else(|| LinkError::NoHelper(self.label().into()))?;
+        match linkage {
+            Linkage::OwnProcess => Ok(Routine::external(address)),
+            // A loop around `memmove` is hardly ever in generated code, where a signal could stop it.
+            Linkage::Embedded => Routine::thunk(batch, encode::jumping_thunk(address)),
+        }
+    }
+}
 
 /// The address of a helper. Any other name is one from C's library.
-pub(crate) fn helper(name: &str) -> Option<usize> {
+fn helper(name: &str) -> Option<usize> {
     macro_rules! helpers {
         ($($function:ident)*) => {
             match name {
                 $(stringify!($function) => Some($function as *const () as usize),)*
-                _ => c_symbol(name),
+                _ => c_function(name),
             }
         };
     }
     helpers!(
         wide_udiv wide_sdiv wide_urem wide_srem wide_umul_overflows wide_smul_overflows
         unsigned_to_f32 unsigned_to_f64 signed_to_f32 signed_to_f64 f64_to_unsigned f64_to_signed
-        allocate_stack save_stack restore_stack variadic_target
+        allocate_stack restore_stack landed
     )
 }
 
@@ -47,32 +107,11 @@ one_liners! {
     f64_to_signed(a: f64) -> i128 = a as i128;
 }
 
-/// The address by which to call the variadic function at `target`.
-extern "C" fn variadic_target(target: usize) -> usize {
-    if is_generated(target) { target } else { native_thunk(target).unwrap_or(0) }
-}
-
-// Cranelift's frames have a fixed size, so dynamic allocas live on a stack beside the native one.
-thread_local! {
-    static SIDE_STACK: OnceCell<Option<Storage>> = const { OnceCell::new() };
-    static USED: Cell<usize> = const { Cell::new(0) };
-}
-
-/// Null if there is no room.
-extern "C" fn allocate_stack(count: usize, size: usize, align: usize) -> usize {
-    let allocate = |stack: &OnceCell<Option<Storage>>| {
-        let base = stack.get_or_init(|| Storage::new(SIDE_STACK_SIZE, 16)).as_ref()?.address();
-        let start = (base + USED.get()).checked_next_multiple_of(align)?;
-        let used = (start - base).checked_add(count.checked_mul(size)?)?;
-        (used <= SIDE_STACK_SIZE).then(|| USED.set(used)).and(Some(start))
-    };
-    SIDE_STACK.try_with(allocate).ok().flatten().unwrap_or(0)
-}
-
-pub(super) extern "C" fn save_stack() -> usize {
-    USED.get()
-}
-
-pub(super) extern "C" fn restore_stack(used: usize) {
-    USED.set(used.min(SIDE_STACK_SIZE));
+/// Generated code calls it wherever it may have been reached by a jump out of C's library, as after
+/// `setjmp`. A signal handler or cancellation may have jumped out of a sleep, which is then over.
+extern "C" fn landed() {
+    if let Some(activation) = Activation::current() {
+        activation.wake();
+    }
+    poll();
 }

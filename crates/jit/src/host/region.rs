@@ -1,103 +1,142 @@
-//! Address ranges that are reserved once for the process, and handed out in blocks.
+//! One range of addresses for the whole process, which is handed out in blocks.
+//!
+//! Any two addresses in it are less than 32 bits apart. So all code can call any stub directly, a
+//! stub can reach its slot, and a table can hold the distance to a function or a variable. A signal
+//! handler can tell generated code by its address.
 
-use std::io;
-use std::sync::{Mutex, PoisonError};
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashMap;
 
-/// Any two addresses in a region are less than 32 bits apart.
-const REGION_SIZE: usize = 1 << 30;
-/// A cache line. Smaller blocks are aligned to their size.
-pub(super) const BLOCK_ALIGN: usize = 64;
+use super::processor::{PAGE_SIZE, REACH};
+use super::system::Lock;
+use super::system::pages::{self, Access, Mapping};
+use crate::LinkError;
 
-pub(super) struct Region {
-    start: usize,
-    /// Where the same bytes can be written.
-    writable: usize,
-    blocks: Mutex<Blocks>,
+/// Under a limit on address space, the regions take one part in so many, and the program the rest.
+const SHARE_OF_LIMIT: usize = 8;
+const MIN_TOTAL_SIZE: usize = 4 << 20;
+/// A region is made accessible in steps of this size, since only that counts as committed memory.
+const GROWTH: usize = 64 << 10;
+/// Blocks of this size and more start on a cache line. Smaller ones are aligned to their size.
+const CACHE_LINE: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(super) enum Use {
+    Code,
+    /// Where stubs keep their targets: away from variables, which are written often and may overflow.
+    Slots,
+    Data,
 }
 
-#[derive(Default)]
-struct Blocks {
-    end: usize,
-    /// The offsets of the free blocks of each size.
-    free: FxHashMap<usize, Vec<usize>>,
+/// Where each region starts, in the order of [`Use`], and where the last ends. All zero at first.
+static BOUNDS: [AtomicUsize; 4] = [const { AtomicUsize::new(0) }; 4];
+static REGIONS: Lock<Option<[Region; 3]>> = Lock::new(None);
+
+/// Whether this is the address of generated code or of a stub. A signal handler may ask.
+pub(super) fn is_generated(address: usize) -> bool {
+    (BOUNDS[0].load(Relaxed)..BOUNDS[1].load(Relaxed)).contains(&address)
 }
 
-/// Some bytes of a region.
+/// Whether a 32-bit distance leads from any block to this address.
+pub(crate) fn is_near(address: usize) -> bool {
+    (BOUNDS[0].load(Relaxed)..BOUNDS[3].load(Relaxed)).contains(&address)
+}
+
+struct Region {
+    /// What has never been handed out.
+    unused: Range<usize>,
+    accessible_end: usize,
+    /// The addresses of the free blocks of each size and alignment.
+    free: FxHashMap<(usize, usize), Vec<usize>>,
+}
+
+/// Some bytes of a region. They may hold anything at first.
 pub(super) struct Block {
-    region: &'static Region,
-    offset: usize,
-    pub(super) size: usize,
-}
-
-impl Region {
-    /// It is mapped twice, once to be run and once to be written, so that no page ever changes its
-    /// protection under a running thread.
-    pub(super) fn for_code() -> Option<Region> {
-        // SAFETY: These calls concern only a new file.
-        let (start, writable) = unsafe {
-            let file = libc::memfd_create(c"chrec-code".as_ptr(), libc::MFD_CLOEXEC);
-            let is_ready = file >= 0 && libc::ftruncate(file, REGION_SIZE as libc::off_t) == 0;
-            let view = |access| map(access, libc::MAP_SHARED, file).filter(|_| is_ready);
-            let views = (view(libc::PROT_EXEC), view(libc::PROT_WRITE));
-            libc::close(file);
-            views
-        };
-        Some(Region { start: start?, writable: writable?, blocks: Mutex::default() })
-    }
-
-    pub(super) fn for_data() -> Option<Region> {
-        let start = map(
-            libc::PROT_WRITE,
-            libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE,
-            -1,
-        )?;
-        Some(Region { start, writable: start, blocks: Mutex::default() })
-    }
-
-    pub(super) fn contains(&self, address: usize) -> bool {
-        address.wrapping_sub(self.start) < REGION_SIZE
-    }
-
-    /// A block of at least `length` bytes, which may hold anything.
-    pub(super) fn allocate(&'static self, length: usize) -> io::Result<Block> {
-        // Four sizes for each doubling, so that freed blocks are used again and little is wasted.
-        let rounded = length.next_power_of_two();
-        let size =
-            length.max(1).next_multiple_of((rounded / 8).max(rounded.clamp(16, BLOCK_ALIGN)));
-        let mut blocks = self.blocks.lock().unwrap_or_else(PoisonError::into_inner);
-        let reused = blocks.free.get_mut(&size).and_then(Vec::pop);
-        let offset = reused.unwrap_or(blocks.end.next_multiple_of(size.min(BLOCK_ALIGN)));
-        if offset + size > REGION_SIZE {
-            return Err(io::Error::other("there is more than 1 GiB of machine code"));
-        }
-        blocks.end = blocks.end.max(offset + size);
-        Ok(Block { region: self, offset, size })
-    }
-}
-
-fn map(access: libc::c_int, flags: libc::c_int, file: libc::c_int) -> Option<usize> {
-    // SAFETY: The system picks addresses that nothing uses.
-    let start = unsafe {
-        libc::mmap(std::ptr::null_mut(), REGION_SIZE, access | libc::PROT_READ, flags, file, 0)
-    };
-    (start != libc::MAP_FAILED).then_some(start as usize)
+    purpose: Use,
+    address: usize,
+    size: usize,
+    align: usize,
 }
 
 impl Block {
-    pub(super) fn address(&self) -> usize {
-        self.region.start + self.offset
+    /// At least `length` bytes, at a multiple of `align`, which is a power of two.
+    pub(super) fn new(purpose: Use, length: usize, align: usize) -> Result<Block, LinkError> {
+        // Four sizes for each doubling, so that freed blocks are used again and little is wasted.
+        let rounded = length.next_power_of_two();
+        let step = rounded.clamp(8, CACHE_LINE);
+        let (size, align) =
+            (length.max(1).next_multiple_of(step.max(rounded / 8)), align.max(step));
+        let mut regions = REGIONS.lock();
+        let regions = match &mut *regions {
+            Some(regions) => regions,
+            none => none.insert(reserve()?),
+        };
+        let region = &mut regions[purpose as usize];
+        let address = match region.free.get_mut(&(size, align)).and_then(Vec::pop) {
+            Some(address) => address,
+            None => region.grow(purpose, size, align)?,
+        };
+        Ok(Block { purpose, address, size, align })
     }
 
-    pub(super) fn writable(&self) -> *mut u8 {
-        (self.region.writable + self.offset) as *mut u8
+    pub(super) fn range(&self) -> Range<usize> {
+        self.address..self.address + self.size
     }
 }
 
 impl Drop for Block {
     fn drop(&mut self) {
-        let mut blocks = self.region.blocks.lock().unwrap_or_else(PoisonError::into_inner);
-        blocks.free.entry(self.size).or_default().push(self.offset);
+        if let Some(regions) = &mut *REGIONS.lock() {
+            let free = &mut regions[self.purpose as usize].free;
+            free.entry((self.size, self.align)).or_default().push(self.address);
+        }
     }
+}
+
+impl Region {
+    fn grow(&mut self, purpose: Use, size: usize, align: usize) -> Result<usize, LinkError> {
+        let start = self.unused.start.next_multiple_of(align);
+        if size > self.unused.end.saturating_sub(start) {
+            return Err(LinkError::OutOfAddressSpace);
+        }
+        if start + size > self.accessible_end {
+            let end = (start + size).next_multiple_of(GROWTH).min(self.unused.end);
+            let access = match purpose {
+                Use::Code => Access::Execute,
+                Use::Slots | Use::Data => Access::Write,
+            };
+            // SAFETY: The pages are the region's, and nobody could access them before.
+            unsafe { pages::protect(self.accessible_end..end, access)? };
+            self.accessible_end = end;
+        }
+        self.unused.start = start + size;
+        Ok(start)
+    }
+}
+
+fn reserve() -> Result<[Region; 3], LinkError> {
+    let wanted = (pages::address_space_limit() / SHARE_OF_LIMIT).clamp(MIN_TOTAL_SIZE, REACH);
+    let mut total = 1 << wanted.ilog2();
+    let mapping = loop {
+        match Mapping::new(total, Access::None) {
+            Ok(mapping) => break mapping,
+            Err(error) if total == MIN_TOTAL_SIZE => return Err(error.into()),
+            Err(_) => total /= 2,
+        }
+    };
+    let Range { start, end } = mapping.range();
+    std::mem::forget(mapping);
+    // The last page stays out of use, so that even the end of a block is within reach.
+    let bounds = [start, start + total / 2, start + total / 2 + total / 16, end - PAGE_SIZE];
+    for (bound, address) in BOUNDS.iter().zip(bounds) {
+        bound.store(address, Relaxed);
+    }
+    Ok(std::array::from_fn(|index| Region {
+        unused: bounds[index]..bounds[index + 1],
+        accessible_end: bounds[index],
+        free: FxHashMap::default(),
+    }))
 }

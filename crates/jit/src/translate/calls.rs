@@ -1,27 +1,30 @@
 //! Calls, and the start and end of a function.
 
 use chrec_ir::{
-    Call, Effects, Flags, FunctionAttributes, Int, Op, Predicate, Type, ValueData, ValueId,
+    BlockId, Call, Cfg, Effects, Flags, FunctionAttributes, Int, Op, Predicate, Type, ValueData,
+    ValueId,
 };
-use cranelift_codegen::ir::{AbiParam, ExtFuncData, InstBuilder, StackSlot, Value, types};
+use cranelift_codegen::ir::{AbiParam, ExtFuncData, InstBuilder, Value, types};
 use smallvec::smallvec;
 
+use super::indirect::VariadicCall;
 use super::passing::{Convention, Piece};
 use super::scalars::Kind;
+use super::stack::Local;
 use super::{Parts, Translator};
 use crate::Signature;
 use crate::compile::{Import, Supported, refuse};
+use crate::host::Builtin;
 use crate::host::abi::{
-    ARGUMENTS_OFFSET, FLOAT_REGISTERS, INTEGER_REGISTERS, RESULT_REGISTERS, Taken, va_list,
+    ARGUMENTS_OFFSET, FLOAT_REGISTERS, INTEGER_REGISTERS, RESULT_REGISTERS, STACK_ALIGN, Taken,
+    va_list,
 };
 
 /// What a function's start sets up for the rest of it.
 #[derive(Default)]
 pub(super) struct Frame {
-    /// Holds the height of the side stack, if the function has dynamic allocas.
-    side_stack: Option<StackSlot>,
     /// The saved argument registers of a variadic function, and what its named arguments take.
-    variadic: Option<(StackSlot, Taken)>,
+    variadic: Option<(Local, Taken)>,
     /// An `sret` parameter, which C also returns.
     result_address: Option<ValueId>,
 }
@@ -31,8 +34,14 @@ enum Callee {
     Indirect(Value),
 }
 
+/// How many words of the stack the arguments of a call take, if the JIT can make such a call.
+pub(crate) fn stack_words(signature: &Signature) -> Option<usize> {
+    Some(Convention::of(signature).ok()?.taken.stack_words)
+}
+
 impl Translator<'_> {
-    pub(super) fn prologue(&mut self) -> Supported<()> {
+    /// `order` has the blocks of `cfg` in the order in which they are translated.
+    pub(super) fn prologue(&mut self, cfg: &Cfg, order: &[BlockId]) -> Supported<()> {
         let (body, signature) = (self.body, Signature::of_body(self.body));
         let mut convention = Convention::of(&signature)?;
         let first = body.parameters().next().filter(|_| signature.result == Type::Void);
@@ -46,11 +55,19 @@ impl Translator<'_> {
         if signature.variadic && convention.signature.returns.len() > RESULT_REGISTERS {
             return refuse("a variadic function with so large a result");
         }
+        // Cranelift keeps the address for it in a register or a spill slot, which `longjmp` may lose.
+        if self.returns_twice && convention.signature.returns.len() > RESULT_REGISTERS {
+            return refuse("`setjmp` in a function with so large a result");
+        }
         self.builder.func.signature = convention.signature;
         let entry = self.builder.create_block();
         self.builder.append_block_params_for_function_params(entry);
         self.builder.switch_to_block(entry);
         let carriers = self.builder.block_params(entry).to_vec();
+        self.lay_out_stack(cfg, order)?;
+        if self.returns_twice {
+            self.find_live_across(cfg, order);
+        }
         if signature.variadic {
             self.save_registers(&carriers, convention.taken);
         }
@@ -66,24 +83,17 @@ impl Translator<'_> {
             if let Some((size, align @ 4..=20)) =
                 parameter.by_value.as_ref().and_then(|stored| stored.size()).zip(body[value].align)
             {
-                let copy = self.aligned_slot(size, 1 << align);
+                let copy = self.local(size, 1 << align);
+                let copy = self.local_address(copy);
                 self.copy_bytes(copy, parts[0], size)?;
                 parts = smallvec![copy];
             }
             self.define(value, parts);
         }
-
-        let is_dynamic = |data: &ValueData| matches!(&data.op, Op::Alloca(stored) if self.fixed_size(data, stored).is_none());
-        if body.values().any(|(_, data)| is_dynamic(data)) {
-            self.frame.side_stack = Some(self.save_side_stack()?);
-        }
         Ok(())
     }
 
     pub(super) fn epilogue(&mut self, result: Option<ValueId>) -> Supported<()> {
-        if let Some(saved) = self.frame.side_stack {
-            self.restore_side_stack(saved)?;
-        }
         let mut carriers = Vec::new();
         if let Some(result) = result.or(self.frame.result_address) {
             let (parts, signed) =
@@ -92,42 +102,23 @@ impl Translator<'_> {
                 carriers.extend(self.carry_result(piece, value, signed));
             }
         }
+        self.leave_stack()?;
         self.builder.ins().return_(&carriers);
         Ok(())
     }
 
-    fn save_side_stack(&mut self) -> Supported<StackSlot> {
-        let (height, slot) = (self.helper("save_stack", &[], Kind::POINTER)?, self.slot(8));
-        self.builder.ins().stack_store(types::I64, height, slot, 0);
-        Ok(slot)
-    }
-
-    fn restore_side_stack(&mut self, saved: StackSlot) -> Supported<()> {
-        let height = self.builder.ins().stack_load(types::I64, types::I64, saved, 0);
-        self.helper("restore_stack", &[height], Kind::POINTER).map(drop)
-    }
-
-    pub(super) fn call(&mut self, data: &ValueData, call: &Call) -> Supported<Parts> {
+    pub(super) fn call(&mut self, value: ValueId, call: &Call) -> Supported<Parts> {
+        let data = &self.body[value];
         let (callee, signature) = (data.operands[0], Signature::of_call(self.body, data));
         let name = (self.body[callee].op == Op::Global).then(|| self.name(callee)).transpose()?;
         if let Some(name) = name.and_then(|name| name.strip_prefix("@llvm.")) {
             return self.intrinsic(name, call.intrinsic, data);
         }
-        let convention = Convention::of(&signature)?;
-        let callee = match name {
-            Some(name) => Callee::Direct(Import::Callee(name.clone(), signature)),
-            None if call.fixed_arguments.is_none() => Callee::Indirect(self.scalar(callee)?),
-            None => {
-                let target = self.scalar(callee)?;
-                Callee::Indirect(self.helper("variadic_target", &[target], Kind::POINTER)?)
-            }
+        let snapshot = match call.effects.contains(Effects::RETURNS_TWICE) {
+            true => Some(self.take_snapshot(value)?),
+            false => None,
         };
-        // `longjmp` skips the functions that would have freed their dynamic allocas.
-        let saved = call
-            .effects
-            .contains(Effects::RETURNS_TWICE)
-            .then(|| self.save_side_stack())
-            .transpose()?;
+        let mut convention = Convention::of(&signature)?;
         let mut arguments = Vec::new();
         for (&argument, passing) in data.arguments().iter().zip(&call.arguments) {
             let (mut parts, signed) =
@@ -139,7 +130,8 @@ impl Translator<'_> {
                 .and_then(|stored| stored.size())
                 .filter(|size| size % 8 != 0)
             {
-                let copy = self.aligned_slot(size, 8);
+                let copy = self.slot(size.next_multiple_of(8));
+                let copy = self.slot_address(copy);
                 self.copy_bytes(copy, parts[0], size)?;
                 parts = smallvec![copy];
             }
@@ -149,10 +141,24 @@ impl Translator<'_> {
                     .map(|(_, value)| (value, signed)),
             );
         }
-        let results = self.emit_call(callee, convention, &arguments);
+        let target = match name {
+            Some(name) => Callee::Direct(Import::Callee(name.clone(), signature)),
+            None if call.fixed_arguments.is_none() => Callee::Indirect(self.scalar(callee)?),
+            None => {
+                let variadic = VariadicCall::new(signature, &convention)?;
+                arguments.extend(vec![(self.scalar(callee)?, false); variadic.added]);
+                convention = variadic.convention;
+                Callee::Direct(variadic.stub)
+            }
+        };
+        let results = self.emit_call(target, convention, &arguments);
         let mut results = &results[..];
         let parts = self.join_pieces(&data.ty, |this, piece| this.receive(piece, &mut results))?;
-        saved.map(|saved| self.restore_side_stack(saved)).transpose()?;
+        match snapshot {
+            Some(snapshot) => self.restore_snapshot(snapshot)?,
+            None if name.is_none() => self.poll(),
+            None => {}
+        }
         Ok(parts)
     }
 
@@ -172,8 +178,11 @@ impl Translator<'_> {
         let convention =
             Convention::new(arguments.iter().map(piece).collect(), [result].into_iter(), false);
         let arguments: Vec<_> = arguments.iter().map(|&value| (value, false)).collect();
-        let results =
-            self.emit_call(Callee::Direct(Import::Helper(name.into())), convention, &arguments);
+        let results = self.emit_call(
+            Callee::Direct(Import::Builtin(Builtin::Helper(name.into()))),
+            convention,
+            &arguments,
+        );
         Ok(self.receive(result, &mut &results[..]))
     }
 
@@ -215,14 +224,15 @@ impl Translator<'_> {
     }
 
     fn save_registers(&mut self, carriers: &[Value], taken: Taken) {
-        let slot = self.slot(va_list::FLOATS_END as u64);
+        let saved = self.local(va_list::FLOATS_END as u64, STACK_ALIGN);
+        let address = self.local_address(saved);
         let integers = (taken.integers..INTEGER_REGISTERS).map(|index| (index, index * 8));
         let floats = (taken.floats..FLOAT_REGISTERS)
             .map(|index| (INTEGER_REGISTERS + index, va_list::INTEGERS_END + index * 16));
         for (carrier, offset) in integers.chain(floats) {
-            self.builder.ins().stack_store(types::I64, carriers[carrier], slot, offset as i32);
+            self.write(carriers[carrier], address, offset as i32);
         }
-        self.frame.variadic = Some((slot, taken));
+        self.frame.variadic = Some((saved, taken));
     }
 
     pub(super) fn start_variadic(&mut self, list: Value) -> Supported<()> {
@@ -240,7 +250,7 @@ impl Translator<'_> {
                 self.int(Int::new(32, (va_list::INTEGERS_END + taken.floats * 16) as u128)),
             ),
             (va_list::STACK, self.offset(frame, (ARGUMENTS_OFFSET + taken.stack_words * 8) as u64)),
-            (va_list::SAVED, self.slot_address(saved)),
+            (va_list::SAVED, self.local_address(saved)),
         ];
         fields.into_iter().for_each(|(offset, value)| self.write(value, list, offset));
         Ok(())

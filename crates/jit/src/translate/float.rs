@@ -183,7 +183,16 @@ impl Translator<'_> {
             ("ceil", &[x]) => self.builder.ins().ceil(x),
             ("trunc", &[x]) => self.builder.ins().trunc(x),
             ("rint" | "nearbyint" | "roundeven", &[x]) => self.builder.ins().nearest(x),
-            ("canonicalize", &[x]) => x,
+            // Any arithmetic quiets a signalling NaN, and this leaves all else as it is.
+            ("canonicalize", &[x]) => {
+                let one = if result == Kind::Single {
+                    1_f32.to_bits().into()
+                } else {
+                    1_f64.to_bits().into()
+                };
+                let one = self.bits_as(result, one);
+                self.builder.ins().fmul(x, one)
+            }
             ("copysign", &[x, y]) => self.builder.ins().fcopysign(x, y),
             ("minimum", &[x, y]) => self.builder.ins().fmin(x, y),
             ("maximum", &[x, y]) => self.builder.ins().fmax(x, y),

@@ -54,7 +54,7 @@ impl Translator<'_> {
                 self.each_lane(ty, &[], |this, kind, _| Ok(this.bits_as(kind, unknown)))
             }
             (["stacksave", ..], [], Kind::POINTER) => {
-                self.each_lane(ty, &[], |this, kind, _| this.helper("save_stack", &[], kind))
+                self.each_lane(ty, &[], |this, _, _| Ok(this.save_stack()))
             }
             (["load", "relative", ..], &[Kind::POINTER, Kind::Int(width)], Kind::POINTER) => self
                 .each_lane(ty, arguments, |this, _, x| {
@@ -151,7 +151,7 @@ impl Translator<'_> {
             }
             (["stackrestore", ..], &[height]) => {
                 let height = self.as_word(height)?;
-                self.helper("restore_stack", &[height], Kind::POINTER)?;
+                self.restore_stack(height)?;
             }
             (["trap" | "debugtrap" | "ubsantrap"], _) => {
                 // Not a terminator in LLVM's IR, so what follows needs a block.

@@ -1,20 +1,231 @@
 //! Slots in the frame, and `alloca`.
+//!
+//! A function with dynamic allocas has a *moving* frame: each of them moves Cranelift's frame further
+//! down the stack, with the slots in it. So whatever needs a lasting address there is put in an *area*
+//! that the prologue allocates in the same way, and slots serve only as scratch for one instruction.
 
-use chrec_ir::{Int, Stored, ValueData, ValueId};
+use chrec_ir::{BlockId, Body, Cfg, Int, Op, Predicate, Stored, ValueId};
 use cranelift_codegen::ir::{
-    InstBuilder, StackSlot, StackSlotData, StackSlotKind, TrapCode, Value, types,
+    Inst, InstBuilder, StackSlot, StackSlotData, StackSlotKind, TrapCode, Value, types,
 };
+use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
+use super::coloring::{StaticAlloca, color};
 use super::scalars::Kind;
 use super::{Home, Parts, Translator};
 use crate::compile::{Supported, refuse};
 use crate::host::abi::STACK_ALIGN;
 
-/// A larger alloca goes on the side stack, so that frames stay far below Cranelift's limit.
-const MAX_SLOT: u64 = 1 << 20;
+/// More static allocas than this go in an area, so that frames stay far below Cranelift's limit.
+const MAX_FIXED_FRAME: u64 = 16 << 20;
+/// No stack holds a larger alloca. It counts as dynamic, which keeps sums of sizes from overflowing.
+const MAX_STATIC_SIZE: u64 = 1 << 40;
+
+/// Where a moving frame keeps its own size, and the address of its area. They move along with it, and
+/// so are right in whichever copy `longjmp` comes back to.
+const FRAME_SIZE: i32 = 0;
+const AREA: i32 = 8;
+
+/// Room whose address stays the same until the function returns.
+#[derive(Clone, Copy)]
+pub(super) struct Local {
+    place: Place,
+    align: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    Slot(StackSlot),
+    /// An offset in the area.
+    Area(u64),
+}
+
+#[derive(Default)]
+pub(super) struct Stack {
+    static_allocas: FxHashMap<ValueId, Local>,
+    moving: Option<MovingFrame>,
+}
+
+#[derive(Clone, Copy)]
+struct MovingFrame {
+    /// Holds [`FRAME_SIZE`] and [`AREA`].
+    anchors: StackSlot,
+    area: Value,
+    area_size: u64,
+    /// The constant that is to hold the size, which is known only at the end.
+    area_size_constant: Inst,
+}
+
+/// The allocas of the entry block whose size is known.
+fn static_allocas(body: &Body) -> Vec<StaticAlloca> {
+    let static_alloca = |value: ValueId| {
+        let data = &body[value];
+        let Op::Alloca(stored) = &data.op else { return None };
+        let count =
+            data.operands.first().map_or(Some(Int::one(64)), |&count| body.as_int(count))?;
+        let size = stored.size()?.checked_mul(count.unsigned().try_into().ok()?)?;
+        if size > MAX_STATIC_SIZE {
+            return None;
+        }
+        Some(StaticAlloca {
+            value,
+            size,
+            align: data.align.map_or(STACK_ALIGN, |align| 1 << align),
+        })
+    };
+    body.instructions(body.entry()).filter_map(static_alloca).collect()
+}
 
 impl Translator<'_> {
+    /// Finds room for the static allocas. It comes first in the prologue.
+    pub(super) fn lay_out_stack(&mut self, cfg: &Cfg, order: &[BlockId]) -> Supported<()> {
+        let (body, allocas) = (self.body, static_allocas(self.body));
+        // A second return of `setjmp` brings lifetimes back that the markers say have ended.
+        let groups = match self.returns_twice {
+            true => allocas.iter().map(StaticAlloca::alone).collect(),
+            false => color(body, cfg, order, &allocas),
+        };
+        let count = body.values().filter(|(_, data)| matches!(data.op, Op::Alloca(_))).count();
+        let total = groups
+            .iter()
+            .fold(0_u64, |total, group| total.saturating_add(group.size + group.align));
+        if count > allocas.len() || total > MAX_FIXED_FRAME {
+            self.start_moving_frame()?;
+        }
+        for group in groups {
+            let local = self.local(group.size, group.align);
+            self.stack
+                .static_allocas
+                .extend(group.members.into_iter().map(|member| (member, local)));
+        }
+        Ok(())
+    }
+
+    fn start_moving_frame(&mut self) -> Supported<()> {
+        let anchors = self.slot(16);
+        let top = self.builder.ins().get_frame_pointer(types::I64);
+        let bottom = self.builder.ins().get_stack_pointer(types::I64);
+        let frame_size = self.builder.ins().isub(top, bottom);
+        self.builder.ins().stack_store(types::I64, frame_size, anchors, FRAME_SIZE);
+        // None of the original frame is reused, since it holds the caller's registers for an unwinder.
+        let (size, align, reusable) = (self.word(0), self.word(STACK_ALIGN), self.word(0));
+        let area =
+            self.helper("allocate_stack", &[size, align, frame_size, reusable], Kind::POINTER)?;
+        self.builder.ins().stack_store(types::I64, area, anchors, AREA);
+        let area_size_constant = self.builder.func.dfg.value_def(size).unwrap_inst();
+        self.stack.moving = Some(MovingFrame { anchors, area, area_size: 0, area_size_constant });
+        Ok(())
+    }
+
+    /// Fills in the size of the area, once the whole function has been translated.
+    pub(super) fn finish_stack(&mut self) {
+        if let Some(frame) = self.stack.moving {
+            self.builder
+                .func
+                .replace(frame.area_size_constant)
+                .iconst(types::I64, frame.area_size as i64);
+        }
+    }
+
+    /// Moves the frame back to where Cranelift's epilogue expects it.
+    pub(super) fn leave_stack(&mut self) -> Supported<()> {
+        let Some(frame) = self.stack.moving else { return Ok(()) };
+        let (top, size) =
+            (self.builder.ins().get_frame_pointer(types::I64), self.anchor(frame, FRAME_SIZE));
+        let bottom = self.builder.ins().isub(top, size);
+        self.restore_stack(bottom)
+    }
+
+    /// `llvm.stacksave`
+    pub(super) fn save_stack(&mut self) -> Value {
+        self.builder.ins().get_stack_pointer(types::I64)
+    }
+
+    /// `llvm.stackrestore`
+    pub(super) fn restore_stack(&mut self, saved: Value) -> Supported<()> {
+        if let Some(frame) = self.stack.moving {
+            let size = self.anchor(frame, FRAME_SIZE);
+            self.helper("restore_stack", &[saved, size], Kind::POINTER)?;
+        }
+        Ok(())
+    }
+
+    fn anchor(&mut self, frame: MovingFrame, offset: i32) -> Value {
+        self.builder.ins().stack_load(types::I64, types::I64, frame.anchors, offset)
+    }
+
+    pub(super) fn is_static_alloca(&self, value: ValueId) -> bool {
+        self.stack.static_allocas.contains_key(&value)
+    }
+
+    pub(super) fn alloca(&mut self, value: ValueId, stored: &Stored) -> Supported<Option<Parts>> {
+        let data = &self.body[value];
+        Kind::of(&data.ty)?;
+        if let Some(&local) = self.stack.static_allocas.get(&value) {
+            self.homes[value] = Some(Home::Address(local));
+            return Ok(None);
+        }
+        let (Some(element_size), Some(frame)) = (stored.size(), self.stack.moving) else {
+            return refuse(format!("the type {}", stored.ty()));
+        };
+        let count = match data.operands.first() {
+            Some(&count) => self.as_word(count)?,
+            None => self.word(1),
+        };
+        if element_size > 1 {
+            let most = Int::new(64, (u64::MAX / element_size).into());
+            let overflows = self.compare_with(Predicate::Ugt, count, most);
+            self.builder.ins().trapnz(overflows, TrapCode::STACK_OVERFLOW);
+        }
+        let element_size = self.word(element_size);
+        let size = self.builder.ins().imul(count, element_size);
+        let align = self.word(STACK_ALIGN.max(1 << data.align.unwrap_or(0)));
+        let frame_size = self.anchor(frame, FRAME_SIZE);
+        // `longjmp` comes back to the copy of the frame that called `setjmp`, so that has to stay.
+        let reusable = if self.returns_twice { self.word(0) } else { frame_size };
+        Ok(Some(smallvec![self.helper(
+            "allocate_stack",
+            &[size, align, frame_size, reusable],
+            Kind::POINTER
+        )?]))
+    }
+
+    pub(super) fn local(&mut self, size: u64, align: u64) -> Local {
+        // Neither a slot nor the area is aligned better than the stack, so the address is rounded up.
+        let size = match align {
+            ..=STACK_ALIGN => size.max(1).next_multiple_of(align),
+            _ => size + align,
+        };
+        let place = match &mut self.stack.moving {
+            Some(frame) => {
+                let offset = frame.area_size;
+                frame.area_size = offset.saturating_add(size.next_multiple_of(STACK_ALIGN));
+                Place::Area(offset)
+            }
+            None => Place::Slot(self.slot(size)),
+        };
+        Local { place, align }
+    }
+
+    pub(super) fn local_address(&mut self, local: Local) -> Value {
+        let start = match local.place {
+            Place::Slot(slot) => self.slot_address(slot),
+            Place::Area(offset) => {
+                let frame = self.stack.moving.expect("only a moving frame has an area");
+                let area = if self.returns_twice { self.anchor(frame, AREA) } else { frame.area };
+                self.offset(area, offset)
+            }
+        };
+        if local.align <= STACK_ALIGN {
+            return start;
+        }
+        let (end, mask) =
+            (self.offset(start, local.align - 1), self.word(local.align.wrapping_neg()));
+        self.builder.ins().band(end, mask)
+    }
+
+    /// Scratch room. Its address must not be kept beyond the instruction that is being translated.
     pub(super) fn slot(&mut self, size: u64) -> StackSlot {
         let align = size.next_power_of_two().min(STACK_ALIGN).ilog2() as u8;
         self.builder.create_sized_stack_slot(StackSlotData::new(
@@ -26,48 +237,5 @@ impl Translator<'_> {
 
     pub(super) fn slot_address(&mut self, slot: StackSlot) -> Value {
         self.builder.ins().stack_addr(types::I64, slot, 0)
-    }
-
-    /// The address of new room in the frame. Cranelift aligns slots no better than the stack.
-    pub(super) fn aligned_slot(&mut self, size: u64, align: u64) -> Value {
-        let slot = self.slot(size + align);
-        let start = self.slot_address(slot);
-        let (end, mask) = (self.offset(start, align - 1), self.word(align.wrapping_neg()));
-        self.builder.ins().band(end, mask)
-    }
-
-    /// The size of an alloca that has a place in the frame.
-    pub(super) fn fixed_size(&self, data: &ValueData, stored: &Stored) -> Option<u64> {
-        let count =
-            data.operands.first().map_or(Some(Int::one(64)), |&count| self.body.as_int(count))?;
-        let size = stored.size()?.checked_mul(count.unsigned().try_into().ok()?)?;
-        let is_small = size <= MAX_SLOT && 1 << data.align.unwrap_or(0) <= MAX_SLOT;
-        (is_small && data.block == Some(self.body.entry())).then_some(size)
-    }
-
-    pub(super) fn alloca(&mut self, value: ValueId, stored: &Stored) -> Supported<Option<Parts>> {
-        let data = &self.body[value];
-        Kind::of(&data.ty)?;
-        let align = data.align.map_or(STACK_ALIGN, |align| 1 << align);
-        let address = match (self.fixed_size(data, stored), stored.size()) {
-            (Some(size), _) if align <= STACK_ALIGN => {
-                self.homes[value] =
-                    Some(Home::Address(self.slot(size.next_multiple_of(align).max(align))));
-                return Ok(None);
-            }
-            (Some(size), _) => self.aligned_slot(size, align),
-            (None, Some(size)) => {
-                let count = match data.operands.first() {
-                    Some(&count) => self.as_word(count)?,
-                    None => self.word(1),
-                };
-                let arguments = [count, self.word(size), self.word(align)];
-                let address = self.helper("allocate_stack", &arguments, Kind::POINTER)?;
-                self.builder.ins().trapz(address, TrapCode::STACK_OVERFLOW);
-                address
-            }
-            (None, None) => return refuse(format!("the type {}", stored.ty())),
-        };
-        Ok(Some(smallvec![address]))
     }
 }

@@ -126,9 +126,12 @@ impl Linker {
         module: Module,
         plan: Plan,
     ) -> Result<(), Diagnostics> {
-        plan.units.iter().for_each(|(name, _)| _ = self.failing.remove(name));
+        let names: Vec<Name> = plan.units.iter().map(|(name, _)| name.clone()).collect();
+        self.runtime.install(plan.units)?;
+        for name in names {
+            self.failing.remove(&name);
+        }
         self.failing.extend(plan.failing);
-        self.runtime.install(plan.units).map_err(Diagnostics::of_request)?;
         report(db, module, plan.outdated)
     }
 }

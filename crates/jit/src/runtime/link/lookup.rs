@@ -1,90 +1,95 @@
-//! From a name to an address, through aliases and C's library.
+//! From a name to an address, through aliases, stubs and C's library.
 
-use super::{NOWHERE, Symbols, is_function};
+use std::sync::Arc;
+
+use super::Link;
 use crate::compile::Import;
-use crate::host::{self, Storage};
-use crate::runtime::target::Target;
-use crate::{Name, Signature, Unit};
+use crate::host::{Builtin, CSymbol, EntryLayout, Stub};
+use crate::runtime::symbols::{Host, follow_aliases, function_behind};
+use crate::{LinkError, Name, Signature, Unit};
 
-const MAX_ALIAS_DEPTH: usize = 64;
-
-impl Symbols {
-    pub(super) fn c_symbol(&self, name: &Name) -> Result<usize, String> {
-        // A leading `\01` asks that the name be taken as it is.
-        let bare = name[1..].trim_matches('"').trim_start_matches("\\01");
-        match host::c_symbol(bare) {
-            Some(address) if self.has_libc => Ok(address),
-            Some(_) => {
-                Err(format!("{name} is not defined; C's library has it, but is not enabled"))
-            }
-            None => Err(format!("{name} is not defined")),
-        }
-    }
-
-    pub(super) fn import(&mut self, import: &Import) -> Result<usize, String> {
+impl Link<'_> {
+    pub(super) fn import(&mut self, import: &Import) -> Result<usize, LinkError> {
         match import {
             Import::Address(name) => self.address(name),
-            Import::Callee(name, signature) => self.entry(name, signature),
-            Import::Helper(name) => {
-                let address =
-                    host::helper(name).ok_or_else(|| format!("the system lacks `{name}`"))?;
-                host::native_thunk(address).map_err(|error| error.to_string())
-            }
+            Import::Callee(name, signature) => Ok(self.callee(name, signature)?.address()),
+            Import::Builtin(builtin) => self.builtin(builtin),
         }
     }
 
-    /// What `name` stands for in the end, and at what distance from it.
-    fn follow(&self, name: &Name) -> Result<(Name, isize), String> {
-        let (mut base, mut offset) = (name, 0_isize);
-        for _ in 0..MAX_ALIAS_DEPTH {
-            match self.unit(base).ok_or_else(|| format!("{base} is not defined"))? {
-                Unit::Alias(to) => {
-                    (base, offset) = (&to.base, offset.wrapping_add(to.offset as isize))
-                }
-                _ => return Ok((base.clone(), offset)),
+    pub(in crate::runtime) fn address(&mut self, name: &Name) -> Result<usize, LinkError> {
+        let (name, offset) = follow_aliases(name, |name| self.get(name))?;
+        let symbol = self.symbol(&name);
+        let base = match (&symbol.unit, &symbol.storage) {
+            (Unit::Variable(_), Some(storage)) => storage.address(),
+            (Unit::Broken { is_function: false, reason }, _) => {
+                return Err(LinkError::Uncompilable { reason: reason.clone(), name });
             }
-        }
-        Err(format!(
-            "the alias {name} stands for itself, or leads through over {MAX_ALIAS_DEPTH} others"
-        ))
-    }
-
-    pub(in crate::runtime) fn address(&mut self, name: &Name) -> Result<usize, String> {
-        let (name, offset) = self.follow(name)?;
-        let symbol = &self.all[&name];
-        let base = match &symbol.unit {
-            Unit::Variable(_) => symbol.storage.last().map_or(NOWHERE, Storage::address),
-            Unit::Broken { is_function: false, reason } => return Err(reason.clone()),
-            Unit::External { is_weak: true, .. }
-                if !self.hosts.contains_key(&name) && self.c_symbol(&name).is_err() =>
+            (Unit::External { is_weak: true, .. }, _)
+                if self.host(&name).is_none() && self.c_symbol(&name).is_err() =>
             {
                 0
             }
-            Unit::External { is_function: false, .. } => self.c_symbol(&name)?,
-            _ => self.stub(&name, None)?,
+            (Unit::External { is_function: false, .. }, _) => {
+                let variable = self.c_symbol(&name)?;
+                let address = variable.address();
+                self.c_symbols.push(variable);
+                address
+            }
+            _ => self.stub(&name, None)?.address(),
         };
         Ok(base.wrapping_add_signed(offset))
     }
 
-    fn callee(&self, name: &Name) -> Result<Name, String> {
-        match self.follow(name)? {
-            (base, 0) if is_function(&self.all[&base].unit) => Ok(base),
-            _ => Err(format!("{name} is not a function")),
-        }
-    }
-
-    pub(in crate::runtime) fn signature(&self, name: &Name) -> Result<Option<Signature>, String> {
-        match &self.all[&self.callee(name)?].target {
-            Some(Target::Failure(_, reason)) => Err(reason.clone()),
-            target => Ok(target.as_ref().and_then(Target::signature).cloned()),
-        }
-    }
-
-    pub(in crate::runtime) fn entry(
+    /// The stub through which `name` is called with this signature.
+    pub(in crate::runtime) fn callee(
         &mut self,
         name: &Name,
         signature: &Signature,
-    ) -> Result<usize, String> {
-        self.stub(&self.callee(name)?, Some(signature))
+    ) -> Result<Arc<Stub>, LinkError> {
+        let function = function_behind(name, |name| self.get(name))?;
+        self.stub(&function, Some(signature))
+    }
+
+    pub(super) fn host(&self, name: &Name) -> Option<&Host> {
+        match &self.new_host {
+            Some((new, host)) if new == name => Some(host),
+            _ => self.installed.hosts.get(name),
+        }
+    }
+
+    pub(super) fn c_symbol(&self, name: &Name) -> Result<CSymbol, LinkError> {
+        // A leading `\01` asks that the name be taken as it is.
+        let bare = name.trim_start_matches('@').trim_matches('"').trim_start_matches("\\01");
+        match (CSymbol::find(bare), self.libc) {
+            (Some(symbol), Some(_)) => Ok(symbol),
+            (Some(_), None) => Err(LinkError::LibcDisabled(name.clone())),
+            (None, _) => Err(LinkError::Undefined(name.clone())),
+        }
+    }
+
+    fn stub(&mut self, name: &Name, signature: Option<&Signature>) -> Result<Arc<Stub>, LinkError> {
+        if let Some((_, stub)) =
+            self.symbol(name).stubs.iter().find(|(own, _)| own.as_ref() == signature)
+        {
+            return Ok(Arc::clone(stub));
+        }
+        let stub = Arc::new(Stub::new(&mut self.code, EntryLayout::PLAIN)?);
+        self.symbol_mut(name).stubs.push((signature.cloned(), Arc::clone(&stub)));
+        Ok(stub)
+    }
+
+    fn builtin(&mut self, builtin: &Builtin) -> Result<usize, LinkError> {
+        if let Some(address) = builtin.fixed_address() {
+            return Ok(address);
+        }
+        if let Some(stub) = self.installed.builtins.get(builtin).or(self.builtins.get(builtin)) {
+            return Ok(stub.address());
+        }
+        builtin.check_exists()?;
+        let stub = Stub::new(&mut self.code, EntryLayout::PLAIN)?;
+        let address = stub.address();
+        self.builtins.insert(builtin.clone(), Arc::new(stub));
+        Ok(address)
     }
 }

@@ -1,0 +1,123 @@
+//! `exit` for a program that shares the process with a host.
+//!
+//! The handlers belong to the instance and not to C's library, so they run when the program exits and
+//! not when the host does, and go when the instance goes.
+
+use std::mem;
+
+use super::Instance;
+use super::processor::Arguments;
+use super::processor::abi::Class;
+use super::stop::{end_call, poll};
+use super::system::flush_all_streams;
+use crate::{Trap, TrapKind};
+
+/// `exit`, or `quick_exit`. Each has its own handlers.
+#[derive(Clone, Copy)]
+pub(super) enum ExitKind {
+    Normal,
+    Quick,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum ExitHandler {
+    /// As `__cxa_atexit` takes it.
+    WithArgument { function: usize, argument: usize, module: usize },
+    /// As `on_exit` takes it.
+    WithStatus { function: usize, argument: usize },
+}
+
+impl ExitHandler {
+    pub(super) fn plain(function: usize) -> ExitHandler {
+        ExitHandler::WithArgument { function, argument: 0, module: 0 }
+    }
+
+    pub(super) fn is_of(&self, wanted: usize) -> bool {
+        matches!(*self, ExitHandler::WithArgument { module, .. } if module == wanted)
+    }
+}
+
+/// The handlers for each [`ExitKind`], in the order in which they came.
+#[derive(Default)]
+pub(super) struct ExitHandlers([Vec<ExitHandler>; 2]);
+
+impl ExitHandlers {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.iter().all(Vec::is_empty)
+    }
+}
+
+impl Instance {
+    /// # Safety
+    ///
+    /// The handler must be a function of its kind that lasts as long as the instance.
+    pub(super) unsafe fn at_exit(&self, kind: ExitKind, handler: ExitHandler) {
+        self.exit_handlers.lock().0[kind as usize].push(handler);
+    }
+
+    /// Runs the handlers on top of the program's frames, whose variables they may use, and only then
+    /// ends the call.
+    pub(super) fn exit(&self, kind: ExitKind, status: i32) -> ! {
+        self.run_handlers(kind, status, |_| true);
+        self.discard_exit_handlers();
+        let kind = match kind {
+            ExitKind::Normal => TrapKind::Exited(status),
+            ExitKind::Quick => TrapKind::ExitedAtOnce(status),
+        };
+        end_call(self, kind.into())
+    }
+
+    /// Runs the wanted handlers, the latest first. Each is off the list before it runs, since it may
+    /// add others or call `exit` again.
+    pub(super) fn run_handlers(
+        &self,
+        kind: ExitKind,
+        status: i32,
+        is_wanted: impl Fn(&ExitHandler) -> bool,
+    ) {
+        while let Some(handler) = self.take_handler(kind, &is_wanted) {
+            let (function, first, second) = match handler {
+                ExitHandler::WithArgument { function, argument, .. } => (function, argument, 0),
+                ExitHandler::WithStatus { function, argument } => {
+                    (function, status as usize, argument)
+                }
+            };
+            type Handler = Option<extern "C-unwind" fn(usize, usize)>;
+            // SAFETY: Whoever added it has vouched for it. Arguments that it does not take do no harm.
+            if let Some(function) = unsafe { mem::transmute::<usize, Handler>(function) } {
+                function(first, second);
+            }
+            poll();
+        }
+    }
+
+    fn take_handler(
+        &self,
+        kind: ExitKind,
+        is_wanted: impl Fn(&ExitHandler) -> bool,
+    ) -> Option<ExitHandler> {
+        let handlers = &mut self.exit_handlers.lock().0[kind as usize];
+        let position = handlers.iter().rposition(is_wanted)?;
+        Some(handlers.remove(position))
+    }
+
+    /// It frees no memory, so a signal handler may call it.
+    pub(super) fn discard_exit_handlers(&self) {
+        for handlers in &mut self.exit_handlers.lock().0 {
+            handlers.clear();
+        }
+    }
+
+    /// Runs the handlers that wait for `exit`, as a call of its own.
+    pub(crate) fn run_exit_handlers(&self) -> Result<(), Trap> {
+        extern "C-unwind" fn run(instance: &Instance) {
+            instance.run_handlers(ExitKind::Normal, 0, |_| true);
+        }
+        let mut arguments = Arguments::default();
+        arguments.push(Class::Integer(1), std::ptr::from_ref(self) as u128);
+        // SAFETY: `run` takes the instance, and owns nothing.
+        let result = unsafe { self.call_address(run as *const () as usize, &mut arguments, None) };
+        flush_all_streams();
+        result
+    }
+}

@@ -1,0 +1,27 @@
+//! All that is particular to Linux and the GNU C library.
+
+pub(super) mod barrier;
+mod c_functions;
+mod cleanup;
+mod context;
+mod library;
+mod lock;
+mod mask;
+pub(super) mod pages;
+pub(super) mod process;
+mod program_signals;
+mod signals;
+mod stand_ins;
+mod streams;
+mod thread;
+
+pub(super) use c_functions::Retention;
+pub(super) use library::c_function;
+pub(crate) use library::{CSymbol, signal_description};
+pub(super) use lock::{Gate, Lock};
+pub(super) use mask::SignalSet;
+pub(super) use program_signals::raise_deferred;
+pub(super) use signals::install_handlers;
+pub use streams::flush_c_output;
+pub(super) use streams::{flush_all_streams, unlock_own_streams};
+pub(super) use thread::{SystemThread, Uncancellable, pause};

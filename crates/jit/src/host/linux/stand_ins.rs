@@ -1,0 +1,149 @@
+//! What replaces the functions of C's library that act on the whole process, for a program that
+//! shares it with a host.
+//!
+//! A stand-in counts as C's code and not as the host's: a trap, `longjmp` or `pthread_exit` may drop
+//! its frame. So it owns nothing that needs dropping while it calls the program or C's library, and
+//! it follows the program's pointers only outside the gate.
+
+mod exit;
+mod signals;
+mod threads;
+
+use std::mem;
+use std::sync::{Arc, Weak};
+
+use super::c_functions::may_sleep;
+use crate::host::activation::Activation;
+use crate::host::processor::abi::Class;
+use crate::host::processor::{Incoming, Registers};
+use crate::host::stop::{end_call, poll};
+use crate::host::thread::Thread;
+use crate::host::{CodeBatch, Instance, Routine};
+use crate::{LinkError, TrapKind};
+
+pub(super) type StandIn = fn(&mut CCall<'_>) -> Outcome;
+
+pub(super) fn find(name: &str) -> Option<StandIn> {
+    Some(match name {
+        "exit" => exit::exit,
+        "_exit" | "_Exit" => exit::exit_at_once,
+        "quick_exit" => exit::quick_exit,
+        "atexit" => exit::atexit,
+        "__cxa_atexit" => exit::cxa_atexit,
+        "__cxa_finalize" => exit::cxa_finalize,
+        "on_exit" => exit::on_exit,
+        "at_quick_exit" | "__cxa_at_quick_exit" => exit::at_quick_exit,
+        "abort" | "__stack_chk_fail" | "__chk_fail" => signals::abort,
+        "__assert_fail" | "__assert" => exit::assert_fail,
+        "__assert_perror_fail" => exit::assert_perror_fail,
+        "err" => exit::err,
+        "errx" => exit::errx,
+        "verr" => exit::verr,
+        "verrx" => exit::verrx,
+        "error" => exit::error,
+        "error_at_line" => exit::error_at_line,
+        "execl" | "execle" | "execlp" | "execv" | "execve" | "execveat" | "execvp" | "execvpe"
+        | "fexecve" | "daemon" => exit::replace_process,
+        "syscall" => exit::syscall,
+
+        "raise" | "gsignal" => signals::raise,
+        "kill" | "sigqueue" => signals::kill,
+        "pthread_kill" | "pthread_sigqueue" => signals::pthread_kill,
+        "tgkill" => signals::tgkill,
+        "sigaction" | "__sigaction" => signals::sigaction,
+        "signal" | "bsd_signal" | "ssignal" => signals::bsd_signal,
+        "sysv_signal" | "__sysv_signal" => signals::sysv_signal,
+        "sigprocmask" | "pthread_sigmask" => signals::sigprocmask,
+        "alarm" | "ualarm" | "setitimer" => signals::start_timer,
+
+        "pthread_create" => threads::pthread_create,
+        "thrd_create" => threads::thrd_create,
+        "pthread_exit" | "thrd_exit" => threads::pthread_exit,
+        "pthread_cancel" => threads::pthread_cancel,
+
+        _ if may_sleep(name) => sleep,
+        _ => return None,
+    })
+}
+
+/// A call of a function that has a stand-in.
+pub(super) struct CCall<'a> {
+    arguments: Incoming<'a>,
+    context: &'a StandInContext,
+}
+
+pub(super) enum Outcome {
+    Return(isize),
+    /// The real function takes the call over, as it was made.
+    Forward,
+}
+
+struct StandInContext {
+    stand_in: StandIn,
+    native: usize,
+    instance: Weak<Instance>,
+}
+
+pub(super) fn routine(
+    batch: &mut CodeBatch,
+    instance: &Arc<Instance>,
+    stand_in: StandIn,
+    native: usize,
+) -> Result<Routine, LinkError> {
+    extern "C-unwind" fn run(
+        context: &StandInContext,
+        registers: &mut Registers,
+        stack: *const u64,
+    ) -> usize {
+        poll();
+        let mut call = CCall { arguments: Incoming::new(registers, stack), context };
+        match (context.stand_in)(&mut call) {
+            Outcome::Forward => context.native,
+            Outcome::Return(result) => {
+                poll();
+                call.arguments.set_result(Class::Integer(1), result as u128);
+                0
+            }
+        }
+    }
+    let context = StandInContext { stand_in, native, instance: Arc::downgrade(instance) };
+    Routine::calling_rust(batch, run, context)
+}
+
+impl<'a> CCall<'a> {
+    fn instance(&self) -> &'a Instance {
+        // SAFETY: Only the instance's own stubs lead here, and they go when it goes.
+        unsafe { &*self.context.instance.as_ptr() }
+    }
+
+    fn end(&self, kind: TrapKind) -> ! {
+        end_call(self.instance(), kind.into())
+    }
+
+    /// Calls the real function.
+    ///
+    /// # Safety
+    ///
+    /// It must take no more than these arguments, and they must be as valid as the program's.
+    unsafe fn call_native(&self, [a, b, c, d, e, f]: [usize; 6]) -> isize {
+        type Native = extern "C-unwind" fn(usize, usize, usize, usize, usize, usize) -> isize;
+        // SAFETY: Registers that the function does not read do no harm.
+        let native = unsafe { mem::transmute::<usize, Native>(self.context.native) };
+        native(a, b, c, d, e, f)
+    }
+}
+
+/// Tells the runtime that the thread runs no generated code for a while. That spares it the signal
+/// that asks for a scan of its stack, which would cut its wait short.
+fn sleep(call: &mut CCall<'_>) -> Outcome {
+    let (Some(thread), Some(activation)) = (Thread::current(), Activation::current()) else {
+        return Outcome::Forward;
+    };
+    activation.fall_asleep();
+    thread.answer_scan_here();
+    let arguments = call.arguments.words();
+    // SAFETY: These are the program's own arguments, and `may_sleep` lists no function with more.
+    let result = unsafe { call.call_native(arguments) };
+    activation.wake();
+    Outcome::Return(result)
+}

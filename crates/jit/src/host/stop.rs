@@ -1,0 +1,201 @@
+//! Ends calls before they return: on a trap, on `exit`, and when they are interrupted.
+//!
+//! A call is marked, and its thread is sent a signal. In generated code the signal's handler ends the
+//! call on the spot. In C's library and in host functions it must not, so the call polls when it comes
+//! back from those.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Release, SeqCst};
+use std::time::{Duration, Instant};
+
+use super::Instance;
+use super::activation::Activation;
+use super::processor::leave;
+use super::system::{Gate, Retention, SystemThread, barrier, pause, process};
+use super::thread::Thread;
+use crate::{Trap, TrapKind};
+
+/// How many calls of the process are being stopped. While it is zero, a poll costs one comparison.
+pub(super) static PENDING_STOPS: AtomicU32 = AtomicU32::new(0);
+
+/// How long the threads of a program that has ended get to come out of C's library by themselves.
+const GRACE: Duration = Duration::from_millis(20);
+/// How long they are waited for at all. Only a thread that hides from the signal takes so long.
+const PATIENCE: Duration = Duration::from_secs(10);
+const WAIT_STEP: Duration = Duration::from_micros(200);
+
+/// How far a call is from being stopped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stop {
+    No,
+    /// It ends as soon as it is in generated code.
+    Asked,
+    /// It also ends if it is blocked in a system call of C's library.
+    Forced,
+    /// It runs the program no more, and is about to drop its frames.
+    Halted,
+}
+
+impl Stop {
+    pub(super) const ALL: [Stop; 4] = [Stop::No, Stop::Asked, Stop::Forced, Stop::Halted];
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Urgency {
+    Ask,
+    Force,
+}
+
+impl Instance {
+    /// Makes every running call and every thread of the program end with `trap`. It gives whether there
+    /// was any, and does not wait. Each that it has counted is sure to end so.
+    pub(crate) fn stop(&self, trap: &Trap, urgency: Urgency) -> bool {
+        let _gate = Gate::enter();
+        // `Activation::try_end` has the other half of this exchange.
+        self.is_stopping.store(true, SeqCst);
+        if Thread::any_other() {
+            barrier::heavy();
+        }
+        let mut has_found_any = false;
+        for (thread, activation) in self.activations() {
+            activation.mark(trap, urgency);
+            thread.system.interrupt();
+            has_found_any = true;
+        }
+        self.is_stopping.store(false, Release);
+        has_found_any
+    }
+
+    /// The threads of a program may hold pointers into each other's frames. So none drops its frames,
+    /// which the host would go on to use, until the others run the program no more.
+    fn wait_for_other_threads(&self) {
+        // A call that is in a host function now is sure to see its mark when it comes back.
+        barrier::heavy();
+        let start = Instant::now();
+        loop {
+            let gate = Gate::enter();
+            let mut is_waiting = false;
+            for (thread, other) in self.activations() {
+                if thread.is_current()
+                    || other.is_in_host()
+                    || matches!(other.stop(), Stop::No | Stop::Halted)
+                {
+                    continue;
+                }
+                is_waiting = true;
+                // It may be waiting for a thread that has halted.
+                if other.stop() == Stop::Asked && start.elapsed() > GRACE {
+                    other.advance_stop(Stop::Forced);
+                    thread.system.interrupt();
+                }
+            }
+            drop(gate);
+            if !is_waiting || start.elapsed() > PATIENCE {
+                return;
+            }
+            pause(WAIT_STEP);
+        }
+    }
+
+    /// Stops all else for a trap that has no caller of its own.
+    fn stop_and_report(&self, trap: &Trap) {
+        let mut unreported = self.unreported.lock();
+        self.stop(trap, Urgency::Ask);
+        let is_stopped_call =
+            |call: &Activation| !call.is_program_thread() && call.stop() != Stop::No;
+        if !self.activations().any(|(_, activation)| is_stopped_call(activation)) {
+            unreported.get_or_insert_with(|| trap.clone());
+        }
+    }
+}
+
+impl Activation {
+    /// The first reason to stop is the one that counts.
+    fn mark(&self, trap: &Trap, urgency: Urgency) {
+        let mut reason = self.trap.lock();
+        reason.get_or_insert_with(|| trap.clone());
+        self.advance_stop(match urgency {
+            Urgency::Ask => Stop::Asked,
+            Urgency::Force => Stop::Forced,
+        });
+    }
+
+    /// Stops this new call if `origin` is being stopped. A later stop finds it by itself.
+    pub(super) fn inherit_stop(&self, origin: &Activation) {
+        if let Some(trap) = &*origin.trap.lock() {
+            self.mark(trap, Urgency::Ask);
+        }
+    }
+
+    /// Does all that has to come before this thread's current call drops its frames. It allocates
+    /// nothing for the kinds of trap that a signal handler has.
+    pub(super) fn halt(&self, trap: Trap) {
+        // SAFETY: The call is this thread's own.
+        let instance = unsafe { self.instance() };
+        let gate = Gate::enter();
+        let has_threads = instance.has_threads();
+        if self.stop() == Stop::No {
+            if matches!(
+                trap.kind,
+                TrapKind::ExitedAtOnce(_) | TrapKind::Aborted | TrapKind::Signalled(_)
+            ) {
+                instance.discard_exit_handlers();
+            }
+            self.mark(&trap, Urgency::Ask);
+            let is_signal_handler =
+                !instance.activations().any(|(_, other)| std::ptr::eq(other, self));
+            if self.is_program_thread() || is_signal_handler {
+                instance.stop_and_report(&trap);
+            } else if has_threads {
+                instance.stop(&trap, Urgency::Ask);
+            }
+        }
+        self.advance_stop(Stop::Halted);
+        drop(gate);
+        if has_threads {
+            instance.wait_for_other_threads();
+        }
+    }
+
+    fn end(&self, trap: Trap) -> ! {
+        self.halt(trap);
+        // SAFETY: The call is the current one, so only generated code, C's library and stand-ins lie in
+        // between, and `halt` has consumed the trap.
+        unsafe { leave(self.stack_pointer()) }
+    }
+}
+
+/// Ends this thread's current call if it is being stopped.
+pub(super) extern "C" fn poll() {
+    if let Some(activation) = Activation::current()
+        && activation.stop() != Stop::No
+    {
+        activation.end(TrapKind::Interrupted.into());
+    }
+}
+
+/// Ends this thread's current call, for something that code of `instance` has done. The callers'
+/// frames must own nothing that needs dropping.
+pub(super) fn end_call(instance: &Instance, trap: Trap) -> ! {
+    match Activation::current() {
+        Some(activation) if activation.is_forked() => process::end_natively(&trap),
+        Some(activation) => activation.end(trap),
+        None if is_callback_thread(instance) => {
+            // There is nothing to return to, and the frames below are not ours to drop.
+            instance.stop_and_report(&trap);
+            loop {
+                pause(Duration::from_secs(3600));
+            }
+        }
+        None => process::end_natively(&trap),
+    }
+}
+
+/// For a thread that runs generated code outside any call: whether C's library has called back, as for
+/// a timer or a thread's destructors. Otherwise the host has called a function pointer, or the program
+/// owns the process.
+fn is_callback_thread(instance: &Instance) -> bool {
+    let is_hosts =
+        SystemThread::is_main() || Thread::current().is_some_and(|thread| !thread.is_programs());
+    !is_hosts && !process::is_taken_over() && instance.retention() >= Retention::Code
+}

@@ -1,0 +1,83 @@
+//! A fixed address that jumps to a target that can be changed at any time.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+
+use super::code::{Code, CodeBatch};
+use super::processor::encode::{self, STUB_SIZE};
+use super::region::{Block, Use};
+use super::system::Lock;
+use super::{Routine, reclaim};
+use crate::LinkError;
+
+/// What a program can see of a function through its address, which is that of a stub.
+#[derive(Clone, Copy)]
+pub(crate) struct EntryLayout<'a> {
+    /// A power of two.
+    pub(crate) align: usize,
+    /// The bytes just before the address.
+    pub(crate) prefix: &'a [u8],
+}
+
+impl EntryLayout<'_> {
+    pub(crate) const PLAIN: EntryLayout<'static> = EntryLayout { align: 16, prefix: &[] };
+}
+
+pub(crate) struct Stub {
+    address: usize,
+    _code: Code,
+    /// The word that the jump reads. It is data, so a redefinition changes no code that is running.
+    slot: Block,
+    target: Lock<Option<Published>>,
+}
+
+/// A routine that a stub leads to.
+pub(super) struct Published {
+    pub(super) routine: Arc<Routine>,
+    /// The epoch in which the stub began to.
+    pub(super) since: u64,
+}
+
+impl Stub {
+    /// Its target is null until `Instance::redirect` gives it one.
+    pub(crate) fn new(batch: &mut CodeBatch, layout: EntryLayout<'_>) -> Result<Stub, LinkError> {
+        let slot = Block::new(Use::Slots, size_of::<usize>(), align_of::<usize>())?;
+        let entry = layout.prefix.len().next_multiple_of(layout.align);
+        let mut bytes = vec![0; entry + STUB_SIZE];
+        bytes[entry - layout.prefix.len()..entry].copy_from_slice(layout.prefix);
+        let code = batch.add(bytes, layout.align, |bytes, start| {
+            bytes[entry..].copy_from_slice(&encode::stub(start + entry, slot.range().start));
+        })?;
+        let stub = Stub {
+            address: code.range().start + entry,
+            _code: code,
+            slot,
+            target: Lock::new(None),
+        };
+        stub.slot().store(0, SeqCst);
+        Ok(stub)
+    }
+
+    #[inline]
+    pub(crate) fn address(&self) -> usize {
+        self.address
+    }
+
+    pub(crate) fn has_target(&self) -> bool {
+        self.slot().load(SeqCst) != 0
+    }
+
+    /// Gives the old target, which calls may still be in.
+    #[must_use]
+    pub(super) fn set(&self, routine: Arc<Routine>) -> Option<Published> {
+        let (mut target, since) = (self.target.lock(), reclaim::epoch());
+        self.slot().store(routine.address(), SeqCst);
+        target.replace(Published { routine, since })
+    }
+
+    fn slot(&self) -> &AtomicUsize {
+        // SAFETY: The stub owns these aligned bytes, and only the jump reads them otherwise.
+        unsafe { AtomicUsize::from_ptr(self.slot.range().start as *mut usize) }
+    }
+}

@@ -1,0 +1,46 @@
+//! All that is particular to x86-64 and its System V ABI.
+
+pub(crate) mod abi;
+pub(super) mod encode;
+mod entry;
+mod float_mode;
+mod frame;
+mod native;
+mod registers;
+mod relocation;
+
+use std::arch::asm;
+
+pub(super) use entry::{enter, enter_host, leave};
+pub(super) use float_mode::FloatMode;
+pub(super) use frame::{allocate_stack, restore_stack};
+pub(super) use native::{poll_preserving_registers, set_stack_limit, stack_exhausted};
+pub(crate) use registers::Arguments;
+pub(super) use registers::{Incoming, Registers, VaList};
+pub(crate) use relocation::RelocationKind;
+
+pub(super) const PAGE_SIZE: usize = 4096;
+/// How far a direct call, or a 32-bit distance in a table, reaches.
+pub(super) const REACH: usize = 1 << 31;
+
+#[inline(always)]
+pub(super) fn stack_pointer() -> usize {
+    let address;
+    // SAFETY: It only reads a register.
+    unsafe { asm!("mov {}, rsp", out(reg) address, options(nomem, nostack, preserves_flags)) };
+    address
+}
+
+/// Reads a word of the stack. Rust's own reads must not see padding or other frames' variables.
+///
+/// # Safety
+///
+/// The eight bytes at `address` must be mapped.
+pub(super) unsafe fn peek(address: usize) -> usize {
+    let word;
+    // SAFETY: The caller vouches for the address.
+    unsafe {
+        asm!("mov {}, [{}]", out(reg) word, in(reg) address, options(readonly, nostack, preserves_flags));
+    }
+    word
+}

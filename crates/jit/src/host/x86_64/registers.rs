@@ -1,0 +1,127 @@
+//! Arguments and results, on their way between Rust and generated code.
+
+use std::ffi::c_void;
+
+use smallvec::SmallVec;
+
+use super::abi::{Class, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, Taken, va_list};
+
+/// As many words as ten arguments of 128 bits can take, so that a typed call never allocates.
+const INLINE_STACK_WORDS: usize = 20;
+
+/// The argument registers of a call, and afterwards its result.
+#[repr(C)]
+#[derive(Default)]
+pub(in crate::host) struct Registers {
+    pub(super) integers: [u64; INTEGER_REGISTERS],
+    pub(super) floats: [u64; FLOAT_REGISTERS],
+}
+
+/// The arguments of a call that Rust makes.
+#[derive(Default)]
+pub struct Arguments {
+    pub(super) registers: Registers,
+    /// Its length is even, which keeps the stack aligned.
+    pub(super) stack: SmallVec<[u64; INLINE_STACK_WORDS]>,
+    taken: Taken,
+}
+
+impl Arguments {
+    #[inline(always)]
+    pub(crate) fn push(&mut self, class: Class, bits: u128) {
+        let place = match self.taken.place(class) {
+            Location::Integer(first) => &mut self.registers.integers[first..],
+            Location::Float(first) => &mut self.registers.floats[first..],
+            Location::Stack(first) => {
+                self.stack.resize(self.taken.stack_words.next_multiple_of(2), 0);
+                &mut self.stack[first..]
+            }
+        };
+        place[0] = bits as u64;
+        if class == Class::Integer(2) {
+            place[1] = (bits >> 64) as u64;
+        }
+    }
+
+    /// What the call has returned.
+    #[inline(always)]
+    pub(crate) fn result(&self, class: Class) -> u128 {
+        let Registers { integers, floats } = &self.registers;
+        match class {
+            Class::Float(_) => floats[0].into(),
+            _ => u128::from(integers[1]) << 64 | u128::from(integers[0]),
+        }
+    }
+}
+
+/// The arguments of a call that generated code has made to Rust.
+pub(in crate::host) struct Incoming<'a> {
+    registers: &'a mut Registers,
+    stack: *const u64,
+    taken: Taken,
+}
+
+impl<'a> Incoming<'a> {
+    #[inline(always)]
+    pub(in crate::host) fn new(registers: &'a mut Registers, stack: *const u64) -> Incoming<'a> {
+        Incoming { registers, stack, taken: Taken::default() }
+    }
+
+    /// # Safety
+    ///
+    /// The caller of the routine must have passed one more argument, of this class.
+    #[inline(always)]
+    pub(in crate::host) unsafe fn next(&mut self, class: Class) -> u128 {
+        let location = self.taken.place(class);
+        let word = |index: usize| match location {
+            Location::Integer(first) => self.registers.integers[first + index],
+            Location::Float(first) => self.registers.floats[first],
+            // SAFETY: An argument that finds no register is on the stack.
+            Location::Stack(first) => unsafe { self.stack.add(first + index).read() },
+        };
+        match class {
+            Class::Integer(2) => u128::from(word(1)) << 64 | u128::from(word(0)),
+            _ => word(0).into(),
+        }
+    }
+
+    /// The first `N` arguments, which are integers or pointers in registers.
+    pub(in crate::host) fn words<const N: usize>(&mut self) -> [usize; N] {
+        self.taken.integers = N;
+        std::array::from_fn(|index| self.registers.integers[index] as usize)
+    }
+
+    #[inline(always)]
+    pub(in crate::host) fn set_result(&mut self, class: Class, bits: u128) {
+        match class {
+            Class::Float(_) => self.registers.floats[0] = bits as u64,
+            Class::Integer(2) => {
+                self.registers.integers[0] = bits as u64;
+                self.registers.integers[1] = (bits >> 64) as u64;
+            }
+            _ => self.registers.integers[0] = bits as u64,
+        }
+    }
+
+    /// Gives `work` the arguments that have not been taken, as C's `va_start` would.
+    pub(in crate::host) fn with_rest<T>(&self, work: impl FnOnce(*mut VaList) -> T) -> T {
+        #[repr(C, align(16))]
+        struct Saved([u64; INTEGER_REGISTERS], [[u64; 2]; FLOAT_REGISTERS]);
+        let saved = Saved(self.registers.integers, self.registers.floats.map(|bits| [bits, 0]));
+        let mut list = VaList {
+            integer_offset: self.taken.integers as u32 * 8,
+            float_offset: (va_list::INTEGERS_END + self.taken.floats * 16) as u32,
+            stack: self.stack.wrapping_add(self.taken.stack_words),
+            saved: (&raw const saved).cast(),
+        };
+        work(&raw mut list)
+    }
+}
+
+#[repr(C)]
+pub(in crate::host) struct VaList {
+    integer_offset: u32,
+    float_offset: u32,
+    stack: *const u64,
+    saved: *const c_void,
+}
