@@ -1,5 +1,6 @@
 //! `cargo xtask jit`: how fast the JIT's code runs, and how fast it replaces a function.
 
+mod boundary;
 mod redefinition;
 mod speed;
 
@@ -22,6 +23,8 @@ enum Mode {
         #[arg(long, value_name = "N", default_value_t = 100)]
         turns: usize,
     },
+    /// A call through a handle, and one back into a closure, against a Rust call through a pointer
+    Calls,
     /// From a function's new text to a call of it, against `opt-22 -O2` and `llc-22 -O2`
     Latency,
     /// Memory over many redefinitions, while another thread calls the function
@@ -29,13 +32,18 @@ enum Mode {
         /// How many redefinitions to make
         #[arg(long, value_name = "N", default_value_t = 100_000)]
         edits: i64,
+        /// Make the calls from one compiled loop that never returns
+        #[arg(long)]
+        one_call: bool,
     },
 }
 
 pub fn run(options: &Options) -> Result<()> {
     match &options.mode {
         Mode::Kernels { filter, turns } => speed::kernels(filter, *turns),
+        Mode::Calls => boundary::calls(),
         Mode::Latency => redefinition::latency(),
-        Mode::Redefine { edits } => redefinition::endurance(*edits),
+        Mode::Redefine { edits, one_call: false } => redefinition::endurance(*edits),
+        Mode::Redefine { edits, one_call: true } => redefinition::endurance_in_one_call(*edits),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicI64, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use chrec::jit::Jit;
+use chrec::jit::{Jit, TrapKind};
 
 use crate::bench::percentile;
 use crate::process::{output, peak_megabytes};
@@ -74,15 +74,16 @@ pub fn latency() -> Result<()> {
     Ok(())
 }
 
-pub fn endurance(edits: i64) -> Result<()> {
-    // With `n` = 4, the loop adds up 0, 1, 2 and 3 times the version.
-    let version = |number: i64| {
-        format!(
-            "define i64 @f(i64 %n) {{\nentry:\n  br label %loop\nloop:\n  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]\n  \
+/// With `n` = 4, the loop adds up 0, 1, 2 and 3 times the version.
+fn version(number: i64) -> String {
+    format!(
+        "define i64 @f(i64 %n) {{\nentry:\n  br label %loop\nloop:\n  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]\n  \
             %sum = phi i64 [ 0, %entry ], [ %sum.next, %loop ]\n  %term = mul i64 %i, {number}\n  %sum.next = add i64 %sum, %term\n  \
             %i.next = add i64 %i, 1\n  %more = icmp slt i64 %i.next, %n\n  br i1 %more, label %loop, label %exit\nexit:\n  ret i64 %sum.next\n}}\n"
-        )
-    };
+    )
+}
+
+pub fn endurance(edits: i64) -> Result<()> {
     let mut jit = Jit::new(&version(0));
     let (handle, installed) = (jit.function::<(i64,), i64>("f")?, AtomicI64::new(0));
     let caller = || {
@@ -103,18 +104,47 @@ pub fn endurance(edits: i64) -> Result<()> {
         let redefined = (1..=edits).try_for_each(|number| {
             jit.define(&version(number))?;
             installed.store(number, SeqCst);
-            if number % (edits / 10).max(1) == 0 {
-                println!(
-                    "{number:8} edits: peak {} MB, {} bytes of code",
-                    peak_megabytes()?,
-                    jit.code_size()
-                );
-            }
-            anyhow::Ok(())
+            report(&jit, number, edits)
         });
         installed.store(i64::MAX, SeqCst);
         redefined.and(caller.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })?;
     println!("{calls} calls, all right, in {:.1?}", start.elapsed());
+    Ok(())
+}
+
+/// The loop ends when an answer is no version's, or is older than the one before it.
+pub fn endurance_in_one_call(edits: i64) -> Result<()> {
+    let forever = "define void @forever() {\nentry:\n  br label %loop\nloop:\n  %last = phi i64 [ 0, %entry ], [ %answer, %loop ]\n  \
+        %answer = call i64 @f(i64 4)\n  %rest = urem i64 %answer, 6\n  %is_whole = icmp eq i64 %rest, 0\n  \
+        %is_current = icmp uge i64 %answer, %last\n  %is_right = and i1 %is_whole, %is_current\n  \
+        br i1 %is_right, label %loop, label %exit\nexit:\n  ret void\n}\n";
+    let mut jit = Jit::new(&(version(0) + forever));
+    let forever = jit.function::<(), ()>("forever")?;
+    let (caller, start) = (std::thread::spawn(move || forever.call(())), Instant::now());
+    for number in 1..=edits {
+        jit.define(&version(number))?;
+        report(&jit, number, edits)?;
+    }
+    while !caller.is_finished() && !jit.interrupter().interrupt() {
+        std::thread::yield_now();
+    }
+    let ending = caller.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    ensure!(
+        matches!(&ending, Err(trap) if trap.kind == TrapKind::Interrupted),
+        "the loop ended with {ending:?}"
+    );
+    println!("all answers were right, in {:.1?}", start.elapsed());
+    Ok(())
+}
+
+fn report(jit: &Jit, done: i64, edits: i64) -> Result<()> {
+    if done % (edits / 10).max(1) == 0 {
+        println!(
+            "{done:8} edits: peak {} MB, {} bytes of code",
+            peak_megabytes()?,
+            jit.code_size()
+        );
+    }
     Ok(())
 }
