@@ -43,4 +43,4 @@ pub(crate) use stop::Urgency;
 pub(crate) use storage::Storage;
 pub(crate) use stub::{EntryLayout, Stub};
 pub use system::flush_c_output;
-pub(crate) use system::{CSymbol, signal_description};
+pub(crate) use system::{CSymbol, interrupt_on_ctrl_c, signal_description};

@@ -149,6 +149,7 @@ macro_rules! tuples {
         where
             Closure: Fn($($ty),*) -> R + Send + Sync + 'static,
         {
+            #[inline]
             fn apply(&self, ($($value,)*): ($($ty,)*)) -> R {
                 self($($value),*)
             }

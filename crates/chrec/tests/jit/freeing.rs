@@ -89,7 +89,8 @@ fn a_jit_that_lends_nothing_to_c_frees_everything() {
             addresses
         };
         // Whatever stayed behind would push the addresses up for good.
-        let (first, last) = (run(), (0..100).map(|_| run()).last().unwrap());
+        let runs: Vec<_> = (0..100).map(|_| run()).collect();
+        let (first, last) = (runs[0], runs[99]);
         assert!(first[0] == last[0] && first[1].abs_diff(last[1]) < 1024, "{first:x?} {last:x?}");
     });
 }

@@ -23,6 +23,7 @@ declare i32 @usleep(i32)
 declare ptr @dlsym(ptr, ptr)
 declare i32 @sigfillset(ptr)
 declare i32 @sigprocmask(i32, ptr, ptr)
+declare i32 @sigsuspend(ptr)
 declare i32 @pthread_mutex_lock(ptr)
 declare i32 @pthread_cond_wait(ptr, ptr)
 declare i32 @pipe(ptr)
@@ -56,6 +57,7 @@ define void @hide() {
 loop:
   br label %loop
 }
+define void @suspend() { call i32 @sigfillset(ptr @all)  call void @host()  call i32 @sigsuspend(ptr @all)  ret void }
 define void @wait_for_condition() {
   call i32 @pthread_mutex_lock(ptr @mutex)
   call void @host()
@@ -108,7 +110,7 @@ fn assert_stopped(jit: &mut Jit, name: &str, stop: fn(&Interrupter) -> bool) {
 #[test]
 fn a_call_goes_no_further_after_a_native_function() {
     let mut jit = with_libc(WAITS);
-    for name in ["sleep_once", "sleep_through_pointer", "fill", "hide"] {
+    for name in ["sleep_once", "sleep_through_pointer", "fill", "hide", "suspend"] {
         assert_stopped(&mut jit, name, Interrupter::interrupt);
     }
 }

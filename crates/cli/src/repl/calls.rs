@@ -1,12 +1,12 @@
 //! `@f(10)`
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use chrec::database::syntax::{SyntaxKind, Token, parse, unescape};
-use chrec::jit::{Error, Interrupter, Jit, Trap, TrapKind, Value};
+use chrec::jit::{Error, Jit, Trap, TrapKind, Value};
 
 use super::state::{State, in_module, remark};
 use crate::files;
@@ -16,37 +16,31 @@ const INTERRUPTED: i32 = 130;
 
 /// Whether a call is being compiled or run.
 static IS_CALLING: AtomicBool = AtomicBool::new(false);
-/// How often Ctrl-C has been pressed since the last call, or since the user last entered something.
-static PRESSES: AtomicUsize = AtomicUsize::new(0);
+/// Whether Ctrl-C has found no call to stop, since the last one or since the user last entered something.
+static IS_PRESSED: AtomicBool = AtomicBool::new(false);
 
 /// Ctrl-C stops a call, and a second one takes it out of a function that blocks. Between calls it ends
 /// a script; in a terminal it stops the next call of what has been entered.
 pub fn interrupt_on_ctrl_c(jit: &Jit, interactive: bool) -> Result<()> {
     let interrupter = jit.interrupter();
-    Ok(ctrlc::set_handler(move || {
+    // This gets only the presses that find no call running.
+    ctrlc::set_handler(move || {
         if !interactive && !IS_CALLING.load(SeqCst) {
             std::process::exit(INTERRUPTED);
         }
-        PRESSES.fetch_add(1, SeqCst);
-        // The call may have looked at the count, and not have begun yet.
-        while IS_CALLING.load(SeqCst) && !stop(&interrupter) {
+        IS_PRESSED.store(true, SeqCst);
+        // The call may have looked at the flag already.
+        while IS_CALLING.load(SeqCst) && IS_PRESSED.load(SeqCst) && !interrupter.interrupt() {
             std::thread::sleep(Duration::from_millis(1));
         }
-    })?)
-}
-
-/// Gives whether the key has had its effect.
-fn stop(interrupter: &Interrupter) -> bool {
-    match PRESSES.load(SeqCst) {
-        0 => true,
-        1 => interrupter.interrupt(),
-        _ => interrupter.force(),
-    }
+    })?;
+    jit.interrupter().catch_ctrl_c();
+    Ok(())
 }
 
 /// What the user enters now is not meant by an earlier Ctrl-C.
 pub fn forget_ctrl_c() {
-    PRESSES.store(0, SeqCst);
+    IS_PRESSED.store(false, SeqCst);
 }
 
 /// Calls the function and prints its result.
@@ -59,7 +53,7 @@ pub fn call(state: &mut State, line: &str, timed: bool) -> Result<()> {
         // Compiling is not a part of the call's time.
         in_module(state.jit.signature(name))?;
         state.current = Some(name.to_owned());
-        if PRESSES.load(SeqCst) > 0 {
+        if IS_PRESSED.load(SeqCst) {
             bail!(Trap::from(TrapKind::Interrupted));
         }
         let start = Instant::now();

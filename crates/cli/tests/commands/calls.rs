@@ -73,6 +73,14 @@ fn ctrl_c_ends_a_call_whose_thread_blocks_all_signals() {
 }
 
 #[test]
+fn ctrl_c_ends_a_call_that_it_wakes_from_sleep() {
+    assert_ctrl_c_ends(
+        "declare i32 @sleep(i32)
+        define i32 @block() { call void @say()  call i32 @sleep(i32 1000)  ret i32 2 }",
+    );
+}
+
+#[test]
 fn a_second_ctrl_c_ends_a_call_that_blocks() {
     assert_ctrl_c_ends(
         "@mutex = global [40 x i8] zeroinitializer

@@ -18,6 +18,7 @@ use crate::Trap;
 /// No real mask has `SIGKILL` in it.
 const NO_MASK: u64 = u64::MAX;
 
+// It is reached by `try_with`, which cannot fail here and, unlike `get`, is sure to be inlined.
 thread_local! {
     /// The call that was entered last on this thread.
     static INNERMOST: Cell<*const Activation> = const { Cell::new(ptr::null()) };
@@ -87,12 +88,13 @@ impl Activation {
     #[inline(always)]
     pub(super) fn innermost() -> Option<&'static Activation> {
         // SAFETY: Whoever sets the pointer takes it back before the record goes.
-        unsafe { INNERMOST.get().as_ref() }
+        unsafe { INNERMOST.try_with(Cell::get).ok()?.as_ref() }
     }
 
     #[inline(always)]
     pub(super) fn set_innermost(activation: Option<&Activation>) {
-        INNERMOST.set(activation.map_or(ptr::null(), ptr::from_ref));
+        _ = INNERMOST
+            .try_with(|innermost| innermost.set(activation.map_or(ptr::null(), ptr::from_ref)));
         // A signal handler on this thread must see the stores around this one in their order.
         compiler_fence(Release);
     }

@@ -1,5 +1,6 @@
 //! Calls from Rust into generated code.
 
+use std::cell::Cell;
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Release;
@@ -8,7 +9,7 @@ use super::activation::Activation;
 use super::processor::abi::Class;
 use super::processor::{Arguments, enter};
 use super::stop::Stop;
-use super::system::{SystemThread, flush_all_streams, flush_c_output, unlock_own_streams};
+use super::system::{Gate, SystemThread, flush_all_streams, flush_c_output, unlock_own_streams};
 use super::thread::Thread;
 use super::{Instance, Stub};
 use crate::{Trap, TrapKind};
@@ -16,8 +17,9 @@ use crate::{Trap, TrapKind};
 /// A call whose function is still being compiled. It counts as running, so an interrupt that comes
 /// meanwhile is not lost, and ends the call before it starts.
 pub struct PendingCall {
-    activation: &'static Activation,
-    _instance: Arc<Instance>,
+    /// `None` once the call has begun.
+    activation: Cell<Option<&'static Activation>>,
+    instance: Arc<Instance>,
     /// The record belongs to this thread.
     _thread: PhantomData<*const ()>,
 }
@@ -29,13 +31,29 @@ impl PendingCall {
         activation.begin(instance);
         // It is in no code, so it holds none back.
         activation.epoch.store(u64::MAX, Release);
-        PendingCall { activation, _instance: Arc::clone(instance), _thread: PhantomData }
+        let activation = Cell::new(Some(activation));
+        PendingCall { activation, instance: Arc::clone(instance), _thread: PhantomData }
+    }
+
+    /// Gives way to the call itself, which has been made known already.
+    fn hand_over(&self, call: &Activation) {
+        if let Some(own) = self.activation.take() {
+            let _gate = Gate::enter();
+            call.inherit_stop(own);
+            own.reset();
+        }
     }
 }
 
 impl Drop for PendingCall {
     fn drop(&mut self) {
-        self.activation.reset();
+        // The call has never begun, so it cannot report what has ended the program's threads.
+        if let Some(activation) = self.activation.take()
+            && let Some(trap) = activation.reset().trap
+            && trap.kind != TrapKind::Interrupted
+        {
+            self.instance.unreported.lock().get_or_insert(trap);
+        }
     }
 }
 
@@ -76,7 +94,7 @@ impl Instance {
         Activation::set_innermost(Some(activation));
         activation.begin(self);
         if let Some(pending) = pending {
-            activation.inherit_stop(pending.activation);
+            pending.hand_over(activation);
         }
         if pending.is_none() || activation.stop() == Stop::No {
             // SAFETY: The caller vouches for the target, and the record is never freed.

@@ -4,6 +4,7 @@ pub(super) mod barrier;
 mod c_functions;
 mod cleanup;
 mod context;
+mod ctrl_c;
 mod library;
 mod lock;
 mod mask;
@@ -16,6 +17,7 @@ mod streams;
 mod thread;
 
 pub(super) use c_functions::Retention;
+pub(crate) use ctrl_c::interrupt_on_ctrl_c;
 pub(super) use library::c_function;
 pub(crate) use library::{CSymbol, signal_description};
 pub(super) use lock::{Gate, Lock};

@@ -98,14 +98,17 @@ impl Instance {
     }
 
     /// Stops all else for a trap that has no caller of its own.
-    fn stop_and_report(&self, trap: &Trap) {
+    fn stop_and_report(&self, trap: &Trap, urgency: Urgency) {
         let mut unreported = self.unreported.lock();
-        self.stop(trap, Urgency::Ask);
-        let is_stopped_call =
-            |call: &Activation| !call.is_program_thread() && call.stop() != Stop::No;
-        if !self.activations().any(|(_, activation)| is_stopped_call(activation)) {
+        self.stop(trap, urgency);
+        if !self.is_stopping_a_call() {
             unreported.get_or_insert_with(|| trap.clone());
         }
+    }
+
+    /// Whether a call of the host is going to end with a trap. The caller holds the gate.
+    pub(super) fn is_stopping_a_call(&self) -> bool {
+        self.activations().any(|(_, call)| !call.is_program_thread() && call.stop() != Stop::No)
     }
 }
 
@@ -145,7 +148,7 @@ impl Activation {
             let is_signal_handler =
                 !instance.activations().any(|(_, other)| std::ptr::eq(other, self));
             if self.is_program_thread() || is_signal_handler {
-                instance.stop_and_report(&trap);
+                instance.stop_and_report(&trap, Urgency::Ask);
             } else if has_threads {
                 instance.stop(&trap, Urgency::Ask);
             }
@@ -181,8 +184,9 @@ pub(super) fn end_call(instance: &Instance, trap: Trap) -> ! {
         Some(activation) if activation.is_forked() => process::end_natively(&trap),
         Some(activation) => activation.end(trap),
         None if is_callback_thread(instance) => {
-            // There is nothing to return to, and the frames below are not ours to drop.
-            instance.stop_and_report(&trap);
+            // There is nothing to return to, and the frames below are not ours to drop. A call may be
+            // waiting for this thread to end.
+            instance.stop_and_report(&trap, Urgency::Force);
             loop {
                 pause(Duration::from_secs(3600));
             }

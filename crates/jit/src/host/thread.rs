@@ -14,16 +14,14 @@ use std::sync::atomic::{AtomicBool, AtomicPtr};
 use super::Instance;
 use super::activation::Activation;
 use super::processor::abi::Class;
-use super::processor::{Arguments, enter, set_stack_limit};
+use super::processor::{Arguments, MAX_STACK_RESERVE, enter, set_stack_limit};
 use super::stack_scan::StackScan;
 use super::stop::Stop;
 use super::system::{Gate, Lock, SystemThread, Uncancellable, install_handlers};
 
-/// C's library is not entered with less stack than this, or than a quarter of a small stack.
-const C_STACK: usize = 32 << 10;
-
 static NEWEST: AtomicPtr<Thread> = AtomicPtr::new(ptr::null_mut());
 
+// They are read by `try_with`, which cannot fail here and, unlike `get`, is sure to be inlined.
 thread_local! {
     static CURRENT: Cell<Option<&'static Thread>> = const { Cell::new(None) };
     /// The lowest and the highest address of this thread's own stack.
@@ -51,12 +49,12 @@ struct ProgramThread {
 impl Thread {
     #[inline(always)]
     pub(super) fn current() -> Option<&'static Thread> {
-        CURRENT.get()
+        CURRENT.try_with(Cell::get).ok()?
     }
 
     #[inline(always)]
     pub(super) fn own_stack() -> Range<usize> {
-        let (start, end) = STACK.get();
+        let (start, end) = STACK.try_with(Cell::get).unwrap_or_default();
         start..end
     }
 
@@ -120,7 +118,7 @@ impl Thread {
     fn attach(&'static self) {
         let stack = SystemThread::own_stack();
         STACK.set((stack.start, stack.end));
-        set_stack_limit(stack.start..stack.start + C_STACK.min(stack.len() / 4));
+        set_stack_limit(stack.start + MAX_STACK_RESERVE.min(stack.len() / 4));
         CURRENT.set(Some(self));
         self.system.attach(self);
     }
@@ -129,6 +127,8 @@ impl Thread {
     pub(super) fn release(&'static self) {
         Activation::set_innermost(None);
         CURRENT.set(None);
+        // The next thread may get the same control block.
+        set_stack_limit(0);
         self.system.detach();
         self.discard();
     }

@@ -14,7 +14,9 @@ use std::arch::asm;
 pub(super) use entry::{enter, enter_host, leave};
 pub(super) use float_mode::FloatMode;
 pub(super) use frame::{allocate_stack, restore_stack};
-pub(super) use native::{poll_preserving_registers, set_stack_limit, stack_exhausted};
+pub(super) use native::{
+    MAX_STACK_RESERVE, poll_preserving_registers, set_stack_limit, stack_exhausted,
+};
 pub(crate) use registers::Arguments;
 pub(super) use registers::{Incoming, Registers, VaList};
 pub(crate) use relocation::RelocationKind;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use crate::TrapKind;
-use crate::host::{Instance, Urgency};
+use crate::host::{Instance, Urgency, interrupt_on_ctrl_c};
 
 /// Stops the calls that are running. It is for other threads, not for signal handlers.
 ///
@@ -36,6 +36,17 @@ impl Interrupter {
     /// as in `read` or `pthread_mutex_lock`. What it was waiting for is left in no defined state.
     pub fn force(&self) -> bool {
         self.stop(Urgency::Force)
+    }
+
+    /// Makes `SIGINT` interrupt, and a second one force. While no call is running, the signal still goes
+    /// to the handler that it has now. This keeps the JIT's code alive until another JIT takes the key.
+    ///
+    /// A thread that waits for the signal and then interrupts comes too late: the signal itself wakes a
+    /// program from `sleep`.
+    pub fn catch_ctrl_c(&self) {
+        if let Some(instance) = self.0.upgrade() {
+            interrupt_on_ctrl_c(instance);
+        }
     }
 
     fn stop(&self, urgency: Urgency) -> bool {

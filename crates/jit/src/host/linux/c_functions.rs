@@ -59,20 +59,12 @@ pub(super) fn retention(name: &str) -> Retention {
 }
 
 /// Whether the function may return with another rounding mode or other exception masks.
+#[rustfmt::skip]
 pub(super) fn changes_float_mode(name: &str) -> bool {
     matches!(
         name,
-        "fesetround"
-            | "fesetenv"
-            | "fesetmode"
-            | "feupdateenv"
-            | "feholdexcept"
-            | "feenableexcept"
-            | "fedisableexcept"
-            | "setcontext"
-            | "swapcontext"
-            | "dlsym"
-            | "dlvsym"
+        "fesetround" | "fesetenv" | "fesetmode" | "feupdateenv" | "feholdexcept" | "feenableexcept"
+        | "fedisableexcept" | "setcontext" | "swapcontext" | "dlsym" | "dlvsym"
     )
 }
 
@@ -87,50 +79,16 @@ pub(super) fn returns_twice(name: &str) -> bool {
 /// Whether a signal ends the function's wait even under `SA_RESTART`, as signal(7) lists them. The
 /// calls on sockets do so if the socket has a time limit. None calls back, and none takes more than
 /// six arguments, all of them integers or pointers.
+#[rustfmt::skip]
 pub(super) fn may_sleep(name: &str) -> bool {
     matches!(
         name,
-        "sleep"
-            | "usleep"
-            | "nanosleep"
-            | "clock_nanosleep"
-            | "thrd_sleep"
-            | "pause"
-            | "sigsuspend"
-            | "sigtimedwait"
-            | "sigwaitinfo"
-            | "poll"
-            | "__poll_chk"
-            | "ppoll"
-            | "__ppoll_chk"
-            | "select"
-            | "pselect"
-            | "epoll_wait"
-            | "epoll_pwait"
-            | "epoll_pwait2"
-            | "msgrcv"
-            | "msgsnd"
-            | "semop"
-            | "semtimedop"
-            | "sem_timedwait"
-            | "sem_clockwait"
-            | "aio_suspend"
-            | "accept"
-            | "accept4"
-            | "connect"
-            | "recv"
-            | "__recv_chk"
-            | "recvfrom"
-            | "recvmsg"
-            | "recvmmsg"
-            | "send"
-            | "sendto"
-            | "sendmsg"
-            | "sendmmsg"
-            | "read"
-            | "__read_chk"
-            | "readv"
-            | "write"
-            | "writev"
+        "sleep" | "usleep" | "nanosleep" | "clock_nanosleep" | "thrd_sleep" | "pause" | "sigsuspend"
+        | "sigwait" | "sigtimedwait" | "sigwaitinfo" | "poll" | "__poll_chk" | "ppoll"
+        | "__ppoll_chk" | "select" | "pselect" | "epoll_wait" | "epoll_pwait" | "epoll_pwait2"
+        | "msgrcv" | "msgsnd" | "semop" | "semtimedop" | "sem_timedwait" | "sem_clockwait"
+        | "aio_suspend" | "accept" | "accept4" | "connect" | "recv" | "__recv_chk" | "recvfrom"
+        | "recvmsg" | "recvmmsg" | "send" | "sendto" | "sendmsg" | "sendmmsg" | "read"
+        | "__read_chk" | "readv" | "write" | "writev"
     )
 }

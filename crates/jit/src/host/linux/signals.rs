@@ -152,6 +152,12 @@ fn handle_fault(delivery: &mut Delivery) -> bool {
     if !delivery.is_fault() || Gate::is_held_here() {
         return false;
     }
+    // The check is coarse, and may have caught a coroutine's stack that lies just below the thread's.
+    if delivery.is_stack_check() && !Thread::own_stack().contains(&delivery.context.stack_pointer())
+    {
+        delivery.context.skip_stack_check();
+        return true;
+    }
     match Activation::current() {
         // Its parent looks at how it ended, and there is no host to go back to.
         Some(activation) if activation.is_forked() => process::die_by(delivery.signal),
@@ -189,10 +195,14 @@ pub(super) fn handle_interrupt(delivery: &mut Delivery) -> bool {
 
 /// Does what the process would have done without our handler.
 fn pass_on(delivery: &Delivery) {
+    let position = SIGNALS.iter().position(|&signal| signal == delivery.signal);
+    if let (Some(earlier), Some(position)) = (EARLIER.get(), position) {
+        pass_to(&earlier[position], delivery);
+    }
+}
+
+pub(super) fn pass_to(earlier: &libc::sigaction, delivery: &Delivery) {
     let signal = delivery.signal;
-    let position = SIGNALS.iter().position(|&other| other == signal);
-    let (Some(earlier), Some(position)) = (EARLIER.get(), position) else { return };
-    let earlier = &earlier[position];
     match earlier.sa_sigaction {
         libc::SIG_DFL | libc::SIG_IGN if signal == INTERRUPT => {}
         libc::SIG_IGN if !delivery.is_fault() => {}

@@ -13,6 +13,7 @@ use std::mem;
 use std::sync::{Arc, Weak};
 
 use super::c_functions::may_sleep;
+use super::mask::SignalSet;
 use crate::host::activation::Activation;
 use crate::host::processor::abi::Class;
 use crate::host::processor::{Incoming, Registers};
@@ -61,6 +62,10 @@ pub(super) fn find(name: &str) -> Option<StandIn> {
         "pthread_exit" | "thrd_exit" => threads::pthread_exit,
         "pthread_cancel" => threads::pthread_cancel,
 
+        "sigsuspend" => sleep_with_mask::<0>,
+        "ppoll" | "__ppoll_chk" => sleep_with_mask::<3>,
+        "epoll_pwait" | "epoll_pwait2" => sleep_with_mask::<4>,
+        "pselect" => sleep_with_mask::<5>,
         _ if may_sleep(name) => sleep,
         _ => return None,
     })
@@ -133,15 +138,31 @@ impl<'a> CCall<'a> {
     }
 }
 
+fn sleep(call: &mut CCall<'_>) -> Outcome {
+    let arguments = call.arguments.words();
+    call_asleep(call, arguments)
+}
+
+/// For a function that waits with the signal mask in its argument `MASK`, which must let interrupts in.
+fn sleep_with_mask<const MASK: usize>(call: &mut CCall<'_>) -> Outcome {
+    let mut arguments = call.arguments.words();
+    // SAFETY: The program vouches for its pointer.
+    let Some(mask) = (unsafe { (arguments[MASK] as *const libc::sigset_t).as_ref() }) else {
+        return call_asleep(call, arguments);
+    };
+    let mask = SignalSet::from_c(mask).without(SignalSet::OURS).to_c();
+    arguments[MASK] = &raw const mask as usize;
+    call_asleep(call, arguments)
+}
+
 /// Tells the runtime that the thread runs no generated code for a while. That spares it the signal
 /// that asks for a scan of its stack, which would cut its wait short.
-fn sleep(call: &mut CCall<'_>) -> Outcome {
+fn call_asleep(call: &CCall<'_>, arguments: [usize; 6]) -> Outcome {
     let (Some(thread), Some(activation)) = (Thread::current(), Activation::current()) else {
         return Outcome::Forward;
     };
     activation.fall_asleep();
     thread.answer_scan_here();
-    let arguments = call.arguments.words();
     // SAFETY: These are the program's own arguments, and `may_sleep` lists no function with more.
     let result = unsafe { call.call_native(arguments) };
     activation.wake();

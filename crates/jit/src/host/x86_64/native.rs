@@ -4,43 +4,22 @@
 //! needs, such as `malloc`'s. So a call checks first that the stack will not overflow in there, and
 //! it polls for a request to stop on the way in and out.
 
-use std::arch::{asm, global_asm, naked_asm};
-use std::ops::Range;
+use std::arch::{asm, naked_asm};
 
 use crate::host::stop::{PENDING_STOPS, poll};
 
-/// The name of two thread-local words. Assembly cannot reach a `thread_local!`.
-macro_rules! stack_limit {
-    () => {
-        concat!(
-            "chrec_stack_limit_",
-            env!("CARGO_PKG_VERSION_MAJOR"),
-            "_",
-            env!("CARGO_PKG_VERSION_MINOR")
-        )
-    };
-}
+/// The most stack that is kept in reserve for C's library. `check_stack` spells it out.
+pub(in crate::host) const MAX_STACK_RESERVE: usize = 0x8000;
 
-global_asm!(
-    ".pushsection .tbss, \"awT\", @nobits; .balign 8",
-    concat!(".globl ", stack_limit!(), "; .hidden ", stack_limit!()),
-    concat!(".type ", stack_limit!(), ", @tls_object"),
-    concat!(stack_limit!(), ": .zero 16; .popsection"),
-);
-
-/// Calls [`stack_exhausted`] if the stack pointer is in the thread's reserve. Below the reserve it is
-/// on another stack, such as a coroutine's, of which nothing is known. It changes only rax.
+/// Calls [`stack_exhausted`] if the stack pointer is just below the thread's limit. Further down it is on
+/// another stack, such as a coroutine's, of which nothing is known. It changes only rax.
+///
+/// The limit is in the word that the ABI of split stacks reserves for one in the thread control block.
+/// Assembly cannot reach a `thread_local!`, and a variable of the initial-exec model could keep a host
+/// that is a shared library from being loaded.
 macro_rules! check_stack {
     () => {
-        concat!(
-            "mov rax, [rip + ",
-            $crate::host::x86_64::native::stack_limit!(),
-            "@GOTTPOFF]
-            cmp rsp, fs:[rax + 8]; jae 9f
-            cmp rsp, fs:[rax]; jb 9f
-            call {stack_exhausted}
-            9:"
-        )
+        "mov rax, fs:[0x70]; sub rax, rsp; cmp rax, 0x8000; jae 9f; call {stack_exhausted}; 9:"
     };
 }
 
@@ -51,22 +30,12 @@ macro_rules! check_stop {
     };
 }
 
-pub(super) use {check_stack, stack_limit};
+pub(super) use check_stack;
 
-/// Sets the part of this thread's stack in which generated code may not call out.
-#[inline(never)]
-pub(in crate::host) fn set_stack_limit(reserve: Range<usize>) {
-    // SAFETY: It writes the two words that are defined above.
-    unsafe {
-        asm!(
-            concat!("mov {at}, [rip + ", stack_limit!(), "@GOTTPOFF]"),
-            "mov fs:[{at}], {start}; mov fs:[{at} + 8], {end}",
-            at = out(reg) _,
-            start = in(reg) reserve.start,
-            end = in(reg) reserve.end,
-            options(nostack, preserves_flags),
-        );
-    }
+/// Sets the address in this thread's stack below which generated code may not call out, or zero.
+pub(in crate::host) fn set_stack_limit(limit: usize) {
+    // SAFETY: Only code with split stacks uses the word otherwise, and Rust cannot be mixed with that.
+    unsafe { asm!("mov fs:[0x70], {}", in(reg) limit, options(nostack, preserves_flags)) };
 }
 
 /// Faults, so that the overflow is handled on the signal stack, where there is room. The handler

@@ -11,19 +11,26 @@ const INLINE_STACK_WORDS: usize = 20;
 
 /// The argument registers of a call, and afterwards its result.
 #[repr(C)]
-#[derive(Default)]
 pub(in crate::host) struct Registers {
     pub(super) integers: [u64; INTEGER_REGISTERS],
     pub(super) floats: [u64; FLOAT_REGISTERS],
 }
 
 /// The arguments of a call that Rust makes.
-#[derive(Default)]
 pub struct Arguments {
     pub(super) registers: Registers,
     /// Its length is even, which keeps the stack aligned.
     pub(super) stack: SmallVec<[u64; INLINE_STACK_WORDS]>,
     taken: Taken,
+}
+
+impl Default for Arguments {
+    #[inline(always)]
+    fn default() -> Arguments {
+        let registers =
+            Registers { integers: [0; INTEGER_REGISTERS], floats: [0; FLOAT_REGISTERS] };
+        Arguments { registers, stack: SmallVec::new(), taken: Taken::default() }
+    }
 }
 
 impl Arguments {
