@@ -30,7 +30,7 @@ pub use chrec_scev::{Function, NoWrap, Range, Reason};
 pub use nodes::{Node, NodeId};
 
 use crate::{Diagnostics, Session};
-pub(crate) use gather::report_code;
+use chrec_program::Retention;
 
 /// A hidden line that gives an example the `report` of the one above.
 macro_rules! report {
@@ -210,12 +210,22 @@ impl FunctionReport {
 impl Session {
     /// Analyses every function.
     pub fn analyze(&self) -> Result<Vec<FunctionReport>, Diagnostics> {
-        let module = self.module();
-        self.map_definitions(|db, item| gather::report(db, module, item))
+        self.map_definitions(Retention::Everything, gather::report)
+    }
+
+    /// The same as [`Session::analyze`], for a caller who asks nothing more.
+    ///
+    /// ```
+    /// let session = chrec::Session::new("define i8 @f(i8 %x) { %y = add i8 %x, 1  ret i8 %y }");
+    /// assert_eq!(session.analyze_once()?[0].values[0].expression.text, "(1 + %x)");
+    /// # Ok::<(), chrec::Diagnostics>(())
+    /// ```
+    pub fn analyze_once(&self) -> Result<Vec<FunctionReport>, Diagnostics> {
+        self.map_definitions(Retention::Nothing, gather::report)
     }
 
     /// Analyses one function, whatever is wrong with the others.
     pub fn analyze_function(&self, name: &str) -> Result<FunctionReport, Diagnostics> {
-        self.with_function(name, |db, item| gather::report(db, self.module(), item))
+        self.with_function(name, gather::report)
     }
 }

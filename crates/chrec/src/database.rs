@@ -29,20 +29,36 @@
 
 use chrec_analysis::Code;
 pub use chrec_lower::{Change, ChangeKind, Item, ItemKind, Module};
+use chrec_program::{Definition, Retention, assemble, check_item, find_function, function_text, item_errors, parts};
 use chrec_transform::Pipeline;
+pub use salsa;
 use salsa::Database;
-pub use {
-    chrec_analysis as analysis, chrec_ir as ir, chrec_scev as scev, chrec_syntax as syntax,
-    chrec_transform as transform, salsa,
-};
 
 use crate::Diagnostics;
-use crate::assemble::{assemble, function_text};
-use crate::guard::checked;
+pub use crate::ir;
 pub use crate::log::Recorder;
-use crate::names::global_name;
-use crate::queries::{definition, function, item_errors, schedule};
 pub use crate::renewal::Gauge;
+
+/// The analyses of a body's control flow and memory. Each is a query.
+pub mod analysis {
+    pub use chrec_analysis::{
+        Aliasing, Code, Flow, Graph, Invariance, Location, Loop, LoopForest, LoopId, Users, aliasing, dominators, flow,
+        invariance_depth, loops, users, violations,
+    };
+}
+
+/// Scalar evolution of a nest: what a value is on each iteration, and how often a loop runs.
+pub mod scev {
+    pub use chrec_scev::{
+        Analysis, Evolution, ExitCount, Expansion, Expr, Function, Kind, NoWrap, Range, Reason, Request, Term, TooCostly,
+        TripCount, Unknown,
+    };
+}
+
+/// The passes as queries from one body to another.
+pub mod transform {
+    pub use chrec_transform::{History, Nest, PassFailure, Remark, Revision, Schedule, Topic, explain, loop_form, nests, optimize};
+}
 
 /// The hidden lines that open the examples here.
 macro_rules! setup {
@@ -76,7 +92,7 @@ pub fn function_code<'db>(
 ) -> Result<Code<'db>, Diagnostics> {
     let item = find_function(db, module, name)?;
     check_items(db, module, &[item])?;
-    Ok(function(db, module, item).expect("a definition without errors has a body").1)
+    Ok(Definition::code(db, module, item).expect("a definition without errors has a body"))
 }
 
 /// As [`Session::optimize`](crate::Session::optimize), on the calling thread.
@@ -93,7 +109,9 @@ pub fn optimize(
     pipeline: &Pipeline,
 ) -> Result<String, Diagnostics> {
     check(db, module)?;
-    Ok(assemble(db, module, schedule(db, pipeline), &[]))
+    let items = parts(db, module).iter().filter_map(|part| part.as_definition());
+    let functions = items.map(|item| Ok(definition(db, module, item)?.printed(pipeline)));
+    Ok(assemble(db, module, pipeline, functions.collect::<Result<_, Diagnostics>>()?))
 }
 
 /// As [`Session::optimize_function`](crate::Session::optimize_function).
@@ -111,8 +129,7 @@ pub fn optimize_function(
     pipeline: &Pipeline,
 ) -> Result<String, Diagnostics> {
     let item = find_function(db, module, name)?;
-    check_items(db, module, &[item])?;
-    Ok(function_text(db, module, item, schedule(db, pipeline)))
+    Ok(function_text(&definition(db, module, item)?, pipeline))
 }
 
 /// As [`Session::define`](crate::Session::define).
@@ -132,7 +149,7 @@ pub fn define(
     text: &str,
 ) -> Result<Vec<Change>, Diagnostics> {
     let errors_of =
-        |db: &dyn Database, item| checked(db, module, item, || {}).err().unwrap_or_default();
+        |db: &dyn Database, item| check_item(db, module, item, || {}).err().map_or(Vec::new(), |fault| fault.1);
     module
         .define(db, text, errors_of)
         .map_err(|errors| Diagnostics::in_text(text.to_owned(), errors))
@@ -149,14 +166,8 @@ pub fn renew(old: &dyn Database, module: Module, fresh: &dyn Database) -> Module
     Module::from_text(fresh, &module.text(old))
 }
 
-pub(crate) fn find_function(
-    db: &dyn Database,
-    module: Module,
-    name: &str,
-) -> Result<Item, Diagnostics> {
-    let missing =
-        || Diagnostics::of_request(format!("no function `{}` is defined", global_name(name)));
-    definition(db, module, name).ok_or_else(missing)
+fn definition(db: &dyn Database, module: Module, item: Item) -> Result<Definition<'_>, Diagnostics> {
+    Definition::of(db, module, item, Retention::Everything).map_err(|fault| Diagnostics::in_items(db, module, [fault]))
 }
 
 fn check_items(db: &dyn Database, module: Module, items: &[Item]) -> Result<(), Diagnostics> {

@@ -13,36 +13,29 @@
 pub mod analysis;
 pub mod database;
 pub mod interpret;
+pub mod ir;
 #[cfg(feature = "jit")]
 pub mod jit;
+pub mod pass;
+pub mod testing;
 
-mod assemble;
-mod diagnostics;
 mod edits;
-mod guard;
 mod input;
 mod log;
-mod names;
-mod once;
 mod parallel;
-mod parts;
 mod progress;
-mod queries;
-mod remarks;
 mod renewal;
 mod revisions;
 mod session;
 mod snapshot;
-mod startup;
 mod storage;
 
+pub use chrec_lower::ErrorKind;
+pub use chrec_program::{Diagnostic, Diagnostics, Location, Remark, plain_name};
 pub use chrec_transform::{Options, Pass, Pipeline, UnknownPass};
-pub use diagnostics::{Diagnostic, Diagnostics, Location};
 pub use input::{MAX_INPUT_BYTES, NotText, decode};
 pub use log::{Counts, FunctionLog, QueryLog};
-pub use names::plain_name;
 pub use progress::Progress;
-pub use remarks::Remark;
 pub use revisions::{PassStatistics, Revision};
 pub use session::Session;
 pub use snapshot::{Cancelled, Snapshot};

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 pub use recorder::Recorder;
-pub(crate) use recorder::charge_to;
+
 
 /// How often each query was met, by its name.
 ///

@@ -1,21 +1,14 @@
 //! Works on the parts of a module with several threads.
 
 use std::cmp::Reverse;
-use std::num::NonZeroUsize;
-use std::panic::resume_unwind;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use chrec_lower::Module;
+use chrec_program::{Part, on_threads, parts};
 use salsa::Database;
 
-use crate::parts::{Part, parts};
 use crate::storage::SessionDatabase;
-
-/// Asking reads several files, which takes longer than opening a small module.
-pub(crate) static PROCESSORS: LazyLock<usize> =
-    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
 
 /// Less text than this is not worth starting a thread for.
 const BYTES_PER_THREAD: usize = 16 << 10;
@@ -67,20 +60,3 @@ pub(crate) fn filter_map<T: Send>(
     results.into_iter().map(|result| result.1).collect()
 }
 
-/// All that `work` gives on this thread and on `threads - 1` others.
-pub(crate) fn on_threads<T: Send>(
-    db: &(impl Database + Clone),
-    threads: usize,
-    work: impl Fn(&dyn Database) -> Vec<T> + Sync,
-) -> Vec<T> {
-    std::thread::scope(|scope| {
-        let (work, handles) = (&work, (1..threads).map(|_| db.clone()));
-        let helpers: Vec<_> = handles.map(|db| scope.spawn(move || work(&db))).collect();
-        let mut results = work(db);
-        for helper in helpers {
-            // A cancellation has to reach the caller as what it is.
-            results.extend(helper.join().unwrap_or_else(|payload| resume_unwind(payload)));
-        }
-        results
-    })
-}

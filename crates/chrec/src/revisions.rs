@@ -1,13 +1,12 @@
 //! The IR between passes. Each pass is memoized, so the first part of a pipeline costs next to
 //! nothing once the whole has run.
 
-use chrec_analysis::{Code, violations};
-use chrec_lower::{Item, Module};
-use chrec_transform::{Pass, Pipeline, explain};
-use rustc_hash::FxHashMap;
-use salsa::Database;
+use std::sync::Arc;
 
-use crate::queries::{function, optimized, schedule};
+use chrec_program::{Definition, Retention};
+use chrec_transform::{Pass, Pipeline};
+use rustc_hash::FxHashMap;
+
 use crate::{Diagnostics, Session};
 
 /// A function as one pass of a pipeline leaves it.
@@ -26,6 +25,9 @@ pub struct Revision {
     pub changed: bool,
     /// The function as LLVM IR.
     pub text: String,
+    /// After a nest pass, each nest as the next one is given it. `text` is then what putting them
+    /// back would make, were this the last pass.
+    pub nests: Vec<String>,
 }
 
 /// What one pass of a pipeline did to a module.
@@ -52,13 +54,11 @@ impl Session {
     /// One function after each pass of the pipeline.
     pub fn revisions(&self, name: &str, pipeline: &Pipeline) -> Result<Vec<Revision>, Diagnostics> {
         let mut before = self.optimize_function(name, &first_passes(pipeline, 0))?;
-        let revision = |(pass, passes): (Pass, Pipeline)| {
+        let revision = |(pass, passes): (&Pass, Pipeline)| {
             let text = self.optimize_function(name, &passes)?;
-            Ok(Revision {
-                pass,
-                changed: std::mem::replace(&mut before, text.clone()) != text,
-                text,
-            })
+            let changed = std::mem::replace(&mut before, text.clone()) != text;
+            let nests = self.with_function(name, |definition| definition.printed_nests(&passes))?;
+            Ok(Revision { pass: pass.clone(), changed, text, nests })
         };
         steps(pipeline).map(revision).collect()
     }
@@ -68,29 +68,34 @@ impl Session {
     /// ```
     /// let session = chrec::Session::new("define i8 @f() { %x = add i8 1, 2  ret i8 %x }");
     /// let pipeline: chrec::Pipeline = "dce,gvn,dce".parse()?;
-    /// let modules = session.optimize_until(pipeline.passes[0], &pipeline)?;
+    /// let modules = session.optimize_until(&pipeline.passes[0], &pipeline)?;
     /// assert!(modules[0].contains("add") && !modules[1].contains("add"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn optimize_until(
         &self,
-        pass: Pass,
-        pipeline: &Pipeline,
-    ) -> Result<Vec<String>, Diagnostics> {
+        pass: &Pass, pipeline: &Pipeline) -> Result<Vec<String>, Diagnostics> {
         steps(pipeline).filter(|step| step.0 == pass).map(|step| self.optimize(&step.1)).collect()
+    }
+
+    /// The module's nests after each time that the pipeline runs the nest pass `pass`, as the next
+    /// one is given them.
+    pub fn nests_after(&self, pass: &Pass, pipeline: &Pipeline) -> Result<Vec<String>, Diagnostics> {
+        let nests = |(_, passes): (&Pass, Pipeline)| {
+            let functions = self.map_definitions(Retention::Everything, |definition| definition.printed_nests(&passes))?;
+            Ok(functions.concat().join("\n"))
+        };
+        steps(pipeline).filter(|step| step.0 == pass).map(nests).collect()
     }
 
     /// What each pass of the pipeline did to the module.
     pub fn statistics(&self, pipeline: &Pipeline) -> Result<Vec<PassStatistics>, Diagnostics> {
-        let module = self.module();
-        let functions = self.map_definitions(|db, item| statistics(db, module, item, pipeline))?;
-        let total = |(position, &pass): (usize, &Pass)| {
+        let functions = self.map_definitions(Retention::Everything, |definition| statistics(definition, pipeline))?;
+        let total = |(position, pass): (usize, &Pass)| {
             let sum = |part: fn(&PassStatistics) -> usize| {
-                functions.iter().flatten().map(|passes| part(&passes[position])).sum()
+                functions.iter().map(|passes| part(&passes[position])).sum()
             };
-            PassStatistics {
-                pass,
-                functions_changed: sum(|one| one.functions_changed),
+            PassStatistics { pass: pass.clone(), functions_changed: sum(|one| one.functions_changed),
                 loops_changed: sum(|one| one.loops_changed),
                 instructions: sum(|one| one.instructions),
             }
@@ -106,20 +111,9 @@ impl Session {
     /// assert!(session.verify_each(&chrec::Pipeline::default()).is_ok());
     /// ```
     pub fn verify_each(&self, pipeline: &Pipeline) -> Result<(), Diagnostics> {
-        let module = self.module();
-        let complaints = self.map_definitions(|db, item| {
-            steps(pipeline).find_map(|(pass, passes)| {
-                let violation = violations(db, code_after(db, module, item, &passes)?).first()?;
-                let (name, place) = (item.name(db).as_deref()?, &violation.place);
-                Some(format!("{pass:?} broke {name}: {place:?} {}", violation.message))
-            })
-        })?;
-        match complaints.into_iter().flatten().next() {
-            Some(complaint) => {
-                Err(Diagnostics::of_request(format!("this is a bug in chrec: {complaint}")))
-            }
-            None => Ok(()),
-        }
+        let mut verifying = pipeline.clone();
+        verifying.options.verify_each = true;
+        self.map_definitions(Retention::Everything, |definition| _ = definition.optimized(&verifying)).map(drop)
     }
 }
 
@@ -130,45 +124,29 @@ fn first_passes(pipeline: &Pipeline, count: usize) -> Pipeline {
 }
 
 /// Each pass, with the part of the pipeline that ends in it.
-fn steps(pipeline: &Pipeline) -> impl Iterator<Item = (Pass, Pipeline)> {
-    (1..).zip(&pipeline.passes).map(|(count, &pass)| (pass, first_passes(pipeline, count)))
+fn steps(pipeline: &Pipeline) -> impl Iterator<Item = (&Pass, Pipeline)> {
+    (1..).zip(&pipeline.passes).map(|(count, pass)| (pass, first_passes(pipeline, count)))
 }
 
-fn code_after<'db>(
-    db: &'db dyn Database,
-    module: Module,
-    item: Item,
-    passes: &Pipeline,
-) -> Option<Code<'db>> {
-    match optimized(db, module, item, schedule(db, passes))?.1 {
-        Some(revision) => Some(revision.code),
-        None => Some(function(db, module, item)?.1),
-    }
-}
-
-fn statistics(
-    db: &dyn Database,
-    module: Module,
-    item: Item,
-    pipeline: &Pipeline,
-) -> Option<Vec<PassStatistics>> {
-    let source = function(db, module, item)?.1;
-    let (mut before, mut earlier) = (source, FxHashMap::default());
-    let one_pass = |(pass, passes): (Pass, Pipeline)| {
-        let code = code_after(db, module, item, &passes)?;
-        let mut changes = FxHashMap::<_, usize>::default();
-        for remark in explain(db, source, schedule(db, &passes)) {
-            *changes.entry(remark.header.source).or_default() += usize::from(remark.changed);
+fn statistics(definition: &Definition<'_>, pipeline: &Pipeline) -> Vec<PassStatistics> {
+    let (mut before, mut earlier) = (Arc::clone(&definition.source.body), FxHashMap::default());
+    let one_pass = |(pass, passes): (&Pass, Pipeline)| {
+        let body = definition.optimized(&passes).body;
+        let mut changes = FxHashMap::<String, usize>::default();
+        for remark in definition.remarks(&passes) {
+            if remark.changed && remark.instruction.is_none() {
+                *changes.entry(remark.header).or_default() += 1;
+            }
         }
         let has_more = |&(header, count): &(&_, &usize)| count > earlier.get(header).unwrap_or(&0);
         let loops_changed = changes.iter().filter(has_more).count();
         earlier = changes;
-        Some(PassStatistics {
-            pass,
-            functions_changed: usize::from(std::mem::replace(&mut before, code) != code),
+        PassStatistics {
+            pass: pass.clone(),
+            functions_changed: usize::from(std::mem::replace(&mut before, Arc::clone(&body)) != body),
             loops_changed,
-            instructions: code.body(db).all_instructions().len(),
-        })
+            instructions: body.all_instructions().len(),
+        }
     };
     steps(pipeline).map(one_pass).collect()
 }

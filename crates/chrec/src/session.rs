@@ -4,16 +4,13 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use chrec_lower::{Change, Item, Module};
+use chrec_program::{
+    Definition, PROCESSORS, Part, Retention, assemble, drop_scratch_database, find_function, function_text, global_name, parts,
+};
 use chrec_transform::Pipeline;
 use salsa::Database;
 
-use crate::assemble::{assemble, function_text};
-use crate::database::{Recorder, find_function};
-use crate::guard::{checked, guarded};
-use crate::names::global_name;
-use crate::parts::{Part, parts};
-use crate::queries::{printed, schedule};
-use crate::remarks::remarks;
+use crate::database::Recorder;
 use crate::snapshot::Snapshots;
 use crate::storage::SessionDatabase;
 use crate::{Diagnostics, QueryLog, Remark, parallel};
@@ -73,7 +70,7 @@ impl Session {
             snapshots: Snapshots::default(),
             db,
             module,
-            jobs: *parallel::PROCESSORS,
+            jobs: *PROCESSORS,
             renewals: 0,
             is_warm: false,
             last_changes: Vec::new(),
@@ -121,7 +118,16 @@ impl Session {
 
     /// Parses and verifies the module.
     pub fn check(&self) -> Result<(), Diagnostics> {
-        self.warm_up(|_, _| {})
+        self.map_definitions(Retention::Everything, |_| {}).map(drop)
+    }
+
+    /// The same as [`Session::check`], for a caller who asks nothing more.
+    ///
+    /// ```
+    /// assert!(chrec::Session::new("define i8 @f() { ret i8 %x }").check_once().is_err());
+    /// ```
+    pub fn check_once(&self) -> Result<(), Diagnostics> {
+        self.map_definitions(Retention::Nothing, |_| {}).map(drop)
     }
 
     /// Parses and verifies one function. Errors in other functions do not count.
@@ -131,7 +137,7 @@ impl Session {
     /// assert!(session.check().is_err() && session.check_function("f").is_ok());
     /// ```
     pub fn check_function(&self, name: &str) -> Result<(), Diagnostics> {
-        self.with_function(name, |_, _| {})
+        self.with_function(name, |_| {})
     }
 
     /// The module after the pipeline, as LLVM IR.
@@ -142,9 +148,24 @@ impl Session {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn optimize(&self, pipeline: &Pipeline) -> Result<String, Diagnostics> {
-        let module = self.module;
-        self.warm_up(|db, item| _ = printed(db, module, item, schedule(db, pipeline), 0))?;
-        Ok(assemble(&self.db, module, schedule(&self.db, pipeline), &[]))
+        self.optimize_keeping(Retention::Everything, pipeline)
+    }
+
+    /// The same as [`Session::optimize`], for a caller who asks nothing more. It is faster and
+    /// needs far less memory, since it keeps no results for later questions or edits.
+    ///
+    /// ```
+    /// let session = chrec::Session::new("define i8 @f() { %x = add i8 1, 2  ret i8 %x }");
+    /// assert!(session.optimize_once(&chrec::Pipeline::default())?.contains("ret i8 3"));
+    /// # Ok::<(), chrec::Diagnostics>(())
+    /// ```
+    pub fn optimize_once(&self, pipeline: &Pipeline) -> Result<String, Diagnostics> {
+        self.optimize_keeping(Retention::Nothing, pipeline)
+    }
+
+    fn optimize_keeping(&self, retention: Retention, pipeline: &Pipeline) -> Result<String, Diagnostics> {
+        let functions = self.map_definitions(retention, |definition| definition.printed(pipeline))?;
+        Ok(assemble(&self.db, self.module, pipeline, functions))
     }
 
     /// One function after the pipeline, followed by any new metadata and declarations. The time that
@@ -154,15 +175,14 @@ impl Session {
         name: &str,
         pipeline: &Pipeline,
     ) -> Result<String, Diagnostics> {
-        let module = self.module;
-        self.with_function(name, |db, item| function_text(db, module, item, schedule(db, pipeline)))
+        self.with_function(name, |definition| function_text(definition, pipeline))
     }
 
     /// What each pass of the pipeline did to each loop, or why it did nothing. There are none for a
     /// function with errors.
     pub fn remarks(&self, pipeline: &Pipeline) -> Vec<Remark> {
-        let (db, schedule) = (self.db(), schedule(self.db(), pipeline));
-        let of_function = |item| guarded(db, item, || remarks(db, self.module, item, schedule));
+        let remarks = |definition: &Definition<'_>| definition.remarks(pipeline);
+        let of_function = |item| Definition::with(&self.db, self.module, item, Retention::Everything, remarks);
         self.definitions().flat_map(of_function).flatten().collect()
     }
 
@@ -178,7 +198,7 @@ impl Session {
         name: &str,
         pipeline: &Pipeline,
     ) -> Result<Vec<Remark>, Diagnostics> {
-        self.with_function(name, |db, item| remarks(db, self.module, item, schedule(db, pipeline)))
+        self.with_function(name, |definition| definition.remarks(pipeline))
     }
 
     /// What has run since the last call, and why. Empty unless made by [`Session::with_log`].
@@ -199,66 +219,32 @@ impl Session {
     }
 
     pub(crate) fn definitions(&self) -> impl Iterator<Item = Item> + '_ {
-        parts(&self.db, self.module).iter().filter_map(|part| match part {
-            Part::Definition(item) => Some(*item),
-            Part::Run(_) => None,
-        })
+        parts(&self.db, self.module).iter().filter_map(|part| part.as_definition())
     }
 
-    /// Checks every item, and does `work` for each definition on several threads.
-    pub(crate) fn warm_up(
-        &self,
-        work: impl Fn(&dyn Database, Item) + Sync,
-    ) -> Result<(), Diagnostics> {
-        self.map_definitions(work).map(drop)
-    }
-
-    /// Checks every item, and gives what `work` makes of each definition.
+    /// Checks every item, and gives what `work` makes of each definition, on several threads.
     pub(crate) fn map_definitions<T: Send>(
         &self,
-        work: impl Fn(&dyn Database, Item) -> T + Sync,
+        retention: Retention,
+        work: impl Fn(&Definition<'_>) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostics> {
-        let (db, module) = (self.db(), self.module());
-        let alone = if self.is_warm { TYPICAL_EDIT } else { Duration::ZERO };
-        let outcomes =
-            parallel::filter_map(&self.db, module, self.jobs, alone, |db, part| match part {
-                Part::Definition(item) => Some(
-                    checked(db, module, item, || work(db, item))
-                        .map_err(|errors| vec![(item, errors)]),
-                ),
-                Part::Run(run) if run.is_sound(db) => None,
-                Part::Run(run) => {
-                    let errors =
-                        |&item: &Item| Some((item, checked(db, module, item, || {}).err()?));
-                    let errors: Vec<_> = run.items(db).iter().filter_map(errors).collect();
-                    (!errors.is_empty()).then_some(Err(errors))
-                }
-            });
+        let module = self.module;
+        let alone = if self.is_warm && retention == Retention::Everything { TYPICAL_EDIT } else { Duration::ZERO };
+        let outcomes = parallel::filter_map(&self.db, module, self.jobs, alone, |db, part| match part {
+            Part::Definition(item) => Some(Definition::with(db, module, item, retention, &work).map_err(|fault| vec![fault])),
+            Part::Run(run) => Some(run.faults(db)).filter(|faults| !faults.is_empty()).map(Err),
+        });
+        drop_scratch_database();
         if outcomes.iter().all(Result::is_ok) {
             return Ok(outcomes.into_iter().flatten().collect());
         }
-        Err(Diagnostics::in_items(
-            db,
-            module,
-            outcomes.into_iter().filter_map(Result::err).flatten(),
-        ))
+        Err(Diagnostics::in_items(&self.db, module, outcomes.into_iter().filter_map(Result::err).flatten()))
     }
 
     /// Checks one function, and gives what `work` makes of it.
-    pub(crate) fn with_function<T>(
-        &self,
-        name: &str,
-        work: impl Fn(&dyn Database, Item) -> T,
-    ) -> Result<T, Diagnostics> {
+    pub(crate) fn with_function<T>(&self, name: &str, work: impl Fn(&Definition<'_>) -> T) -> Result<T, Diagnostics> {
         let (db, module) = (self.db(), self.module());
-        let item = find_function(db, module, name)?;
-        self.with_item(item, || work(db, item))
-    }
-
-    /// What `work` gives, unless the item has errors.
-    pub(crate) fn with_item<T>(&self, item: Item, work: impl Fn() -> T) -> Result<T, Diagnostics> {
-        let (db, module) = (self.db(), self.module());
-        checked(db, module, item, work)
-            .map_err(|errors| Diagnostics::in_items(db, module, [(item, errors)]))
+        let result = Definition::with(db, module, find_function(db, module, name)?, Retention::Everything, work);
+        result.map_err(|fault| Diagnostics::in_items(db, module, [fault]))
     }
 }

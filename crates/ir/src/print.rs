@@ -56,7 +56,7 @@ pub struct Printing<'a> {
 }
 
 /// A function's text, followed by any metadata that it alone uses.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PrintedFunction {
     /// The definition, followed by its new metadata.
     pub text: String,

@@ -5,7 +5,7 @@ use chrec_ir::{
 };
 use chrec_syntax::{Node, SyntaxKind, spell};
 
-use crate::ItemErrorKind;
+use crate::ErrorKind;
 use crate::attributes::after_type;
 use crate::function::{FunctionLowerer, opcode_position};
 use crate::instructions::{Types, local_in_metadata};
@@ -156,7 +156,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         if let Some((_, local)) = argument.descendants().find_map(local_in_metadata) {
             let message = "a local value as metadata is supported only in debug records";
             return self.lowerer().error_of_kind(
-                ItemErrorKind::Unsupported,
+                ErrorKind::Unsupported,
                 local.first_token(),
                 message,
             );

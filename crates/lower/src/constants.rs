@@ -10,7 +10,7 @@ use chrec_ir::{
 use chrec_syntax::{Node, SyntaxKind, Token, canonical_name, spell, unescape};
 use rustc_hash::FxHashMap;
 
-use crate::ItemErrorKind;
+use crate::ErrorKind;
 use crate::lowerer::{Lowered, Lowerer, spelled, with_canonical_name};
 use crate::numbers::{MAX_DIGITS, big_integer, float_bits, wide_float_words, words};
 use crate::symbols::symbol;
@@ -99,7 +99,7 @@ impl<'l, 'db, 't> Constants<'l, 'db, 't> {
         }
         let Some(detail) = symbol(self.lowerer.db, self.lowerer.name(written)) else {
             let message = format!("`{written}` is not defined");
-            return self.lowerer.error_of_kind(ItemErrorKind::MissingSymbol, token, message);
+            return self.lowerer.error_of_kind(ErrorKind::MissingSymbol, token, message);
         };
         if !ty.is_pointer() {
             return self

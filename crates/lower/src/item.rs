@@ -5,45 +5,54 @@ use std::sync::Arc;
 
 use chrec_ir::SourceFunction;
 use chrec_syntax::{ItemKind, Node, SyntaxError, SyntaxKind, Tree, canonical_name, parse, spell};
-use salsa::Database;
+use salsa::{Accumulator, Database};
 
 use crate::lowerer::Lowerer;
-use crate::{Item, Module, Names, types};
+use crate::{Extent, Item, Module, Names, Read, types};
 
 /// Something wrong in an item. The offsets are into the item's own text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ItemError {
     /// What sort of fault it is.
-    pub kind: ItemErrorKind,
+    pub kind: ErrorKind,
     /// The bytes at fault.
     pub range: Range<u32>,
     /// What is wrong with them.
     pub message: String,
 }
 
-/// What sort of fault an item has.
+/// What sort of error something is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ItemErrorKind {
+#[non_exhaustive]
+pub enum ErrorKind {
     /// The text does not follow the grammar.
     Syntax,
     /// It breaks another rule of the LangRef, such as one of types or of dominance.
     Invalid,
-    /// It uses a name that the module does not define.
+    /// A name is used or asked for that nothing defines.
     MissingSymbol,
-    /// It is valid IR that chrec does not read.
+    /// It is valid IR that chrec does not read, or that the JIT does not compile.
     Unsupported,
+    /// The request does not fit the module, as a call with the wrong types does not.
+    Request,
+    /// The operating system has refused something, such as memory.
+    System,
+    /// A user's pass has panicked, or has made IR that is not well formed.
+    Pass,
+    /// A bug in chrec.
+    Bug,
 }
 
 impl ItemError {
     /// An error at these bytes of its item.
-    pub fn new(kind: ItemErrorKind, range: Range<u32>, message: impl Into<String>) -> ItemError {
+    pub fn new(kind: ErrorKind, range: Range<u32>, message: impl Into<String>) -> ItemError {
         ItemError { kind, range, message: message.into() }
     }
 }
 
 impl From<SyntaxError> for ItemError {
     fn from(error: SyntaxError) -> ItemError {
-        ItemError::new(ItemErrorKind::Syntax, error.range, error.message)
+        ItemError::new(ErrorKind::Syntax, error.range, error.message)
     }
 }
 
@@ -63,6 +72,9 @@ pub struct ReadItem {
 /// Parses and lowers an item.
 #[salsa::tracked]
 pub fn read_item(db: &dyn Database, module: Module, item: Item) -> ReadItem {
+    if let Some(name) = item.name(db) {
+        Read { name: name.clone(), extent: Extent::Whole }.accumulate(db);
+    }
     ReadItem::of(db, module, item)
 }
 
@@ -151,7 +163,7 @@ pub(crate) fn errors_in_names(
         let length = if text[start..].starts_with(name.as_str()) { name.len() } else { 0 };
         let range = start as u32..(start + length) as u32;
         errors.push(ItemError::new(
-            ItemErrorKind::Invalid,
+            ErrorKind::Invalid,
             range,
             format!("`{name}` is defined twice"),
         ));
@@ -161,7 +173,7 @@ pub(crate) fn errors_in_names(
         let canonical = || [&name[..1], &canonical_name(&name[1..])].concat();
         if !names.contains_key(name) && !names.contains_key(canonical().as_str()) {
             errors.push(ItemError::new(
-                ItemErrorKind::MissingSymbol,
+                ErrorKind::MissingSymbol,
                 range.clone(),
                 format!("`{name}` is not defined"),
             ));

@@ -7,7 +7,7 @@ use salsa::Database;
 use std::borrow::Cow;
 
 use crate::module::Name;
-use crate::{ItemError, ItemErrorKind, Module, data_layout};
+use crate::{ItemError, ErrorKind, Module, data_layout};
 
 /// An error has been recorded.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +48,7 @@ impl<'db, 't> Lowerer<'db, 't> {
 
     #[cold]
     pub(crate) fn error<T>(&mut self, node: Node<'_>, message: impl Into<String>) -> Lowered<T> {
-        self.errors.push(ItemError::new(ItemErrorKind::Invalid, node.range(), message));
+        self.errors.push(ItemError::new(ErrorKind::Invalid, node.range(), message));
         Err(Failed)
     }
 
@@ -58,13 +58,13 @@ impl<'db, 't> Lowerer<'db, 't> {
         token: Token,
         message: impl Into<String>,
     ) -> Lowered<T> {
-        self.error_of_kind(ItemErrorKind::Invalid, token, message)
+        self.error_of_kind(ErrorKind::Invalid, token, message)
     }
 
     #[cold]
     pub(crate) fn error_of_kind<T>(
         &mut self,
-        kind: ItemErrorKind,
+        kind: ErrorKind,
         token: Token,
         message: impl Into<String>,
     ) -> Lowered<T> {

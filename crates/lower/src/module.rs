@@ -10,8 +10,10 @@ mod set_text;
 mod splice;
 
 use chrec_syntax::{ItemKind, split_items};
-use salsa::{Database, Durability};
+use salsa::{Accumulator, Database, Durability};
 use smol_str::SmolStr;
+
+use crate::{Extent, Read};
 
 pub use names::Names;
 pub use splice::{Change, ChangeKind};
@@ -164,5 +166,6 @@ pub fn resolve(db: &dyn Database, module: Module, name: &str) -> Option<Item> {
 
 #[salsa::tracked(returns(copy))]
 pub(crate) fn named_item<'db>(db: &'db dyn Database, name: Name<'db>) -> Option<Item> {
+    Read { name: name.text(db).into(), extent: Extent::Interface }.accumulate(db);
     name.module(db).names(db).get(name.text(db)).copied()
 }

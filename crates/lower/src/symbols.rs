@@ -7,9 +7,9 @@ use chrec_ir::{
     Signature,
 };
 use chrec_syntax::{ItemKind, Node, SyntaxKind, parse, parse_header};
-use salsa::Database;
+use salsa::{Accumulator, Database};
 
-use crate::Item;
+use crate::{Extent, Item, Read};
 use crate::attributes::after_type;
 use crate::item::well_formed;
 use crate::linking::{HeaderPart, Placement};
@@ -123,14 +123,19 @@ impl<'t> Lowerer<'_, 't> {
 /// The blocks of this function that some `blockaddress` names, each with its `%`.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn address_taken<'db>(db: &'db dyn Database, function: Name<'db>) -> Vec<String> {
-    let all =
-        function.module(db).address_users(db).iter().flat_map(|&item| block_addresses(db, item));
+    Read { name: function.text(db).into(), extent: Extent::Uses }.accumulate(db);
+    let all = function.module(db).address_users(db).iter().flat_map(|&item| block_addresses(db, item));
     all.filter(|(owner, _)| owner == function.text(db)).map(|(_, block)| block.clone()).collect()
 }
 
 #[salsa::tracked(returns(deref))]
 fn block_addresses(db: &dyn Database, item: Item) -> Vec<(String, String)> {
-    let tree = parse(item.text(db));
+    block_addresses_in(item.text(db))
+}
+
+/// The function and the block of each `blockaddress` in an item's text.
+pub(crate) fn block_addresses_in(text: &str) -> Vec<(String, String)> {
+    let tree = parse(text);
     let is_address = |node: &Node<'_>| node.word(0) == "blockaddress" && node.tokens().len() == 6;
     let name = |node: Node<'_>, position| with_canonical_name(node.word(position)).into_owned();
     tree.root()

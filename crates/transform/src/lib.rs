@@ -21,7 +21,7 @@ pub use context::PassContext;
 pub use driver::{NestDump, PassFailure, explain, nest_dumps, optimize};
 pub use nest::{Nest, nests};
 pub use options::Options;
-pub use pass::{Pass, Transform, Unit};
+pub use pass::{Key, Pass, Transform, Unit};
 pub use pipeline::{Pipeline, UnknownPass};
 pub use remark::{Declined, Remark, Topic};
 pub use revision::{History, Revision};

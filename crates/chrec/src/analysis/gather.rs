@@ -3,49 +3,45 @@
 //! Loops are seen through the same nests as the passes see them.
 
 use std::cell::RefCell;
-use std::fmt::Write;
+use std::sync::Arc;
+
 
 use chrec_analysis::{Code, LoopId, flow, invariance_depth};
-use chrec_ir::{BlockId, Id, Op, Origin, Origins, Table, ValueId};
-use chrec_lower::{Function, Item, Module};
+use chrec_ir::{BlockId, Id, Origin, SourceFunction, Symbols, Table, Type, ValueId, write_constant};
+use chrec_program::Definition;
 use chrec_scev::{Analysis, Expr, Kind, NoWrap, Notation};
-use chrec_transform::{loop_form, nests};
+use chrec_transform::{History, Nest, loop_form, nests};
 use rustc_hash::FxHashMap;
 use salsa::Database;
 
 use super::nodes::{Node, NodeId, Nodes};
 use super::{BlockReport, Count, Expression, FunctionReport, LoopReport, Unknown, ValueReport};
 use crate::plain_name;
-use crate::queries::function;
-
-pub(super) fn report(db: &dyn Database, module: Module, item: Item) -> FunctionReport {
-    let (source, code) = function(db, module, item).expect("the function has been checked");
-    report_code(db, item.name(db).as_deref(), source, code)
+pub(super) fn report(definition: &Definition<'_>) -> FunctionReport {
+    definition.with_code(|db, code| report_code(db, definition.name(), &definition.source, code))
 }
 
-/// As [`report`], from a database that need not hold the module. The name has its `@`.
-pub(crate) fn report_code<'db>(
-    db: &'db dyn Database,
-    name: Option<&str>,
-    source: &'db Function,
-    code: Code<'db>,
-) -> FunctionReport {
+/// The name has its `@`.
+fn report_code<'db>(db: &'db dyn Database, name: &str, source: &SourceFunction, code: Code<'db>) -> FunctionReport {
     let (body, loops) = (&*source.body, &flow(db, code).loops);
     let form = loop_form(db, code);
     let formed = form.map_or(code, |form| form.code);
-    let form = form.map(|form| &*form.origins);
+    
 
     let mut values = Table::filled(body.value_count(), None);
     let mut reports = Table::filled(loops.len(), None);
     let nodes = RefCell::default();
-    let view = |code, nest| View {
-        analysis: Analysis::new(db, code),
-        source,
-        origins: [nest, form],
-        nodes: &nodes,
-        ids: RefCell::default(),
+    let view = |nest: Option<&Nest<'db>>| {
+        let mut history = form.map(|form| form.history.clone()).unwrap_or_default();
+        let mut symbols = Arc::clone(&source.symbols);
+        if let Some(nest) = nest {
+            history.extend(&nest.history);
+            symbols = Arc::new(nest.symbols.iter().map(|&id| source.symbols[id].clone()).collect());
+        }
+        let analysis = Analysis::new(db, nest.map_or(formed, |nest| nest.code));
+        View { analysis, source, symbols, history, nodes: &nodes, ids: RefCell::default() }
     };
-    let whole = view(formed, None);
+    let whole = view(None);
     whole.add_values(
         whole
             .analysis
@@ -55,7 +51,7 @@ pub(crate) fn report_code<'db>(
         &mut values,
     );
     for nest in nests(db, formed) {
-        let view = view(nest.code, Some(&nest.origins));
+        let view = view(Some(nest));
         let flow = view.analysis.flow;
         view.add_values(
             flow.loops.outermost().flat_map(|id| flow.instructions_of(id)),
@@ -78,7 +74,7 @@ pub(crate) fn report_code<'db>(
         innermost_loop: loops.innermost(block).map(Id::index),
     };
     FunctionReport {
-        name: plain_name(name.map_or("", |name| &name[1..])),
+        name: plain_name(&name[1..]),
         blocks: body.blocks().map(block).collect(),
         loops: reports.items_mut().iter_mut().filter_map(Option::take).collect(),
         values: values.items_mut().iter_mut().filter_map(Option::take).collect(),
@@ -89,8 +85,9 @@ pub(crate) fn report_code<'db>(
 /// A nest or a function in loop form, with the way back to the function as it was read.
 struct View<'a, 'db> {
     analysis: Analysis<'db>,
-    source: &'db Function,
-    origins: [Option<&'db Origins>; 2],
+    source: &'a SourceFunction,
+    symbols: Arc<Symbols>,
+    history: History,
     /// Those of the whole function, and the one for each expression of this view.
     nodes: &'a RefCell<Nodes>,
     ids: RefCell<FxHashMap<Expr<'db>, NodeId>>,
@@ -98,49 +95,30 @@ struct View<'a, 'db> {
 
 impl<'db> View<'_, 'db> {
     fn value(&self, value: ValueId) -> Origin<ValueId> {
-        self.origins
-            .iter()
-            .flatten()
-            .fold(Origin::kept(value), |origin, earlier| origin.through(0, |id| earlier.value(id)))
+        self.history.value(Origin::kept(value))
     }
 
     fn block(&self, block: BlockId) -> Origin<BlockId> {
-        self.origins
-            .iter()
-            .flatten()
-            .fold(Origin::kept(block), |origin, earlier| origin.through(0, |id| earlier.block(id)))
+        self.history.block(Origin::kept(block))
     }
 
-    fn block_name(&self, block: BlockId) -> &'db str {
+    fn block_name(&self, block: BlockId) -> &str {
         self.block(block).source.map_or("", |block| self.source.annotations.block_name(block))
     }
 
     /// Appends a value as an operand is written, or for a terminator its block.
     fn write_value(&self, value: ValueId, out: &mut String) {
-        let (names, data, origin) =
-            (&self.source.annotations, &self.analysis.body()[value], self.value(value));
+        let (body, origin) = (self.analysis.body(), self.value(value));
+        let data = body.get(value);
         match (origin.source, data.block) {
-            (_, Some(block)) if data.op.is_terminator() && data.ty == chrec_ir::Type::Void => {
-                out.extend(["%", self.block_name(block)])
-            }
-            (Some(source), _) if data.is_constant() && !matches!(data.op, Op::Int(_)) => {
-                out.push_str(names.spelling(source))
-            }
-            (Some(source), _) if !data.is_constant() => {
-                out.extend(["%", names.value_name(source)]);
+            _ if data.is_constant() => write_constant(body, &self.symbols, value, out),
+            (_, Some(block)) if data.op.is_terminator() && *data.ty == Type::Void => out.extend(["%", self.block_name(block)]),
+            (Some(source), _) => {
+                out.extend(["%", self.source.annotations.value_name(source)]);
                 // Where several edges enter a loop, a phi's start is a value that the text lacks.
                 out.push_str(if matches!(origin.role, "" | "lcssa") { "" } else { ".merged" });
             }
-            _ => {
-                _ = write!(
-                    out,
-                    "{}",
-                    self.analysis
-                        .body()
-                        .as_int(value)
-                        .map_or("poison".to_owned(), |int| int.to_string())
-                )
-            }
+            (None, _) => out.push_str("poison"),
         }
     }
 
@@ -195,12 +173,12 @@ impl<'db> View<'_, 'db> {
         reports: &mut Table<ValueId, Option<ValueReport>>,
     ) {
         let analysis = self.analysis;
-        for value in values.filter(|&value| analysis.width_of(&analysis.body()[value].ty).is_some())
+        for value in values.filter(|&value| analysis.width_of(analysis.body().ty(value)).is_some())
         {
             let Some((source, block)) = self
                 .value(value)
                 .as_kept()
-                .and_then(|source| Some((source, self.source.body[source].block?)))
+                .and_then(|source| Some((source, self.source.body.block_of(source)?)))
             else {
                 continue;
             };

@@ -1,10 +1,11 @@
 //! Makes a log of salsa's events.
 
-use std::cell::RefCell;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use chrec_lower::{Change, ChangeKind, Item, ItemKind, Module};
+use chrec_lower::{Change, ChangeKind, Module};
+use chrec_program::current_function;
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 use salsa::{Database, Event, EventKind, IngredientIndex};
@@ -13,8 +14,7 @@ use smol_str::SmolStr;
 use super::{QueryLog, causes};
 
 /// These are about the module or the pipeline, whichever function happens to ask first.
-const SHARED_QUERIES: [&str; 14] = [
-    "access_notes",
+const SHARED_QUERIES: [&str; 16] = ["access_detail", "access_type", "debug_location", "scope_list",
     "address_taken",
     "attribute_group",
     "block_addresses",
@@ -25,26 +25,10 @@ const SHARED_QUERIES: [&str; 14] = [
     "named_type",
     "operands",
     "stages",
-    "steps",
+    
     "symbol",
     "value_range",
 ];
-
-thread_local! {
-    /// The function for which this thread is working.
-    static FUNCTION: RefCell<Option<SmolStr>> = const { RefCell::new(None) };
-}
-
-/// Puts the queries that `work` runs down to `item`, if that is a function. `work` may not unwind.
-pub(crate) fn charge_to<T>(db: &dyn Database, item: Item, work: impl FnOnce() -> T) -> T {
-    if item.kind(db) != ItemKind::Definition {
-        return work();
-    }
-    let outer = FUNCTION.replace(item.name(db).clone());
-    let result = work();
-    FUNCTION.set(outer);
-    result
-}
 
 /// Gathers a [`QueryLog`]. Give it every event of a database. Its clones are the same recorder.
 ///
@@ -78,7 +62,7 @@ impl Recorder {
     pub fn observe(&self, event: &Event) {
         match event.kind {
             EventKind::WillExecute { database_key } => {
-                let key = (FUNCTION.with_borrow(Clone::clone), database_key.ingredient_index());
+                let key = (current_function(), database_key.ingredient_index());
                 *self.0.executed.entry(key).or_default() += 1;
             }
             EventKind::DidValidateMemoizedValue { database_key } => {
@@ -90,7 +74,7 @@ impl Recorder {
 
     /// Takes note of what an edit changed.
     pub fn note(&self, changes: &[Change]) {
-        for Change { name, kind } in changes {
+        for Change { name, kind } in changes.iter().filter(|change| change.kind != ChangeKind::Uses) {
             let mut noted = self.0.changed.entry(name.clone()).or_insert(*kind);
             *noted = (*noted).max(*kind);
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use salsa::Database;
 
 use super::{Change, Item, Module, Piece, pieces, without_byte_order_mark};
-use crate::{ItemError, ItemErrorKind};
+use crate::{ItemError, ErrorKind};
 
 /// What takes a splice back: where its items stand, and what stood there.
 struct Undo {
@@ -53,7 +53,7 @@ impl Module {
                 errors.push(located(
                     offset,
                     ItemError::new(
-                        ItemErrorKind::Syntax,
+                        ErrorKind::Syntax,
                         0..0,
                         "the module ends inside a `/*` comment",
                     ),

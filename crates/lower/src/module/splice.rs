@@ -8,6 +8,7 @@ use salsa::{Database, Setter};
 use smol_str::SmolStr;
 
 use super::{Item, Module, Names, Piece, end_of_preamble, sort_by_name, takes_block_address};
+use crate::symbols::block_addresses_in;
 
 /// What an edit did to one item.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +22,8 @@ pub struct Change {
 /// How an item changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ChangeKind {
+    /// Its text is the same, but what other items say of it is not, as with a `blockaddress`.
+    Uses,
     /// A function's text changed, but not the header, which is all that its callers read.
     Body,
     /// Its text changed in any other way.
@@ -49,6 +52,12 @@ impl Module {
         size.bytes += pieces.iter().map(|piece| piece.text.len()).sum::<usize>();
         let touches_addresses = pieces.iter().any(|piece| takes_block_address(piece.text))
             || old.iter().any(|item| takes_block_address(item.text(db)));
+
+        let old_texts = old.iter().map(|item| item.text(db));
+        for text in old_texts.chain(pieces.iter().map(|piece| piece.text)).filter(|text| takes_block_address(text)) {
+            let owners = block_addresses_in(text).into_iter().map(|(function, _)| function.into());
+            changes.extend(owners.map(|name| Change { name, kind: ChangeKind::Uses }));
+        }
 
         let mut spare = FxHashMap::<_, Vec<Item>>::default();
         for &item in old.iter().rev() {

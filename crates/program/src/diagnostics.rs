@@ -2,9 +2,10 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use chrec_lower::{Item, ItemError, Module};
+use chrec_lower::{ErrorKind, Item, ItemError, Module};
 use rustc_hash::FxHashMap;
 use salsa::Database;
 
@@ -16,17 +17,20 @@ const MAX_SHOWN: usize = 20;
 /// ```
 /// let errors = chrec::Session::new("").check_function("f").unwrap_err();
 /// let error = errors.iter().next().unwrap();
+/// assert_eq!(error.kind, chrec::ErrorKind::MissingSymbol);
 /// assert_eq!((&*error.message, &error.location), ("no function `@f` is defined", &None));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
+    /// What sort of error it is.
+    pub kind: ErrorKind,
     /// What is wrong, without the place.
     pub message: String,
     /// `None` if the fault is in the request, as when it names a function that does not exist.
     pub location: Option<Location>,
 }
 
-/// A place in the module's text, or in the text given to [`Session::define`](crate::Session::define).
+/// A place in the module's text, or in the text given to `define`.
 ///
 /// ```
 /// let text = "define i8 @f() {\n  ret i8 %x\n}";
@@ -48,45 +52,44 @@ pub struct Location {
 /// let errors = chrec::Session::new("define i8 @f() {\n  ret i8 %x\n}").check().unwrap_err();
 /// assert!(errors.render("f.ll", false).contains("f.ll:2:10"));
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Diagnostics {
     all: Vec<Diagnostic>,
     /// What the locations point into.
     text: String,
-    #[cfg(feature = "jit")]
-    pub(crate) link_error: Option<Box<crate::jit::LinkError>>,
+    cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 impl Diagnostics {
     /// An error that lies in no text.
-    pub(crate) fn of_request(message: impl ToString) -> Diagnostics {
-        let message = message.to_string();
-        Diagnostics::new(vec![Diagnostic { message, location: None }], String::new())
+    #[doc(hidden)]
+    pub fn new(kind: ErrorKind, message: impl ToString) -> Diagnostics {
+        let all = vec![Diagnostic { kind, message: message.to_string(), location: None }];
+        Diagnostics { all, text: String::new(), cause: None }
     }
 
-    fn new(all: Vec<Diagnostic>, text: String) -> Diagnostics {
-        Diagnostics {
-            all,
-            text,
-            #[cfg(feature = "jit")]
-            link_error: None,
-        }
+    /// The same errors with what [`Diagnostics::cause`] is to give.
+    #[doc(hidden)]
+    pub fn because_of(self, cause: impl std::error::Error + Send + Sync + 'static) -> Diagnostics {
+        Diagnostics { cause: Some(Arc::new(cause)), ..self }
     }
 
     /// Errors whose offsets are into `text`, and rise.
-    pub(crate) fn in_text(text: String, errors: Vec<ItemError>) -> Diagnostics {
+    #[doc(hidden)]
+    pub fn in_text(text: String, errors: Vec<ItemError>) -> Diagnostics {
         let (mut line, mut counted) = (1, 0);
-        let locate = |ItemError { range, message }| {
+        let locate = |ItemError { kind, range, message }| {
             let range = range.start as usize..range.end as usize;
             line += text[counted..range.start].matches('\n').count();
             counted = range.start;
-            Diagnostic { message, location: Some(Location { range, line }) }
+            Diagnostic { kind, message, location: Some(Location { range, line }) }
         };
-        Diagnostics::new(errors.into_iter().map(locate).collect(), text)
+        Diagnostics { all: errors.into_iter().map(locate).collect(), text, cause: None }
     }
 
     /// Errors whose offsets are each into the text of an item.
-    pub(crate) fn in_items(
+    #[doc(hidden)]
+    pub fn in_items(
         db: &dyn Database,
         module: Module,
         errors: impl IntoIterator<Item = (Item, Vec<ItemError>)>,
@@ -94,12 +97,23 @@ impl Diagnostics {
         let mut by_item: FxHashMap<Item, Vec<ItemError>> = errors.into_iter().collect();
         let (mut all, mut offset) = (Vec::new(), 0);
         for item in module.items(db) {
-            for ItemError { range, message } in by_item.remove(item).into_iter().flatten() {
-                all.push(ItemError { range: offset + range.start..offset + range.end, message });
+            for error in by_item.remove(item).into_iter().flatten() {
+                all.push(ItemError { range: offset + error.range.start..offset + error.range.end, ..error });
             }
             offset += item.text(db).len() as u32;
         }
         Diagnostics::in_text(module.text(db), all)
+    }
+
+    /// The kind of the first error.
+    pub fn kind(&self) -> ErrorKind {
+        self.all.first().map_or(ErrorKind::Bug, |first| first.kind)
+    }
+
+    /// The value that tells more of the error, if there is one of this type. The JIT gives a
+    /// `LinkError`.
+    pub fn cause<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        self.cause.as_deref()?.downcast_ref()
     }
 
     /// Each error.
@@ -135,6 +149,14 @@ impl Diagnostics {
         Snippet::source(&self.text[start..end]).line_start(*line).annotation(marked)
     }
 }
+
+impl PartialEq for Diagnostics {
+    fn eq(&self, other: &Diagnostics) -> bool {
+        (&self.all, &self.text) == (&other.all, &other.text)
+    }
+}
+
+impl Eq for Diagnostics {}
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

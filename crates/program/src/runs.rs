@@ -9,20 +9,23 @@ use chrec_lower::{Item, ItemKind, Module, ReadRun};
 use rustc_hash::FxBuildHasher;
 use salsa::Database;
 
-use crate::guard::guarded;
+use crate::{Fault, check_item, guarded};
 
 /// About how many items a run has.
 const RUN_LENGTH: u64 = 128;
 
+/// A piece of a module that is worked on as one.
 #[derive(Clone, Copy, PartialEq, Eq, salsa::SalsaValue)]
-pub(crate) enum Part<'db> {
+pub enum Part<'db> {
+    /// A function with a body.
     Definition(Item),
+    /// Other items.
     Run(Run<'db>),
 }
 
 /// Items of one kind that follow one another, and are not function definitions.
 #[salsa::tracked]
-pub(crate) struct Run<'db> {
+pub struct Run<'db> {
     #[returns(copy)]
     module: Module,
     #[returns(copy)]
@@ -34,7 +37,7 @@ pub(crate) struct Run<'db> {
 
 /// Where a run ends depends on names alone, so a new item changes only the run that it joins.
 #[salsa::tracked(returns(deref))]
-pub(crate) fn parts<'db>(db: &'db dyn Database, module: Module) -> Vec<Part<'db>> {
+pub fn parts<'db>(db: &'db dyn Database, module: Module) -> Vec<Part<'db>> {
     let starts_run = |name| FxBuildHasher.hash_one(name).is_multiple_of(RUN_LENGTH);
     let belong_together = |one: &Item, next: &Item| {
         let kind = next.kind(db);
@@ -61,15 +64,23 @@ pub(crate) fn read_run<'db>(db: &'db dyn Database, run: Run<'db>) -> Option<Read
 }
 
 impl<'db> Run<'db> {
-    /// Whether none of the items has an error, or makes chrec fail.
-    pub(crate) fn is_sound(self, db: &'db dyn Database) -> bool {
-        guarded(db, self.first(db), || run_is_sound(db, self)) == Ok(true)
+    /// The items that have errors, or make chrec fail.
+    pub fn faults(self, db: &'db dyn Database) -> Vec<Fault> {
+        if guarded(db, self.first(db), || run_is_sound(db, self)) == Ok(true) {
+            return Vec::new();
+        }
+        self.items(db).iter().filter_map(|&item| check_item(db, self.module(db), item, || {}).err()).collect()
     }
 }
 
 impl Part<'_> {
+    /// The function that it is.
+    pub fn as_definition(self) -> Option<Item> {
+        if let Part::Definition(item) = self { Some(item) } else { None }
+    }
+
     /// Roughly how much text there is to work on.
-    pub(crate) fn size(self, db: &dyn Database) -> usize {
+    pub fn size(self, db: &dyn Database) -> usize {
         match self {
             Part::Definition(item) => item.text(db).len(),
             Part::Run(run) => run.items(db).len() * 64,

@@ -12,7 +12,7 @@ pub fn plain_name(written: &str) -> String {
 }
 
 /// A function's or a global's name as the module's index holds it.
-pub(crate) fn global_name(name: &str) -> String {
+pub fn global_name(name: &str) -> String {
     let name = name.strip_prefix('@').unwrap_or(name);
     let as_written = name.starts_with('"') || name.bytes().all(|byte| byte.is_ascii_digit());
     let written = if as_written { name.to_owned() } else { format!("\"{name}\"") };
