@@ -63,7 +63,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
     pub(crate) fn roots(&mut self, header: Node<'t>) -> Lowered<Roots> {
         let mut roots = Roots { personality: self.personality(header)?, labels: Vec::new() };
         let db = self.lowerer().db;
-        
+
         let name = name_token(header)?;
         for written in address_taken(db, self.lowerer().name(header.text_of(name))) {
             let Some(Local::Block(block)) = self.locals.get(written) else {

@@ -25,7 +25,7 @@ mod types;
 mod variables;
 
 pub use chrec_syntax::ItemKind;
-pub use item::{ItemError, ErrorKind, ReadItem, read_item, reference_errors};
+pub use item::{ErrorKind, ItemError, ReadItem, read_item, reference_errors};
 pub use linking::{Placement, placement};
 pub use metadata::ModuleMetadata;
 pub use module::{Change, ChangeKind, Item, Module, ModuleSize, Names, resolve};

@@ -7,7 +7,7 @@ use salsa::Database;
 use std::borrow::Cow;
 
 use crate::module::Name;
-use crate::{ItemError, ErrorKind, Module, data_layout};
+use crate::{ErrorKind, ItemError, Module, data_layout};
 
 /// An error has been recorded.
 #[derive(Clone, Copy, Debug)]

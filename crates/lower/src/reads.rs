@@ -36,7 +36,9 @@ impl Change {
         let extents: &[Extent] = match self.kind {
             ChangeKind::Uses => &[Extent::Uses],
             ChangeKind::Body => &[Extent::Whole],
-            ChangeKind::Edited | ChangeKind::Added | ChangeKind::Removed => &[Extent::Interface, Extent::Whole],
+            ChangeKind::Edited | ChangeKind::Added | ChangeKind::Removed => {
+                &[Extent::Interface, Extent::Whole]
+            }
         };
         extents.iter().map(|&extent| Read { name: self.name.clone(), extent })
     }

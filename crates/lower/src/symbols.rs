@@ -9,12 +9,12 @@ use chrec_ir::{
 use chrec_syntax::{ItemKind, Node, SyntaxKind, parse, parse_header};
 use salsa::{Accumulator, Database};
 
-use crate::{Extent, Item, Read};
 use crate::attributes::after_type;
 use crate::item::well_formed;
 use crate::linking::{HeaderPart, Placement};
 use crate::lowerer::{Failed, Lowered, Lowerer, with_canonical_name};
 use crate::module::{Name, named_item};
+use crate::{Extent, Item, Read};
 
 /// The detail of a global's address, or `None` if nothing has this name.
 ///
@@ -124,7 +124,8 @@ impl<'t> Lowerer<'_, 't> {
 #[salsa::tracked(returns(deref))]
 pub(crate) fn address_taken<'db>(db: &'db dyn Database, function: Name<'db>) -> Vec<String> {
     Read { name: function.text(db).into(), extent: Extent::Uses }.accumulate(db);
-    let all = function.module(db).address_users(db).iter().flat_map(|&item| block_addresses(db, item));
+    let all =
+        function.module(db).address_users(db).iter().flat_map(|&item| block_addresses(db, item));
     all.filter(|(owner, _)| owner == function.text(db)).map(|(_, block)| block.clone()).collect()
 }
 

@@ -15,7 +15,12 @@ use crate::runs::{Part, parts, read_run};
 use crate::{Definition, Retention};
 
 /// The optimised module, given the text of each function in order. No item may have errors.
-pub fn assemble(db: &dyn Database, module: Module, pipeline: &Pipeline, mut functions: Vec<Arc<PrintedFunction>>) -> String {
+pub fn assemble(
+    db: &dyn Database,
+    module: Module,
+    pipeline: &Pipeline,
+    mut functions: Vec<Arc<PrintedFunction>>,
+) -> String {
     let _span = tracing::debug_span!("assemble").entered();
     let mut additions = Additions::new(db, module, pipeline);
     let items = parts(db, module).iter().filter_map(|part| part.as_definition());
@@ -28,13 +33,20 @@ pub fn assemble(db: &dyn Database, module: Module, pipeline: &Pipeline, mut func
     let mut previous = None;
     for &part in parts(db, module) {
         let (kind, text) = match part {
-            Part::Definition(_) => (ItemKind::Definition, functions.next().map_or("", |function| &function.text)),
-            Part::Run(run) => (run.first(db).kind(db), read_run(db, run).map_or("", |read| &read.text)),
+            Part::Definition(_) => {
+                (ItemKind::Definition, functions.next().map_or("", |function| &function.text))
+            }
+            Part::Run(run) => {
+                (run.first(db).kind(db), read_run(db, run).map_or("", |read| &read.text))
+            }
         };
         if text.is_empty() {
             continue;
         }
-        if previous.replace(kind).is_some_and(|previous| previous != kind || kind == ItemKind::Definition) {
+        if previous
+            .replace(kind)
+            .is_some_and(|previous| previous != kind || kind == ItemKind::Definition)
+        {
             pieces.push("\n");
         }
         pieces.push(text);
@@ -72,13 +84,16 @@ impl<'db> Additions<'db> {
     fn add(&mut self, item: Item, function: &mut Arc<PrintedFunction>) {
         let mut salt = 0;
         while !self.claim(function.metadata_numbers.clone())
-            && let Ok(definition) = Definition::of(self.db, self.module, item, Retention::Everything)
+            && let Ok(definition) =
+                Definition::of(self.db, self.module, item, Retention::Everything)
         {
             salt += 1;
             *function = definition.printed_with_salt(self.pipeline, salt);
         }
         let names = self.module.names(self.db);
-        self.declarations.extend(function.declarations.iter().filter(|(name, _)| !names.contains_key(name)).cloned());
+        self.declarations.extend(
+            function.declarations.iter().filter(|(name, _)| !names.contains_key(name)).cloned(),
+        );
     }
 
     fn declarations(&self) -> impl Iterator<Item = &str> {

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use chrec_analysis::{Code, violations};
 use chrec_ir::{Place, SourceFunction, Violation};
-use chrec_lower::{ErrorKind, Item, ItemError, ItemKind, Module, ReadItem, read_item, reference_errors, resolve};
+use chrec_lower::{
+    ErrorKind, Item, ItemError, ItemKind, Module, ReadItem, read_item, reference_errors, resolve,
+};
 use salsa::Database;
 
 use crate::{Diagnostics, Retention, global_name, guarded};
@@ -35,22 +37,36 @@ impl<'db> Definition<'db> {
         retention: Retention,
         work: impl Fn(&Definition<'db>) -> T,
     ) -> Result<T, Fault> {
-        guarded(db, item, || Definition::of(db, module, item, retention).map(|definition| work(&definition)))?
+        guarded(db, item, || {
+            Definition::of(db, module, item, retention).map(|definition| work(&definition))
+        })?
     }
 
     /// Checks a definition.
-    pub fn of(db: &'db dyn Database, module: Module, item: Item, retention: Retention) -> Result<Definition<'db>, Fault> {
+    pub fn of(
+        db: &'db dyn Database,
+        module: Module,
+        item: Item,
+        retention: Retention,
+    ) -> Result<Definition<'db>, Fault> {
         let (source, errors) = match retention {
-            Retention::Everything => (read_item(db, module, item).function.clone(), item_errors(db, module, item).to_vec()),
+            Retention::Everything => (
+                read_item(db, module, item).function.clone(),
+                item_errors(db, module, item).to_vec(),
+            ),
             Retention::Nothing => {
                 let read = ReadItem::of(db, module, item);
-                let verify = |source: &SourceFunction| retention.with_code(db, &source.body, |db, code| violations(db, code).to_vec());
+                let verify = |source: &SourceFunction| {
+                    retention.with_code(db, &source.body, |db, code| violations(db, code).to_vec())
+                };
                 let errors = find_errors(db, module, item, &read, verify);
                 (read.function, errors)
             }
         };
         match source {
-            Some(source) if errors.is_empty() => Ok(Definition { db, module, item, source, retention }),
+            Some(source) if errors.is_empty() => {
+                Ok(Definition { db, module, item, source, retention })
+            }
             _ => Err((item, errors)),
         }
     }
@@ -76,11 +92,18 @@ impl<'db> Definition<'db> {
 pub fn find_function(db: &dyn Database, module: Module, name: &str) -> Result<Item, Diagnostics> {
     let name = global_name(name);
     let item = resolve(db, module, &name).filter(|item| item.kind(db) == ItemKind::Definition);
-    item.ok_or_else(|| Diagnostics::new(ErrorKind::MissingSymbol, format!("no function `{name}` is defined")))
+    item.ok_or_else(|| {
+        Diagnostics::new(ErrorKind::MissingSymbol, format!("no function `{name}` is defined"))
+    })
 }
 
 /// Checks any item and, if nothing is wrong with it, does `work`. A panic becomes an error.
-pub fn check_item<T>(db: &dyn Database, module: Module, item: Item, work: impl Fn() -> T) -> Result<T, Fault> {
+pub fn check_item<T>(
+    db: &dyn Database,
+    module: Module,
+    item: Item,
+    work: impl Fn() -> T,
+) -> Result<T, Fault> {
     guarded(db, item, || match item_errors(db, module, item) {
         [] => Ok(work()),
         errors => Err((item, errors.to_vec())),
@@ -95,7 +118,9 @@ fn code<'db>(db: &'db dyn Database, module: Module, item: Item) -> Option<Code<'
 /// Everything that is wrong with an item.
 #[salsa::tracked(returns(deref))]
 pub fn item_errors(db: &dyn Database, module: Module, item: Item) -> Vec<ItemError> {
-    let verify = |_: &SourceFunction| code(db, module, item).map_or(Vec::new(), |code| violations(db, code).to_vec());
+    let verify = |_: &SourceFunction| {
+        code(db, module, item).map_or(Vec::new(), |code| violations(db, code).to_vec())
+    };
     find_errors(db, module, item, read_item(db, module, item), verify)
 }
 
@@ -122,5 +147,9 @@ fn locate(source: &SourceFunction, violation: &Violation) -> ItemError {
         Place::Operand(_, value) => format!("`%{}` ", names.value_name(value)),
         Place::Target(_, block) => format!("`%{}` ", names.block_name(block)),
     };
-    ItemError::new(ErrorKind::Invalid, source.ranges[violation.instruction()].clone(), subject + &violation.message)
+    ItemError::new(
+        ErrorKind::Invalid,
+        source.ranges[violation.instruction()].clone(),
+        subject + &violation.message,
+    )
 }

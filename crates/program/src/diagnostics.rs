@@ -98,7 +98,10 @@ impl Diagnostics {
         let (mut all, mut offset) = (Vec::new(), 0);
         for item in module.items(db) {
             for error in by_item.remove(item).into_iter().flatten() {
-                all.push(ItemError { range: offset + error.range.start..offset + error.range.end, ..error });
+                all.push(ItemError {
+                    range: offset + error.range.start..offset + error.range.end,
+                    ..error
+                });
             }
             offset += item.text(db).len() as u32;
         }

@@ -28,7 +28,8 @@ pub(crate) fn charge_to<T>(db: &dyn Database, item: Item, work: impl FnOnce() ->
             FUNCTION.set(self.0.take());
         }
     }
-    let _outer = (item.kind(db) == ItemKind::Definition).then(|| Restore(FUNCTION.replace(item.name(db).clone())));
+    let _outer = (item.kind(db) == ItemKind::Definition)
+        .then(|| Restore(FUNCTION.replace(item.name(db).clone())));
     work()
 }
 
@@ -51,12 +52,18 @@ fn failure(db: &dyn Database, item: Item, payload: &dyn Any) -> ItemError {
     let name = item.name(db).as_deref().unwrap_or("this item");
     let first_line = 0..item.text(db).lines().next().unwrap_or_default().len() as u32;
     let cause = match payload.downcast_ref::<PassFailure>() {
-        Some(failure) if !failure.is_built_in => return ItemError::new(ErrorKind::Pass, first_line, format!("in {name}, {failure}")),
+        Some(failure) if !failure.is_built_in => {
+            return ItemError::new(ErrorKind::Pass, first_line, format!("in {name}, {failure}"));
+        }
         Some(failure) => &failure.to_string(),
         None => {
             let formatted = payload.downcast_ref::<String>().map(String::as_str);
             formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic")
         }
     };
-    ItemError::new(ErrorKind::Bug, first_line, format!("this is a bug in chrec, met while working on {name}: {cause}"))
+    ItemError::new(
+        ErrorKind::Bug,
+        first_line,
+        format!("this is a bug in chrec, met while working on {name}: {cause}"),
+    )
 }

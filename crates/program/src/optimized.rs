@@ -31,10 +31,11 @@ pub(crate) fn schedule<'db>(db: &'db dyn Database, pipeline: &Pipeline) -> Sched
 impl Definition<'_> {
     /// What the pipeline makes of the function.
     pub fn optimized(&self, pipeline: &Pipeline) -> Optimized {
-        let (body, history) = self.with_code(|db, code| match optimize(db, code, schedule(db, pipeline)) {
-            Some(revision) => (Arc::clone(revision.code.body(db)), revision.history.clone()),
-            None => (Arc::clone(&self.source.body), History::default()),
-        });
+        let (body, history) =
+            self.with_code(|db, code| match optimize(db, code, schedule(db, pipeline)) {
+                Some(revision) => (Arc::clone(revision.code.body(db)), revision.history.clone()),
+                None => (Arc::clone(&self.source.body), History::default()),
+            });
         Optimized { body, symbols: Arc::clone(&self.source.symbols), history }
     }
 
@@ -56,7 +57,13 @@ impl Definition<'_> {
     /// depend on the other functions.
     pub(crate) fn printed_with_salt(&self, pipeline: &Pipeline, salt: u32) -> Arc<PrintedFunction> {
         match self.retention {
-            Retention::Everything => Arc::clone(printed(self.db, self.module, self.item, schedule(self.db, pipeline), salt)),
+            Retention::Everything => Arc::clone(printed(
+                self.db,
+                self.module,
+                self.item,
+                schedule(self.db, pipeline),
+                salt,
+            )),
             Retention::Nothing => self.print(&self.optimized(pipeline), salt),
         }
     }
@@ -66,7 +73,9 @@ impl Definition<'_> {
         let nests: Vec<Optimized> = self.with_code(|db, code| {
             let nest = |dump: chrec_transform::NestDump<'_>| Optimized {
                 body: Arc::clone(dump.revision.code.body(db)),
-                symbols: Arc::new(dump.symbols.iter().map(|&id| self.source.symbols[id].clone()).collect()),
+                symbols: Arc::new(
+                    dump.symbols.iter().map(|&id| self.source.symbols[id].clone()).collect(),
+                ),
                 history: dump.revision.history,
             };
             nest_dumps(db, code, schedule(db, pipeline)).into_iter().map(nest).collect()
@@ -91,8 +100,17 @@ impl Definition<'_> {
 
 /// An empty text if the function has errors, which its caller has ruled out for this version.
 #[salsa::tracked]
-fn printed<'db>(db: &'db dyn Database, module: Module, item: Item, schedule: Schedule<'db>, salt: u32) -> Arc<PrintedFunction> {
-    let Ok(definition) = Definition::of(db, module, item, Retention::Everything) else { return Arc::default() };
-    let pipeline = Pipeline { passes: schedule.passes(db).to_vec(), options: schedule.options(db).clone() };
+fn printed<'db>(
+    db: &'db dyn Database,
+    module: Module,
+    item: Item,
+    schedule: Schedule<'db>,
+    salt: u32,
+) -> Arc<PrintedFunction> {
+    let Ok(definition) = Definition::of(db, module, item, Retention::Everything) else {
+        return Arc::default();
+    };
+    let pipeline =
+        Pipeline { passes: schedule.passes(db).to_vec(), options: schedule.options(db).clone() };
     definition.print(&definition.optimized(&pipeline), salt)
 }

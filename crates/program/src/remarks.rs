@@ -42,7 +42,9 @@ impl fmt::Display for Remark {
         let copy = if self.is_copy { " (a copy)" } else { "" };
         let verdict = if self.changed { "changed" } else { "declined" };
         match &self.instruction {
-            Some(instruction) => write!(out, "@{function}: {instruction}{copy}: {pass}: {verdict}: {message}"),
+            Some(instruction) => {
+                write!(out, "@{function}: {instruction}{copy}: {pass}: {verdict}: {message}")
+            }
             None => write!(out, "@{function}: loop %{header}{copy}: {pass}: {verdict}: {message}"),
         }
     }
@@ -51,7 +53,9 @@ impl fmt::Display for Remark {
 impl Definition<'_> {
     /// The function's remarks: those on instructions, and then loop by loop.
     pub fn remarks(&self, pipeline: &Pipeline) -> Vec<Remark> {
-        let (mut remarks, loops) = self.with_code(|db, code| (explain(db, code, schedule(db, pipeline)).to_vec(), flow(db, code).loops.clone()));
+        let (mut remarks, loops) = self.with_code(|db, code| {
+            (explain(db, code, schedule(db, pipeline)).to_vec(), flow(db, code).loops.clone())
+        });
         let header = |topic: &Topic| match topic {
             Topic::Loop(header) => input_header(&loops, header),
             Topic::Instruction(_) => None,
@@ -60,12 +64,16 @@ impl Definition<'_> {
         let name = |remark: chrec_transform::Remark| {
             let (instruction, copies) = match &remark.topic {
                 Topic::Loop(header) => (None, &header.copies),
-                Topic::Instruction(value) => (Some(describe(&self.source, value.source)), &value.copies),
+                Topic::Instruction(value) => {
+                    (Some(describe(&self.source, value.source)), &value.copies)
+                }
             };
             let subject = describe(&self.source, remark.subject.and_then(|subject| subject.source));
             Remark {
                 function: self.name()[1..].to_owned(),
-                header: header(&remark.topic).map_or("", |header| self.source.annotations.block_name(header)).to_owned(),
+                header: header(&remark.topic)
+                    .map_or("", |header| self.source.annotations.block_name(header))
+                    .to_owned(),
                 instruction,
                 is_copy: !copies.is_empty(),
                 pass: remark.pass,

@@ -54,7 +54,9 @@ impl Retention {
             scratch.values += body.value_count();
             scratch.last = Some(Arc::clone(body));
         }
-        let result = salsa::attach_allow_change(&scratch.db, || work(&scratch.db, Code::new(&scratch.db, Arc::clone(body))));
+        let result = salsa::attach_allow_change(&scratch.db, || {
+            work(&scratch.db, Code::new(&scratch.db, Arc::clone(body)))
+        });
         SCRATCH.set(Some(scratch));
         result
     }

@@ -69,7 +69,10 @@ impl<'db> Run<'db> {
         if guarded(db, self.first(db), || run_is_sound(db, self)) == Ok(true) {
             return Vec::new();
         }
-        self.items(db).iter().filter_map(|&item| check_item(db, self.module(db), item, || {}).err()).collect()
+        self.items(db)
+            .iter()
+            .filter_map(|&item| check_item(db, self.module(db), item, || {}).err())
+            .collect()
     }
 }
 

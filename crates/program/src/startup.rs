@@ -17,17 +17,26 @@ pub fn destructors(db: &dyn Database, module: Module) -> Result<Vec<&str>, Diagn
 }
 
 /// Each entry of `list` is a priority, a function that may be null, and some data.
-fn by_priority<'db>(db: &'db dyn Database, module: Module, list: &str) -> Result<Vec<&'db str>, Diagnostics> {
+fn by_priority<'db>(
+    db: &'db dyn Database,
+    module: Module,
+    list: &str,
+) -> Result<Vec<&'db str>, Diagnostics> {
     let Some(item) = resolve(db, module, list) else { return Ok(Vec::new()) };
     let read = check_item(db, module, item, || variable(db, module, item));
-    let Some(read) = read.map_err(|fault| Diagnostics::in_items(db, module, [fault]))? else { return Ok(Vec::new()) };
+    let Some(read) = read.map_err(|fault| Diagnostics::in_items(db, module, [fault]))? else {
+        return Ok(Vec::new());
+    };
     let constants = &read.constants;
     let entry = |&entry: &ValueId| {
         let &[priority, mut function, ..] = constants.get(entry).operands else { return None };
         while constants.get(function).symbol().is_none() {
             function = *constants.get(function).operands.first()?;
         }
-        Some((constants.as_int(priority), constants.get(function).symbol()?.name(&read.symbols).as_str()))
+        Some((
+            constants.as_int(priority),
+            constants.get(function).symbol()?.name(&read.symbols).as_str(),
+        ))
     };
     let entries = read.initializer.iter().flat_map(|&all| constants.get(all).operands);
     let mut functions: Vec<_> = entries.filter_map(entry).collect();

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use salsa::Database;
 
 use super::{Change, Item, Module, Piece, pieces, without_byte_order_mark};
-use crate::{ItemError, ErrorKind};
+use crate::{ErrorKind, ItemError};
 
 /// What takes a splice back: where its items stand, and what stood there.
 struct Undo {

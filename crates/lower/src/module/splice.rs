@@ -54,7 +54,10 @@ impl Module {
             || old.iter().any(|item| takes_block_address(item.text(db)));
 
         let old_texts = old.iter().map(|item| item.text(db));
-        for text in old_texts.chain(pieces.iter().map(|piece| piece.text)).filter(|text| takes_block_address(text)) {
+        for text in old_texts
+            .chain(pieces.iter().map(|piece| piece.text))
+            .filter(|text| takes_block_address(text))
+        {
             let owners = block_addresses_in(text).into_iter().map(|(function, _)| function.into());
             changes.extend(owners.map(|name| Change { name, kind: ChangeKind::Uses }));
         }
