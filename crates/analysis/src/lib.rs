@@ -5,6 +5,7 @@
 
 mod alias;
 mod code;
+mod coldness;
 mod conditions;
 mod forest;
 mod invariance;
@@ -17,5 +18,5 @@ pub use code::{Code, Flow, Graph, Users, dominators, flow, users, violations};
 pub use conditions::{Condition, Junction, Operand, conditions_on_entry};
 pub use forest::{Loop, LoopForest, LoopId, loops};
 pub use invariance::{Invariance, invariance_depth};
-pub use pointers::constant_offset;
+pub use coldness::cold_blocks;
 pub use readable::Readable;

@@ -1,7 +1,7 @@
 //! Traces every pointer of a body back to the object that it is based on.
 
 use chrec_ir::{
-    AttributeFlags, CastOp, Flags, GepTerm, Intrinsic, Op, Provenance, Table, Type, Value, ValueId,
+    AttributeFlags, CastOp, Flags, Intrinsic, Op, Provenance, Table, Value, ValueId,
 };
 
 use crate::Flow;
@@ -25,23 +25,6 @@ impl Pointer {
     fn root(value: ValueId) -> Pointer {
         Pointer { object: value, base: value, offset: 0, least: Some(0) }
     }
-}
-
-/// The bytes that a `getelementptr` adds, if that is a constant and far from wrapping.
-pub fn constant_offset(gep: Value<'_>) -> Option<i32> {
-    let (Op::Gep, &Type::Pointer(space), values) = (gep.op, gep.ty, gep.values()) else {
-        return None;
-    };
-    if !gep.element().is_certain() || values.target().pointer(space).index_width < 32 {
-        return None;
-    }
-    let add = |sum: i32, term: GepTerm| match term {
-        GepTerm::Offset(offset) => advance(sum, offset.try_into().ok()?),
-        GepTerm::Scaled(index, size) => {
-            advance(sum, values.resolved(index).int()?.checked_mul(size.try_into().ok()?)?)
-        }
-    };
-    gep.gep_terms()?.into_iter().try_fold(0, add)
 }
 
 /// Offsets stay so small that their differences cannot wrap in a 32-bit address space.
@@ -109,7 +92,7 @@ pub(crate) fn trace(flow: &Flow) -> Table<ValueId, Pointer> {
 
 fn stepped(flow: &Flow, gep: ValueId, from: Pointer) -> Pointer {
     let body = &*flow.body;
-    let step = constant_offset(body.get(gep));
+    let step = body.get(gep).constant_offset();
     match step.and_then(|step| advance(from.offset, step.into())) {
         Some(offset) => Pointer { offset, ..from },
         None => {

@@ -150,6 +150,15 @@ impl FunctionAttributes {
         effects
     }
 
+    /// What must be added to `old` to give these, if nothing need be taken away. LLVM would not join
+    /// two `memory` attributes.
+    pub(crate) fn additions_to(&self, old: &FunctionAttributes) -> Option<FunctionAttributes> {
+        let is_same_memory = self.memory == old.memory;
+        let only_adds = self.flags.contains(old.flags) && self.unknown == old.unknown && (is_same_memory || old.memory == Effects::MEMORY);
+        let memory = if is_same_memory { Effects::MEMORY } else { self.memory };
+        only_adds.then_some(FunctionAttributes { flags: self.flags - old.flags, memory, unknown: None })
+    }
+
     /// Appends them, each after a space.
     pub(crate) fn write(&self, out: &mut String) {
         for &(keyword, flag) in FunctionFlags::KEYWORDS {

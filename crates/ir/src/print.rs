@@ -10,7 +10,7 @@ mod records;
 mod variables;
 
 use crate::{
-    Annotations, BlockId, Body, Convention, OriginRef, Origins, Sources, Symbols, Value, ValueId,
+    Annotations, BlockId, Body, Convention, Global, OriginRef, Origins, Sources, Symbols, Value, ValueId,
 };
 pub use constants::write_constant;
 use names::Names;
@@ -62,7 +62,8 @@ pub struct PrintedFunction {
     pub text: String,
     /// The numbers of that metadata.
     pub metadata_numbers: std::ops::Range<u32>,
-    /// Each function that a pass made a call to: its name with the `@`, and a line that declares it.
+    /// Each function that a pass made a call to, and each table that one made: its name with the `@`,
+    /// and a line that declares or defines it.
     pub declarations: Vec<(String, String)>,
 }
 
@@ -78,6 +79,7 @@ pub fn print_function(view: Printing<'_>) -> PrintedFunction {
     };
     printer.header();
     printer.blocks();
+    printer.define_tables();
     let Printer { mut out, metadata, declarations, .. } = printer;
     let metadata_numbers = metadata.finish(&mut out);
     out.shrink_to_fit();
@@ -142,10 +144,12 @@ impl Printer<'_> {
         self.out.extend([" ", annotations.get(written.name)]);
         self.parameters();
         self.out.push_str(annotations.get(written.address));
-        if header.attributes == self.view.sources.function().body.header().attributes {
-            self.out.push_str(annotations.get(written.attributes));
-        } else {
-            header.attributes.write(&mut self.out);
+        match header.attributes.additions_to(&self.view.sources.function().body.header().attributes) {
+            Some(additions) => {
+                additions.write(&mut self.out);
+                self.out.push_str(annotations.get(written.attributes));
+            }
+            None => header.attributes.write(&mut self.out),
         }
         self.out.push_str(annotations.get(written.placement));
         if let Some(personality) = body.roots().personality {
@@ -154,6 +158,19 @@ impl Printer<'_> {
         }
         for (kind, metadata) in annotations.attachments_in(written.attachments) {
             self.out.extend([" ", kind, " ", metadata]);
+        }
+    }
+
+    /// Defines the constant tables that passes have made.
+    fn define_tables(&mut self) {
+        let body = self.view.body;
+        for constant in body.constants().map(|constant| body.get(constant)) {
+            if let Some(Global { name: Some(name), contents: Some(contents), .. }) = constant.global() {
+                let mut line = format!("{name} = private unnamed_addr constant [{} x i8] ", contents.bytes().len());
+                constants::write_bytes(contents.bytes(), &mut line);
+                line += &format!(", align {}\n", 1_u64 << constant.known_align().unwrap_or(0));
+                self.declarations.push((name.to_string(), line));
+            }
         }
     }
 

@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Annotations, BlockId, Body, Id, Symbols, Table, ValueId};
+use crate::{Annotations, BlockId, Body, Id, Origins, Symbols, Table, ValueId};
 
 /// A function definition, as it was read.
 #[derive(Debug, PartialEq, Eq)]
@@ -112,6 +112,43 @@ impl Sources {
         base
     }
 
+    /// Drops the frames of which nothing is left in `body`, and renumbers its origins to match.
+    /// Otherwise a function that calls another twice, and folds to a constant, would double them.
+    pub fn drop_unused_frames(&mut self, body: &Body, origins: &mut Origins) {
+        let mut is_used = vec![false; self.frames.len()];
+        is_used[0] = true;
+        for source in body.all_instructions().filter_map(|value| origins.value(value).source) {
+            is_used[self.frame_of(source)] = true;
+        }
+        for (position, frame) in self.frames.iter().enumerate().rev() {
+            if let Some(call) = frame.call.filter(|_| is_used[position]) {
+                is_used[self.frame_of(call)] = true;
+            }
+        }
+        if is_used.iter().all(|&is_used| is_used) {
+            return;
+        }
+        let mut end = Offsets::default();
+        let place = |(frame, is_used): (&Frame, bool)| {
+            let start = end;
+            is_used.then(|| end = start.after(&frame.function.body)).map(|()| start)
+        };
+        let starts: Vec<Option<Offsets>> = self.frames.iter().zip(is_used).map(place).collect();
+        let value = |old: ValueId| Some(starts[self.frame_of(old)]?.value(self.locate(old).1));
+        let block = |old: BlockId| Some(starts[self.frame_of_block(old)]?.block(self.locate_block(old).1));
+        origins.renumber_sources(value, block);
+        let moved = |(frame, start): (&Frame, &Option<Offsets>)| {
+            Some(Frame { function: Arc::clone(&frame.function), start: (*start)?, call: frame.call.and_then(value) })
+        };
+        *self = Sources { frames: self.frames.iter().zip(&starts).filter_map(moved).collect(), end };
+    }
+
+    /// The position of the frame that holds `block`.
+    #[inline]
+    pub fn frame_of_block(&self, block: BlockId) -> usize {
+        self.frames[1..].partition_point(|frame| frame.start.blocks as usize <= block.index())
+    }
+
     /// The position of the frame that holds `value`.
     #[inline]
     pub fn frame_of(&self, value: ValueId) -> usize {
@@ -128,9 +165,7 @@ impl Sources {
     /// The same for a block.
     #[inline]
     pub fn locate_block(&self, block: BlockId) -> (&Frame, BlockId) {
-        let position =
-            self.frames[1..].partition_point(|frame| frame.start.blocks as usize <= block.index());
-        let frame = &self.frames[position];
+        let frame = &self.frames[self.frame_of_block(block)];
         (frame, BlockId::at(block.index() - frame.start.blocks as usize))
     }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use crate::keywords::keywords;
-use crate::{Attributes, Convention, FunctionAttributes, Id, Table, Type};
+use crate::{Attributes, Contents, Convention, FunctionAttributes, Id, LibraryFunction, Table, Type};
 
 /// A global's name with its `@`, or the text of a `metadata` argument.
 pub type Name = SmolStr;
@@ -60,6 +60,11 @@ pub struct Global {
     pub signature: Option<Arc<Signature>>,
     /// Whether each thread has its own, so that its address is no constant.
     pub is_thread_local: bool,
+    /// What it holds, if it is a constant that the body reads. A global that has both this and a
+    /// name is a table that a pass has made.
+    pub contents: Option<Arc<Contents>>,
+    /// Which of the library's functions it is.
+    pub library: Option<LibraryFunction>,
 }
 
 /// The types and attributes in a function's header.

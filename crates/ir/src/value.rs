@@ -222,6 +222,24 @@ impl<'a> Value<'a> {
         if let Payload::Exit(number) = self.payload() { Some(*number as usize) } else { None }
     }
 
+    /// The bytes that a `getelementptr` adds, if that is a constant. It is so small that no
+    /// difference of a few can wrap in a 32-bit address space.
+    #[inline]
+    pub fn constant_offset(&self) -> Option<i32> {
+        let (Op::Gep, &Type::Pointer(space)) = (self.op, self.ty) else { return None };
+        if !self.element().is_certain() || self.values.target().pointer(space).index_width < 32 {
+            return None;
+        }
+        let add = |sum: i64, term: GepTerm| {
+            let step = match term {
+                GepTerm::Offset(offset) => offset.try_into().ok()?,
+                GepTerm::Scaled(index, size) => self.values.resolved(index).int()?.checked_mul(size.try_into().ok()?)?,
+            };
+            sum.checked_add(step).filter(|sum| sum.unsigned_abs() < 1 << 29)
+        };
+        self.gep_terms()?.into_iter().try_fold(0, add).map(|sum| sum as i32)
+    }
+
     /// The terms of a `getelementptr`, if all its sizes are constants and its field numbers scalars.
     pub fn gep_terms(&self) -> Option<SmallVec<[GepTerm; 4]>> {
         if self.op != Op::Gep {

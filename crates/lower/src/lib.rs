@@ -28,7 +28,7 @@ pub use chrec_syntax::ItemKind;
 pub use item::{ErrorKind, ItemError, ReadItem, read_item, reference_errors};
 pub use linking::{Placement, placement};
 pub use metadata::ModuleMetadata;
-pub use module::{Change, ChangeKind, Item, Module, ModuleSize, Names, resolve};
+pub use module::{Change, ChangeKind, Item, Module, ModuleSize, Names, resolve, users};
 pub use reads::{Extent, Read};
 pub use run::ReadRun;
 pub use types::data_layout;

@@ -8,6 +8,7 @@ mod define;
 mod names;
 mod set_text;
 mod splice;
+mod users;
 
 use chrec_syntax::{ItemKind, split_items};
 use salsa::{Accumulator, Database, Durability};
@@ -17,6 +18,8 @@ use crate::{Extent, Read};
 
 pub use names::Names;
 pub use splice::{Change, ChangeKind};
+use users::Users;
+pub use users::users;
 
 /// One function, global, type, attribute group or metadata node, with the comments after it.
 #[salsa::input(debug)]
@@ -39,6 +42,7 @@ pub struct Module {
     #[returns(deref)]
     pub items: Vec<Item>,
     pub names: Names,
+    users: Users,
     /// The items that may hold a `blockaddress`, ordered by name.
     #[returns(deref)]
     pub address_users: Vec<Item>,
@@ -63,8 +67,12 @@ impl Module {
         let _span = tracing::debug_span!("split").entered();
         let text = without_byte_order_mark(text);
         let (mut items, mut address_users) = (Vec::new(), Vec::new());
+        let mut users = Users::default();
         for piece in pieces(text, 0) {
             let item = piece.to_item(db);
+            for (name, count) in users::mentions(piece.text, piece.name.as_ref()) {
+                users.set(name, item, count);
+            }
             items.push(item);
             if takes_block_address(piece.text) {
                 address_users.push(item);
@@ -78,7 +86,7 @@ impl Module {
             }
         }
         let size = ModuleSize { bytes: text.len(), ..ModuleSize::default() };
-        Module::builder(items, names, address_users, size)
+        Module::builder(items, names, users, address_users, size)
             .durability(Durability::HIGH)
             .size_durability(Durability::MEDIUM)
             .new(db)

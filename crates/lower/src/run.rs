@@ -14,8 +14,8 @@ pub struct ReadRun {
     /// The items as they are to be written.
     pub text: String,
     references: Vec<Range<u32>>,
-    /// Where the references of each item end.
-    ends: Vec<u32>,
+    /// Where the references of each item end, and where its text does.
+    ends: Vec<(u32, u32)>,
 }
 
 impl ReadRun {
@@ -25,17 +25,22 @@ impl ReadRun {
         read.text.reserve(items.iter().map(|item| item.text(db).len()).sum());
         let read_one = |&item: &Item| {
             read_into(db, module, item, &mut read);
-            read.errors.is_empty().then_some(read.references.len() as u32)
+            read.errors.is_empty().then_some((read.references.len() as u32, read.text.len() as u32))
         };
         let ends = items.iter().map(read_one).collect::<Option<_>>()?;
         read.references.shrink_to_fit();
         Some(ReadRun { text: read.text, references: read.references, ends })
     }
 
+    /// The text of each item.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.ends.iter().scan(0, |start, &(_, end)| Some(&self.text[std::mem::replace(start, end as usize)..end as usize]))
+    }
+
     /// Whether none of the same `items` has [`reference_errors`](crate::reference_errors).
     pub fn names_are_sound(&self, db: &dyn Database, module: Module, items: &[Item]) -> bool {
         let (names, mut start) = (module.names(db), 0);
-        items.iter().zip(&self.ends).all(|(&item, &end)| {
+        items.iter().zip(&self.ends).all(|(&item, &(end, _))| {
             let own = std::mem::replace(&mut start, end as usize)..end as usize;
             errors_in_names(db, names, item, &self.references[own]).is_empty()
         })

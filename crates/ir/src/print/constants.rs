@@ -18,6 +18,18 @@ pub fn write_constant(values: &Values, symbols: &Symbols, constant: ValueId, out
     }
 }
 
+pub(super) fn write_bytes(bytes: &[u8], out: &mut String) {
+    out.push_str("c\"");
+    for &byte in bytes {
+        if matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\') {
+            out.push(char::from(byte));
+        } else {
+            _ = write!(out, "\\{byte:02X}");
+        }
+    }
+    out.push('"');
+}
+
 struct Writer<'a> {
     values: &'a Values,
     symbols: &'a Symbols,
@@ -38,7 +50,7 @@ impl Writer<'_> {
             (Op::WideInt, &Type::Int(width)) => self.wide_int(width, data.words()),
             (Op::Float, &Type::Float(kind)) => self.float(kind, data.float_bits().unwrap_or(0)),
             (Op::WideFloat, &Type::Float(kind)) => self.wide_float(kind, data.words()),
-            (Op::Bytes, _) => self.bytes(data.bytes().map_or(&[], |bytes| bytes)),
+            (Op::Bytes, _) => write_bytes(data.bytes().map_or(&[], |bytes| bytes), self.out),
             (Op::Aggregate | Op::Splat, _) => self.aggregate(data),
             (Op::BlockAddress, _) => {
                 self.out.push_str("blockaddress(");
@@ -113,18 +125,6 @@ impl Writer<'_> {
             FloatKind::Quad => write!(self.out, "0xL{low:016X}{high:016X}"),
             _ => write!(self.out, "0xM{low:016X}{high:016X}"),
         };
-    }
-
-    fn bytes(&mut self, bytes: &[u8]) {
-        self.out.push_str("c\"");
-        for &byte in bytes {
-            if matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\') {
-                self.out.push(char::from(byte));
-            } else {
-                _ = write!(self.out, "\\{byte:02X}");
-            }
-        }
-        self.out.push('"');
     }
 
     fn aggregate(&mut self, data: Value<'_>) {

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::{Database, Setter};
 use smol_str::SmolStr;
 
+use super::users::{Users, mentions};
 use super::{Item, Module, Names, Piece, end_of_preamble, sort_by_name, takes_block_address};
 use crate::symbols::block_addresses_in;
 
@@ -70,6 +71,7 @@ impl Module {
             changes.extend(name.clone().map(|name| Change { name, kind }));
         };
         let mut new = Vec::with_capacity(pieces.len());
+        let mut recounts = Vec::new();
         for piece in pieces {
             let reused = spare.get_mut(&(piece.kind, piece.name.clone())).and_then(Vec::pop);
             match reused {
@@ -77,18 +79,32 @@ impl Module {
                 Some(item) => {
                     let before = item.set_text(db).to(piece.text.to_owned());
                     note(&piece.name, kind_of_edit(&before, piece));
+                    recount(item, piece.name.as_ref(), &before, piece.text, &mut recounts);
                 }
                 None => note(&piece.name, ChangeKind::Added),
             }
-            new.push(reused.unwrap_or_else(|| piece.to_item(db)));
+            new.push(reused.unwrap_or_else(|| {
+                let item = piece.to_item(db);
+                recount(item, piece.name.as_ref(), "", piece.text, &mut recounts);
+                item
+            }));
         }
         let retired: FxHashSet<Item> = spare.into_values().flatten().collect();
         for item in old.iter().filter(|item| retired.contains(item)) {
             note(item.name(db), ChangeKind::Removed);
+            recount(*item, item.name(db).as_ref(), item.text(db), "", &mut recounts);
             size.retired_items += 1;
             size.retired_bytes += item.text(db).len();
         }
 
+        if !recounts.is_empty() {
+            let mut users = self.set_users(db).to(Users::default());
+            for (name, user, count) in recounts {
+                changes.push(Change { name: name.clone(), kind: ChangeKind::Uses });
+                users.set(name, user, count);
+            }
+            self.set_users(db).to(users);
+        }
         // An empty item may have lived on with a text.
         if new != old || self.names(db).has_blanks(&range) {
             self.place(db, range, &old, &new);
@@ -140,6 +156,17 @@ impl Module {
             self.set_address_users(db).to(users);
         }
     }
+}
+
+/// Adds each name that the item mentions more or less often than it did, with the new count.
+fn recount(item: Item, own: Option<&SmolStr>, before: &str, after: &str, recounts: &mut Vec<(SmolStr, Item, u32)>) {
+    let mut old = mentions(before, own);
+    for (name, count) in mentions(after, own) {
+        if old.remove(&name) != Some(count) {
+            recounts.push((name, item, count));
+        }
+    }
+    recounts.extend(old.into_keys().map(|name| (name, item, 0)));
 }
 
 fn kind_of_edit(before: &str, after: &Piece<'_>) -> ChangeKind {

@@ -1,6 +1,6 @@
 //! Finds the variables whose every use touches known bytes of them.
 
-use chrec_analysis::{Flow, constant_offset};
+use chrec_analysis::Flow;
 use chrec_ir::{CastOp, Editor, Effects, Op, Table, Type, ValueId};
 use la_arena::Idx;
 use smallvec::SmallVec;
@@ -138,7 +138,7 @@ impl Uses {
         let (pointer, ty) = match (data.op, data.operands) {
             (Op::Gep | Op::Cast(CastOp::Bitcast), &[pointer, ..]) if data.ty.is_pointer() => {
                 let step = match data.op {
-                    Op::Gep => constant_offset(data)?,
+                    Op::Gep => data.constant_offset()?,
                     _ => 0,
                 };
                 let from = places[pointer]?;
