@@ -32,6 +32,33 @@ fn strings_that_c_keeps_outlive_the_jit() {
 }
 
 #[test]
+fn what_main_lends_from_its_frame_outlives_its_thread() {
+    in_own_process(|| {
+        let mut jit = with_libc(
+            r#"@entry = constant [12 x i8] c"GREET=hello\00"
+            @stdout = external global ptr
+            declare i32 @putenv(ptr)
+            declare i32 @puts(ptr)
+            declare void @setbuf(ptr, ptr)
+            declare void @exit(i32)
+            define void @main() {
+              %entry = alloca [12 x i8]  %buffer = alloca [8192 x i8]
+              call void @llvm.memcpy.p0.p0.i64(ptr %entry, ptr @entry, i64 12, i1 false)
+              call i32 @putenv(ptr %entry)
+              %stdout = load ptr, ptr @stdout  call void @setbuf(ptr %stdout, ptr %buffer)
+              call void @exit(i32 0)  ret void }
+            define i32 @print() { %count = call i32 @puts(ptr @entry)  ret i32 %count }"#,
+        );
+        // A stack of this size is unmapped when its thread ends.
+        let thread = std::thread::Builder::new().stack_size(64 << 20);
+        let run = move || (jit.run_main("main", &[]), jit);
+        let (status, mut jit) = thread.spawn(run).unwrap().join().unwrap();
+        assert_eq!((status, std::env::var("GREET")), (Ok(0), Ok("hello".to_owned())));
+        assert_eq!(call(&mut jit, "print", &[]), 12);
+    });
+}
+
+#[test]
 fn a_signal_handler_outlives_its_redefinition_and_the_jit() {
     in_own_process(|| {
         let version = |number: i32| {

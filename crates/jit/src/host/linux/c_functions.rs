@@ -49,7 +49,7 @@ pub(super) fn retention(name: &str) -> Retention {
         | "strtok" | "getopt" | "__posix_getopt" | "getopt_long" | "getopt_long_only" | "optarg"
         | "initstate" | "setstate" | "hsearch"
         // Memory that the kernel or the thread library goes on using
-        | "sigaltstack" | "sigstack" | "profil" | "sprofil" | "vmsplice" | "prctl"
+        | "sigstack" | "profil" | "sprofil" | "vmsplice" | "prctl"
         | "pthread_attr_setstack" | "pthread_attr_setstackaddr" | "pthread_mutexattr_setrobust"
         // The next owner of the pages could not write to them.
         | "mprotect" | "pkey_mprotect" => Retention::Data,

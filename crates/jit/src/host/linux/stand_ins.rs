@@ -6,6 +6,7 @@
 //! it follows the program's pointers only outside the gate.
 
 mod exit;
+mod lending;
 mod signals;
 mod threads;
 
@@ -61,6 +62,12 @@ pub(super) fn find(name: &str) -> Option<StandIn> {
         "thrd_create" => threads::thrd_create,
         "pthread_exit" | "thrd_exit" => threads::pthread_exit,
         "pthread_cancel" => threads::pthread_cancel,
+
+        "putenv" | "openlog" => lending::with_lasting_string,
+        "setvbuf" => lending::setvbuf,
+        "setbuffer" => lending::setbuffer,
+        "setbuf" => lending::setbuf,
+        "sigaltstack" => lending::sigaltstack,
 
         "sigsuspend" => sleep_with_mask::<0>,
         "ppoll" | "__ppoll_chk" => sleep_with_mask::<3>,
