@@ -139,7 +139,8 @@ impl Jit {
         self.linker.address(&self.session.db, self.session.module, name)
     }
 
-    /// The first `length` bytes of a global variable, as they are now.
+    /// The first `length` bytes of a global variable, as they are now. Calls may be running: each
+    /// aligned word is read, and by [`Jit::write`] written, in one step.
     pub fn read(&mut self, name: &str, length: usize) -> Result<Vec<u8>, Diagnostics> {
         self.linker.read(&self.session.db, self.session.module, name, length)
     }

@@ -129,6 +129,18 @@ fn force_takes_a_call_out_of_a_wait_and_leaves_the_library_usable() {
 }
 
 #[test]
+fn an_interrupt_names_the_function_that_it_has_stopped() {
+    let mut jit = Jit::new(
+        "@on = global i8 0  define void @spin() { store volatile i8 1, ptr @on  br label %l  l: br label %l }",
+    );
+    let spin = jit.function::<(), ()>("spin").unwrap();
+    let caller = std::thread::spawn(move || spin.call(()));
+    wait_until(|| jit.read("on", 1).unwrap() == [1]);
+    assert!(jit.interrupter().interrupt());
+    assert_eq!(caller.join().unwrap().unwrap_err().to_string(), "interrupted (in @spin)");
+}
+
+#[test]
 fn a_host_function_may_interrupt_its_own_call() {
     let mut jit = with_libc(WAITS);
     let interrupter = jit.interrupter();

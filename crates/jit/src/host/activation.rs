@@ -244,8 +244,12 @@ impl Activation {
         self.has_left_c_library.store(true, Relaxed);
     }
 
-    /// Has the thread's mask set back to `mask` when the call ends, unless an earlier one is known.
+    /// Has the thread's mask set back to `mask` when the call ends, unless an earlier one is known. A
+    /// thread of the program keeps its own to the end.
     pub(super) fn remember_mask(&self, mask: SignalSet) {
+        if self.is_program_thread() {
+            return;
+        }
         _ = self.host_mask.compare_exchange(NO_MASK, mask.0, Relaxed, Relaxed);
         self.has_exit_work.store(true, Relaxed);
     }

@@ -56,14 +56,18 @@ impl Builtin {
         linkage: Linkage,
     ) -> Result<Routine, LinkError> {
         if let Builtin::VariadicCall(word) = *self {
-            return Routine::thunk(batch, encode::jump_to_argument(word));
+            // SAFETY: The thunk holds no address.
+            return unsafe { Routine::thunk(batch, encode::jump_to_argument(word)) };
         }
         let address =
             helper(self.label()).ok_or_else(|| LinkError::NoHelper(self.label().into()))?;
-        match linkage {
-            Linkage::OwnProcess => Ok(Routine::external(address)),
-            // A loop around `memmove` is hardly ever in generated code, where a signal could stop it.
-            Linkage::Embedded => Routine::thunk(batch, encode::jumping_thunk(address)),
+        // SAFETY: A helper is a function of this crate, or of C's library, which is never unloaded.
+        unsafe {
+            match linkage {
+                Linkage::OwnProcess => Ok(Routine::external(address)),
+                // A loop around `memmove` is hardly ever in generated code, where a signal could stop it.
+                Linkage::Embedded => Routine::thunk(batch, encode::jumping_thunk(address)),
+            }
         }
     }
 }

@@ -71,11 +71,20 @@ impl Routine {
         Ok(Routine(Kind::Rust { code, _context: context }))
     }
 
-    pub(super) fn thunk(batch: &mut CodeBatch, bytes: Vec<u8>) -> Result<Routine, LinkError> {
+    /// # Safety
+    ///
+    /// `bytes` must be a thunk of `encode`. Any address in it must be as for [`Routine::external`].
+    pub(super) unsafe fn thunk(
+        batch: &mut CodeBatch,
+        bytes: Vec<u8>,
+    ) -> Result<Routine, LinkError> {
         Ok(Routine(Kind::Thunk(batch.add(bytes, CODE_ALIGN, |_, _| {})?)))
     }
 
-    pub(super) fn external(address: usize) -> Routine {
+    /// # Safety
+    ///
+    /// `address` must be that of a function which lasts as long as the process.
+    pub(super) unsafe fn external(address: usize) -> Routine {
         Routine(Kind::External(address))
     }
 

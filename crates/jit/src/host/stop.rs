@@ -152,6 +152,11 @@ impl Activation {
             } else if has_threads {
                 instance.stop(&trap, Urgency::Ask);
             }
+        } else if let Some(reason) = &mut *self.trap.lock()
+            && reason.kind == TrapKind::Interrupted
+        {
+            // Whoever interrupts cannot know where the call is.
+            reason.function = trap.function;
         }
         self.advance_stop(Stop::Halted);
         drop(gate);

@@ -37,7 +37,8 @@ impl CSymbol {
         stack_words: Option<usize>,
     ) -> Result<Routine, LinkError> {
         if linkage == Linkage::OwnProcess {
-            return Ok(Routine::external(self.address));
+            // SAFETY: C's library is never unloaded, and the program has declared this a function.
+            return Ok(unsafe { Routine::external(self.address) });
         }
         if let Some(stand_in) = stand_ins::find(&self.name) {
             return stand_ins::routine(batch, instance, stand_in, self.address);
@@ -48,7 +49,8 @@ impl CSymbol {
             }
             _ => encode::jumping_thunk(self.address),
         };
-        Routine::thunk(batch, thunk)
+        // SAFETY: As above.
+        unsafe { Routine::thunk(batch, thunk) }
     }
 
     /// Prepares for all that the program may do with this symbol. It must come before any code that

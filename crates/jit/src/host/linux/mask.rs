@@ -70,23 +70,27 @@ impl SignalSet {
         self.change_mask(libc::SIG_SETMASK);
     }
 
-    /// Gives the host its mask back. Signals that waited behind the program's mask were meant for the
-    /// program, and might kill the host, so they are dropped.
+    /// Gives the host its mask back. The signals that the program has sent to itself, and that still
+    /// wait behind its own mask, might kill the host and are dropped.
     pub(in crate::host) fn restore_for_host(self) {
-        let (waiting, now) =
-            (SignalSet::blocked().without(self), libc::timespec { tv_sec: 0, tv_nsec: 0 });
-        // SAFETY: The set and the time are readable, and no details are asked for.
-        let take = || unsafe {
-            libc::syscall(
-                libc::SYS_rt_sigtimedwait,
-                &raw const waiting.0,
-                0_usize,
-                &raw const now,
-                8_usize,
-            )
-        };
-        while take() > 0 {}
-        self.set_as_mask();
+        let (waiting, mut from_outside) = (SignalSet::blocked().without(self), Vec::new());
+        let now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: All zeros are valid details, and the calls touch only what they are given.
+        unsafe {
+            let mut info: libc::siginfo_t = std::mem::zeroed();
+            let (set, details) = (&raw const waiting.0, &raw mut info);
+            while libc::syscall(libc::SYS_rt_sigtimedwait, set, details, &raw const now, 8_usize)
+                > 0
+            {
+                if (*details).si_pid() != libc::getpid() {
+                    from_outside.push((*details).si_signo);
+                }
+            }
+            self.set_as_mask();
+            for signal in from_outside {
+                libc::raise(signal);
+            }
+        }
     }
 
     fn change_mask(self, how: c_int) -> SignalSet {

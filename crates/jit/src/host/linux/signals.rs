@@ -185,7 +185,8 @@ pub(super) fn handle_interrupt(delivery: &mut Delivery) -> bool {
         Stop::Forced => is_generated(context.instruction()) || was_blocked,
     };
     if can_leave && Activation::current().is_some() {
-        delivery.end_call(activation, TrapKind::Interrupted.into());
+        let (function, _) = trap_at(context.instruction());
+        delivery.end_call(activation, Trap { kind: TrapKind::Interrupted, function });
     } else if !was_blocked {
         // It may be just about to block, or to enter a loop that never polls.
         SystemThread::retry_soon();
