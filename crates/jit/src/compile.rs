@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-use chrec_ir::{Body, ValueId};
+use chrec_ir::{Body, Symbols, ValueId};
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{ExternalName, LibCall, TrapCode};
 use cranelift_codegen::isa::OwnedTargetIsa;
@@ -93,12 +93,12 @@ impl Compiled {
     }
 }
 
-/// Compiles a verified body. `globals` names each of its globals, in the order of their ids.
-pub fn compile(body: &Body, globals: &[(ValueId, Name)]) -> Result<Compiled, Unsupported> {
+/// Compiles a verified body. `symbols` has the names of its globals.
+pub fn compile(body: &Body, symbols: &Symbols) -> Result<Compiled, Unsupported> {
     // Setting up the register allocator's tables is much of the time for a small function.
     thread_local!(static SPARE: Cell<Option<Box<Context>>> = const { Cell::new(None) });
     let mut context = SPARE.take().unwrap_or_else(|| Box::new(Context::new()));
-    let compiled = compile_in(&mut context, body, globals);
+    let compiled = compile_in(&mut context, body, symbols);
     if body.value_count() <= MAX_VALUES_FOR_REUSE {
         context.clear();
         SPARE.set(Some(context));
@@ -106,12 +106,8 @@ pub fn compile(body: &Body, globals: &[(ValueId, Name)]) -> Result<Compiled, Uns
     compiled
 }
 
-fn compile_in(
-    context: &mut Context,
-    body: &Body,
-    globals: &[(ValueId, Name)],
-) -> Supported<Compiled> {
-    let Translated { function, mut imports, labels } = translate(isa()?, body, globals)?;
+fn compile_in(context: &mut Context, body: &Body, symbols: &Symbols) -> Supported<Compiled> {
+    let Translated { function, mut imports, labels } = translate(isa()?, body, symbols)?;
     context.func = function;
     let buffer = &generate(context)?.buffer;
     let mut relocation = |found: &FinalizedMachReloc| {
@@ -142,12 +138,8 @@ fn compile_in(
 }
 
 /// What [`compile`] makes of a body, as text.
-pub fn listing(
-    body: &Body,
-    globals: &[(ValueId, Name)],
-    form: Listing,
-) -> Result<String, Unsupported> {
-    let Translated { function, .. } = translate(isa()?, body, globals)?;
+pub fn listing(body: &Body, symbols: &Symbols, form: Listing) -> Result<String, Unsupported> {
+    let Translated { function, .. } = translate(isa()?, body, symbols)?;
     if form == Listing::Clif {
         return Ok(function.display().to_string());
     }

@@ -1,7 +1,8 @@
 //! The first contents of a global variable.
 
 use chrec_ir::{
-    Annotations, BinaryOp, CastOp, GepTerm, Int, Op, Shape, Stored, Table, Type, ValueData, ValueId,
+    BinaryOp, CastOp, GepTerm, Int, Op, Shape, SizedType, Symbols, Type, ValueId, Values,
+    write_constant,
 };
 
 use crate::compile::{Supported, refuse};
@@ -36,15 +37,15 @@ pub struct Address {
 #[derive(Clone, Copy)]
 pub struct Constants<'a> {
     /// Each constant.
-    pub values: &'a Table<ValueId, ValueData>,
-    /// Their spellings.
-    pub annotations: &'a Annotations,
+    pub values: &'a Values,
+    /// The names.
+    pub symbols: &'a Symbols,
 }
 
 impl Image {
     /// A variable of this type and alignment that starts as `initializer`.
     pub fn of(
-        stored: &Stored,
+        stored: &SizedType,
         align: u64,
         constants: Constants<'_>,
         initializer: ValueId,
@@ -64,26 +65,33 @@ impl Image {
     }
 
     fn write(&mut self, constants: Constants<'_>, at: usize, value: ValueId) -> Supported<()> {
-        let data = &constants.values[value];
-        match (&data.op, &data.ty) {
+        let data = constants.values.get(value);
+        match (data.op, data.ty) {
             (Op::Null | Op::Undef | Op::Poison, _) => {}
-            (Op::Bytes(bytes), _) => self.put(at, bytes),
-            (Op::Aggregate | Op::Splat, Type::Compound(compound)) => {
-                let members =
-                    data.ty.lanes().map_or(data.operands.len(), |(lanes, _)| lanes as usize);
-                let is_packed_bits = |width: u32| u64::from(width) != compound.offsets[0] * 8;
-                if data.ty.lanes().is_some()
-                    && data.ty.scalar().int_width().is_some_and(is_packed_bits)
-                {
+            _ if let Some(bytes) = data.bytes() => self.put(at, bytes),
+            (Op::Aggregate | Op::Splat, Type::Vector(vector)) => {
+                let bits = constants.values.target().bits(&vector.element()).unwrap_or(0) as usize;
+                if !bits.is_multiple_of(8) {
                     return refuse(format!("a variable of type {}", data.ty));
                 }
-                for (index, &member) in data.operands.iter().cycle().take(members).enumerate() {
+                let lanes = data.operands.iter().cycle().take(vector.length as usize);
+                for (index, &lane) in lanes.enumerate() {
+                    self.write(constants, at + index * bits / 8, lane)?;
+                }
+            }
+            (Op::Aggregate, Type::Compound(compound)) => {
+                for (index, &member) in data.operands.iter().enumerate() {
                     let offset = match compound.shape {
                         Shape::Struct { .. } => compound.offsets[index],
                         _ => compound.offsets[0] * index as u64,
                     };
                     self.write(constants, at + offset as usize, member)?;
                 }
+            }
+            (Op::WideInt | Op::WideFloat, _) => {
+                let size = constants.values.target().store_size(data.ty).unwrap_or(0) as usize;
+                let bytes = data.words().iter().flat_map(|word| word.to_le_bytes());
+                self.put(at, &bytes.take(size).collect::<Vec<_>>());
             }
             _ if let Some(ends) = constants.distance(value) => self.distances.push((at, ends)),
             _ => match constants.evaluate(value)? {
@@ -114,11 +122,10 @@ impl Constants<'_> {
 
     /// The two addresses of a `trunc (sub …) to i32`, as lookup tables hold them.
     fn distance(self, value: ValueId) -> Option<[Address; 2]> {
-        let data = &self.values[value];
-        let is_truncated = data.op == Op::Cast(CastOp::Trunc) && data.ty == Type::Int(32);
-        let difference = &self.values[*data.operands.first().filter(|_| is_truncated)?];
-        let (Op::Binary(BinaryOp::Sub), &[to, from]) = (&difference.op, &difference.operands[..])
-        else {
+        let data = self.values.get(value);
+        let is_truncated = data.op == Op::Cast(CastOp::Trunc) && *data.ty == Type::Int(32);
+        let difference = self.values.get(*data.operands.first().filter(|_| is_truncated)?);
+        let (Op::Binary(BinaryOp::Sub), &[to, from]) = (difference.op, difference.operands) else {
             return None;
         };
         Some([self.address(to).ok()?, self.address(from).ok()?])
@@ -126,22 +133,28 @@ impl Constants<'_> {
 
     /// A scalar, as perhaps a global's address plus some bits.
     fn evaluate(self, value: ValueId) -> Supported<(Option<Name>, Int)> {
-        let data = &self.values[value];
-        let refused = || refuse(format!("the constant `{}`", self.annotations.spelling(value)));
-        let width = match data.ty {
+        let data = self.values.get(value);
+        let refused = || {
+            let mut text = String::new();
+            write_constant(self.values, self.symbols, value, &mut text);
+            refuse(format!("the constant `{text}`"))
+        };
+        let width = match *data.ty {
             Type::Int(width @ ..=Int::MAX_WIDTH) => width,
             Type::Float(kind) => kind.bits(),
-            Type::Pointer(0) => 64,
+            Type::POINTER => 64,
             _ => return refused(),
         };
-        if let Some(number) = data.as_int(|word| &self.values[word]) {
+        if let Some(number) = data.as_int() {
             return Ok((None, number));
         }
         let operand = |position: usize| self.evaluate(data.operands[position]);
         Ok(match data.op {
-            Op::Float(bits) => (None, Int::new(width, bits.into())),
+            _ if let Some(bits) = data.float_bits() => (None, Int::new(width, bits.into())),
             Op::Null | Op::Undef | Op::Poison => (None, Int::zero(width)),
-            Op::Global => (Some(self.annotations.spelling(value).into()), Int::zero(width)),
+            Op::Global => {
+                (data.symbol().map(|symbol| symbol.name(self.symbols).clone()), Int::zero(width))
+            }
             Op::Cast(
                 CastOp::Trunc
                 | CastOp::PointerToInt
@@ -161,11 +174,9 @@ impl Constants<'_> {
                 }
                 _ => return refused(),
             },
-            Op::Gep(_) if !data.operands.is_empty() => {
+            Op::Gep if !data.operands.is_empty() => {
                 let (base, mut offset) = operand(0)?;
-                let Some(terms) =
-                    data.gep_terms(|index| &self.values[index]).filter(|_| offset.width() == 64)
-                else {
+                let Some(terms) = data.gep_terms().filter(|_| offset.width() == 64) else {
                     return refused();
                 };
                 for term in terms {

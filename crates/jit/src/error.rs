@@ -3,6 +3,8 @@
 use std::{fmt, io};
 
 use chrec_ir::Type;
+use chrec_lower::ErrorKind;
+use chrec_program::Diagnostics;
 
 use crate::{Name, Signature, Value};
 
@@ -14,6 +16,9 @@ use crate::{Name, Signature, Value};
 /// let mut jit = Jit::new("declare void @g()  define void @f() { call void @g()  ret void }");
 /// let trap = jit.function::<(), ()>("f")?.call(()).unwrap_err();
 /// assert_eq!(trap.kind, TrapKind::Unavailable(LinkError::Undefined("@g".into())));
+///
+/// let errors = jit.signature("h").unwrap_err();
+/// assert_eq!(errors.cause(), Some(&LinkError::Undefined("@h".into())));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
@@ -27,6 +32,7 @@ pub enum LinkError {
     /// The definition has an error, or holds something that the JIT does not support.
     Uncompilable {
         name: Name,
+        kind: ErrorKind,
         reason: String,
     },
     /// The function uses a variable that is unavailable.
@@ -95,6 +101,26 @@ pub enum ArgumentError {
 pub struct NotAValue(pub(crate) String);
 
 impl LinkError {
+    /// What sort of error it is.
+    pub fn kind(&self) -> ErrorKind {
+        use LinkError::*;
+        match self {
+            Undefined(_) | LibcDisabled(_) | NoHelper(_) => ErrorKind::MissingSymbol,
+            Uncompilable { kind, .. } => *kind,
+            CannotRun { cause, .. } => cause.kind(),
+            NotAFunction(_)
+            | NoSuchBytes { .. }
+            | NoSignature(_)
+            | WrongSignature { .. }
+            | NotAnEntry { .. }
+            | Arguments { .. }
+            | NotAScalar(_) => ErrorKind::Request,
+            AliasCycle(_) => ErrorKind::Invalid,
+            TooFar { .. } | WouldReplaceHost => ErrorKind::Unsupported,
+            OutOfAddressSpace | System(_) => ErrorKind::System,
+        }
+    }
+
     /// Whether the system is at fault, and not the module or the request.
     pub fn is_of_system(&self) -> bool {
         matches!(self, LinkError::OutOfAddressSpace | LinkError::System(_))
@@ -109,6 +135,12 @@ impl LinkError {
 impl ArgumentError {
     pub(crate) fn unfit(ty: &Type, value: &Value) -> ArgumentError {
         ArgumentError::Unfit { ty: ty.clone(), value: value.to_string() }
+    }
+}
+
+impl From<LinkError> for Diagnostics {
+    fn from(error: LinkError) -> Diagnostics {
+        Diagnostics::new(error.kind(), &error).because_of(error)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chrec_ir::{Body, FunctionAttributes, Stored, Type, ValueData};
+use chrec_ir::{Body, SizedType, Type, Value};
 
 /// The types that a function takes and gives.
 ///
@@ -26,7 +26,7 @@ pub struct Signature {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Parameter {
     pub(crate) ty: Type,
-    pub(crate) by_value: Option<Stored>,
+    pub(crate) by_value: Option<SizedType>,
     /// The stated alignment of a `byval` argument that the callee does not name, and so finds by
     /// rounding an address up.
     pub(crate) variadic_align: Option<u64>,
@@ -43,28 +43,30 @@ impl Signature {
     }
 
     pub(crate) fn of_body(body: &Body) -> Signature {
-        let parameter = |data: &ValueData| Parameter {
+        let parameter = |data: Value<'_>| Parameter {
             ty: data.ty.clone(),
-            by_value: data.notes.as_ref().and_then(|notes| notes.by_value.clone()),
+            by_value: data.attributes().by_value().cloned(),
             variadic_align: None,
         };
         Signature {
-            parameters: body.parameters().map(|value| parameter(&body[value])).collect(),
+            parameters: body.parameters().map(|value| parameter(body.get(value))).collect(),
             result: body.header().result.clone(),
-            variadic: body.has_attribute(FunctionAttributes::VARIADIC),
+            variadic: body.header().is_variadic,
         }
     }
 
-    pub(crate) fn of_call(body: &Body, data: &ValueData) -> Signature {
-        let passing = data.op.call().into_iter().flat_map(|call| &call.arguments);
-        let named = data.op.call().and_then(|call| call.fixed_arguments).unwrap_or(u32::MAX);
-        let arguments = (0..).zip(data.arguments()).zip(passing);
-        let parameters = arguments.map(|((position, &argument), passing)| Parameter {
-            ty: body[argument].ty.clone(),
-            by_value: passing.by_value.clone(),
-            variadic_align: passing.copy_align.filter(|_| position >= named).map(|log| 1 << log),
-        });
-        Signature { parameters: parameters.collect(), result: data.ty.clone(), variadic: false }
+    pub(crate) fn of_call(call: Value<'_>) -> Signature {
+        let named = call.call().and_then(|call| call.fixed_arguments).unwrap_or(u32::MAX) as usize;
+        let parameter = |(position, &argument)| {
+            let align = call.argument_attributes(position).find_map(|attributes| attributes.align);
+            Parameter {
+                ty: call.values().ty(argument).clone(),
+                by_value: call.copied_argument(position).cloned(),
+                variadic_align: align.filter(|_| position >= named).map(|log| 1 << log),
+            }
+        };
+        let parameters = call.arguments().iter().enumerate().map(parameter).collect();
+        Signature { parameters, result: call.ty.clone(), variadic: false }
     }
 
     /// The types of the named parameters.
@@ -79,7 +81,7 @@ impl Signature {
 
     /// Whether a function of this signature can be called as `call` says.
     pub fn accepts(&self, call: &Signature) -> bool {
-        let size = |parameter: &Parameter| parameter.by_value.as_ref().map(Stored::size);
+        let size = |parameter: &Parameter| parameter.by_value.as_ref().map(SizedType::size);
         let (named, given) = (self.parameters.len(), call.parameters.len());
         let mut pairs = self.parameters.iter().zip(&call.parameters);
         (given == named || self.variadic && given > named)

@@ -23,7 +23,7 @@ mod wide;
 use std::collections::BTreeMap;
 
 use chrec_ir::{
-    BlockId, Body, CastOp, Cfg, DominatorTree, Effects, Int, Op, Table, Type, ValueData, ValueId,
+    BlockId, Body, CastOp, Cfg, DominatorTree, Effects, Int, Op, Symbols, Table, Type, ValueId,
 };
 use cranelift_codegen::ir::{
     self, Block, BlockArg, ExternalName, GlobalValueData, InstBuilder, TrapCode, Value, types,
@@ -67,7 +67,7 @@ enum Home {
 
 struct Translator<'a> {
     body: &'a Body,
-    globals: &'a [(ValueId, Name)],
+    symbols: &'a Symbols,
     builder: FunctionBuilder<'a>,
     /// `None` for a constant, which is made again at each use.
     homes: Table<ValueId, Option<Home>>,
@@ -86,7 +86,7 @@ struct Translator<'a> {
 pub(crate) fn translate(
     isa: &OwnedTargetIsa,
     body: &Body,
-    globals: &[(ValueId, Name)],
+    symbols: &Symbols,
 ) -> Supported<Translated> {
     let pointer = body.target().pointer(0);
     if body.target().big_endian || (pointer.width, pointer.index_width) != (64, 64) {
@@ -95,7 +95,7 @@ pub(crate) fn translate(
     let (mut function, mut context) = (ir::Function::new(), FunctionBuilderContext::new());
     let mut translator = Translator {
         body,
-        globals,
+        symbols,
         builder: FunctionBuilder::new(&mut function, &mut context),
         homes: Table::filled(body.value_count(), None),
         extending: memory::extending_loads(body),
@@ -127,7 +127,7 @@ fn flow_without_unwinding(body: &Body) -> Cfg {
     let edges = body.blocks().flat_map(|from| {
         let all = body.successors(from);
         let taken =
-            if matches!(body[body.terminator(from)].op, Op::Invoke(_)) { &all[..1] } else { all };
+            if matches!(body.op(body.terminator(from)), Op::Invoke) { &all[..1] } else { all };
         taken.iter().map(move |&to| (from, to))
     });
     Cfg::from_edges(body.block_count(), edges)
@@ -144,11 +144,11 @@ impl<'a> Translator<'a> {
         }
         let mut parameters = parameters.into_iter();
         for value in body.instructions(block) {
-            let data = &body[value];
-            let translated = match &data.op {
-                Op::Phi => leaves(&data.ty)
+            let data = body.get(value);
+            let translated = match data.op {
+                Op::Phi => leaves(data.ty)
                     .map(|leaves| Some(parameters.by_ref().take(leaves.len()).collect())),
-                Op::Alloca(stored) => self.alloca(value, stored),
+                Op::Alloca => self.alloca(value),
                 op if op.is_terminator() => self.terminator(value, block).map(|()| None),
                 _ => self.instruction(value).map(Some),
             };
@@ -166,12 +166,12 @@ impl<'a> Translator<'a> {
         let (body, new) = (self.body, self.builder.create_block());
         for phi in body.phis(block) {
             for leaf in
-                leaves(&body[phi].ty).map_err(|error| Unsupported { at: Some(phi), ..error })?
+                leaves(body.ty(phi)).map_err(|error| Unsupported { at: Some(phi), ..error })?
             {
                 self.builder.append_block_param(new, leaf.kind.ty());
             }
         }
-        if body[body.terminator(block)].op == Op::Unreachable {
+        if body.op(body.terminator(block)) == Op::Unreachable {
             self.builder.set_cold_block(new);
         }
         Ok(*self.blocks[block].insert(new))
@@ -180,7 +180,7 @@ impl<'a> Translator<'a> {
     fn edge(&mut self, from: BlockId, to: BlockId) -> Supported<(Block, Vec<BlockArg>)> {
         let (body, target) = (self.body, self.block(to)?);
         let mut arguments = Vec::new();
-        for incoming in body.phis(to).filter_map(|phi| body[phi].incoming_from(from)) {
+        for incoming in body.phis(to).filter_map(|phi| body.get(phi).incoming_from(from)) {
             arguments.extend(self.parts(incoming)?.into_iter().map(BlockArg::Value));
         }
         Ok((target, arguments))
@@ -193,8 +193,8 @@ impl<'a> Translator<'a> {
     }
 
     fn terminator(&mut self, value: ValueId, block: BlockId) -> Supported<()> {
-        let data = &self.body[value];
-        match &data.op {
+        let data = self.body.get(value);
+        match data.op {
             Op::Jump => self.jump(block, data.targets[0])?,
             Op::Branch => {
                 let (yes, no) =
@@ -205,8 +205,8 @@ impl<'a> Translator<'a> {
             Op::Switch => self.switch(data, block)?,
             Op::Return => self.epilogue(data.operands.first().copied())?,
             Op::Unreachable => _ = self.builder.ins().trap(UNREACHABLE),
-            Op::Invoke(call) => {
-                let result = self.call(value, call)?;
+            Op::Invoke => {
+                let result = self.call(value)?;
                 self.define(value, result);
                 self.jump(block, data.targets[0])?;
             }
@@ -215,7 +215,7 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    fn switch(&mut self, data: &ValueData, block: BlockId) -> Supported<()> {
+    fn switch(&mut self, data: chrec_ir::Value<'_>, block: BlockId) -> Supported<()> {
         let tested = self.scalar(data.operands[0])?;
         // A jump table passes no arguments, so an edge to phis gets a block of its own.
         let mut edges = BTreeMap::new();
@@ -224,7 +224,7 @@ impl<'a> Translator<'a> {
             None => this.block(target),
         };
         let mut switch = Switch::new();
-        for (&case, &target) in data.operands.iter().zip(&data.targets).skip(1) {
+        for (&case, &target) in data.operands.iter().zip(data.targets).skip(1) {
             let Some(case) = self.body.as_int(case) else {
                 return refuse("a case that is not a number");
             };
@@ -266,16 +266,16 @@ impl<'a> Translator<'a> {
 
     /// An instruction that is no terminator, or a constant.
     fn instruction(&mut self, value: ValueId) -> Supported<Parts> {
-        let data = &self.body[value];
-        let (ty, operands) = (&data.ty, &data.operands[..]);
-        match &data.op {
-            Op::Int(_) | Op::WideInt | Op::Binary(_) if is_wide(ty) => self.wide(data),
+        let data = self.body.get(value);
+        let (ty, operands) = (data.ty, data.operands);
+        match data.op {
+            Op::Int | Op::WideInt | Op::Binary(_) if is_wide(ty) => self.wide(data),
             Op::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt)
                 if is_wide(ty) || is_wide(self.type_of(operands[0])) =>
             {
                 self.wide(data)
             }
-            &Op::Binary(op) => {
+            Op::Binary(op) => {
                 let constant = self.body.as_int(operands[1]).filter(|_| op.is_division());
                 self.each_lane(ty, operands, |this, kind, x| {
                     let quick =
@@ -283,34 +283,34 @@ impl<'a> Translator<'a> {
                     quick.flatten().map_or_else(|| this.binary(op, kind.bits(), x[0].1, x[1].1), Ok)
                 })
             }
-            &Op::Compare(predicate) => self.each_lane(ty, operands, |this, _, x| {
+            Op::Compare(predicate) => self.each_lane(ty, operands, |this, _, x| {
                 Ok(this.compare(predicate, x[0].0.bits(), x[0].1, x[1].1))
             }),
-            &Op::FloatBinary(op) => self.each_lane(ty, operands, |this, kind, x| {
+            Op::FloatBinary(op) => self.each_lane(ty, operands, |this, kind, x| {
                 this.float_binary(op, kind, x[0].1, x[1].1)
             }),
             Op::FloatNegate => {
                 self.each_lane(ty, operands, |this, _, x| Ok(this.builder.ins().fneg(x[0].1)))
             }
-            &Op::FloatCompare(predicate) => self.each_lane(ty, operands, |this, _, x| {
+            Op::FloatCompare(predicate) => self.each_lane(ty, operands, |this, _, x| {
                 Ok(this.float_compare(predicate, x[0].1, x[1].1))
             }),
             Op::Cast(CastOp::Bitcast) => {
                 let parts = self.parts(operands[0])?;
-                self.bitcast(&self.body[operands[0]].ty, ty, &parts)
+                self.bitcast(self.body.ty(operands[0]), ty, &parts)
             }
-            &Op::Cast(op @ (CastOp::ZExt | CastOp::SExt))
+            Op::Cast(op @ (CastOp::ZExt | CastOp::SExt))
                 if let Some(wide) = self.extended(operands[0], op == CastOp::SExt) =>
             {
                 Ok(smallvec![self.resize(wide, 64, Kind::of(ty)?.bits(), op == CastOp::SExt)])
             }
-            &Op::Cast(op) => {
+            Op::Cast(op) => {
                 self.each_lane(ty, operands, |this, kind, x| this.cast(op, x[0].0, kind, x[0].1))
             }
             Op::Select => self.select(operands),
             Op::Freeze => self.parts(operands[0]),
-            Op::Gep(_) => self.element_address(data),
-            Op::ExtractValue(path) | Op::InsertValue(path) => self.member(path, operands),
+            Op::Gep => self.element_address(data),
+            Op::ExtractValue | Op::InsertValue => self.member(data.path(), operands),
             Op::ExtractElement | Op::InsertElement => self.lane(operands),
             Op::ShuffleVector => self.shuffle(operands),
             Op::Load => self.load(value),
@@ -320,26 +320,30 @@ impl<'a> Translator<'a> {
                 Ok(Parts::new())
             }
             Op::CompareExchange => self.compare_exchange(data),
-            &Op::Atomic(op) => self.modify(op, data).map(|old| smallvec![old]),
+            Op::Atomic(op) => self.modify(op, data).map(|old| smallvec![old]),
             Op::VaArg => self.next_variadic(data).map(|next| smallvec![next]),
-            Op::Call(call) => self.call(value, call),
+            Op::Call => self.call(value),
+            Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, data),
             _ if data.is_constant() => self.constant(value),
             _ => refuse("this instruction"),
         }
     }
 
     fn constant(&mut self, value: ValueId) -> Supported<Parts> {
-        let data = &self.body[value];
-        let leaves = leaves(&data.ty)?;
+        let data = self.body.get(value);
+        let leaves = leaves(data.ty)?;
         if let Some(number) = self.body.as_int(value) {
             return Ok(smallvec![self.int(number)]);
         }
-        Ok(match &data.op {
-            &Op::Float(bits) => smallvec![self.bits_as(leaves[0].kind, bits.into())],
+        Ok(match data.op {
+            Op::Float => {
+                smallvec![self.bits_as(leaves[0].kind, data.float_bits().unwrap_or(0).into())]
+            }
             Op::Null | Op::Undef | Op::Poison => {
                 leaves.iter().map(|leaf| self.bits_as(leaf.kind, 0)).collect()
             }
-            Op::Bytes(bytes) => {
+            Op::Bytes => {
+                let bytes = data.bytes().map_or(&[][..], |bytes| bytes);
                 bytes.iter().map(|&byte| self.int(Int::new(8, byte.into()))).collect()
             }
             Op::Splat => smallvec![self.scalar(data.operands[0])?; leaves.len()],
@@ -348,7 +352,7 @@ impl<'a> Translator<'a> {
                 members.collect::<Supported<Vec<_>>>()?.into_iter().flatten().collect()
             }
             Op::Global => {
-                let name = self.label(Import::Address(self.name(value)?.clone()));
+                let name = self.label(Import::Address(self.name(value).clone()));
                 let symbol = GlobalValueData::Symbol {
                     name,
                     offset: 0.into(),
@@ -362,9 +366,8 @@ impl<'a> Translator<'a> {
         })
     }
 
-    fn name(&self, global: ValueId) -> Supported<&'a Name> {
-        let position = self.globals.binary_search_by_key(&global, |entry| entry.0);
-        position.map(|position| &self.globals[position].1).or(refuse("a global that has no name"))
+    fn name(&self, global: ValueId) -> &'a Name {
+        self.body.get(global).symbol().expect("a global has a symbol").name(self.symbols)
     }
 
     /// The name for an import, which shows in listings.
@@ -407,24 +410,24 @@ impl<'a> Translator<'a> {
             Some(Home::Address(local)) => Ok(smallvec![self.local_address(local)]),
             Some(Home::Memory(local)) => {
                 let address = self.local_address(local);
-                let leaves = (0..).zip(leaves(&self.body[value].ty)?);
+                let leaves = (0..).zip(leaves(self.body.ty(value))?);
                 Ok(leaves
                     .map(|(index, leaf)| {
                         self.read(leaf.kind.ty(), address, index * SCALAR_SIZE as i32)
                     })
                     .collect())
             }
-            None if self.body[value].is_constant() => self.instruction(value),
+            None if self.body.get(value).is_constant() => self.instruction(value),
             None => refuse("a value that comes from a landing pad"),
         }
     }
 
     fn scalar(&mut self, value: ValueId) -> Supported<Value> {
-        Kind::of(&self.body[value].ty)?;
+        Kind::of(self.body.ty(value))?;
         Ok(self.parts(value)?[0])
     }
 
     fn type_of(&self, value: ValueId) -> &'a Type {
-        &self.body[value].ty
+        self.body.ty(value)
     }
 }

@@ -14,7 +14,7 @@ use mistake::{Mistake, Reading};
 pub use operand::Operand;
 use operand::Origin;
 
-use crate::names::global_name;
+use chrec_program::global_name;
 
 /// Builds one function. What [`Builder::finish`] gives goes to [`super::Jit::define`], which checks
 /// it: a mistake in the types is an error there, not a panic here. For a constant that does not fit

@@ -20,32 +20,6 @@ pub enum Error {
     Trap(Trap),
 }
 
-impl Diagnostics {
-    /// Why the JIT has refused a request, as something to match on. It is `None` for errors that an edit
-    /// has found in the text.
-    ///
-    /// ```
-    /// use chrec::jit::{Jit, LinkError};
-    ///
-    /// let errors = Jit::new("").signature("f").unwrap_err();
-    /// assert!(matches!(errors.link_error(), Some(LinkError::Undefined(name)) if name == "@f"));
-    /// ```
-    pub fn link_error(&self) -> Option<&LinkError> {
-        self.link_error.as_deref()
-    }
-
-    pub(super) fn because_of(mut self, error: LinkError) -> Diagnostics {
-        self.link_error = Some(Box::new(error));
-        self
-    }
-}
-
-impl From<LinkError> for Diagnostics {
-    fn from(error: LinkError) -> Diagnostics {
-        Diagnostics::of_request(&error).because_of(error)
-    }
-}
-
 impl From<LinkError> for Error {
     fn from(error: LinkError) -> Error {
         Error::Invalid(error.into())

@@ -3,7 +3,8 @@
 mod plan;
 
 use chrec_jit::{LinkError, Name, Runtime, Unit, flush_c_output};
-use chrec_lower::{Change, Module, resolve};
+use chrec_lower::{Change, ErrorKind, Module, resolve};
+use chrec_program::{PROCESSORS, global_name};
 use rustc_hash::FxHashSet;
 use salsa::Database;
 
@@ -11,8 +12,7 @@ use super::units::unit;
 use super::{
     Error, Function, HostFunction, Interrupter, Parameters, Scalar, Signature, Trap, Value,
 };
-use crate::names::global_name;
-use crate::{Diagnostics, Pipeline, parallel};
+use crate::{Diagnostics, Pipeline};
 
 /// The JIT for those who have a salsa database of their own; others want [`super::Jit`].
 ///
@@ -44,7 +44,7 @@ impl Default for Linker {
         Linker {
             runtime: Runtime::default(),
             pipeline: Pipeline::default(),
-            jobs: *parallel::PROCESSORS,
+            jobs: *PROCESSORS,
             failing: FxHashSet::default(),
         }
     }
@@ -66,7 +66,7 @@ impl Linker {
         let old = std::mem::replace(&mut self.pipeline, pipeline);
         let result = self.apply(db, module, self.plan(db, module, self.runtime.names()));
         // Errors in the text leave the other functions updated, but a failed install changes nothing.
-        if result.as_ref().is_err_and(|errors| errors.link_error().is_some()) {
+        if result.as_ref().is_err_and(|errors| errors.cause::<LinkError>().is_some()) {
             self.pipeline = old;
         }
         result
@@ -202,17 +202,18 @@ impl Linker {
     ) -> Result<Name, Diagnostics> {
         let name = Name::from(global_name(name));
         if resolve(db, module, &name).is_none() {
-            let errors = Diagnostics::of_request(format!("`{name}` is not defined"));
+            let errors =
+                Diagnostics::new(ErrorKind::MissingSymbol, format!("`{name}` is not defined"));
             return Err(errors.because_of(LinkError::Undefined(name)));
         }
         if self.runtime.unit(&name).is_none() {
             self.apply(db, module, self.plan(db, module, vec![name.clone()]))?;
         }
-        if let Some(Unit::Broken { reason, .. }) = self.runtime.unit(&name)
+        if let Some(Unit::Broken { kind, reason, .. }) = self.runtime.unit(&name)
             && let Err(fault) = unit(db, module, &self.pipeline, &name)
         {
             let errors = Diagnostics::in_items(db, module, [fault]);
-            return Err(errors.because_of(LinkError::Uncompilable { name, reason }));
+            return Err(errors.because_of(LinkError::Uncompilable { name, kind, reason }));
         }
         Ok(name)
     }

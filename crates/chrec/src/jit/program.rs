@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use chrec_jit::{Name, ProgramNames, flush_c_output};
+use chrec_program::{constructors, destructors};
 
 use super::{Error, Jit};
 use crate::Diagnostics;
@@ -62,8 +63,8 @@ impl Jit {
         let main = link(entry)?;
         let mut link_all =
             |names: Vec<&str>| names.into_iter().map(&mut link).collect::<Result<Vec<Name>, _>>();
-        let constructors = link_all(session.constructors()?)?;
-        let destructors = link_all(session.destructors()?)?;
+        let constructors = link_all(constructors(&session.db, session.module)?)?;
+        let destructors = link_all(destructors(&session.db, session.module)?)?;
         Ok(ProgramNames { constructors, main, destructors })
     }
 }

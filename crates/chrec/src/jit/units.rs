@@ -1,28 +1,26 @@
 //! What each name of a module compiles to.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use chrec_analysis::Code;
-use chrec_ir::{Op, ValueId};
-use chrec_jit::{Compiled, Constants, Image, Listing, Name, Unit, Unsupported};
-use chrec_lower::{Function, Item, ItemError, ItemKind, Module, read_item, resolve, variable};
-use chrec_transform::{Pipeline, Revision};
+use chrec_ir::{Linkage, Symbols, ValueId};
+use chrec_jit::{Compiled, Constants, Image, Listing, Unit, Unsupported};
+use chrec_lower::{
+    ErrorKind, Item, ItemError, ItemKind, Module, VariableKind, placement, resolve, variable,
+};
+use chrec_program::{Definition, Fault, Optimized, Retention, check_item};
+use chrec_transform::Pipeline;
 use salsa::Database;
 
-use crate::guard::checked;
-use crate::queries::{optimized, schedule};
 use crate::{Diagnostics, Session};
-
-/// An item, and why it cannot be used.
-pub(super) type Fault = (Item, Vec<ItemError>);
 
 /// An optimised body with the names of its globals: all that its machine code depends on.
 #[salsa::interned(revisions = usize::MAX)]
 struct NamedCode<'db> {
     #[returns(copy)]
     code: Code<'db>,
-    #[returns(deref)]
-    globals: Vec<(ValueId, Name)>,
+    symbols: Arc<Symbols>,
 }
 
 #[salsa::tracked]
@@ -31,7 +29,7 @@ fn machine_code<'db>(
     key: NamedCode<'db>,
 ) -> Result<Arc<Compiled>, Unsupported> {
     let _span = tracing::debug_span!("machine_code").entered();
-    chrec_jit::compile(key.code(db).body(db), key.globals(db)).map(Arc::new)
+    chrec_jit::compile(key.code(db).body(db), key.symbols(db)).map(Arc::new)
 }
 
 /// What `name` stands for. Any name that the module does not define is left to the host.
@@ -44,95 +42,72 @@ pub(super) fn unit(
     let Some(item) = resolve(db, module, name) else {
         return Ok(Unit::External { is_function: true, is_weak: false });
     };
-    let make = || match item.kind(db) {
-        ItemKind::Definition => {
-            compile(db, module, item, pipeline, |key| machine_code(db, key).clone())
-                .map(Unit::Function)
-        }
-        kind => global(db, module, item, kind == ItemKind::Declaration).map_err(|unsupported| {
-            let first_line = item.text(db).lines().next().unwrap_or_default();
-            let message =
-                format!("the JIT cannot use {name}, which is or holds {}", unsupported.subject);
-            ItemError { range: 0..first_line.len() as u32, message }
-        }),
-    };
-    checked(db, module, item, make)
-        .and_then(|unit| unit.map_err(|error| vec![error]))
-        .map_err(|errors| (item, errors))
+    if item.kind(db) == ItemKind::Definition {
+        return Definition::with(db, module, item, Retention::Everything, |definition| {
+            let optimized = definition.optimized(pipeline);
+            let code = Code::new(db, Arc::clone(&optimized.body));
+            match machine_code(db, NamedCode::new(db, code, Arc::clone(&optimized.symbols))) {
+                Ok(compiled) => Ok(Unit::Function(Arc::clone(compiled))),
+                Err(unsupported) => Err(locate(definition, &optimized, unsupported)),
+            }
+        })?;
+    }
+    check_item(db, module, item, || global(db, module, item))?.map_err(|unsupported| {
+        let message =
+            format!("the JIT cannot use {name}, which is or holds {}", unsupported.subject);
+        (item, vec![ItemError::new(ErrorKind::Unsupported, first_line(item.text(db)), message)])
+    })
 }
 
-fn global(
-    db: &dyn Database,
-    module: Module,
-    item: Item,
-    is_function: bool,
-) -> Result<Unit, Unsupported> {
+fn global(db: &dyn Database, module: Module, item: Item) -> Result<Unit, Unsupported> {
     let refuse = |subject: &'static str| Err(Unsupported { subject: subject.into(), at: None });
-    let words = read_item(db, module, item).text.split_whitespace();
-    let mut linkage = words.take_while(|word| !matches!(*word, "global" | "constant" | "alias"));
-    if linkage.clone().any(|word| word.starts_with("thread_local")) {
+    let (placement, is_function) = (placement(db, item), item.kind(db) == ItemKind::Declaration);
+    if placement.is_thread_local {
         return refuse("a thread-local variable");
     }
     let read = if is_function { None } else { variable(db, module, item) };
     let Some((read, initializer)) = read.and_then(|read| Some((read, read.initializer?))) else {
         return Ok(Unit::External {
             is_function,
-            is_weak: linkage.any(|word| word == "extern_weak"),
+            is_weak: placement.linkage == Linkage::ExternWeak,
         });
     };
-    let constants = Constants { values: &read.constants, annotations: &read.annotations };
-    match read.keyword {
-        "ifunc" => refuse("an `ifunc`"),
-        "alias" => constants.address(initializer).map(Unit::Alias),
-        _ => Image::of(&read.stored, read.align, constants, initializer)
-            .map(|image| Unit::Variable(Arc::new(image))),
+    let constants = Constants { values: &read.constants, symbols: &read.symbols };
+    match read.kind {
+        VariableKind::IndirectFunction => refuse("an `ifunc`"),
+        VariableKind::Alias => constants.address(initializer).map(Unit::Alias),
+        VariableKind::Mutable | VariableKind::Constant => {
+            Image::of(&read.ty, read.align, constants, initializer)
+                .map(|image| Unit::Variable(Arc::new(image)))
+        }
     }
 }
 
-/// Optimises a definition that has no errors, and gives what `backend` makes of it.
-fn compile<'db, T>(
-    db: &'db dyn Database,
-    module: Module,
-    item: Item,
-    pipeline: &Pipeline,
-    backend: impl FnOnce(NamedCode<'db>) -> Result<T, Unsupported>,
-) -> Result<T, ItemError> {
-    let (function, revision) =
-        optimized(db, module, item, schedule(db, pipeline)).expect("the item has been checked");
-    let code = revision
-        .map_or_else(|| Code::new(db, Arc::clone(&function.body)), |revision| revision.code);
-    let name = |global: ValueId| match (source(revision, global), revision) {
-        // A pass has added it, and given its name as its role.
-        (None, Some(revision)) => format!("@{}", revision.origins.value(global).role).into(),
-        (source, _) => function.annotations.spelling(source.unwrap_or(global)).into(),
+fn first_line(text: &str) -> Range<u32> {
+    0..text.lines().next().unwrap_or_default().len() as u32
+}
+
+/// Where the instruction that an optimised value comes from stands in the function's text.
+fn source_range(
+    definition: &Definition<'_>,
+    optimized: &Optimized,
+    value: ValueId,
+) -> Option<Range<u32>> {
+    let source = match definition.provenance(optimized).1 {
+        Some(origins) => origins.value(value).source?,
+        None => value,
     };
-    let globals = code.body(db).values().filter(|(_, data)| data.op == Op::Global);
-    let globals: Vec<_> = globals.map(|(global, _)| (global, name(global))).collect();
-    backend(NamedCode::new(db, code, globals)).map_err(|unsupported| {
-        let at = unsupported.at.and_then(|at| source(revision, at));
-        locate(db, item, function, at, &unsupported)
-    })
+    definition.source.ranges.get(source).cloned()
 }
 
-/// The value of the text that an optimised value comes from.
-fn source(revision: Option<&Revision<'_>>, value: ValueId) -> Option<ValueId> {
-    revision.map_or(Some(value), |revision| revision.origins.value(value).source)
-}
-
-fn locate(
-    db: &dyn Database,
-    item: Item,
-    function: &Function,
-    at: Option<ValueId>,
-    unsupported: &Unsupported,
-) -> ItemError {
-    let (name, text) = (item.name(db).as_deref().unwrap_or_default(), item.text(db));
-    let header = 0..text.lines().next().unwrap_or_default().len() as u32;
-    let range = at.and_then(|at| function.ranges.get(at)).cloned().unwrap_or(header);
+fn locate(definition: &Definition<'_>, optimized: &Optimized, unsupported: &Unsupported) -> Fault {
+    let (name, text) = (definition.name(), definition.item.text(definition.db));
+    let range = unsupported.at.and_then(|at| source_range(definition, optimized, at));
+    let range = range.unwrap_or_else(|| first_line(text));
     let culprit = text[range.start as usize..range.end as usize].lines().next().unwrap_or_default();
     let message =
         format!("the JIT cannot compile {name}: `{culprit}` needs {}", unsupported.subject);
-    ItemError { range, message }
+    (definition.item, vec![ItemError::new(ErrorKind::Unsupported, range, message)])
 }
 
 impl Session {
@@ -143,25 +118,19 @@ impl Session {
         pipeline: &Pipeline,
         form: Listing,
     ) -> Result<String, Diagnostics> {
-        let module = self.module();
-        let list = |db: &dyn Database, item: Item| {
-            let backend = |key: NamedCode<'_>| {
-                chrec_jit::listing(key.code(db).body(db), key.globals(db), form)
-            };
-            let text = compile(db, module, item, pipeline, backend)
-                .map_err(|error| (item, vec![error]))?;
-            Ok(format!("; {}\n{}\n", item.name(db).as_deref().unwrap_or_default(), text.trim_end()))
+        let list = |definition: &Definition<'_>| {
+            let optimized = definition.optimized(pipeline);
+            let text = chrec_jit::listing(&optimized.body, &optimized.symbols, form)
+                .map_err(|unsupported| locate(definition, &optimized, &unsupported))?;
+            Ok(format!("; {}\n{}\n", definition.name(), text.trim_end()))
         };
         let results: Vec<Result<String, Fault>> = match name {
             Some(name) => vec![self.with_function(name, list)?],
-            None => self.map_definitions(list)?,
+            None => self.map_definitions(Retention::Everything, list)?,
         };
         if results.iter().any(Result::is_err) {
-            return Err(Diagnostics::in_items(
-                self.db(),
-                module,
-                results.into_iter().filter_map(Result::err),
-            ));
+            let faults = results.into_iter().filter_map(Result::err);
+            return Err(Diagnostics::in_items(self.db(), self.module(), faults));
         }
         Ok(results.into_iter().flatten().collect::<Vec<_>>().join("\n"))
     }

@@ -23,7 +23,7 @@ fn a_failed_install_changes_nothing() {
     for _ in 0..2 {
         let errors = jit.signature("f").unwrap_err();
         assert!(
-            matches!(errors.link_error(), Some(LinkError::TooFar { target, .. }) if target == "@stdout")
+            matches!(errors.cause::<LinkError>(), Some(LinkError::TooFar { target, .. }) if target == "@stdout")
         );
         assert_eq!(jit.code_size(), 0);
     }
@@ -91,7 +91,7 @@ fn each_kind_of_failure_can_be_told_from_the_others() {
         TrapKind::Unavailable(LinkError::LibcDisabled("@getpid".into()))
     );
     let mut refusal = |name: &str, arguments: &[Value]| match jit.call(name, arguments) {
-        Err(Error::Invalid(errors)) => errors.link_error().cloned().unwrap(),
+        Err(Error::Invalid(errors)) => errors.cause::<LinkError>().cloned().unwrap(),
         other => panic!("@{name} gives {other:?}"),
     };
     assert_eq!(refusal("absent", &[]), LinkError::Undefined("@absent".into()));
@@ -119,6 +119,6 @@ fn a_scalar_of_the_hosts_own_must_fit_the_registers() {
     }
     let mut jit = Jit::new("define i256 @f() { ret i256 0 }");
     let expected = LinkError::NotAScalar(Type::Int(256));
-    assert_eq!(jit.function::<(), Wide>("f").err().unwrap().link_error(), Some(&expected));
-    assert_eq!(jit.register("host", |_: Wide| {}).unwrap_err().link_error(), Some(&expected));
+    assert_eq!(jit.function::<(), Wide>("f").err().unwrap().cause::<LinkError>(), Some(&expected));
+    assert_eq!(jit.register("host", |_: Wide| {}).unwrap_err().cause::<LinkError>(), Some(&expected));
 }

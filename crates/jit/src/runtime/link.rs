@@ -143,8 +143,8 @@ impl<'a> Link<'a> {
                 Some(host) => Target::Host(host.clone()),
                 None => self.c_symbol(name).map_or_else(Target::Failure, Target::Native),
             },
-            Unit::Broken { reason, .. } => {
-                Target::Failure(LinkError::Uncompilable { name: name.clone(), reason })
+            Unit::Broken { kind, reason, .. } => {
+                Target::Failure(LinkError::Uncompilable { name: name.clone(), kind, reason })
             }
         };
         self.retarget(name, target, None);

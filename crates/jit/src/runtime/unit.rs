@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use chrec_lower::ErrorKind;
+
 use crate::{Address, Compiled, Image, Name};
 
 /// What a name stands for.
@@ -24,6 +26,8 @@ pub enum Unit {
     Broken {
         /// Whether it is a function.
         is_function: bool,
+        /// What sort of error it has.
+        kind: ErrorKind,
         /// What is said to whoever needs it.
         reason: String,
     },

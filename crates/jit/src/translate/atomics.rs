@@ -1,6 +1,6 @@
 //! Atomic accesses. Whatever ordering they ask for, they get the strongest.
 
-use chrec_ir::{AtomicOp, FloatOp, Predicate, Type, ValueData};
+use chrec_ir::{AtomicOp, FloatOp, Predicate, Type};
 use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, MemFlagsData, Value};
 use smallvec::smallvec;
 
@@ -27,7 +27,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    pub(super) fn compare_exchange(&mut self, data: &ValueData) -> Supported<Parts> {
+    pub(super) fn compare_exchange(&mut self, data: chrec_ir::Value<'_>) -> Supported<Parts> {
         let width = atomic_kind(self.type_of(data.operands[1]))?.bits();
         let (address, expected, new) = (
             self.scalar(data.operands[0])?,
@@ -38,28 +38,24 @@ impl Translator<'_> {
         Ok(smallvec![old, self.compare(Predicate::Eq, width, old, expected)])
     }
 
-    pub(super) fn modify(&mut self, op: AtomicOp, data: &ValueData) -> Supported<Value> {
-        let (kind, address, operand) = (
-            atomic_kind(&data.ty)?,
-            self.scalar(data.operands[0])?,
-            self.scalar(data.operands[1])?,
-        );
+    pub(super) fn modify(&mut self, op: AtomicOp, data: chrec_ir::Value<'_>) -> Supported<Value> {
+        let (kind, address, operand) =
+            (atomic_kind(data.ty)?, self.scalar(data.operands[0])?, self.scalar(data.operands[1])?);
         let (ty, flags) = (container(kind.bits()), MemFlagsData::new());
-        let op = match (op, FloatOp::from_keyword(op.keyword())) {
-            (AtomicOp::Exchange, _) => AtomicRmwOp::Xchg,
-            (_, Some(op)) if kind.is_float() => {
-                return self.modify_float(op, kind, address, operand);
-            }
-            (AtomicOp::Add, _) => AtomicRmwOp::Add,
-            (AtomicOp::Sub, _) => AtomicRmwOp::Sub,
-            (AtomicOp::And, _) => AtomicRmwOp::And,
-            (AtomicOp::Nand, _) => AtomicRmwOp::Nand,
-            (AtomicOp::Or, _) => AtomicRmwOp::Or,
-            (AtomicOp::Xor, _) => AtomicRmwOp::Xor,
-            (AtomicOp::SMax, _) => AtomicRmwOp::Smax,
-            (AtomicOp::SMin, _) => AtomicRmwOp::Smin,
-            (AtomicOp::UMax, _) => AtomicRmwOp::Umax,
-            (AtomicOp::UMin, _) => AtomicRmwOp::Umin,
+        let op = match op {
+            AtomicOp::Exchange => AtomicRmwOp::Xchg,
+            AtomicOp::FloatAdd => return self.modify_float(FloatOp::Add, kind, address, operand),
+            AtomicOp::FloatSub => return self.modify_float(FloatOp::Sub, kind, address, operand),
+            AtomicOp::Add => AtomicRmwOp::Add,
+            AtomicOp::Sub => AtomicRmwOp::Sub,
+            AtomicOp::And => AtomicRmwOp::And,
+            AtomicOp::Nand => AtomicRmwOp::Nand,
+            AtomicOp::Or => AtomicRmwOp::Or,
+            AtomicOp::Xor => AtomicRmwOp::Xor,
+            AtomicOp::SMax => AtomicRmwOp::Smax,
+            AtomicOp::SMin => AtomicRmwOp::Smin,
+            AtomicOp::UMax => AtomicRmwOp::Umax,
+            AtomicOp::UMin => AtomicRmwOp::Umin,
             _ => return refuse("this atomic operation"),
         };
         let operand = self.reinterpret(operand, ty);

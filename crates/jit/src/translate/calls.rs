@@ -1,9 +1,6 @@
 //! Calls, and the start and end of a function.
 
-use chrec_ir::{
-    BlockId, Call, Cfg, Effects, Flags, FunctionAttributes, Int, Op, Predicate, Type, ValueData,
-    ValueId,
-};
+use chrec_ir::{AttributeFlags, BlockId, Cfg, Effects, Int, Op, Predicate, Type, ValueId};
 use cranelift_codegen::ir::{AbiParam, ExtFuncData, InstBuilder, Value, types};
 use smallvec::smallvec;
 
@@ -46,7 +43,7 @@ impl Translator<'_> {
         let mut convention = Convention::of(&signature)?;
         let first = body.parameters().next().filter(|_| signature.result == Type::Void);
         self.frame.result_address = first.filter(|&first| {
-            body[first].flags.contains(Flags::SRET) && body[first].ty.is_pointer()
+            body.get(first).attributes().is_struct_result() && body.ty(first).is_pointer()
         });
         convention
             .signature
@@ -80,8 +77,11 @@ impl Translator<'_> {
         for (value, parameter) in body.parameters().zip(&signature.parameters) {
             let mut parts = self.join_pieces(&parameter.ty, &mut next)?;
             // The caller aligns its copy only as the type asks.
-            if let Some((size, align @ 4..=20)) =
-                parameter.by_value.as_ref().and_then(|stored| stored.size()).zip(body[value].align)
+            if let Some((size, align @ 4..=20)) = parameter
+                .by_value
+                .as_ref()
+                .and_then(|stored| stored.size())
+                .zip(body.get(value).attributes().align)
             {
                 let copy = self.local(size, 1 << align);
                 let copy = self.local_address(copy);
@@ -96,8 +96,10 @@ impl Translator<'_> {
     pub(super) fn epilogue(&mut self, result: Option<ValueId>) -> Supported<()> {
         let mut carriers = Vec::new();
         if let Some(result) = result.or(self.frame.result_address) {
-            let (parts, signed) =
-                (self.parts(result)?, self.body.header().result_flags.contains(Flags::SIGNEXT));
+            let (parts, signed) = (
+                self.parts(result)?,
+                self.body.header().result_attributes.has(AttributeFlags::SIGNEXT),
+            );
             for (piece, value) in self.split_into_pieces(self.type_of(result), &parts)? {
                 carriers.extend(self.carry_result(piece, value, signed));
             }
@@ -107,28 +109,26 @@ impl Translator<'_> {
         Ok(())
     }
 
-    pub(super) fn call(&mut self, value: ValueId, call: &Call) -> Supported<Parts> {
-        let data = &self.body[value];
-        let (callee, signature) = (data.operands[0], Signature::of_call(self.body, data));
-        let name = (self.body[callee].op == Op::Global).then(|| self.name(callee)).transpose()?;
-        if let Some(name) = name.and_then(|name| name.strip_prefix("@llvm.")) {
-            return self.intrinsic(name, call.intrinsic, data);
+    pub(super) fn call(&mut self, value: ValueId) -> Supported<Parts> {
+        let data = self.body.get(value);
+        let call = data.call().expect("a call with a callee has a payload");
+        let (callee, signature) = (data.operands[0], Signature::of_call(data));
+        let name = (self.body.op(callee) == Op::Global).then(|| self.name(callee));
+        if name.is_some_and(|name| name.starts_with("@llvm.")) {
+            return refuse("this intrinsic");
         }
-        let snapshot = match call.effects.contains(Effects::RETURNS_TWICE) {
+        let snapshot = match data.effects().contains(Effects::RETURNS_TWICE) {
             true => Some(self.take_snapshot(value)?),
             false => None,
         };
         let mut convention = Convention::of(&signature)?;
         let mut arguments = Vec::new();
-        for (&argument, passing) in data.arguments().iter().zip(&call.arguments) {
-            let (mut parts, signed) =
-                (self.parts(argument)?, passing.flags.contains(Flags::SIGNEXT));
+        for (position, &argument) in data.arguments().iter().enumerate() {
+            let mut parts = self.parts(argument)?;
+            let signed = data.argument_has(position, AttributeFlags::SIGNEXT);
             // Cranelift copies whole words, and must not read beyond the argument.
-            if let Some(size) = passing
-                .by_value
-                .as_ref()
-                .and_then(|stored| stored.size())
-                .filter(|size| size % 8 != 0)
+            if let Some(size) = data.copied_argument(position).and_then(|copied| copied.size())
+                && size % 8 != 0
             {
                 let copy = self.slot(size.next_multiple_of(8));
                 let copy = self.slot_address(copy);
@@ -153,7 +153,7 @@ impl Translator<'_> {
         };
         let results = self.emit_call(target, convention, &arguments);
         let mut results = &results[..];
-        let parts = self.join_pieces(&data.ty, |this, piece| this.receive(piece, &mut results))?;
+        let parts = self.join_pieces(data.ty, |this, piece| this.receive(piece, &mut results))?;
         match snapshot {
             Some(snapshot) => self.restore_snapshot(snapshot)?,
             None if name.is_none() => self.poll(),
@@ -239,7 +239,7 @@ impl Translator<'_> {
         let Some((saved, taken)) = self.frame.variadic else {
             return refuse("`va_start` in a function that is not variadic");
         };
-        if self.body.has_attribute(FunctionAttributes::WINDOWS_CONVENTION) {
+        if self.body.header().convention == chrec_ir::Convention::Windows {
             return refuse("the `va_list` of `win64cc`");
         }
         let frame = self.builder.ins().get_frame_pointer(types::I64);
@@ -257,8 +257,8 @@ impl Translator<'_> {
     }
 
     /// The `va_arg` instruction.
-    pub(super) fn next_variadic(&mut self, data: &ValueData) -> Supported<Value> {
-        let (field, end, step) = match Kind::of(&data.ty)? {
+    pub(super) fn next_variadic(&mut self, data: chrec_ir::Value<'_>) -> Supported<Value> {
+        let (field, end, step) = match Kind::of(data.ty)? {
             Kind::Int(..=64) => (va_list::INTEGER_OFFSET, va_list::INTEGERS_END, 8),
             Kind::Int(_) => return refuse(format!("`va_arg` of type {}", data.ty)),
             _ => (va_list::FLOAT_OFFSET, va_list::FLOATS_END, 16),
@@ -281,6 +281,6 @@ impl Translator<'_> {
         let offset = self.resize(offset, 64, 32, false);
         self.write(offset, list, field);
         self.write(stack, list, va_list::STACK);
-        Ok(self.load_parts(&data.ty, address)?[0])
+        Ok(self.load_parts(data.ty, address)?[0])
     }
 }

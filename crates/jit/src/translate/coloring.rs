@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use chrec_ir::{BlockId, Body, CastOp, Cfg, Intrinsic, Op, Table, ValueData, ValueId};
+use chrec_ir::{BlockId, Body, CastOp, Cfg, Intrinsic, Op, Table, ValueId};
 use smallvec::{SmallVec, smallvec};
 
 use super::numbering::Numbering;
@@ -103,15 +103,13 @@ fn find_events(
     }
     for &block in order {
         for value in body.instructions(block) {
-            let (data, position) = (&body[value], numbering.values[value]);
-            match (&data.op, data.op.intrinsic()) {
-                (Op::Gep(_) | Op::Cast(CastOp::Bitcast), _) => {
-                    bases[value] = bases[data.operands[0]]
-                }
+            let (data, position) = (body.get(value), numbering.values[value]);
+            match (data.op, data.op.intrinsic()) {
+                (Op::Gep | Op::Cast(CastOp::Bitcast), _) => bases[value] = bases[data.operands[0]],
                 (_, Some(marker @ (Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))) => {
                     let pointer = *data.arguments().last()?;
                     let Some(index) = bases[pointer] else {
-                        if body[pointer].is_constant() || matches!(body[pointer].op, Op::Alloca(_))
+                        if body.get(pointer).is_constant() || matches!(body.op(pointer), Op::Alloca)
                         {
                             continue;
                         }
@@ -128,7 +126,10 @@ fn find_events(
                         events[index].writes.push(position);
                     }
                 }
-                (Op::Call(_) | Op::Invoke(_) | Op::Atomic(_) | Op::CompareExchange, _) => {
+                (
+                    Op::Call | Op::Intrinsic(_) | Op::Invoke | Op::Atomic(_) | Op::CompareExchange,
+                    _,
+                ) => {
                     for index in data.operands.iter().filter_map(|&operand| bases[operand]) {
                         events[index].writes.push(position);
                     }
@@ -140,7 +141,7 @@ fn find_events(
     Some(events)
 }
 
-fn marks_whole(body: &Body, marker: &ValueData, alloca: &StaticAlloca) -> bool {
+fn marks_whole(body: &Body, marker: chrec_ir::Value<'_>, alloca: &StaticAlloca) -> bool {
     match *marker.arguments() {
         [pointer] => pointer == alloca.value,
         [size, _] => body.as_int(size).is_some_and(|size| size.unsigned() >= alloca.size.into()),

@@ -1,21 +1,12 @@
 //! Floats, and the casts.
 
-use chrec_ir::{CastOp, FloatOp, FloatPredicate, Int, Predicate};
+use chrec_ir::{CastOp, FloatOp, FloatPredicate, Int, Intrinsic, Predicate};
 use cranelift_codegen::ir::condcodes::FloatCC;
 use cranelift_codegen::ir::{InstBuilder, Value, types};
 
 use super::Translator;
 use super::scalars::Kind;
 use crate::compile::{Supported, refuse};
-
-/// The intrinsics that are C's function of the same name, by how many floats they take.
-const LIBRARY: [&[&str]; 2] = [
-    &[
-        "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "exp2",
-        "exp10", "log", "log2", "log10", "round",
-    ],
-    &["pow", "atan2"],
-];
 
 impl Translator<'_> {
     pub(super) fn float_binary(
@@ -150,41 +141,40 @@ impl Translator<'_> {
         Ok(self.resize(result, wide, width, false))
     }
 
-    /// One lane of an intrinsic on floats. `name` is the first word of its name.
+    /// One lane of an intrinsic on floats that gives one result.
     pub(super) fn mathematics(
         &mut self,
-        name: &str,
+        intrinsic: Intrinsic,
         result: Kind,
         operands: &[(Kind, Value)],
     ) -> Supported<Value> {
+        use Intrinsic::*;
         let values: smallvec::SmallVec<[Value; 3]> =
             operands.iter().map(|operand| operand.1).collect();
-        let is_uniform = result.is_float() && operands.iter().all(|operand| operand.0 == result);
-        let has_exponent = result.is_float()
-            && operands.iter().map(|operand| operand.0).eq([result, Kind::Int(32)]);
-        Ok(match (name, &values[..]) {
-            ("ldexp", &[x, n]) if has_exponent => self.library(name, result, &[x, n], result)?,
-            ("powi", &[x, n]) if has_exponent => {
+        let name = intrinsic.keyword();
+        Ok(match (intrinsic, &values[..]) {
+            (Ldexp | PowInt, _) if operands[1].0 != Kind::Int(32) => {
+                return refuse("an exponent that is not an `i32`");
+            }
+            (PowInt, &[x, n]) => {
                 // A `float` would round a large exponent, and lose whether it is odd.
                 let x = self.cast(CastOp::FloatExt, result, Kind::Double, x)?;
                 let n = self.builder.ins().fcvt_from_sint(types::F64, n);
                 let power = self.helper("pow", &[x, n], Kind::Double)?;
                 self.cast(CastOp::FloatTrunc, Kind::Double, result, power)?
             }
-            ("lround" | "llround" | "lrint" | "llrint", &[x])
-                if operands[0].0.is_float() && !result.is_float() && result.bits() <= 64 =>
-            {
-                self.library(name, operands[0].0, &[x], result)?
+            (LRound | LLRound | LRint | LLRint, &[x]) => {
+                let long = self.library(name, operands[0].0, &[x], Kind::Int(64))?;
+                self.resize(long, 64, result.bits(), true)
             }
-            _ if !is_uniform => return refuse("this intrinsic"),
-            ("fabs", &[x]) => self.builder.ins().fabs(x),
-            ("sqrt", &[x]) => self.builder.ins().sqrt(x),
-            ("floor", &[x]) => self.builder.ins().floor(x),
-            ("ceil", &[x]) => self.builder.ins().ceil(x),
-            ("trunc", &[x]) => self.builder.ins().trunc(x),
-            ("rint" | "nearbyint" | "roundeven", &[x]) => self.builder.ins().nearest(x),
+            (FloatAbs, &[x]) => self.builder.ins().fabs(x),
+            (Sqrt, &[x]) => self.builder.ins().sqrt(x),
+            (Floor, &[x]) => self.builder.ins().floor(x),
+            (Ceil, &[x]) => self.builder.ins().ceil(x),
+            (FloatTrunc, &[x]) => self.builder.ins().trunc(x),
+            (Rint | NearbyInt | RoundEven, &[x]) => self.builder.ins().nearest(x),
             // Any arithmetic quiets a signalling NaN, and this leaves all else as it is.
-            ("canonicalize", &[x]) => {
+            (Canonicalize, &[x]) => {
                 let one = if result == Kind::Single {
                     1_f32.to_bits().into()
                 } else {
@@ -193,27 +183,25 @@ impl Translator<'_> {
                 let one = self.bits_as(result, one);
                 self.builder.ins().fmul(x, one)
             }
-            ("copysign", &[x, y]) => self.builder.ins().fcopysign(x, y),
-            ("minimum", &[x, y]) => self.builder.ins().fmin(x, y),
-            ("maximum", &[x, y]) => self.builder.ins().fmax(x, y),
+            (CopySign, &[x, y]) => self.builder.ins().fcopysign(x, y),
+            (Minimum, &[x, y]) => self.builder.ins().fmin(x, y),
+            (Maximum, &[x, y]) => self.builder.ins().fmax(x, y),
             // Unlike C's `fmin` and `fmax`, these put -0.0 below 0.0.
-            ("minnum" | "minimumnum", &[x, y]) => {
+            (MinNum | MinimumNum, &[x, y]) => {
                 let (x, y) = (self.number_or(x, y), self.number_or(y, x));
                 self.builder.ins().fmin(x, y)
             }
-            ("maxnum" | "maximumnum", &[x, y]) => {
+            (MaxNum | MaximumNum, &[x, y]) => {
                 let (x, y) = (self.number_or(x, y), self.number_or(y, x));
                 self.builder.ins().fmax(x, y)
             }
-            ("fma", &[x, y, z]) => self.builder.ins().fma(x, y, z),
-            ("fmuladd", &[x, y, z]) => {
+            (Fma, &[x, y, z]) => self.builder.ins().fma(x, y, z),
+            (MulAdd, &[x, y, z]) => {
                 let product = self.builder.ins().fmul(x, y);
                 self.builder.ins().fadd(product, z)
             }
-            (_, [_] | [_, _]) if LIBRARY[values.len() - 1].contains(&name) => {
-                self.library(name, result, &values, result)?
-            }
-            _ => return refuse("this intrinsic"),
+            // C's library has the others under the same names.
+            _ => self.library(name, result, &values, result)?,
         })
     }
 
@@ -223,25 +211,25 @@ impl Translator<'_> {
         self.builder.ins().select(is_number, value, other)
     }
 
-    /// One lane of `llvm.modf`, `llvm.frexp` or `llvm.sincos`, whose results are of these kinds.
+    /// One lane of `llvm.modf`, `llvm.frexp` or `llvm.sincos`. `second` is the kind of the second result.
     pub(super) fn two_results(
         &mut self,
-        name: &str,
-        [first, second]: [Kind; 2],
+        intrinsic: Intrinsic,
+        second: Kind,
         (kind, value): (Kind, Value),
     ) -> Supported<(Value, Value)> {
-        let expected = if name == "frexp" { Kind::Int(32) } else { kind };
-        if !kind.is_float() || [first, second] != [kind, expected] {
-            return refuse("this intrinsic");
-        }
-        if name == "sincos" {
+        if intrinsic == Intrinsic::SinCos {
             let sine = self.library("sin", kind, &[value], kind)?;
             return Ok((sine, self.library("cos", kind, &[value], kind)?));
         }
         let slot = self.slot(8);
         let address = self.slot_address(slot);
-        let returned = self.library(name, kind, &[value, address], kind)?;
-        Ok((returned, self.read(second.ty(), address, 0)))
+        let returned = self.library(intrinsic.keyword(), kind, &[value, address], kind)?;
+        if intrinsic == Intrinsic::Modf {
+            return Ok((returned, self.read(second.ty(), address, 0)));
+        }
+        let exponent = self.read(types::I32, address, 0);
+        Ok((returned, self.resize(exponent, 32, second.bits(), true)))
     }
 
     /// `llvm.is.fpclass`. Without its sign, each class is one range of bit patterns.

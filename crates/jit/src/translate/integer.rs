@@ -213,7 +213,10 @@ impl Translator<'_> {
                 let reversed = self.builder.ins().bitrev(a);
                 self.shift(BinaryOp::LShr, reversed, spare(width))
             }
-            _ => self.funnel(intrinsic == FunnelLeft, width, a, b, operands[2])?,
+            FunnelLeft | FunnelRight => {
+                self.funnel(intrinsic == FunnelLeft, width, a, b, operands[2])?
+            }
+            _ => unreachable!("`{}` does not give one integer", intrinsic.keyword()),
         })
     }
 

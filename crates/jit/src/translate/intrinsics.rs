@@ -1,7 +1,7 @@
-//! Calls of `@llvm.*`.
+//! The intrinsics of the table. The verifier has checked their types.
 
-use chrec_ir::{BinaryOp, FloatOp, Int, Intrinsic, Predicate, Type, ValueData, ValueId};
-use cranelift_codegen::ir::{InstBuilder, Value};
+use chrec_ir::{BinaryOp, FloatOp, Int, Intrinsic, Predicate, Type, ValueId};
+use cranelift_codegen::ir::{InstBuilder, Value, types};
 use smallvec::{SmallVec, smallvec};
 
 use super::scalars::Kind;
@@ -9,115 +9,123 @@ use super::{ABORTED, Parts, Translator};
 use crate::compile::{Supported, refuse};
 use crate::host::abi::va_list;
 
+/// What a reduction does to the total and the next lane.
+#[derive(Clone, Copy)]
+enum Reduction {
+    Binary(BinaryOp),
+    Float(FloatOp),
+    IntegerExtreme(Intrinsic),
+    FloatExtreme(Intrinsic),
+}
+
 impl Translator<'_> {
-    /// `name` comes without `@llvm.`. The verifier has checked the types only of a `known` one.
     pub(super) fn intrinsic(
         &mut self,
-        name: &str,
-        known: Option<Intrinsic>,
-        data: &ValueData,
+        intrinsic: Intrinsic,
+        data: chrec_ir::Value<'_>,
     ) -> Supported<Parts> {
-        let (ty, arguments) = (&data.ty, data.arguments());
-        if let Some(intrinsic) = known.filter(|intrinsic| intrinsic.is_arithmetic()) {
-            return self.arithmetic_call(intrinsic, ty, arguments);
-        }
-        let words: SmallVec<[&str; 6]> = name.split('.').collect();
-        if *ty == Type::Void {
-            return self.effect(&words, arguments).map(|()| Parts::new());
-        }
-        if let (name @ ("modf" | "frexp" | "sincos"), [_], [Some(first), Some(second), None]) =
-            (words[0], arguments, [0, 1, 2].map(|index| ty.member(index)))
-            && first.lanes() == second.lanes()
-        {
-            let (second, mut seconds) = (Kind::of(second.scalar())?, Parts::new());
-            let firsts = self.each_lane(first, arguments, |this, first, x| {
-                let results = this.two_results(name, [first, second], x[0])?;
-                seconds.push(results.1);
-                Ok(results.0)
-            })?;
-            return Ok(firsts.into_iter().chain(seconds).collect());
-        }
-        let kinds = arguments.iter().map(|&argument| Kind::of(self.type_of(argument).scalar()));
-        let (kinds, result) =
-            (kinds.collect::<Supported<SmallVec<[Kind; 4]>>>()?, Kind::of(ty.scalar())?);
-        let number =
-            |position: usize| self.body.as_int(arguments[position]).map_or(0, Int::unsigned);
-        match (&words[..], &kinds[..], result) {
-            (["expect" | "launder" | "strip", ..], &[first, ..], _) if first == result => {
-                self.each_lane(ty, &arguments[..1], |_, _, x| Ok(x[0].1))
+        use Intrinsic::*;
+        let (ty, arguments) = (data.ty, data.arguments());
+        let body = self.body;
+        let number = |position: usize| body.as_int(arguments[position]).map_or(0, Int::unsigned);
+        let nothing = |()| Parts::new();
+        match intrinsic {
+            SMax | SMin | UMax | UMin | Abs | UAddSaturate | SAddSaturate | USubSaturate
+            | SSubSaturate | CountOnes | LeadingZeros | TrailingZeros | ByteSwap | BitReverse
+            | FunnelLeft | FunnelRight => self.each_lane(ty, arguments, |this, kind, x| {
+                let values: SmallVec<[Value; 3]> = x.iter().map(|scalar| scalar.1).collect();
+                this.arithmetic(intrinsic, kind.bits(), &values)
+            }),
+            UAddOverflow | SAddOverflow | USubOverflow | SSubOverflow | UMulOverflow
+            | SMulOverflow => self.checked(intrinsic, arguments),
+            SCompare | UCompare => self.three_way_compare(intrinsic == SCompare, ty, arguments),
+
+            FloatAbs | Sqrt | Floor | Ceil | FloatTrunc | Rint | NearbyInt | Round | RoundEven
+            | Canonicalize | CopySign | MinNum | MaxNum | Minimum | Maximum | MinimumNum
+            | MaximumNum | Fma | MulAdd | Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh
+            | Cosh | Tanh | Exp | Exp2 | Exp10 | Log | Log2 | Log10 | Pow | PowInt | Ldexp
+            | LRound | LLRound | LRint | LLRint => {
+                self.each_lane(ty, arguments, |this, kind, x| this.mathematics(intrinsic, kind, x))
             }
-            (["is", "constant", ..] | ["invariant", "start", ..], ..) => {
-                self.each_lane(ty, &[], |this, kind, _| Ok(this.bits_as(kind, 0)))
-            }
-            (["objectsize", ..], [_, _, ..], _) => {
-                let unknown = number(1).wrapping_sub(1);
-                self.each_lane(ty, &[], |this, kind, _| Ok(this.bits_as(kind, unknown)))
-            }
-            (["stacksave", ..], [], Kind::POINTER) => {
-                self.each_lane(ty, &[], |this, _, _| Ok(this.save_stack()))
-            }
-            (["load", "relative", ..], &[Kind::POINTER, Kind::Int(width)], Kind::POINTER) => self
-                .each_lane(ty, arguments, |this, _, x| {
-                    let offset = this.resize(x[1].1, width, 64, true);
-                    let entry = this.builder.ins().iadd(x[0].1, offset);
-                    let distance = this.read(Kind::Int(32).ty(), entry, 0);
-                    let distance = this.resize(distance, 32, 64, true);
-                    Ok(this.builder.ins().iadd(x[0].1, distance))
-                }),
-            (["ptrmask", ..], [Kind::POINTER, Kind::POINTER], Kind::POINTER) => {
-                self.each_lane(ty, arguments, |this, _, x| {
-                    Ok(this.builder.ins().band(x[0].1, x[1].1))
+            Frexp | Modf | SinCos => self.pair_of_results(intrinsic, ty, arguments),
+            FloatToSignedSaturate | FloatToUnsignedSaturate => {
+                self.each_lane(ty, arguments, |this, to, x| {
+                    let signed = intrinsic == FloatToSignedSaturate;
+                    this.saturating_cast(x[0].0, x[0].1, to.bits(), signed)
                 })
             }
-            ([order @ ("scmp" | "ucmp"), ..], &[Kind::Int(from), other], Kind::Int(to))
-                if other == Kind::Int(from) =>
-            {
-                let less = Predicate::less(*order == "scmp", true);
-                self.each_lane(ty, arguments, |this, _, x| {
-                    let [above, below] = [less.swapped(), less].map(|predicate| {
-                        let holds = this.compare(predicate, from, x[0].1, x[1].1);
-                        this.resize(holds, 1, to, false)
-                    });
-                    this.binary(BinaryOp::Sub, to, above, below)
-                })
+            IsFloatClass => self.each_lane(ty, &arguments[..1], |this, _, x| {
+                Ok(this.is_in_class(x[0].0, x[0].1, number(1)))
+            }),
+
+            ReduceAdd => self.reduce(Reduction::Binary(BinaryOp::Add), data),
+            ReduceMul => self.reduce(Reduction::Binary(BinaryOp::Mul), data),
+            ReduceAnd => self.reduce(Reduction::Binary(BinaryOp::And), data),
+            ReduceOr => self.reduce(Reduction::Binary(BinaryOp::Or), data),
+            ReduceXor => self.reduce(Reduction::Binary(BinaryOp::Xor), data),
+            ReduceSMax => self.reduce(Reduction::IntegerExtreme(SMax), data),
+            ReduceSMin => self.reduce(Reduction::IntegerExtreme(SMin), data),
+            ReduceUMax => self.reduce(Reduction::IntegerExtreme(UMax), data),
+            ReduceUMin => self.reduce(Reduction::IntegerExtreme(UMin), data),
+            ReduceFloatAdd => self.reduce(Reduction::Float(FloatOp::Add), data),
+            ReduceFloatMul => self.reduce(Reduction::Float(FloatOp::Mul), data),
+            ReduceMaxNum => self.reduce(Reduction::FloatExtreme(MaxNum), data),
+            ReduceMinNum => self.reduce(Reduction::FloatExtreme(MinNum), data),
+            ReduceMaximum => self.reduce(Reduction::FloatExtreme(Maximum), data),
+            ReduceMinimum => self.reduce(Reduction::FloatExtreme(Minimum), data),
+            PointerMask => self.each_lane(ty, arguments, |this, _, x| {
+                let mask = this.resize(x[1].1, x[1].0.bits(), 64, false);
+                Ok(this.builder.ins().band(x[0].1, mask))
+            }),
+
+            MemoryCopy | MemoryCopyInline | MemoryMove | MemorySet | MemorySetInline => {
+                let operands = [arguments[0], arguments[1], arguments[2]];
+                self.block_operation(intrinsic.is_block_fill(), operands).map(nothing)
             }
-            (["is", "fpclass", ..], &[from, _], Kind::Int(1)) if from.is_float() => {
-                let mask = number(1);
-                self.each_lane(ty, &arguments[..1], |this, _, x| {
-                    Ok(this.is_in_class(from, x[0].1, mask))
-                })
+            LoadRelative => self.each_lane(ty, arguments, |this, _, x| {
+                let offset = this.resize(x[1].1, x[1].0.bits(), 64, true);
+                let entry = this.builder.ins().iadd(x[0].1, offset);
+                let distance = this.read(types::I32, entry, 0);
+                let distance = this.resize(distance, 32, 64, true);
+                Ok(this.builder.ins().iadd(x[0].1, distance))
+            }),
+            StackSave => Ok(smallvec![self.save_stack()]),
+            StackRestore => {
+                let height = self.scalar(arguments[0])?;
+                self.restore_stack(height).map(nothing)
             }
-            ([cast @ ("fptosi" | "fptoui"), "sat", ..], &[from], Kind::Int(to))
-                if from.is_float() =>
-            {
-                self.each_lane(ty, arguments, |this, _, x| {
-                    this.saturating_cast(from, x[0].1, to, *cast == "fptosi")
-                })
+            VaStart => {
+                let list = self.scalar(arguments[0])?;
+                self.start_variadic(list).map(nothing)
             }
-            (["vector", "reduce", operation, ..], [_, ..], _)
-                if ty.lanes().is_none() && kinds.iter().all(|&kind| kind == result) =>
-            {
-                Ok(smallvec![self.reduce(operation, result, arguments)?])
+            VaCopy => {
+                let (to, from) = (self.scalar(arguments[0])?, self.scalar(arguments[1])?);
+                self.copy_bytes(to, from, va_list::SIZE).map(nothing)
             }
-            ([function, ..], ..) => {
-                self.each_lane(ty, arguments, |this, kind, x| this.mathematics(function, kind, x))
+
+            Expect | ExpectWithProbability | LaunderInvariantGroup | StripInvariantGroup => {
+                self.parts(arguments[0])
             }
-            _ => refuse("this intrinsic"),
+            IsConstant | InvariantStart => Ok(smallvec![self.bits_as(Kind::of(ty)?, 0)]),
+            // The size is not known: that is -1 for an upper bound, and 0 for a lower one.
+            ObjectSize => Ok(smallvec![self.bits_as(Kind::of(ty)?, number(1).wrapping_sub(1))]),
+            LifetimeStart | LifetimeEnd | InvariantEnd | VaEnd | Assume | ScopeDeclaration
+            | SideEffect | Prefetch | DoNothing => Ok(Parts::new()),
+            Trap | DebugTrap | SanitizerTrap => {
+                self.builder.ins().trap(ABORTED);
+                // It is no terminator in LLVM's IR, so what follows needs a block.
+                let rest = self.builder.create_block();
+                self.builder.switch_to_block(rest);
+                Ok(Parts::new())
+            }
+            MaskedLoad | MaskedStore | MaskedGather | MaskedScatter | ThreadLocalAddress
+            | TypeId | VectorScale | DecrementLoopCounter | Guard => refuse("this intrinsic"),
         }
     }
 
-    fn arithmetic_call(
-        &mut self,
-        intrinsic: Intrinsic,
-        ty: &Type,
-        arguments: &[ValueId],
-    ) -> Supported<Parts> {
-        let Some((op, signed)) = intrinsic.checked_operation() else {
-            return self.each_lane(ty, arguments, |this, kind, x| {
-                let values: SmallVec<[Value; 3]> = x.iter().map(|scalar| scalar.1).collect();
-                this.arithmetic(intrinsic, kind.bits(), &values)
-            });
-        };
+    /// The results of an operation, and then whether each has overflowed.
+    fn checked(&mut self, intrinsic: Intrinsic, arguments: &[ValueId]) -> Supported<Parts> {
+        let (op, signed) = intrinsic.checked_operation().expect("it reports overflow");
         let operand = self.type_of(arguments[0]);
         let mut parts = self.each_lane(operand, arguments, |this, kind, x| {
             this.binary(op, kind.bits(), x[0].1, x[1].1)
@@ -128,65 +136,58 @@ impl Translator<'_> {
         Ok(parts)
     }
 
-    /// An intrinsic with no result.
-    fn effect(&mut self, words: &[&str], arguments: &[ValueId]) -> Supported<()> {
-        match (words, arguments) {
-            (
-                ["assume" | "lifetime" | "donothing" | "sideeffect" | "prefetch" | "va_end", ..],
-                _,
-            )
-            | (["invariant", "end", ..] | ["experimental", "noalias", ..], _) => {}
-            ([name @ ("memcpy" | "memmove" | "memset"), variant, ..], &[to, source, size, _])
-                if !matches!(*variant, "element" | "pattern") =>
-            {
-                self.block_operation(*name == "memset", [to, source, size])?;
-            }
-            (["va_start", ..], &[list]) => {
-                let list = self.as_word(list)?;
-                self.start_variadic(list)?;
-            }
-            (["va_copy", ..], &[to, from]) => {
-                let (to, from) = (self.as_word(to)?, self.as_word(from)?);
-                self.copy_bytes(to, from, va_list::SIZE)?;
-            }
-            (["stackrestore", ..], &[height]) => {
-                let height = self.as_word(height)?;
-                self.restore_stack(height)?;
-            }
-            (["trap" | "debugtrap" | "ubsantrap"], _) => {
-                // Not a terminator in LLVM's IR, so what follows needs a block.
-                let (_, rest) = (self.builder.ins().trap(ABORTED), self.builder.create_block());
-                self.builder.switch_to_block(rest);
-            }
-            _ => return refuse("this intrinsic"),
-        }
-        Ok(())
+    fn three_way_compare(
+        &mut self,
+        signed: bool,
+        ty: &Type,
+        arguments: &[ValueId],
+    ) -> Supported<Parts> {
+        let less = Predicate::less(signed, true);
+        self.each_lane(ty, arguments, |this, to, x| {
+            let [above, below] = [less.swapped(), less].map(|predicate| {
+                let holds = this.compare(predicate, x[0].0.bits(), x[0].1, x[1].1);
+                this.resize(holds, 1, to.bits(), false)
+            });
+            this.binary(BinaryOp::Sub, to.bits(), above, below)
+        })
     }
 
-    fn reduce(&mut self, operation: &str, kind: Kind, arguments: &[ValueId]) -> Supported<Value> {
-        let lanes = arguments
-            .iter()
-            .map(|&argument| self.parts(argument))
-            .collect::<Supported<Vec<_>>>()?
-            .concat();
-        let named = (
-            BinaryOp::from_keyword(operation),
-            FloatOp::from_keyword(operation),
-            Intrinsic::from_keyword(operation),
-        );
-        lanes[1..].iter().try_fold(lanes[0], |total, &lane| match (kind, named) {
-            (Kind::Int(width), (Some(op), ..)) => self.binary(op, width, total, lane),
-            (Kind::Int(width), (.., Some(extreme))) if extreme < Intrinsic::Abs => {
-                self.arithmetic(extreme, width, &[total, lane])
-            }
-            (Kind::Single | Kind::Double, (_, Some(op), _)) => {
-                self.float_binary(op, kind, total, lane)
-            }
-            _ => {
-                let name = operation.strip_prefix('f').unwrap_or_default();
-                let name = if name.len() == 3 { format!("{name}num") } else { name.to_owned() };
-                self.mathematics(&name, kind, &[(kind, total), (kind, lane)])
-            }
-        })
+    fn pair_of_results(
+        &mut self,
+        intrinsic: Intrinsic,
+        ty: &Type,
+        arguments: &[ValueId],
+    ) -> Supported<Parts> {
+        let [first, second] = [0, 1].map(|index| ty.member(index).expect("it gives a pair"));
+        let (second, mut seconds) = (Kind::of(&second.scalar())?, Parts::new());
+        let mut parts = self.each_lane(first, arguments, |this, _, x| {
+            let results = this.two_results(intrinsic, second, x[0])?;
+            seconds.push(results.1);
+            Ok(results.0)
+        })?;
+        parts.extend(seconds);
+        Ok(parts)
+    }
+
+    /// Goes through the lanes in order, after the start value if there is one.
+    fn reduce(&mut self, reduction: Reduction, data: chrec_ir::Value<'_>) -> Supported<Parts> {
+        let (kind, mut lanes) = (Kind::of(data.ty)?, Parts::new());
+        for &argument in data.arguments() {
+            lanes.extend(self.parts(argument)?);
+        }
+        let mut total = lanes[0];
+        for &lane in &lanes[1..] {
+            total = match reduction {
+                Reduction::Binary(op) => self.binary(op, kind.bits(), total, lane)?,
+                Reduction::Float(op) => self.float_binary(op, kind, total, lane)?,
+                Reduction::IntegerExtreme(extreme) => {
+                    self.arithmetic(extreme, kind.bits(), &[total, lane])?
+                }
+                Reduction::FloatExtreme(extreme) => {
+                    self.mathematics(extreme, kind, &[(kind, total), (kind, lane)])?
+                }
+            };
+        }
+        Ok(smallvec![total])
     }
 }

@@ -17,10 +17,10 @@ impl Translator<'_> {
         operands: &[ValueId],
         mut operation: impl FnMut(&mut Self, Kind, &[(Kind, Value)]) -> Supported<Value>,
     ) -> Supported<Parts> {
-        let (kind, lanes) = (Kind::of(result.scalar())?, leaves(result)?.len());
+        let (kind, lanes) = (Kind::of(&result.scalar())?, leaves(result)?.len());
         let mut all = SmallVec::<[(Kind, Parts); 3]>::new();
         for &operand in operands {
-            all.push((Kind::of(self.type_of(operand).scalar())?, self.parts(operand)?));
+            all.push((Kind::of(&self.type_of(operand).scalar())?, self.parts(operand)?));
         }
         let lane = |lane: usize| {
             let scalars = all.iter().map(|(kind, parts)| (*kind, parts[lane.min(parts.len() - 1)]));
@@ -80,7 +80,7 @@ impl Translator<'_> {
 
     pub(super) fn shuffle(&mut self, operands: &[ValueId]) -> Supported<Parts> {
         let lanes = [self.parts(operands[0])?, self.parts(operands[1])?].concat();
-        let mask = &self.body[operands[2]];
+        let mask = self.body.get(operands[2]);
         if !matches!(mask.op, Op::Aggregate | Op::Splat | Op::Null | Op::Undef | Op::Poison) {
             return refuse("a mask that is an expression");
         }

@@ -1,6 +1,6 @@
 //! Addresses, loads and stores.
 
-use chrec_ir::{BinaryOp, Body, CastOp, Flags, GepTerm, Int, Op, Type, ValueData, ValueId};
+use chrec_ir::{BinaryOp, Body, CastOp, GepTerm, Int, Op, Type, ValueId};
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, Value, types};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -24,9 +24,9 @@ fn pieces(size: u64) -> impl Iterator<Item = (i32, u32)> {
 
 /// The narrow loads whose results are extended, and whether with the sign.
 pub(super) fn extending_loads(body: &Body) -> FxHashMap<ValueId, (bool, Option<Value>)> {
-    let extension = |(_, data): (ValueId, &ValueData)| {
+    let extension = |(_, data): (ValueId, chrec_ir::Value<'_>)| {
         let Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) = data.op else { return None };
-        let source = &body[data.operands[0]];
+        let source = body.get(data.operands[0]);
         let is_narrow_load = source.op == Op::Load && matches!(source.ty, Type::Int(8 | 16 | 32));
         is_narrow_load.then_some((data.operands[0], (op == CastOp::SExt, None)))
     };
@@ -48,9 +48,9 @@ impl Translator<'_> {
         self.builder.ins().iadd(address, bytes)
     }
 
-    pub(super) fn element_address(&mut self, data: &ValueData) -> Supported<Parts> {
+    pub(super) fn element_address(&mut self, data: chrec_ir::Value<'_>) -> Supported<Parts> {
         let body = self.body;
-        let Some(terms) = data.gep_terms(|index| &body[index]) else {
+        let Some(terms) = data.gep_terms() else {
             return refuse("this address");
         };
         let (mut constant, mut operands, mut sizes) =
@@ -69,7 +69,7 @@ impl Translator<'_> {
                     }),
             });
         }
-        self.each_lane(&data.ty, &operands, |this, _, scalars| {
+        self.each_lane(data.ty, &operands, |this, _, scalars| {
             let mut address = scalars[0].1;
             for (&(kind, index), &size) in scalars[1..].iter().zip(&sizes) {
                 let index = this.resize(index, kind.bits(), 64, true);
@@ -167,13 +167,13 @@ impl Translator<'_> {
     }
 
     pub(super) fn load(&mut self, value: ValueId) -> Supported<Parts> {
-        let data = &self.body[value];
+        let data = self.body.get(value);
         let (address, flags) = (self.scalar(data.operands[0])?, MemFlagsData::new());
-        if data.flags.contains(Flags::ATOMIC) {
-            return self.atomic_load(&data.ty, address);
+        if data.atomic().is_some() {
+            return self.atomic_load(data.ty, address);
         }
-        let (Some(&(signed, _)), &Type::Int(width)) = (self.extending.get(&value), &data.ty) else {
-            return self.load_parts(&data.ty, address);
+        let (Some(&(signed, _)), &Type::Int(width)) = (self.extending.get(&value), data.ty) else {
+            return self.load_parts(data.ty, address);
         };
         let builder = self.builder.ins();
         let wide = match (width, signed) {
@@ -188,13 +188,13 @@ impl Translator<'_> {
         Ok(smallvec![self.resize(wide, 64, width, false)])
     }
 
-    pub(super) fn store(&mut self, data: &ValueData) -> Supported<()> {
+    pub(super) fn store(&mut self, data: chrec_ir::Value<'_>) -> Supported<()> {
         let (ty, parts, address) = (
             self.type_of(data.operands[0]),
             self.parts(data.operands[0])?,
             self.scalar(data.operands[1])?,
         );
-        if data.flags.contains(Flags::ATOMIC) {
+        if data.atomic().is_some() {
             return self.atomic_store(ty, parts[0], address);
         }
         self.store_parts(ty, &parts, address)

@@ -68,12 +68,12 @@ impl Piece {
 }
 
 /// The pieces of a value, each with its type.
-pub(super) fn pieces(ty: &Type) -> Supported<SmallVec<[(Piece, &Type); 2]>> {
+pub(super) fn pieces(ty: &Type) -> Supported<SmallVec<[(Piece, Type); 2]>> {
     let all = leaves(ty)?;
     let width = all.iter().map(|leaf| leaf.kind.bits()).sum();
     Ok(match (ty.shape(), ty.lanes()) {
         (_, Some(_)) if matches!(width, 64..=128) => {
-            smallvec![(Piece::Vector(u32::next_power_of_two(width)), ty)]
+            smallvec![(Piece::Vector(u32::next_power_of_two(width)), ty.clone())]
         }
         (Some(_), None) => {
             let members = (0..).map_while(|index| ty.member(index)).map(pieces);
@@ -99,7 +99,7 @@ impl Convention {
                 arguments.extend(pieces(&parameter.ty)?.into_iter().map(|(piece, _)| piece));
                 continue;
             };
-            if parameter.ty != Type::Pointer(0) {
+            if parameter.ty != Type::POINTER {
                 return refuse(format!("`byval` on {}", parameter.ty));
             }
             let Some(size) = stored.size().filter(|&size| size <= MAX_BY_VALUE) else {
@@ -180,7 +180,7 @@ impl Translator<'_> {
                 .unwrap_or_default();
             values.push((
                 piece,
-                if let Piece::Vector(width) = piece { self.pack(ty, own, width)? } else { own[0] },
+                if let Piece::Vector(width) = piece { self.pack(&ty, own, width)? } else { own[0] },
             ));
         }
         Ok(values)
@@ -195,7 +195,7 @@ impl Translator<'_> {
         let mut parts = Parts::new();
         for (piece, ty) in pieces(ty)? {
             match (piece, next(self, piece)) {
-                (Piece::Vector(width), packed) => parts.extend(self.unpack(ty, packed, width)?),
+                (Piece::Vector(width), packed) => parts.extend(self.unpack(&ty, packed, width)?),
                 (_, scalar) => parts.push(scalar),
             }
         }

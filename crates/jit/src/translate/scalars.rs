@@ -1,6 +1,6 @@
 //! The scalars that values are made of.
 
-use chrec_ir::{FloatKind, Int, Shape, Type};
+use chrec_ir::{FloatKind, Int, Shape, Type, VectorType};
 use cranelift_codegen::ir::{
     self, Endianness, InstBuilder, MemFlagsData, Value, immediates, types,
 };
@@ -27,7 +27,7 @@ impl Kind {
     pub(super) fn of(ty: &Type) -> Supported<Kind> {
         match *ty {
             Type::Int(width @ ..=Int::MAX_WIDTH) => Ok(Kind::Int(width)),
-            Type::Pointer(0) => Ok(Kind::POINTER),
+            Type::POINTER => Ok(Kind::POINTER),
             Type::Float(FloatKind::Single) => Ok(Kind::Single),
             Type::Float(FloatKind::Double) => Ok(Kind::Double),
             _ => refuse(format!("the type {ty}")),
@@ -40,10 +40,6 @@ impl Kind {
             Kind::Single => 32,
             Kind::Double => 64,
         }
-    }
-
-    pub(super) fn is_float(self) -> bool {
-        !matches!(self, Kind::Int(_))
     }
 
     /// The type of the register that holds it.
@@ -91,6 +87,12 @@ pub(super) fn leaves(ty: &Type) -> Supported<SmallVec<[Leaf; 2]>> {
                 add(&Type::Int(64.min(width - start)), at + u64::from(start), leaves, budget)
             });
         }
+        if let Type::Vector(VectorType { length, scalable: false, .. }) = *ty {
+            let element = ty.scalar();
+            let width = u64::from(Kind::of(&element)?.bits());
+            return (0..u64::from(length))
+                .try_for_each(|lane| add(&element, at + lane * width, leaves, budget));
+        }
         let Type::Compound(compound) = ty else {
             leaves.push(Leaf { kind: Kind::of(ty)?, bit_offset: at });
             return Ok(());
@@ -106,10 +108,6 @@ pub(super) fn leaves(ty: &Type) -> Supported<SmallVec<[Leaf; 2]>> {
                 .try_for_each(|(field, offset)| member(field, offset * 8)),
             Shape::Array { length, element } => {
                 (0..*length).try_for_each(|index| member(element, index * compound.offsets[0] * 8))
-            }
-            Shape::Vector { length, element, .. } => {
-                let width = u64::from(Kind::of(element)?.bits());
-                (0..u64::from(*length)).try_for_each(|lane| member(element, lane * width))
             }
             _ => refuse(format!("the type {ty}")),
         }

@@ -47,7 +47,7 @@ impl Translator<'_> {
         let mut uses = Vec::new();
         for &block in order {
             for user in body.instructions(block) {
-                let data = &body[user];
+                let data = body.get(user);
                 if data.effects().contains(Effects::RETURNS_TWICE) {
                     calls[block].push(user);
                 }
@@ -60,7 +60,7 @@ impl Translator<'_> {
                 }
             }
         }
-        uses.retain(|&(value, ..)| body[value].block.is_some() && !self.is_static_alloca(value));
+        uses.retain(|&(value, ..)| body.block_of(value).is_some() && !self.is_static_alloca(value));
         uses.sort_unstable();
 
         // What is computed before the first such call is computed only once, and needs no snapshot.
@@ -73,7 +73,7 @@ impl Translator<'_> {
         for (value, block, until) in uses {
             work.push((block, until));
             while let Some((block, until)) = work.pop() {
-                let is_defined_here = body[value].block == Some(block);
+                let is_defined_here = body.block_of(value) == Some(block);
                 let from = if is_defined_here { numbering.values[value] } else { 0 };
                 for &call in calls[block]
                     .iter()

@@ -4,7 +4,7 @@
 //! down the stack, with the slots in it. So whatever needs a lasting address there is put in an *area*
 //! that the prologue allocates in the same way, and slots serve only as scratch for one instruction.
 
-use chrec_ir::{BlockId, Body, Cfg, Int, Op, Predicate, Stored, ValueId};
+use chrec_ir::{BlockId, Body, Cfg, Int, Op, Predicate, ValueId};
 use cranelift_codegen::ir::{
     Inst, InstBuilder, StackSlot, StackSlotData, StackSlotKind, TrapCode, Value, types,
 };
@@ -60,11 +60,13 @@ struct MovingFrame {
 /// The allocas of the entry block whose size is known.
 fn static_allocas(body: &Body) -> Vec<StaticAlloca> {
     let static_alloca = |value: ValueId| {
-        let data = &body[value];
-        let Op::Alloca(stored) = &data.op else { return None };
+        let data = body.get(value);
+        if data.op != Op::Alloca {
+            return None;
+        }
         let count =
             data.operands.first().map_or(Some(Int::one(64)), |&count| body.as_int(count))?;
-        let size = stored.size()?.checked_mul(count.unsigned().try_into().ok()?)?;
+        let size = data.element().size()?.checked_mul(count.unsigned().try_into().ok()?)?;
         if size > MAX_STATIC_SIZE {
             return None;
         }
@@ -86,7 +88,7 @@ impl Translator<'_> {
             true => allocas.iter().map(StaticAlloca::alone).collect(),
             false => color(body, cfg, order, &allocas),
         };
-        let count = body.values().filter(|(_, data)| matches!(data.op, Op::Alloca(_))).count();
+        let count = body.values().filter(|(_, data)| matches!(data.op, Op::Alloca)).count();
         let total = groups
             .iter()
             .fold(0_u64, |total, group| total.saturating_add(group.size + group.align));
@@ -159,15 +161,15 @@ impl Translator<'_> {
         self.stack.static_allocas.contains_key(&value)
     }
 
-    pub(super) fn alloca(&mut self, value: ValueId, stored: &Stored) -> Supported<Option<Parts>> {
-        let data = &self.body[value];
-        Kind::of(&data.ty)?;
+    pub(super) fn alloca(&mut self, value: ValueId) -> Supported<Option<Parts>> {
+        let data = self.body.get(value);
+        Kind::of(data.ty)?;
         if let Some(&local) = self.stack.static_allocas.get(&value) {
             self.homes[value] = Some(Home::Address(local));
             return Ok(None);
         }
-        let (Some(element_size), Some(frame)) = (stored.size(), self.stack.moving) else {
-            return refuse(format!("the type {}", stored.ty()));
+        let (Some(element_size), Some(frame)) = (data.element().size(), self.stack.moving) else {
+            return refuse(format!("the type {}", data.element().ty()));
         };
         let count = match data.operands.first() {
             Some(&count) => self.as_word(count)?,

@@ -2,7 +2,7 @@
 //!
 //! Such an integer is a row of 64-bit scalars, lowest first, of which the last may be narrower.
 
-use chrec_ir::{BinaryOp, CastOp, Int, Op, Type, ValueData, ValueId};
+use chrec_ir::{BinaryOp, CastOp, Int, Op, Type, ValueId};
 use cranelift_codegen::ir::{InstBuilder, Value};
 use smallvec::smallvec;
 
@@ -23,17 +23,17 @@ struct Words {
 
 impl Translator<'_> {
     /// A constant, an operation or a cast whose result or operand is wide.
-    pub(super) fn wide(&mut self, data: &ValueData) -> Supported<Parts> {
-        let (ty, operands) = (&data.ty, &data.operands[..]);
+    pub(super) fn wide(&mut self, data: chrec_ir::Value<'_>) -> Supported<Parts> {
+        let (ty, operands) = (data.ty, data.operands);
         match data.op {
-            Op::Int(number) => {
+            Op::Int => {
+                let number = data.int().unwrap_or(0);
                 let (low, fill) =
                     (vec![self.word(number as u64)], self.word((number >> 63) as u64));
                 self.window(&Words { low, fill }, 0, ty)
             }
             Op::WideInt => {
-                let low =
-                    operands.iter().map(|&word| self.scalar(word)).collect::<Supported<_>>()?;
+                let low = data.words().iter().map(|&word| self.word(word)).collect();
                 let fill = self.word(0);
                 self.window(&Words { low, fill }, 0, ty)
             }
@@ -42,7 +42,7 @@ impl Translator<'_> {
                 self.window(&words, 0, ty)
             }
             Op::Binary(op @ (BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr))
-                if let Op::Int(amount) = self.body[operands[1]].op =>
+                if let Some(amount) = self.body.get(operands[1]).int() =>
             {
                 // Any other amount gives poison.
                 let amount = amount.clamp(0, u32::MAX.into());

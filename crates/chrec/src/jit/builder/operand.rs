@@ -3,8 +3,7 @@
 use std::fmt;
 
 use chrec_ir::{FloatKind, Type};
-
-use crate::names::global_name;
+use chrec_program::global_name;
 
 /// A constant, a parameter or an instruction's result. Rust's numbers convert to it.
 ///

@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use chrec_jit::{Name, Unit};
 use chrec_lower::{Change, ChangeKind, ItemKind, Module, resolve};
+use chrec_program::{Fault, on_threads};
 use rustc_hash::FxHashSet;
 use salsa::Database;
 
 use super::Linker;
-use crate::jit::units::{Fault, unit};
-use crate::{Diagnostics, parallel};
+use crate::Diagnostics;
+use crate::jit::units::unit;
 
 /// Less text than this is not worth starting a thread for.
 const BYTES_PER_THREAD: usize = 4 << 10;
@@ -85,7 +86,11 @@ impl Linker {
                         } else {
                             format!("{name} has an error: {message}")
                         };
-                        Unit::Broken { is_function: item.kind(db) != ItemKind::Variable, reason }
+                        Unit::Broken {
+                            is_function: item.kind(db) != ItemKind::Variable,
+                            kind: errors[0].kind,
+                            reason,
+                        }
                     }
                 };
                 wanted.extend(
@@ -114,7 +119,7 @@ impl Linker {
         // Large ones first, so that no thread is left with one at the end.
         names.sort_by_cached_key(|name| (Reverse(size(name)), name.clone()));
         let (next, pipeline) = (AtomicUsize::new(0), &self.pipeline);
-        parallel::on_threads(db, threads, |db| {
+        on_threads(db, threads, |db| {
             let taken = std::iter::from_fn(|| names.get(next.fetch_add(1, Ordering::Relaxed)));
             taken.map(|name| (name.clone(), unit(db, module, pipeline, name))).collect()
         })

@@ -22,8 +22,8 @@ impl Link<'_> {
         let symbol = self.symbol(&name);
         let base = match (&symbol.unit, &symbol.storage) {
             (Unit::Variable(_), Some(storage)) => storage.address(),
-            (Unit::Broken { is_function: false, reason }, _) => {
-                return Err(LinkError::Uncompilable { reason: reason.clone(), name });
+            (Unit::Broken { is_function: false, kind, reason }, _) => {
+                return Err(LinkError::Uncompilable { kind: *kind, reason: reason.clone(), name });
             }
             (Unit::External { is_weak: true, .. }, _)
                 if self.host(&name).is_none() && self.c_symbol(&name).is_err() =>
