@@ -1,16 +1,18 @@
 //! `getelementptr`, with the rules of `inbounds`, `nusw` and `nuw`.
 
-use chrec_ir::{BinaryOp, CastOp, Flags, Int, Shape, Stored, Type};
+use chrec_ir::{BinaryOp, CastOp, Flags, Int, Shape, SizedType, Target, Type};
 
 use crate::Scalar;
+use crate::encoding::store_size;
 use crate::integer::{binary, cast};
 use crate::memory::{Memory, address};
 use crate::stop::{Step, unsupported};
 
 /// `operands` are the base and the indices; offsets are computed in `width` bits.
 pub(crate) fn element_address(
+    target: &Target,
     memory: &Memory,
-    source: &Stored,
+    source: &SizedType,
     flags: Flags,
     width: u32,
     operands: &[Scalar],
@@ -30,7 +32,8 @@ pub(crate) fn element_address(
 
     let mut pointer = base.poison_if(is_outside(base));
     let outermost = source.ty();
-    let (mut ty, mut total) = (&outermost, constant(0));
+    let mut ty = outermost;
+    let mut total = constant(0);
     for (position, &index) in indices.iter().enumerate() {
         let scaled = |size: Option<u64>| {
             let Some(size) = size else { return unsupported(format!("a step over {outermost}")) };
@@ -42,8 +45,9 @@ pub(crate) fn element_address(
         };
         let offset = match ty {
             _ if position == 0 => scaled(source.size())?,
+            Type::Vector(vector) => scaled(store_size(target, &vector.element()).ok())?,
             Type::Compound(compound) => match &compound.shape {
-                Shape::Array { element, .. } | Shape::Vector { element, .. } => {
+                Shape::Array { element, .. } => {
                     ty = element;
                     scaled(compound.offsets.first().copied())?
                 }
@@ -60,14 +64,14 @@ pub(crate) fn element_address(
             _ => return unsupported(format!("an index into {ty}")),
         };
         total = binary(BinaryOp::Add, wrap_flags, total, offset)?;
-        pointer = step(pointer, flags, offset).tainted(total.state);
+        pointer = offset_pointer(pointer, flags, offset).tainted(total.state);
         pointer = pointer.poison_if(is_outside(pointer));
     }
     Ok(pointer)
 }
 
 /// Adds `offset` to the low bits of `pointer`.
-fn step(pointer: Scalar, flags: Flags, offset: Scalar) -> Scalar {
+pub(crate) fn offset_pointer(pointer: Scalar, flags: Flags, offset: Scalar) -> Scalar {
     if pointer.has_undef() || offset.has_undef() {
         return pointer.with_undef(u128::MAX).poison_if(!flags.is_empty());
     }

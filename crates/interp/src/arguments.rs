@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::BuildHasher;
 
-use chrec_ir::{Body, Flags, Int, Type};
+use chrec_ir::{AttributeFlags, Body, Int, Type};
 use rustc_hash::FxBuildHasher;
 
 use crate::float;
@@ -86,15 +86,15 @@ pub fn edge_case_arguments(body: &Body, seed: u64) -> impl Iterator<Item = Vec<A
         let mut shared_buffer = None;
         let mut arguments: Vec<Argument> = Vec::new();
         for (position, parameter) in body.parameters().enumerate() {
-            let data = &body[parameter];
-            let may_be_poison = round > 0 && !data.flags.contains(Flags::NOUNDEF);
-            arguments.push(match *data.ty.scalar() {
+            let data = body.get(parameter);
+            let may_be_poison = round > 0 && !data.has(AttributeFlags::NOUNDEF);
+            arguments.push(match data.ty.scalar() {
                 _ if may_be_poison && below(24) == 0 => Argument::Poison,
                 Type::Pointer(_) => {
-                    let may_share = !data.flags.contains(Flags::NOALIAS) && round % 3 == 2;
+                    let may_share = !data.has(AttributeFlags::NOALIAS) && round % 3 == 2;
                     let number =
                         if may_share { *shared_buffer.get_or_insert(position) } else { position };
-                    let step = 8_u64.max(1 << data.align.unwrap_or(0));
+                    let step = 8_u64.max(1 << data.known_align().unwrap_or(0));
                     Argument::Buffer {
                         number,
                         offset: (1024 + below(8) as u64 * step) % BUFFER_SIZE,

@@ -26,7 +26,7 @@ pub(crate) fn member_offset(ty: &Type, index: usize) -> usize {
 pub(crate) fn encode(target: &Target, ty: &Type, value: &Value, bytes: &mut [Byte]) -> Step<()> {
     let bytes = &mut bytes[..store_size(target, ty)? as usize];
     bytes.fill(Byte::UNDEF);
-    if ty.shape().is_some() && ty.lanes().is_none() {
+    if ty.shape().is_some() {
         let types = (0..).map_while(|index| ty.member(index));
         for (index, (member_type, member)) in types.zip(value.members()).enumerate() {
             encode(target, member_type, member, &mut bytes[member_offset(ty, index)..])?;
@@ -65,7 +65,7 @@ pub(crate) fn decode(target: &Target, ty: &Type, bytes: &[Byte]) -> Step<Value> 
         Ok(Scalar { bits, undef, state, object }.into())
     };
     match (ty.shape(), ty.lanes()) {
-        (None, _) => lane(0, 1),
+        (None, None) => lane(0, 1),
         (_, Some((length, _))) => {
             Value::collect((0..length as usize).map(|index| lane(index, length as usize)))
         }

@@ -1,6 +1,6 @@
 //! The instructions and constants whose results follow from their operands.
 
-use chrec_ir::{CastOp, Flags, Int, Op, Target, Type, ValueData};
+use chrec_ir::{CastOp, Flags, Int, Op, Target, Type};
 use smallvec::SmallVec;
 
 use crate::address::element_address;
@@ -8,7 +8,7 @@ use crate::encoding::{decode, encode, store_size};
 use crate::memory::{Byte, Memory};
 use crate::stop::{Step, unsupported};
 use crate::value::{State, scalar_width};
-use crate::{Scalar, Value, float, integer};
+use crate::{IrValue, Scalar, Value, float, integer};
 
 /// What `freeze` may make of poison. A run takes the first unless it is told otherwise; that is
 /// neither zero nor the wrapped result, which would hide mistakes.
@@ -28,43 +28,48 @@ impl Evaluator<'_> {
     #[inline]
     pub(crate) fn evaluate(
         self,
-        data: &ValueData,
+        data: &IrValue<'_>,
         from: &Type,
         operands: &[&Value],
     ) -> Step<Value> {
-        let (target, ty, flags) = (self.target, &data.ty, data.flags);
+        let (target, ty, flags) = (self.target, data.ty, data.flags);
         let width = || scalar_width(target, ty);
         let formats = || float::check_format(from).and(float::check_format(ty));
-        match &data.op {
-            &Op::Binary(op) => each_lane(operands, |x| integer::binary(op, flags, x[0], x[1])),
-            &Op::Compare(predicate) => {
+        match data.op {
+            Op::Binary(op) => each_lane(operands, |x| integer::binary(op, flags, x[0], x[1])),
+            Op::Compare(predicate) => {
                 each_lane(operands, |x| Ok(integer::compare(predicate, flags, x[0], x[1])))
             }
-            Op::Gep(source) => {
-                let Type::Pointer(space) = *ty.scalar() else { return unsupported("this address") };
+            Op::Gep => {
+                let Type::Pointer(space) = ty.scalar() else { return unsupported("this address") };
                 let width = target.pointer(space).index_width;
-                each_lane(operands, |x| element_address(self.memory, source, flags, width, x))
+                each_lane(operands, |x| {
+                    element_address(target, self.memory, data.element(), flags, width, x)
+                })
             }
             Op::Cast(CastOp::Bitcast) => self.bitcast(operands[0], from, ty),
-            &Op::Cast(op) => {
+            Op::Cast(op) => {
                 let width = formats().and(width())?;
                 each_lane(operands, |x| Ok(self.cast(op, flags, x[0], width)))
             }
             Op::Select => Ok(exclude_floats(flags, select(operands[0], operands[1], operands[2])?)),
             Op::Freeze => Ok(operands[0].map(&|scalar| freeze(scalar, self.frozen))),
-            &Op::FloatBinary(op) => {
+            Op::FloatBinary(op) => {
                 formats().and(each_lane(operands, |x| Ok(float::binary(op, flags, x[0], x[1]))))
             }
             Op::FloatNegate => {
                 formats().and(each_lane(operands, |x| Ok(float::negate(flags, x[0]))))
             }
-            &Op::FloatCompare(predicate) => formats()
+            Op::FloatCompare(predicate) => formats()
                 .and(each_lane(operands, |x| Ok(float::compare(predicate, flags, x[0], x[1])))),
-            Op::ExtractValue(path) => {
-                let member = |value: &Value, &index: &u32| value.members()[index as usize].clone();
-                Ok(path.iter().fold(operands[0].clone(), |value, index| member(&value, index)))
+            Op::ExtractValue => {
+                let mut member = operands[0];
+                for &index in data.path() {
+                    member = &member.members()[index as usize];
+                }
+                Ok(member.clone())
             }
-            Op::InsertValue(path) => Ok(replaced(operands[0], path, operands[1])),
+            Op::InsertValue => Ok(replaced(operands[0], data.path(), operands[1])),
             Op::ExtractElement | Op::InsertElement => {
                 let index = operands[operands.len() - 1].scalar()?;
                 let lanes = operands[0].members();
@@ -84,13 +89,16 @@ impl Evaluator<'_> {
                 })
             }
 
-            &Op::Int(number) => Ok(Value::int(width()?, number as u128)),
-            &Op::Float(bits) => Ok(Value::int(width()?, bits.into())),
-            Op::WideInt => {
-                let join =
-                    |high: u128, word: &&Value| Ok(high << 64 | word.scalar()?.bits.unsigned());
-                Ok(Value::int(width()?, operands.iter().rev().try_fold(0, join)?))
+            Op::Int | Op::WideInt => match data.as_int() {
+                Some(number) => Ok(Scalar::new(number).into()),
+                None => unsupported(format!("a value of type {ty}")),
+            },
+            Op::Float => Ok(Value::int(width()?, data.float_bits().unwrap_or(0).into())),
+            Op::WideFloat => {
+                let words = data.words().iter().rev();
+                Ok(Value::int(width()?, words.fold(0, |high, &word| high << 64 | u128::from(word))))
             }
+            Op::Metadata => Ok(Value::Void),
             Op::Null => Value::zero(target, ty),
             Op::Undef => Value::filled(target, ty, Scalar::undef),
             Op::Poison => Value::filled(target, ty, Scalar::poison),
@@ -99,10 +107,13 @@ impl Evaluator<'_> {
                 let lane = operands[0].scalar()?;
                 Ok(Value::zero(target, ty)?.map(&|_| lane))
             }
-            Op::Bytes(bytes) => {
+            Op::Bytes => {
+                let bytes = data.bytes().map_or(&[][..], |bytes| bytes);
                 Value::collect(bytes.iter().map(|&byte| Ok(Value::int(8, byte.into()))))
             }
-            Op::Opaque => unsupported("inline assembly, a block's address or a wide float"),
+            Op::Assembly => unsupported("inline assembly"),
+            Op::BlockAddress => unsupported("a block's address"),
+            Op::Opaque => unsupported("a constant that is not modelled"),
             _ => unsupported("this instruction"),
         }
     }
@@ -114,7 +125,7 @@ impl Evaluator<'_> {
             CastOp::Trunc | CastOp::ZExt | CastOp::SExt => integer::cast(op, flags, value, width),
             CastOp::PointerToInt | CastOp::PointerToAddress => resized(),
             CastOp::IntToPointer => self.memory.with_provenance(resized()),
-            CastOp::AddressSpace => Scalar { object: value.object, ..resized() },
+            CastOp::AddressSpace => resized().based_on(value),
             _ => float::cast(op, flags, value, width),
         }
     }
@@ -173,7 +184,7 @@ fn select(condition: &Value, if_true: &Value, if_false: &Value) -> Step<Value> {
     }
 }
 
-fn freeze(scalar: Scalar, frozen: u128) -> Scalar {
+pub(crate) fn freeze(scalar: Scalar, frozen: u128) -> Scalar {
     let bits = match scalar.defined() {
         Some(_) => return scalar,
         None if scalar.is_poison() => frozen,

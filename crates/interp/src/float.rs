@@ -3,7 +3,7 @@
 use chrec_ir::{CastOp, Flags, FloatKind, FloatOp, FloatPredicate, Int, Type};
 
 use crate::Scalar;
-use crate::integer::strict;
+use crate::integer::{Sign, strict};
 use crate::stop::{Step, unsupported};
 
 /// Refuses the formats that the host has no arithmetic for.
@@ -81,10 +81,11 @@ pub(crate) fn cast(op: CastOp, flags: Flags, value: Scalar, width: u32) -> Scala
         };
     }
     match op {
-        CastOp::FloatToSigned | CastOp::FloatToUnsigned => strict(width, &[value], || {
-            to_integer(number(value), width, op == CastOp::FloatToSigned)
-                .filter(|_| !value.has_undef())
-        }),
+        CastOp::FloatToSigned | CastOp::FloatToUnsigned => {
+            let sign = if op == CastOp::FloatToSigned { Sign::Signed } else { Sign::Unsigned };
+            strict(width, &[value], || to_integer(number(value), width, sign))
+                .poison_if(value.has_undef())
+        }
         CastOp::SignedToFloat => {
             strict(width, &[value], || Some(from_integer!(value.bits.signed())))
         }
@@ -97,63 +98,58 @@ pub(crate) fn cast(op: CastOp, flags: Flags, value: Scalar, width: u32) -> Scala
 }
 
 /// `number` without its fraction, if that fits.
-pub(crate) fn to_integer(number: f64, width: u32, signed: bool) -> Option<u128> {
-    let (whole, end) = (number.trunc(), 2_f64.powi((width - u32::from(signed)) as i32));
-    match signed {
-        true => (-end..end).contains(&whole).then_some(whole as i128 as u128),
-        false => (0.0..end).contains(&whole).then_some(whole as u128),
+pub(crate) fn to_integer(number: f64, width: u32, sign: Sign) -> Option<u128> {
+    let whole = number.trunc();
+    let end = 2_f64.powi((width - u32::from(sign.is_signed())) as i32);
+    match sign {
+        Sign::Signed => (-end..end).contains(&whole).then_some(whole as i128 as u128),
+        Sign::Unsigned => (0.0..end).contains(&whole).then_some(whole as u128),
     }
 }
 
-/// The function of this name in C's library or among the intrinsics, if there is one.
-pub(crate) fn mathematics(name: &str, flags: Flags, operands: &[Scalar]) -> Option<Scalar> {
-    let width = operands.first()?.width();
-    let numbers: smallvec::SmallVec<[f64; 3]> = operands.iter().copied().map(number).collect();
-    let result = match (name, &numbers[..]) {
-        ("fabs", [x]) => x.abs(),
-        ("sqrt", [x]) => x.sqrt(),
-        ("cbrt", [x]) => x.cbrt(),
-        ("floor", [x]) => x.floor(),
-        ("ceil", [x]) => x.ceil(),
-        ("trunc", [x]) => x.trunc(),
-        ("round", [x]) => x.round(),
-        ("rint" | "nearbyint" | "roundeven", [x]) => x.round_ties_even(),
-        ("sin", [x]) => x.sin(),
-        ("cos", [x]) => x.cos(),
-        ("tan", [x]) => x.tan(),
-        ("asin", [x]) => x.asin(),
-        ("acos", [x]) => x.acos(),
-        ("atan", [x]) => x.atan(),
-        ("exp", [x]) => x.exp(),
-        ("exp2", [x]) => x.exp2(),
-        ("log", [x]) => x.ln(),
-        ("log2", [x]) => x.log2(),
-        ("log10", [x]) => x.log10(),
-        ("pow", &[x, y]) => x.powf(y),
-        ("powi", &[x, _]) => x.powi(operands[1].bits.signed() as i32),
-        ("ldexp", &[x, _]) => scaled(x, operands[1].bits.signed()),
-        ("fmod", [x, y]) => x % y,
-        ("atan2", &[x, y]) => x.atan2(y),
-        ("copysign", &[x, y]) => x.copysign(y),
-        ("minnum" | "minimumnum", &[x, y]) if x == y => std::cmp::min_by(x, y, f64::total_cmp),
-        ("maxnum" | "maximumnum", &[x, y]) if x == y => std::cmp::max_by(x, y, f64::total_cmp),
-        ("minnum" | "minimumnum" | "fmin", &[x, y]) => x.min(y),
-        ("maxnum" | "maximumnum" | "fmax", &[x, y]) => x.max(y),
-        ("minimum" | "maximum", [x, y]) if x.is_nan() || y.is_nan() => f64::NAN,
-        ("minimum", &[x, y]) => std::cmp::min_by(x, y, f64::total_cmp),
-        ("maximum", &[x, y]) => std::cmp::max_by(x, y, f64::total_cmp),
-        ("fma", &[x, y, z]) if width == 32 => (x as f32).mul_add(y as f32, z as f32).into(),
-        ("fma", &[x, y, z]) => x.mul_add(y, z),
-        ("fmuladd", &[_, _, z]) => {
-            number(binary(FloatOp::Mul, Flags::empty(), operands[0], operands[1])) + z
-        }
-        _ => return None,
-    };
-    Some(rounded(width, flags, operands, result))
+/// IEEE 754's `minimum`: a NaN wins, and -0 is below +0.
+pub(crate) fn minimum(x: f64, y: f64) -> f64 {
+    if x.is_nan() || y.is_nan() { f64::NAN } else { std::cmp::min_by(x, y, f64::total_cmp) }
+}
+
+pub(crate) fn maximum(x: f64, y: f64) -> f64 {
+    if x.is_nan() || y.is_nan() { f64::NAN } else { std::cmp::max_by(x, y, f64::total_cmp) }
+}
+
+/// IEEE 754's `minimumNumber`: a number wins over a NaN, and -0 is below +0.
+pub(crate) fn minimum_number(x: f64, y: f64) -> f64 {
+    if x == y { minimum(x, y) } else { x.min(y) }
+}
+
+pub(crate) fn maximum_number(x: f64, y: f64) -> f64 {
+    if x == y { maximum(x, y) } else { x.max(y) }
+}
+
+/// `x * y + z`, rounded once and in the operands' own format.
+pub(crate) fn fused_multiply_add(x: Scalar, y: Scalar, z: Scalar) -> f64 {
+    let width = x.width();
+    let [x, y, z] = [x, y, z].map(number);
+    if width == 32 { (x as f32).mul_add(y as f32, z as f32).into() } else { x.mul_add(y, z) }
+}
+
+/// The first result of C's `modf`.
+pub(crate) fn fraction(number: f64) -> f64 {
+    if number.is_infinite() { 0_f64.copysign(number) } else { number % 1.0 }
+}
+
+/// C's `frexp`: a magnitude from a half up to one, and the power of two that restores `number`.
+pub(crate) fn split_exponent(number: f64) -> (f64, i128) {
+    if number == 0.0 || !number.is_finite() {
+        return (number, 0);
+    }
+    // A subnormal number has no exponent field to read until it has been scaled up.
+    let lift = if number.is_subnormal() { 64 } else { 0 };
+    let exponent = i128::from(scale(number, lift).to_bits() >> 52 & 0x7FF) - 1022 - lift;
+    (scale(number, -exponent), exponent)
 }
 
 /// `number` times two to the `exponent`, a power that may itself be beyond a `double`.
-fn scaled(mut number: f64, exponent: i128) -> f64 {
+pub(crate) fn scale(mut number: f64, exponent: i128) -> f64 {
     let mut exponent = exponent.clamp(-2200, 2200) as f64;
     while exponent.abs() > 1022.0 {
         // Over 53 remain after such a step, so what it has to round ends as zero anyway.

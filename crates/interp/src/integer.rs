@@ -8,6 +8,19 @@ use chrec_ir::{BinaryOp, CastOp, Fault, Flags, Int, Predicate};
 use crate::Scalar;
 use crate::stop::{Step, undefined};
 
+/// How the bits of an integer are read as a number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sign {
+    Signed,
+    Unsigned,
+}
+
+impl Sign {
+    pub(crate) fn is_signed(self) -> bool {
+        self == Sign::Signed
+    }
+}
+
 #[inline]
 pub(crate) fn binary(op: BinaryOp, flags: Flags, left: Scalar, right: Scalar) -> Step<Scalar> {
     if op.is_division() {
@@ -115,6 +128,45 @@ pub(crate) fn select(condition: Scalar, if_true: Scalar, if_false: Scalar) -> Sc
         if_false
     };
     picked.tainted(condition.state)
+}
+
+/// A minimum or a maximum: `left` if it compares so with `right`, and otherwise `right`.
+pub(crate) fn pick(predicate: Predicate, left: Scalar, right: Scalar) -> Scalar {
+    let picked = if left.bits.compare(predicate, right.bits) { left } else { right };
+    strict(left.width(), &[left, right], || Some(picked.bits.unsigned()))
+}
+
+/// `llvm.abs`
+pub(crate) fn absolute(value: Scalar, least_is_poison: Scalar) -> Scalar {
+    let may_be_least = value.extremes()[2] == Int::least(value.width(), true);
+    strict(value.width(), &[value, least_is_poison], || Some(value.bits.signed().unsigned_abs()))
+        .poison_if(may_be_least && least_is_poison.bits.is_one())
+}
+
+/// A sum or a difference that stops at the limits of its type.
+pub(crate) fn saturate(op: BinaryOp, sign: Sign, operands: &[Scalar]) -> Scalar {
+    let (left, right) = (operands[0].bits, operands[1].bits);
+    let signed = sign.is_signed();
+    let overflows_downwards = if signed { left.is_negative() } else { op == BinaryOp::Sub };
+    let result = if !left.overflows(op, right, signed) {
+        if op == BinaryOp::Add { left + right } else { left - right }
+    } else if overflows_downwards {
+        Int::least(left.width(), signed)
+    } else {
+        Int::greatest(left.width(), signed)
+    };
+    strict(left.width(), operands, || Some(result.unsigned()))
+}
+
+/// Joins the first two operands and shifts them by the third. `shl` keeps the high half, and `lshr`
+/// the low one.
+pub(crate) fn funnel_shift(direction: BinaryOp, operands: &[Scalar]) -> Scalar {
+    let width = operands[0].width();
+    let amount = (operands[2].bits.unsigned() % u128::from(width)) as u32;
+    let to_the_left = if direction == BinaryOp::Shl { amount } else { width - amount };
+    let high = operands[0].bits.unsigned().checked_shl(to_the_left).unwrap_or(0);
+    let low = operands[1].bits.unsigned().checked_shr(width - to_the_left).unwrap_or(0);
+    strict(width, operands, || Some(high | low))
 }
 
 /// What `compute` makes of the operands' bits; wholly undef if any of those is.

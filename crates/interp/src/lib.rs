@@ -29,3 +29,6 @@ pub use observation::{Event, Observation};
 pub use program::{Definition, Function, Program, Variable};
 pub use stop::{Failure, Stop};
 pub use value::{Scalar, Value};
+
+/// A parameter, an instruction or a constant, as opposed to the [`Value`] that it has in a run.
+type IrValue<'a> = chrec_ir::Value<'a>;

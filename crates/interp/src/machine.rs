@@ -1,10 +1,12 @@
 //! The state of a run, and the loop that advances it. Calls use no native stack.
 
 mod access;
+mod attributes;
 mod calls;
 mod cycle;
 mod entry;
 mod globals;
+mod intrinsics;
 mod libc;
 mod outside;
 
@@ -12,7 +14,7 @@ use std::io::Write;
 use std::rc::Rc;
 
 use chrec_ir::{
-    BinaryOp, BlockId, Body, CastOp, Effects, Flags, Id, Int, Op, Target, Type, ValueData, ValueId,
+    BinaryOp, BlockId, Body, CastOp, Effects, Flags, Id, Int, Intrinsic, Op, Target, Type, ValueId,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -20,8 +22,8 @@ use smallvec::SmallVec;
 use crate::evaluate::{Evaluator, FROZEN, exclude_floats};
 use crate::memory::Memory;
 use crate::stop::{Step, undefined, unsupported};
-use crate::value::State;
-use crate::{Event, Failure, Function, Program, Scalar, Stop, Value};
+
+use crate::{Event, Failure, Function, IrValue, Program, Scalar, Stop, Value};
 
 pub(crate) struct Machine<'a> {
     program: &'a Program<'a>,
@@ -103,13 +105,13 @@ impl<'a> Machine<'a> {
     fn run(&mut self) -> Step<Value> {
         loop {
             self.spend(1)?;
-            let data = self.instruction();
+            let data = &self.instruction();
             if data.effects().intersects(Effects::OBSERVABLE)
-                || matches!(data.op, Op::Alloca(_) | Op::Return)
+                || matches!(data.op, Op::Alloca | Op::Return)
             {
                 self.cycle.reset();
             }
-            let result = match &data.op {
+            let result = match data.op {
                 Op::Jump | Op::Branch | Op::Switch => {
                     let successor = self.successor(data)?;
                     self.enter(data, successor)?;
@@ -124,18 +126,18 @@ impl<'a> Machine<'a> {
                     self.finish_call(result)?;
                     continue;
                 }
-                Op::Call(call) | Op::Invoke(call) => {
-                    if let Some(result) = self.call(data, call)? {
+                Op::Call | Op::Invoke | Op::Intrinsic(_) => {
+                    if let Some(result) = self.call(data)? {
                         self.finish_call(result)?;
                     }
                     continue;
                 }
                 Op::Unreachable => return undefined("`unreachable` is reached"),
-                Op::Alloca(stored) => self.alloca(data, stored)?,
+                Op::Alloca => self.alloca(data)?,
                 Op::Load => self.load(data)?,
                 Op::Store => self.store(data)?,
                 Op::CompareExchange => self.compare_exchange(data)?,
-                &Op::Atomic(op) => self.modify(data, op)?,
+                Op::Atomic(op) => self.read_modify_write(data, op)?,
                 Op::VaArg => self.next_variadic(data)?,
                 Op::Fence => Value::Void,
                 op if op.is_terminator() || op.is_pad() => return unsupported("this instruction"),
@@ -161,9 +163,9 @@ impl<'a> Machine<'a> {
         self.frame().function.body
     }
 
-    #[inline]
-    fn instruction(&self) -> &'a ValueData {
-        &self.body()[self.frame().at]
+    #[inline(always)]
+    fn instruction(&self) -> IrValue<'a> {
+        self.body().get(self.frame().at)
     }
 
     #[inline]
@@ -181,7 +183,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn operand(&self, data: &ValueData, position: usize) -> Step<Scalar> {
+    fn operand(&self, data: &IrValue<'_>, position: usize) -> Step<Scalar> {
         self.value(data.operands[position])?.scalar()
     }
 
@@ -197,7 +199,7 @@ impl<'a> Machine<'a> {
     /// Notes that the course of the run depends on `scalar`.
     #[inline]
     fn depend_on(&mut self, scalar: Scalar) -> Scalar {
-        self.depends_on_choice |= scalar.state == State::Chosen;
+        self.depends_on_choice |= scalar.is_chosen();
         scalar
     }
 
@@ -212,24 +214,24 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn compute(&mut self, data: &ValueData) -> Step<Value> {
+    fn compute(&mut self, data: &IrValue<'_>) -> Step<Value> {
         let mut operands = SmallVec::<[&Value; 4]>::new();
-        for &operand in &data.operands {
+        for &operand in data.operands {
             operands.push(self.value(operand)?);
         }
-        let from = data.operands.first().map_or(&Type::Void, |&first| &self.body()[first].ty);
+        let from = data.operands.first().map_or(&Type::Void, |&first| self.body().ty(first));
         let result = self.evaluator().evaluate(data, from, &operands)?;
         let depends = depends_on_choice(data, &operands);
         drop(operands);
         self.depends_on_choice |= depends;
         if data.op == Op::Freeze {
-            self.has_chosen |= result.any(&|scalar| scalar.state == State::Chosen);
+            self.has_chosen |= result.any(&Scalar::is_chosen);
         }
         Ok(result)
     }
 
     #[inline]
-    fn successor(&mut self, data: &ValueData) -> Step<BlockId> {
+    fn successor(&mut self, data: &IrValue<'_>) -> Step<BlockId> {
         if data.op == Op::Jump {
             return Ok(data.targets[0]);
         }
@@ -244,10 +246,10 @@ impl<'a> Machine<'a> {
 
     /// Follows an edge of `terminator`. All phis read before any is written.
     #[inline]
-    fn enter(&mut self, terminator: &ValueData, block: BlockId) -> Step<()> {
+    fn enter(&mut self, terminator: &IrValue<'_>, block: BlockId) -> Step<()> {
         let body = self.body();
         let mut incoming = SmallVec::<[Value; 8]>::new();
-        for phi in body.phis(block).map(|phi| &body[phi]) {
+        for phi in body.phis(block).map(|phi| body.get(phi)) {
             let value = terminator.block.and_then(|from| phi.incoming_from(from));
             let Some(value) = value else { return unsupported("a phi that lacks an edge") };
             incoming.push(exclude_floats(phi.flags, self.value(value)?.clone()));
@@ -261,8 +263,8 @@ impl<'a> Machine<'a> {
 
 /// Whether another choice by a `freeze` could make this instruction poison or undefined.
 #[inline]
-fn depends_on_choice(data: &ValueData, operands: &[&Value]) -> bool {
-    let is_chosen = |value: &&Value| value.any(&|scalar| scalar.state == State::Chosen);
+fn depends_on_choice(data: &IrValue<'_>, operands: &[&Value]) -> bool {
+    let is_chosen = |value: &&Value| value.any(&Scalar::is_chosen);
     let is_poison = |value: &&Value| value.any(&Scalar::is_poison);
     match data.op {
         _ if !operands.iter().any(is_chosen) => false,
@@ -274,7 +276,8 @@ fn depends_on_choice(data: &ValueData, operands: &[&Value]) -> bool {
                 && operands.iter().any(|value| is_poison(value) || value.any(&Scalar::has_undef))
         }
         Op::Cast(CastOp::FloatToSigned | CastOp::FloatToUnsigned) => true,
-        Op::ExtractElement | Op::InsertElement | Op::Call(_) => true,
+        Op::ExtractElement | Op::InsertElement => true,
+        Op::Intrinsic(Intrinsic::Abs | Intrinsic::LeadingZeros | Intrinsic::TrailingZeros) => true,
         _ => false,
     }
 }

@@ -210,6 +210,11 @@ impl Memory {
         Scalar { object: found.map(|(&id, _)| id), ..pointer }
     }
 
+    pub(crate) fn is_dereferenceable(&self, pointer: Scalar, size: u64) -> bool {
+        let pointer = self.with_provenance(pointer);
+        check_access(self.object(pointer), pointer, size, 1).is_ok()
+    }
+
     /// The bytes that a load reads; `None` for a stack object outside its lifetime.
     #[inline]
     pub(crate) fn read(&self, pointer: Scalar, size: u64, align: u64) -> Step<Option<&[Byte]>> {

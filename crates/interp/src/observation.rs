@@ -143,7 +143,7 @@ impl Observation {
             let mut members = new.members().iter().zip(old.members()).zip(0..);
             return new.members().len() == old.members().len()
                 && members.all(|((new, old), index)| {
-                    self.value_refines(ty.member(index).unwrap_or(ty.scalar()), new, old)
+                    self.value_refines(ty.member(index).unwrap_or(&ty.scalar()), new, old)
                 });
         };
         let both = |test: &dyn Fn(Scalar) -> bool| {

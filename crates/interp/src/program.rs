@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use chrec_ir::{Annotations, Body, Stored, Table, Target, ValueData, ValueId};
+use chrec_ir::{Body, SizedType, Symbols, Target, ValueId, Values};
 
 use crate::evaluate::FROZEN;
 use crate::machine::Machine;
@@ -57,14 +57,14 @@ pub struct Function<'a> {
     /// Its code. Each constant comes after its operands.
     pub body: &'a Body,
     /// The names of the globals that it uses.
-    pub annotations: &'a Annotations,
+    pub symbols: &'a Symbols,
 }
 
 /// A global variable as it was read.
 #[derive(Clone, Copy)]
 pub struct Variable<'a> {
     /// Its type.
-    pub stored: &'a Stored,
+    pub ty: &'a SizedType,
     /// Its alignment in bytes.
     pub align: u64,
     /// Whether writing to it is undefined.
@@ -72,9 +72,9 @@ pub struct Variable<'a> {
     /// `None` for an external variable, which starts as zeros.
     pub initializer: Option<ValueId>,
     /// The initialiser and its parts.
-    pub constants: &'a Table<ValueId, ValueData>,
+    pub constants: &'a Values,
     /// The names of the globals among those.
-    pub annotations: &'a Annotations,
+    pub symbols: &'a Symbols,
 }
 
 impl<'a> Program<'a> {

@@ -75,6 +75,11 @@ impl Scalar {
     }
 
     #[inline]
+    pub(crate) fn is_chosen(self) -> bool {
+        self.state == State::Chosen
+    }
+
+    #[inline]
     pub(crate) fn has_undef(self) -> bool {
         !self.undef.is_zero()
     }
@@ -82,6 +87,16 @@ impl Scalar {
     pub(crate) fn with_undef(self, mask: u128) -> Scalar {
         let bits = Int::new(self.width(), self.bits.unsigned() & !mask);
         Scalar { bits, undef: Int::new(self.width(), mask), ..self }
+    }
+
+    /// These bits as a pointer that is based on `pointer`.
+    pub(crate) fn based_on(self, pointer: Scalar) -> Scalar {
+        Scalar { object: pointer.object, ..self }
+    }
+
+    /// These bits, based on nothing.
+    pub(crate) fn without_provenance(self) -> Scalar {
+        Scalar { object: None, ..self }
     }
 
     /// This, but no more trustworthy than `state`.
@@ -133,21 +148,21 @@ impl Value {
             let element = Value::filled(target, element, make)?;
             Ok(Value::Aggregate(vec![element; length as usize].into()))
         };
-        match ty.shape() {
-            _ if matches!(ty, Type::Void | Type::Token) => Ok(Value::Void),
-            None => Ok(make(scalar_width(target, ty)?).into()),
-            Some(Shape::Struct { fields, .. }) => {
+        match (ty, ty.shape()) {
+            (Type::Void | Type::Token | Type::Metadata, _) => Ok(Value::Void),
+            _ if ty.is_scalar() => Ok(make(scalar_width(target, ty)?).into()),
+            (Type::Vector(vector), _)
+                if !vector.scalable && u64::from(vector.length) <= MAX_MEMBERS =>
+            {
+                repeat(&vector.element(), vector.length.into())
+            }
+            (_, Some(Shape::Struct { fields, .. })) => {
                 Value::collect(fields.iter().map(|field| Value::filled(target, field, make)))
             }
-            Some(&Shape::Array { length, ref element }) if length <= MAX_MEMBERS => {
-                repeat(element, length)
+            (_, Some(Shape::Array { length, element })) if *length <= MAX_MEMBERS => {
+                repeat(element, *length)
             }
-            Some(&Shape::Vector { length, ref element, scalable: false })
-                if u64::from(length) <= MAX_MEMBERS =>
-            {
-                repeat(element, length.into())
-            }
-            Some(_) => unsupported(format!("a value of type {ty}")),
+            _ => unsupported(format!("a value of type {ty}")),
         }
     }
 
@@ -198,7 +213,7 @@ impl Value {
 /// The width of an integer, a float or a pointer, or of a vector's lanes.
 #[inline]
 pub(crate) fn scalar_width(target: &Target, ty: &Type) -> Step<u32> {
-    match target.bits(ty.scalar()) {
+    match target.bits(&ty.scalar()) {
         Some(width) if width <= Int::MAX_WIDTH.into() => Ok(width as u32),
         _ => unsupported(format!("a value of type {ty}")),
     }

@@ -2,24 +2,30 @@
 
 use std::rc::Rc;
 
-use chrec_ir::{
-    AtomicOp, BinaryOp, Flags, FloatOp, Int, Intrinsic, Predicate, Stored, Type, ValueData,
-};
+use chrec_ir::{AtomicOp, BinaryOp, Flags, FloatOp, Int, Predicate, Type};
 
 use super::Machine;
 use crate::encoding::{decode, encode, store_size};
+use crate::evaluate::each_lane;
 use crate::memory::{Byte, Kind, address, advanced};
 use crate::stop::{Step, Stop, undefined, unsupported};
-use crate::{Scalar, Value, float, integer, intrinsics};
+use crate::{IrValue, Scalar, Value, float, integer};
 
 /// The size of an x86-64 `va_list`, and where it keeps the address of the next argument.
 pub(super) const VA_LIST_SIZE: u64 = 24;
 const NEXT_ARGUMENT: u64 = 8;
 
+/// Whether the two sides of a copy may share some of their bytes. They may always share all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Overlap {
+    Allowed,
+    Forbidden,
+}
+
 impl Machine<'_> {
-    pub(super) fn alloca(&mut self, data: &ValueData, stored: &Stored) -> Step<Value> {
-        let Some(size) = stored.size() else {
-            return unsupported(format!("{} in memory", stored.ty()));
+    pub(super) fn alloca(&mut self, data: &IrValue<'_>) -> Step<Value> {
+        let Some(size) = data.element().size() else {
+            return unsupported(format!("{} in memory", data.element().ty()));
         };
         let count = match data.operands.is_empty() {
             true => 1,
@@ -35,19 +41,19 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn load(&mut self, data: &ValueData) -> Step<Value> {
+    pub(super) fn load(&mut self, data: &IrValue<'_>) -> Step<Value> {
         let pointer = self.operand(data, 0)?;
-        let value = self.read(&data.ty, pointer, data.align)?;
+        let value = self.read(data.ty, pointer, data.align)?;
         if data.flags.contains(Flags::VOLATILE) {
             self.record("load", data.operands.iter().copied(), false)?;
         }
-        self.keep_promises(data.flags, data.range(), value)
+        self.apply_result_attributes(data, value)
     }
 
     #[inline]
-    pub(super) fn store(&mut self, data: &ValueData) -> Step<Value> {
+    pub(super) fn store(&mut self, data: &IrValue<'_>) -> Step<Value> {
         let (value, pointer) = (self.value(data.operands[0])?.clone(), self.operand(data, 1)?);
-        self.write(&self.body()[data.operands[0]].ty, pointer, data.align, &value)?;
+        self.write(self.body().ty(data.operands[0]), pointer, data.align, &value)?;
         if data.flags.contains(Flags::VOLATILE) {
             self.record("store", data.operands.iter().copied(), false)?;
         }
@@ -75,8 +81,8 @@ impl Machine<'_> {
         encode(self.target, ty, value, self.memory.write(pointer, size, 1 << align.unwrap_or(0))?)
     }
 
-    pub(super) fn compare_exchange(&mut self, data: &ValueData) -> Step<Value> {
-        let (ty, pointer) = (&self.body()[data.operands[1]].ty, self.operand(data, 0)?);
+    pub(super) fn compare_exchange(&mut self, data: &IrValue<'_>) -> Step<Value> {
+        let (ty, pointer) = (self.body().ty(data.operands[1]), self.operand(data, 0)?);
         let old = self.read(ty, pointer, data.align)?.scalar()?;
         let equal = integer::compare(Predicate::Eq, Flags::empty(), old, self.operand(data, 1)?);
         let new = integer::select(equal, self.operand(data, 2)?, old);
@@ -84,30 +90,15 @@ impl Machine<'_> {
         Ok(Value::Aggregate(Rc::new([old.into(), equal.into()])))
     }
 
-    pub(super) fn modify(&mut self, data: &ValueData, op: AtomicOp) -> Step<Value> {
-        let (pointer, operand) = (self.operand(data, 0)?, self.operand(data, 1)?);
-        let old = self.read(&data.ty, pointer, data.align)?.scalar()?;
-        float::check_format(&data.ty)?;
-        let none = Flags::empty();
-        let with = |intrinsic| intrinsics::arithmetic(intrinsic, &[&old.into(), &operand.into()]);
-        let named = (BinaryOp::from_keyword(op.keyword()), FloatOp::from_keyword(op.keyword()));
-        let new = match (op, named) {
-            (AtomicOp::Exchange, _) => operand.into(),
-            (_, (Some(op), _)) => integer::binary(op, none, old, operand)?.into(),
-            (_, (_, Some(op))) => float::binary(op, none, old, operand).into(),
-            (AtomicOp::Nand, _) => {
-                let both = integer::binary(BinaryOp::And, none, old, operand)?;
-                let ones = Scalar::new(Int::all_ones(old.width()));
-                integer::binary(BinaryOp::Xor, none, both, ones)?.into()
-            }
-            (AtomicOp::SMax, _) => with(Intrinsic::SMax)?,
-            (AtomicOp::SMin, _) => with(Intrinsic::SMin)?,
-            (AtomicOp::UMax, _) => with(Intrinsic::UMax)?,
-            (AtomicOp::UMin, _) => with(Intrinsic::UMin)?,
-            _ => return unsupported(format!("`atomicrmw {}`", op.keyword())),
-        };
-        self.write(&data.ty, pointer, data.align, &new)?;
-        Ok(old.into())
+    /// `atomicrmw`
+    pub(super) fn read_modify_write(&mut self, data: &IrValue<'_>, op: AtomicOp) -> Step<Value> {
+        let pointer = self.operand(data, 0)?;
+        let old = self.read(data.ty, pointer, data.align)?;
+        float::check_format(data.ty)?;
+        let operand = self.value(data.operands[1])?;
+        let new = each_lane(&[&old, operand], |x| atomic_update(op, x[0], x[1]))?;
+        self.write(data.ty, pointer, data.align, &new)?;
+        Ok(old)
     }
 
     fn length(&mut self, length: Scalar) -> Step<u64> {
@@ -123,7 +114,7 @@ impl Machine<'_> {
         to: Scalar,
         from: Scalar,
         length: Scalar,
-        may_overlap: bool,
+        overlap: Overlap,
     ) -> Step<()> {
         let length = self.length(length)?;
         if length == 0 {
@@ -132,7 +123,9 @@ impl Machine<'_> {
         let (to, from) = (self.depend_on(to), self.depend_on(from));
         let bytes = self.memory.read_copy(from, length)?;
         self.memory.write(to, length, 1)?.copy_from_slice(&bytes);
-        if !may_overlap && (1..length).contains(&address(to).abs_diff(address(from))) {
+        if overlap == Overlap::Forbidden
+            && (1..length).contains(&address(to).abs_diff(address(from)))
+        {
             return undefined("the two sides of a `memcpy` overlap");
         }
         Ok(())
@@ -163,14 +156,61 @@ impl Machine<'_> {
         };
         self.write(&Type::Int(32), list, None, &Value::int(32, 48))?;
         self.write(&Type::Int(32), advanced(list, 4), None, &Value::int(32, 176))?;
-        self.write(&Type::Pointer(0), advanced(list, NEXT_ARGUMENT), None, &arguments.into())
+        self.write(&Type::POINTER, advanced(list, NEXT_ARGUMENT), None, &arguments.into())
     }
 
-    pub(super) fn next_variadic(&mut self, data: &ValueData) -> Step<Value> {
+    pub(super) fn next_variadic(&mut self, data: &IrValue<'_>) -> Step<Value> {
         let slot = advanced(self.operand(data, 0)?, NEXT_ARGUMENT);
-        let next = self.read(&Type::Pointer(0), slot, None)?.scalar()?;
-        let size = store_size(self.target, &data.ty)?.next_multiple_of(8);
-        self.write(&Type::Pointer(0), slot, None, &advanced(next, size).into())?;
-        self.read(&data.ty, next, None)
+        let next = self.read(&Type::POINTER, slot, None)?.scalar()?;
+        let size = store_size(self.target, data.ty)?.next_multiple_of(8);
+        self.write(&Type::POINTER, slot, None, &advanced(next, size).into())?;
+        self.read(data.ty, next, None)
     }
+}
+
+/// What `atomicrmw` stores in place of `old`.
+fn atomic_update(op: AtomicOp, old: Scalar, operand: Scalar) -> Step<Scalar> {
+    use AtomicOp::*;
+    let none = Flags::empty();
+    let constant = |number: i128| Scalar::new(Int::from_signed(old.width(), number));
+    let old_with = |op, other| integer::binary(op, none, old, other);
+    let old_is = |predicate, other| integer::compare(predicate, none, old, other);
+    let floats = |function: fn(f64, f64) -> f64| {
+        let result = function(float::number(old), float::number(operand));
+        float::rounded(old.width(), none, &[old, operand], result)
+    };
+    Ok(match op {
+        Exchange => operand,
+        Add => old_with(BinaryOp::Add, operand)?,
+        Sub => old_with(BinaryOp::Sub, operand)?,
+        And => old_with(BinaryOp::And, operand)?,
+        Nand => {
+            integer::binary(BinaryOp::Xor, none, old_with(BinaryOp::And, operand)?, constant(-1))?
+        }
+        Or => old_with(BinaryOp::Or, operand)?,
+        Xor => old_with(BinaryOp::Xor, operand)?,
+        SMax => integer::pick(Predicate::Sgt, old, operand),
+        SMin => integer::pick(Predicate::Slt, old, operand),
+        UMax => integer::pick(Predicate::Ugt, old, operand),
+        UMin => integer::pick(Predicate::Ult, old, operand),
+        FloatAdd => float::binary(FloatOp::Add, none, old, operand),
+        FloatSub => float::binary(FloatOp::Sub, none, old, operand),
+        FloatMax => floats(float::maximum_number),
+        FloatMin => floats(float::minimum_number),
+        FloatMaximum => floats(float::maximum),
+        FloatMinimum => floats(float::minimum),
+        IncrementWrap => integer::select(
+            old_is(Predicate::Uge, operand),
+            constant(0),
+            old_with(BinaryOp::Add, constant(1))?,
+        ),
+        // Zero wraps to the greatest number, and so gives the operand as well.
+        DecrementWrap => {
+            integer::pick(Predicate::Ult, old_with(BinaryOp::Sub, constant(1))?, operand)
+        }
+        SubIfNoWrap => {
+            integer::select(old_is(Predicate::Uge, operand), old_with(BinaryOp::Sub, operand)?, old)
+        }
+        SubSaturate => integer::saturate(BinaryOp::Sub, integer::Sign::Unsigned, &[old, operand]),
+    })
 }

@@ -1,76 +1,83 @@
-//! Calls and returns, and the promises that attributes make.
+//! Calls and returns.
 
 use std::rc::Rc;
 
-use chrec_ir::{Call, Flags, FunctionAttributes, Int, Intrinsic, Op, Type, ValueData};
+use chrec_ir::{Op, Type};
 use smallvec::SmallVec;
 
-use super::access::VA_LIST_SIZE;
-use super::{Frame, Machine, Prepared, depends_on_choice};
+use super::{Frame, Machine, Prepared};
 use crate::encoding::{encode, store_size};
 use crate::memory::{Byte, Kind, address};
 use crate::stop::{Step, Stop, undefined, unsupported};
-use crate::value::State;
-use crate::{Scalar, Value, intrinsics};
+use crate::{IrValue, Scalar, Value};
 
 /// How many parameters and instructions the active calls may have together.
 const MAX_REGISTERS: usize = 1 << 23;
 
 impl<'a> Machine<'a> {
     /// Starts a call. The result is there at once unless the callee has a body.
-    pub(super) fn call(&mut self, data: &'a ValueData, call: &Call) -> Step<Option<Value>> {
+    pub(super) fn call(&mut self, call: &IrValue<'a>) -> Step<Option<Value>> {
         let mut arguments = SmallVec::<[Value; 4]>::new();
-        for (&argument, passing) in data.arguments().iter().zip(&call.arguments) {
+        for (position, &argument) in call.arguments().iter().enumerate() {
             let value = self.value(argument)?.clone();
-            arguments.push(self.keep_promises(passing.flags, None, value)?);
+            arguments.push(self.apply_attributes(call.argument_attributes(position), value)?);
         }
-        let pointer = self.operand(data, 0)?;
-        self.require(pointer, "a callee")?;
-        let callee = match self.memory.object(self.memory.with_provenance(pointer)) {
-            Some(object) if object.base == address(pointer) => object.kind,
-            _ => Kind::Heap,
-        };
-        let Kind::Function(callee) = callee else {
-            return undefined("a call of what is no function");
-        };
+        if let Op::Intrinsic(intrinsic) = call.op {
+            return self.intrinsic(intrinsic, call, &arguments).map(Some);
+        }
+        let callee = self.callee_at(self.operand(call, 0)?)?;
         let name = self.callees[callee].name;
         let Some(function) = self.prepare(callee) else {
-            return match name.strip_prefix("@llvm.") {
-                Some(name) => self.intrinsic(name, data, call, &arguments),
-                None => self.external(name, data, call, &arguments),
+            if name.starts_with("@llvm.") {
+                return self.intrinsic_by_name(name, call, &arguments).map(Some);
             }
-            .map(Some);
+            return self.external(name, call, &arguments).map(Some);
         };
 
-        let (caller, body) = (self.body(), function.body);
-        let fixed = call.fixed_arguments.map_or(arguments.len(), |fixed| fixed as usize);
-        let types = data.arguments().iter().map(|&argument| &caller[argument].ty);
-        if !types.take(fixed).eq(body.parameters().map(|parameter| &body[parameter].ty))
-            || data.ty != body.header().result
+        let body = function.body;
+        let fixed = call.call().and_then(|call| call.fixed_arguments);
+        let fixed = fixed.map_or(arguments.len(), |fixed| fixed as usize);
+        let types = call.arguments()[..fixed].iter().map(|&argument| call.values().ty(argument));
+        if !types.eq(body.parameters().map(|parameter| body.ty(parameter)))
+            || *call.ty != body.header().result
         {
             return undefined(format!("the call does not fit the type of {name}"));
         }
         let stack_height = self.memory.stack_height();
-        let variadic = match body.has_attribute(FunctionAttributes::VARIADIC) {
-            true => Some(self.lay_out_variadic(data, call, &arguments, fixed)?),
-            false => None,
+        let variadic = if body.header().is_variadic {
+            Some(self.lay_out_variadic(call, &arguments, fixed)?)
+        } else {
+            None
         };
         self.push_frame(function, &arguments[..fixed], stack_height, variadic)?;
         Ok(None)
     }
 
+    /// The position among the callees of the function that `pointer` is the address of.
+    pub(super) fn callee_at(&mut self, pointer: Scalar) -> Step<usize> {
+        self.require(pointer, "a callee")?;
+        if let Some(object) = self.memory.object(self.memory.with_provenance(pointer))
+            && let Kind::Function(callee) = object.kind
+            && object.base == address(pointer)
+        {
+            return Ok(callee);
+        }
+        undefined("a call of what is no function")
+    }
+
     fn lay_out_variadic(
         &mut self,
-        data: &ValueData,
-        call: &Call,
+        call: &IrValue<'_>,
         arguments: &[Value],
         fixed: usize,
     ) -> Step<Scalar> {
+        if call.call().is_some_and(|call| call.forwards_variadic) {
+            return unsupported("a call that hands on `...`");
+        }
         let mut bytes = Vec::new();
         for (position, value) in arguments.iter().enumerate().skip(fixed) {
-            let ty = &self.body()[data.arguments()[position]].ty;
-            if let Some(size) = call.arguments[position].by_value.as_ref().and_then(|ty| ty.size())
-            {
+            let ty = self.body().ty(call.arguments()[position]);
+            if let Some(size) = call.copied_argument(position).and_then(|ty| ty.size()) {
                 bytes.extend(self.memory.read_copy(value.scalar()?, size)?);
             } else {
                 let size = store_size(self.target, ty)? as usize;
@@ -95,15 +102,13 @@ impl<'a> Machine<'a> {
             return Err(Stop::OutOfMemory);
         }
         for (parameter, argument) in body.parameters().zip(arguments) {
-            let (parameter, mut argument) = (&body[parameter], argument.clone());
-            if let Some(size) =
-                parameter.notes.as_ref().and_then(|notes| notes.by_value.as_ref()?.size())
-            {
+            let (parameter, mut argument) = (body.get(parameter), argument.clone());
+            if let Some(size) = parameter.attributes().by_value().and_then(|ty| ty.size()) {
                 let bytes = self.memory.read_copy(argument.scalar()?, size)?;
-                let align = parameter.align.map_or(16, |align| 1 << align);
+                let align = parameter.known_align().map_or(16, |align| 1 << align);
                 argument = self.memory.allocate_bytes(Kind::Stack, align, &bytes)?.into();
             }
-            let argument = self.keep_attributes(parameter, argument)?;
+            let argument = self.apply_result_attributes(&parameter, argument)?;
             self.registers.push(argument);
         }
         self.registers.resize(first_register + function.first_constant, Value::Void);
@@ -113,12 +118,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs a `ret`, and gives what it returns.
-    pub(super) fn leave(&mut self, data: &ValueData) -> Step<Value> {
+    pub(super) fn leave(&mut self, data: &IrValue<'_>) -> Step<Value> {
         let result = match data.operands.first() {
             Some(&result) => self.value(result)?.clone(),
             None => Value::Void,
         };
-        let result = self.keep_promises(self.body().header().result_flags, None, result)?;
+        let result = self.apply_attributes([&self.body().header().result_attributes], result)?;
         if let Some(frame) = self.frames.pop() {
             self.registers.truncate(frame.first_register);
             self.memory.unwind(frame.stack_height);
@@ -128,106 +133,10 @@ impl<'a> Machine<'a> {
 
     /// Hands `result` to the call that waits for it.
     pub(super) fn finish_call(&mut self, result: Value) -> Step<()> {
-        let data = self.instruction();
-        let result = self.keep_attributes(data, result)?;
+        let data = &self.instruction();
+        let result = self.apply_result_attributes(data, result)?;
         self.define(result);
-        if matches!(data.op, Op::Invoke(_)) { self.enter(data, data.targets[0]) } else { Ok(()) }
-    }
-
-    /// Applies the attributes of a parameter or of a call's result.
-    fn keep_attributes(&mut self, data: &ValueData, mut value: Value) -> Step<Value> {
-        if let Some(align) = data.align {
-            value = value
-                .map(&|pointer| pointer.poison_if(pointer.bits.trailing_zeros() < align.into()));
-        }
-        let value = self.keep_promises(data.flags, data.range(), value)?;
-        if let Some(size @ 1..) = data.notes.as_ref().map(|notes| notes.dereferenceable)
-            && self.memory.read(value.scalar()?, size, 1).is_err()
-        {
-            return undefined(format!("a pointer is not `dereferenceable({size})`"));
-        }
-        Ok(value)
-    }
-
-    /// Applies `nonnull`, a range and `noundef`.
-    #[inline]
-    pub(super) fn keep_promises(
-        &mut self,
-        flags: Flags,
-        range: Option<(Int, Int)>,
-        mut value: Value,
-    ) -> Step<Value> {
-        if flags.contains(Flags::NONNULL) || range.is_some() {
-            self.depends_on_choice |= value.any(&|scalar| scalar.state == State::Chosen);
-            let is_excluded = |bits: &Int| match range {
-                Some((low, high)) => (*bits - low).unsigned() > (high - low).unsigned(),
-                None => bits.is_zero(),
-            };
-            value =
-                value.map(&|scalar| scalar.poison_if(scalar.extremes().iter().any(is_excluded)));
-        }
-        if flags.contains(Flags::NOUNDEF) && value.any(&|scalar| scalar.defined().is_none()) {
-            return undefined(format!("a `noundef` value is {value}"));
-        }
-        Ok(value)
-    }
-
-    fn intrinsic(
-        &mut self,
-        name: &str,
-        data: &ValueData,
-        call: &Call,
-        arguments: &[Value],
-    ) -> Step<Value> {
-        let operands: SmallVec<[&Value; 4]> = arguments.iter().collect();
-        let argument = |position: usize| arguments.get(position).unwrap_or(&Value::Void).scalar();
-        let last = || argument(arguments.len().saturating_sub(1));
-        let stem = name.split('.').next().unwrap_or(name);
-        match (call.intrinsic, stem) {
-            (Some(intrinsic), _) if intrinsic.is_arithmetic() => {
-                let may_be_poison = matches!(stem, "abs" | "ctlz" | "cttz");
-                self.depends_on_choice |= may_be_poison && depends_on_choice(data, &operands);
-                return intrinsics::arithmetic(intrinsic, &operands);
-            }
-            (Some(Intrinsic::Assume), _) => {
-                if self.require(argument(0)?, "an assumption")?.is_zero() {
-                    return undefined("an assumption is false");
-                }
-            }
-            (Some(Intrinsic::Guard), _) => {
-                if self.require(argument(0)?, "a guard")?.is_zero() {
-                    return Err(Stop::Aborted);
-                }
-            }
-            (Some(Intrinsic::LifetimeStart), _) => self.set_lifetime(last()?, Kind::Stack),
-            (Some(Intrinsic::LifetimeEnd), _) => self.set_lifetime(last()?, Kind::Dormant),
-            (Some(Intrinsic::ScopeDeclaration), _) | (_, "va_end") => {}
-            (_, "memcpy" | "memmove") => {
-                self.copy(argument(0)?, argument(1)?, argument(2)?, stem == "memmove")?;
-            }
-            (_, "memset") => self.fill(argument(0)?, argument(1)?, argument(2)?)?,
-            (_, "va_start") => self.start_variadic(argument(0)?)?,
-            (_, "va_copy") => {
-                let size = Scalar::new(Int::new(64, VA_LIST_SIZE.into()));
-                self.copy(argument(0)?, argument(1)?, size, true)?;
-            }
-            (_, "stacksave") => {
-                // An empty object marks the height.
-                return Ok(self.memory.allocate(Kind::Stack, 0, 1, Byte::UNDEF)?.into());
-            }
-            (_, "stackrestore") => match self.memory.height_of(argument(0)?) {
-                Some(height) if height >= self.frame().stack_height => {
-                    self.memory.unwind(height + 1)
-                }
-                _ => return undefined("`llvm.stackrestore` of what this call did not save"),
-            },
-            (_, "trap" | "ubsantrap" | "debugtrap") => return Err(Stop::Aborted),
-            _ => {
-                let result = intrinsics::by_name(self.target, name, data, &operands)?;
-                return self.check_result(name, &data.ty, result);
-            }
-        }
-        self.check_result(name, &data.ty, Value::Void)
+        if data.op == Op::Invoke { self.enter(data, data.targets[0]) } else { Ok(()) }
     }
 
     /// A declaration may say anything, but the rest of the run relies on the type.

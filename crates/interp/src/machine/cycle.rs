@@ -1,6 +1,6 @@
 //! Finds loops that never end, by Brent's method: compare with a state saved ever less often.
 
-use chrec_ir::{FunctionAttributes, ValueId};
+use chrec_ir::{FunctionFlags, ValueId};
 
 use super::Machine;
 use crate::Value;
@@ -41,7 +41,7 @@ impl Machine<'_> {
     }
 
     fn endless_loop(&self) -> Step<()> {
-        let must_end = FunctionAttributes::MUST_PROGRESS | FunctionAttributes::WILL_RETURN;
+        let must_end = FunctionFlags::MUST_PROGRESS | FunctionFlags::WILL_RETURN;
         let bodies = || self.frames.iter().map(|frame| frame.function.body);
         if bodies().any(|body| body.has_attribute(must_end)) {
             return undefined("a loop that must make progress never ends");

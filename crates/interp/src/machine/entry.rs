@@ -15,7 +15,7 @@ impl<'a> Machine<'a> {
     pub(crate) fn run_main(&mut self, entry: &str, arguments: &[String]) -> Step<i32> {
         let function = self.start(entry)?;
         let body = function.body;
-        let types: Vec<&Type> = body.parameters().map(|parameter| &body[parameter].ty).collect();
+        let types: Vec<&Type> = body.parameters().map(|parameter| body.ty(parameter)).collect();
         let mut values = Vec::new();
         match types[..] {
             [] => {}
@@ -78,7 +78,7 @@ impl<'a> Machine<'a> {
             }
             let pairs = body.parameters().zip(arguments);
             let values =
-                pairs.map(|(parameter, &argument)| self.argument(&body[parameter].ty, argument));
+                pairs.map(|(parameter, &argument)| self.argument(body.ty(parameter), argument));
             let values = values.collect::<Step<Vec<_>>>()?;
             self.push_frame(function, &values, 0, None)?;
             self.run()
@@ -115,7 +115,7 @@ impl<'a> Machine<'a> {
         for (index, string) in (0..).zip(strings) {
             let bytes: Vec<Byte> = string.bytes().chain([0]).map(Byte::new).collect();
             let string = self.memory.allocate_bytes(Kind::Global, 1, &bytes)?;
-            self.write(&Type::Pointer(0), advanced(table, index * step), None, &string.into())?;
+            self.write(&Type::POINTER, advanced(table, index * step), None, &string.into())?;
         }
         Ok(table)
     }
@@ -127,10 +127,7 @@ impl<'a> Machine<'a> {
             Argument::Bits(bits) => Scalar::new(Int::from_signed(Int::MAX_WIDTH, bits)),
             Argument::Buffer { number, offset } => advanced(self.buffer(number)?, offset),
         };
-        let resized = |width| Scalar {
-            object: scalar.object,
-            ..Scalar::new(scalar.bits.resize(width, true))
-        };
+        let resized = |width| Scalar::new(scalar.bits.resize(width, true)).based_on(scalar);
         Ok(poison.map(&|old| resized(old.width())))
     }
 

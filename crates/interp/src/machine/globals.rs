@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use chrec_ir::{Annotations, Id, Intrinsic, Op, Type, ValueData, ValueId};
+use chrec_ir::{Id, Intrinsic, Op, Symbols, Type, ValueId};
 use smallvec::SmallVec;
 
 use super::{Callee, Machine, Prepared};
 use crate::encoding::member_offset;
 use crate::memory::{Byte, Kind, advanced};
 use crate::stop::{Step, Stop, unsupported};
-use crate::{Definition, Function, Scalar, Value, Variable};
+use crate::{Definition, Function, IrValue, Scalar, Value, Variable};
 
 impl<'a> Machine<'a> {
     pub(super) fn load_globals(&mut self) -> Step<()> {
@@ -26,7 +26,7 @@ impl<'a> Machine<'a> {
         // Constants go last, so that a pass which adds one moves no variable.
         variables.sort_by_key(|(_, variable)| variable.is_constant);
         for &(name, variable) in &variables {
-            let size = variable.stored.size().unwrap_or(0);
+            let size = variable.ty.size().unwrap_or(0);
             let pointer = self.memory.allocate(Kind::Global, size, variable.align, Byte::new(0))?;
             self.symbols.insert(name, pointer);
             if !variable.is_constant {
@@ -49,8 +49,7 @@ impl<'a> Machine<'a> {
     fn resolve_aliases(&mut self, mut waiting: Vec<(&'a str, Variable<'a>)>) -> Step<()> {
         while !waiting.is_empty() {
             let is_ready = |(_, alias): &(&str, Variable<'_>)| {
-                let mut names = alias.constants.ids().map(|id| alias.annotations.spelling(id));
-                names.all(|name| waiting.iter().all(|other| other.0 != name))
+                alias.symbols.items().iter().all(|name| waiting.iter().all(|other| other.0 != name))
             };
             let Some(ready) = waiting.iter().position(is_ready) else {
                 return unsupported("aliases that stand for one another");
@@ -74,58 +73,60 @@ impl<'a> Machine<'a> {
 
     /// Goes member by member, since an initialiser may be far too large for a register.
     fn initialize(&mut self, at: Scalar, variable: Variable<'a>, value: ValueId) -> Step<()> {
-        let data = &variable.constants[value];
-        match &data.op {
+        let data = variable.constants.get(value);
+        match data.op {
             Op::Null => {}
             Op::Undef | Op::Poison => {
-                let size = self.target.store_size(&data.ty).unwrap_or(0);
+                let size = self.target.store_size(data.ty).unwrap_or(0);
                 let byte = if data.op == Op::Undef { Byte::UNDEF } else { Byte::POISON };
                 self.memory.write(at, size, 1)?.fill(byte);
             }
-            Op::Bytes(bytes) => {
+            Op::Bytes if let Some(bytes) = data.bytes() => {
                 let places = self.memory.write(at, bytes.len() as u64, 1)?.iter_mut();
                 places.zip(bytes.iter()).for_each(|(place, &byte)| *place = Byte::new(byte));
             }
             Op::Aggregate
-                if data.ty.lanes().is_none() && self.target.store_size(&data.ty).is_some() =>
+                if data.ty.lanes().is_none() && self.target.store_size(data.ty).is_some() =>
             {
                 for (index, &member) in data.operands.iter().enumerate() {
-                    let offset = member_offset(&data.ty, index) as u64;
+                    let offset = member_offset(data.ty, index) as u64;
                     self.initialize(advanced(at, offset), variable, member)?;
                 }
             }
             _ => {
                 let value = self.initial_value(variable, value)?;
-                self.write(&data.ty, at, None, &value)?;
+                self.write(data.ty, at, None, &value)?;
             }
         }
         Ok(())
     }
 
     fn initial_value(&mut self, variable: Variable<'a>, value: ValueId) -> Step<Value> {
-        let data = &variable.constants[value];
+        let data = variable.constants.get(value);
         let operands = data.operands.iter().map(|&operand| self.initial_value(variable, operand));
         let operands = operands.collect::<Step<SmallVec<[Value; 2]>>>()?;
-        let from =
-            data.operands.first().map_or(&Type::Void, |&first| &variable.constants[first].ty);
-        self.constant(variable.annotations, value, data, from, &operands)
+        let from = data.operands.first().map_or(&Type::Void, |&first| variable.constants.ty(first));
+        self.constant(variable.symbols, &data, from, &operands)
     }
 
     fn constant(
         &mut self,
-        annotations: &'a Annotations,
-        value: ValueId,
-        data: &ValueData,
+        symbols: &'a Symbols,
+        data: &IrValue<'a>,
         from: &Type,
         operands: &[Value],
     ) -> Step<Value> {
-        if data.op != Op::Global {
-            let operands: SmallVec<[&Value; 4]> = operands.iter().collect();
-            return self.evaluator().evaluate(data, from, &operands);
+        if data.op == Op::Global
+            && let Some(symbol) = data.symbol()
+        {
+            let name = symbol.name(symbols).as_str();
+            return match self.symbols.get(name) {
+                Some(&address) => Ok(address.into()),
+                None => Ok(self.add_callee(name, None)?.into()),
+            };
         }
-        let name = annotations.spelling(value);
-        let known = self.symbols.get(name).copied();
-        known.map_or_else(|| self.add_callee(name, None), Ok).map(Value::Scalar)
+        let operands: SmallVec<[&Value; 4]> = operands.iter().collect();
+        self.evaluator().evaluate(data, from, &operands)
     }
 
     /// The callee at this position, ready to run; `None` if it has no body.
@@ -134,20 +135,18 @@ impl<'a> Machine<'a> {
         if prepared.is_some() {
             return prepared.clone();
         }
-        let Function { body, annotations } = function?;
+        let Function { body, symbols } = function?;
         let first_constant = body.all_instructions().end().index();
         let mut constants: Vec<Step<Value>> = Vec::new();
-        for (value, data) in body.values().skip(first_constant) {
+        for (_, data) in body.values().skip(first_constant) {
             let operands = data.operands.iter().map(|operand| {
                 let earlier = constants.get(operand.index() - first_constant).cloned();
                 earlier.unwrap_or(Err(Stop::Unsupported("a constant that is out of order".into())))
             });
-            let from = data.operands.first().map_or(&Type::Void, |&first| &body[first].ty);
+            let from = data.operands.first().map_or(&Type::Void, |&first| body.ty(first));
             let operands = operands.collect::<Step<SmallVec<[Value; 2]>>>();
-            constants.push(
-                operands
-                    .and_then(|operands| self.constant(annotations, value, data, from, &operands)),
-            );
+            constants
+                .push(operands.and_then(|operands| self.constant(symbols, &data, from, &operands)));
         }
         let starts =
             body.values().filter(|(_, data)| data.op.intrinsic() == Some(Intrinsic::LifetimeStart));

@@ -1,21 +1,26 @@
 //! The part of C's library that test programs use.
 
-use chrec_ir::{Flags, Int, Type, ValueData};
+use chrec_ir::{Flags, FloatOp, Int, Intrinsic, Type};
 
 use super::Machine;
+use super::access::Overlap;
+use super::intrinsics::fits;
 use crate::format::format;
 use crate::memory::{Byte, Kind, advanced};
 use crate::stop::{Step, Stop, undefined};
-use crate::{Scalar, Value, float};
+use crate::{IrValue, Scalar, Value, float};
 
 impl Machine<'_> {
     /// The result of the function of this name; `None` if the library has none.
     pub(super) fn library_call(
         &mut self,
         name: &str,
-        call: &ValueData,
+        call: &IrValue<'_>,
         arguments: &[Value],
     ) -> Step<Option<Value>> {
+        if matches!(call.ty, Type::Float(_)) {
+            return self.mathematics(name, call, arguments);
+        }
         let Ok(arguments) = arguments.iter().map(Value::scalar).collect::<Step<Vec<_>>>() else {
             return Ok(None);
         };
@@ -74,8 +79,11 @@ impl Machine<'_> {
                 }
                 return Ok(Some(Value::Void));
             }
-            ("memcpy" | "memmove", &[to, from, length]) => {
-                self.copy(to, from, length, name == "memmove").and(Ok(to))?
+            ("memcpy", &[to, from, length]) => {
+                self.copy(to, from, length, Overlap::Forbidden).and(Ok(to))?
+            }
+            ("memmove", &[to, from, length]) => {
+                self.copy(to, from, length, Overlap::Allowed).and(Ok(to))?
             }
             ("memset", &[to, byte, length]) => self.fill(to, byte, length).and(Ok(to))?,
             ("memcmp" | "bcmp", &[left, right, length]) => {
@@ -101,14 +109,38 @@ impl Machine<'_> {
             ("abs" | "labs" | "llabs", &[value]) => {
                 number(self.require(value, "`abs`")?.signed().wrapping_abs())
             }
-            _ if matches!(call.ty, Type::Float(_)) => {
-                float::check_format(&call.ty)?;
-                let stem = name.strip_suffix('f').unwrap_or(name);
-                return Ok(float::mathematics(stem, Flags::empty(), &arguments).map(Value::Scalar));
-            }
+
             _ => return Ok(None),
         };
         Ok(Some(result.into()))
+    }
+
+    /// The functions of `math.h`. Most have an intrinsic of their name.
+    fn mathematics(
+        &mut self,
+        name: &str,
+        call: &IrValue<'_>,
+        arguments: &[Value],
+    ) -> Step<Option<Value>> {
+        float::check_format(call.ty)?;
+        let intrinsic = match (name.strip_suffix('f').unwrap_or(name), arguments) {
+            ("cbrt", &[Value::Scalar(x)]) => {
+                let root = float::number(x).cbrt();
+                return Ok(Some(float::rounded(x.width(), Flags::empty(), &[x], root).into()));
+            }
+            ("fmod", &[Value::Scalar(x), Value::Scalar(y)]) => {
+                return Ok(Some(float::binary(FloatOp::Rem, Flags::empty(), x, y).into()));
+            }
+            ("fmin", _) => Some(Intrinsic::MinNum),
+            ("fmax", _) => Some(Intrinsic::MaxNum),
+            (stem, _) => Intrinsic::from_keyword(stem),
+        };
+        match intrinsic {
+            Some(intrinsic) if intrinsic.is_lanewise() && fits(intrinsic, call) => {
+                self.compute_intrinsic(intrinsic, call, arguments).map(Some)
+            }
+            _ => Ok(None),
+        }
     }
 
     fn size(&mut self, size: Scalar) -> Step<usize> {

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use chrec_ir::{Call, Effects, Flags, Id, Int, Op, Type, ValueData, ValueId};
+use chrec_ir::{AttributeFlags, Effects, Id, Int, Op, Type, ValueId};
 
 use super::{Frame, Machine};
 use crate::arguments::mix;
 use crate::memory::Byte;
 use crate::observation::Snapshot;
 use crate::stop::{Step, Stop, unsupported};
-use crate::{Event, Scalar, Value, float};
+use crate::{Event, IrValue, Scalar, Value, float};
 
 /// Memory is copied for this many events at most.
 const MAX_SNAPSHOTS: usize = 24;
@@ -19,18 +19,17 @@ impl Machine<'_> {
     pub(super) fn external(
         &mut self,
         name: &str,
-        data: &ValueData,
-        call: &Call,
+        data: &IrValue<'_>,
         arguments: &[Value],
     ) -> Step<Value> {
         if let Some(result) = self.library_call(&name[1..], data, arguments)? {
-            return self.check_result(name, &data.ty, result);
+            return self.check_result(name, data.ty, result);
         }
         let Some(events) = &self.events else {
             return unsupported(format!("{name}, which is not defined"));
         };
-        let effects = call.effects;
-        let next = || &self.body()[ValueId::at(self.frame().at.index() + 1)];
+        let effects = data.effects();
+        let next = || self.body().get(ValueId::at(self.frame().at.index() + 1));
         let ends_run = effects.intersects(Effects::MAY_STOP)
             && data.targets.is_empty()
             && next().op == Op::Unreachable;
@@ -39,10 +38,10 @@ impl Machine<'_> {
             let answer = mix((name, events.len()));
             // If it unwinds out of the run, whoever catches that can read the memory.
             let may_unwind = |frame: &Frame<'_>| {
-                frame.function.body[frame.at].effects().contains(Effects::MAY_UNWIND)
+                frame.function.body.get(frame.at).effects().contains(Effects::MAY_UNWIND)
             };
             let may_copy = events.len() < MAX_SNAPSHOTS;
-            let reads = may_copy && effects.contains(Effects::READS | Effects::ANY_MEMORY)
+            let reads = may_copy && effects.contains(Effects::READS_OTHER)
                 || ends_run && self.frames.iter().all(may_unwind);
             self.record(name, data.arguments().iter().copied(), reads)?;
             answer
@@ -57,10 +56,10 @@ impl Machine<'_> {
         if ends_run {
             return Err(Stop::Aborted);
         }
-        if effects.contains(Effects::WRITES) {
-            self.disturb_memory(call, arguments);
+        if effects.writes() {
+            self.disturb_memory(data, arguments);
         }
-        let zero = Value::zero(self.target, &data.ty)?;
+        let zero = Value::zero(self.target, data.ty)?;
         Ok(zero.map(&|scalar| small_answer(data, scalar.width(), answer)))
     }
 
@@ -75,7 +74,7 @@ impl Machine<'_> {
             return Ok(());
         }
         let typed =
-            |value: ValueId| Ok((self.body()[value].ty.clone(), self.value(value)?.clone()));
+            |value: ValueId| Ok((self.body().ty(value).clone(), self.value(value)?.clone()));
         let arguments = arguments.map(typed).collect::<Step<_>>()?;
         let memory = if with_memory { self.snapshot() } else { Vec::new() };
         self.events.get_or_insert_default().push(Event {
@@ -94,15 +93,19 @@ impl Machine<'_> {
     }
 
     /// Changes a byte wherever the callee may write, so that a load moved across the call shows.
-    fn disturb_memory(&mut self, call: &Call, arguments: &[Value]) {
+    fn disturb_memory(&mut self, call: &IrValue<'_>, arguments: &[Value]) {
         let mut places = Vec::new();
-        if call.effects.contains(Effects::ARGUMENT_MEMORY) {
-            let writable = arguments.iter().zip(&call.arguments).filter(|(_, passing)| {
-                !passing.flags.contains(Flags::READONLY) && passing.by_value.is_none()
-            });
-            places.extend(writable.filter_map(|(argument, _)| argument.scalar().ok()));
+        if call.effects().contains(Effects::WRITES_ARGUMENTS) {
+            for (position, argument) in arguments.iter().enumerate() {
+                if let Value::Scalar(pointer) = *argument
+                    && !call.argument_has(position, AttributeFlags::READONLY)
+                    && call.copied_argument(position).is_none()
+                {
+                    places.push(pointer);
+                }
+            }
         }
-        if call.effects.contains(Effects::ANY_MEMORY) {
+        if call.effects().contains(Effects::WRITES_OTHER) {
             let globals = self.visible.iter().filter(|(name, _)| name.starts_with('@'));
             places.extend(globals.map(|&(_, pointer)| pointer));
         }
@@ -118,7 +121,7 @@ impl Machine<'_> {
 }
 
 /// A result that keeps loops short and lies in the call's range. A pointer is null.
-fn small_answer(call: &ValueData, width: u32, answer: u64) -> Scalar {
+fn small_answer(call: &IrValue<'_>, width: u32, answer: u64) -> Scalar {
     let number = u128::from(answer % 12);
     Scalar::new(match (call.ty.scalar(), call.range()) {
         (Type::Pointer(_), _) => Int::zero(width),
