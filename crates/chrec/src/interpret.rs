@@ -16,9 +16,8 @@ pub use chrec_interp::{
     Scalar, Stop, Value, buffer_contents, edge_case_arguments,
 };
 use chrec_interp::{Definition, Variable};
-use chrec_lower::{Item, ItemKind, data_layout, resolve, variable};
-
-use crate::queries::function;
+use chrec_lower::{Item, ItemKind, VariableKind, data_layout, read_item, resolve, variable};
+use chrec_program::{constructors, destructors};
 use crate::{Diagnostics, Session};
 
 impl Session {
@@ -28,26 +27,23 @@ impl Session {
         let (db, module) = (self.db(), self.module());
         let definition = |item: Item| match item.kind(db) {
             ItemKind::Definition => {
-                let (function, _) = function(db, module, item)?;
-                Some(Definition::Function(Function {
-                    body: &function.body,
-                    annotations: &function.annotations,
-                }))
+                let function = read_item(db, module, item).function.as_ref()?;
+                Some(Definition::Function(Function { body: &function.body, symbols: &function.symbols }))
             }
             ItemKind::Variable => {
                 let read = variable(db, module, item)?;
                 let variable = Variable {
-                    stored: &read.stored,
+                    ty: &read.ty,
                     align: read.align,
-                    is_constant: read.keyword == "constant",
+                    is_constant: read.kind == VariableKind::Constant,
                     initializer: read.initializer,
                     constants: &read.constants,
-                    annotations: &read.annotations,
+                    symbols: &read.symbols,
                 };
-                match read.keyword {
-                    "ifunc" => None,
-                    "alias" => Some(Definition::Alias(variable)),
-                    _ => Some(Definition::Variable(variable)),
+                match read.kind {
+                    VariableKind::IndirectFunction => None,
+                    VariableKind::Alias => Some(Definition::Alias(variable)),
+                    VariableKind::Mutable | VariableKind::Constant => Some(Definition::Variable(variable)),
                 }
             }
             _ => None,
@@ -57,8 +53,8 @@ impl Session {
         Ok(Program {
             target: Arc::clone(&data_layout(db, module).target),
             definitions,
-            constructors: self.constructors()?,
-            destructors: self.destructors()?,
+            constructors: constructors(db, module)?,
+            destructors: destructors(db, module)?,
         })
     }
 
@@ -74,7 +70,7 @@ impl Session {
         let (db, module) = (self.db(), self.module());
         let (name, at) = failure.place.as_ref()?;
         let item = resolve(db, module, name)?;
-        let range = function(db, module, item)?.0.ranges.get(*at)?;
+        let range = read_item(db, module, item).function.as_ref()?.ranges.get(*at)?;
         item.text(db).get(range.start as usize..range.end as usize)
     }
 }

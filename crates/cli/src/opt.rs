@@ -43,7 +43,7 @@ pub struct Options {
 
 fn pass_names() -> impl TypedValueParser<Value = Pass> {
     let named = |name: String| Pass::all().find(|pass| pass.name() == name).ok_or("no such pass");
-    PossibleValuesParser::new(Pass::all().map(Pass::name)).try_map(named)
+    PossibleValuesParser::new(Pass::all().map(|pass| pass.name())).try_map(named)
 }
 
 pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {

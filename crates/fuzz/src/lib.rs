@@ -84,7 +84,7 @@ pub fn check_seed(seed: u64, settings: &Settings, statistics: &mut Statistics) -
                 statistics.compiled += 1;
                 continue;
             }
-            if let [pass] = recipe.passes[..] {
+            if let [ref pass] = recipe.passes[..] {
                 *statistics.changed.entry(pass.name()).or_default() += u64::from(changed);
             }
             if settings.count_remarks {

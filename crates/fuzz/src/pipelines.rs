@@ -49,7 +49,7 @@ impl Recipe {
     }
 }
 
-fn is_check(pass: Pass) -> bool {
+fn is_check(pass: &Pass) -> bool {
     pass.name() == "assert-scev"
 }
 
@@ -120,10 +120,10 @@ fn sample(rng: &mut Rng) -> Vec<Pass> {
 
 fn random_order(rng: &mut Rng) -> Vec<Pass> {
     let (checks, transforms): (Vec<Pass>, Vec<Pass>) =
-        Pass::all().partition(|&pass| is_check(pass));
+        Pass::all().partition(is_check);
     // Loop passes find little to do until the variables are in registers.
     let mut passes = if rng.bool() { named("mem2reg") } else { Vec::new() };
-    passes.extend((0..rng.usize(2..=6)).filter_map(|_| rng.choice(&transforms)));
-    passes.extend(checks.iter().filter(|_| rng.u32(..4) == 0));
+    passes.extend((0..rng.usize(2..=6)).filter_map(|_| rng.choice(&transforms)).cloned());
+    passes.extend(checks.iter().filter(|_| rng.u32(..4) == 0).cloned());
     passes
 }

@@ -1,7 +1,7 @@
 //! An edit lexes only a part of the text. However items run into one another, it must cut the text
 //! where lexing the whole would.
 
-use chrec::database::syntax::split_items;
+use chrec_syntax::split_items;
 use chrec::database::{ItemKind, Module, define, salsa};
 use fastrand::Rng;
 

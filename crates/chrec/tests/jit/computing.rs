@@ -1,6 +1,6 @@
 //! Single operations against the interpreter, at the limits that generated loops seldom reach.
 
-use chrec::database::ir::{BinaryOp, CastOp, FloatOp, FloatPredicate, Int, Intrinsic};
+use chrec::ir::{BinaryOp, CastOp, FloatOp, FloatPredicate, Int, Intrinsic};
 use chrec::interpret::{self, Argument};
 use chrec::jit::Jit;
 

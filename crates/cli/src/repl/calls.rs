@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
-use chrec::database::syntax::{SyntaxKind, Token, parse, unescape};
+use chrec_syntax::{SyntaxKind, Token, parse, unescape};
 use chrec::jit::{Error, Jit, Trap, TrapKind, Value};
 
 use super::state::{State, in_module, remark};

@@ -1,6 +1,6 @@
 //! Gathers lines into commands, calls and definitions.
 
-use chrec::database::syntax::{SyntaxKind, parse, split_items};
+use chrec_syntax::{SyntaxKind, parse, split_items};
 
 pub enum Entry {
     /// `:list`, without the colon.

@@ -5,7 +5,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use chrec::Session;
-use chrec::database::syntax::split_items;
+use chrec_syntax::split_items;
 
 /// How many edits can be taken back.
 const DEPTH: usize = 1000;

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use chrec::database::syntax::{SyntaxKind, parse};
+use chrec_syntax::{SyntaxKind, parse};
 use fastrand::Rng;
 
 #[rustfmt::skip]

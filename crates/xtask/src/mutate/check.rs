@@ -6,7 +6,7 @@
 use std::num::NonZeroUsize;
 
 use anyhow::{Result, bail, ensure};
-use chrec::database::syntax::parse;
+use chrec_syntax::parse;
 use chrec::{Diagnostics, Pipeline, Session};
 
 /// Says whether the text is a valid module.
