@@ -6,7 +6,6 @@ use chrec_lower::{Change, ChangeKind, ErrorKind};
 use chrec_program::global_name;
 use salsa::Database;
 
-
 use crate::storage::SessionDatabase;
 use crate::{Diagnostics, Session, database};
 
@@ -36,8 +35,10 @@ impl Session {
         let mut text = self.text();
         if text.get(range.clone()).is_none() {
             let length = text.len();
-            return Err(Diagnostics::new(ErrorKind::Request, format!("{range:?} is not a range of whole characters in a text of {length} bytes"
-            )));
+            return Err(Diagnostics::new(
+                ErrorKind::Request,
+                format!("{range:?} is not a range of whole characters in a text of {length} bytes"),
+            ));
         }
         text.replace_range(range, replacement);
         self.set_text(&text);
@@ -67,7 +68,10 @@ impl Session {
     pub fn remove(&mut self, name: &str) -> Result<(), Diagnostics> {
         let name = global_name(name);
         if !self.module.names(&self.db).contains_key(&name) {
-            return Err(Diagnostics::new(ErrorKind::MissingSymbol,format!("`{name}` is not defined")));
+            return Err(Diagnostics::new(
+                ErrorKind::MissingSymbol,
+                format!("`{name}` is not defined"),
+            ));
         }
         self.cancel_snapshots();
         let changes = self.module.remove(&mut self.db, &name);
@@ -97,7 +101,10 @@ impl Session {
 
     /// The items that the last edit added, changed or removed, each with its sigil.
     pub fn changed(&self) -> impl Iterator<Item = &str> {
-        self.last_changes.iter().filter(|change| change.kind != ChangeKind::Uses).map(|change| change.name.as_str())
+        self.last_changes
+            .iter()
+            .filter(|change| change.kind != ChangeKind::Uses)
+            .map(|change| change.name.as_str())
     }
 
     /// The text of any item, named as [`Session::changed`] does. An undo history can keep it.

@@ -11,6 +11,7 @@
 
 use std::sync::Arc;
 
+use crate::{Diagnostics, Session};
 pub use chrec_interp::{
     Argument, BUFFER_SIZE, Baseline, Event, Failure, Function, Mismatch, Observation, Program, Run,
     Scalar, Stop, Value, buffer_contents, edge_case_arguments,
@@ -18,7 +19,6 @@ pub use chrec_interp::{
 use chrec_interp::{Definition, Variable};
 use chrec_lower::{Item, ItemKind, VariableKind, data_layout, read_item, resolve, variable};
 use chrec_program::{constructors, destructors};
-use crate::{Diagnostics, Session};
 
 impl Session {
     /// The module as it stands, ready to be interpreted.
@@ -28,7 +28,10 @@ impl Session {
         let definition = |item: Item| match item.kind(db) {
             ItemKind::Definition => {
                 let function = read_item(db, module, item).function.as_ref()?;
-                Some(Definition::Function(Function { body: &function.body, symbols: &function.symbols }))
+                Some(Definition::Function(Function {
+                    body: &function.body,
+                    symbols: &function.symbols,
+                }))
             }
             ItemKind::Variable => {
                 let read = variable(db, module, item)?;
@@ -43,7 +46,9 @@ impl Session {
                 match read.kind {
                     VariableKind::IndirectFunction => None,
                     VariableKind::Alias => Some(Definition::Alias(variable)),
-                    VariableKind::Mutable | VariableKind::Constant => Some(Definition::Variable(variable)),
+                    VariableKind::Mutable | VariableKind::Constant => {
+                        Some(Definition::Variable(variable))
+                    }
                 }
             }
             _ => None,

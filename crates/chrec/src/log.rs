@@ -8,7 +8,6 @@ use std::fmt;
 
 pub use recorder::Recorder;
 
-
 /// How often each query was met, by its name.
 ///
 /// ```

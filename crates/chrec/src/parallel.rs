@@ -59,4 +59,3 @@ pub(crate) fn filter_map<T: Send>(
     results.sort_unstable_by_key(|result| result.0);
     results.into_iter().map(|result| result.1).collect()
 }
-

@@ -74,15 +74,23 @@ impl Session {
     /// ```
     pub fn optimize_until(
         &self,
-        pass: &Pass, pipeline: &Pipeline) -> Result<Vec<String>, Diagnostics> {
+        pass: &Pass,
+        pipeline: &Pipeline,
+    ) -> Result<Vec<String>, Diagnostics> {
         steps(pipeline).filter(|step| step.0 == pass).map(|step| self.optimize(&step.1)).collect()
     }
 
     /// The module's nests after each time that the pipeline runs the nest pass `pass`, as the next
     /// one is given them.
-    pub fn nests_after(&self, pass: &Pass, pipeline: &Pipeline) -> Result<Vec<String>, Diagnostics> {
+    pub fn nests_after(
+        &self,
+        pass: &Pass,
+        pipeline: &Pipeline,
+    ) -> Result<Vec<String>, Diagnostics> {
         let nests = |(_, passes): (&Pass, Pipeline)| {
-            let functions = self.map_definitions(Retention::Everything, |definition| definition.printed_nests(&passes))?;
+            let functions = self.map_definitions(Retention::Everything, |definition| {
+                definition.printed_nests(&passes)
+            })?;
             Ok(functions.concat().join("\n"))
         };
         steps(pipeline).filter(|step| step.0 == pass).map(nests).collect()
@@ -90,12 +98,16 @@ impl Session {
 
     /// What each pass of the pipeline did to the module.
     pub fn statistics(&self, pipeline: &Pipeline) -> Result<Vec<PassStatistics>, Diagnostics> {
-        let functions = self.map_definitions(Retention::Everything, |definition| statistics(definition, pipeline))?;
+        let functions = self.map_definitions(Retention::Everything, |definition| {
+            statistics(definition, pipeline)
+        })?;
         let total = |(position, pass): (usize, &Pass)| {
             let sum = |part: fn(&PassStatistics) -> usize| {
                 functions.iter().map(|passes| part(&passes[position])).sum()
             };
-            PassStatistics { pass: pass.clone(), functions_changed: sum(|one| one.functions_changed),
+            PassStatistics {
+                pass: pass.clone(),
+                functions_changed: sum(|one| one.functions_changed),
                 loops_changed: sum(|one| one.loops_changed),
                 instructions: sum(|one| one.instructions),
             }
@@ -113,7 +125,10 @@ impl Session {
     pub fn verify_each(&self, pipeline: &Pipeline) -> Result<(), Diagnostics> {
         let mut verifying = pipeline.clone();
         verifying.options.verify_each = true;
-        self.map_definitions(Retention::Everything, |definition| _ = definition.optimized(&verifying)).map(drop)
+        self.map_definitions(Retention::Everything, |definition| {
+            _ = definition.optimized(&verifying)
+        })
+        .map(drop)
     }
 }
 
@@ -143,7 +158,9 @@ fn statistics(definition: &Definition<'_>, pipeline: &Pipeline) -> Vec<PassStati
         earlier = changes;
         PassStatistics {
             pass: pass.clone(),
-            functions_changed: usize::from(std::mem::replace(&mut before, Arc::clone(&body)) != body),
+            functions_changed: usize::from(
+                std::mem::replace(&mut before, Arc::clone(&body)) != body,
+            ),
             loops_changed,
             instructions: body.all_instructions().len(),
         }

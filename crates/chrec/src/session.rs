@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use chrec_lower::{Change, Item, Module};
 use chrec_program::{
-    Definition, PROCESSORS, Part, Retention, assemble, drop_scratch_database, find_function, function_text, global_name, parts,
+    Definition, PROCESSORS, Part, Retention, assemble, drop_scratch_database, find_function,
+    function_text, global_name, parts,
 };
 use chrec_transform::Pipeline;
 use salsa::Database;
@@ -163,8 +164,13 @@ impl Session {
         self.optimize_keeping(Retention::Nothing, pipeline)
     }
 
-    fn optimize_keeping(&self, retention: Retention, pipeline: &Pipeline) -> Result<String, Diagnostics> {
-        let functions = self.map_definitions(retention, |definition| definition.printed(pipeline))?;
+    fn optimize_keeping(
+        &self,
+        retention: Retention,
+        pipeline: &Pipeline,
+    ) -> Result<String, Diagnostics> {
+        let functions =
+            self.map_definitions(retention, |definition| definition.printed(pipeline))?;
         Ok(assemble(&self.db, self.module, pipeline, functions))
     }
 
@@ -182,7 +188,8 @@ impl Session {
     /// function with errors.
     pub fn remarks(&self, pipeline: &Pipeline) -> Vec<Remark> {
         let remarks = |definition: &Definition<'_>| definition.remarks(pipeline);
-        let of_function = |item| Definition::with(&self.db, self.module, item, Retention::Everything, remarks);
+        let of_function =
+            |item| Definition::with(&self.db, self.module, item, Retention::Everything, remarks);
         self.definitions().flat_map(of_function).flatten().collect()
     }
 
@@ -229,22 +236,44 @@ impl Session {
         work: impl Fn(&Definition<'_>) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostics> {
         let module = self.module;
-        let alone = if self.is_warm && retention == Retention::Everything { TYPICAL_EDIT } else { Duration::ZERO };
-        let outcomes = parallel::filter_map(&self.db, module, self.jobs, alone, |db, part| match part {
-            Part::Definition(item) => Some(Definition::with(db, module, item, retention, &work).map_err(|fault| vec![fault])),
-            Part::Run(run) => Some(run.faults(db)).filter(|faults| !faults.is_empty()).map(Err),
-        });
+        let alone = if self.is_warm && retention == Retention::Everything {
+            TYPICAL_EDIT
+        } else {
+            Duration::ZERO
+        };
+        let outcomes =
+            parallel::filter_map(&self.db, module, self.jobs, alone, |db, part| match part {
+                Part::Definition(item) => Some(
+                    Definition::with(db, module, item, retention, &work)
+                        .map_err(|fault| vec![fault]),
+                ),
+                Part::Run(run) => Some(run.faults(db)).filter(|faults| !faults.is_empty()).map(Err),
+            });
         drop_scratch_database();
         if outcomes.iter().all(Result::is_ok) {
             return Ok(outcomes.into_iter().flatten().collect());
         }
-        Err(Diagnostics::in_items(&self.db, module, outcomes.into_iter().filter_map(Result::err).flatten()))
+        Err(Diagnostics::in_items(
+            &self.db,
+            module,
+            outcomes.into_iter().filter_map(Result::err).flatten(),
+        ))
     }
 
     /// Checks one function, and gives what `work` makes of it.
-    pub(crate) fn with_function<T>(&self, name: &str, work: impl Fn(&Definition<'_>) -> T) -> Result<T, Diagnostics> {
+    pub(crate) fn with_function<T>(
+        &self,
+        name: &str,
+        work: impl Fn(&Definition<'_>) -> T,
+    ) -> Result<T, Diagnostics> {
         let (db, module) = (self.db(), self.module());
-        let result = Definition::with(db, module, find_function(db, module, name)?, Retention::Everything, work);
+        let result = Definition::with(
+            db,
+            module,
+            find_function(db, module, name)?,
+            Retention::Everything,
+            work,
+        );
         result.map_err(|fault| Diagnostics::in_items(db, module, [fault]))
     }
 }

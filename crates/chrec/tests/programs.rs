@@ -15,7 +15,9 @@ fn programs_print_their_output_in_the_interpreter() {
         let expected = fs::read_to_string(path.with_extension("out")).unwrap();
         let session = Session::new(text);
         let mut seen = HashSet::new();
-        for passes in ["none", "loops", "default"].into_iter().chain(Pass::all().map(|pass| pass.name())) {
+        for passes in
+            ["none", "loops", "default"].into_iter().chain(Pass::all().map(|pass| pass.name()))
+        {
             let optimized =
                 session.optimize(&passes.parse().unwrap()).map_err(|errors| errors.to_string())?;
             if session.optimize_once(&passes.parse().unwrap()).ok().as_ref() != Some(&optimized) {

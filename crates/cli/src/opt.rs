@@ -71,11 +71,15 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
     let mut report = String::new();
     for pass in &options.print_after {
         let modules = source.locate(session.optimize_until(pass, &pipeline))?;
-        for (module, nests) in modules.iter().zip(source.locate(session.nests_after(pass, &pipeline))?) {
+        for (module, nests) in
+            modules.iter().zip(source.locate(session.nests_after(pass, &pipeline))?)
+        {
             write!(report, "; after {}\n{module}", pass.name())?;
             if !nests.is_empty() {
                 writeln!(report, "\n; its nests, as the next loop pass is given them")?;
-                nests.lines().try_for_each(|line| writeln!(report, "{}", format!("; {line}").trim_end()))?;
+                nests
+                    .lines()
+                    .try_for_each(|line| writeln!(report, "{}", format!("; {line}").trim_end()))?;
             }
         }
     }

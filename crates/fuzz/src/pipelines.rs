@@ -119,8 +119,7 @@ fn sample(rng: &mut Rng) -> Vec<Pass> {
 }
 
 fn random_order(rng: &mut Rng) -> Vec<Pass> {
-    let (checks, transforms): (Vec<Pass>, Vec<Pass>) =
-        Pass::all().partition(is_check);
+    let (checks, transforms): (Vec<Pass>, Vec<Pass>) = Pass::all().partition(is_check);
     // Loop passes find little to do until the variables are in registers.
     let mut passes = if rng.bool() { named("mem2reg") } else { Vec::new() };
     passes.extend((0..rng.usize(2..=6)).filter_map(|_| rng.choice(&transforms)).cloned());

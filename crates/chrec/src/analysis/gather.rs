@@ -5,9 +5,10 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-
 use chrec_analysis::{Code, LoopId, flow, invariance_depth};
-use chrec_ir::{BlockId, Id, Origin, SourceFunction, Symbols, Table, Type, ValueId, write_constant};
+use chrec_ir::{
+    BlockId, Id, Origin, SourceFunction, Symbols, Table, Type, ValueId, write_constant,
+};
 use chrec_program::Definition;
 use chrec_scev::{Analysis, Expr, Kind, NoWrap, Notation};
 use chrec_transform::{History, Nest, loop_form, nests};
@@ -22,11 +23,15 @@ pub(super) fn report(definition: &Definition<'_>) -> FunctionReport {
 }
 
 /// The name has its `@`.
-fn report_code<'db>(db: &'db dyn Database, name: &str, source: &SourceFunction, code: Code<'db>) -> FunctionReport {
+fn report_code<'db>(
+    db: &'db dyn Database,
+    name: &str,
+    source: &SourceFunction,
+    code: Code<'db>,
+) -> FunctionReport {
     let (body, loops) = (&*source.body, &flow(db, code).loops);
     let form = loop_form(db, code);
     let formed = form.map_or(code, |form| form.code);
-    
 
     let mut values = Table::filled(body.value_count(), None);
     let mut reports = Table::filled(loops.len(), None);
@@ -112,7 +117,9 @@ impl<'db> View<'_, 'db> {
         let data = body.get(value);
         match (origin.source, data.block) {
             _ if data.is_constant() => write_constant(body, &self.symbols, value, out),
-            (_, Some(block)) if data.op.is_terminator() && *data.ty == Type::Void => out.extend(["%", self.block_name(block)]),
+            (_, Some(block)) if data.op.is_terminator() && *data.ty == Type::Void => {
+                out.extend(["%", self.block_name(block)])
+            }
             (Some(source), _) => {
                 out.extend(["%", self.source.annotations.value_name(source)]);
                 // Where several edges enter a loop, a phi's start is a value that the text lacks.

@@ -1,6 +1,5 @@
 //! Makes a log of salsa's events.
 
-
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -14,7 +13,11 @@ use smol_str::SmolStr;
 use super::{QueryLog, causes};
 
 /// These are about the module or the pipeline, whichever function happens to ask first.
-const SHARED_QUERIES: [&str; 16] = ["access_detail", "access_type", "debug_location", "scope_list",
+const SHARED_QUERIES: [&str; 16] = [
+    "access_detail",
+    "access_type",
+    "debug_location",
+    "scope_list",
     "address_taken",
     "attribute_group",
     "block_addresses",
@@ -25,7 +28,6 @@ const SHARED_QUERIES: [&str; 16] = ["access_detail", "access_type", "debug_locat
     "named_type",
     "operands",
     "stages",
-    
     "symbol",
     "value_range",
 ];
@@ -74,7 +76,8 @@ impl Recorder {
 
     /// Takes note of what an edit changed.
     pub fn note(&self, changes: &[Change]) {
-        for Change { name, kind } in changes.iter().filter(|change| change.kind != ChangeKind::Uses) {
+        for Change { name, kind } in changes.iter().filter(|change| change.kind != ChangeKind::Uses)
+        {
             let mut noted = self.0.changed.entry(name.clone()).or_insert(*kind);
             *noted = (*noted).max(*kind);
         }

@@ -62,7 +62,11 @@ fn pipeline(given: Option<&Pipeline>, directives: &[(&str, &str)]) -> Result<Pip
     let mut pipeline = match (given, &all(directives, "passes")[..]) {
         (Some(given), []) => given.clone(),
         (None, [passes]) => passes.parse().map_err(|error| format!("{error}"))?,
-        _ => return Err("a case needs one pipeline: one that is given, or a `; passes: LIST`".to_owned()),
+        _ => {
+            return Err(
+                "a case needs one pipeline: one that is given, or a `; passes: LIST`".to_owned()
+            );
+        }
     };
     for setting in all(directives, "options").into_iter().flat_map(str::split_whitespace) {
         let parsed =

@@ -146,7 +146,10 @@ fn every_revision_between_passes_can_be_read() {
     session.take_log();
     let revisions = session.revisions("calls", &pipeline).unwrap();
     assert_eq!(session.take_log().executed.of("run_pass"), 0);
-    assert_eq!(revisions.iter().map(|revision| revision.pass.clone()).collect::<Vec<_>>(), pipeline.passes);
+    assert_eq!(
+        revisions.iter().map(|revision| revision.pass.clone()).collect::<Vec<_>>(),
+        pipeline.passes
+    );
     assert!(revisions[0].changed && revisions[0].text.contains("lcssa"));
     assert!(!revisions[1].changed);
     assert_eq!(revisions[2].text, result);

@@ -1,8 +1,8 @@
 //! An edit lexes only a part of the text. However items run into one another, it must cut the text
 //! where lexing the whole would.
 
-use chrec_syntax::split_items;
 use chrec::database::{ItemKind, Module, define, salsa};
+use chrec_syntax::split_items;
 use fastrand::Rng;
 
 /// Joined without spaces, so that they also grow into one another.

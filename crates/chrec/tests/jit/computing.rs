@@ -1,7 +1,7 @@
 //! Single operations against the interpreter, at the limits that generated loops seldom reach.
 
-use chrec::ir::{BinaryOp, CastOp, FloatOp, FloatPredicate, Int, Intrinsic};
 use chrec::interpret::{self, Argument};
+use chrec::ir::{BinaryOp, CastOp, FloatOp, FloatPredicate, Int, Intrinsic};
 use chrec::jit::Jit;
 
 const INTEGERS: [i128; 9] =

@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
-use chrec_syntax::{SyntaxKind, Token, parse, unescape};
 use chrec::jit::{Error, Jit, Trap, TrapKind, Value};
+use chrec_syntax::{SyntaxKind, Token, parse, unescape};
 
 use super::state::{State, in_module, remark};
 use crate::files;

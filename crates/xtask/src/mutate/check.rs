@@ -6,8 +6,8 @@
 use std::num::NonZeroUsize;
 
 use anyhow::{Result, bail, ensure};
-use chrec_syntax::parse;
 use chrec::{Diagnostics, Pipeline, Session};
+use chrec_syntax::parse;
 
 /// Says whether the text is a valid module.
 pub fn check(text: &str) -> Result<bool> {
