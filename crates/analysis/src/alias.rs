@@ -201,6 +201,19 @@ impl Aliasing {
                 && self.may_touch_through_operands(instruction, possible, location)
     }
 
+    /// Whether an access or a call may use a pointer that is based on the object of `whole`, a
+    /// location of unknown size.
+    pub fn may_reach(&self, instruction: Value<'_>, whole: &Location) -> bool {
+        let is_based = |&operand: &ValueId| {
+            instruction.values().ty(operand).scalar().is_pointer()
+                && self.location(operand, None).is_none_or(|other| self.may_overlap(whole, &other))
+        };
+        match instruction.access() {
+            Some((address, _)) => is_based(&address),
+            None => !self.is_private(whole) || instruction.arguments().iter().any(is_based),
+        }
+    }
+
     fn may_touch_through_operands(
         &self,
         instruction: Value<'_>,

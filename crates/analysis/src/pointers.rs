@@ -132,7 +132,7 @@ pub(crate) fn classify(
                 op if op.is_call() => {
                     position.checked_sub(usize::from(op.has_callee())).is_some_and(|argument| {
                         // The callee gets a copy of what is passed `byval`, and never the address.
-                        data.argument_has(argument, AttributeFlags::NOCAPTURE)
+                        data.argument_has(argument, AttributeFlags::UNRETAINED)
                             || data.copied_argument(argument).is_some()
                     })
                 }

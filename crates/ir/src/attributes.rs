@@ -11,7 +11,7 @@ use crate::{Int, SizedType};
 bitflags! {
     /// The attributes of a value that are one word each.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct AttributeFlags: u16 {
+    pub struct AttributeFlags: u32 {
         /// `inreg`
         const IN_REGISTER = 1;
         /// `noalias`. On a global: it is an object of its own, and no alias of another.
@@ -44,6 +44,9 @@ bitflags! {
         const SWIFT_ASYNC = 1 << 14;
         /// `inalloca`, on an `alloca`.
         const IN_ALLOCA = 1 << 15;
+        /// `captures(address)`: the address may be compared, but no pointer that can be used for an
+        /// access outlives the call.
+        const UNRETAINED = 1 << 16;
     }
 }
 
@@ -120,10 +123,12 @@ impl Attributes {
         self.flags.is_empty() && self.align.is_none() && self.uncommon.is_none()
     }
 
-    /// Whether it has all of these flags. `dereferenceable` implies `noundef`.
+    /// Whether it has all of these flags. `dereferenceable` implies `noundef`, and `captures(none)`
+    /// implies `captures(address)`.
     #[inline]
     pub fn has(&self, flags: AttributeFlags) -> bool {
         self.flags.contains(flags) || flags == AttributeFlags::NOUNDEF && self.dereferenceable() > 0
+            || flags == AttributeFlags::UNRETAINED && self.flags.contains(AttributeFlags::NOCAPTURE)
     }
 
     /// How many bytes from the pointer on can be read.
@@ -266,10 +271,12 @@ impl Attributes {
             out.push(' ');
         }
         // The older spelling is kept for those whose LLVM knows no other.
-        if flags.contains(AttributeFlags::NOCAPTURE)
-            && self.unknown().iter().all(|text| text != "nocapture")
-        {
-            out.push_str("captures(none) ");
+        if self.unknown().iter().all(|text| text != "nocapture" && !text.starts_with("captures")) {
+            if flags.contains(AttributeFlags::NOCAPTURE) {
+                out.push_str("captures(none) ");
+            } else if flags.contains(AttributeFlags::UNRETAINED) {
+                out.push_str("captures(address) ");
+            }
         }
         if self.dereferenceable() > 0 {
             out.push_str("dereferenceable(");

@@ -311,7 +311,7 @@ impl Intrinsic {
             (LifetimeStart | LifetimeEnd | ObjectSize, _) => AttributeFlags::empty(),
             _ => return AttributeFlags::empty(),
         };
-        access | AttributeFlags::NOCAPTURE
+        access | AttributeFlags::NOCAPTURE | AttributeFlags::UNRETAINED
     }
 
     /// Pairs the types of a call with the slots of the table, if their numbers agree.

@@ -94,6 +94,10 @@ impl<'t> Lowerer<'_, 't> {
             "captures" if (node.word(2), node.word(3)) == ("none", ")") => {
                 into.flags |= AttributeFlags::NOCAPTURE;
             }
+            "captures" if !node.text().contains("provenance") => {
+                into.flags |= AttributeFlags::UNRETAINED;
+                into.add_unknown(spelled(node).into());
+            }
             "nocapture" => {
                 into.flags |= AttributeFlags::NOCAPTURE;
                 into.add_unknown(word.into());

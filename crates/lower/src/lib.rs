@@ -31,5 +31,6 @@ pub use metadata::ModuleMetadata;
 pub use module::{Change, ChangeKind, Item, Module, ModuleSize, Names, resolve, users};
 pub use reads::{Extent, Read};
 pub use run::ReadRun;
+pub use symbols::symbol_detail;
 pub use types::data_layout;
 pub use variables::{Variable, VariableKind, variable};

@@ -14,7 +14,7 @@ use crate::item::well_formed;
 use crate::linking::{HeaderPart, Placement};
 use crate::lowerer::{Failed, Lowered, Lowerer, with_canonical_name};
 use crate::module::{Name, named_item};
-use crate::{Extent, Item, Read};
+use crate::{Extent, Item, Module, Read};
 
 /// The detail of a global's address, or `None` if nothing has this name.
 ///
@@ -40,6 +40,11 @@ pub(crate) fn symbol<'db>(db: &'db dyn Database, name: Name<'db>) -> Option<Shar
     Some(detail.unwrap_or_default().into())
 }
 
+/// What a body that names this global knows of it from its own text. `None` if nothing has the name.
+pub fn symbol_detail<'db>(db: &'db dyn Database, module: Module, name: &str) -> Option<&'db SharedDetail> {
+    symbol(db, Name::new(db, module, name))
+}
+
 /// A weak symbol may be missing, and an absolute one is any number that the linker is told.
 fn has_special_address(node: Node<'_>) -> bool {
     let special = [Linkage::ExternWeak.keyword(), "!absolute_symbol"];
@@ -51,8 +56,9 @@ fn has_special_address(node: Node<'_>) -> bool {
 pub(crate) fn builtin_flags(name: &str, declared: Option<&Signature>) -> FunctionFlags {
     let stem = name.split('.').next().unwrap_or(name);
     let is_bare = declared.is_none_or(|declared| declared.function.flags.is_empty());
-    match stem {
-        "localescape" | "coro" | "call" | "loop" | "set" | "start" | "test" => {
+    let may_unwind = matches!(stem, "coro" | "wasm" | "seh") || name.starts_with("experimental.");
+    let unwinding = if may_unwind { FunctionFlags::empty() } else { FunctionFlags::NO_UNWIND };
+    unwinding | match stem { "localescape" | "coro" | "call" | "loop" | "set" | "start" | "test" => {
             FunctionFlags::NO_DUPLICATE
         }
         "amdgcn" | "r600" | "nvvm" | "dx" | "spv" if is_bare => FunctionFlags::CONVERGENT,

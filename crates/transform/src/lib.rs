@@ -5,6 +5,8 @@
 //! outermost loop is cut out as a [`Nest`], optimised as a body of its own, and spliced back.
 //! A pass of your own implements [`Transform`], as all those here do.
 
+pub mod across;
+
 mod context;
 mod driver;
 mod nest;

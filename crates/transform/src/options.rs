@@ -34,6 +34,15 @@ pub struct Options {
     pub rotate_budget: u32,
     /// How many instructions may come to run on both paths when a branch becomes a `select`.
     pub select_budget: u32,
+    /// The size up to which a function is inlined at an ordinary call. Hints, loops and cold paths
+    /// scale it.
+    pub inline_budget: u32,
+    /// Whether an external definition may be replaced while the program runs. It is then neither
+    /// inlined nor looked into, unless it is `alwaysinline`. A JIT sets this itself.
+    pub replaceable_externals: bool,
+    /// Whether the host may call internal functions and write to internal variables, so that the
+    /// module does not show all their uses. A JIT sets this itself.
+    pub host_reaches_internals: bool,
     /// Verifies what every pass makes, and not only what users' passes do.
     pub verify_each: bool,
 }
@@ -52,7 +61,7 @@ impl Default for Options {
             range_check_budget: 100,
             rotate_budget: 16,
             select_budget: 2,
-            verify_each: false,
+            inline_budget: 48, replaceable_externals: false, host_reaches_internals: false, verify_each: false,
         }
     }
 }

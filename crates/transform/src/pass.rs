@@ -5,7 +5,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::passes::BUILT_IN;
+use crate::across::ModulePasses;
+use crate::passes::{ACROSS_FUNCTIONS, BUILT_IN};
 use crate::{Options, PassContext};
 
 /// What a pass does. Derive `PartialEq`, `Eq` and `Hash` for the type that implements this.
@@ -79,6 +80,8 @@ pub struct Pass(Source);
 enum Source {
     /// A position in the table. The pass takes its settings from the pipeline's [`Options`].
     BuiltIn(usize),
+    /// A position in the table of the passes across functions.
+    Module(usize),
     User(Arc<dyn Transform>),
 }
 
@@ -90,20 +93,28 @@ impl Pass {
 
     /// Every pass that comes with chrec.
     pub fn all() -> impl Iterator<Item = Pass> {
-        (0..BUILT_IN.len()).map(|position| Pass(Source::BuiltIn(position)))
+        (0..BUILT_IN.len()).map(Source::BuiltIn).chain((0..ACROSS_FUNCTIONS.len()).map(Source::Module)).map(Pass)
     }
 
     /// The name by which `--passes` knows it.
     pub fn name(&self) -> &'static str {
         match &self.0 {
             Source::BuiltIn(position) => BUILT_IN[*position].0,
+            Source::Module(position) => ACROSS_FUNCTIONS[*position].0,
             Source::User(transform) => transform.name(),
         }
     }
 
-    /// What it works on.
-    pub fn unit(&self) -> Unit {
-        self.configure(&Options::default()).unit()
+    /// What it works on. `None` for a pass across functions.
+    pub fn unit(&self) -> Option<Unit> {
+        Some(self.configure(&Options::default())?.unit())
+    }
+
+    pub(crate) fn module_passes(&self) -> ModulePasses {
+        match self.0 {
+            Source::Module(position) => ACROSS_FUNCTIONS[position].1,
+            _ => ModulePasses::empty(),
+        }
     }
 
     pub(crate) fn is_built_in(&self) -> bool {
@@ -111,10 +122,11 @@ impl Pass {
     }
 
     /// The pass with those of `options` that it reads, and no others.
-    pub(crate) fn configure(&self, options: &Options) -> Arc<dyn Transform> {
+    pub(crate) fn configure(&self, options: &Options) -> Option<Arc<dyn Transform>> {
         match &self.0 {
-            Source::BuiltIn(position) => BUILT_IN[*position].1(options),
-            Source::User(transform) => Arc::clone(transform),
+            Source::BuiltIn(position) => Some(BUILT_IN[*position].1(options)),
+            Source::Module(_) => None,
+            Source::User(transform) => Some(Arc::clone(transform)),
         }
     }
 }

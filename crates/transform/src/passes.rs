@@ -5,7 +5,11 @@
 
 mod assert_scev;
 mod dce;
+pub(crate) mod function_attrs;
+pub(crate) mod globalopt;
 mod gvn;
+pub(crate) mod inline;
+pub(crate) mod library;
 pub(crate) mod indvars;
 mod instsimplify;
 mod irce;
@@ -22,6 +26,7 @@ mod sroa;
 
 use std::sync::Arc;
 
+use crate::across::ModulePasses;
 use crate::{Options, Transform};
 
 /// Makes a pass from the options that it reads.
@@ -47,6 +52,14 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
     ("loop-unroll",   |options| Arc::new(loop_unroll::LoopUnroll::new(options))),
     ("loop-reduce",   |options| Arc::new(loop_reduce::LoopReduce::new(options))),
     ("assert-scev",   |_| Arc::new(assert_scev::AssertScev)),
+];
+
+pub(crate) const ACROSS_FUNCTIONS: &[(&str, ModulePasses)] = &[
+    ("globalopt", ModulePasses::GLOBAL_OPT),
+    ("ipsccp", ModulePasses::CONSTANT_ARGUMENTS),
+    ("inline", ModulePasses::INLINE),
+    ("function-attrs", ModulePasses::ATTRIBUTES),
+    ("globaldce", ModulePasses::GLOBAL_DCE),
 ];
 
 /// Declares a pass: its type, its name, its unit, the options that it reads, and the function

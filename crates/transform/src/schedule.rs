@@ -41,8 +41,8 @@ pub(crate) enum Stage<'db> {
 #[salsa::tracked(returns(deref))]
 pub(crate) fn stages<'db>(db: &'db dyn Database, schedule: Schedule<'db>) -> Vec<Stage<'db>> {
     let options = schedule.options(db);
-    let step = |pass: &Pass| Step::new(db, pass.configure(options), pass.is_built_in());
-    let steps: Vec<Step<'db>> = schedule.passes(db).iter().map(step).collect();
+    let step = |pass: &Pass| Some(Step::new(db, pass.configure(options)?, pass.is_built_in()));
+    let steps: Vec<Step<'db>> = schedule.passes(db).iter().filter_map(step).collect();
     let is_for_nests = |step: &Step<'db>| step.transform(db).unit() == Unit::Nest;
     let stage = |run: &[Step<'db>]| {
         if is_for_nests(&run[0]) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Editor;
 use crate::{
-    BlockId, Detail, Flags, Header, Instruction, LoopHints, Marks, Op, Payload, Scopes, Value,
+    BlockId, Call, SharedDetail, Detail, Flags, Header, Instruction, LoopHints, Marks, Op, Payload, Scopes, Value,
     ValueId,
 };
 
@@ -89,6 +89,21 @@ impl Editor {
             self.touch(value);
             self.values.set_detail(value, detail.share());
         }
+    }
+
+    /// Gives `value` another payload, other attributes and other metadata.
+    pub fn set_detail(&mut self, value: ValueId, detail: SharedDetail) {
+        self.touch(value);
+        self.values.set_detail(value, Some(detail));
+    }
+
+    /// Changes what a call site says.
+    pub fn edit_call(&mut self, call: ValueId, edit: impl FnOnce(&mut Call)) {
+        self.edit_detail(call, |detail| {
+            if let Payload::Call(call) = &mut detail.payload {
+                edit(call);
+            }
+        });
     }
 
     /// Changes what a latch's `!llvm.loop` asks for.

@@ -4,7 +4,7 @@
 //! comes, it needs an entry by then.
 
 use super::{Editor, Position};
-use crate::{BlockId, Cfg, Instruction, List, Origin, ValueId};
+use crate::{BlockId, Cfg, Instruction, List, Op, Origin, ValueId};
 
 impl Editor {
     /// The graph as it is now.
@@ -79,6 +79,16 @@ impl Editor {
         let hints = self.get(terminator).loop_hints();
         self.rewrite(terminator, Instruction::jump(target));
         self.set_loop_hints(terminator, hints);
+    }
+
+    /// Turns an `invoke` into a `call` and a jump to where it returns.
+    pub fn remove_unwind_edge(&mut self, invoke: ValueId) {
+        let old = self.get(invoke);
+        let (normal, hints) = (old.targets[0], old.loop_hints());
+        self.rewrite(invoke, Instruction { op: Op::Call, ..old.to_instruction().with_targets(&[]) });
+        self.set_loop_hints(invoke, None);
+        let jump = self.insert(Position::After(invoke), Instruction::jump(normal), self.derived(invoke, "jump"));
+        self.set_loop_hints(jump, hints);
     }
 
     /// Moves `first` and all that follows it to a new block, and gives that. The old block is left

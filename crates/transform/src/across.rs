@@ -1,0 +1,19 @@
+//! The parts of the passes across functions that need no names.
+//!
+//! Each query here looks at one body, and gives a small summary of it. Whoever knows the module
+//! follows the symbols to other bodies, makes the decisions, and hands back [`Imports`]: all that
+//! one function takes from others, as content. So [`import`] is memoized like any other pass.
+
+mod import;
+mod outline;
+mod phases;
+
+pub use import::{Constant, Imports, Inlined, import};
+pub use outline::{Argument, CallSite, Outline, PointerLoad, outline};
+pub(crate) use outline::number;
+pub use phases::{ModulePasses, Phases};
+
+pub use crate::passes::function_attrs::{Skeleton, Summary, skeleton, solve};
+pub use crate::passes::globalopt::{GlobalUse, Passed, global_uses};
+pub use crate::passes::inline::{Caller, InlineCost, MAX_CANDIDATE_SIZE, Reason, Verdict, inline_cost};
+pub use crate::passes::library::describe_library_function;

@@ -1,0 +1,131 @@
+//! What a body could take from other functions and from globals.
+
+use chrec_analysis::{Code, cold_blocks, flow};
+use chrec_ir::{Body, Op, Symbol, SymbolId, Type, ValueId};
+use salsa::Database;
+use smallvec::SmallVec;
+
+/// How far an address is followed back to its object.
+const MAX_STEPS: usize = 8;
+
+/// The places where a body meets the rest of its module.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outline {
+    /// About how many machine instructions the body has.
+    pub size: u32,
+    /// Its direct calls, in order.
+    pub calls: Vec<CallSite>,
+    /// The globals that it may read from, each once.
+    pub read_globals: Vec<(ValueId, SymbolId)>,
+    /// Its loads of a pointer from a known place in a global.
+    pub pointer_loads: Vec<PointerLoad>,
+}
+
+/// A direct call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CallSite {
+    /// The instruction.
+    pub call: ValueId,
+    /// The name of what it calls.
+    pub callee: SymbolId,
+    /// Whether it lies in a loop.
+    pub is_in_loop: bool,
+    /// Whether it lies on a path of failure.
+    pub is_cold: bool,
+    /// What it passes.
+    pub arguments: SmallVec<[Argument; 8]>,
+}
+
+/// What an argument is, as far as that bears on the gain from inlining.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Argument {
+    /// A number, null, or the address of a function or a constant.
+    Constant,
+    /// An address in a local variable, which may become values once the call is gone.
+    Variable,
+    /// Anything else.
+    Other,
+}
+
+/// A load of a pointer from a global.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PointerLoad {
+    /// The instruction.
+    pub load: ValueId,
+    /// The name of the global.
+    pub global: SymbolId,
+    /// How far into that it reads.
+    pub offset: i64,
+}
+
+/// The outline of a function.
+#[salsa::tracked]
+pub fn outline<'db>(db: &'db dyn Database, code: Code<'db>) -> Outline {
+    let body: &Body = code.body(db);
+    let mut outline = Outline::default();
+    let names_globals = body.constants().any(|constant| body.op(constant) == Op::Global);
+    let mut places = None;
+    for value in body.all_instructions() {
+        let data = body.get(value);
+        outline.size += data.size();
+        if !names_globals {
+            continue;
+        }
+        let read = match data.op {
+            Op::Load => data.operands,
+            Op::Intrinsic(intrinsic) if intrinsic.is_block_copy() => &data.operands[1..2],
+            op if op.has_callee() && data.library_function().is_some() => data.arguments(),
+            _ => &[],
+        };
+        outline.read_globals.extend(read.iter().filter_map(|&address| global_under(body, address)));
+        if data.op == Op::Load && data.is_plain_access() && *data.ty == Type::POINTER {
+            let (base, offset) = body.base_and_offset(data.operands[0]);
+            outline.pointer_loads.extend(number(body, base).map(|global| PointerLoad { load: value, global, offset }));
+        }
+        if let (Op::Call | Op::Invoke, Some(block)) = (data.op, data.block)
+            && let Some(callee) = number(body, data.operands[0])
+        {
+            let (flow, is_cold) = *places.get_or_insert_with(|| (flow(db, code), cold_blocks(db, code)));
+            if flow.dominators.is_reachable(block) {
+                let arguments = data.arguments().iter().map(|&argument| classify(body, argument)).collect();
+                let is_in_loop = flow.loops.innermost(block).is_some();
+                outline.calls.push(CallSite { call: value, callee, is_in_loop, is_cold: is_cold[block], arguments });
+            }
+        }
+    }
+    outline.read_globals.sort_unstable();
+    outline.read_globals.dedup();
+    outline
+}
+
+/// The number of the global that `value` is.
+pub(crate) fn number(body: &Body, value: ValueId) -> Option<SymbolId> {
+    match body.get(value).symbol() {
+        Some(Symbol::Numbered(id)) if body.op(value) == Op::Global => Some(id),
+        _ => None,
+    }
+}
+
+fn object(body: &Body, mut address: ValueId) -> ValueId {
+    for _ in 0..MAX_STEPS {
+        if body.op(address) == Op::Gep {
+            address = body.operand(address, 0);
+        }
+    }
+    address
+}
+
+fn global_under(body: &Body, address: ValueId) -> Option<(ValueId, SymbolId)> {
+    let object = object(body, address);
+    Some((object, number(body, object)?))
+}
+
+fn classify(body: &Body, argument: ValueId) -> Argument {
+    let object = body.get(object(body, argument));
+    match object.op {
+        Op::Alloca => Argument::Variable,
+        Op::Global if object.signature().is_none() && !object.has(chrec_ir::AttributeFlags::READONLY) => Argument::Other,
+        _ if body.get(argument).is_constant() => Argument::Constant,
+        _ => Argument::Other,
+    }
+}

@@ -1,0 +1,217 @@
+//! `inline`: puts a copy of a callee in the place of a call.
+//!
+//! The callee has been simplified first, with its own callees inlined, so the copy is small and
+//! that work is done once for all callers. [`cost`] says which calls are worth it.
+
+mod attributes;
+mod cost;
+mod scopes;
+mod unwinding;
+mod verdict;
+
+use std::sync::Arc;
+
+use chrec_analysis::Code;
+use chrec_ir::{
+    BlockId, Body, Cloner, Editor, Instruction, Int, Intrinsic, Offsets, Op, Origin, Position, TailKind, Type, ValueId,
+};
+pub use cost::{InlineCost, MAX_CANDIDATE_SIZE, inline_cost};
+use rustc_hash::FxHashSet;
+use salsa::Database;
+use unwinding::Pads;
+pub use verdict::{Caller, Reason, Verdict};
+
+use crate::across::Inlined;
+
+/// Inlines calls of `caller` in an editor of it.
+pub(crate) fn inline_calls(db: &dyn Database, caller: &Body, editor: &mut Editor, calls: &[Inlined]) {
+    let pads = Pads::prepare(caller, editor, calls);
+    let mut next = Offsets::default().after(caller);
+    let starts: Vec<Offsets> = calls.iter().map(|inlined| std::mem::replace(&mut next, next.after(&inlined.body))).collect();
+    // From the last, so that splitting a block moves each instruction once.
+    for (inlined, &start) in calls.iter().zip(&starts).rev() {
+        let mut cloner = Cloner::of_other(&inlined.body);
+        for &(own, outer) in &inlined.symbols {
+            cloner.map_symbol(own, outer);
+        }
+        let inliner = Inliner { editor, callee: &inlined.body, call: inlined.call, start, cloner, variables: Vec::new(), saved_stack: None };
+        inliner.run(db, &pads);
+    }
+}
+
+/// The work on one call.
+struct Inliner<'a> {
+    editor: &'a mut Editor,
+    callee: &'a Arc<Body>,
+    call: ValueId,
+    /// Where the callee's ids begin among the origins.
+    start: Offsets,
+    cloner: Cloner<'a>,
+    /// The new variables that have no lifetime markers of their own.
+    variables: Vec<ValueId>,
+    /// The stack pointer before the callee's `alloca`s, if it has any that are not static.
+    saved_stack: Option<ValueId>,
+}
+
+impl Inliner<'_> {
+    fn run(mut self, db: &dyn Database, pads: &Pads) {
+        let callee = self.callee;
+        self.merge_headers();
+        self.pass_arguments();
+        self.move_variables();
+        let home = self.editor.block_of(self.call).expect("a call is in a block");
+        let is_invoke = self.editor.op(self.call) == Op::Invoke;
+        let pad = is_invoke.then(|| pads.edge_from(self.editor, self.call));
+
+        let is_straight = callee.block_count() == 1 && callee.op(callee.terminator(callee.entry())) == Op::Return;
+        let declarations = self.editor.previous(self.call).map_or(Position::Start(home), Position::After);
+        let result = if is_straight && !is_invoke {
+            self.copy_block(callee.entry(), Position::Before(self.call));
+            self.cloner.remap(self.editor);
+            self.leave(callee.terminator(callee.entry()), Position::Before(self.call))
+        } else {
+            self.copy_blocks(home)
+        };
+        self.drop_tail_marks();
+        scopes::add_scopes(db, Code::new(db, Arc::clone(callee)), &mut self, declarations);
+        if let Some(pad) = pad {
+            unwinding::unwind_to(self.editor, callee, &self.cloner, &pad);
+        }
+        self.replace_call(result);
+    }
+
+    fn merge_headers(&mut self) {
+        if let Some(merged) = attributes::merged(&self.editor.header().attributes, self.callee) {
+            self.editor.edit_header(|header| header.attributes = merged);
+        }
+        if let (None, Some(personality)) = (self.editor.roots().personality, self.callee.roots().personality) {
+            let personality = self.cloner.import(self.editor, personality);
+            self.editor.set_personality(personality);
+        }
+    }
+
+    /// Maps the parameters. One that is `byval` gets a copy of what its argument points to.
+    fn pass_arguments(&mut self) {
+        for (position, parameter) in self.callee.parameters().enumerate() {
+            let mut argument = self.editor.resolve(self.editor.get(self.call).arguments()[position]);
+            let attributes = self.callee.get(parameter).attributes();
+            if let Some(ty) = attributes.by_value() {
+                let align = attributes.align.max(ty.align().map(|bytes| bytes.trailing_zeros() as u8));
+                let origin = Origin::derived(self.start.value(parameter), "copy");
+                let copy = self.editor.at(Position::Start(self.editor.entry())).with_origin(origin).alloca(ty.clone(), align);
+                self.start_variable(copy);
+                let (size, is_volatile) = (self.editor.int(Int::new(64, ty.size().unwrap_or(0).into())), self.editor.bool(false));
+                self.editor.before(self.call, "copy").intrinsic(Intrinsic::MemoryCopy, Type::Void, &[copy, argument, size, is_volatile]);
+                argument = copy;
+            }
+            self.cloner.map_value(parameter, argument);
+            self.editor.record_gone(Origin::kept(self.start.value(parameter)), Some(argument));
+        }
+    }
+
+    /// Puts the static `alloca`s into the caller's entry block, where they take room only once
+    /// however often the call runs. Any others are given back when the callee returns.
+    fn move_variables(&mut self) {
+        let callee = self.callee;
+        let allocas: Vec<ValueId> = callee.all_instructions().filter(|&value| callee.op(value) == Op::Alloca).collect();
+        if allocas.is_empty() {
+            return;
+        }
+        let markers = callee.all_instructions().filter(|&value| callee.op(value).is_lifetime_marker());
+        let marked: FxHashSet<ValueId> = markers.filter_map(|marker| callee.get(marker).operands.last().copied()).collect();
+        for alloca in allocas {
+            if !cost::is_static(callee, alloca) {
+                let save = || self.editor.before(self.call, "stack").intrinsic(Intrinsic::StackSave, Type::POINTER, &[]);
+                self.saved_stack.get_or_insert_with(save);
+                continue;
+            }
+            let (entry, origin) = (Position::Start(self.editor.entry()), Origin::kept(self.start.value(alloca)));
+            let copy = self.cloner.copy(self.editor, alloca, entry, origin);
+            if !marked.contains(&alloca) && !callee.get(alloca).is_pinned() {
+                self.start_variable(copy);
+            }
+        }
+    }
+
+    /// The markers let variables of different calls share a slot, and say that nothing is carried
+    /// from one call to the next.
+    fn start_variable(&mut self, variable: ValueId) {
+        self.editor.before(self.call, "start").intrinsic(Intrinsic::LifetimeStart, Type::Void, &[variable]);
+        self.variables.push(variable);
+    }
+
+    /// Copies all but a `ret`, and but for the variables that have been moved.
+    fn copy_block(&mut self, block: BlockId, position: Position) {
+        for value in self.callee.instructions(block) {
+            if self.callee.op(value) != Op::Return && self.cloner.mapped(value).is_none() {
+                self.cloner.copy(self.editor, value, position, Origin::kept(self.start.value(value)));
+            }
+        }
+    }
+
+    /// Ends `home` with the callee's entry block, and moves the call to a block that each `ret` jumps
+    /// to. Gives the result, if there is one.
+    fn copy_blocks(&mut self, home: BlockId) -> Option<ValueId> {
+        let callee = self.callee;
+        let rest = self.editor.split_block(self.call, "rest");
+        let mut last = home;
+        self.cloner.map_block(callee.entry(), home);
+        for block in callee.blocks().skip(1) {
+            last = self.editor.add_block_after(last, Origin::kept(self.start.block(block)));
+            self.cloner.map_block(block, last);
+        }
+        for block in callee.blocks() {
+            self.copy_block(block, Position::End(self.cloner.block(block)));
+        }
+        self.cloner.remap(self.editor);
+
+        let mut results = Vec::new();
+        for block in callee.blocks().filter(|&block| callee.op(callee.terminator(block)) == Op::Return) {
+            let (ret, copy) = (callee.terminator(block), self.cloner.block(block));
+            let result = self.leave(ret, Position::End(copy));
+            self.editor.insert(Position::End(copy), Instruction::jump(rest), Origin::kept(self.start.value(ret)));
+            results.extend(result.map(|result| (copy, result)));
+        }
+        if let [] | [_] = results[..] {
+            return Some(results.first()?.1);
+        }
+        let (ty, origin) = (self.editor.ty(self.call).clone(), self.editor.derived(self.call, "result"));
+        Some(self.editor.at(Position::Start(rest)).with_origin(origin).phi(ty, results))
+    }
+
+    /// Emits what stands for the end of the callee's frame, and gives what `ret` returns.
+    fn leave(&mut self, ret: ValueId, position: Position) -> Option<ValueId> {
+        let mut builder = self.editor.at(position).with_origin(Origin::derived(self.call, "end"));
+        for &variable in &self.variables {
+            builder.intrinsic(Intrinsic::LifetimeEnd, Type::Void, &[variable]);
+        }
+        if let Some(saved) = self.saved_stack {
+            builder.intrinsic(Intrinsic::StackRestore, Type::Void, &[saved]);
+        }
+        Some(self.cloner.import(self.editor, *self.callee.get(ret).operands.first()?))
+    }
+
+    /// `tail` says that a call does not touch its caller's variables, and here it may be handed some.
+    fn drop_tail_marks(&mut self) {
+        for value in self.callee.all_instructions() {
+            if self.callee.get(value).call().is_some_and(|call| matches!(call.tail, Some(TailKind::Tail | TailKind::Must))) {
+                self.editor.edit_call(self.cloner.value(value), |call| call.tail = None);
+            }
+        }
+    }
+
+    /// What the call promises of its result is dropped: the callee may use a value that breaks it.
+    fn replace_call(&mut self, result: Option<ValueId>) {
+        if self.editor.op(self.call) == Op::Invoke {
+            self.editor.remove_unwind_edge(self.call);
+        }
+        match result {
+            Some(result) => self.editor.replace(self.call, result),
+            _ if *self.editor.ty(self.call) == Type::Void => self.editor.remove(self.call),
+            _ => {
+                let nothing = self.editor.poison(self.editor.ty(self.call).clone());
+                self.editor.replace(self.call, nothing);
+            }
+        }
+    }
+}

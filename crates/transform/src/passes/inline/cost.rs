@@ -1,0 +1,215 @@
+//! The summary of a callee from which all its calls are judged.
+
+use std::sync::Arc;
+
+use chrec_analysis::{Code, Flow, cold_blocks, flow};
+use chrec_ir::{BlockId, Body, Effects, FunctionFlags, Header, Id, Intrinsic, Op, Table, Type, Value, ValueId};
+use salsa::Database;
+
+/// A function whose own code is larger than this is inlined only as its last use, or if it must be.
+pub const MAX_CANDIDATE_SIZE: u32 = 300;
+/// What a call costs besides its arguments: itself, and the registers that it clobbers.
+pub(super) const CALL_SIZE: u32 = 4;
+/// What it is worth when a call through a pointer becomes a direct one.
+const DIRECT_CALL_SAVING: u32 = 20;
+/// How many sets of parameters are told apart.
+const MAX_SAVINGS: usize = 8;
+
+/// What inlining a function would cost, and what would keep it from being inlined.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InlineCost {
+    /// About how many machine instructions it has. Those on paths of failure count for less.
+    pub size: u32,
+    /// Sets of parameters as bit masks, each with the size that goes if all of it is constant.
+    pub(super) if_constant: Vec<(u32, u32)>,
+    /// For each parameter, the size that goes if it points into a variable.
+    pub(super) if_variable: Vec<u32>,
+    /// Whether it has no branch but to paths of failure.
+    pub(super) is_straight: bool,
+    /// How many bytes its variables take.
+    pub(super) frame_bytes: u64,
+    pub(super) has_dynamic_allocas: bool,
+    pub(super) passes_vectors: bool,
+    /// Why it can be inlined nowhere.
+    pub(super) obstacle: Option<&'static str>,
+    pub(super) header: Arc<Header>,
+}
+
+impl InlineCost {
+    /// The same, but with no details if no call can bring its size down to `limit`. An edit of such
+    /// a function then changes nothing that its callers read.
+    pub fn blurred_above(self, limit: u32) -> InlineCost {
+        let savings = self.if_constant.iter().map(|entry| entry.1).chain(self.if_variable.iter().copied()).sum();
+        if self.size.saturating_sub(savings) <= limit {
+            return self;
+        }
+        InlineCost::impossible(self.header, "it is too large")
+    }
+
+    fn impossible(header: Arc<Header>, obstacle: &'static str) -> InlineCost {
+        InlineCost {
+            size: 0,
+            if_constant: Vec::new(),
+            if_variable: Vec::new(),
+            is_straight: false,
+            frame_bytes: 0,
+            has_dynamic_allocas: false,
+            passes_vectors: false,
+            obstacle: Some(obstacle),
+            header,
+        }
+    }
+}
+
+/// The summary of a function as a callee.
+#[salsa::tracked]
+pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
+    let (flow, is_cold) = (flow(db, code), cold_blocks(db, code));
+    let body = &*flow.body;
+    let mut cost = InlineCost { obstacle: None, is_straight: true, ..InlineCost::impossible(Arc::clone(body.header()), "") };
+    if let Some(obstacle) = obstacle(body) {
+        return InlineCost::impossible(cost.header, obstacle);
+    }
+    // The size of each block, and then of all that it dominates, in halves of an instruction.
+    let mut sizes = Table::filled(body.block_count(), 0);
+    for &block in flow.dominators.preorder() {
+        for value in body.instructions(block) {
+            let data = body.get(value);
+            sizes[block] += size(data) * if is_cold[block] { 1 } else { 2 };
+            cost.passes_vectors |= data.op.has_callee() && passes_vectors(data);
+            if data.op == Op::Alloca {
+                cost.add_variable(body, value);
+            }
+        }
+        cost.is_straight &= is_cold[block] || body.successors(block).iter().filter(|&&next| !is_cold[next]).count() < 2;
+    }
+    for &block in flow.dominators.preorder().iter().rev() {
+        if let Some(parent) = flow.dominators.parent(block) {
+            sizes[parent] += sizes[block];
+        }
+    }
+    cost.size = sizes[body.entry()].div_ceil(2);
+    cost.if_constant = savings_from_constants(flow, &sizes);
+    cost.if_variable = savings_from_variables(flow);
+    cost
+}
+
+impl InlineCost {
+    fn add_variable(&mut self, body: &Body, alloca: ValueId) {
+        let data = body.get(alloca);
+        let count = data.operands.first().map_or(Some(1), |&count| u64::try_from(body.get(count).int()?).ok());
+        let bytes = count.zip(data.element().size()).map_or(0, |(count, size)| count.saturating_mul(size));
+        self.frame_bytes = self.frame_bytes.saturating_add(bytes);
+        self.has_dynamic_allocas |= !is_static(body, alloca);
+    }
+}
+
+/// Whether an `alloca` takes the same room, once, in every call.
+pub(super) fn is_static(body: &Body, alloca: ValueId) -> bool {
+    let data = body.get(alloca);
+    data.block == Some(body.entry()) && data.operands.iter().all(|&count| body.op(count) == Op::Int)
+}
+
+fn size(data: Value<'_>) -> u32 {
+    match data.op {
+        Op::Alloca | Op::Return | Op::Unreachable | Op::InsertValue => 0,
+        // A comparison and its branch are one on most machines.
+        Op::Compare(_) => 0,
+        op if op.has_callee() => CALL_SIZE + data.arguments().len() as u32,
+        _ => data.size(),
+    }
+}
+
+fn passes_vectors(call: Value<'_>) -> bool {
+    let is_wide = |ty: &Type| !ty.is_scalar() && ty.lanes().is_some() || ty.member(0).is_some_and(|first| first.lanes().is_some());
+    is_wide(call.ty) || call.arguments().iter().any(|&argument| is_wide(call.values().ty(argument)))
+}
+
+fn obstacle(body: &Body) -> Option<&'static str> {
+    if body.has_attribute(FunctionFlags::NAKED | FunctionFlags::COROUTINE) {
+        return Some("it is naked, or a coroutine");
+    }
+    if !body.roots().labels.is_empty() {
+        return Some("the address of one of its blocks is taken");
+    }
+    if body.parameters().any(|parameter| body.get(parameter).is_pinned()) {
+        return Some("it has a `swifterror`, `inalloca` or `preallocated` parameter");
+    }
+    body.all_instructions().map(|value| body.get(value)).find_map(|data| match data.op {
+        Op::IndirectBranch | Op::CallBranch => Some("it has an `indirectbr` or a `callbr`"),
+        op if op.is_funclet() || *data.ty == Type::Token => Some("it has funclets or tokens"),
+        Op::Intrinsic(Intrinsic::VaStart) => Some("it reads its variadic arguments"),
+        Op::Intrinsic(Intrinsic::Guard) => Some("it has a guard, which leaves its frame"),
+        op if !op.is_call() => None,
+        _ if data.call().is_some_and(|call| call.forwards_variadic) => Some("it hands on its variadic arguments"),
+        // After the jump, the caller's variables would have the values that they had at `setjmp`.
+        _ if data.effects().contains(Effects::RETURNS_TWICE) => Some("it calls a function that returns twice"),
+        _ if data.effects().contains(Effects::NO_DUPLICATE) => Some("it has a call that must not be duplicated"),
+        _ if data.call().is_some_and(|call| call.bundles.iter().any(|bundle| bundle.tag == "\"deopt\"")) => {
+            Some("it has a call with the state of its frame")
+        }
+        _ => None,
+    })
+}
+
+/// Follows constants from the parameters through the code, and adds up what would fold.
+fn savings_from_constants(flow: &Flow, dominated_sizes: &Table<BlockId, u32>) -> Vec<(u32, u32)> {
+    let body = &*flow.body;
+    // The parameters that must be constant for each value to be.
+    let mut needs: Table<ValueId, Option<u32>> = body.values().map(|(_, data)| data.is_constant().then_some(0)).collect();
+    for parameter in body.parameters().take(u32::BITS as usize) {
+        needs[parameter] = Some(1 << parameter.index());
+    }
+    let mut savings: Vec<(u32, u32)> = Vec::new();
+    for value in flow.dominators.reverse_postorder().iter().flat_map(|&block| body.instructions(block)) {
+        let data = body.get(value);
+        let inputs = if data.op.has_callee() { &data.operands[..1] } else { data.operands };
+        let Some(mask @ 1..) = inputs.iter().try_fold(0, |mask, &operand| Some(mask | needs[operand]?)) else { continue };
+        let saved = match data.op {
+            // All arms but one go, and it is not known which.
+            Op::Branch | Op::Switch => {
+                let arms = data.targets.iter().filter(|&&arm| flow.cfg.predecessors(arm).len() == 1);
+                let all = arms.map(|&arm| dominated_sizes[arm]).sum::<u32>() / 2;
+                size(data) + all - all / data.targets.len() as u32
+            }
+            op if op.has_callee() => DIRECT_CALL_SAVING,
+            // A constant address that is passed lies in constant memory.
+            _ if data.is_pure() || data.op == Op::Load => {
+                needs[value] = Some(mask);
+                size(data)
+            }
+            _ => continue,
+        };
+        match savings.iter().position(|entry| entry.0 == mask) {
+            Some(position) => savings[position].1 += saved,
+            None if savings.len() < MAX_SAVINGS => savings.push((mask, saved)),
+            None => {}
+        }
+    }
+    savings
+}
+
+/// The accesses at constant offsets from each parameter that is used in no other way.
+fn savings_from_variables(flow: &Flow) -> Vec<u32> {
+    let body = &*flow.body;
+    let mut bases = Table::filled(body.value_count(), None);
+    for parameter in body.parameters().filter(|&parameter| body.ty(parameter).is_pointer()) {
+        bases[parameter] = Some(parameter.index());
+    }
+    let mut savings = vec![Some(0); body.parameters().len()];
+    for value in flow.dominators.reverse_postorder().iter().flat_map(|&block| body.instructions(block)) {
+        let data = body.get(value);
+        for &operand in data.operands {
+            let Some(parameter) = bases[operand] else { continue };
+            let is_copy = data.op.intrinsic().is_some_and(Intrinsic::is_block_operation);
+            if data.constant_offset().is_some() {
+                bases[value] = Some(parameter);
+            } else if is_copy || data.access().is_some_and(|(address, _)| address == operand) {
+                savings[parameter] = savings[parameter].map(|saved| saved + 1);
+            } else if !matches!(data.op, Op::Compare(_)) {
+                savings[parameter] = None;
+            }
+        }
+    }
+    savings.into_iter().map(|saved| saved.unwrap_or(0)).collect()
+}

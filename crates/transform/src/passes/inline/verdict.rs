@@ -1,0 +1,160 @@
+//! Judges one call.
+
+use std::fmt;
+
+use chrec_ir::{Body, FunctionFlags};
+
+use super::cost::CALL_SIZE;
+use super::{InlineCost, attributes};
+use crate::across::{Argument, CallSite};
+
+/// How many times the budget a callee may cost if it then goes away: at any call, and at one that
+/// lies in a loop or passes a variable. Merging larger functions would gain little, and would make
+/// each edit of them cost more.
+const LAST_USE_FACTOR: u32 = 5;
+const HOT_LAST_USE_FACTOR: u32 = 20;
+/// By how many times the budget, besides its own size, a caller may grow.
+const GROWTH_FACTOR: u32 = 60;
+/// The size past which not even `alwaysinline` is followed. Only recursion gets there.
+const MAX_SIZE: u32 = 1 << 20;
+/// How much stack a callee may bring along, and all callees together. A recursion that is not seen
+/// here pays for it at every level.
+const MAX_FRAME_BYTES: u64 = 256;
+const MAX_HOT_FRAME_BYTES: u64 = 1024;
+const MAX_ADDED_FRAME_BYTES: u64 = 4096;
+
+/// A function whose calls are judged one after another.
+pub struct Caller {
+    budget: u32,
+    size: u32,
+    max_size: u32,
+    added_frame_bytes: u64,
+}
+
+/// Whether to inline a call, and why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// Whether to inline it.
+    pub inlines: bool,
+    /// Why.
+    pub reason: Reason,
+}
+
+/// Why a call is inlined or not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// These words say it.
+    Because(&'static str),
+    /// Its cost, after what the arguments save, and the budget at this call.
+    Cost(u32, u32),
+    /// The same for the last use of a function.
+    LastUse(u32, u32),
+}
+
+impl Verdict {
+    /// The call stays.
+    pub fn refusal(reason: &'static str) -> Verdict {
+        Verdict { inlines: false, reason: Reason::Because(reason) }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (done, side) = if self.inlines { ("inlined, since ", "within") } else { ("", "over") };
+        match self.reason {
+            Reason::Because(words) => write!(out, "{done}{words}"),
+            Reason::Cost(cost, budget) => write!(out, "{done}its cost of {cost} is {side} the budget of {budget}"),
+            Reason::LastUse(cost, budget) => write!(out, "{done}its cost of {cost} is {side} the budget of {budget} for a last use"),
+        }
+    }
+}
+
+impl Caller {
+    /// A caller of this size before any inlining.
+    pub fn new(budget: u32, size: u32) -> Caller {
+        let max_size = size.saturating_mul(2).saturating_add(budget.saturating_mul(GROWTH_FACTOR));
+        Caller { budget, size, max_size, added_frame_bytes: 0 }
+    }
+
+    /// The greatest cost that any call can be allowed under this budget.
+    pub fn greatest_budget(budget: u32, may_be_last_use: bool) -> u32 {
+        budget.saturating_mul(if may_be_last_use { HOT_LAST_USE_FACTOR + 1 } else { 5 })
+    }
+
+    /// Tells it its size after a clean-up.
+    pub fn set_size(&mut self, size: u32) {
+        self.size = size;
+    }
+
+    /// Judges a call in `body`. If it is to be inlined, the caller counts as that much larger.
+    pub fn judge(&mut self, body: &Body, site: &CallSite, callee: &InlineCost, is_last_use: bool) -> Verdict {
+        let call = body.get(site.call);
+        let is_forced = call.call_has(FunctionFlags::ALWAYS_INLINE);
+        if let Some(obstacle) = callee.obstacle {
+            return Verdict::refusal(obstacle);
+        }
+        // The front end has seen to it that an `alwaysinline` function fits its callers.
+        if !is_forced && let Some(conflict) = attributes::conflict(&body.header().attributes, &callee.header.attributes, callee.passes_vectors) {
+            return Verdict::refusal(conflict);
+        }
+        let verdict = match is_forced {
+            true if self.size > MAX_SIZE => Verdict::refusal("the caller has grown too large"),
+            true => Verdict { inlines: true, reason: Reason::Because("it is `alwaysinline`") },
+            false => self.weigh(body, site, callee, is_last_use),
+        };
+        if verdict.inlines {
+            self.size += callee.size;
+            self.added_frame_bytes = self.added_frame_bytes.saturating_add(callee.frame_bytes);
+        }
+        verdict
+    }
+
+    fn weigh(&self, body: &Body, site: &CallSite, callee: &InlineCost, is_last_use: bool) -> Verdict {
+        let cost = callee.size.saturating_sub(savings(site, callee));
+        let max_frame_bytes = if site.is_in_loop { MAX_HOT_FRAME_BYTES } else { MAX_FRAME_BYTES };
+        if callee.has_dynamic_allocas {
+            return Verdict::refusal("it has an `alloca` that is not static");
+        }
+        if callee.frame_bytes > max_frame_bytes || callee.frame_bytes > 0 && self.added_frame_bytes > MAX_ADDED_FRAME_BYTES {
+            return Verdict::refusal("its variables would add too much to the caller's frame");
+        }
+        if cost > 0 && self.size > self.max_size {
+            return Verdict::refusal("the caller has grown too large");
+        }
+        let budget = self.budget_at(body, site, callee);
+        if cost <= budget || !is_last_use {
+            return Verdict { inlines: cost <= budget, reason: Reason::Cost(cost, budget) };
+        }
+        let is_hot = !site.is_cold && (site.is_in_loop || site.arguments.contains(&Argument::Variable));
+        let budget = self.budget.saturating_mul(if is_hot { HOT_LAST_USE_FACTOR } else { LAST_USE_FACTOR });
+        Verdict { inlines: cost <= budget, reason: Reason::LastUse(cost, budget) }
+    }
+
+    fn budget_at(&self, body: &Body, site: &CallSite, callee: &InlineCost) -> u32 {
+        let (call, budget) = (body.get(site.call), self.budget);
+        if site.is_cold || call.call_has(FunctionFlags::COLD) || body.has_attribute(FunctionFlags::MIN_SIZE) {
+            return budget / 16;
+        }
+        if body.has_attribute(FunctionFlags::OPT_SIZE) {
+            return budget / 5;
+        }
+        let half_more_if = |holds: bool, budget: u32| if holds { budget.saturating_add(budget / 2) } else { budget };
+        let hinted = half_more_if(call.call_has(FunctionFlags::INLINE_HINT | FunctionFlags::HOT), budget);
+        half_more_if(callee.is_straight, hinted).saturating_mul(if site.is_in_loop { 2 } else { 1 })
+    }
+}
+
+/// The size that goes when the callee is inlined here: the call itself, and what the arguments fold.
+fn savings(site: &CallSite, callee: &InlineCost) -> u32 {
+    let (mut saved, mut constants) = (CALL_SIZE + site.arguments.len() as u32, 0_u32);
+    for (position, argument) in site.arguments.iter().enumerate() {
+        match argument {
+            Argument::Constant => constants |= 1_u32.checked_shl(position as u32).unwrap_or(0),
+            Argument::Variable => saved += callee.if_variable.get(position).unwrap_or(&0),
+            Argument::Other => {}
+        }
+    }
+    let folded: u32 = callee.if_constant.iter().filter(|entry| entry.0 & !constants == 0).map(|entry| entry.1).sum();
+    // Nested branches are counted twice, so the estimate is trusted only so far.
+    saved + folded.min(callee.size * 3 / 4)
+}
