@@ -206,8 +206,8 @@ impl Jit {
         Ok(())
     }
 
-    /// Runs the handlers that the program has given to `atexit`, as `exit` would. Dropping the JIT does
-    /// not run them.
+    /// Runs the handlers that the program has given to `atexit`, as `exit` would. Dropping the JIT
+    /// does not run them.
     ///
     /// ```
     /// let mut jit = chrec::jit::Jit::new(

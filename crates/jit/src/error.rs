@@ -62,7 +62,8 @@ pub enum LinkError {
     NotAScalar(Type),
     /// The alias stands for itself, or leads through too many others.
     AliasCycle(Name),
-    /// The table holds a 32-bit distance to or from something that lies outside the JIT's own region.
+    /// The table holds a 32-bit distance to or from something that lies outside the JIT's own
+    /// region.
     TooFar {
         table: Name,
         target: Name,

@@ -1,10 +1,10 @@
 //! Runs generated code. All `unsafe` code is here, all that is particular to a processor is in
 //! `x86_64`, and all that is particular to a system is in `linux`.
 //!
-//! An [`Instance`] is one program's code and data. Every call of a function goes through a [`Stub`],
-//! which leads to a [`Routine`]. A call in progress is an *activation*, and every thread that has
-//! made a call has a record that lists its activations, so that other threads can stop them and can
-//! tell which replaced routines they may still be in.
+//! An [`Instance`] is one program's code and data. Every call of a function goes through a
+//! [`Stub`], which leads to a [`Routine`]. A call in progress is an *activation*, and every thread
+//! that has made a call has a record that lists its activations, so that other threads can stop
+//! them and can tell which replaced routines they may still be in.
 //!
 //! The rest of the crate never hands over an address to jump to, only stubs and routines, whose
 //! lives are managed here. What it is trusted for is the machine code itself.

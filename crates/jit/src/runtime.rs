@@ -54,8 +54,9 @@ impl Runtime {
         self.link(|link| link.register(name, Host { signature, routine }))
     }
 
-    /// Adds the units, or replaces those of their names. Running calls finish in the old code. The time
-    /// depends on these units and on the users of those that move, and not on what else is installed.
+    /// Adds the units, or replaces those of their names. Running calls finish in the old code. The
+    /// time depends on these units and on the users of those that move, and not on what else is
+    /// installed.
     pub fn install(&mut self, units: Vec<(Name, Unit)>) -> Result<(), LinkError> {
         self.link(|link| link.install(units))
     }
@@ -97,8 +98,8 @@ impl Runtime {
         PendingCall::new(&self.instance)
     }
 
-    /// Calls a function whose types are known only at run time. The outer error says that the call could
-    /// not be made.
+    /// Calls a function whose types are known only at run time. The outer error says that the call
+    /// could not be made.
     pub fn call(
         &mut self,
         pending: &PendingCall,
@@ -113,7 +114,8 @@ impl Runtime {
         self.entry(name, &signature)?.call_with_values(pending, &signature, arguments)
     }
 
-    /// Runs the handlers that the program has given to `atexit` and its kin, and flushes C's streams.
+    /// Runs the handlers that the program has given to `atexit` and its kin, and flushes C's
+    /// streams.
     pub fn run_exit_handlers(&self) -> Result<(), Trap> {
         self.instance.run_exit_handlers()
     }

@@ -25,8 +25,8 @@ pub enum Value {
     Float(f64),
     /// An address.
     Pointer(usize),
-    /// The address of a copy of this as a C string, which lasts for the call, and longer if C's library
-    /// or a thread of the program may still hold it.
+    /// The address of a copy of this as a C string, which lasts for the call, and longer if C's
+    /// library or a thread of the program may still hold it.
     Text(String),
 }
 

@@ -21,8 +21,8 @@ pub enum Error {
 }
 
 impl Diagnostics {
-    /// Why the JIT has refused a request, as something to match on. It is `None` for errors that an edit
-    /// has found in the text.
+    /// Why the JIT has refused a request, as something to match on. It is `None` for errors that an
+    /// edit has found in the text.
     ///
     /// ```
     /// use chrec::jit::{Jit, LinkError};

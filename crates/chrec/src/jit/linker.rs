@@ -65,7 +65,8 @@ impl Linker {
     ) -> Result<(), Diagnostics> {
         let old = std::mem::replace(&mut self.pipeline, pipeline);
         let result = self.apply(db, module, self.plan(db, module, self.runtime.names()));
-        // Errors in the text leave the other functions updated, but a failed install changes nothing.
+        // Errors in the text leave the other functions updated, but a failed install changes
+        // nothing.
         if result.as_ref().is_err_and(|errors| errors.link_error().is_some()) {
             self.pipeline = old;
         }

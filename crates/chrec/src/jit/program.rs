@@ -15,8 +15,9 @@ pub struct Executable {
 }
 
 impl Executable {
-    /// Runs the program in place of the caller, and ends the process when it ends. `arguments` starts
-    /// with the program's name. A trap prints its message and ends the process with status 1.
+    /// Runs the program in place of the caller, and ends the process when it ends. `arguments`
+    /// starts with the program's name. A trap prints its message and ends the process with status
+    /// 1.
     pub fn exec(self, arguments: &[OsString]) -> ! {
         self.program.exec(arguments)
     }
@@ -24,8 +25,8 @@ impl Executable {
 
 impl Jit {
     /// Runs the module's constructors, then `entry` as C's `main`, then its exit handlers and
-    /// destructors, and gives the exit status. `arguments` starts with the program's name. Threads that
-    /// the program has left running end with it.
+    /// destructors, and gives the exit status. `arguments` starts with the program's name. Threads
+    /// that the program has left running end with it.
     ///
     /// ```
     /// let mut jit = chrec::jit::Jit::new("define i32 @main(i32 %argc, ptr %argv) { ret i32 %argc }");
@@ -41,8 +42,8 @@ impl Jit {
         Ok(result?)
     }
 
-    /// Compiles the module as a program that calls C's library as native code does: its `exit` ends the
-    /// process, and it cannot be interrupted. That holds for the handles of this JIT too.
+    /// Compiles the module as a program that calls C's library as native code does: its `exit` ends
+    /// the process, and it cannot be interrupted. That holds for the handles of this JIT too.
     ///
     /// ```no_run
     /// let jit = chrec::jit::Jit::new("define i32 @main() { ret i32 3 }");

@@ -33,7 +33,8 @@ fn with_libc(text: &str) -> Jit {
     jit
 }
 
-/// Runs the calling test again in a process of its own, in which [`child_argument`] gives `argument`.
+/// Runs the calling test again in a process of its own, in which [`child_argument`] gives
+/// `argument`.
 fn run_child(argument: &str) -> Output {
     let name = std::thread::current().name().unwrap().to_owned();
     let mut command = Command::new(std::env::current_exe().unwrap());

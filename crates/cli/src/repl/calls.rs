@@ -16,11 +16,12 @@ const INTERRUPTED: i32 = 130;
 
 /// Whether a call is being compiled or run.
 static IS_CALLING: AtomicBool = AtomicBool::new(false);
-/// Whether Ctrl-C has found no call to stop, since the last one or since the user last entered something.
+/// Whether Ctrl-C has found no call to stop, since the last one or since the user last entered
+/// something.
 static IS_PRESSED: AtomicBool = AtomicBool::new(false);
 
-/// Ctrl-C stops a call, and a second one takes it out of a function that blocks. Between calls it ends
-/// a script; in a terminal it stops the next call of what has been entered.
+/// Ctrl-C stops a call, and a second one takes it out of a function that blocks. Between calls it
+/// ends a script; in a terminal it stops the next call of what has been entered.
 pub fn interrupt_on_ctrl_c(jit: &Jit, interactive: bool) -> Result<()> {
     let interrupter = jit.interrupter();
     // This gets only the presses that find no call running.

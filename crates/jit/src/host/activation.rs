@@ -1,8 +1,8 @@
 //! The record of one call in progress.
 //!
 //! Its own thread writes it with plain stores and no lock. Other threads read it at any time, and
-//! change it only behind the gate. Records are never freed, so a late reader finds at worst one that
-//! is idle or serves another call.
+//! change it only behind the gate. Records are never freed, so a late reader finds at worst one
+//! that is idle or serves another call.
 
 use std::cell::Cell;
 use std::ptr;
@@ -33,8 +33,8 @@ pub(super) struct Activation {
     pub(super) epoch: AtomicU64,
     /// Where a trap resets the stack to; zero on the way in and out.
     pub(super) stack_pointer: AtomicUsize,
-    /// The epoch in which the call entered a host function, or zero. The host's faults are not ours,
-    /// and its frames are never dropped.
+    /// The epoch in which the call entered a host function, or zero. The host's faults are not
+    /// ours, and its frames are never dropped.
     pub(super) in_host_since: AtomicU64,
     /// The epoch in which the call began to wait in C's library, or zero.
     pub(super) asleep_since: AtomicU64,
@@ -99,16 +99,16 @@ impl Activation {
         compiler_fence(Release);
     }
 
-    /// The call that a trap would end: the innermost one, if the thread is running the program or C's
-    /// library for it.
+    /// The call that a trap would end: the innermost one, if the thread is running the program or
+    /// C's library for it.
     #[inline(always)]
     pub(super) fn current() -> Option<&'static Activation> {
         Activation::innermost()
             .filter(|activation| activation.stack_pointer() != 0 && !activation.is_in_host())
     }
 
-    /// Makes the call known to other threads. After the barrier, either an edit sees the call, or the
-    /// call sees the edit's new code and never enters the old.
+    /// Makes the call known to other threads. After the barrier, either an edit sees the call, or
+    /// the call sees the edit's new code and never enters the old.
     #[inline(always)]
     pub(super) fn begin(&self, instance: &Instance) {
         self.epoch.store(reclaim::epoch(), Release);
@@ -116,7 +116,8 @@ impl Activation {
         barrier::light();
     }
 
-    /// Makes the record idle, and gives whether that was all. If not, [`Activation::reset`] must follow.
+    /// Makes the record idle, and gives whether that was all. If not, [`Activation::reset`] must
+    /// follow.
     ///
     /// A `stop` that has seen the call running did so after its own barrier. So it is either still
     /// under way, or has marked the call by now.
@@ -150,7 +151,7 @@ impl Activation {
         Aftermath {
             trap: trap.take(),
             has_left_c_library: self.has_left_c_library.swap(false, Relaxed),
-            host_mask: Some(SignalSet(mask)).filter(|_| mask != NO_MASK),
+            host_mask: if mask == NO_MASK { None } else { Some(SignalSet(mask)) },
         }
     }
 
@@ -187,7 +188,8 @@ impl Activation {
         compiler_fence(Release);
     }
 
-    /// After the barrier, whoever has taken the call to be in the host has made its own stores visible.
+    /// After the barrier, whoever has taken the call to be in the host has made its own stores
+    /// visible.
     #[inline(always)]
     pub(super) fn leave_host(&self) {
         // A host that switches between stacks may have entered other calls, and not left them yet.
@@ -230,7 +232,8 @@ impl Activation {
         self.has_host_work.store(true, Release);
     }
 
-    /// Whether the call began in another process. It has no host to go back to when it exits or traps.
+    /// Whether the call began in another process. It has no host to go back to when it exits or
+    /// traps.
     pub(super) fn is_forked(&self) -> bool {
         self.is_forked.load(Relaxed) || process::is_unannounced_child()
     }
@@ -244,8 +247,8 @@ impl Activation {
         self.has_left_c_library.store(true, Relaxed);
     }
 
-    /// Has the thread's mask set back to `mask` when the call ends, unless an earlier one is known. A
-    /// thread of the program keeps its own to the end.
+    /// Has the thread's mask set back to `mask` when the call ends, unless an earlier one is known.
+    /// A thread of the program keeps its own to the end.
     pub(super) fn remember_mask(&self, mask: SignalSet) {
         if self.is_program_thread() {
             return;

@@ -58,8 +58,8 @@ impl Drop for PendingCall {
 }
 
 impl Instance {
-    /// Calls what `stub` leads to, and leaves the result in `arguments`. The stub must be one of this
-    /// instance's, made for the signature that the arguments have.
+    /// Calls what `stub` leads to, and leaves the result in `arguments`. The stub must be one of
+    /// this instance's, made for the signature that the arguments have.
     #[inline(always)]
     pub(crate) fn call(
         &self,
@@ -123,13 +123,13 @@ impl Instance {
         aftermath.trap.map_or(Ok(()), Err)
     }
 
-    /// Runs a signal handler of the program on a thread that is in none of its calls. The record lies
-    /// on the stack, since the signal may have come in the middle of `malloc`.
+    /// Runs a signal handler of the program on a thread that is in none of its calls. The record
+    /// lies on the stack, since the signal may have come in the middle of `malloc`.
     ///
     /// # Safety
     ///
-    /// `function` must take these arguments. It and all that it calls must be kept for good, since no
-    /// other thread can see this call.
+    /// `function` must take these arguments. It and all that it calls must be kept for good, since
+    /// no other thread can see this call.
     pub(super) unsafe fn call_from_signal(&self, function: usize, words: [usize; 3]) {
         let (activation, outer) = (Activation::new(), Activation::innermost());
         let mut arguments = Arguments::default();

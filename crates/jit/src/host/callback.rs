@@ -155,7 +155,8 @@ fn after_host(activation: &Activation) {
     }
 }
 
-/// It runs while the call still counts as in the host, since to drop the payload runs the host's code.
+/// It runs while the call still counts as in the host, since to drop the payload runs the host's
+/// code.
 #[cold]
 fn describe(panic: Panic) -> TrapKind {
     let formatted = panic.downcast_ref::<String>().map(String::as_str);

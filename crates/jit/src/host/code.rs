@@ -1,7 +1,8 @@
 //! Executable memory.
 //!
-//! It is private to the process, so a forked child has its own. A page is writable only while new code
-//! is copied into it, and stays executable meanwhile for the threads that run its other blocks.
+//! It is private to the process, so a forked child has its own. A page is writable only while new
+//! code is copied into it, and stays executable meanwhile for the threads that run its other
+//! blocks.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -53,8 +54,8 @@ impl CodeBatch {
         let _gate = Gate::enter();
         for run in self.writes.chunk_by(|(low, _), (high, _)| pages(high).start <= pages(low).end) {
             let all = pages(&run[0].0).start..pages(&run[run.len() - 1].0).end;
-            // SAFETY: The pages are the code region's and stay executable. Each block is long enough
-            // for its bytes, and nothing runs it yet.
+            // SAFETY: The pages are the code region's and stay executable. Each block is long
+            // enough for its bytes, and nothing runs it yet.
             unsafe {
                 protect(all.clone(), Access::WriteAndExecute)?;
                 for (block, bytes) in run {

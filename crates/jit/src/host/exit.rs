@@ -1,7 +1,7 @@
 //! `exit` for a program that shares the process with a host.
 //!
-//! The handlers belong to the instance and not to C's library, so they run when the program exits and
-//! not when the host does, and go when the instance goes.
+//! The handlers belong to the instance and not to C's library, so they run when the program exits
+//! and not when the host does, and go when the instance goes.
 
 use std::mem;
 
@@ -55,8 +55,8 @@ impl Instance {
         self.exit_handlers.lock().0[kind as usize].push(handler);
     }
 
-    /// Runs the handlers on top of the program's frames, whose variables they may use, and only then
-    /// ends the call.
+    /// Runs the handlers on top of the program's frames, whose variables they may use, and only
+    /// then ends the call.
     pub(super) fn exit(&self, kind: ExitKind, status: i32) -> ! {
         self.run_handlers(kind, status, |_| true);
         self.discard_exit_handlers();
@@ -67,8 +67,8 @@ impl Instance {
         end_call(self, kind.into())
     }
 
-    /// Runs the wanted handlers, the latest first. Each is off the list before it runs, since it may
-    /// add others or call `exit` again.
+    /// Runs the wanted handlers, the latest first. Each is off the list before it runs, since it
+    /// may add others or call `exit` again.
     pub(super) fn run_handlers(
         &self,
         kind: ExitKind,
@@ -83,7 +83,8 @@ impl Instance {
                 }
             };
             type Handler = Option<extern "C-unwind" fn(usize, usize)>;
-            // SAFETY: Whoever added it has vouched for it. Arguments that it does not take do no harm.
+            // SAFETY: Whoever added it has vouched for it. Arguments that it does not take do no
+            // harm.
             if let Some(function) = unsafe { mem::transmute::<usize, Handler>(function) } {
                 function(first, second);
             }

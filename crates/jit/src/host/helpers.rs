@@ -11,8 +11,8 @@ use crate::{LinkError, Name};
 pub(crate) enum Builtin {
     /// A function of the runtime or of C's library that stands in for an instruction.
     Helper(Name),
-    /// Calls the variadic function whose address is passed in this word of the stack. Going through a
-    /// stub sets the count of float arguments, which Cranelift cannot do.
+    /// Calls the variadic function whose address is passed in this word of the stack. Going through
+    /// a stub sets the count of float arguments, which Cranelift cannot do.
     VariadicCall(usize),
     /// A 32-bit count of the calls in the process that are being stopped.
     PendingStops,
@@ -65,7 +65,8 @@ impl Builtin {
         unsafe {
             match linkage {
                 Linkage::OwnProcess => Ok(Routine::external(address)),
-                // A loop around `memmove` is hardly ever in generated code, where a signal could stop it.
+                // A loop around `memmove` is hardly ever in generated code, where a signal could
+                // stop it.
                 Linkage::Embedded => Routine::thunk(batch, encode::jumping_thunk(address)),
             }
         }

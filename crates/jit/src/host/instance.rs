@@ -83,7 +83,8 @@ impl Instance {
         self.owned.lock().storage.push(storage);
     }
 
-    /// Whether anything but the program's own data may hold a pointer that a finished call was given.
+    /// Whether anything but the program's own data may hold a pointer that a finished call was
+    /// given.
     pub(crate) fn may_hold_pointers(&self) -> bool {
         self.retention() >= Retention::Data
             || self.has_threads()
@@ -95,7 +96,8 @@ impl Instance {
         self.retain(Retention::Stacks);
     }
 
-    /// C's library cannot be asked whether it still holds a pointer, so what it may hold is never freed.
+    /// C's library cannot be asked whether it still holds a pointer, so what it may hold is never
+    /// freed.
     pub(super) fn retain(self: &Arc<Instance>, retention: Retention) {
         let mut owned = self.owned.lock();
         if retention >= Retention::Code && owned.retention < Retention::Code {

@@ -6,8 +6,8 @@
 //! 2. was installed after the call went to sleep or into a host function, where it still is; or
 //! 3. was replaced before the call's thread last scanned its stack, and was not found there.
 //!
-//! The first is checked at every edit. The others matter only for a call that goes on and on, and are
-//! checked when much has been held back.
+//! The first is checked at every edit. The others matter only for a call that goes on and on, and
+//! are checked when much has been held back.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -20,8 +20,8 @@ use super::system::{Retention, barrier};
 use super::thread::Thread;
 use super::{Instance, Routine};
 
-/// From so many bytes of held-back code on, threads are asked to scan their stacks. What is known about
-/// the code takes a few times as much again.
+/// From so many bytes of held-back code on, threads are asked to scan their stacks. What is known
+/// about the code takes a few times as much again.
 const SCAN_THRESHOLD: usize = 1 << 20;
 /// From so many on, a thread is asked even if that cuts its sleep short.
 const WAKE_THRESHOLD: usize = 32 << 20;
@@ -115,8 +115,8 @@ impl Instance {
         while let Some(old) = retired.routines.pop_front_if(|old| old.last < oldest) {
             unreachable.push(old);
         }
-        // The steps grow with what cannot be freed, which keeps the total time linear. With coroutines
-        // a scan would miss frames, and a signal handler could switch away from a sleep.
+        // The steps grow with what cannot be freed, which keeps the total time linear. With
+        // coroutines a scan would miss frames, and a signal handler could switch away from a sleep.
         let is_time_to_sweep = retired.bytes_since_sweep >= SWEEP_STEP.max(retired.bytes / 4)
             && self.retention() < Retention::Stacks;
         if is_time_to_sweep {
@@ -145,7 +145,8 @@ impl Instance {
         let holder = |(thread, activation): (&'static Thread, &'static Activation)| {
             let in_host = activation.in_host_since.load(Acquire);
             let asleep = activation.asleep_since.load(Acquire);
-            let idle_since = Some(in_host.max(asleep)).filter(|&epoch| epoch != 0);
+            let idle_since =
+                if in_host == 0 && asleep == 0 { None } else { Some(in_host.max(asleep)) };
             Holder { thread, activation, began: activation.epoch.load(Acquire), idle_since }
         };
         self.activations().map(holder).collect()

@@ -26,7 +26,8 @@ const CACHE_LINE: usize = 64;
 #[derive(Clone, Copy)]
 pub(super) enum Use {
     Code,
-    /// Where stubs keep their targets: away from variables, which are written often and may overflow.
+    /// Where stubs keep their targets: away from variables, which are written often and may
+    /// overflow.
     Slots,
     Data,
 }

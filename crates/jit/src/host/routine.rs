@@ -110,8 +110,8 @@ impl Drop for Routine {
     }
 }
 
-/// The compiled function that holds this instruction, and the trap that the instruction is there for.
-/// It does not allocate.
+/// The compiled function that holds this instruction, and the trap that the instruction is there
+/// for. It does not allocate.
 pub(super) fn trap_at(instruction: usize) -> (Option<Name>, Option<TrapKind>) {
     match FUNCTIONS.lock().range(..=instruction).next_back() {
         Some((start, (name, compiled))) if instruction - start < compiled.bytes.len() => {

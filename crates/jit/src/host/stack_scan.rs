@@ -1,7 +1,7 @@
 //! Has a thread say which code is on its stack.
 //!
-//! The scan is conservative: every word that is an address of generated code counts. It may run in a
-//! signal handler, so it neither locks nor allocates, and marks what it finds in a table of bits.
+//! The scan is conservative: every word that is an address of generated code counts. It may run in
+//! a signal handler, so it neither locks nor allocates, and marks what it finds in a table of bits.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -21,8 +21,8 @@ const TABLE_WORDS: usize = 2048;
 /// How often a thread gives way to a signal that is on its way, before it goes on without it.
 const MAX_YIELDS: usize = 1000;
 
-/// The states of a scan. Only the thread itself leaves `REQUESTED` and `SIGNALLED` for `SCANNING`, and
-/// only then is the table written. Others read it, and ask again, behind the gate.
+/// The states of a scan. Only the thread itself leaves `REQUESTED` and `SIGNALLED` for `SCANNING`,
+/// and only then is the table written. Others read it, and ask again, behind the gate.
 const NONE: u8 = 0;
 const REQUESTED: u8 = 1;
 const SIGNALLED: u8 = 2;
@@ -38,7 +38,8 @@ pub(super) struct StackScan {
 }
 
 impl StackScan {
-    /// Asks for a scan, and gives `false` if the last request is still open. The caller holds the gate.
+    /// Asks for a scan, and gives `false` if the last request is still open. The caller holds the
+    /// gate.
     pub(super) fn request(&self) -> bool {
         if !matches!(self.state.load(Acquire), NONE | ANSWERED) {
             return false;
@@ -53,8 +54,8 @@ impl StackScan {
         self.state.store(NONE, Release);
     }
 
-    /// Whether the thread is known not to be in `code`, which could be entered until the epoch `last`.
-    /// The caller holds the gate.
+    /// Whether the thread is known not to be in `code`, which could be entered until the epoch
+    /// `last`. The caller holds the gate.
     pub(super) fn rules_out(&self, code: Range<usize>, last: u64) -> bool {
         let Some(table) = self.table.get() else { return false };
         let is_marked = |granule: usize| {
@@ -112,14 +113,15 @@ impl Thread {
         self.answer_scan(stack_pointer(), std::iter::empty());
     }
 
-    /// Answers an open request for the code that a signal has interrupted on the calling thread, and
-    /// gives whether there was one.
+    /// Answers an open request for the code that a signal has interrupted on the calling thread,
+    /// and gives whether there was one.
     pub(super) fn answer_scan(
         &'static self,
         stack_pointer: usize,
         registers: impl Iterator<Item = usize>,
     ) -> bool {
-        let take = |state| matches!(state, REQUESTED | SIGNALLED).then_some(SCANNING);
+        let take =
+            |state| if matches!(state, REQUESTED | SIGNALLED) { Some(SCANNING) } else { None };
         let is_open = self.scan.state.fetch_update(SeqCst, Acquire, take).is_ok();
         if is_open {
             self.scan_stack(stack_pointer, registers);

@@ -30,7 +30,8 @@ impl Startup {
     /// Runs the program as one call, and gives its exit status.
     pub(crate) fn run(&self, arguments: &[&[u8]], pending: &PendingCall) -> Result<i32, Trap> {
         extern "C-unwind" fn start(startup: &Startup, count: usize, table: usize) {
-            // They come first on the list, so they run after all the handlers that the program adds.
+            // They come first on the list, so they run after all the handlers that the program
+            // adds.
             for destructor in startup.destructors.iter().rev() {
                 // SAFETY: The instance keeps its stubs.
                 unsafe {

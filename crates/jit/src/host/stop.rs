@@ -1,8 +1,8 @@
 //! Ends calls before they return: on a trap, on `exit`, and when they are interrupted.
 //!
-//! A call is marked, and its thread is sent a signal. In generated code the signal's handler ends the
-//! call on the spot. In C's library and in host functions it must not, so the call polls when it comes
-//! back from those.
+//! A call is marked, and its thread is sent a signal. In generated code the signal's handler ends
+//! the call on the spot. In C's library and in host functions it must not, so the call polls when
+//! it comes back from those.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Release, SeqCst};
@@ -47,8 +47,8 @@ pub(crate) enum Urgency {
 }
 
 impl Instance {
-    /// Makes every running call and every thread of the program end with `trap`. It gives whether there
-    /// was any, and does not wait. Each that it has counted is sure to end so.
+    /// Makes every running call and every thread of the program end with `trap`. It gives whether
+    /// there was any, and does not wait. Each that it has counted is sure to end so.
     pub(crate) fn stop(&self, trap: &Trap, urgency: Urgency) -> bool {
         let _gate = Gate::enter();
         // `Activation::try_end` has the other half of this exchange.
@@ -66,8 +66,8 @@ impl Instance {
         has_found_any
     }
 
-    /// The threads of a program may hold pointers into each other's frames. So none drops its frames,
-    /// which the host would go on to use, until the others run the program no more.
+    /// The threads of a program may hold pointers into each other's frames. So none drops its
+    /// frames, which the host would go on to use, until the others run the program no more.
     fn wait_for_other_threads(&self) {
         // A call that is in a host function now is sure to see its mark when it comes back.
         barrier::heavy();
@@ -167,8 +167,8 @@ impl Activation {
 
     fn end(&self, trap: Trap) -> ! {
         self.halt(trap);
-        // SAFETY: The call is the current one, so only generated code, C's library and stand-ins lie in
-        // between, and `halt` has consumed the trap.
+        // SAFETY: The call is the current one, so only generated code, C's library and stand-ins
+        // lie in between, and `halt` has consumed the trap.
         unsafe { leave(self.stack_pointer()) }
     }
 }
@@ -189,8 +189,8 @@ pub(super) fn end_call(instance: &Instance, trap: Trap) -> ! {
         Some(activation) if activation.is_forked() => process::end_natively(&trap),
         Some(activation) => activation.end(trap),
         None if is_callback_thread(instance) => {
-            // There is nothing to return to, and the frames below are not ours to drop. A call may be
-            // waiting for this thread to end.
+            // There is nothing to return to, and the frames below are not ours to drop. A call may
+            // be waiting for this thread to end.
             instance.stop_and_report(&trap, Urgency::Force);
             loop {
                 pause(Duration::from_secs(3600));
@@ -200,9 +200,9 @@ pub(super) fn end_call(instance: &Instance, trap: Trap) -> ! {
     }
 }
 
-/// For a thread that runs generated code outside any call: whether C's library has called back, as for
-/// a timer or a thread's destructors. Otherwise the host has called a function pointer, or the program
-/// owns the process.
+/// For a thread that runs generated code outside any call: whether C's library has called back, as
+/// for a timer or a thread's destructors. Otherwise the host has called a function pointer, or the
+/// program owns the process.
 fn is_callback_thread(instance: &Instance) -> bool {
     let is_hosts =
         SystemThread::is_main() || Thread::current().is_some_and(|thread| !thread.is_programs());

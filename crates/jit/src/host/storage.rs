@@ -9,7 +9,8 @@ use super::region::{Block, Use};
 use super::system::pages::{self, Access, Mapping};
 use crate::LinkError;
 
-/// Storage up to this size and alignment lies near the code, so that tables can hold distances to it.
+/// Storage up to this size and alignment lies near the code, so that tables can hold distances to
+/// it.
 const MAX_NEAR_SIZE: usize = 16 << 20;
 const MAX_NEAR_ALIGN: usize = PAGE_SIZE;
 const MIN_ALIGN: usize = 16;
@@ -18,8 +19,8 @@ const MIN_DISCARDED: usize = 4 * PAGE_SIZE;
 
 /// Zeroed bytes at a fixed address, which take no memory until they are touched.
 ///
-/// A program may be changing them at any time, so Rust holds no reference to them and every access is
-/// atomic. Each is as wide as the alignment allows, so that no scalar is seen half written.
+/// A program may be changing them at any time, so Rust holds no reference to them and every access
+/// is atomic. Each is as wide as the alignment allows, so that no scalar is seen half written.
 pub(crate) struct Storage {
     range: Range<usize>,
     owner: Owner,

@@ -204,7 +204,8 @@ impl Thread {
         arguments.push(Class::Integer(1), argument as u128);
         root.leave_host();
         if root.stop() == Stop::No {
-            // SAFETY: The program vouches for its function, and the record keeps the instance alive.
+            // SAFETY: The program vouches for its function, and the record keeps the instance
+            // alive.
             unsafe { enter(function, &mut arguments, root.stack_pointer.as_ptr()) };
         }
         match root.stop() {
@@ -220,7 +221,8 @@ impl Thread {
         let _uncancellable = Uncancellable::new();
         let instance = self.program.lock().as_ref().map(|program| Arc::clone(&program.instance));
         if let Some(instance) = instance {
-            // Freeing old code runs the host's destructors. A trap has been reported when it happened.
+            // Freeing old code runs the host's destructors. A trap has been reported when it
+            // happened.
             _ = catch_unwind(AssertUnwindSafe(|| instance.finish(&self.first)));
         }
     }

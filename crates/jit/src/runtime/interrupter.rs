@@ -26,23 +26,25 @@ impl Interrupter {
     }
 
     /// Makes each call that is running now, and each thread that the program has started, end with
-    /// [`TrapKind::Interrupted`] as soon as it is in compiled code. Gives whether there was any, and
-    /// does not wait for them.
+    /// [`TrapKind::Interrupted`] as soon as it is in compiled code. Gives whether there was any,
+    /// and does not wait for them.
     pub fn interrupt(&self) -> bool {
         self.stop(Urgency::Ask)
     }
 
-    /// As [`Interrupter::interrupt`], and also takes a call out of C's library if it is blocked there,
-    /// as in `read` or `pthread_mutex_lock`. What it was waiting for is left in no defined state.
+    /// As [`Interrupter::interrupt`], and also takes a call out of C's library if it is blocked
+    /// there, as in `read` or `pthread_mutex_lock`. What it was waiting for is left in no defined
+    /// state.
     pub fn force(&self) -> bool {
         self.stop(Urgency::Force)
     }
 
-    /// Makes `SIGINT` interrupt, and a second one force. While no call is running, the signal still goes
-    /// to the handler that it has now. This keeps the JIT's code alive until another JIT takes the key.
+    /// Makes `SIGINT` interrupt, and a second one force. While no call is running, the signal still
+    /// goes to the handler that it has now. This keeps the JIT's code alive until another JIT takes
+    /// the key.
     ///
-    /// A thread that waits for the signal and then interrupts comes too late: the signal itself wakes a
-    /// program from `sleep`.
+    /// A thread that waits for the signal and then interrupts comes too late: the signal itself
+    /// wakes a program from `sleep`.
     pub fn catch_ctrl_c(&self) {
         if let Some(instance) = self.0.upgrade() {
             interrupt_on_ctrl_c(instance);

@@ -1,7 +1,8 @@
 //! One change to the symbol table, which happens as a whole or not at all.
 //!
-//! All that can fail is done on a draft: finding addresses, allocating, and writing code that nothing
-//! leads to yet. What `commit` does after that cannot fail. Dropping the draft frees what it allocated.
+//! All that can fail is done on a draft: finding addresses, allocating, and writing code that
+//! nothing leads to yet. What `commit` does after that cannot fail. Dropping the draft frees what
+//! it allocated.
 
 mod commit;
 mod data;
@@ -108,7 +109,8 @@ impl<'a> Link<'a> {
         self.place_with_users(names, moved)
     }
 
-    /// Places `names`, and whatever holds the address of a `moved` name, directly or through aliases.
+    /// Places `names`, and whatever holds the address of a `moved` name, directly or through
+    /// aliases.
     fn place_with_users(
         &mut self,
         mut names: Vec<Name>,
@@ -193,8 +195,8 @@ impl<'a> Link<'a> {
     }
 }
 
-/// The old storage stays, since pointers to it may still be about. Doubling keeps all of that smaller
-/// than the new.
+/// The old storage stays, since pointers to it may still be about. Doubling keeps all of that
+/// smaller than the new.
 fn new_storage(image: &Image, old: Option<&Storage>) -> Result<Storage, LinkError> {
     Storage::new(image.size.max(old.map_or(0, |old| old.size() * 2)), image.align)
 }

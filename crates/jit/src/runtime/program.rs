@@ -26,8 +26,8 @@ pub struct ProgramNames {
 pub struct Executable(Startup);
 
 impl Executable {
-    /// Runs the program in place of the caller, and ends the process when it ends. `arguments` starts
-    /// with its name.
+    /// Runs the program in place of the caller, and ends the process when it ends. `arguments`
+    /// starts with its name.
     pub fn exec(&self, arguments: &[OsString]) -> ! {
         self.0
             .exec(&arguments.iter().map(|argument| argument.as_encoded_bytes()).collect::<Vec<_>>())
@@ -35,8 +35,8 @@ impl Executable {
 }
 
 impl Runtime {
-    /// Runs the program as one call, and gives its exit status. The outer error says that it could not
-    /// be started.
+    /// Runs the program as one call, and gives its exit status. The outer error says that it could
+    /// not be started.
     pub fn run_program(
         &mut self,
         pending: &PendingCall,
@@ -46,8 +46,8 @@ impl Runtime {
         Ok(self.startup(names)?.run(arguments, pending))
     }
 
-    /// Links C's library with no stand-ins, so that `exit` ends the process. Nothing that is installed
-    /// is freed after this.
+    /// Links C's library with no stand-ins, so that `exit` ends the process. Nothing that is
+    /// installed is freed after this.
     pub fn own_process(&mut self) -> Result<(), LinkError> {
         if self.symbols.libc == Some(Linkage::OwnProcess) {
             return Ok(());

@@ -55,7 +55,8 @@ impl Translator<'_> {
         if signature.variadic && convention.signature.returns.len() > RESULT_REGISTERS {
             return refuse("a variadic function with so large a result");
         }
-        // Cranelift keeps the address for it in a register or a spill slot, which `longjmp` may lose.
+        // Cranelift keeps the address for it in a register or a spill slot, which `longjmp` may
+        // lose.
         if self.returns_twice && convention.signature.returns.len() > RESULT_REGISTERS {
             return refuse("`setjmp` in a function with so large a result");
         }

@@ -1,8 +1,8 @@
 //! Stack coloring: static allocas whose lifetimes never overlap share their room.
 //!
-//! An alloca is live from a `llvm.lifetime.start` of it, along every path, up to a `llvm.lifetime.end`.
-//! With the instructions in one line, that is a list of intervals. The allocas are then packed, the
-//! largest first, into groups in which no two intervals meet.
+//! An alloca is live from a `llvm.lifetime.start` of it, along every path, up to a
+//! `llvm.lifetime.end`. With the instructions in one line, that is a list of intervals. The allocas
+//! are then packed, the largest first, into groups in which no two intervals meet.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -13,8 +13,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::numbering::Numbering;
 
-/// How many blocks may be visited in all, for each instruction of the function. An alloca whose lifetime
-/// takes more than its share of that gets room of its own.
+/// How many blocks may be visited in all, for each instruction of the function. An alloca whose
+/// lifetime takes more than its share of that gets room of its own.
 const VISITS_PER_INSTRUCTION: usize = 16;
 /// How many groups an alloca is tried in before it starts a new one.
 const MAX_TRIES: usize = 64;
@@ -77,7 +77,8 @@ pub(super) fn color(
     let mut packer = Packer::default();
     for (done, &(alloca, events)) in marked.iter().enumerate() {
         match walker.lifetime(alloca.value, events, marked.len() - done) {
-            // A write to a dead alloca is undefined, but would be hard to find in another's variable.
+            // A write to a dead alloca is undefined, but would be hard to find in another's
+            // variable.
             Some(lifetime) if events.writes.iter().all(|&write| covers(&lifetime, write)) => {
                 packer.add(alloca, lifetime);
             }
@@ -211,8 +212,8 @@ fn merged(mut intervals: Vec<Range<u32>>) -> Lifetime {
 struct Packer {
     /// Each with the start and the end of every interval in which it is in use.
     groups: Vec<(Group, BTreeMap<u32, u32>)>,
-    /// The search goes on after the group that was used last. The variables of one scope follow each
-    /// other, and so each finds room at its first try.
+    /// The search goes on after the group that was used last. The variables of one scope follow
+    /// each other, and so each finds room at its first try.
     next: usize,
 }
 

@@ -11,8 +11,8 @@ use crate::compile::{Import, Supported, refuse};
 use crate::host::Builtin;
 use crate::host::abi::{INTEGER_REGISTERS, RESULT_REGISTERS};
 
-/// A variadic callee has to be told how many float registers are in use, which only a stub can do. So
-/// the call goes to one, and passes the real callee as one more argument on the stack.
+/// A variadic callee has to be told how many float registers are in use, which only a stub can do.
+/// So the call goes to one, and passes the real callee as one more argument on the stack.
 pub(super) struct VariadicCall {
     pub(super) convention: Convention,
     pub(super) stub: Import,

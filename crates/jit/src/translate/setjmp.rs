@@ -1,8 +1,8 @@
 //! Calls that return twice, such as `setjmp` and `vfork`.
 //!
 //! When one returns again, every value that is live across it must be what it was when the call was
-//! made. Registers and spill slots hold anything by then, so such a value lives in memory of its own.
-//! That is not enough if it has been computed again meanwhile:
+//! made. Registers and spill slots hold anything by then, so such a value lives in memory of its
+//! own. That is not enough if it has been computed again meanwhile:
 //!
 //! ```llvm
 //! loop:  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
@@ -38,8 +38,8 @@ pub(super) struct LiveAcross {
 pub(super) struct Snapshot(Vec<(Local, Local, u64)>);
 
 impl Translator<'_> {
-    /// Finds what is live across each call that returns twice, by walking back from every use of a value
-    /// to its definition.
+    /// Finds what is live across each call that returns twice, by walking back from every use of a
+    /// value to its definition.
     pub(super) fn find_live_across(&mut self, cfg: &Cfg, order: &[BlockId]) {
         let (body, numbering) = (self.body, Numbering::new(self.body, order));
         let mut calls: Table<BlockId, Vec<ValueId>> = Table::filled(body.block_count(), Vec::new());

@@ -1,8 +1,9 @@
 //! Slots in the frame, and `alloca`.
 //!
-//! A function with dynamic allocas has a *moving* frame: each of them moves Cranelift's frame further
-//! down the stack, with the slots in it. So whatever needs a lasting address there is put in an *area*
-//! that the prologue allocates in the same way, and slots serve only as scratch for one instruction.
+//! A function with dynamic allocas has a *moving* frame: each of them moves Cranelift's frame
+//! further down the stack, with the slots in it. So whatever needs a lasting address there is put
+//! in an *area* that the prologue allocates in the same way, and slots serve only as scratch for
+//! one instruction.
 
 use chrec_ir::{BlockId, Body, Cfg, Int, Op, Predicate, Stored, ValueId};
 use cranelift_codegen::ir::{
@@ -19,11 +20,12 @@ use crate::host::abi::STACK_ALIGN;
 
 /// More static allocas than this go in an area, so that frames stay far below Cranelift's limit.
 const MAX_FIXED_FRAME: u64 = 16 << 20;
-/// No stack holds a larger alloca. It counts as dynamic, which keeps sums of sizes from overflowing.
+/// No stack holds a larger alloca. It counts as dynamic, which keeps sums of sizes from
+/// overflowing.
 const MAX_STATIC_SIZE: u64 = 1 << 40;
 
-/// Where a moving frame keeps its own size, and the address of its area. They move along with it, and
-/// so are right in whichever copy `longjmp` comes back to.
+/// Where a moving frame keeps its own size, and the address of its area. They move along with it,
+/// and so are right in whichever copy `longjmp` comes back to.
 const FRAME_SIZE: i32 = 0;
 const AREA: i32 = 8;
 
@@ -108,7 +110,8 @@ impl Translator<'_> {
         let bottom = self.builder.ins().get_stack_pointer(types::I64);
         let frame_size = self.builder.ins().isub(top, bottom);
         self.builder.ins().stack_store(types::I64, frame_size, anchors, FRAME_SIZE);
-        // None of the original frame is reused, since it holds the caller's registers for an unwinder.
+        // None of the original frame is reused, since it holds the caller's registers for an
+        // unwinder.
         let (size, align, reusable) = (self.word(0), self.word(STACK_ALIGN), self.word(0));
         let area =
             self.helper("allocate_stack", &[size, align, frame_size, reusable], Kind::POINTER)?;
@@ -192,7 +195,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn local(&mut self, size: u64, align: u64) -> Local {
-        // Neither a slot nor the area is aligned better than the stack, so the address is rounded up.
+        // Neither a slot nor the area is aligned better than the stack, so the address is rounded
+        // up.
         let size = match align {
             ..=STACK_ALIGN => size.max(1).next_multiple_of(align),
             _ => size + align,

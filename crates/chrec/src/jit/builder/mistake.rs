@@ -1,4 +1,5 @@
-//! The mistakes that the IR would not show: text keeps neither a constant's size nor a name's builder.
+//! The mistakes that the IR would not show: text keeps neither a constant's size nor a name's
+//! builder.
 
 use std::fmt;
 use std::panic::Location;

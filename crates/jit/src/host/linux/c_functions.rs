@@ -13,8 +13,8 @@ pub(in crate::host) enum Retention {
     Stacks,
 }
 
-/// Callbacks that end before their function does, as in `qsort`, need no entry. Nor do exit handlers
-/// and threads, which the stand-ins keep track of.
+/// Callbacks that end before their function does, as in `qsort`, need no entry. Nor do exit
+/// handlers and threads, which the stand-ins keep track of.
 pub(super) fn retention(name: &str) -> Retention {
     match name {
         // Through `dlsym` the program reaches anything, and no stand-in sees it.
@@ -68,7 +68,8 @@ pub(super) fn changes_float_mode(name: &str) -> bool {
     )
 }
 
-/// Whether the function may return more than once, and so needs its caller's own frame to return to.
+/// Whether the function may return more than once, and so needs its caller's own frame to return
+/// to.
 pub(super) fn returns_twice(name: &str) -> bool {
     matches!(
         name,

@@ -47,7 +47,8 @@ pub(super) unsafe fn with_cleanup<T>(
 pub(super) fn forget_cleanups(frames: Range<usize>) {
     extern "C" fn nothing(_: *mut c_void) {}
     let mut probe = MaybeUninit::uninit();
-    // SAFETY: Pushing an entry is the way to find the list. The others lie in frames that are intact.
+    // SAFETY: Pushing an entry is the way to find the list. The others lie in frames that are
+    // intact.
     unsafe {
         _pthread_cleanup_push(probe.as_mut_ptr(), nothing, std::ptr::null_mut());
         let mut next = (*probe.as_ptr()).previous;

@@ -35,8 +35,8 @@ impl Context {
         SignalSet(unsafe { (&raw const (*self.0).uc_sigmask).cast::<u64>().read() })
     }
 
-    /// Whether the signal woke the thread from a system call. `syscall` leaves the address of the next
-    /// instruction in rcx, and the kernel either steps back to restart the call or fails it.
+    /// Whether the signal woke the thread from a system call. `syscall` leaves the address of the
+    /// next instruction in rcx, and the kernel either steps back to restart the call or fails it.
     pub(super) fn was_blocked(&self) -> bool {
         let (at, next) = (self.instruction(), self.get(libc::REG_RCX));
         let has_failed = at == next && self.get(libc::REG_RAX) as i64 == -i64::from(libc::EINTR);

@@ -1,7 +1,7 @@
 //! Lets Ctrl-C interrupt the calls of one instance.
 //!
-//! It has to happen in the signal's handler. The signal cuts a `sleep` of the program short, and by the
-//! time that another thread had been told, the call would have gone on and perhaps returned.
+//! It has to happen in the signal's handler. The signal cuts a `sleep` of the program short, and by
+//! the time that another thread had been told, the call would have gone on and perhaps returned.
 
 use std::ffi::{c_int, c_void};
 use std::sync::Arc;

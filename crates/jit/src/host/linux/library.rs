@@ -27,8 +27,8 @@ impl CSymbol {
         self.address
     }
 
-    /// What a call of this function runs. `stack_words` is how much of the stack its arguments take,
-    /// if the signature of the call is known.
+    /// What a call of this function runs. `stack_words` is how much of the stack its arguments
+    /// take, if the signature of the call is known.
     pub(crate) fn routine(
         &self,
         batch: &mut CodeBatch,
@@ -85,7 +85,8 @@ pub(in crate::host) fn c_function(name: &str) -> Option<usize> {
             }
             let own = libc::dlsym(library, name.as_ptr());
             if !own.is_null() {
-                // The host may have put its own `malloc` or `stdout` first, which the library then uses.
+                // The host may have put its own `malloc` or `stdout` first, which the library then
+                // uses.
                 let first = libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr());
                 return Some(if first.is_null() { own } else { first } as usize);
             }

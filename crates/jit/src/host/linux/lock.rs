@@ -1,9 +1,9 @@
 //! Locks that `fork` and signal handlers cannot catch in the wrong state.
 //!
-//! Every [`Lock`] of the process is taken behind one reentrant [`Gate`], so there is no order of locks
-//! to keep. `fork` takes the gate too, so a child never inherits a lock from a thread that it lacks.
-//! A thread behind the gate blocks signals, so a handler never finds a lock held by the code that it
-//! has interrupted. Nothing on the usual path of a call takes a lock.
+//! Every [`Lock`] of the process is taken behind one reentrant [`Gate`], so there is no order of
+//! locks to keep. `fork` takes the gate too, so a child never inherits a lock from a thread that it
+//! lacks. A thread behind the gate blocks signals, so a handler never finds a lock held by the code
+//! that it has interrupted. Nothing on the usual path of a call takes a lock.
 
 use std::cell::Cell;
 use std::marker::PhantomData;

@@ -3,7 +3,8 @@
 use std::ffi::c_int;
 use std::ptr;
 
-/// Stops a call, or asks for a scan of its stack. Few programs use it, and by default it is ignored.
+/// Stops a call, or asks for a scan of its stack. Few programs use it, and by default it is
+/// ignored.
 pub(super) const INTERRUPT: c_int = libc::SIGURG;
 pub(super) const FAULTS: [c_int; 4] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE];
 
@@ -70,8 +71,8 @@ impl SignalSet {
         self.change_mask(libc::SIG_SETMASK);
     }
 
-    /// Gives the host its mask back. The signals that the program has sent to itself, and that still
-    /// wait behind its own mask, might kill the host and are dropped.
+    /// Gives the host its mask back. The signals that the program has sent to itself, and that
+    /// still wait behind its own mask, might kill the host and are dropped.
     pub(in crate::host) fn restore_for_host(self) {
         let (waiting, mut from_outside) = (SignalSet::blocked().without(self), Vec::new());
         let now = libc::timespec { tv_sec: 0, tv_nsec: 0 };

@@ -90,7 +90,8 @@ pub(in crate::host) fn exit(status: c_int) -> ! {
 pub(in crate::host) fn end_natively(trap: &Trap) -> ! {
     match trap.kind {
         TrapKind::Exited(status) => {
-            // This is what `exit` does to the streams. The rest of it would run the host's handlers.
+            // This is what `exit` does to the streams. The rest of it would run the host's
+            // handlers.
             // SAFETY: The process ends next.
             unsafe { fcloseall() };
             exit_at_once(status)
@@ -117,7 +118,8 @@ extern "C" fn report_fault(signal: c_int, info: *mut libc::siginfo_t, context: *
     report(&delivery.trap());
 }
 
-/// Runs no exit handler, as a crash runs none. The output so far is flushed, to show how far it got.
+/// Runs no exit handler, as a crash runs none. The output so far is flushed, to show how far it
+/// got.
 fn report(trap: &Trap) -> ! {
     // Threads that trap together give one message.
     if IS_REPORTING.swap(true, Relaxed) && id() == OWNER.load(Relaxed) {

@@ -1,7 +1,8 @@
 //! The signal handlers of a program that shares the process with a host.
 //!
-//! The kernel is given [`run_handler`] in place of each, because it may pick any thread of the host,
-//! while the handler expects to interrupt the program: it may call `exit`, or `siglongjmp` to `main`.
+//! The kernel is given [`run_handler`] in place of each, because it may pick any thread of the
+//! host, while the handler expects to interrupt the program: it may call `exit`, or `siglongjmp` to
+//! `main`.
 
 use std::ffi::{c_int, c_void};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -60,7 +61,7 @@ pub(super) unsafe fn set_action(
     let is_ours = SignalSet::OURS.contains(signal);
     let is_programs = is_generated(action.sa_sigaction)
         || signal == libc::SIGALRM && action.sa_sigaction == libc::SIG_DFL;
-    if let Some(entry) = ACTIONS.get(signal as usize).filter(|_| is_programs) {
+    if is_programs && let Some(entry) = ACTIONS.get(signal as usize) {
         entry.function.store(action.sa_sigaction, Relaxed);
         entry.flags.store(action.sa_flags, Relaxed);
         entry.instance.store(ptr::from_ref(instance).cast_mut(), Release);

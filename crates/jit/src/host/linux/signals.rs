@@ -1,4 +1,5 @@
-//! Turns the faults of generated code into traps, stops it on request, and passes all other signals on.
+//! Turns the faults of generated code into traps, stops it on request, and passes all other signals
+//! on.
 
 use std::ffi::{c_int, c_void};
 use std::sync::{Once, OnceLock};
@@ -97,7 +98,8 @@ impl Delivery {
     /// What a fault means.
     pub(super) fn trap(&self) -> Trap {
         let (function, intended) = trap_at(self.context.instruction());
-        // SAFETY: The details are valid for as long as the handler runs, and a fault has an address.
+        // SAFETY: The details are valid for as long as the handler runs, and a fault has an
+        // address.
         let address = unsafe { (*self.info).si_addr() } as usize;
         let kind = match self.signal {
             _ if self.is_stack_check() => TrapKind::StackOverflow,
@@ -152,7 +154,8 @@ fn handle_fault(delivery: &mut Delivery) -> bool {
     if !delivery.is_fault() || Gate::is_held_here() {
         return false;
     }
-    // The check is coarse, and may have caught a coroutine's stack that lies just below the thread's.
+    // The check is coarse, and may have caught a coroutine's stack that lies just below the
+    // thread's.
     if delivery.is_stack_check() && !Thread::own_stack().contains(&delivery.context.stack_pointer())
     {
         delivery.context.skip_stack_check();
@@ -212,7 +215,8 @@ pub(super) fn pass_to(earlier: &libc::sigaction, delivery: &Delivery) {
             // It may never return, so it gets the mask that the kernel would have given it.
             let blocked = delivery.context.signal_mask().0 | SignalSet::from_c(&earlier.sa_mask).0;
             SignalSet(blocked | SignalSet::of(&[signal]).0).set_as_mask();
-            // SAFETY: It was the handler. One that takes only the number ignores the other registers.
+            // SAFETY: It was the handler. One that takes only the number ignores the other
+            // registers.
             let handler = unsafe { mem::transmute::<usize, Handler>(handler) };
             handler(signal, delivery.info, delivery.raw_context);
         }

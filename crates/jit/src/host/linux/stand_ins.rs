@@ -1,9 +1,9 @@
 //! What replaces the functions of C's library that act on the whole process, for a program that
 //! shares it with a host.
 //!
-//! A stand-in counts as C's code and not as the host's: a trap, `longjmp` or `pthread_exit` may drop
-//! its frame. So it owns nothing that needs dropping while it calls the program or C's library, and
-//! it follows the program's pointers only outside the gate.
+//! A stand-in counts as C's code and not as the host's: a trap, `longjmp` or `pthread_exit` may
+//! drop its frame. So it owns nothing that needs dropping while it calls the program or C's
+//! library, and it follows the program's pointers only outside the gate.
 
 mod exit;
 mod lending;
@@ -150,7 +150,8 @@ fn sleep(call: &mut CCall<'_>) -> Outcome {
     call_asleep(call, arguments)
 }
 
-/// For a function that waits with the signal mask in its argument `MASK`, which must let interrupts in.
+/// For a function that waits with the signal mask in its argument `MASK`, which must let interrupts
+/// in.
 fn sleep_with_mask<const MASK: usize>(call: &mut CCall<'_>) -> Outcome {
     let mut arguments = call.arguments.words();
     // SAFETY: The program vouches for its pointer.

@@ -39,8 +39,9 @@ pub fn flush_c_output() {
     }
 }
 
-/// As `fflush(NULL)`, but does not wait for a stream that another thread holds, as a reader does. It
-/// leaves out the streams that have no file: those write to memory, which may be a frame that has gone.
+/// As `fflush(NULL)`, but does not wait for a stream that another thread holds, as a reader does.
+/// It leaves out the streams that have no file: those write to memory, which may be a frame that
+/// has gone.
 pub(in crate::host) fn flush_all_streams() {
     // SAFETY: A stream on the list is open.
     for_each_stream(|stream| unsafe {

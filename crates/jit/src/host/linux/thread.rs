@@ -104,7 +104,8 @@ impl SystemThread {
 
     /// Has the calling thread interrupted again shortly. A signal handler may ask for it.
     pub(super) fn retry_soon() {
-        // SAFETY: All zeros are valid for both structures, and the calls touch only what they are given.
+        // SAFETY: All zeros are valid for both structures, and the calls touch only what they are
+        // given.
         unsafe {
             if TIMER.get().is_none() {
                 let (mut event, mut timer): (libc::sigevent, c_int) = (mem::zeroed(), 0);
@@ -164,7 +165,8 @@ pub(super) fn own_id() -> libc::pid_t {
     unsafe { libc::syscall(libc::SYS_gettid) as libc::pid_t }
 }
 
-/// Sleeps until the time is up or a signal comes. Unlike C's `nanosleep`, it is no cancellation point.
+/// Sleeps until the time is up or a signal comes. Unlike C's `nanosleep`, it is no cancellation
+/// point.
 pub(in crate::host) fn pause(duration: Duration) {
     let time = time(duration);
     // SAFETY: It only reads `time`.

@@ -29,9 +29,9 @@ macro_rules! registers {
     };
 }
 
-/// Takes down the frame of [`enter_with`], from the stack pointer that it saved. The control bits of
-/// MXCSR and the x87 control word are callee-saved, and Rust relies on them. `fldcw` would raise an
-/// exception that the program has unmasked and left pending, so those are cleared first.
+/// Takes down the frame of [`enter_with`], from the stack pointer that it saved. The control bits
+/// of MXCSR and the x87 control word are callee-saved, and Rust relies on them. `fldcw` would raise
+/// an exception that the program has unmasked and left pending, so those are cleared first.
 macro_rules! epilogue {
     () => {
         "ldmxcsr [rsp]
@@ -60,8 +60,8 @@ pub(in crate::host) unsafe fn enter(
     unsafe { enter_with(target, &raw mut arguments.registers, stack_pointer, words, stack) }
 }
 
-// SAFETY: It saves every register that its caller relies on, and restores them however the call ends.
-// It has no unwind table on purpose: `pthread_exit` must not unwind into the frames above.
+// SAFETY: It saves every register that its caller relies on, and restores them however the call
+// ends. It has no unwind table on purpose: `pthread_exit` must not unwind into the frames above.
 #[unsafe(naked)]
 unsafe extern "C" fn enter_with(
     target: usize,
@@ -94,7 +94,8 @@ unsafe extern "C" fn enter_with(
 /// must own nothing that needs dropping.
 #[unsafe(naked)]
 pub(in crate::host) unsafe extern "C" fn leave(stack_pointer: usize) -> ! {
-    // C's library may have been caught with the direction flag set, or with values on the x87 stack.
+    // C's library may have been caught with the direction flag set, or with values on the x87
+    // stack.
     naked_asm!("mov rsp, rdi; cld; fninit", epilogue!())
 }
 

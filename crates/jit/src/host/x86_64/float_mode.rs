@@ -7,7 +7,8 @@ use std::arch::asm;
 pub(in crate::host) struct FloatMode(u32, u16);
 
 impl FloatMode {
-    /// What a process starts with, and what Rust assumes: round to nearest, and mask all exceptions.
+    /// What a process starts with, and what Rust assumes: round to nearest, and mask all
+    /// exceptions.
     const DEFAULT: FloatMode = FloatMode(0x1F80, 0x037F);
 
     /// Does `work` in the default mode. It is not inlined, since the compiler would be free to move
@@ -33,7 +34,8 @@ impl FloatMode {
         mode
     }
 
-    /// `fldcw` would raise an x87 exception that is pending and unmasked, so those are cleared first.
+    /// `fldcw` would raise an x87 exception that is pending and unmasked, so those are cleared
+    /// first.
     fn install(self) {
         // SAFETY: The mode is the default one, or goes back to the generated code that had set it.
         // No Rust code on the way there computes with floats.

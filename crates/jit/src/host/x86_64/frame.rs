@@ -30,7 +30,8 @@ pub(in crate::host) unsafe extern "C" fn allocate_stack(
 ) -> usize {
     naked_asm!(
         "pop r11; mov r8, rsp",
-        // The room starts at rax and the new frame at r9, which is zero if either would be negative.
+        // The room starts at rax and the new frame at r9, which is zero if either would be
+        // negative.
         "xor r9d, r9d; lea rax, [rsp + rcx]; sub rax, rdi; jb 2f",
         "neg rsi; and rax, rsi; mov rcx, rax; sub rcx, rdx; cmovae r9, rcx",
         "2: lea rcx, [rsp - {page}]; cmp rcx, r9; jb 3f",

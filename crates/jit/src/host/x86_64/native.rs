@@ -11,12 +11,12 @@ use crate::host::stop::{PENDING_STOPS, poll};
 /// The most stack that is kept in reserve for C's library. `check_stack` spells it out.
 pub(in crate::host) const MAX_STACK_RESERVE: usize = 0x8000;
 
-/// Calls [`stack_exhausted`] if the stack pointer is just below the thread's limit. Further down it is on
-/// another stack, such as a coroutine's, of which nothing is known. It changes only rax.
+/// Calls [`stack_exhausted`] if the stack pointer is just below the thread's limit. Further down it
+/// is on another stack, such as a coroutine's, of which nothing is known. It changes only rax.
 ///
-/// The limit is in the word that the ABI of split stacks reserves for one in the thread control block.
-/// Assembly cannot reach a `thread_local!`, and a variable of the initial-exec model could keep a host
-/// that is a shared library from being loaded.
+/// The limit is in the word that the ABI of split stacks reserves for one in the thread control
+/// block. Assembly cannot reach a `thread_local!`, and a variable of the initial-exec model could
+/// keep a host that is a shared library from being loaded.
 macro_rules! check_stack {
     () => {
         "mov rax, fs:[0x70]; sub rax, rsp; cmp rax, 0x8000; jae 9f; call {stack_exhausted}; 9:"
@@ -34,7 +34,8 @@ pub(super) use check_stack;
 
 /// Sets the address in this thread's stack below which generated code may not call out, or zero.
 pub(in crate::host) fn set_stack_limit(limit: usize) {
-    // SAFETY: Only code with split stacks uses the word otherwise, and Rust cannot be mixed with that.
+    // SAFETY: Only code with split stacks uses the word otherwise, and Rust cannot be mixed with
+    // that.
     unsafe { asm!("mov fs:[0x70], {}", in(reg) limit, options(nostack, preserves_flags)) };
 }
 

@@ -26,7 +26,8 @@ impl Link<'_> {
             self;
         code.write()?;
 
-        // Nothing fails from here on. What is replaced is dropped last, since that may run the host's code.
+        // Nothing fails from here on. What is replaced is dropped last, since that may run the
+        // host's code.
         installed.libc = libc;
         installed.builtins.extend(builtins);
         let _old_host = new_host.map(|(name, host)| installed.hosts.insert(name, host));
@@ -91,7 +92,8 @@ impl Link<'_> {
         Ok(redirections)
     }
 
-    /// What a call of `name` runs, if it has this signature. One through a pointer has none that is known.
+    /// What a call of `name` runs, if it has this signature. One through a pointer has none that is
+    /// known.
     fn routine(
         &mut self,
         name: &Name,

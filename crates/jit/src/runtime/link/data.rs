@@ -58,8 +58,8 @@ impl Link<'_> {
         }
     }
 
-    /// Whatever lies outside the region is refused even if it happens to be close, so that the answer
-    /// does not depend on where the system has put it.
+    /// Whatever lies outside the region is refused even if it happens to be close, so that the
+    /// answer does not depend on where the system has put it.
     fn distance(&mut self, table: &Name, [to, from]: &[Address; 2]) -> Result<i32, LinkError> {
         let too_far =
             |end: &Address| LinkError::TooFar { table: table.clone(), target: end.base.clone() };

@@ -1,7 +1,8 @@
 //! The functions through which a program may lend a part of its stack to C's library for good.
 //!
-//! Natively `main`'s frame lasts as long as the process, or near enough. Here the host takes the stack
-//! back and goes on, so C's library gets memory from the heap in its place, which is never freed.
+//! Natively `main`'s frame lasts as long as the process, or near enough. Here the host takes the
+//! stack back and goes on, so C's library gets memory from the heap in its place, which is never
+//! freed.
 
 use super::{CCall, Outcome};
 use crate::host::thread::Thread;
