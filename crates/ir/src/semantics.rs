@@ -36,6 +36,18 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The operands that decide a branch, or divide. Behaviour is undefined if one is poison, so
+    /// none is once the instruction has run. A nest's guard stands for a branch that has.
+    #[inline]
+    pub fn poison_trapping_operands(&self) -> &'a [ValueId] {
+        match self.op {
+            Op::Branch | Op::Switch => &self.operands[..1],
+            Op::Guard(_) => self.operands,
+            Op::Binary(op) if op.is_division() => &self.operands[1..],
+            _ => &[],
+        }
+    }
+
     /// Whether it calls an intrinsic that is integer arithmetic, and does nothing else.
     #[inline]
     pub fn is_arithmetic_call(&self) -> bool {
