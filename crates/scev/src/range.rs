@@ -1,4 +1,10 @@
 //! What values an expression can take.
+//!
+//! This is not built on [`chrec_ir::KnownBits`]. Those round every bound up to a power of two, and
+//! they look at instructions alone, where a range also follows guards and trip counts.
+//!
+//! An *arc* is an interval that may wrap: from its first bound upwards, past the greatest value if
+//! need be, to its second. LLVM's `ConstantRange` is one.
 
 mod expressions;
 mod guards;

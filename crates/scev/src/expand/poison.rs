@@ -4,7 +4,7 @@
 //! through its own flags or through any of its operands.
 
 use chrec_analysis::{Code, LoopId};
-use chrec_ir::{BinaryOp, CastOp, Effects, Flags, Intrinsic, Op, Value, ValueId};
+use chrec_ir::{BinaryOp, CastOp, Effects, Flags, Op, ValueId};
 use rustc_hash::FxHashSet;
 use salsa::Database;
 
@@ -31,12 +31,7 @@ fn never_poison<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId) -> Valu
         flow.loops.innermost(block).is_none_or(|other| flow.loops.encloses(other, id))
     }) {
         for data in body.instructions(block).rev().take(MAX_VISITED).map(|value| body.get(value)) {
-            match data.op {
-                Op::Guard(_) | Op::Branch => roots.extend(data.operands),
-                Op::Switch => roots.push(data.operands[0]),
-                Op::Binary(op) if op.is_division() => roots.push(data.operands[1]),
-                _ => {}
-            }
+            roots.extend(data.poison_trapping_operands());
         }
     }
     let mut values = Values::default();
@@ -188,17 +183,10 @@ impl<'db> Allowance<'db> {
             }
             seen.push(entry);
             let data = body.get(value);
-            let is_shift_in_range = || {
-                body.as_int(data.operands[1])
-                    .is_some_and(|bits| bits.unsigned() < bits.width().into())
-            };
+            if seen.len() > MAX_VISITED || data.creates_poison_without_flags() {
+                return None;
+            }
             let keeps_meaning = match data.op {
-                _ if seen.len() > MAX_VISITED || data.has_poison_attributes() => return None,
-                Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr)
-                    if !is_shift_in_range() =>
-                {
-                    return None;
-                }
                 Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
                 | Op::Cast(CastOp::Trunc) => true,
                 Op::Gep => data.operands[1..].iter().all(|&index| {
@@ -211,7 +199,7 @@ impl<'db> Allowance<'db> {
                 | Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::PointerToInt | CastOp::Bitcast) => {
                     false
                 }
-                Op::Intrinsic(_) if makes_no_poison(data) => false,
+                Op::Intrinsic(_) => false,
                 // A counter's flags are worth more than a few instructions.
                 Op::Phi
                     if data.block.is_some_and(|block| flow.loops.with_header(block).is_some()) =>
@@ -246,13 +234,6 @@ impl<'db> Allowance<'db> {
         }
         Some((drops, never_poison))
     }
-}
-
-/// Whether a call without attributes is poison only if an argument is.
-fn makes_no_poison(data: Value<'_>) -> bool {
-    use Intrinsic::*;
-    data.is_arithmetic_call()
-        && !matches!(data.op, Op::Intrinsic(Abs | LeadingZeros | TrailingZeros))
 }
 
 /// Whether entering the loop is sure to lead to a branch on `condition`.
