@@ -5,7 +5,7 @@ use chrec_ir::{Body, Int, Type, ValueId};
 use salsa::Database;
 
 use crate::expr::Operands;
-use crate::{Expr, Function, Kind, Node};
+use crate::{Expr, Function, Kind, Node, Term};
 
 /// How much an answer may rest on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,8 +53,12 @@ impl<'db> Analysis<'db> {
 
     /// The level below, if there is one.
     pub fn lower(self) -> Option<Self> {
-        (self.scope.level == Level::Full)
-            .then_some(Analysis { scope: Scope { level: Level::Basic, ..self.scope }, ..self })
+        match self.scope.level {
+            Level::Basic => None,
+            Level::Full => {
+                Some(Analysis { scope: Scope { level: Level::Basic, ..self.scope }, ..self })
+            }
+        }
     }
 
     /// The code that is analysed.
@@ -125,6 +129,14 @@ impl<'db> Analysis<'db> {
         }
     }
 
+    /// `expr` as a constant times an expression. The constant is one unless `expr` is a multiple.
+    pub(crate) fn as_term(self, expr: Expr<'db>) -> Term<'db> {
+        match self.kind(expr) {
+            Kind::Sum(constant, terms) if constant.is_zero() && terms.len() == 1 => terms[0],
+            _ => Term { factor: Int::one(self.width(expr)), expr },
+        }
+    }
+
     /// The operand and signedness of an extension.
     pub(crate) fn as_extension(self, expr: Expr<'db>) -> Option<(Expr<'db>, bool)> {
         match self.kind(expr) {
@@ -158,7 +170,7 @@ impl<'db> Analysis<'db> {
     }
 
     /// Interns an application as it is.
-    pub(crate) fn applied(
+    pub(crate) fn intern_application(
         self,
         function: Function,
         width: u32,

@@ -13,7 +13,7 @@ use salsa::Database;
 
 use crate::analysis::{Scope, with_stack};
 use crate::{Analysis, Expr, Level};
-use conditions::Solver;
+use conditions::ExitSolver;
 
 /// What is known of how often a loop runs. All counts are of back edges, and unsigned.
 #[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
@@ -131,44 +131,22 @@ fn trip_count<'db>(
     let mut blocks: Vec<BlockId> = exits.iter().map(|exit| exit.0).collect();
     blocks.dedup();
     let exits: Vec<_> = with_stack(|| {
-        blocks.iter().map(|&block| Solver::exit(analysis, id, block, blocks.len() == 1)).collect()
+        blocks
+            .iter()
+            .map(|&block| ExitSolver::exit(analysis, id, block, blocks.len() == 1))
+            .collect()
     });
 
-    let subject = analysis.body().terminator(analysis.flow.loops[id].header);
-    let taken = || {
-        exits
-            .iter()
-            .filter(|exit| !exit.exact.is_err_and(|unknown| unknown.reason == Reason::NeverTaken))
-    };
-    let mut counts = Vec::new();
-    let mut unknown = taken().next().is_none().then(|| {
-        exits
-            .first()
-            .and_then(|exit| exit.exact.err())
-            .unwrap_or(Unknown { reason: Reason::NoExit, subject })
-    });
-    let widest =
-        taken().filter_map(|exit| exit.exact.ok()).map(|count| analysis.width(count)).max();
-    for exit in taken() {
-        match exit.exact {
-            Ok(count) => counts.push(count),
-            // Such an exit cuts the others short or makes no difference.
-            Err(why) => match widest
-                .filter(|_| why.reason == Reason::Invariant)
-                .and_then(|width| analysis.stays_for_good(id, exit.block, width))
-            {
-                Some(count) => counts.push(count),
-                None => unknown = unknown.or(Some(why)),
-            },
-        }
-    }
+    let counts = analysis.exact_counts(id, &exits);
     let symbolic_max = analysis.least(exits.iter().filter_map(|exit| exit.symbolic_max));
     let max = exits.iter().filter_map(|exit| exit.max).min();
-    let exact = match (unknown, max) {
-        (Some(_), Some(0)) => Ok(symbolic_max
-            .map_or(analysis.number(1, 0), |count| analysis.number(analysis.width(count), 0))),
-        (Some(unknown), _) => Err(unknown),
-        (None, _) => analysis.least(counts).ok_or(Unknown { reason: Reason::NoExit, subject }),
+    let exact = match counts {
+        Ok(counts) => Ok(analysis.least(counts).expect("some exit is taken")),
+        // Whatever the other exits do, one is taken on the first iteration.
+        Err(_) if max == Some(0) => {
+            Ok(analysis.number(symbolic_max.map_or(1, |count| analysis.width(count)), 0))
+        }
+        Err(unknown) => Err(unknown),
     };
     TripCount { exact, max, symbolic_max: exact.ok().or(symbolic_max), exits }
 }
@@ -187,30 +165,58 @@ impl<'db> Analysis<'db> {
         }
     }
 
+    /// The counts of the exits that can be taken. There is at least one, and the least is the
+    /// loop's.
+    fn exact_counts(self, id: LoopId, exits: &[ExitCount<'db>]) -> Result<Vec<Expr<'db>>, Unknown> {
+        let is_never_taken =
+            |exit: &ExitCount<'db>| exit.exact.is_err_and(|why| why.reason == Reason::NeverTaken);
+        let taken = exits.iter().filter(|exit| !is_never_taken(exit));
+        if taken.clone().next().is_none() {
+            let subject = self.body().terminator(self.flow.loops[id].header);
+            let first = exits.first().and_then(|exit| exit.exact.err());
+            return Err(first.unwrap_or(Unknown { reason: Reason::NoExit, subject }));
+        }
+        let widest =
+            taken.clone().filter_map(|exit| exit.exact.ok()).map(|count| self.width(count)).max();
+        let count_of = |exit: &ExitCount<'db>| match (exit.exact, widest) {
+            // Such an exit cuts the others short or makes no difference.
+            (Err(why), Some(width)) if why.reason == Reason::Invariant => {
+                self.invariant_exit_count(id, exit.block, width).ok_or(why)
+            }
+            (exact, _) => exact,
+        };
+        taken.map(count_of).collect()
+    }
+
     /// The least of counts that may differ in width.
     fn least(self, counts: impl IntoIterator<Item = Expr<'db>>) -> Option<Expr<'db>> {
         let mut counts: Vec<Expr<'db>> = counts.into_iter().collect();
         let width = counts.iter().map(|&count| self.width(count)).max()?;
-        counts.iter_mut().for_each(|count| *count = self.resize(*count, width, false));
-        Some(if let [only] = counts[..] { only } else { self.extreme(false, false, &counts) })
+        for count in &mut counts {
+            *count = self.resize_unsigned(*count, width);
+        }
+        Some(if let [only] = counts[..] { only } else { self.umin(&counts) })
     }
 
     /// For an exit on an invariant condition: all ones if it is never taken, and otherwise zero.
-    fn stays_for_good(self, id: LoopId, block: BlockId, width: u32) -> Option<Expr<'db>> {
+    fn invariant_exit_count(self, id: LoopId, block: BlockId, width: u32) -> Option<Expr<'db>> {
         let branch = self.body().get(self.body().terminator(block));
-        let condition =
-            self.evolution(*branch.operands.first().filter(|_| branch.op == Op::Branch)?).expr;
+        if branch.op != Op::Branch {
+            return None;
+        }
+        let condition = self.evolution(branch.operands[0]).expr;
         let stays = if self.flow.loops.contains(id, branch.targets[0]) {
             condition
         } else {
             self.complement(condition)
         };
-        self.is_invariant(stays, id).then(|| self.resize(stays, width, true))
+        self.is_invariant(stays, id).then(|| self.resize_signed(stays, width))
     }
 
     /// Whether running for ever would be undefined behaviour.
     pub(crate) fn must_end(self, id: LoopId) -> bool {
-        let (flow, body) = (self.flow, self.body());
+        let flow = self.flow;
+        let body = self.body();
         let must_progress =
             body.has_attribute(FunctionFlags::MUST_PROGRESS) || flow.hints(id).must_progress;
         body.has_attribute(FunctionFlags::WILL_RETURN)
@@ -227,7 +233,7 @@ impl<'db> Analysis<'db> {
     }
 
     /// Whether every iteration that begins reaches an exit's test or the back edge.
-    fn runs_through(self, id: LoopId) -> bool {
+    fn has_no_abnormal_exit(self, id: LoopId) -> bool {
         let loops = &self.flow.loops;
         !self
             .flow

@@ -42,12 +42,8 @@ impl<'db> Notation<'_, 'db> {
         let mut writer = Writer { notation: self, base, names, out: String::new() };
         writer.top(expr);
         for (number, &part) in shared.iter().enumerate() {
-            _ = write!(
-                writer.out,
-                "{}${} = ",
-                if number == 0 { " where " } else { ", " },
-                number + 1
-            );
+            let separator = if number == 0 { " where " } else { ", " };
+            _ = write!(writer.out, "{separator}${} = ", number + 1);
             writer.top(part);
         }
         writer.out
@@ -71,12 +67,11 @@ impl<'db> Notation<'_, 'db> {
         let count = uses.entry(expr).or_default();
         *count += 1;
         if *count == 1 {
-            (0..times).for_each(|_| {
-                self.analysis
-                    .kind(expr)
-                    .operands()
-                    .for_each(|operand| self.count_uses(operand, uses, parts))
-            });
+            for _ in 0..times {
+                for operand in self.analysis.kind(expr).operands() {
+                    self.count_uses(operand, uses, parts);
+                }
+            }
             parts.push(expr);
         }
     }
@@ -152,7 +147,8 @@ impl<'db> Writer<'_, 'db> {
                 Function::Product => self.list("(", operands, " * ", ")"),
                 Function::Truncate | Function::Extend { .. } => {
                     let keyword = match function {
-                        Function::Extend { signed } => ["zext", "sext"][usize::from(*signed)],
+                        Function::Extend { signed: true } => "sext",
+                        Function::Extend { signed: false } => "zext",
                         _ => "trunc",
                     };
                     _ = write!(self.out, "({keyword} i{} ", analysis.width(operands[0]));
@@ -160,13 +156,9 @@ impl<'db> Writer<'_, 'db> {
                     _ = write!(self.out, " to i{width})");
                 }
                 Function::Extreme { signed, greatest } => {
-                    self.list(
-                        "(",
-                        operands,
-                        [[" umin ", " umax "], [" smin ", " smax "]][usize::from(signed)]
-                            [usize::from(greatest)],
-                        ")",
-                    );
+                    let sign = if signed { 's' } else { 'u' };
+                    let end = if greatest { "max" } else { "min" };
+                    self.list("(", operands, &format!(" {sign}{end} "), ")");
                 }
                 Function::Divide => self.list("(", operands, " /u ", ")"),
                 Function::Remainder => {

@@ -35,8 +35,11 @@ pub struct Evolution<'db> {
 }
 
 bitflags! {
-    /// How two values of a recurrence on consecutive iterations, neither of them poison, differ
-    /// by exactly the step. A header phi that is not poison never has been.
+    /// The readings in which a recurrence does not wrap: its values on two consecutive iterations,
+    /// if neither is poison, differ by exactly the step.
+    ///
+    /// For a header phi this reaches back to the start. Each value is the last one plus something,
+    /// and adding to poison gives poison, so a phi that is not poison now never was.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct NoWrap: u8 {
         /// All read as signed.
@@ -56,6 +59,22 @@ impl NoWrap {
             (false, true) => NoWrap::UNSIGNED_BY_SIGNED,
             (false, false) => NoWrap::UNSIGNED,
         }
+    }
+
+    /// Whether the step is to be read as signed, if these flags cover values that are read so.
+    pub(crate) fn step_reading(self, signed: bool) -> Option<bool> {
+        if self.contains(NoWrap::by_signed_step(signed)) {
+            Some(true)
+        } else if !signed && self.contains(NoWrap::UNSIGNED) {
+            Some(false)
+        } else {
+            None
+        }
+    }
+
+    /// The flag for a step that is read as signed, and values that are read so or not.
+    pub(crate) fn by_signed_step(signed: bool) -> NoWrap {
+        if signed { NoWrap::SIGNED } else { NoWrap::UNSIGNED_BY_SIGNED }
     }
 
     /// What an `add` with these flags promises of its step.
@@ -86,10 +105,10 @@ impl<'db> Analysis<'db> {
     pub fn evolution(self, value: ValueId) -> Evolution<'db> {
         let data = self.body().get(value);
         match data.op {
-            Op::Int | Op::WideInt => self
-                .body()
-                .as_int(value)
-                .map_or_else(|| self.opaque(value), |int| self.constant(int).into()),
+            Op::Int | Op::WideInt => match data.as_int() {
+                Some(number) => self.constant(number).into(),
+                None => self.opaque(value),
+            },
             Op::Null if self.is_comparable(data.ty) => Evolution {
                 expr: self.constant(Int::zero(self.width(self.unknown(value)))),
                 ..self.opaque(value)

@@ -86,8 +86,8 @@ pub enum Function {
 pub struct Node<'db> {
     /// Depends on structure only, never on the order in which expressions were interned.
     pub(crate) hash: u64,
-    /// The same for expressions that differ by a constant.
-    pub(crate) stem: u64,
+    /// A hash that is the same for expressions that differ by a constant.
+    pub(crate) hash_without_offset: u64,
     /// How many bits it has.
     pub width: u32,
     /// The depth of the innermost loop in which it changes, or zero. All the loops that an
@@ -163,33 +163,43 @@ impl<'db> Node<'db> {
         let is_sum = matches!(kind, Kind::Sum(..));
         let is_polynomial =
             is_recurrence || is_sum || matches!(kind, Kind::Apply(Function::Product, _));
-        let mut stem = mix(seed, width.into());
-        let mut hash = constant.map_or(stem, |constant| FxBuildHasher.hash_one((stem, constant)));
-        let unknown_depth = if is_recurrence { 0 } else { depth };
-        let (mut depths, mut has_recurrence, mut height, mut weight) =
-            ((depth, unknown_depth), is_recurrence, 0, 1_u32);
-        for (position, operand) in kind.operands().enumerate() {
+        let hash_without_offset = mix(seed, width.into());
+        let mut node = Node {
+            hash: match constant {
+                Some(constant) => FxBuildHasher.hash_one((hash_without_offset, constant)),
+                None => hash_without_offset,
+            },
+            hash_without_offset,
+            width,
+            depth,
+            unknown_depth: if is_recurrence { 0 } else { depth },
+            has_recurrence: is_recurrence,
+            height: 0,
+            weight: 1,
+            kind,
+        };
+        for (position, operand) in node.kind.operands().enumerate() {
             let below = operand.node(db);
-            hash = mix(hash, below.hash);
-            stem = mix(
-                stem,
-                if is_sum || is_recurrence && position == 0 { below.stem } else { below.hash },
-            );
-            depths = (depths.0.max(below.depth), depths.1.max(below.unknown_depth));
-            has_recurrence |= below.has_recurrence;
-            height = height.max(below.height + 1);
-            weight = weight.saturating_add(if is_polynomial { below.weight } else { 0 });
+            // A constant offset ends up in a sum, or in the start of a recurrence.
+            let may_hold_offset = is_sum || is_recurrence && position == 0;
+            let part = if may_hold_offset { below.hash_without_offset } else { below.hash };
+            node.hash = mix(node.hash, below.hash);
+            node.hash_without_offset = mix(node.hash_without_offset, part);
+            node.depth = node.depth.max(below.depth);
+            node.unknown_depth = node.unknown_depth.max(below.unknown_depth);
+            node.has_recurrence |= below.has_recurrence;
+            node.height = node.height.max(below.height + 1);
+            if is_polynomial {
+                node.weight = node.weight.saturating_add(below.weight);
+            }
         }
-        if let Kind::Sum(_, terms) = &kind
+        // `x + 1` must match a plain `x`, which is no sum.
+        if let Kind::Sum(_, terms) = &node.kind
             && let [only] = terms[..]
             && only.factor.is_one()
         {
-            stem = only.expr.node(db).stem;
+            node.hash_without_offset = only.expr.node(db).hash_without_offset;
         }
-        let (depth, unknown_depth) = depths;
-        Expr::new(
-            db,
-            Node { hash, stem, width, depth, unknown_depth, has_recurrence, height, weight, kind },
-        )
+        Expr::new(db, node)
     }
 }

@@ -8,6 +8,6 @@ mod functions;
 mod iterate;
 mod polynomial;
 
-pub(crate) use casts::{multiply_bounds, window};
+pub(crate) use casts::{multiply_bounds, uniform_wrap};
 pub(crate) use functions::inverse;
 pub(crate) use polynomial::Terms;

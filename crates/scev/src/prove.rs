@@ -49,12 +49,15 @@ impl<'db> Analysis<'db> {
                 here.value_range(value).intersect(here.range(expr))
             }
         });
-        here.is_plain(predicate, [left, right], ranges).unwrap_or_else(|| {
-            let mut prover = Prover::at(here, block);
-            assumed.iter().for_each(|&condition| prover.assume(condition));
-            prover.compare(predicate, |prover, signed| {
-                prover.lift_value(operands[0], signed).zip(prover.lift_value(operands[1], signed))
-            })
+        if let Some(answer) = here.decide_without_search(predicate, [left, right], ranges) {
+            return answer;
+        }
+        let mut prover = Prover::at(here, block);
+        for &condition in assumed {
+            prover.assume(condition);
+        }
+        prover.compare(predicate, |prover, signed| {
+            prover.lift_value(operands[0], signed).zip(prover.lift_value(operands[1], signed))
         })
     }
 
@@ -68,12 +71,13 @@ impl<'db> Analysis<'db> {
     ) -> bool {
         let here = self.within(self.flow.loops.innermost(block));
         let ranges = [here.range(left), here.range(right)];
-        here.is_plain(predicate, [left, right], ranges).unwrap_or_else(|| {
-            let mut prover = Prover::at(here, block);
-            prover.doubted.extend([left, right]);
-            prover.compare(predicate, |prover, signed| {
-                prover.lift(left, signed).zip(prover.lift(right, signed))
-            })
+        if let Some(answer) = here.decide_without_search(predicate, [left, right], ranges) {
+            return answer;
+        }
+        let mut prover = Prover::at(here, block);
+        prover.maybe_poison.extend([left, right]);
+        prover.compare(predicate, |prover, signed| {
+            prover.lift(left, signed).zip(prover.lift(right, signed))
         })
     }
 
@@ -89,7 +93,7 @@ impl<'db> Analysis<'db> {
     }
 
     /// The answer, where a search would add nothing to it.
-    fn is_plain(
+    fn decide_without_search(
         self,
         predicate: Predicate,
         [left, right]: [Expr<'db>; 2],
@@ -109,7 +113,8 @@ impl<'db> Analysis<'db> {
             {
                 Some(true)
             }
-            _ => (self.width(left) > MAX_WIDTH).then_some(false),
+            _ if self.width(left) > MAX_WIDTH => Some(false),
+            _ => None,
         }
     }
 

@@ -132,10 +132,11 @@ impl Range {
                 apart(false) || apart(true) || misses(self, other) || misses(other, self)
             }
             _ if predicate.is_greater() => other.always(predicate.swapped(), self),
-            _ => self
-                .bounds(predicate.is_signed())
-                .1
-                .compare(predicate, other.bounds(predicate.is_signed()).0),
+            _ => {
+                let (_, greatest) = self.bounds(predicate.is_signed());
+                let (least, _) = other.bounds(predicate.is_signed());
+                greatest.compare(predicate, least)
+            }
         }
     }
 
@@ -161,16 +162,15 @@ impl Range {
         }
     }
 
-    /// Keeps what lies on the arc. If nothing does, the value is never computed and any range is true.
+    /// Keeps what lies on the arc. If nothing does, the value is never computed and any range is
+    /// true.
     pub(crate) fn limit(mut self, (low, high): (Int, Int)) -> Range {
         if (high - low).is_all_ones() {
             return self;
         }
         let clip = |(least, most): (Int, Int)| {
-            let (on_arc, inside) = (
-                |value: Int| value - low <= high - low,
-                |value: Int| value - least <= most - least,
-            );
+            let on_arc = |value: Int| value - low <= high - low;
+            let inside = |value: Int| value - least <= most - least;
             let new_least = if on_arc(least) || !inside(low) { least } else { low };
             let new_most = if on_arc(most) || !inside(high) { most } else { high };
             (new_least, new_most)
@@ -224,20 +224,16 @@ impl Range {
     pub(crate) fn sum(constant: Int, terms: &[(Int, Range)]) -> Range {
         let width = constant.width();
         let along = |signed: bool| {
-            let (low, span) =
-                terms.iter().try_fold((constant, 0_u128), |(start, span), (factor, range)| {
-                    let (low, high) = if range.bounds(signed) == Range::full(width).bounds(signed) {
-                        range.narrowest()
-                    } else {
-                        range.bounds(signed)
-                    };
-                    let stretch =
-                        (high - low).unsigned().checked_mul(factor.signed().unsigned_abs())?;
-                    Some((
-                        start + *factor * if factor.is_negative() { high } else { low },
-                        span.checked_add(stretch)?,
-                    ))
-                })?;
+            let mut low = constant;
+            let mut span = 0_u128;
+            for (factor, range) in terms {
+                let is_full = range.bounds(signed) == Range::full(width).bounds(signed);
+                let (least, most) = if is_full { range.narrowest() } else { range.bounds(signed) };
+                let stretch =
+                    (most - least).unsigned().checked_mul(factor.signed().unsigned_abs())?;
+                low = low + *factor * if factor.is_negative() { most } else { least };
+                span = span.checked_add(stretch)?;
+            }
             (span <= Int::all_ones(width).unsigned()).then(|| (low, low + Int::new(width, span)))
         };
         let zeros = terms
@@ -253,11 +249,10 @@ impl Range {
 
     pub(crate) fn multiply(self, other: Range) -> Range {
         let along = |signed| {
+            let factors = self.numbers(signed).zip(other.numbers(signed));
             Range::of_numbers(
                 self.width(),
-                self.numbers(signed)
-                    .zip(other.numbers(signed))
-                    .and_then(|(one, other)| multiply_bounds(one, other)),
+                factors.and_then(|(one, other)| multiply_bounds(one, other)),
             )
         };
         along(false).intersect(along(true)).with_zeros(self.zeros + other.zeros)

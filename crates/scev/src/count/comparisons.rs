@@ -3,35 +3,34 @@
 use chrec_ir::{Int, Predicate};
 
 use super::Reason;
-use super::conditions::{Limit, Side, Solver};
+use super::conditions::{ExitLimit, ExitSolver, Side};
 use crate::{Expr, NoWrap, Range};
 
-impl<'db> Solver<'db> {
+impl<'db> ExitSolver<'db> {
     /// The loop goes on while `left` compares so with `right`.
     pub(super) fn compare(
         &self,
         mut predicate: Predicate,
         mut left: Side<'db>,
         mut right: Side<'db>,
-    ) -> Limit<'db> {
-        let (analysis, id) = (self.analysis, self.id);
+    ) -> ExitLimit<'db> {
+        let analysis = self.analysis;
+        let id = self.id;
         let is_counter = |side: Side<'db>| analysis.as_affine(side.expr, id).is_some();
         if analysis.is_invariant(left.expr, id) || !is_counter(left) && is_counter(right) {
             (predicate, left, right) = (predicate.swapped(), right, left);
         }
         let width = analysis.width(left.expr);
         if analysis.is_invariant(left.expr, id) {
-            return match () {
-                () if analysis.proves_on_entry(id, predicate, left.expr, right.expr) => {
-                    self.unknown(Reason::NeverTaken)
-                }
-                () if self.must_fire()
-                    || analysis.proves_on_entry(id, predicate.inverse(), left.expr, right.expr) =>
-                {
-                    self.exactly(analysis.number(width, 0))
-                }
-                () => self.unknown(Reason::Invariant),
-            };
+            let holds = |predicate| analysis.proves_on_entry(id, predicate, left.expr, right.expr);
+            if holds(predicate) {
+                return self.unknown(Reason::NeverTaken);
+            }
+            // A test that never changes, and yet must end the loop, does so the first time.
+            if self.must_exit() || holds(predicate.inverse()) {
+                return self.exactly(analysis.number(width, 0));
+            }
+            return self.unknown(Reason::Invariant);
         }
         let limit = match predicate {
             Predicate::Ne => self.until_equal(left, right),
@@ -44,23 +43,23 @@ impl<'db> Solver<'db> {
         let other = self
             .narrowed(predicate, left, right)
             .or_else(|| self.non_linear(predicate, left, right));
-        let limit =
-            other.map_or(
-                limit,
-                |other| if other.exact.is_ok() { other } else { limit.at_most(other.max) },
-            );
+        let limit = match other {
+            Some(other) if other.exact.is_ok() => other,
+            Some(other) => limit.at_most(other.max),
+            None => limit,
+        };
         if limit.exact.is_ok() {
             return limit;
         }
         let (one, other) = (analysis.range(left.expr), analysis.range(right.expr));
-        match () {
-            () if one.always(predicate, &other) => self.unknown(Reason::NeverTaken),
-            () if one.always(predicate.inverse(), &other)
-                || self.fails_at_once(predicate, left, right) =>
-            {
-                self.exactly(analysis.number(width, 0))
-            }
-            () => limit,
+        if one.always(predicate, &other) {
+            self.unknown(Reason::NeverTaken)
+        } else if one.always(predicate.inverse(), &other)
+            || self.fails_at_once(predicate, left, right)
+        {
+            self.exactly(analysis.number(width, 0))
+        } else {
+            limit
         }
     }
 
@@ -79,11 +78,13 @@ impl<'db> Solver<'db> {
         predicate: Predicate,
         left: Side<'db>,
         right: Side<'db>,
-    ) -> Option<Limit<'db>> {
+    ) -> Option<ExitLimit<'db>> {
         let analysis = self.analysis;
         let (inner, signed) = analysis.as_extension(left.expr)?;
         let (narrow, wide) = (analysis.width(inner), analysis.width(left.expr));
-        analysis.is_invariant(right.expr, self.id).then_some(())?;
+        if !analysis.is_invariant(right.expr, self.id) {
+            return None;
+        }
         let bound = analysis.range(right.expr);
         if !bound.fits(narrow, signed) {
             // The loop can only end if the counter can fail the test, and it can pass it unless
@@ -94,18 +95,16 @@ impl<'db> Solver<'db> {
             let weak = if predicate.is_greater() { Predicate::Uge } else { Predicate::Ule }
                 .with_sign(predicate.is_signed());
             let same_order = predicate.is_signed() || !signed;
-            (self.must_fire()
-                && (predicate == Predicate::Ne
-                    || !predicate.is_equality() && same_order && end.always(weak, &bound)))
-            .then_some(())?;
+            let fits_if_loop_ends = predicate == Predicate::Ne
+                || !predicate.is_equality() && same_order && end.always(weak, &bound);
+            if !self.must_exit() || !fits_if_loop_ends {
+                return None;
+            }
         }
         // Zero extension puts everything in the half where the two orders agree.
         let predicate = if signed { predicate } else { predicate.with_sign(false) };
-        Some(self.compare(
-            predicate,
-            inner.into(),
-            analysis.resize(right.expr, narrow, false).into(),
-        ))
+        let bound = analysis.resize_unsigned(right.expr, narrow);
+        Some(self.compare(predicate, inner.into(), bound.into()))
     }
 
     /// Whether wrapping would make the tested value poison.
@@ -114,19 +113,20 @@ impl<'db> Solver<'db> {
             let start = self.analysis.as_affine(side.expr, self.id);
             start.is_some_and(|(start, _)| self.analysis.range(start).is_non_negative())
         };
-        side.no_wrap.contains(NoWrap::of(signed, true))
-            || !signed
-                && rising
-                && (side.no_wrap.contains(NoWrap::UNSIGNED)
-                    || side.no_wrap.contains(NoWrap::SIGNED) && starts_non_negative())
+        if side.no_wrap.contains(NoWrap::by_signed_step(signed)) {
+            return true;
+        }
+        // Rising from a start that is not negative, a counter overflows as signed before it can
+        // as unsigned.
+        !signed
+            && rising
+            && (side.no_wrap.contains(NoWrap::UNSIGNED)
+                || side.no_wrap.contains(NoWrap::SIGNED) && starts_non_negative())
     }
 
     /// One if `value` is not zero.
     pub(super) fn indicator(&self, value: Expr<'db>) -> Expr<'db> {
-        self.analysis.minimum(
-            false,
-            value,
-            self.analysis.constant(Int::one(self.analysis.width(value))),
-        )
+        let one = self.analysis.constant(Int::one(self.analysis.width(value)));
+        self.analysis.umin(&[value, one])
     }
 }

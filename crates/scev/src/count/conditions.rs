@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use chrec_analysis::{Condition, Junction, LoopId};
-use chrec_ir::{BinaryOp, BlockId, Flags, Int, Op, Predicate, Type, ValueId};
+use chrec_ir::{BinaryOp, BlockId, Flags, Int, Op, Predicate, Type, Value, ValueId};
 
 use super::{ExitCount, Reason, Unknown};
 use crate::{Analysis, Evolution, Expr, Kind, NoWrap, Variation};
@@ -14,7 +14,7 @@ const MAX_CASES: usize = 8;
 
 /// Solves one condition: for how many iterations does it let the loop go on?
 #[derive(Clone)]
-pub(super) struct Solver<'db> {
+pub(super) struct ExitSolver<'db> {
     pub(super) analysis: Analysis<'db>,
     pub(super) id: LoopId,
     pub(super) block: BlockId,
@@ -22,25 +22,25 @@ pub(super) struct Solver<'db> {
     pub(super) subject: ValueId,
     /// Whether nothing else can end the loop by a branch.
     is_only_exit: bool,
-    runs_through: OnceCell<bool>,
+    has_no_abnormal_exit: OnceCell<bool>,
 }
 
 /// The first iteration on which a condition ends the loop.
 #[derive(Clone, Copy)]
-pub(super) struct Limit<'db> {
+pub(super) struct ExitLimit<'db> {
     pub(super) exact: Result<Expr<'db>, Unknown>,
     pub(super) max: Option<u128>,
     pub(super) symbolic_max: Option<Expr<'db>>,
 }
 
-impl Limit<'_> {
+impl ExitLimit<'_> {
     pub(super) fn is_never(&self) -> bool {
         self.exact.is_err_and(|unknown| unknown.reason == Reason::NeverTaken)
     }
 
     /// Adds a bound.
     pub(super) fn at_most(self, max: Option<u128>) -> Self {
-        Limit { max: [self.max, max].into_iter().flatten().min(), ..self }
+        ExitLimit { max: [self.max, max].into_iter().flatten().min(), ..self }
     }
 }
 
@@ -59,7 +59,7 @@ impl<'db> From<Expr<'db>> for Side<'db> {
     }
 }
 
-impl<'db> Solver<'db> {
+impl<'db> ExitSolver<'db> {
     pub(super) fn exit(
         analysis: Analysis<'db>,
         id: LoopId,
@@ -67,47 +67,61 @@ impl<'db> Solver<'db> {
         is_only_exit: bool,
     ) -> ExitCount<'db> {
         let subject = analysis.body().terminator(block);
-        let Limit { exact, max, symbolic_max } =
-            Solver { analysis, id, block, subject, is_only_exit, runs_through: OnceCell::new() }
-                .terminator();
-        let constant = max
-            .filter(|_| symbolic_max.is_none())
-            .map(|max| analysis.constant(Int::new(if max >> 64 == 0 { 64 } else { 128 }, max)));
-        ExitCount { block, exact, max, symbolic_max: symbolic_max.or(constant) }
+        let solver = ExitSolver {
+            analysis,
+            id,
+            block,
+            subject,
+            is_only_exit,
+            has_no_abnormal_exit: OnceCell::new(),
+        };
+        let ExitLimit { exact, max, symbolic_max } = solver.terminator();
+        let constant =
+            |max: u128| analysis.constant(Int::new(if max >> 64 == 0 { 64 } else { 128 }, max));
+        ExitCount { block, exact, max, symbolic_max: symbolic_max.or_else(|| max.map(constant)) }
     }
 
-    pub(super) fn unknown(&self, reason: Reason) -> Limit<'db> {
-        Limit {
+    pub(super) fn unknown(&self, reason: Reason) -> ExitLimit<'db> {
+        ExitLimit {
             exact: Err(Unknown { reason, subject: self.subject }),
             max: None,
             symbolic_max: None,
         }
     }
 
-    pub(super) fn exactly(&self, count: Expr<'db>) -> Limit<'db> {
+    pub(super) fn exactly(&self, count: Expr<'db>) -> ExitLimit<'db> {
         let range = self.analysis.range(count);
         let count = range.as_single().map_or(count, |only| self.analysis.constant(only));
         let max = Some(range.unsigned.1.unsigned());
         if self.analysis.is_too_large(count) {
             return self.unknown(Reason::TooLarge).at_most(max);
         }
-        Limit { exact: Ok(count), max, symbolic_max: Some(count) }
+        ExitLimit { exact: Ok(count), max, symbolic_max: Some(count) }
     }
 
     /// Whether the loop goes on until this condition ends it. Only then does undefined behaviour
-    /// on some later iteration rule out anything now.
-    pub(super) fn is_decisive(&self) -> bool {
-        self.is_only_exit && *self.runs_through.get_or_init(|| self.analysis.runs_through(self.id))
+    /// on some later iteration rule out anything now:
+    ///
+    /// ```llvm
+    /// call void @may_exit()           ; The program may end here before `%next` wraps,
+    /// %next = add nuw i8 %i, 2        ; so the flag does not show that `%n` is even.
+    /// %more = icmp ne i8 %next, %n
+    /// ```
+    pub(super) fn controls_only_exit(&self) -> bool {
+        self.is_only_exit
+            && *self
+                .has_no_abnormal_exit
+                .get_or_init(|| self.analysis.has_no_abnormal_exit(self.id))
     }
 
     /// The solver for a condition that is one of several ways out.
     pub(super) fn among_others(&self) -> Self {
-        Solver { is_only_exit: false, ..self.clone() }
+        ExitSolver { is_only_exit: false, ..self.clone() }
     }
 
     /// Whether this condition has to end the loop in the end.
-    pub(super) fn must_fire(&self) -> bool {
-        self.is_decisive() && self.analysis.must_end(self.id)
+    pub(super) fn must_exit(&self) -> bool {
+        self.controls_only_exit() && self.analysis.must_end(self.id)
     }
 
     pub(super) fn side(&self, value: ValueId) -> Side<'db> {
@@ -115,8 +129,9 @@ impl<'db> Solver<'db> {
         Side { expr, no_wrap, value: Some(value) }
     }
 
-    fn terminator(&self) -> Limit<'db> {
-        let (flow, data) = (self.analysis.flow, self.analysis.body().get(self.subject));
+    fn terminator(&self) -> ExitLimit<'db> {
+        let flow = self.analysis.flow;
+        let data = flow.body.get(self.subject);
         let stays = |target: BlockId| flow.loops.contains(self.id, target);
         let constant = data.operands.first().and_then(|&condition| flow.body.as_int(condition));
         if data.op == Op::Branch
@@ -124,11 +139,10 @@ impl<'db> Solver<'db> {
         {
             return self.unknown(Reason::NeverTaken);
         }
-        if !flow.loops[self.id]
-            .latches
-            .iter()
-            .all(|&latch| flow.dominators.dominates(self.block, latch))
-        {
+        // An exit that some iteration can go round may be missed on the very one that would take
+        // it.
+        let latches = &flow.loops[self.id].latches;
+        if !latches.iter().all(|&latch| flow.dominators.dominates(self.block, latch)) {
             return self.unknown(Reason::Skippable);
         }
         match data.op {
@@ -136,30 +150,28 @@ impl<'db> Solver<'db> {
                 self.unknown(Reason::NotABranch)
             }
             Op::Branch => self.condition(data.operands[0], stays(data.targets[0]), MAX_DEPTH),
-            Op::Switch => {
-                let listed: Vec<ValueId> = data
-                    .incoming()
-                    .skip(1)
-                    .filter(|&(target, _)| stays(target) != stays(data.targets[0]))
-                    .map(|entry| entry.1)
-                    .collect();
-                let (predicate, most) = if stays(data.targets[0]) {
-                    (Predicate::Ne, MAX_CASES)
-                } else {
-                    (Predicate::Eq, 1)
-                };
-                let part =
-                    Solver { is_only_exit: self.is_only_exit && listed.len() == 1, ..self.clone() };
-                let cases = listed.iter().map(|&case| {
-                    part.compare(predicate, self.side(data.operands[0]), self.side(case))
-                });
-                let all = (listed.len() <= most)
-                    .then(|| cases.reduce(|all, next| self.first_of(all, next)))
-                    .flatten();
-                all.unwrap_or_else(|| self.unknown(Reason::NotABranch))
-            }
+            Op::Switch => self.switch(data).unwrap_or_else(|| self.unknown(Reason::NotABranch)),
             _ => self.unknown(Reason::NotABranch),
         }
+    }
+
+    /// The loop goes on while the value differs from each case that leaves, or while it equals the
+    /// one case that stays.
+    fn switch(&self, switch: Value<'_>) -> Option<ExitLimit<'db>> {
+        let stays = |target: BlockId| self.analysis.flow.loops.contains(self.id, target);
+        let default_stays = stays(switch.targets[0]);
+        let cases = switch.incoming().skip(1).filter(|&(target, _)| stays(target) != default_stays);
+        let cases: Vec<ValueId> = cases.map(|(_, case)| case).collect();
+        let (predicate, most) =
+            if default_stays { (Predicate::Ne, MAX_CASES) } else { (Predicate::Eq, 1) };
+        if cases.len() > most {
+            return None;
+        }
+        let part = if cases.len() == 1 { self.clone() } else { self.among_others() };
+        let limit_of = |&case: &ValueId| {
+            part.compare(predicate, self.side(switch.operands[0]), self.side(case))
+        };
+        cases.iter().map(limit_of).reduce(|all, next| self.first_of(all, next))
     }
 
     fn is_usable(&self, value: ValueId) -> bool {
@@ -170,24 +182,18 @@ impl<'db> Solver<'db> {
     /// For a comparison of data with anything but a counter, the value that the data comes from.
     /// Most exits of real loops are such, and need no expressions to be given up on.
     fn data_behind(&self, condition: ValueId) -> Option<ValueId> {
-        let (flow, variations) = (self.analysis.flow, self.analysis.variations());
+        let flow = self.analysis.flow;
+        let variations = self.analysis.variations();
         let varies = |value: ValueId, how: Variation| {
             variations[value] == how && flow.loop_of(value) == Some(self.id)
         };
-        let is_open = |value: ValueId| {
-            flow.body.get(value).is_pure()
-                && flow
-                    .body
-                    .get(value)
-                    .operands
-                    .iter()
-                    .any(|&operand| varies(operand, Variation::Phis))
-        };
         let data = flow.body.get(condition);
-        (matches!(data.op, Op::Compare(_))
-            && varies(condition, Variation::Data)
-            && !is_open(condition))
-        .then_some(())?;
+        if !matches!(data.op, Op::Compare(_))
+            || !varies(condition, Variation::Data)
+            || data.operands.iter().any(|&operand| varies(operand, Variation::Phis))
+        {
+            return None;
+        }
         let input = |value: &ValueId| {
             let data = flow.body.get(*value);
             let is_plain = matches!(data.op, Op::Compare(_) | Op::Cast(_));
@@ -202,44 +208,31 @@ impl<'db> Solver<'db> {
     }
 
     /// The loop goes on while the `i1` in `value` is `stay`.
-    fn condition(&self, value: ValueId, stay: bool, depth: u32) -> Limit<'db> {
-        let (analysis, body) = (self.analysis, self.analysis.body());
+    fn condition(&self, value: ValueId, stay: bool, depth: u32) -> ExitLimit<'db> {
+        let analysis = self.analysis;
+        let body = analysis.body();
         let data = body.get(value);
         if let Some(culprit) = self.data_behind(value) {
-            return Solver { subject: culprit, ..self.clone() }.unknown(Reason::NoClosedForm);
+            return ExitSolver { subject: culprit, ..self.clone() }.unknown(Reason::NoClosedForm);
         }
-        let here = Solver {
+        let here = ExitSolver {
             subject: if data.is_constant() { self.subject } else { value },
             ..self.clone()
         };
         let transparent = depth > 0 && data.operands.iter().all(|&operand| self.is_usable(operand));
-        let limit = if let Some(junction) = Junction::of(body, value).filter(|_| transparent) {
+        let limit = if transparent && let Some(junction) = Junction::of(body, value) {
             here.junction(junction, stay, depth - 1)
-        } else if let Some(inner) = body.negated(value).filter(|_| transparent) {
+        } else if transparent && let Some(inner) = body.negated(value) {
             return self.condition(inner, !stay, depth - 1);
-        } else if let Some((inner, same)) =
-            transparent.then(|| self.wrapped_condition(value)).flatten()
-        {
+        } else if transparent && let Some((inner, same)) = self.wrapped_condition(value) {
             return self.condition(inner, stay == same, depth - 1);
-        } else if let (Op::Compare(predicate), true) = (data.op, transparent) {
-            let predicate = if stay { predicate } else { predicate.inverse() };
-            let solve = |predicate| {
-                here.compare(predicate, self.side(data.operands[0]), self.side(data.operands[1]))
-            };
-            let limit = solve(predicate);
-            let either_sign = data.flags.contains(Flags::SAMESIGN) && limit.exact.is_err();
-            either_sign
-                .then(|| solve(predicate.with_sign(!predicate.is_signed())))
-                .filter(|other| other.exact.is_ok())
-                .unwrap_or(limit)
-        } else if let Some(limit) = (!stay).then(|| here.until_overflow(value)).flatten() {
+        } else if transparent && let Op::Compare(predicate) = data.op {
+            here.comparison(data, if stay { predicate } else { predicate.inverse() })
+        } else if !stay && let Some(limit) = here.until_overflow(value) {
             limit
         } else {
-            here.compare(
-                Predicate::Ne,
-                self.side(value),
-                analysis.constant(Int::from_bool(!stay)).into(),
-            )
+            let leaves = analysis.constant(Int::from_bool(!stay));
+            here.compare(Predicate::Ne, self.side(value), leaves.into())
         };
         if limit.exact.is_ok() || limit.is_never() {
             return limit;
@@ -248,12 +241,29 @@ impl<'db> Solver<'db> {
             .map_or(limit, |count| self.exactly(analysis.number(32, count.into())))
     }
 
+    /// The loop goes on while the operands of `compare` satisfy `predicate`.
+    fn comparison(&self, compare: Value<'_>, predicate: Predicate) -> ExitLimit<'db> {
+        let solve = |predicate| {
+            self.compare(predicate, self.side(compare.operands[0]), self.side(compare.operands[1]))
+        };
+        let limit = solve(predicate);
+        if limit.exact.is_ok() || !compare.flags.contains(Flags::SAMESIGN) {
+            return limit;
+        }
+        // The two orders differ only where `samesign` makes the test poison.
+        let other = solve(predicate.with_sign(!predicate.is_signed()));
+        if other.exact.is_ok() { other } else { limit }
+    }
+
     /// The `i1` behind `zext(c) != 0`, as C and `llvm.expect` write a test, and whether the
     /// comparison is true when that is.
     fn wrapped_condition(&self, value: ValueId) -> Option<(ValueId, bool)> {
-        let (analysis, data) = (self.analysis, self.analysis.body().get(value));
+        let analysis = self.analysis;
+        let data = analysis.body().get(value);
         let Op::Compare(predicate @ (Predicate::Eq | Predicate::Ne)) = data.op else { return None };
-        analysis.body().as_int(data.operands[1]).filter(|right| right.is_zero())?;
+        if !analysis.body().as_int(data.operands[1])?.is_zero() {
+            return None;
+        }
         let (inner, _) = analysis.as_extension(analysis.evolution(data.operands[0]).expr)?;
         match *analysis.kind(inner) {
             Kind::Unknown(inner) if *analysis.body().ty(inner) == Type::BOOL => {
@@ -268,7 +278,7 @@ impl<'db> Solver<'db> {
         Junction { is_and, left, right, short_circuits }: Junction,
         stay: bool,
         depth: u32,
-    ) -> Limit<'db> {
+    ) -> ExitLimit<'db> {
         let part = self.among_others();
         let limits = [left, right].map(|side| part.condition(side, stay, depth));
         if is_and != stay {
@@ -279,7 +289,7 @@ impl<'db> Solver<'db> {
             return match limits.map(|limit| limit.exact) {
                 _ if is_neutral(left) => limits[1],
                 _ if is_neutral(right) => limits[0],
-                _ if limits.iter().any(Limit::is_never) => self.unknown(Reason::NeverTaken),
+                _ if limits.iter().any(ExitLimit::is_never) => self.unknown(Reason::NeverTaken),
                 [Ok(one), Ok(other)] if one == other && !short_circuits => limits[0],
                 _ => self.unknown(Reason::NeedsBoth),
             };
@@ -292,7 +302,8 @@ impl<'db> Solver<'db> {
 
     /// Whether `right` is `truth` whenever `left` is.
     fn implies(&self, left: ValueId, right: ValueId, truth: bool) -> bool {
-        let (body, mut assumed) = (self.analysis.body(), Vec::new());
+        let body = self.analysis.body();
+        let mut assumed = Vec::new();
         let Op::Compare(predicate) = body.op(right) else { return false };
         Condition::split(body, left, truth, &mut |condition| assumed.push(condition));
         assumed.retain(|condition| condition.values().all(|side| self.is_usable(side)));
@@ -305,7 +316,7 @@ impl<'db> Solver<'db> {
         )
     }
 
-    fn first_of(&self, one: Limit<'db>, other: Limit<'db>) -> Limit<'db> {
+    fn first_of(&self, one: ExitLimit<'db>, other: ExitLimit<'db>) -> ExitLimit<'db> {
         if one.is_never() || other.is_never() {
             return if one.is_never() { other } else { one };
         }
@@ -315,58 +326,45 @@ impl<'db> Solver<'db> {
             .exact
             .and(other.exact)
             .map(|count| least([one.exact.ok(), Some(count)]).unwrap_or(count));
-        Limit { exact, max: one.max, symbolic_max: least([one.symbolic_max, other.symbolic_max]) }
-            .at_most(other.max)
+        ExitLimit {
+            exact,
+            max: one.max,
+            symbolic_max: least([one.symbolic_max, other.symbolic_max]),
+        }
+        .at_most(other.max)
     }
 
     /// The loop goes on while a checked operation with a constant does not overflow.
-    fn until_overflow(&self, value: ValueId) -> Option<Limit<'db>> {
+    fn until_overflow(&self, value: ValueId) -> Option<ExitLimit<'db>> {
         let analysis = self.analysis;
         let (op, signed, [left, right]) = analysis.checked_member(value, 1)?;
         let by = analysis.body().as_int(right).filter(|by| !by.is_zero())?;
         let (least, greatest) = (Int::least(by.width(), signed), Int::greatest(by.width(), signed));
-        let rises = (op == BinaryOp::Add) != (signed && by.is_negative());
+        let rises = (op != BinaryOp::Sub) != (signed && by.is_negative());
         let last = match op {
             BinaryOp::Add => (if rises { greatest } else { least }) - by,
             BinaryOp::Sub => (if rises { greatest } else { least }) + by,
             _ if signed => return None,
-            _ => {
-                return Some(
-                    self.compare(
-                        Predicate::Ule,
-                        self.side(left),
-                        analysis
-                            .constant(Int::new(by.width(), greatest.unsigned() / by.unsigned()))
-                            .into(),
-                    ),
-                );
-            }
+            _ => Int::new(by.width(), greatest.unsigned() / by.unsigned()),
         };
-
-        Some(self.compare(
-            Predicate::short_of(signed, rises, false),
-            self.side(left),
-            analysis.constant(last).into(),
-        ))
+        let predicate = Predicate::short_of(signed, rises, false);
+        Some(self.compare(predicate, self.side(left), analysis.constant(last).into()))
     }
 
     /// Blames the first unknown that changes in the loop, if there is one.
-    pub(super) fn no_closed_form(&self, mut expr: Expr<'db>, otherwise: Reason) -> Limit<'db> {
-        let (analysis, depth) = (self.analysis, self.analysis.flow.loops[self.id].depth);
-        loop {
-            match analysis.kind(expr) {
-                Kind::Unknown(value) => {
-                    return Solver { subject: *value, ..self.clone() }
-                        .unknown(Reason::NoClosedForm);
-                }
-                kind => match kind
-                    .operands()
-                    .find(|&operand| analysis.node(operand).unknown_depth >= depth)
-                {
-                    Some(operand) => expr = operand,
-                    None => return self.unknown(otherwise),
-                },
+    pub(super) fn no_closed_form(&self, mut expr: Expr<'db>, otherwise: Reason) -> ExitLimit<'db> {
+        let analysis = self.analysis;
+        let depth = analysis.flow.loops[self.id].depth;
+        let has_varying_unknown =
+            |&operand: &Expr<'db>| analysis.node(operand).unknown_depth >= depth;
+        while let Some(operand) = analysis.kind(expr).operands().find(has_varying_unknown) {
+            expr = operand;
+        }
+        match *analysis.kind(expr) {
+            Kind::Unknown(subject) => {
+                ExitSolver { subject, ..self.clone() }.unknown(Reason::NoClosedForm)
             }
+            _ => self.unknown(otherwise),
         }
     }
 }

@@ -3,13 +3,17 @@
 use chrec_ir::{BinaryOp, Int, Predicate};
 
 use super::Reason;
-use super::conditions::{Limit, Side, Solver};
+use super::conditions::{ExitLimit, ExitSolver, Side};
 use crate::fold::{Terms, inverse};
 use crate::{Expr, Function, Kind, NoWrap, Term};
 
-impl<'db> Solver<'db> {
+impl<'db> ExitSolver<'db> {
     /// The start and the step of `left - right`, without any extension that both sides share.
-    fn gap(&self, left: Side<'db>, right: Side<'db>) -> Result<(Expr<'db>, Expr<'db>), Limit<'db>> {
+    fn gap(
+        &self,
+        left: Side<'db>,
+        right: Side<'db>,
+    ) -> Result<(Expr<'db>, Expr<'db>), ExitLimit<'db>> {
         let analysis = self.analysis;
         let gap = match (analysis.as_extension(left.expr), analysis.as_extension(right.expr)) {
             (Some((one, signed)), Some((other, same)))
@@ -28,7 +32,7 @@ impl<'db> Solver<'db> {
         }
     }
 
-    pub(super) fn while_equal(&self, left: Side<'db>, right: Side<'db>) -> Limit<'db> {
+    pub(super) fn while_equal(&self, left: Side<'db>, right: Side<'db>) -> ExitLimit<'db> {
         let analysis = self.analysis;
         match self.gap(left, right) {
             Ok((start, _)) if analysis.range(start).is_non_zero() => {
@@ -42,7 +46,7 @@ impl<'db> Solver<'db> {
         }
     }
 
-    pub(super) fn until_equal(&self, left: Side<'db>, right: Side<'db>) -> Limit<'db> {
+    pub(super) fn until_equal(&self, left: Side<'db>, right: Side<'db>) -> ExitLimit<'db> {
         let analysis = self.analysis;
         let (start, step) = match self.gap(left, right) {
             Ok(parts) => parts,
@@ -53,29 +57,33 @@ impl<'db> Solver<'db> {
         let one_pass = || {
             !left.no_wrap.is_empty()
                 && analysis.is_invariant(right.expr, self.id)
-                && self.is_decisive()
+                && self.controls_only_exit()
         };
         let limit = match analysis.as_constant(step) {
             _ if analysis.as_constant(start).is_some_and(Int::is_zero) => self.exactly(start),
             Some(step) if step.is_zero() && analysis.range(start).is_non_zero() => {
                 self.unknown(Reason::NeverTaken)
             }
-            Some(step) if step.is_zero() && self.must_fire() => {
+            Some(step) if step.is_zero() && self.must_exit() => {
                 self.exactly(analysis.constant(step))
             }
             Some(step) if step.is_zero() => self.unknown(Reason::Invariant),
-            Some(step) => self.constant_step(
-                start,
-                step,
-                one_pass() && (!step.is_negative() || left.no_wrap != NoWrap::UNSIGNED),
-            ),
+            Some(step) => {
+                // To `nuw` alone, a negative step is a huge one upwards.
+                let one_pass =
+                    one_pass() && (!step.is_negative() || left.no_wrap != NoWrap::UNSIGNED);
+                self.constant_step(start, step, one_pass)
+            }
             None => self.variable_step(start, step, left, one_pass()),
         };
-        limit.at_most(limit.exact.ok().and_then(|_| self.largest_gap(left, right)))
+        if limit.exact.is_ok() { limit.at_most(self.largest_gap(left, right)) } else { limit }
     }
 
     /// Solves `start + count * step = 0`.
-    fn constant_step(&self, start: Expr<'db>, step: Int, one_pass: bool) -> Limit<'db> {
+    ///
+    /// A step is an odd number times a power of two. There is a solution only if that power also
+    /// divides the distance; the odd part has an inverse, and the power is then divided out.
+    fn constant_step(&self, start: Expr<'db>, step: Int, one_pass: bool) -> ExitLimit<'db> {
         let analysis = self.analysis;
         let (distance, stride) =
             if step.is_negative() { (start, -step) } else { (analysis.negate(start), step) };
@@ -90,7 +98,7 @@ impl<'db> Solver<'db> {
             if analysis.as_constant(distance).is_some() {
                 return self.unknown(Reason::NeverTaken);
             }
-            if !self.must_fire() {
+            if !self.must_exit() {
                 return self.unknown(Reason::MayStepOver);
             }
         }
@@ -104,7 +112,7 @@ impl<'db> Solver<'db> {
         step: Expr<'db>,
         counter: Side<'db>,
         one_pass: bool,
-    ) -> Limit<'db> {
+    ) -> ExitLimit<'db> {
         let analysis = self.analysis;
         let zero = analysis.number(analysis.width(step), 0);
         for (distance, stride) in [(analysis.negate(start), step), (start, analysis.negate(step))] {
@@ -124,7 +132,7 @@ impl<'db> Solver<'db> {
             let has_direction = analysis.range(stride).is_non_negative()
                 && (rising || counter.no_wrap != NoWrap::UNSIGNED)
                 || rising && counter.no_wrap.contains(NoWrap::UNSIGNED);
-            if one_pass && has_direction && (moves() || self.must_fire()) {
+            if one_pass && has_direction && (moves() || self.must_exit()) {
                 return self.exactly(analysis.divide(distance, stride));
             }
         }
@@ -135,12 +143,7 @@ impl<'db> Solver<'db> {
     fn cofactor(&self, product: Expr<'db>, factor: Expr<'db>) -> Option<Expr<'db>> {
         let analysis = self.analysis;
         let width = analysis.width(product);
-        let (scale, core) = match analysis.kind(factor) {
-            Kind::Sum(constant, terms) if constant.is_zero() && terms.len() == 1 => {
-                (terms[0].factor, terms[0].expr)
-            }
-            _ => (Int::one(width), factor),
-        };
+        let Term { factor: scale, expr: core } = analysis.as_term(factor);
         let divided = |expr: Expr<'db>| {
             let mut factors =
                 analysis.as_applied(expr, Function::Product).unwrap_or(&[expr]).to_vec();
@@ -167,9 +170,10 @@ impl<'db> Solver<'db> {
     /// A bound from the ranges of the two sides, if the counter starts on the near side.
     fn largest_gap(&self, left: Side<'db>, right: Side<'db>) -> Option<u128> {
         let analysis = self.analysis;
-        let (start, step) = analysis
-            .as_affine(left.expr, self.id)
-            .filter(|_| analysis.is_invariant(right.expr, self.id))?;
+        if !analysis.is_invariant(right.expr, self.id) {
+            return None;
+        }
+        let (start, step) = analysis.as_affine(left.expr, self.id)?;
         let step = analysis.as_constant(step).filter(|step| step.is_one() || step.is_all_ones())?;
         let (low, high) = if step.is_one() { (start, right.expr) } else { (right.expr, start) };
         let span = |signed: bool| {

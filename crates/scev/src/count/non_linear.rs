@@ -3,9 +3,9 @@
 use chrec_ir::{BinaryOp, Int, Intrinsic, Op, Predicate, ValueId};
 
 use super::Reason;
-use super::conditions::{Limit, Side, Solver};
-use super::order::{Race, Safety};
-use crate::{Expr, Function, Kind, Range};
+use super::conditions::{ExitLimit, ExitSolver, Side};
+use super::order::{BoundedCounter, Direction, NoWrapProof};
+use crate::{Expr, Function, Kind, Range, Term};
 
 /// A phi that moves by a stride until it would pass `stop`, and then is `stop`.
 struct Clamp<'db> {
@@ -19,15 +19,17 @@ struct Clamp<'db> {
     may_pass: bool,
 }
 
-impl<'db> Solver<'db> {
+impl<'db> ExitSolver<'db> {
     pub(super) fn non_linear(
         &self,
         predicate: Predicate,
         left: Side<'db>,
         right: Side<'db>,
-    ) -> Option<Limit<'db>> {
+    ) -> Option<ExitLimit<'db>> {
         let analysis = self.analysis;
-        analysis.is_invariant(right.expr, self.id).then_some(())?;
+        if !analysis.is_invariant(right.expr, self.id) {
+            return None;
+        }
         let is_zero = analysis.as_constant(right.expr).is_some_and(Int::is_zero);
         let ordered =
             if predicate == Predicate::Ne && is_zero { Predicate::Ugt } else { predicate };
@@ -40,8 +42,10 @@ impl<'db> Solver<'db> {
 
     /// The start and the stride of a shift amount or an exponent, if both are small constants.
     fn small_counter(&self, expr: Expr<'db>) -> Option<(u32, u32)> {
-        let (start, step) =
-            self.analysis.as_affine(expr, self.id).filter(|_| self.analysis.width(expr) == 64)?;
+        if self.analysis.width(expr) != 64 {
+            return None;
+        }
+        let (start, step) = self.analysis.as_affine(expr, self.id)?;
         let small = |part: Expr<'db>| {
             u8::try_from(self.analysis.as_constant(part)?.unsigned()).ok().map(u32::from)
         };
@@ -49,16 +53,14 @@ impl<'db> Solver<'db> {
     }
 
     /// `ceil(max(bits - used, 0) / stride)`, for a small number of bits.
-    fn shifts_needed(&self, bits: Expr<'db>, used: u32, stride: u32) -> Limit<'db> {
+    fn shifts_needed(&self, bits: Expr<'db>, used: u32, stride: u32) -> ExitLimit<'db> {
         let analysis = self.analysis;
         let width = analysis.width(bits).max(16);
         let used = analysis.number(width, used.into());
-        let left = analysis
-            .subtract(analysis.maximum(false, analysis.resize(bits, width, false), used), used);
-        self.exactly(analysis.divide(
-            analysis.plus(left, i128::from(stride) - 1),
-            analysis.number(width, stride.into()),
-        ))
+        let left =
+            analysis.subtract(analysis.umax(&[analysis.resize_unsigned(bits, width), used]), used);
+        let rounded_up = analysis.plus(left, i128::from(stride) - 1);
+        self.exactly(analysis.divide(rounded_up, analysis.number(width, stride.into())))
     }
 
     /// `x >> (k * i) > bound`
@@ -67,7 +69,7 @@ impl<'db> Solver<'db> {
         predicate: Predicate,
         mut left: Expr<'db>,
         bound: Expr<'db>,
-    ) -> Option<Limit<'db>> {
+    ) -> Option<ExitLimit<'db>> {
         let analysis = self.analysis;
         let mut used = 0;
         if let Some(&[inner, divisor]) = analysis.as_applied(left, Function::Divide) {
@@ -79,10 +81,14 @@ impl<'db> Solver<'db> {
         let (first, stride) = self.small_counter(amount)?;
         let same_order = !predicate.is_signed()
             || analysis.range(whole).is_non_negative() && analysis.range(bound).is_non_negative();
-        (predicate.is_greater() && same_order && analysis.is_invariant(whole, self.id))
-            .then_some(())?;
+        if !predicate.is_greater() || !same_order || !analysis.is_invariant(whole, self.id) {
+            return None;
+        }
         let least = if predicate.is_strict() { analysis.plus(bound, 1) } else { bound };
-        (predicate.is_strict() || analysis.range(least).is_non_zero()).then_some(())?;
+        // `x >= 0` holds however far `x` is shifted.
+        if !predicate.is_strict() && !analysis.range(least).is_non_zero() {
+            return None;
+        }
         let bits = analysis.apply(Function::BitLength, analysis.width(whole), &[whole]);
         Some(match analysis.as_constant(least).and_then(Int::exact_log2) {
             Some(kept) => self.shifts_needed(bits, used + first + kept, stride),
@@ -98,14 +104,10 @@ impl<'db> Solver<'db> {
         predicate: Predicate,
         left: Expr<'db>,
         bound: Expr<'db>,
-    ) -> Option<Limit<'db>> {
-        let (analysis, width) = (self.analysis, self.analysis.width(left));
-        let (factor, core) = match analysis.kind(left) {
-            Kind::Sum(constant, terms) if constant.is_zero() && terms.len() == 1 => {
-                (terms[0].factor, terms[0].expr)
-            }
-            _ => (Int::one(width), left),
-        };
+    ) -> Option<ExitLimit<'db>> {
+        let analysis = self.analysis;
+        let width = analysis.width(left);
+        let Term { factor, expr: core } = analysis.as_term(left);
         let single = [core];
         let factors = analysis.as_applied(core, Function::Product).unwrap_or(&single);
         let &[ratio, exponent] =
@@ -113,20 +115,23 @@ impl<'db> Solver<'db> {
         else {
             return None;
         };
-        let (ratio, (first, step)) = (analysis.as_constant(ratio)?, self.small_counter(exponent)?);
-        let stride = Some(ratio.trailing_zeros() * step).filter(|&stride| stride > 0)?;
+        let ratio = analysis.as_constant(ratio)?;
+        let (first, step) = self.small_counter(exponent)?;
+        let stride = ratio.trailing_zeros() * step;
+        if stride == 0 {
+            return None;
+        }
         let used = factor.trailing_zeros() + first * ratio.trailing_zeros();
         if predicate == Predicate::Ne && analysis.as_constant(bound)?.is_zero() {
-            return Some(
-                self.unknown(Reason::NotLinear)
-                    .at_most(Some(width.saturating_sub(used).div_ceil(stride).into())),
-            );
+            // Each iteration adds low zeros, until there are no other bits.
+            let most = width.saturating_sub(used).div_ceil(stride);
+            return Some(self.unknown(Reason::NotLinear).at_most(Some(most.into())));
         }
-        (factors.len() == 1
-            && factor.exact_log2().and(ratio.exact_log2()).is_some()
-            && !predicate.is_equality()
-            && !predicate.is_greater())
-        .then_some(())?;
+        let is_power_of_two =
+            factors.len() == 1 && factor.exact_log2().is_some() && ratio.exact_log2().is_some();
+        if !is_power_of_two || predicate.is_equality() || predicate.is_greater() {
+            return None;
+        }
         // The greatest value that passes must leave room for one more shift.
         let range = analysis.range(bound);
         let room = width
@@ -134,18 +139,16 @@ impl<'db> Solver<'db> {
             .filter(|&room| used < room + stride)?;
         let fits =
             range.unsigned.1.unsigned().saturating_sub(predicate.is_strict().into()) >> room == 0;
-        (fits && (!predicate.is_signed() || range.is_non_negative())).then(|| {
-            let greatest = if predicate.is_strict() {
-                analysis.subtract(bound, self.indicator(bound))
-            } else {
-                bound
-            };
-            self.shifts_needed(
-                analysis.apply(Function::BitLength, width, &[greatest]),
-                used,
-                stride,
-            )
-        })
+        if !fits || predicate.is_signed() && !range.is_non_negative() {
+            return None;
+        }
+        let greatest = if predicate.is_strict() {
+            analysis.subtract(bound, self.indicator(bound))
+        } else {
+            bound
+        };
+        let bits = analysis.apply(Function::BitLength, width, &[greatest]);
+        Some(self.shifts_needed(bits, used, stride))
     }
 
     /// `(i + k)^2 < bound`
@@ -154,13 +157,15 @@ impl<'db> Solver<'db> {
         predicate: Predicate,
         left: Expr<'db>,
         bound: Expr<'db>,
-    ) -> Option<Limit<'db>> {
-        let (analysis, width) = (self.analysis, self.analysis.width(left));
+    ) -> Option<ExitLimit<'db>> {
+        let analysis = self.analysis;
+        let width = analysis.width(left);
         let Kind::Recurrence(id, operands) = analysis.kind(left) else { return None };
         let numbers: Vec<u128> = operands
             .iter()
             .map(|&operand| Some(analysis.as_constant(operand)?.unsigned()))
             .collect::<Option<_>>()?;
+        // `(i + k)^2` is `{k^2,+,2k+1,+,2}`.
         let [square, odd, 2] = numbers[..] else { return None };
         let root = odd / 2;
         let is_square = *id == self.id
@@ -168,19 +173,17 @@ impl<'db> Solver<'db> {
             && root.checked_mul(root) == Some(square)
             && width > 4
             && square >> (width - 2) == 0;
-        (is_square
-            && !predicate.is_equality()
-            && !predicate.is_greater()
-            && analysis.range(bound).fits(width - 2, false))
-        .then(|| {
-            let first = analysis.constant(Int::new(width, root));
-            let last = analysis.apply(
-                Function::SquareRoot,
-                width,
-                &[analysis.plus(bound, (!predicate.is_strict()).into())],
-            );
-            self.exactly(analysis.subtract(analysis.maximum(false, last, first), first))
-        })
+        if !is_square || predicate.is_equality() || predicate.is_greater() {
+            return None;
+        }
+        // With two bits to spare, the first square that fails the test has not wrapped.
+        if !analysis.range(bound).fits(width - 2, false) {
+            return None;
+        }
+        let first = analysis.constant(Int::new(width, root));
+        let end = if predicate.is_strict() { bound } else { analysis.plus(bound, 1) };
+        let last = analysis.apply(Function::SquareRoot, width, &[end]);
+        Some(self.exactly(analysis.subtract(analysis.umax(&[last, first]), first)))
     }
 
     /// The header phi that `side` is, or whose next value it is; with its start and next values.
@@ -203,36 +206,43 @@ impl<'db> Solver<'db> {
         mut predicate: Predicate,
         left: Side<'db>,
         bound: Expr<'db>,
-    ) -> Option<Limit<'db>> {
-        let (analysis, id) = (self.analysis, self.id);
+    ) -> Option<ExitLimit<'db>> {
+        let analysis = self.analysis;
+        let id = self.id;
         let (phi, start, next) = self.carried(left)?;
         let start = analysis.evolution(start).expr;
         let Clamp { stride, stop, signed, rising, is_exact, may_pass } = self.clamp(phi, next)?;
         let holds = |predicate, left, right| analysis.proves_on_entry(id, predicate, left, right);
-        let towards = |strict| Predicate::short_of(signed, rising, strict);
+        let Direction { before, not_past } = Direction::new(signed, rising);
         let invariant = analysis.is_invariant(stride, id) && analysis.is_invariant(stop, id);
+        // A counter that starts short of its stop and never passes it is unequal while it is short.
         if invariant
             && predicate == Predicate::Ne
             && stop == bound
             && !may_pass
-            && holds(towards(false), start, bound)
+            && holds(not_past, start, bound)
         {
-            predicate = towards(true);
+            predicate = before;
         }
         let zero = analysis.number(analysis.width(stride), 0);
-        (invariant && predicate == towards(true) && holds(predicate.inverse(), stop, bound))
-            .then_some(())?;
-        holds(if signed { Predicate::Sgt } else { Predicate::Ne }, stride, zero).then_some(())?;
-        let safety = if is_exact { Safety::Certain } else { Safety::None };
-        let limit = self.among_others().race(Race {
+        // Until it is clamped it is an ordinary counter, and once it is, it fails the test.
+        if !invariant || predicate != before || !holds(predicate.inverse(), stop, bound) {
+            return None;
+        }
+        if !holds(if signed { Predicate::Sgt } else { Predicate::Ne }, stride, zero) {
+            return None;
+        }
+        let proof = if is_exact { NoWrapProof::Proved } else { NoWrapProof::None };
+        let limit = self.among_others().count_to_bound(BoundedCounter {
             predicate,
             start,
             stride,
             bound,
-            safety,
+            proof,
             has_stepped: false,
         });
         match limit.exact {
+            // A test of the next value fails one iteration sooner than a test of the phi.
             Ok(count) if left.value == Some(next) => {
                 let stays_beyond = is_exact
                     && stop == bound
@@ -247,8 +257,10 @@ impl<'db> Solver<'db> {
     }
 
     fn clamp(&self, phi: ValueId, next: ValueId) -> Option<Clamp<'db>> {
-        let (analysis, body) = (self.analysis, self.analysis.body());
-        let (own, data) = (analysis.unknown(phi), body.get(next));
+        let analysis = self.analysis;
+        let body = analysis.body();
+        let own = analysis.unknown(phi);
+        let data = body.get(next);
         let width = analysis.width(own);
         let expr = |value: ValueId| analysis.evolution(value).expr;
         let saturating = |stride, rising| Clamp {
@@ -324,11 +336,17 @@ impl<'db> Solver<'db> {
         predicate: Predicate,
         left: Side<'db>,
         bound: Expr<'db>,
-    ) -> Option<Limit<'db>> {
-        let (analysis, body) = (self.analysis, self.analysis.body());
+    ) -> Option<ExitLimit<'db>> {
+        let analysis = self.analysis;
+        let body = analysis.body();
         let (phi, start, next) = self.carried(left)?;
-        let (data, start) = (body.get(next), analysis.value_range(start));
-        let by = body.as_int(*data.operands.get(1).filter(|_| data.operands[0] == phi)?)?;
+        let data = body.get(next);
+        let start = analysis.value_range(start);
+        let &[dividend, by] = data.operands else { return None };
+        if dividend != phi {
+            return None;
+        }
+        let by = body.as_int(by)?;
         let divisor = match data.op {
             Op::Binary(BinaryOp::UDiv) => by.unsigned(),
             Op::Binary(BinaryOp::SDiv) if !by.is_negative() => by.unsigned(),
@@ -342,13 +360,15 @@ impl<'db> Solver<'db> {
         let fails =
             |end: Int| Range::single(end).always(predicate.inverse(), &analysis.range(bound));
         let zero = Int::zero(by.width());
-        (divisor > 1
-            && fails(zero)
-            && (data.op != Op::Binary(BinaryOp::AShr) || start.is_non_negative() || fails(!zero)))
-        .then(|| {
-            let steps = start.unsigned.1.unsigned().checked_ilog(divisor).map_or(0, |log| log + 1);
-            self.unknown(Reason::NotLinear)
-                .at_most(Some(steps.saturating_sub((left.value == Some(next)).into()).into()))
-        })
+        // Shifting a negative number ends at -1, so the test must fail there too.
+        let may_end_below_zero = data.op == Op::Binary(BinaryOp::AShr) && !start.is_non_negative();
+        if divisor <= 1 || !fails(zero) || may_end_below_zero && !fails(!zero) {
+            return None;
+        }
+        let mut steps = start.unsigned.1.unsigned().checked_ilog(divisor).map_or(0, |log| log + 1);
+        if left.value == Some(next) {
+            steps = steps.saturating_sub(1);
+        }
+        Some(self.unknown(Reason::NotLinear).at_most(Some(steps.into())))
     }
 }

@@ -3,7 +3,7 @@
 use chrec_ir::{Flags, Int, Scalar, Type, ValueId, fold};
 use smallvec::SmallVec;
 
-use super::conditions::Solver;
+use super::conditions::ExitSolver;
 
 /// How many values the condition may depend on, and how many instructions are run in all.
 const MAX_VALUES: usize = 48;
@@ -20,7 +20,7 @@ struct Slice {
     phis: Vec<(usize, ValueId)>,
 }
 
-impl Solver<'_> {
+impl ExitSolver<'_> {
     /// The first iteration on which `condition` is not `stay`.
     pub(super) fn simulate(&self, condition: ValueId, stay: bool) -> Option<u32> {
         let mut slice = Slice::default();
@@ -40,7 +40,8 @@ impl Solver<'_> {
             }
             Some(())
         };
-        // What only the next iteration needs may be poison on the last one, so it runs after the test.
+        // What only the next iteration needs may be poison on the last one, so it runs after the
+        // test.
         let (before_test, after_test) = instructions.split_at(needed_by_test);
         let iterations = if moves.is_empty() { 1 } else { MAX_STEPS / values.len() };
         for iteration in 0..iterations {

@@ -8,15 +8,19 @@ use crate::{Evolution, Expr};
 impl<'db> Evaluator<'db> {
     pub(super) fn merge(&mut self, phi: ValueId) -> Option<Evolution<'db>> {
         let analysis = self.analysis;
-        analysis.is_forward_merge(phi).then_some(())?;
+        if !analysis.is_forward_merge(phi) {
+            return None;
+        }
         if let Some(select) = analysis.as_select(phi) {
             return self.select(select);
         }
-        let (first, rest) = analysis.body().get(phi).operands.split_first()?;
-        let first = self.get(*first);
-        rest.iter()
-            .all(|&other| is_same(self.get(other), first))
-            .then(|| Evolution { base: first.base, ..first.expr.into() })
+        let (&first, rest) = analysis.body().get(phi).operands.split_first()?;
+        let first = self.get(first);
+        if !rest.iter().all(|&other| is_same(self.get(other), first)) {
+            return None;
+        }
+        // The first arm's flags say nothing of the paths through the others.
+        Some(Evolution { base: first.base, ..first.expr.into() })
     }
 
     pub(super) fn select(
@@ -30,55 +34,67 @@ impl<'db> Evaluator<'db> {
             return Some(Evolution { base: arm.base, ..arm.expr.into() });
         }
         let (one, other) = (self.get(if_true), self.get(if_false));
-        (one.base == other.base).then_some(())?;
+        if one.base != other.base {
+            return None;
+        }
         let difference = analysis.constant_difference(one.expr, other.expr);
-        let expr = match difference {
-            Some(difference) if difference.is_zero() => one.expr,
-            _ => self.extreme(condition, one.expr, other.expr).or_else(|| {
-                let chosen = analysis.resize(self.expr(condition), difference?.width(), false);
-                Some(analysis.add(other.expr, analysis.scale(chosen, difference?)))
-            })?,
+        let expr = if difference.is_some_and(Int::is_zero) {
+            one.expr
+        } else if let Some(min_max) = self.min_max(condition, one.expr, other.expr) {
+            min_max
+        } else {
+            // `c ? x + k : x` is `x + k * zext(c)`.
+            let difference = difference?;
+            let chosen = analysis.resize_unsigned(self.expr(condition), difference.width());
+            analysis.add(other.expr, analysis.scale(chosen, difference))
         };
         Some(Evolution { base: one.base, ..expr.into() })
     }
 
     /// `a < b ? a + x : b + x` and its kin.
-    fn extreme(
+    fn min_max(
         &mut self,
         condition: ValueId,
         mut one: Expr<'db>,
         mut other: Expr<'db>,
     ) -> Option<Expr<'db>> {
-        let (analysis, compare) = (self.analysis, self.analysis.body().get(condition));
+        let analysis = self.analysis;
+        let compare = analysis.body().get(condition);
         let Op::Compare(mut predicate) = compare.op else { return None };
         let block = compare.block?;
         let usable = |&operand: &ValueId| {
             analysis.is_comparable(analysis.body().ty(operand))
                 && analysis.is_in_scope(operand, block)
         };
-        compare.operands.iter().all(usable).then_some(())?;
+        if !compare.operands.iter().all(usable) {
+            return None;
+        }
         let (width, signed) = (analysis.width(one), predicate.is_signed());
         let [left, right] = [0, 1].map(|side| self.expr(compare.operands[side]));
-        (analysis.width(left) <= width).then_some(())?;
+        if analysis.width(left) > width {
+            return None;
+        }
         let [left, right] = [left, right].map(|side| analysis.resize(side, width, signed));
         if predicate == Predicate::Ne {
             (predicate, one, other) = (Predicate::Eq, other, one);
         }
         let constant = analysis.as_constant(right);
         if predicate == Predicate::Eq {
+            // `a == b ? b + x : a + x` is `a + x` either way.
             if analysis.subtract(one, other) == analysis.subtract(right, left) {
                 return Some(other);
             }
-            // `x == 0` is `x <u 1`.
-            constant.filter(|constant| constant.is_zero())?;
+            // `x == 0` is `x <=u 0`.
+            if !constant?.is_zero() {
+                return None;
+            }
             predicate = Predicate::Ule;
         }
         // `x < 5` is also `x <= 4`, and the arm may name either.
         let rises = predicate.is_greater() == predicate.is_strict();
-        let neighbour = constant.filter(|&constant| {
-            constant != if rises { Int::greatest(width, signed) } else { Int::least(width, signed) }
-        });
-        let neighbour = neighbour.map(|_| analysis.plus(right, if rises { 1 } else { -1 }));
+        let end = if rises { Int::greatest(width, signed) } else { Int::least(width, signed) };
+        let has_neighbour = constant.is_some_and(|constant| constant != end);
+        let neighbour = has_neighbour.then(|| analysis.plus(right, if rises { 1 } else { -1 }));
         let difference = analysis.subtract(one, other);
         [Some(right), neighbour].into_iter().flatten().find_map(|right| {
             let (taken, greatest) = match analysis.subtract(left, right) {

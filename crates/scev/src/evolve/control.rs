@@ -13,17 +13,19 @@ const MAX_SEARCHED: usize = 512;
 impl Analysis<'_> {
     /// What a header phi starts with and what it takes from the latches, if each is one value.
     pub fn start_and_next(self, phi: ValueId, id: LoopId) -> Option<(ValueId, ValueId)> {
-        let mut found = [None, None];
+        let mut start = None;
+        let mut next = None;
         for (from, value) in self.body().get(phi).incoming() {
-            if *found[usize::from(self.flow.loops.contains(id, from))].get_or_insert(value) != value
-            {
+            let found = if self.flow.loops.contains(id, from) { &mut next } else { &mut start };
+            if *found.get_or_insert(value) != value {
                 return None;
             }
         }
-        found[0].zip(found[1])
+        start.zip(next)
     }
 
-    /// Whether what `value` evolves as means anything in `block`. It does not outside its loop.
+    /// Whether what `value` evolves as means anything in `block`. It does not outside its loop:
+    /// there the value is that of the last iteration, and the expression is that of any.
     pub(crate) fn is_in_scope(self, value: ValueId, block: BlockId) -> bool {
         self.flow.loop_of(value).is_none_or(|id| self.flow.loops.contains(id, block))
     }
@@ -40,8 +42,12 @@ impl Analysis<'_> {
 
     /// The two arms of a phi that works as a `select`, after the condition.
     pub(crate) fn as_select(self, phi: ValueId) -> Option<[ValueId; 3]> {
-        let (flow, data) = (self.flow, self.body().get(phi));
-        let block = data.block.filter(|_| data.operands.len() == 2)?;
+        let flow = self.flow;
+        let data = self.body().get(phi);
+        if data.operands.len() != 2 {
+            return None;
+        }
+        let block = data.block?;
         let fork = flow.dominators.parent(block)?;
         let branch = self.body().get(self.body().terminator(fork));
         if branch.op != Op::Branch
@@ -60,8 +66,11 @@ impl Analysis<'_> {
             };
             data.incoming().find(|&(from, _)| takes(from)).map(|(_, value)| value)
         };
-        let arms = Some(&branch.targets).filter(|targets| targets[0] != targets[1])?;
-        Some([branch.operands[0], arm(arms[0])?, arm(arms[1])?])
+        let &[if_true, if_false] = branch.targets else { return None };
+        if if_true == if_false {
+            return None;
+        }
+        Some([branch.operands[0], arm(if_true)?, arm(if_false)?])
     }
 
     /// Adds the conditions that the edge into `block` establishes.
@@ -84,9 +93,8 @@ impl Analysis<'_> {
 
     /// Adds the conditions that the guards and assumptions in `block` establish.
     pub(crate) fn conditions_assumed(self, block: BlockId, conditions: &mut Vec<Condition>) {
-        for data in
-            self.body().instructions(block).take(MAX_SEARCHED).map(|value| self.body().get(value))
-        {
+        for value in self.body().instructions(block).take(MAX_SEARCHED) {
+            let data = self.body().get(value);
             match data.op {
                 Op::Guard(predicate) => conditions.push(Condition {
                     predicate,
@@ -127,17 +135,14 @@ impl Analysis<'_> {
 
     /// The conditions inside the loop that hold whenever its back edge is taken.
     pub(crate) fn back_edge_conditions(self, id: LoopId) -> Vec<Condition> {
-        let (flow, mut conditions) = (self.flow, Vec::new());
-        if let Some(latch) = flow.loops[id].latch() {
-            self.conditions_on_edge(latch, flow.loops[id].header, &mut conditions);
-            let inside = flow
-                .dominators
-                .ancestors(latch)
-                .take_while(|&block| block != flow.loops[id].header);
-            for block in inside
-                .take(MAX_BACK_EDGE_BLOCKS)
-                .filter(|&block| flow.loops.innermost(block) == Some(id))
-            {
+        let flow = self.flow;
+        let mut conditions = Vec::new();
+        let Some(latch) = flow.loops[id].latch() else { return conditions };
+        let header = flow.loops[id].header;
+        self.conditions_on_edge(latch, header, &mut conditions);
+        let inside = flow.dominators.ancestors(latch).take_while(|&block| block != header);
+        for block in inside.take(MAX_BACK_EDGE_BLOCKS) {
+            if flow.loops.innermost(block) == Some(id) {
                 self.conditions_at_start(block, &mut conditions);
             }
         }

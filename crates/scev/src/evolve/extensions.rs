@@ -8,7 +8,7 @@ use chrec_ir::{BinaryOp, CastOp, Flags, Int, Op, ValueId};
 use salsa::Database;
 
 use crate::analysis::{Scope, with_stack};
-use crate::{Analysis, Expr, Kind, NoWrap};
+use crate::{Analysis, Expr, Kind};
 
 #[salsa::tracked(returns(copy))]
 fn extended_value<'db>(
@@ -20,32 +20,34 @@ fn extended_value<'db>(
 ) -> Expr<'db> {
     let analysis = Analysis::of(db, scope);
     let expr = analysis.evolution(value).expr;
+    let has_recurrence = analysis.node(expr).has_recurrence;
+    let hides_recurrence =
+        |wide| has_recurrence && !matches!(analysis.kind(wide), Kind::Recurrence(..));
+    let by_flags = |signed| {
+        analysis.extend_by_flags(value, width, signed).filter(|&wide| !analysis.is_too_large(wide))
+    };
     with_stack(|| {
-        let by_flags = |signed| {
-            analysis
-                .extend_by_flags(value, width, signed)
-                .filter(|&wide| !analysis.is_too_large(wide))
-        };
-        let by_other_flags = || {
-            analysis
-                .node(expr)
-                .has_recurrence
-                .then(|| by_flags(!signed))?
-                .filter(|_| analysis.value_range(value).is_non_negative())
-        };
-        let has_recurrence = analysis.node(expr).has_recurrence;
-        let is_stuck =
-            |wide| has_recurrence && !matches!(analysis.kind(wide), Kind::Recurrence(..));
         let flagged = by_flags(signed);
-        if let Some(wide) = flagged.filter(|&wide| !is_stuck(wide)) {
+        if let Some(wide) = flagged
+            && !hides_recurrence(wide)
+        {
             return wide;
         }
         let plain = analysis.resize(expr, width, signed);
-        if has_recurrence && !is_stuck(plain) {
-            plain
-        } else {
-            flagged.or_else(by_other_flags).unwrap_or(plain)
+        if has_recurrence && !hides_recurrence(plain) {
+            return plain;
         }
+        if let Some(wide) = flagged {
+            return wide;
+        }
+        // Both extensions of a value that is not negative are the same, so either flag will do.
+        if has_recurrence
+            && let Some(wide) = by_flags(!signed)
+            && analysis.value_range(value).is_non_negative()
+        {
+            return wide;
+        }
+        plain
     })
 }
 
@@ -58,17 +60,13 @@ impl<'db> Analysis<'db> {
         {
             return self.resize(expr, width, signed);
         }
-        extended_value(
-            self.db,
-            self.within(self.flow.loop_of(value).or(self.scope.within)).scope,
-            value,
-            width,
-            signed,
-        )
+        let here = self.within(self.flow.loop_of(value).or(self.scope.within));
+        extended_value(self.db, here.scope, value, width, signed)
     }
 
     fn extend_by_flags(self, value: ValueId, width: u32, signed: bool) -> Option<Expr<'db>> {
-        let (data, evolution) = (self.body().get(value), self.evolution(value));
+        let data = self.body().get(value);
+        let evolution = self.evolution(value);
         let operand = |position: usize| self.resize_value(data.operands[position], width, signed);
         let flagged = data.flags.intersects(Flags::no_wrap(signed) | Flags::DISJOINT);
         // Taking an invariant product or sum apart would only hide it from its guards and from
@@ -90,17 +88,17 @@ impl<'db> Analysis<'db> {
                 let bits = self.body().as_int(data.operands[1])?.unsigned();
                 self.scale(operand(0), Int::new(width, 1_u128.checked_shl(bits.try_into().ok()?)?))
             }
-            Op::Cast(CastOp::Trunc)
-                if self.width_of(self.body().ty(data.operands[0])) == Some(Int::MAX_WIDTH) =>
-            {
-                return None;
-            }
-            Op::Cast(CastOp::Trunc)
-                if flagged
-                    || self
-                        .value_range(data.operands[0])
-                        .fits(self.width(evolution.expr), signed) =>
-            {
+            Op::Cast(CastOp::Trunc) => {
+                let source = data.operands[0];
+                if self.width_of(self.body().ty(source)) == Some(Int::MAX_WIDTH) {
+                    return None;
+                }
+                // Extending undoes a truncation that has lost nothing.
+                let is_lossless =
+                    flagged || self.value_range(source).fits(self.width(evolution.expr), signed);
+                if !is_lossless {
+                    return None;
+                }
                 operand(0)
             }
             Op::Cast(CastOp::SExt) if signed => operand(0),
@@ -108,10 +106,7 @@ impl<'db> Analysis<'db> {
             Op::Phi => {
                 let id = self.flow.loops.with_header(data.block?)?;
                 let (_, step) = self.as_affine(evolution.expr, id)?;
-                let mut readings = [true, signed].into_iter();
-                let step_signed = readings.find(|&step_signed| {
-                    evolution.no_wrap.contains(NoWrap::of(signed, step_signed))
-                })?;
+                let step_signed = evolution.no_wrap.step_reading(signed)?;
                 let start = self.resize_value(self.start_and_next(value, id)?.0, width, signed);
                 self.recurrence(id, &[start, self.resize(step, width, step_signed)])
             }

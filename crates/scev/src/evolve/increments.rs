@@ -1,4 +1,11 @@
 //! What the flags of increments promise about wrapping.
+//!
+//! Flags on every addition are not enough: the steps must also add up without wrapping.
+//!
+//! ```llvm
+//! %half = add nsw i8 %i, 100
+//! %next = add nsw i8 %half, 100   ; From -100 to 100, but the recurrence's step is -56.
+//! ```
 
 use chrec_analysis::{Condition, LoopId, Operand};
 use chrec_ir::{BinaryOp, CastOp, Flags, GepTerm, Int, Op, ValueId};
@@ -19,6 +26,30 @@ struct Chain {
     /// How many steps there are, and the reading of the last if it is not a constant.
     length: u32,
     variable: NoWrap,
+}
+
+impl Chain {
+    /// From a phi to itself.
+    const EMPTY: Chain = Chain {
+        signed: true,
+        unsigned: true,
+        total: Some([0, 0]),
+        length: 0,
+        variable: NoWrap::empty(),
+    };
+
+    /// What holds whichever of the two is taken.
+    fn either(self, other: Chain) -> Chain {
+        let total = if self.total == other.total { self.total } else { None };
+        Chain {
+            signed: self.signed && other.signed,
+            unsigned: self.unsigned && other.unsigned,
+            total,
+            // No one addition's flags speak for a step that differs between the paths.
+            length: if total.is_none() { 2 } else { self.length.max(other.length) },
+            variable: self.variable,
+        }
+    }
 }
 
 /// One addition on a chain.
@@ -66,6 +97,7 @@ impl<'db> Analysis<'db> {
             (None, _) if chain.length == 1 => no_wrap = chain.variable,
             _ => {}
         }
+        // A step that is not negative is the same number in both readings.
         if no_wrap.intersects(NoWrap::UNSIGNED | NoWrap::UNSIGNED_BY_SIGNED)
             && self.range(step).is_non_negative()
         {
@@ -76,32 +108,18 @@ impl<'db> Analysis<'db> {
 
     fn chain(self, phi: ValueId, value: ValueId, id: LoopId, budget: &mut u32) -> Option<Chain> {
         if value == phi {
-            return Some(Chain {
-                signed: true,
-                unsigned: true,
-                total: Some([0, 0]),
-                length: 0,
-                variable: NoWrap::empty(),
-            });
+            return Some(Chain::EMPTY);
         }
-        *budget = budget.checked_sub(1).filter(|_| self.flow.loop_of(value) == Some(id))?;
+        if *budget == 0 || self.flow.loop_of(value) != Some(id) {
+            return None;
+        }
+        *budget -= 1;
         let data = self.body().get(value);
         if data.is_phi() && self.is_forward_merge(value) {
             let mut arms =
                 data.operands.iter().map(|&operand| self.chain(phi, operand, id, budget));
             let first = arms.next()??;
-            return arms.try_fold(first, |all, arm| {
-                let arm = arm?;
-                let total = all.total.filter(|_| all.total == arm.total);
-                let length = if total.is_none() { 2 } else { all.length.max(arm.length) };
-                Some(Chain {
-                    signed: all.signed && arm.signed,
-                    unsigned: all.unsigned && arm.unsigned,
-                    total,
-                    length,
-                    ..all
-                })
-            });
+            return arms.try_fold(first, |all, arm| Some(all.either(arm?)));
         }
         let link = self.link(value, id)?;
         let before = link
@@ -122,7 +140,8 @@ impl<'db> Analysis<'db> {
     }
 
     fn link(self, value: ValueId, id: LoopId) -> Option<Link> {
-        let (body, data) = (self.body(), self.body().get(value));
+        let body = self.body();
+        let data = body.get(value);
         let (op, flags, [left, right]) = match data.op {
             Op::Binary(BinaryOp::Or) if data.flags.contains(Flags::DISJOINT) => {
                 (BinaryOp::Add, Flags::NSW | Flags::NUW, [data.operands[0], data.operands[1]])
@@ -174,6 +193,8 @@ impl<'db> Analysis<'db> {
                     && !self.flow.is_inside(right, id)
                     && self.width_of(data.ty).is_some()
                 {
+                    // The step is `-right`, which is that very number only if negating does not
+                    // wrap.
                     let step = self.range(self.evolution(right).expr);
                     variable.set(
                         NoWrap::SIGNED,
@@ -188,17 +209,21 @@ impl<'db> Analysis<'db> {
     }
 
     fn address_link(self, value: ValueId) -> Option<Link> {
-        let (body, data) = (self.body(), self.body().get(value));
+        let body = self.body();
+        let data = body.get(value);
         let width = self.width_of(data.ty)?;
-        let offset =
-            data.gep_terms()?.into_iter().try_fold(Int::zero(width), |total, term| match term {
-                GepTerm::Offset(bytes) => Some(total + Int::new(width, bytes.into())),
-                GepTerm::Scaled(index, size) => Some(
-                    total + body.as_int(index)?.resize(width, true) * Int::new(width, size.into()),
-                ),
-            });
-        let (by_signed, by_unsigned) =
-            (data.flags.contains(Flags::NUSW), data.flags.contains(Flags::NUW));
+        let offset = data.gep_terms()?.into_iter().try_fold(Int::zero(width), |total, term| {
+            let bytes = match term {
+                GepTerm::Offset(bytes) => Int::new(width, bytes.into()),
+                GepTerm::Scaled(index, size) => {
+                    body.as_int(index)?.resize(width, true) * Int::new(width, size.into())
+                }
+            };
+            Some(total + bytes)
+        });
+        // Both flags read the address as unsigned. `nusw` reads the offset as signed.
+        let by_signed = data.flags.contains(Flags::NUSW);
+        let by_unsigned = data.flags.contains(Flags::NUW);
         let exact = |offset: Int| {
             if by_signed { Some(offset.signed()) } else { offset.unsigned().try_into().ok() }
         };
@@ -216,68 +241,64 @@ impl<'db> Analysis<'db> {
     }
 
     /// What holds of a value other than a phi, from what holds of the recurrence that it uses.
-    pub(super) fn inherited_no_wrap(self, value: ValueId, expr: Expr<'db>) -> NoWrap {
-        let (Kind::Recurrence(id, operands), data) = (self.kind(expr), self.body().get(value))
-        else {
-            return NoWrap::empty();
+    ///
+    /// If `x` moves by exactly its step, and `x + c` is exact on both iterations, then `x + c`
+    /// moves by exactly that step too. A product needs its new step to be exact as well.
+    pub(super) fn inherited_no_wrap(self, value: ValueId, expr: Expr<'db>) -> Option<NoWrap> {
+        let Kind::Recurrence(id, operands) = self.kind(expr) else { return None };
+        let &[_, step] = &operands[..] else { return None };
+        let data = self.body().get(value);
+        let only_varying_operand = || {
+            let evolutions = data.operands.iter().map(|&operand| self.evolution(operand));
+            let mut varying =
+                evolutions.enumerate().filter(|(_, operand)| !self.is_invariant(operand.expr, *id));
+            let first = varying.next()?;
+            varying.next().is_none().then_some(first)
         };
-        let unsigned = NoWrap::UNSIGNED | NoWrap::UNSIGNED_BY_SIGNED;
-        let varying = || {
-            let mut varying = data
-                .operands
-                .iter()
-                .map(|&operand| self.evolution(operand))
-                .enumerate()
-                .filter(|(_, operand)| !self.is_invariant(operand.expr, *id));
-            varying.next().filter(|_| varying.next().is_none())
+        // Whether the operand's step, times a factor, is exactly the new step.
+        let scales_exactly = |operand: Expr<'db>, factor: i128| {
+            let before = self.as_affine(operand, *id).and_then(|(_, step)| self.as_constant(step));
+            let product = before.and_then(|before| before.signed().checked_mul(factor));
+            product.is_some() && product == self.as_constant(step).map(Int::signed)
         };
         let mut allowed = NoWrap::empty();
         allowed.set(NoWrap::SIGNED, data.flags.intersects(Flags::NSW | Flags::DISJOINT));
-        allowed.set(unsigned, data.flags.intersects(Flags::NUW | Flags::NUSW | Flags::DISJOINT));
-        // Whether the operand's step, times a factor, is exactly the new step.
-        let scales = |operand: Expr<'db>, factor: Option<i128>| {
-            let step = self.as_affine(operand, *id).and_then(|(_, step)| self.as_constant(step));
-            step.zip(factor)
-                .and_then(|(step, factor)| step.signed().checked_mul(factor))
-                .is_some_and(|exact| self.as_constant(operands[1]).map(Int::signed) == Some(exact))
-        };
-        let no_wrap = match data.op {
-            _ if operands.len() != 2 => None,
+        allowed.set(
+            NoWrap::UNSIGNED | NoWrap::UNSIGNED_BY_SIGNED,
+            data.flags.intersects(Flags::NUW | Flags::NUSW | Flags::DISJOINT),
+        );
+        match data.op {
+            // An extension is a recurrence only if the narrow one does not wrap, and the wide
+            // type holds every narrow value.
             Op::Cast(CastOp::SExt) => Some(NoWrap::SIGNED),
             Op::Cast(CastOp::ZExt) => Some(NoWrap::SIGNED | NoWrap::UNSIGNED_BY_SIGNED),
-            Op::Cast(CastOp::Bitcast) => varying().map(|(_, operand)| operand.no_wrap),
-            Op::Binary(op) if !allowed.is_empty() => varying().and_then(|(position, operand)| {
-                let constant = self.body().as_int(data.operands[1]);
-                let factor = match (op, position) {
-                    (BinaryOp::Add | BinaryOp::Or, _) | (BinaryOp::Sub, 0) => {
+            Op::Cast(CastOp::Bitcast) => Some(only_varying_operand()?.1.no_wrap),
+            Op::Binary(op) if !allowed.is_empty() => {
+                let (position, operand) = only_varying_operand()?;
+                let factor = match (op, position, self.body().as_int(data.operands[1])) {
+                    (BinaryOp::Add | BinaryOp::Or, _, _) | (BinaryOp::Sub, 0, _) => {
                         return Some(operand.no_wrap & allowed);
                     }
-                    (BinaryOp::Sub, _) => Some(-1),
-                    (BinaryOp::Mul, 0) => {
-                        constant.filter(|factor| !factor.is_negative()).map(Int::signed)
-                    }
-                    (BinaryOp::Shl, 0) => constant
-                        .filter(|bits| bits.unsigned() < 127)
-                        .map(|bits| 1 << bits.unsigned()),
-                    _ => None,
+                    (BinaryOp::Sub, _, _) => -1,
+                    (BinaryOp::Mul, 0, Some(factor)) if !factor.is_negative() => factor.signed(),
+                    (BinaryOp::Shl, 0, Some(bits)) if bits.unsigned() < 127 => 1 << bits.unsigned(),
+                    _ => return None,
                 };
-                scales(operand.expr, factor)
+                scales_exactly(operand.expr, factor)
                     .then_some(operand.no_wrap & (allowed - NoWrap::UNSIGNED))
-            }),
-            Op::Gep if !allowed.is_empty() => varying().and_then(|(position, operand)| {
+            }
+            Op::Gep if !allowed.is_empty() => {
+                let (position, operand) = only_varying_operand()?;
                 if position == 0 {
                     return Some(operand.no_wrap & allowed);
                 }
-                let GepTerm::Scaled(_, size) = data.gep_terms()?[position - 1] else {
-                    return None;
-                };
-                let exact =
-                    data.flags.contains(Flags::NUSW) && operand.no_wrap.contains(NoWrap::SIGNED);
-                (exact && scales(operand.expr, Some(size.into())))
-                    .then_some(NoWrap::UNSIGNED_BY_SIGNED)
-            }),
+                let GepTerm::Scaled(_, size) = data.gep_terms()?[position - 1] else { return None };
+                let is_exact = data.flags.contains(Flags::NUSW)
+                    && operand.no_wrap.contains(NoWrap::SIGNED)
+                    && scales_exactly(operand.expr, size.into());
+                is_exact.then_some(NoWrap::UNSIGNED_BY_SIGNED)
+            }
             _ => None,
-        };
-        no_wrap.unwrap_or(NoWrap::empty())
+        }
     }
 }

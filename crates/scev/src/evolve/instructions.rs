@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::cycles::Components;
 use crate::analysis::with_stack;
 use crate::fold::Terms;
-use crate::{Analysis, Evolution, Expr, Function, Kind, Term};
+use crate::{Analysis, Evolution, Expr, Function, Kind, NoWrap, Term};
 
 /// Evaluates one value. Its operands come from the `scev` query, unless they lie on the cycle of
 /// a phi that is being solved.
@@ -45,7 +45,9 @@ impl<'db> Evaluator<'db> {
             Some(truth) => self.analysis.constant(Int::from_bool(truth)).into(),
             None => with_stack(|| self.evaluate(value)),
         };
-        self.cycle.iter_mut().for_each(|cycle| _ = cycle.values.insert(value, evolution));
+        if let Some(cycle) = &mut self.cycle {
+            cycle.values.insert(value, evolution);
+        }
         evolution
     }
 
@@ -70,17 +72,22 @@ impl<'db> Evaluator<'db> {
             self.instruction(value).filter(|evolution| !analysis.is_too_large(evolution.expr));
         let Some(mut evolution) = found else { return analysis.opaque(value) };
         if self.phi.is_none() && !analysis.body().get(value).is_phi() {
-            evolution.no_wrap = analysis.inherited_no_wrap(value, evolution.expr);
+            evolution.no_wrap =
+                analysis.inherited_no_wrap(value, evolution.expr).unwrap_or(NoWrap::empty());
         }
         evolution
     }
 
     fn instruction(&mut self, value: ValueId) -> Option<Evolution<'db>> {
         let analysis = self.analysis;
-        let (body, data) = (analysis.body(), analysis.body().get(value));
+        let body = analysis.body();
+        let data = body.get(value);
         let width = analysis.width_of(data.ty)?;
         if let Some(block) = data.block {
-            analysis.flow.dominators.is_reachable(block).then_some(())?;
+            // In unreachable code a value may use itself, which would be a query cycle.
+            if !analysis.flow.dominators.is_reachable(block) {
+                return None;
+            }
             if data.is_phi() {
                 return match analysis.flow.loops.with_header(block) {
                     Some(_) if self.phi.is_some() => None,
@@ -88,43 +95,36 @@ impl<'db> Evaluator<'db> {
                     None => self.merge(value),
                 };
             }
-            data.operands
-                .iter()
-                .all(|&operand| analysis.is_in_scope(operand, block))
-                .then_some(())?;
+            if !data.operands.iter().all(|&operand| analysis.is_in_scope(operand, block)) {
+                return None;
+            }
         }
-        if let Op::ExtractValue = data.op {
+        if data.op == Op::ExtractValue {
             let (op, _, [left, right]) = analysis.checked_result(value)?;
             return self.binary(op, Flags::empty(), left, right).map(Into::into);
         }
-        data.operands
-            .iter()
-            .all(|&operand| analysis.width_of(body.ty(operand)).is_some())
-            .then_some(())?;
+        if data.operands.iter().any(|&operand| analysis.width_of(body.ty(operand)).is_none()) {
+            return None;
+        }
         let first = *data.operands.first()?;
         let expr = match data.op {
             Op::Binary(op) => self.binary(op, data.flags, first, data.operands[1])?,
             Op::Gep => return self.address(data, width),
             Op::Select => return self.select([first, data.operands[1], data.operands[2]]),
             Op::Cast(CastOp::Bitcast) => return Some(self.get(first)),
+            // An expression holds only where its value is not poison, and `freeze` hides where.
             Op::Freeze if body.get(first).is_well_defined() => return Some(self.get(first)),
-            Op::Cast(CastOp::Trunc) => analysis.resize(self.expr(first), width, false),
-            Op::Cast(CastOp::SExt) => self.resized(first, width, true),
-            Op::Cast(CastOp::ZExt) => {
-                let unsigned = self.resized(first, width, false);
-                // Either extension will do, so take the one that says more.
-                let stuck = |expr| {
-                    analysis.node(expr).has_recurrence && analysis.as_extension(expr).is_some()
-                };
-                let signed = (data.flags.contains(Flags::NNEG) && stuck(unsigned))
-                    .then(|| self.resized(first, width, true));
-                signed.filter(|&signed| !stuck(signed)).unwrap_or(unsigned)
-            }
+            Op::Cast(CastOp::Trunc) => analysis.resize_unsigned(self.expr(first), width),
+            Op::Cast(CastOp::SExt) => self.extended(CastOp::SExt, first, width),
+            Op::Cast(CastOp::ZExt) => self.zero_extension(first, width, data.flags),
             Op::Cast(CastOp::PointerToInt | CastOp::PointerToAddress) => {
                 let Type::Pointer(space) = body.ty(first) else { return None };
-                (analysis.is_comparable(body.ty(first)) && body.target().pointer(*space).integral)
-                    .then_some(())?;
-                analysis.resize(self.expr(first), width, false)
+                if !analysis.is_comparable(body.ty(first))
+                    || !body.target().pointer(*space).integral
+                {
+                    return None;
+                }
+                analysis.resize_unsigned(self.expr(first), width)
             }
             Op::Intrinsic(_) => self.intrinsic(data)?,
             _ => return None,
@@ -132,17 +132,35 @@ impl<'db> Evaluator<'db> {
         Some(expr.into())
     }
 
-    /// `value` in another width, using its flags unless it lies on the cycle.
-    pub(super) fn resized(&mut self, value: ValueId, width: u32, signed: bool) -> Expr<'db> {
-        match self.is_on_cycle(value) {
-            true => self.analysis.resize(self.expr(value), width, signed),
-            false => self.analysis.resize_value(value, width, signed),
+    /// With `nneg` either extension will do, so this takes the one that says more.
+    fn zero_extension(&mut self, value: ValueId, width: u32, flags: Flags) -> Expr<'db> {
+        let analysis = self.analysis;
+        let hides_recurrence =
+            |expr| analysis.node(expr).has_recurrence && analysis.as_extension(expr).is_some();
+        let unsigned = self.extended(CastOp::ZExt, value, width);
+        if !flags.contains(Flags::NNEG) || !hides_recurrence(unsigned) {
+            return unsigned;
+        }
+        let signed = self.extended(CastOp::SExt, value, width);
+        if hides_recurrence(signed) { unsigned } else { signed }
+    }
+
+    /// `value` extended or truncated to `width`. Its flags are used unless it lies on the cycle,
+    /// where asking for them would lead back to the phi that is being solved.
+    fn extended(&mut self, op: CastOp, value: ValueId, width: u32) -> Expr<'db> {
+        let signed = op == CastOp::SExt;
+        if self.is_on_cycle(value) {
+            self.analysis.resize(self.expr(value), width, signed)
+        } else {
+            self.analysis.resize_value(value, width, signed)
         }
     }
 
     fn address(&mut self, data: Value<'_>, width: u32) -> Option<Evolution<'db>> {
         let analysis = self.analysis;
-        data.element().is_certain().then_some(())?;
+        if !data.element().is_certain() {
+            return None;
+        }
         let parts = data.gep_terms()?;
         let base = self.get(data.operands[0]);
         let mut offset = Int::zero(width);
@@ -154,7 +172,8 @@ impl<'db> Evaluator<'db> {
                     let factor = Int::new(width, size.into());
                     match analysis.body().as_int(index) {
                         Some(index) => offset = offset + factor * index.resize(width, true),
-                        None => terms.push(Term { factor, expr: self.resized(index, width, true) }),
+                        None => terms
+                            .push(Term { factor, expr: self.extended(CastOp::SExt, index, width) }),
                     }
                 }
             }
@@ -171,7 +190,8 @@ impl<'db> Evaluator<'db> {
     ) -> Option<Expr<'db>> {
         use BinaryOp::*;
         let analysis = self.analysis;
-        let (body, width) = (analysis.body(), analysis.width_of(analysis.body().ty(left))?);
+        let body = analysis.body();
+        let width = analysis.width_of(body.ty(left))?;
         let (left, right) = if op.is_commutative() && body.as_int(left).is_some() {
             (right, left)
         } else {
@@ -198,15 +218,11 @@ impl<'db> Evaluator<'db> {
             (AShr, Some(bits)) => self.arithmetic_shift(left, bits.unsigned() as u32, power?)?,
             (SDiv | SRem, _) => {
                 let operands = [self.expr(left), self.expr(right)];
-                operands
-                    .iter()
-                    .all(|&operand| analysis.range(operand).is_non_negative())
-                    .then_some(())?;
-                analysis.apply(
-                    if op == SDiv { Function::Divide } else { Function::Remainder },
-                    width,
-                    &operands,
-                )
+                if !operands.iter().all(|&operand| analysis.range(operand).is_non_negative()) {
+                    return None;
+                }
+                let function = if op == SDiv { Function::Divide } else { Function::Remainder };
+                analysis.apply(function, width, &operands)
             }
             (And, Some(mask)) => self.masked(left, mask)?,
             (Xor, Some(mask)) if mask.is_all_ones() => analysis.complement(self.expr(left)),
@@ -216,24 +232,27 @@ impl<'db> Evaluator<'db> {
             (Or | Xor, Some(bits)) => {
                 let expr = self.expr(left);
                 let range = analysis.range(expr);
-                let clear = 128 - bits.unsigned().leading_zeros() <= range.zeros;
-                let flips_all = op == Xor
-                    && (bits + Int::one(width)).exact_log2().is_some()
-                    && range.unsigned.1 <= bits;
-                (clear || flips_all).then(|| {
-                    analysis.offset(if clear { expr } else { analysis.negate(expr) }, bits)
-                })?
+                let has_no_common_bits = 128 - bits.unsigned().leading_zeros() <= range.zeros;
+                let is_low_mask = (bits + Int::one(width)).exact_log2().is_some();
+                if has_no_common_bits {
+                    analysis.offset(expr, bits)
+                } else if op == Xor && is_low_mask && range.unsigned.1 <= bits {
+                    // `x ^ 7` is `7 - x` for an `x` of at most 7.
+                    analysis.offset(analysis.negate(expr), bits)
+                } else {
+                    return None;
+                }
             }
-            (And | Or, _) if width == 1 => {
-                analysis.extreme(false, op == Or, &[self.expr(left), self.expr(right)])
-            }
+            (And, _) if width == 1 => analysis.umin(&[self.expr(left), self.expr(right)]),
+            (Or, _) if width == 1 => analysis.umax(&[self.expr(left), self.expr(right)]),
             _ => return None,
         })
     }
 
     /// `x - x % d` is `x / d * d`, which shows what it is a multiple of.
     fn rounded_down(&mut self, whole: ValueId, rest: ValueId) -> Option<Expr<'db>> {
-        let (analysis, data) = (self.analysis, self.analysis.body().get(rest));
+        let analysis = self.analysis;
+        let data = analysis.body().get(rest);
         let divisor = match data.op {
             Op::Binary(op @ (BinaryOp::URem | BinaryOp::And)) if data.operands[0] == whole => {
                 let constant = analysis.body().as_int(data.operands[1])?;
@@ -253,28 +272,25 @@ impl<'db> Evaluator<'db> {
         }
         let (width, low) = (mask.width(), mask.trailing_zeros());
         let length = (mask.unsigned() >> low).trailing_ones();
-        (mask.unsigned().count_ones() == length).then_some(())?;
+        if mask.unsigned().count_ones() != length {
+            return None;
+        }
         let (expr, unit) = (self.expr(value), Int::new(width, 1 << low));
         if low == 0 || analysis.range(expr).zeros >= low {
             return Some(analysis.low_bits(expr, low + length));
         }
-        Some(
-            analysis.scale(
-                analysis.low_bits(analysis.divide(expr, analysis.constant(unit)), length),
-                unit,
-            ),
-        )
+        let shifted = analysis.divide(expr, analysis.constant(unit));
+        Some(analysis.scale(analysis.low_bits(shifted, length), unit))
     }
 
     fn arithmetic_shift(&mut self, value: ValueId, bits: u32, power: Int) -> Option<Expr<'db>> {
-        let (analysis, expr, width) = (self.analysis, self.expr(value), power.width());
+        let analysis = self.analysis;
+        let expr = self.expr(value);
+        let width = power.width();
         // Whatever was shifted left by as much comes back sign-extended.
         if let Some(unshifted) = analysis.exact_quotient(expr, power) {
-            return Some(analysis.resize(
-                analysis.resize(unshifted, width - bits, false),
-                width,
-                true,
-            ));
+            let narrow = analysis.resize_unsigned(unshifted, width - bits);
+            return Some(analysis.resize_signed(narrow, width));
         }
         analysis
             .range(expr)
@@ -284,24 +300,22 @@ impl<'db> Evaluator<'db> {
 
     fn intrinsic(&mut self, data: Value<'_>) -> Option<Expr<'db>> {
         use Intrinsic::*;
-        let (analysis, intrinsic) = (self.analysis, data.op.intrinsic()?);
+        let analysis = self.analysis;
+        let intrinsic = data.op.intrinsic()?;
         let &[left, right] = data.arguments() else { return None };
         let mut both = || [self.expr(left), self.expr(right)];
         Some(match intrinsic {
-            SMax | SMin | UMax | UMin => analysis.extreme(
-                matches!(intrinsic, SMax | SMin),
-                matches!(intrinsic, SMax | UMax),
-                &both(),
-            ),
-            Abs => analysis.maximum(true, self.expr(left), analysis.negate(self.expr(left))),
+            SMax => analysis.smax(&both()),
+            SMin => analysis.smin(&both()),
+            UMax => analysis.umax(&both()),
+            UMin => analysis.umin(&both()),
+            Abs => analysis.smax(&[self.expr(left), analysis.negate(self.expr(left))]),
             Expect => self.expr(left),
             DecrementLoopCounter => analysis.subtract(self.expr(left), self.expr(right)),
-            USubSaturate => {
-                analysis.subtract(analysis.extreme(false, true, &both()), self.expr(right))
-            }
+            USubSaturate => analysis.subtract(analysis.umax(&both()), self.expr(right)),
             UAddSaturate => {
                 let [left, right] = both();
-                analysis.add(analysis.minimum(false, left, analysis.complement(right)), right)
+                analysis.add(analysis.umin(&[left, analysis.complement(right)]), right)
             }
             _ => return None,
         })
@@ -316,7 +330,9 @@ impl<'db> Analysis<'db> {
         member: u32,
     ) -> Option<(BinaryOp, bool, [ValueId; 2])> {
         let data = self.body().get(value);
-        (data.op == Op::ExtractValue && data.path() == [member]).then_some(())?;
+        if data.op != Op::ExtractValue || data.path() != [member] {
+            return None;
+        }
         let call = self.body().get(data.operands[0]);
         let (op, signed) = call.op.intrinsic()?.checked_operation()?;
         let operands: [ValueId; 2] = call.arguments().try_into().ok()?;

@@ -18,17 +18,22 @@ struct Equation<'db> {
     analysis: Analysis<'db>,
     id: LoopId,
     /// The phi as an unknown, which `next` is written in terms of.
-    own: Expr<'db>,
+    phi: Expr<'db>,
     start: Expr<'db>,
     next: Expr<'db>,
 }
 
 impl<'db> Analysis<'db> {
     pub(super) fn solve_phi(self, phi: ValueId, id: LoopId) -> Option<Evolution<'db>> {
-        let (body, header) = (self.body(), self.flow.loops[id].header);
-        let (first, carried) =
-            self.start_and_next(phi, id).filter(|_| self.variations()[phi] != Variation::Data)?;
-        (self.is_in_scope(first, header) && self.is_in_scope(carried, header)).then_some(())?;
+        let body = self.body();
+        let header = self.flow.loops[id].header;
+        let (first, carried) = self.start_and_next(phi, id)?;
+        if self.variations()[phi] == Variation::Data {
+            return None;
+        }
+        if !self.is_in_scope(first, header) || !self.is_in_scope(carried, header) {
+            return None;
+        }
         let start = self.evolution(first);
         let mut evaluator = Evaluator { phi: Some(phi), ..Evaluator::new(self) };
         let data = body.get(carried);
@@ -49,22 +54,23 @@ impl<'db> Analysis<'db> {
             });
             evaluator.get(carried)
         };
-        (next.base.is_none() || next.base == Some(phi) || next.base == start.base).then_some(())?;
+        // A pointer that moves into another object has no one base, whatever its address is.
+        if next.base.is_some() && next.base != Some(phi) && next.base != start.base {
+            return None;
+        }
         let equation = Equation {
             analysis: self,
             id,
-            own: self.unknown(phi),
+            phi: self.unknown(phi),
             start: start.expr,
             next: next.expr,
         };
         if let Some(expr) = equation.additive() {
-            let no_wrap =
-                self.as_affine(expr, id).map(|(_, step)| self.phi_no_wrap(phi, carried, id, step));
-            return Some(Evolution {
-                expr,
-                base: start.base,
-                no_wrap: no_wrap.unwrap_or(NoWrap::empty()),
-            });
+            let no_wrap = match self.as_affine(expr, id) {
+                Some((_, step)) => self.phi_no_wrap(phi, carried, id, step),
+                None => NoWrap::empty(),
+            };
+            return Some(Evolution { expr, base: start.base, no_wrap });
         }
         let expr = (equation.delayed())
             .or_else(|| equation.geometric())
@@ -83,22 +89,19 @@ impl<'db> Equation<'db> {
     }
 
     fn width(&self) -> u32 {
-        self.analysis.width(self.own)
+        self.analysis.width(self.phi)
     }
 
     /// One on odd iterations, and zero on even ones.
     fn parity(&self) -> Expr<'db> {
         let analysis = self.analysis;
-        analysis.resize(
-            analysis.resize(analysis.iteration_number(self.id), 1, false),
-            self.width(),
-            false,
-        )
+        let low_bit = analysis.resize_unsigned(analysis.iteration_number(self.id), 1);
+        analysis.resize_unsigned(low_bit, self.width())
     }
 
     /// `x + step`, where the step is invariant or a recurrence.
     fn additive(&self) -> Option<Expr<'db>> {
-        let step = self.analysis.subtract(self.next, self.own);
+        let step = self.analysis.subtract(self.next, self.phi);
         let mut operands = Operands::from_slice(&[self.start]);
         match self.analysis.kind(step) {
             _ if self.is_invariant(step) => operands.push(step),
@@ -118,13 +121,16 @@ impl<'db> Equation<'db> {
             .then_some(earlier)
     }
 
-    /// `ratio * x + offset`. With an even ratio, the distance from the fixed point is what grows.
+    /// `ratio * x + offset`. If `shift * (ratio - 1)` is `offset`, then each iteration multiplies
+    /// `x + shift` by `ratio`. For an even ratio, `ratio - 1` has an inverse that gives the shift.
     fn geometric(&self) -> Option<Expr<'db>> {
         let analysis = self.analysis;
         let Kind::Sum(_, terms) = analysis.kind(self.next) else { return None };
-        let ratio = terms.iter().find(|term| term.expr == self.own)?.factor;
-        let offset = Some(analysis.subtract(self.next, analysis.scale(self.own, ratio)))
-            .filter(|&offset| self.is_invariant(offset))?;
+        let ratio = terms.iter().find(|term| term.expr == self.phi)?.factor;
+        let offset = analysis.subtract(self.next, analysis.scale(self.phi, ratio));
+        if !self.is_invariant(offset) {
+            return None;
+        }
         if ratio.is_all_ones() {
             let swing = analysis.subtract(analysis.subtract(offset, self.start), self.start);
             return Some(analysis.add(self.start, analysis.multiply(swing, self.parity())));
@@ -148,7 +154,7 @@ impl<'db> Equation<'db> {
         let analysis = self.analysis;
         let operands = analysis
             .as_applied(self.next, Function::Divide)
-            .filter(|operands| operands[0] == self.own)?;
+            .filter(|operands| operands[0] == self.phi)?;
         let bits = analysis.as_constant(operands[1])?.exact_log2()?;
         let amount = analysis.scale(analysis.iteration_number(self.id), Int::new(64, bits.into()));
         Some(analysis.apply(Function::ShiftRight, self.width(), &[self.start, amount]))
@@ -159,14 +165,14 @@ impl<'db> Equation<'db> {
         let analysis = self.analysis;
         let (narrow, signed) = analysis.as_extension(self.next)?;
         let bits = analysis.width(narrow);
-        let step = analysis.subtract(narrow, analysis.resize(self.own, bits, false));
-        (self.is_invariant(step) && analysis.range(self.start).fits(bits, signed)).then(|| {
-            analysis.resize(
-                analysis.recurrence(self.id, &[analysis.resize(self.start, bits, false), step]),
-                self.width(),
-                signed,
-            )
-        })
+        let step = analysis.subtract(narrow, analysis.resize_unsigned(self.phi, bits));
+        // On the first iteration the phi is its start, which must survive the round trip.
+        if !self.is_invariant(step) || !analysis.range(self.start).fits(bits, signed) {
+            return None;
+        }
+        let counter =
+            analysis.recurrence(self.id, &[analysis.resize_unsigned(self.start, bits), step]);
+        Some(analysis.resize(counter, self.width(), signed))
     }
 
     /// `x + j / d`, for a `j` that counts up by one. Below `j` there are `j / d` whole runs of
@@ -174,15 +180,17 @@ impl<'db> Equation<'db> {
     fn sum_of_quotients(&self) -> Option<Expr<'db>> {
         let analysis = self.analysis;
         let &[counter, divisor] =
-            analysis.as_applied(analysis.subtract(self.next, self.own), Function::Divide)?
+            analysis.as_applied(analysis.subtract(self.next, self.phi), Function::Divide)?
         else {
             return None;
         };
         let (first, step) = analysis.as_affine(counter, self.id)?;
-        let size = analysis
-            .as_constant(divisor)
-            .filter(|_| analysis.as_constant(step).is_some_and(Int::is_one))?;
-        analysis.stays_in_range(counter, false)?;
+        let size = analysis.as_constant(divisor)?;
+        if !analysis.as_constant(step)?.is_one()
+            || analysis.stays_in_range(counter, false).is_none()
+        {
+            return None;
+        }
         let below = |end: Expr<'db>| {
             let runs = analysis.divide(end, divisor);
             let whole = analysis.scale(analysis.binomial(runs, 2, self.width())?, size);
@@ -194,25 +202,23 @@ impl<'db> Equation<'db> {
     /// `(x + 1) % size`, or `x + 1 == size ? 0 : x + 1`.
     fn ring(&self, evaluator: &mut Evaluator<'db>, carried: ValueId) -> Option<Expr<'db>> {
         let analysis = self.analysis;
-        let bumped = analysis.plus(self.own, 1);
+        let incremented = analysis.plus(self.phi, 1);
         let size = match analysis.as_applied(self.next, Function::Remainder) {
-            Some(&[dividend, size]) if dividend == bumped => size,
-            _ => self.reset_point(evaluator, carried, bumped)?,
+            Some(&[dividend, size]) if dividend == incremented => size,
+            _ => self.reset_point(evaluator, carried, incremented)?,
         };
-        let (width, start) = (self.width(), analysis.range(self.start));
+        let width = self.width();
+        let start = analysis.range(self.start);
         let starts_inside =
             start.unsigned.1.is_zero() || start.always(Predicate::Ult, &analysis.range(size));
-        (self.is_invariant(size)
-            && starts_inside
-            && (width < 64 || width == 64 && start.is_non_negative()))
-        .then(|| {
-            let [start, size] = [self.start, size].map(|part| analysis.resize(part, 64, false));
-            analysis.resize(
-                analysis.remainder(analysis.add(start, analysis.iteration_number(self.id)), size),
-                width,
-                false,
-            )
-        })
+        // The closed form adds the iteration number to the start in 64 bits, which must not wrap.
+        let has_room = width < 64 || width == 64 && start.is_non_negative();
+        if !self.is_invariant(size) || !starts_inside || !has_room {
+            return None;
+        }
+        let [start, size] = [self.start, size].map(|part| analysis.resize_unsigned(part, 64));
+        let position = analysis.add(start, analysis.iteration_number(self.id));
+        Some(analysis.resize_unsigned(analysis.remainder(position, size), width))
     }
 
     /// The value of `x + 1` at which `carried` is zero instead.
@@ -220,9 +226,10 @@ impl<'db> Equation<'db> {
         &self,
         evaluator: &mut Evaluator<'db>,
         carried: ValueId,
-        bumped: Expr<'db>,
+        incremented: Expr<'db>,
     ) -> Option<Expr<'db>> {
-        let (analysis, body) = (self.analysis, self.analysis.body());
+        let analysis = self.analysis;
+        let body = analysis.body();
         let [condition, mut reset, mut kept] = match body.op(carried) {
             Op::Select => body.get(carried).operands[..].try_into().ok()?,
             Op::Phi if analysis.is_forward_merge(carried) => analysis.as_select(carried)?,
@@ -236,20 +243,24 @@ impl<'db> Equation<'db> {
         let in_scope = [left, right]
             .iter()
             .all(|&side| analysis.is_in_scope(side, analysis.flow.loops[self.id].header));
-        (in_scope
-            && body.as_int(reset)?.is_zero()
-            && *body.ty(left) == *body.ty(carried)
-            && evaluator.expr(kept) == bumped)
-            .then_some(())?;
+        if !in_scope
+            || !body.as_int(reset)?.is_zero()
+            || body.ty(left) != body.ty(carried)
+            || evaluator.expr(kept) != incremented
+        {
+            return None;
+        }
         let (left, right) = (evaluator.expr(left), evaluator.expr(right));
         let size = match predicate {
             Predicate::Eq if self.is_invariant(left) => {
-                return Some(analysis.add(left, analysis.subtract(bumped, right)));
+                return Some(analysis.add(left, analysis.subtract(incremented, right)));
             }
-            Predicate::Eq => return Some(analysis.add(right, analysis.subtract(bumped, left))),
-            _ if !predicate.is_greater() || left != bumped && left != self.own => return None,
+            Predicate::Eq => {
+                return Some(analysis.add(right, analysis.subtract(incremented, left)));
+            }
+            _ if !predicate.is_greater() || left != incremented && left != self.phi => return None,
             _ => analysis
-                .plus(right, i128::from(predicate.is_strict()) + i128::from(left == self.own)),
+                .plus(right, i128::from(predicate.is_strict()) + i128::from(left == self.phi)),
         };
         // An ordering test is the same as one for equality if the ring is neither empty nor huge.
         (analysis.range(size).is_positive() && analysis.range(right).is_non_negative())
@@ -258,12 +269,13 @@ impl<'db> Equation<'db> {
 
     /// `x ^ constant`, or two phis that swap their values.
     fn alternating(&self, phi: ValueId, carried: ValueId) -> Option<Expr<'db>> {
-        let (analysis, data) = (self.analysis, self.analysis.body().get(carried));
+        let analysis = self.analysis;
+        let data = analysis.body().get(carried);
         let header = analysis.flow.loops[self.id].header;
         let second = match data.op {
             Op::Binary(BinaryOp::Xor) if data.operands[0] == phi => {
-                let (start, mask) =
-                    (analysis.as_constant(self.start)?, analysis.body().as_int(data.operands[1])?);
+                let start = analysis.as_constant(self.start)?;
+                let mask = analysis.body().as_int(data.operands[1])?;
                 analysis.constant(Int::new(self.width(), start.unsigned() ^ mask.unsigned()))
             }
             Op::Phi if data.block == Some(header) && !data.ty.is_pointer() => {

@@ -38,11 +38,12 @@ fn variations<'db>(db: &'db dyn Database, code: Code<'db>) -> Table<ValueId, Var
         for &block in flow.loops.outermost().flat_map(|id| flow.loops.blocks(id)) {
             let Some(id) = flow.loops.innermost(block) else { continue };
             for value in flow.body.instructions(block) {
-                table[value] = match flow.body.get(value).is_phi() && block == flow.loops[id].header
-                {
-                    true if demoted[..before].binary_search(&value).is_ok() => Variation::Data,
-                    true => Variation::Phis,
-                    false => of_instruction(flow, &table, id, value),
+                table[value] = if block != flow.loops[id].header || flow.body.op(value) != Op::Phi {
+                    of_instruction(flow, &table, id, value)
+                } else if demoted[..before].binary_search(&value).is_ok() {
+                    Variation::Data
+                } else {
+                    Variation::Phis
                 };
             }
         }
@@ -89,24 +90,23 @@ fn of_instruction(
 #[salsa::tracked]
 fn regular_values<'db>(db: &'db dyn Database, code: Code<'db>) -> Table<ValueId, bool> {
     let analysis = Analysis::new(db, code);
-    let (flow, variations) = (analysis.flow, analysis.variations());
+    let flow = analysis.flow;
+    let variations = analysis.variations();
     let mut table = Table::filled(flow.body.value_count(), false);
-    for value in flow
-        .loops
-        .outermost()
-        .flat_map(|id| flow.instructions_of(id))
-        .filter(|&value| variations[value] == Variation::Phis)
-    {
+    for value in flow.loops.outermost().flat_map(|id| flow.instructions_of(id)) {
+        if variations[value] != Variation::Phis {
+            continue;
+        }
         let (data, id) = (flow.body.get(value), flow.loop_of(value));
         let is_regular = |&operand: &ValueId| {
             table[operand] || variations[operand] == Variation::None || flow.loop_of(operand) != id
         };
-        table[value] = match data.is_phi() && data.block == id.map(|id| flow.loops[id].header) {
-            true => {
-                analysis.width_of(data.ty).is_some()
-                    && analysis.node(analysis.evolution(value).expr).has_recurrence
-            }
-            false => data.operands.iter().all(is_regular),
+        let is_header_phi = data.is_phi() && data.block == id.map(|id| flow.loops[id].header);
+        table[value] = if is_header_phi {
+            analysis.width_of(data.ty).is_some()
+                && analysis.node(analysis.evolution(value).expr).has_recurrence
+        } else {
+            data.operands.iter().all(is_regular)
         };
     }
     table

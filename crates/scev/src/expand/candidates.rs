@@ -28,7 +28,8 @@ pub(super) fn available_values<'db>(
     id: LoopId,
 ) -> Vec<Candidate<'db>> {
     let analysis = Analysis::new(db, code);
-    let (flow, body) = (analysis.flow, analysis.body());
+    let flow = analysis.flow;
+    let body = analysis.body();
     let header = flow.loops[id].header;
     let around = flow.dominators.ancestors(header).skip(1).take(FAR).filter(|&block| {
         block != body.entry()

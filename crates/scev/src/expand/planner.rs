@@ -9,7 +9,7 @@ use chrec_analysis::LoopId;
 use chrec_ir::{BinaryOp, CastOp, Int, Predicate, Table, Type, ValueId};
 use rustc_hash::FxHashMap;
 
-use super::poison::Allowance;
+use super::poison::PoisonTolerance;
 use super::undef::{UndefUses, undef_uses};
 use super::{Expansion, Request, Step, StepId, TooCostly};
 use crate::{Analysis, Expr, Kind, Range, Term};
@@ -20,7 +20,7 @@ type Planned = Result<StepId, TooCostly>;
 
 /// Where a part of the expression is needed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Place {
+struct InsertPoint {
     /// It may use values of loops up to this depth.
     depth: u32,
     /// It is part of the step of the loop's own new counter.
@@ -30,78 +30,102 @@ struct Place {
 struct Planner<'a, 'db> {
     analysis: Analysis<'db>,
     request: &'a Request<'db>,
-    allowance: OnceCell<Allowance<'db>>,
+    tolerance: OnceCell<PoisonTolerance<'db>>,
     steps: Table<StepId, (Step, u32)>,
     never_poison: Table<StepId, bool>,
-    planned: FxHashMap<(Expr<'db>, Option<ValueId>, Place), StepId>,
+    planned: FxHashMap<(Expr<'db>, Option<ValueId>, InsertPoint), StepId>,
     drops: Vec<ValueId>,
     divides: bool,
-    may_reuse: bool,
+    reuse: Reuse,
     /// The values to freeze, so that all their uses agree.
-    unsteady: Vec<ValueId>,
+    to_freeze: Vec<ValueId>,
+}
+
+/// Whether a plan may be built on instructions that exist, besides the expression's unknowns.
+#[derive(Clone, Copy)]
+enum Reuse {
+    Allowed,
+    Forbidden,
 }
 
 pub(super) fn plan<'db>(
     analysis: Analysis<'db>,
     request: &Request<'db>,
 ) -> Result<Expansion, TooCostly> {
-    let attempt = |may_reuse: bool, unsteady: Vec<ValueId>| {
-        let (steps, never_poison, planned, drops) = Default::default();
-        let mut planner = Planner {
-            analysis,
-            request,
-            allowance: OnceCell::new(),
-            steps,
-            never_poison,
-            planned,
-            drops,
-            divides: false,
-            may_reuse,
-            unsteady,
-        };
-        let place = Place { depth: analysis.flow.loops[request.before].depth - 1, in_step: false };
-        let result = planner.expand(request.expr, request.base, place)?;
-        Ok((planner, result))
-    };
-    let steady = |may_reuse: bool| {
-        let (planner, result) = attempt(may_reuse, Vec::new())?;
-        let UndefUses { unsteady, reach_result } = undef_uses(analysis, &planner.steps, result)?;
-        let last =
-            if unsteady.is_empty() { (planner, result) } else { attempt(may_reuse, unsteady)? };
-        Ok((last, reach_result))
-    };
-    let ((planner, result), may_hold_undef) = match request.is_literal {
-        true => (attempt(false, Vec::new())?, true),
+    if request.is_literal {
+        return Planner::new(analysis, request, Reuse::Forbidden, Vec::new()).run();
+    }
+    match plan_with_frozen_undef(analysis, request, Reuse::Allowed) {
         // A reused value may share undef bits with another part of the plan.
-        false => steady(true)
-            .or_else(|why| if why == TooCostly::Undef { steady(false) } else { Err(why) })?,
-    };
-    let is_free = |step: &Step| {
-        matches!(
-            step,
-            Step::Existing(_)
-                | Step::Constant(_)
-                | Step::Freeze(_)
-                | Step::Compare(..)
-                | Step::Cast(CastOp::Trunc | CastOp::PointerToInt, ..)
-        )
-    };
-    let cost = planner.steps.items().iter().filter(|(step, _)| !is_free(step)).count() as u32;
-    let is_never_poison = planner.never_poison[result];
-    Ok(Expansion {
-        steps: planner.steps,
-        result,
-        drops: planner.drops,
-        cost,
-        divides: planner.divides,
-        is_never_poison,
-        may_hold_undef,
-    })
+        Err(TooCostly::Undef) => plan_with_frozen_undef(analysis, request, Reuse::Forbidden),
+        planned => planned,
+    }
 }
 
-impl<'db> Planner<'_, 'db> {
-    fn allowance(&self) -> &Allowance<'db> {
-        self.allowance.get_or_init(|| Allowance::new(self.analysis, self.request))
+/// Which values must be frozen shows only in a whole plan, so then a second one is made.
+fn plan_with_frozen_undef<'db>(
+    analysis: Analysis<'db>,
+    request: &Request<'db>,
+    reuse: Reuse,
+) -> Result<Expansion, TooCostly> {
+    let mut plan = Planner::new(analysis, request, reuse, Vec::new()).run()?;
+    let UndefUses { to_freeze, reach_result } = undef_uses(analysis, &plan.steps, plan.result)?;
+    if !to_freeze.is_empty() {
+        plan = Planner::new(analysis, request, reuse, to_freeze).run()?;
+    }
+    Ok(Expansion { may_hold_undef: reach_result, ..plan })
+}
+
+fn is_free(step: &Step) -> bool {
+    matches!(
+        step,
+        Step::Existing(_)
+            | Step::Constant(_)
+            | Step::Freeze(_)
+            | Step::Compare(..)
+            | Step::Cast(CastOp::Trunc | CastOp::PointerToInt, ..)
+    )
+}
+
+impl<'a, 'db> Planner<'a, 'db> {
+    fn new(
+        analysis: Analysis<'db>,
+        request: &'a Request<'db>,
+        reuse: Reuse,
+        to_freeze: Vec<ValueId>,
+    ) -> Self {
+        Planner {
+            analysis,
+            request,
+            tolerance: OnceCell::new(),
+            steps: Table::default(),
+            never_poison: Table::default(),
+            planned: FxHashMap::default(),
+            drops: Vec::new(),
+            divides: false,
+            reuse,
+            to_freeze,
+        }
+    }
+
+    fn run(mut self) -> Result<Expansion, TooCostly> {
+        let Request { expr, base, before, .. } = *self.request;
+        let place =
+            InsertPoint { depth: self.analysis.flow.loops[before].depth - 1, in_step: false };
+        let result = self.expand(expr, base, place)?;
+        Ok(Expansion {
+            cost: self.steps.items().iter().filter(|(step, _)| !is_free(step)).count() as u32,
+            is_never_poison: self.never_poison[result],
+            may_hold_undef: true,
+            steps: self.steps,
+            result,
+            drops: self.drops,
+            divides: self.divides,
+        })
+    }
+
+    fn tolerance(&self) -> &PoisonTolerance<'db> {
+        self.tolerance.get_or_init(|| PoisonTolerance::new(self.analysis, self.request))
     }
 
     /// Adds a step, unless the plan has it already.
@@ -115,7 +139,8 @@ impl<'db> Planner<'_, 'db> {
             Step::Counter(id, ..) => Some(id),
             _ => None,
         };
-        let (own_depth, inputs) = (own_loop.map_or(0, |id| loops[id].depth), step.inputs());
+        let own_depth = own_loop.map_or(0, |id| loops[id].depth);
+        let inputs = step.inputs();
         let depth = inputs.iter().map(|&input| self.steps[input].1).fold(own_depth, u32::max);
         self.never_poison.push(
             matches!(step, Step::Freeze(_)) || inputs.iter().all(|&input| self.never_poison[input]),
@@ -125,7 +150,7 @@ impl<'db> Planner<'_, 'db> {
 
     fn existing(&mut self, value: ValueId, never_poison: bool) -> StepId {
         let mut step = self.push(Step::Existing(value));
-        if self.unsteady.contains(&value) {
+        if self.to_freeze.contains(&value) {
             step = self.push(Step::Freeze(step));
         }
         // Poison that is frozen only for that lies in no range, so it still counts as poison.
@@ -142,16 +167,11 @@ impl<'db> Planner<'_, 'db> {
         self.push(Step::Binary(op, left, right))
     }
 
-    fn resize(&mut self, step: StepId, from: u32, to: u32, signed: bool) -> StepId {
+    fn resize(&mut self, step: StepId, from: u32, to: u32, extension: CastOp) -> StepId {
         if from == to {
-            step
-        } else {
-            self.push(Step::Cast(
-                if to < from { CastOp::Trunc } else { CastOp::extension(signed) },
-                step,
-                to,
-            ))
+            return step;
         }
+        self.push(Step::Cast(if to < from { CastOp::Trunc } else { extension }, step, to))
     }
 
     /// `left predicate right ? one : other`
@@ -160,11 +180,11 @@ impl<'db> Planner<'_, 'db> {
         self.push(Step::Select(condition, one, other))
     }
 
-    fn integer(&mut self, expr: Expr<'db>, place: Place) -> Planned {
+    fn integer(&mut self, expr: Expr<'db>, place: InsertPoint) -> Planned {
         self.expand(expr, None, place)
     }
 
-    fn expand(&mut self, expr: Expr<'db>, base: Option<ValueId>, place: Place) -> Planned {
+    fn expand(&mut self, expr: Expr<'db>, base: Option<ValueId>, place: InsertPoint) -> Planned {
         if let Some(&known) = self.planned.get(&(expr, base, place)) {
             return Ok(known);
         }
@@ -186,25 +206,28 @@ impl<'db> Planner<'_, 'db> {
     }
 
     /// An unknown, frozen if its poison would be new.
-    fn leaf(&mut self, value: ValueId, place: Place) -> StepId {
+    fn leaf(&mut self, value: ValueId, place: InsertPoint) -> StepId {
         if self.request.is_literal {
             return self.existing(value, false);
         }
-        let step = self.existing(value, self.allowance().is_never_poison(value));
-        if self.allowance().allows(value, place.in_step) {
+        let step = self.existing(value, self.tolerance().is_never_poison(value));
+        if self.tolerance().allows(value, place.in_step) {
             step
         } else {
             self.push(Step::Freeze(step))
         }
     }
 
-    fn integer_leaf(&mut self, value: ValueId, place: Place) -> Planned {
-        let (body, mut step) = (self.analysis.body(), self.leaf(value, place));
+    fn integer_leaf(&mut self, value: ValueId, place: InsertPoint) -> Planned {
+        let body = self.analysis.body();
+        let mut step = self.leaf(value, place);
         let is_frozen = matches!(self.steps[step].0, Step::Freeze(_))
-            && !self.allowance().allows(value, place.in_step);
+            && !self.tolerance().allows(value, place.in_step);
         if let Type::Pointer(space) = body.ty(value) {
             let pointer = body.target().pointer(*space);
-            pointer.integral.then_some(()).ok_or(TooCostly::NoInstructions)?;
+            if !pointer.integral {
+                return Err(TooCostly::NoInstructions);
+            }
             step = self.push(Step::Cast(CastOp::PointerToInt, step, pointer.index_width));
         }
         if is_frozen {
@@ -214,7 +237,8 @@ impl<'db> Planner<'_, 'db> {
         }
     }
 
-    /// Folding has relied on an unknown's range, which frozen poison need not be in.
+    /// Folding has relied on an unknown's range, which frozen poison need not be in. For an `%n`
+    /// with `range(i8 1, 10)`, `umax(%n, 1)` has become `%n`, and `freeze %n` may be zero.
     fn clamp(&mut self, mut step: StepId, range: Range) -> Planned {
         let width = range.width();
         if let Some(only) = range.as_single() {
@@ -234,34 +258,27 @@ impl<'db> Planner<'_, 'db> {
                 let above =
                     if low.is_zero() { step } else { self.binary(BinaryOp::Add, step, -low) };
                 let span = self.push(Step::Constant(high - low));
-                (step, known) =
-                    (self.choose(Predicate::Ule, [above, span, step, fallback]), narrower);
+                step = self.choose(Predicate::Ule, [above, span, step, fallback]);
+                known = narrower;
             }
         }
         Ok(step)
     }
 
-    fn emit(&mut self, expr: Expr<'db>, base: Option<ValueId>, place: Place) -> Planned {
-        let (analysis, node) = (self.analysis, self.analysis.node(expr));
+    fn emit(&mut self, expr: Expr<'db>, base: Option<ValueId>, place: InsertPoint) -> Planned {
+        let analysis = self.analysis;
+        let node = analysis.node(expr);
         let is_polynomial = matches!(node.kind, Kind::Sum(..) | Kind::Recurrence(..));
         if is_polynomial
             && node.depth <= place.depth
             && let Some((part, factor, rest)) = self.reuse_part(expr, base, place)
         {
             let part = self.scaled(part, factor);
-            return self.combine(part, rest, base.is_some(), place);
+            return self.add_rest(part, rest, base, place);
         }
         match (&node.kind, base) {
             (Kind::Recurrence(id, operands), _) => self.counter(*id, operands, base, place),
-            (_, Some(base)) => {
-                let start = self.leaf(base, place);
-                self.combine(
-                    start,
-                    analysis.subtract(expr, analysis.evolution(base).expr),
-                    true,
-                    place,
-                )
-            }
+            (_, Some(base)) => self.offset_from(base, expr, place),
             (Kind::Sum(constant, terms), _) => self.sum(*constant, terms, place),
             (Kind::Apply(function, operands), _) => {
                 self.function(*function, operands, node.width, place)
@@ -270,22 +287,33 @@ impl<'db> Planner<'_, 'db> {
         }
     }
 
-    fn combine(
+    /// `expr` as the pointer `base` plus an offset.
+    fn offset_from(&mut self, base: ValueId, expr: Expr<'db>, place: InsertPoint) -> Planned {
+        let start = self.leaf(base, place);
+        let offset = self.analysis.subtract(expr, self.analysis.evolution(base).expr);
+        self.add_rest(start, offset, Some(base), place)
+    }
+
+    /// `first + rest`. If there is a base, `first` is a pointer.
+    fn add_rest(
         &mut self,
         first: StepId,
         rest: Expr<'db>,
-        is_pointer: bool,
-        place: Place,
+        base: Option<ValueId>,
+        place: InsertPoint,
     ) -> Planned {
         if self.analysis.as_constant(rest).is_some_and(Int::is_zero) {
             return Ok(first);
         }
         let rest = self.integer(rest, place)?;
-        Ok(self.push(if is_pointer {
-            Step::Offset(first, rest)
-        } else {
-            Step::Binary(BinaryOp::Add, first, rest)
-        }))
+        Ok(self.add(first, rest, base))
+    }
+
+    fn add(&mut self, first: StepId, second: StepId, base: Option<ValueId>) -> StepId {
+        self.push(match base {
+            Some(_) => Step::Offset(first, second),
+            None => Step::Binary(BinaryOp::Add, first, second),
+        })
     }
 
     fn counter(
@@ -293,23 +321,18 @@ impl<'db> Planner<'_, 'db> {
         id: LoopId,
         operands: &[Expr<'db>],
         base: Option<ValueId>,
-        place: Place,
+        place: InsertPoint,
     ) -> Planned {
-        let (analysis, depth) = (self.analysis, self.analysis.flow.loops[id].depth - 1);
+        let analysis = self.analysis;
+        let depth = analysis.flow.loops[id].depth - 1;
         // A base that changes inside the loop cannot start a phi of it.
         if let Some(base) = base.filter(|&base| analysis.flow.is_inside(base, id)) {
-            let start = self.leaf(base, place);
-            return self.combine(
-                start,
-                analysis.subtract(analysis.recurrence(id, operands), analysis.evolution(base).expr),
-                true,
-                place,
-            );
+            return self.offset_from(base, analysis.recurrence(id, operands), place);
         }
-        let start = self.expand(operands[0], base, Place { depth, ..place })?;
+        let start = self.expand(operands[0], base, InsertPoint { depth, ..place })?;
         let in_step = place.in_step || id == self.request.before;
         let step =
-            self.integer(analysis.recurrence(id, &operands[1..]), Place { depth, in_step })?;
+            self.integer(analysis.recurrence(id, &operands[1..]), InsertPoint { depth, in_step })?;
         Ok(self.push(Step::Counter(id, start, step)))
     }
 
@@ -321,7 +344,7 @@ impl<'db> Planner<'_, 'db> {
         }
     }
 
-    fn sum(&mut self, constant: Int, terms: &[Term<'db>], place: Place) -> Planned {
+    fn sum(&mut self, constant: Int, terms: &[Term<'db>], place: InsertPoint) -> Planned {
         let analysis = self.analysis;
         // What changes least comes first, so that it can be added further out.
         let mut terms = terms.to_vec();
@@ -332,25 +355,18 @@ impl<'db> Planner<'_, 'db> {
             let subtracts = term.factor.is_negative() && !term.factor.is_one();
             let factor = if subtracts { -term.factor } else { term.factor };
             let whole = analysis.scale(term.expr, factor);
-            let part = match (terms.len() > 1 && !factor.is_one())
-                .then(|| self.reuse(whole, None, place))
-                .flatten()
-            {
+            let is_multiple = terms.len() > 1 && !factor.is_one();
+            let reused = if is_multiple { self.reuse(whole, None, place) } else { None };
+            let part = match reused {
                 Some(part) => part,
                 None => self.integer(term.expr, place).map(|part| self.scaled(part, factor))?,
             };
             if position == 0 && subtracts {
-                total = Some(
-                    self.push(Step::Constant(constant.take().unwrap_or(Int::zero(factor.width())))),
-                );
+                let minuend = constant.take().unwrap_or(Int::zero(factor.width()));
+                total = Some(self.push(Step::Constant(minuend)));
             }
-            total = Some(total.map_or(part, |total| {
-                self.push(Step::Binary(
-                    if subtracts { BinaryOp::Sub } else { BinaryOp::Add },
-                    total,
-                    part,
-                ))
-            }));
+            let op = if subtracts { BinaryOp::Sub } else { BinaryOp::Add };
+            total = Some(total.map_or(part, |total| self.push(Step::Binary(op, total, part))));
         }
         let total = total.expect("a sum has terms");
         Ok(constant.map_or(total, |constant| self.binary(BinaryOp::Add, total, constant)))

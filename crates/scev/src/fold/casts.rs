@@ -1,4 +1,7 @@
 //! Truncation and extension.
+//!
+//! Truncation goes through any sum or product, since low bits depend on low bits alone. Extension
+//! goes through one only if the ranges show how often it wraps, which is usually never.
 
 use chrec_ir::Int;
 use salsa::Database;
@@ -31,18 +34,30 @@ impl<'db> Analysis<'db> {
         }
     }
 
+    /// Truncates, or extends with zeros.
+    #[inline]
+    pub fn resize_unsigned(self, expr: Expr<'db>, width: u32) -> Expr<'db> {
+        self.resize(expr, width, false)
+    }
+
+    /// Truncates, or extends with the sign.
+    #[inline]
+    pub fn resize_signed(self, expr: Expr<'db>, width: u32) -> Expr<'db> {
+        self.resize(expr, width, true)
+    }
+
     fn fold_cast(self, expr: Expr<'db>, width: u32, signed: bool) -> Expr<'db> {
         if width < self.width(expr) {
             return self
                 .truncated(expr, width)
-                .unwrap_or_else(|| self.applied(Function::Truncate, width, &[expr]));
+                .unwrap_or_else(|| self.intern_application(Function::Truncate, width, &[expr]));
         }
         self.extended(expr, width, signed)
-            .unwrap_or_else(|| self.applied(Function::Extend { signed }, width, &[expr]))
+            .unwrap_or_else(|| self.intern_application(Function::Extend { signed }, width, &[expr]))
     }
 
     fn truncated(self, expr: Expr<'db>, width: u32) -> Option<Expr<'db>> {
-        let narrow = |&operand: &Expr<'db>| self.resize(operand, width, false);
+        let narrow = |&operand: &Expr<'db>| self.resize_unsigned(operand, width);
         Some(match self.kind(expr) {
             Kind::Sum(constant, terms) => {
                 let narrow_term = |term: &Term<'db>| Term {
@@ -79,7 +94,9 @@ impl<'db> Analysis<'db> {
                 .then(|| self.resize(operands[0], width, signed)),
             Kind::Apply(Function::Product, factors) => {
                 let (low, high) = self.exact_product(factors, signed)?;
-                (window(low, high, self.width(expr), signed)? == 0).then_some(())?;
+                if uniform_wrap(low, high, self.width(expr), signed)? != 0 {
+                    return None;
+                }
                 factors
                     .iter()
                     .map(|&factor| self.resize(factor, width, signed))
@@ -87,7 +104,7 @@ impl<'db> Analysis<'db> {
             }
             Kind::Sum(constant, terms) => [signed, !signed].into_iter().find_map(|terms_signed| {
                 let (low, high) = self.exact_sum(*constant, terms, terms_signed)?;
-                let excess = window(low, high, constant.width(), signed)?;
+                let excess = uniform_wrap(low, high, constant.width(), signed)?;
                 let wide = |term: &Term<'db>| Term {
                     factor: term.factor.resize(width, true),
                     expr: self.resize(term.expr, width, terms_signed),
@@ -97,13 +114,9 @@ impl<'db> Analysis<'db> {
             }),
             Kind::Recurrence(id, operands) if operands.len() == 2 => {
                 let step_signed = self.stays_in_range(expr, signed)?;
-                Some(self.recurrence(
-                    *id,
-                    &[
-                        self.resize(operands[0], width, signed),
-                        self.resize(operands[1], width, step_signed),
-                    ],
-                ))
+                let start = self.resize(operands[0], width, signed);
+                let step = self.resize(operands[1], width, step_signed);
+                Some(self.recurrence(*id, &[start, step]))
             }
             // Prefer `zext` where the sign is plainly clear, so that the two spellings meet.
             Kind::Apply(Function::Divide | Function::Remainder | Function::BitLength, _)
@@ -160,7 +173,7 @@ pub(crate) fn multiply_bounds(one: (i128, i128), other: (i128, i128)) -> Option<
 }
 
 /// What wrapping to `width` bits takes off every number from `low` to `high`, if it is the same.
-pub(crate) fn window(low: i128, high: i128, width: u32, signed: bool) -> Option<i128> {
+pub(crate) fn uniform_wrap(low: i128, high: i128, width: u32, signed: bool) -> Option<i128> {
     let excess = |number: i128| {
         let wrapped = Int::from_signed(width, number);
         number.checked_sub(if signed {

@@ -1,8 +1,8 @@
 //! Division, minimum and maximum, and the rarer functions.
 
-use chrec_ir::{Int, Predicate};
+use chrec_ir::{BinaryOp, Int, Predicate};
 
-use super::{Terms, window};
+use super::{Terms, uniform_wrap};
 use crate::expr::Operands;
 use crate::{Analysis, Expr, Function, Kind, Term};
 
@@ -21,13 +21,13 @@ impl<'db> Analysis<'db> {
             (Function::Product, _) => {
                 operands.iter().copied().reduce(|all, next| self.multiply(all, next))
             }
-            (Function::Truncate, &[operand]) => Some(self.resize(operand, width, false)),
+            (Function::Truncate, &[operand]) => Some(self.resize_unsigned(operand, width)),
             (Function::Extend { signed }, &[operand]) => Some(self.resize(operand, width, signed)),
             (Function::Extreme { signed, greatest }, _) => {
                 Some(self.extreme(signed, greatest, operands))
             }
-            (Function::Divide, &[dividend, divisor]) => self.quotient(dividend, divisor),
-            (Function::Remainder, &[dividend, divisor]) => self.rest(dividend, divisor),
+            (Function::Divide, &[dividend, divisor]) => self.fold_quotient(dividend, divisor),
+            (Function::Remainder, &[dividend, divisor]) => self.fold_remainder(dividend, divisor),
             (Function::ShiftRight, &[value, amount]) => {
                 self.as_constant(amount).map(|amount| match amount.unsigned() {
                     bits if bits < width.into() => {
@@ -38,7 +38,7 @@ impl<'db> Analysis<'db> {
             }
             _ => None,
         };
-        folded.unwrap_or_else(|| self.applied(function, width, operands))
+        folded.unwrap_or_else(|| self.intern_application(function, width, operands))
     }
 
     /// The unsigned quotient, or the dividend if the divisor is zero.
@@ -56,71 +56,63 @@ impl<'db> Analysis<'db> {
         if self.range(expr).fits(bits, false) {
             return expr;
         }
-        self.resize(self.resize(expr, bits, false), self.width(expr), false)
+        self.resize_unsigned(self.resize_unsigned(expr, bits), self.width(expr))
     }
 
-    fn quotient(self, dividend: Expr<'db>, divisor: Expr<'db>) -> Option<Expr<'db>> {
-        let width = self.width(dividend);
+    fn fold_quotient(self, dividend: Expr<'db>, divisor: Expr<'db>) -> Option<Expr<'db>> {
         let Some(by) = self.as_constant(divisor) else {
             return self.narrowed(Function::Divide, dividend, divisor);
         };
         if by.unsigned() <= 1 {
             return Some(dividend);
         }
-        match self.kind(dividend) {
-            Kind::Apply(Function::Divide, inner) => {
-                if let Some(first) = self.as_constant(inner[1]) {
-                    let both = first
-                        .unsigned()
-                        .checked_mul(by.unsigned())
-                        .filter(|&both| Int::new(width, both).unsigned() == both);
-                    return Some(both.map_or(self.number(width, 0), |both| {
-                        self.divide(inner[0], self.constant(Int::new(width, both)))
-                    }));
-                }
-            }
-            Kind::Sum(constant, terms)
-                if !by.is_negative()
-                    && terms.iter().all(|term| term.factor.signed() % by.signed() == 0) =>
-            {
-                let excess = self
-                    .exact_sum(*constant, terms, false)
-                    .and_then(|(low, high)| window(low, high, width, false));
-                if let Some(constant) =
-                    excess.and_then(|excess| constant.signed().checked_sub(excess))
-                {
-                    let divided = |term: &Term<'db>| Term {
-                        factor: Int::from_signed(width, term.factor.signed() / by.signed()),
-                        ..*term
-                    };
-                    let constant = Int::from_signed(width, constant.div_euclid(by.signed()));
-                    return Some(
-                        self.sum(constant, &terms.iter().map(divided).collect::<Terms<'db>>()),
-                    );
-                }
-            }
-            Kind::Recurrence(id, operands) if operands.len() == 2 && !by.is_negative() => {
-                if let Some(step) =
-                    self.as_constant(operands[1]).filter(|step| step.signed() % by.signed() == 0)
-                    && self
-                        .stays_in_range(dividend, false)
-                        .is_some_and(|step_signed| step_signed || !step.is_negative())
-                {
-                    return Some(self.recurrence(
-                        *id,
-                        &[
-                            self.divide(operands[0], divisor),
-                            self.number(width, step.signed() / by.signed()),
-                        ],
-                    ));
-                }
-            }
-            _ => {}
+        match self.divide_parts(dividend, by) {
+            None if by.exact_log2().is_none() => self.narrowed(Function::Divide, dividend, divisor),
+            folded => folded,
         }
-        by.exact_log2().is_none().then(|| self.narrowed(Function::Divide, dividend, divisor))?
     }
 
-    fn rest(self, dividend: Expr<'db>, divisor: Expr<'db>) -> Option<Expr<'db>> {
+    /// Moves a division by a constant into the parts of the dividend.
+    fn divide_parts(self, dividend: Expr<'db>, by: Int) -> Option<Expr<'db>> {
+        let width = by.width();
+        let divides = |number: Int| !by.is_negative() && number.signed() % by.signed() == 0;
+        let divided = |number: Int| Int::from_signed(width, number.signed() / by.signed());
+        match self.kind(dividend) {
+            // `x / a / b` is `x / (a * b)`, and zero if that product is beyond every `x`.
+            Kind::Apply(Function::Divide, inner) => {
+                let first = self.as_constant(inner[1])?;
+                if first.overflows(BinaryOp::Mul, by, false) {
+                    return Some(self.number(width, 0));
+                }
+                Some(self.divide(inner[0], self.constant(first * by)))
+            }
+            // `(4 * x + 6) / 2` is `2 * x + 3` only if the sum does not wrap. One that always wraps
+            // by the same amount is exact with another constant.
+            Kind::Sum(constant, terms) if terms.iter().all(|term| divides(term.factor)) => {
+                let (low, high) = self.exact_sum(*constant, terms, false)?;
+                let constant =
+                    constant.signed().checked_sub(uniform_wrap(low, high, width, false)?)?;
+                let terms: Terms<'db> = terms
+                    .iter()
+                    .map(|term| Term { factor: divided(term.factor), ..*term })
+                    .collect();
+                Some(self.sum(Int::from_signed(width, constant.div_euclid(by.signed())), &terms))
+            }
+            // Steps that are multiples of the divisor keep the remainder, until one wraps.
+            Kind::Recurrence(id, operands) if operands.len() == 2 => {
+                let step = self.as_constant(operands[1]).filter(|&step| divides(step))?;
+                let step_signed = self.stays_in_range(dividend, false)?;
+                if step.is_negative() && !step_signed {
+                    return None;
+                }
+                let start = self.divide(operands[0], self.constant(by));
+                Some(self.recurrence(*id, &[start, self.constant(divided(step))]))
+            }
+            _ => None,
+        }
+    }
+
+    fn fold_remainder(self, dividend: Expr<'db>, divisor: Expr<'db>) -> Option<Expr<'db>> {
         match self.as_constant(divisor).map(|by| (by.is_zero(), by.exact_log2())) {
             Some((true, _)) => Some(dividend),
             Some((_, Some(0))) => Some(self.number(self.width(dividend), 0)),
@@ -145,13 +137,31 @@ impl<'db> Analysis<'db> {
             }
             _ => source(dividend)?,
         };
-        [dividend, divisor].iter().all(|&operand| self.range(operand).fits(narrow, false)).then(
-            || {
-                let operands =
-                    [dividend, divisor].map(|operand| self.resize(operand, narrow, false));
-                self.resize(self.apply(function, narrow, &operands), self.width(dividend), false)
-            },
-        )
+        if ![dividend, divisor].iter().all(|&operand| self.range(operand).fits(narrow, false)) {
+            return None;
+        }
+        let operands = [dividend, divisor].map(|operand| self.resize_unsigned(operand, narrow));
+        Some(self.resize_unsigned(self.apply(function, narrow, &operands), self.width(dividend)))
+    }
+
+    /// The least of one or more operands, read as unsigned.
+    pub fn umin(self, operands: &[Expr<'db>]) -> Expr<'db> {
+        self.extreme(false, false, operands)
+    }
+
+    /// The greatest of one or more operands, read as unsigned.
+    pub fn umax(self, operands: &[Expr<'db>]) -> Expr<'db> {
+        self.extreme(false, true, operands)
+    }
+
+    /// The least of one or more operands, read as signed.
+    pub fn smin(self, operands: &[Expr<'db>]) -> Expr<'db> {
+        self.extreme(true, false, operands)
+    }
+
+    /// The greatest of one or more operands, read as signed.
+    pub fn smax(self, operands: &[Expr<'db>]) -> Expr<'db> {
+        self.extreme(true, true, operands)
     }
 
     /// The lesser of the two, read as signed or as unsigned.
@@ -190,7 +200,11 @@ impl<'db> Analysis<'db> {
                 position += 1;
             }
         }
-        if let [only] = all[..] { only } else { self.applied(function, self.width(all[0]), &all) }
+        if let [only] = all[..] {
+            only
+        } else {
+            self.intern_application(function, self.width(all[0]), &all)
+        }
     }
 }
 
@@ -229,7 +243,8 @@ impl Function {
     }
 }
 
-/// The number that an odd one multiplies to one. Each step of Newton's method doubles the good bits.
+/// The number that an odd one multiplies to one. Each step of Newton's method doubles the good
+/// bits.
 pub(crate) fn inverse(odd: Int) -> Int {
     let two = Int::new(odd.width(), 2);
     (0..7).fold(odd, |guess, _| guess * (two - odd * guess))

@@ -62,12 +62,13 @@ impl<'db> Analysis<'db> {
     /// What `expr` is on the loop's last iteration, if it changes and that has a closed form.
     pub fn last_value(self, expr: Expr<'db>, id: LoopId) -> Option<Expr<'db>> {
         let (node, depth) = (self.node(expr), self.flow.loops[id].depth);
-        (node.depth == depth && node.unknown_depth < depth).then_some(())?;
-        let count = self
-            .trip_count(id)
-            .exact
-            .ok()
-            .filter(|&count| self.kind(count).operands().nth(MAX_EXITS).is_none())?;
+        if node.depth != depth || node.unknown_depth >= depth {
+            return None;
+        }
+        let count = self.trip_count(id).exact.ok()?;
+        if self.kind(count).operands().nth(MAX_EXITS).is_some() {
+            return None;
+        }
         self.at_iteration(expr, id, count)
     }
 
@@ -86,20 +87,20 @@ impl<'db> Analysis<'db> {
         match (&node.kind, to) {
             _ if node.depth < depth => Some(expr),
             _ if node.depth > depth || node.unknown_depth == depth => None,
+            // Newton's formula: `{a,+,b,+,c}` is `a + b * (n choose 1) + c * (n choose 2)`.
             (Kind::Recurrence(_, operands), Iteration::Number(count)) => {
-                let mut terms = operands.iter().enumerate().skip(1);
-                terms.try_fold(operands[0], |total, (choose, &operand)| {
-                    Some(self.add(
-                        total,
-                        self.multiply(operand, self.binomial(count, choose as u32, node.width)?),
-                    ))
-                })
+                let mut total = operands[0];
+                for (choose, &operand) in (1..).zip(&operands[1..]) {
+                    let times = self.binomial(count, choose, node.width)?;
+                    total = self.add(total, self.multiply(operand, times));
+                }
+                Some(total)
             }
             (Kind::Recurrence(_, operands), Iteration::Previous) => {
                 let mut earlier = operands.clone();
-                (1..earlier.len()).rev().for_each(|next| {
-                    earlier[next - 1] = self.subtract(earlier[next - 1], earlier[next])
-                });
+                for next in (1..earlier.len()).rev() {
+                    earlier[next - 1] = self.subtract(earlier[next - 1], earlier[next]);
+                }
                 Some(self.recurrence(id, &earlier))
             }
             _ => moved(self.db, self.scope, expr, id, to),
@@ -130,11 +131,7 @@ impl<'db> Analysis<'db> {
             Function::ShiftRight | Function::Power
                 if from_zero(operands[1]) && (function == Function::ShiftRight || is_even()) =>
             {
-                Some(self.minimum(
-                    false,
-                    count,
-                    self.number(self.width(count), Int::MAX_WIDTH.into()),
-                ))
+                Some(self.umin(&[count, self.number(self.width(count), Int::MAX_WIDTH.into())]))
             }
             Function::ShiftRight => None,
             Function::Power => fits(63).then_some(count),
@@ -147,30 +144,30 @@ impl<'db> Analysis<'db> {
 
     /// `count` choose `choose`, in `width` bits.
     pub(crate) fn binomial(self, count: Expr<'db>, choose: u32, width: u32) -> Option<Expr<'db>> {
-        let resized = self.resize(count, width, false);
+        let resized = self.resize_unsigned(count, width);
         if choose == 1 {
             return Some(resized);
         }
         if choose == 2 && self.width(count) > 1 {
             // Half of whichever of n and n - 1 is even, times the other.
             let half =
-                self.resize(self.divide(count, self.number(self.width(count), 2)), width, false);
-            let odd = self.resize(self.resize(count, 1, false), width, false);
+                self.resize_unsigned(self.divide(count, self.number(self.width(count), 2)), width);
+            let odd = self.resize_unsigned(self.resize_unsigned(count, 1), width);
             return Some(self.multiply(half, self.plus(self.add(resized, odd), -1)));
         }
         // The factorial's twos are divided out in a wider type, and its odd part has an inverse.
         let factorial: u128 = (1..=choose.into()).try_fold(1_u128, u128::checked_mul)?;
         let twos = factorial.trailing_zeros();
-        let wide = Some(width + twos).filter(|&wide| wide <= Int::MAX_WIDTH)?;
-        let count = self.resize(count, wide, false);
+        let wide = width + twos;
+        if wide > Int::MAX_WIDTH {
+            return None;
+        }
+        let count = self.resize_unsigned(count, wide);
         let falling = (1..choose).fold(count, |product, less| {
             self.multiply(product, self.plus(count, -i128::from(less)))
         });
-        let halved = self.resize(
-            self.divide(falling, self.constant(Int::new(wide, 1 << twos))),
-            width,
-            false,
-        );
+        let halved = self.divide(falling, self.constant(Int::new(wide, 1 << twos)));
+        let halved = self.resize_unsigned(halved, width);
         Some(self.scale(halved, inverse(Int::new(width, factorial >> twos))))
     }
 }

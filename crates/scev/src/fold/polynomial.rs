@@ -70,13 +70,13 @@ impl<'db> Analysis<'db> {
     /// `left - right`, if that is a constant.
     pub fn constant_difference(self, left: Expr<'db>, right: Expr<'db>) -> Option<Int> {
         let (one, other) = (self.node(left), self.node(right));
-        match () {
-            () if left == right => Some(Int::zero(one.width)),
-            () if (one.stem, one.width) == (other.stem, other.width) => {
-                self.as_constant(self.subtract(left, right))
-            }
-            () => None,
+        if left == right {
+            return Some(Int::zero(one.width));
         }
+        if one.hash_without_offset != other.hash_without_offset || one.width != other.width {
+            return None;
+        }
+        self.as_constant(self.subtract(left, right))
     }
 
     /// `constant` plus the terms, which may be any expressions.
@@ -101,7 +101,7 @@ impl<'db> Analysis<'db> {
             _ => None,
         });
         if let Some((_, id)) = recurrences.max() {
-            let expr = self.absorb(id, constant, &mut terms);
+            let expr = self.merge_into_recurrence(id, constant, &mut terms);
             if terms.is_empty() {
                 return expr;
             }
@@ -113,10 +113,11 @@ impl<'db> Analysis<'db> {
         }
         terms.sort_by_key(|term| self.node(term.expr).order());
         terms.dedup_by(|next, kept| {
-            kept.expr == next.expr && {
+            let is_like = kept.expr == next.expr;
+            if is_like {
                 kept.factor = kept.factor + next.factor;
-                true
             }
+            is_like
         });
         terms.retain(|term| !term.factor.is_zero());
         match terms[..] {
@@ -132,16 +133,15 @@ impl<'db> Analysis<'db> {
     }
 
     /// Takes the loop's recurrences and all that is invariant in it out of `terms`, as one.
-    fn absorb(self, id: LoopId, constant: Int, terms: &mut Terms<'db>) -> Expr<'db> {
+    fn merge_into_recurrence(self, id: LoopId, constant: Int, terms: &mut Terms<'db>) -> Expr<'db> {
         let mut columns: SmallVec<[Terms<'db>; 2]> = smallvec::smallvec![Terms::new(); 2];
         terms.retain(|&mut Term { factor, expr }| {
             match self.kind(expr) {
                 Kind::Recurrence(own, operands) if *own == id => {
                     columns.resize(columns.len().max(operands.len()), Terms::new());
-                    columns
-                        .iter_mut()
-                        .zip(operands)
-                        .for_each(|(column, &expr)| column.push(Term { factor, expr }));
+                    for (column, &expr) in columns.iter_mut().zip(operands) {
+                        column.push(Term { factor, expr });
+                    }
                 }
                 _ if self.is_invariant(expr, id) => columns[0].push(Term { factor, expr }),
                 _ => return true,
@@ -208,7 +208,7 @@ impl<'db> Analysis<'db> {
             factors.extend_from_slice(self.as_applied(side, Function::Product).unwrap_or(&[side]));
         }
         factors.sort_by_key(|&factor| self.node(factor).order());
-        self.applied(Function::Product, one.width, &factors)
+        self.intern_application(Function::Product, one.width, &factors)
     }
 
     /// The operands of a recurrence are the forward differences of its first values.
@@ -223,9 +223,9 @@ impl<'db> Analysis<'db> {
             let mut operands: Operands<'db> = self.kind(expr).operands().collect();
             std::iter::repeat_with(move || {
                 let value = operands[0];
-                (1..operands.len()).for_each(|next| {
-                    operands[next - 1] = self.add(operands[next - 1], operands[next])
-                });
+                for next in 1..operands.len() {
+                    operands[next - 1] = self.add(operands[next - 1], operands[next]);
+                }
                 value
             })
         };
@@ -234,9 +234,9 @@ impl<'db> Analysis<'db> {
             .map(|(one, other)| self.multiply(one, other));
         let mut values: Operands<'db> = products.take(length).collect();
         for done in 1..length {
-            (done..length)
-                .rev()
-                .for_each(|at| values[at] = self.subtract(values[at], values[at - 1]));
+            for at in (done..length).rev() {
+                values[at] = self.subtract(values[at], values[at - 1]);
+            }
         }
         self.recurrence(id, &values)
     }

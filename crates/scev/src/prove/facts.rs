@@ -22,7 +22,8 @@ pub(super) type Facts<'db> = Arc<Vec<Arc<Polynomial<'db>>>>;
 #[salsa::tracked]
 pub(super) fn facts<'db>(db: &'db dyn Database, scope: Scope<'db>, block: BlockId) -> Facts<'db> {
     let analysis = Analysis::of(db, scope);
-    let (flow, id) = (analysis.flow, analysis.flow.loops.innermost(block));
+    let flow = analysis.flow;
+    let id = flow.loops.innermost(block);
     let is_around = |&above: &BlockId| {
         flow.loops.innermost(above).is_none_or(|other| flow.loops.contains(other, block))
     };
@@ -43,7 +44,10 @@ pub(super) fn facts<'db>(db: &'db dyn Database, scope: Scope<'db>, block: BlockI
         return Arc::clone(inherited);
     }
     let mut prover = Prover::with_facts(analysis.within(id), Arc::clone(inherited));
-    conditions.into_iter().for_each(|condition| prover.assume(condition));
+    for condition in conditions {
+        prover.assume(condition);
+    }
+    // What holds on entry and on every back edge holds at the header.
     for (on_entry, always) in carried {
         if prover.holds_briefly(on_entry) {
             prover.assume(always);
@@ -61,11 +65,10 @@ impl Analysis<'_> {
     /// The latch's tests of what phis are about to be, as tests of their starts and of the phis.
     /// A rotated loop keeps its condition only in this form. Recurrences need no such help.
     fn carried_conditions(self, id: LoopId) -> Vec<(Condition, Condition)> {
-        let (header, mut conditions) = (self.flow.loops[id].header, Vec::new());
-        self.flow.loops[id]
-            .latch()
-            .into_iter()
-            .for_each(|latch| self.conditions_on_edge(latch, header, &mut conditions));
+        let Some(latch) = self.flow.loops[id].latch() else { return Vec::new() };
+        let header = self.flow.loops[id].header;
+        let mut conditions = Vec::new();
+        self.conditions_on_edge(latch, header, &mut conditions);
         let side = |value: ValueId| {
             let taking = |phi: ValueId| {
                 self.start_and_next(phi, id)
@@ -80,9 +83,11 @@ impl Analysis<'_> {
         };
         let carry = |condition: Condition| {
             let Operand::Value(right) = condition.right else { return None };
-            let (left, right) = side(condition.left)
-                .zip(side(right))
-                .filter(|_| !condition.predicate.is_equality())?;
+            if condition.predicate.is_equality() {
+                return None;
+            }
+            let (left_start, left_phi) = side(condition.left)?;
+            let (right_start, right_phi) = side(right)?;
             let is_irregular = |&phi: &ValueId| {
                 self.flow.is_inside(phi, id)
                     && self.variations()[phi] == Variation::Phis
@@ -90,10 +95,10 @@ impl Analysis<'_> {
                     && !self.node(self.evolution(phi).expr).has_recurrence
             };
             let of = |left, right| Condition { left, right: Operand::Value(right), ..condition };
-            [left.1, right.1]
+            [left_phi, right_phi]
                 .iter()
                 .any(is_irregular)
-                .then(|| (of(left.0, right.0), of(left.1, right.1)))
+                .then(|| (of(left_start, right_start), of(left_phi, right_phi)))
         };
         conditions.into_iter().filter_map(carry).collect()
     }
@@ -140,20 +145,21 @@ impl<'db> Prover<'db> {
             for (gap, is_greater) in gaps.into_iter().zip([true, false]) {
                 let holds = |gap: &Polynomial<'db>| match predicate {
                     Predicate::Eq => true,
+                    // `a != b` makes a known `a >= b` strict.
                     Predicate::Ne => self.prove_briefly(gap),
                     _ => predicate.is_greater() == is_greater,
                 };
                 let fact =
                     gap.filter(holds).and_then(|gap| gap.plus(-i128::from(predicate.is_strict())));
-                fact.into_iter().for_each(|fact| self.add_fact(fact));
+                if let Some(fact) = fact {
+                    self.add_fact(fact);
+                }
             }
             // A side that flags took apart is known to fit its type, which its parts do not show.
             let (least, greatest) = limits(width, signed);
             for side in [left, right].into_iter().filter(|side| side.terms.len() > 1) {
-                for room in [Polynomial::constant(greatest).add(&side, -1), side.plus(-least)]
-                    .into_iter()
-                    .flatten()
-                {
+                let margins = [Polynomial::constant(greatest).add(&side, -1), side.plus(-least)];
+                for room in margins.into_iter().flatten() {
                     if !self.is_evident(&room) {
                         self.add_fact(room);
                     }

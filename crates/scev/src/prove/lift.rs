@@ -1,6 +1,6 @@
 //! From expressions to polynomials, and what the shape of an atom says about it.
 
-use chrec_ir::{BinaryOp, Int, Op, ValueId};
+use chrec_ir::{BinaryOp, Int, Op, Value, ValueId};
 
 use super::polynomial::{Atom, Polynomial};
 use super::search::Prover;
@@ -108,7 +108,9 @@ impl<'db> Prover<'db> {
     /// A sum whose ranges allow it to wrap, if the facts do not.
     fn lift_sum(&mut self, expr: Expr<'db>, signed: bool) -> Option<Polynomial<'db>> {
         let Kind::Sum(constant, terms) = self.analysis.kind(expr) else { return None };
-        (self.nested_sums < MAX_NESTED_SUMS).then_some(())?;
+        if self.nested_sums >= MAX_NESTED_SUMS {
+            return None;
+        }
         self.nested_sums += 1;
         let mut attempt = |terms_signed: bool| {
             let exact =
@@ -133,13 +135,14 @@ impl<'db> Prover<'db> {
 
     /// The exit behind a count may not have been reached yet, so its unknowns may be poison.
     pub(super) fn lift_count(&mut self, count: Expr<'db>) -> Option<Polynomial<'db>> {
-        self.doubted.push(count);
+        self.maybe_poison.push(count);
         self.lift(count, false)
     }
 
     /// Whether `atom` may have come from a count, and not from a value that is not poison.
     pub(super) fn may_be_poison(&self, atom: Atom<'db>) -> bool {
-        let (mut pending, mut room) = (self.doubted.clone(), MAX_SEARCHED);
+        let mut pending = self.maybe_poison.clone();
+        let mut room = MAX_SEARCHED;
         while let Some(expr) = pending.pop() {
             if expr == atom.expr || room == 0 {
                 return true;
@@ -161,98 +164,98 @@ impl<'db> Prover<'db> {
             return self.lift_value(operand, signed);
         }
         let expr = self.analysis.evolution(operand).expr;
-        self.doubted.push(expr);
+        self.maybe_poison.push(expr);
         self.lift(expr, signed)
     }
 
     /// Polynomials that are not negative, by what `atom` is.
     pub(super) fn axioms(&mut self, atom: Atom<'db>) -> Vec<Polynomial<'db>> {
-        let (analysis, own) = (self.analysis, Polynomial::product(&[atom]));
-        let mut axioms = Vec::new();
-        let mut at_most = |upper: Option<Polynomial<'db>>, slack: i128| {
-            axioms.extend(upper.and_then(|upper| upper.add(&own, -1)?.plus(slack)))
-        };
+        let analysis = self.analysis;
+        let mut axioms = Axioms { atom: Polynomial::product(&[atom]), found: Vec::new() };
         match analysis.kind(atom.expr) {
             Kind::Recurrence(id, _)
                 if !atom.signed && atom.expr == analysis.iteration_number(*id) =>
             {
-                let count = analysis.lower().and_then(|basic| basic.trip_count(*id).symbolic_max);
-                at_most(count.and_then(|count| self.lift_count(count)), 0);
+                if let Some(count) =
+                    analysis.lower().and_then(|basic| basic.trip_count(*id).symbolic_max)
+                {
+                    axioms.at_most(self.lift_count(count));
+                }
             }
             Kind::Apply(Function::Remainder, operands) if !atom.signed => {
-                at_most(self.lift(operands[0], false), 0);
-                at_most(
-                    analysis
-                        .range(operands[1])
-                        .is_non_zero()
-                        .then(|| self.lift(operands[1], false))
-                        .flatten(),
-                    -1,
-                );
+                axioms.at_most(self.lift(operands[0], false));
+                if analysis.range(operands[1]).is_non_zero() {
+                    axioms.at_most(
+                        self.lift(operands[1], false).and_then(|divisor| divisor.plus(-1)),
+                    );
+                }
             }
-            Kind::Apply(Function::Divide | Function::ShiftRight, operands) if !atom.signed => {
+            Kind::Apply(function @ (Function::Divide | Function::ShiftRight), operands)
+                if !atom.signed =>
+            {
                 let dividend = self.lift(operands[0], false);
-                match analysis
-                    .as_applied(atom.expr, Function::Divide)
-                    .and_then(|_| analysis.as_constant(operands[1]))
-                {
-                    Some(divisor) => axioms.extend(
-                        dividend
-                            .and_then(|dividend| between(&dividend, &own, divisor, false))
-                            .into_iter()
-                            .flatten(),
-                    ),
-                    None => at_most(dividend, 0),
+                match (function, analysis.as_constant(operands[1])) {
+                    (Function::Divide, Some(divisor)) => {
+                        axioms.quotient(dividend, divisor, Rounding::Down)
+                    }
+                    _ => axioms.at_most(dividend),
                 }
             }
             Kind::Apply(Function::Extreme { greatest, .. }, _) => {
                 let sign = if *greatest { 1 } else { -1 };
-                let cases = self.cases(atom).unwrap_or_default();
-                axioms.extend(
-                    cases.iter().filter_map(|case| {
-                        Polynomial::constant(0).add(&own, sign)?.add(case, -sign)
-                    }),
-                );
+                for case in self.cases(atom).unwrap_or_default() {
+                    let own = Polynomial::constant(0).add(&axioms.atom, sign);
+                    axioms.found.extend(own.and_then(|own| own.add(&case, -sign)));
+                }
             }
             Kind::Unknown(value) if self.reads_operands(*value) => {
-                let data = analysis.body().get(*value);
-                match (data.op, atom.signed) {
-                    (Op::Binary(BinaryOp::And), false) => data
-                        .operands
-                        .iter()
-                        .for_each(|&operand| at_most(self.lift_operand(atom, operand, false), 0)),
-                    (Op::Binary(BinaryOp::LShr), false) => {
-                        at_most(self.lift_operand(atom, data.operands[0], false), 0)
-                    }
-                    (Op::Binary(op @ (BinaryOp::SDiv | BinaryOp::AShr)), signed)
-                        if signed || analysis.range(atom.expr).is_non_negative() =>
-                    {
-                        let divisor =
-                            analysis.body().as_int(data.operands[1]).and_then(|by| match op {
-                                BinaryOp::SDiv => (by.signed() > 0).then_some(by),
-                                _ => (by.unsigned() < by.width().into())
-                                    .then(|| Int::new(by.width(), 1 << by.unsigned())),
-                            });
-                        let both = self.lift_operand(atom, data.operands[0], true).zip(divisor);
-                        axioms.extend(
-                            both.and_then(|(dividend, by)| {
-                                between(&dividend, &own, by, op == BinaryOp::SDiv)
-                            })
-                            .into_iter()
-                            .flatten(),
-                        );
-                    }
-                    _ => {}
+                self.add_instruction_axioms(atom, analysis.body().get(*value), &mut axioms);
+            }
+            _ => {}
+        }
+        axioms.found
+    }
+
+    /// For the instructions that no expression describes.
+    fn add_instruction_axioms(
+        &mut self,
+        atom: Atom<'db>,
+        data: Value<'_>,
+        axioms: &mut Axioms<'db>,
+    ) {
+        let analysis = self.analysis;
+        match data.op {
+            Op::Binary(BinaryOp::And) if !atom.signed => {
+                for &operand in data.operands {
+                    axioms.at_most(self.lift_operand(atom, operand, false));
+                }
+            }
+            Op::Binary(BinaryOp::LShr) if !atom.signed => {
+                axioms.at_most(self.lift_operand(atom, data.operands[0], false))
+            }
+            Op::Binary(op @ (BinaryOp::SDiv | BinaryOp::AShr))
+                if atom.signed || analysis.range(atom.expr).is_non_negative() =>
+            {
+                let dividend = self.lift_operand(atom, data.operands[0], true);
+                let Some(by) = analysis.body().as_int(data.operands[1]) else { return };
+                if op == BinaryOp::SDiv && by.signed() > 0 {
+                    axioms.quotient(dividend, by, Rounding::TowardsZero);
+                } else if op == BinaryOp::AShr && by.unsigned() < by.width().into() {
+                    axioms.quotient(
+                        dividend,
+                        Int::new(by.width(), 1 << by.unsigned()),
+                        Rounding::Down,
+                    );
                 }
             }
             _ => {}
         }
-        axioms
     }
 
     /// Whether `value` is an instruction whose operands can be lifted in its place.
     fn reads_operands(&self, value: ValueId) -> bool {
-        let (analysis, data) = (self.analysis, self.analysis.body().get(value));
+        let analysis = self.analysis;
+        let data = analysis.body().get(value);
         data.block.is_some_and(|block| {
             analysis.flow.dominators.is_reachable(block)
                 && !analysis.related_operands(value).is_empty()
@@ -269,14 +272,20 @@ impl<'db> Prover<'db> {
             {
                 let reads_alike =
                     *signed == atom.signed || analysis.range(atom.expr).is_non_negative();
-                reads_alike.then(|| {
-                    operands.iter().map(|&operand| self.lift(operand, *signed)).collect()
-                })?
+                if !reads_alike {
+                    return None;
+                }
+                operands.iter().map(|&operand| self.lift(operand, *signed)).collect()
             }
             Kind::Unknown(value) if self.reads_operands(*value) => {
-                let (op, arms) = (analysis.body().op(*value), analysis.related_operands(*value));
-                (op == Op::Select || op == Op::Phi && analysis.is_forward_merge(*value))
-                    .then_some(())?;
+                let op = analysis.body().op(*value);
+                // A header phi equals its operand of the iteration before, not of this one.
+                let is_choice =
+                    op == Op::Select || op == Op::Phi && analysis.is_forward_merge(*value);
+                if !is_choice {
+                    return None;
+                }
+                let arms = analysis.related_operands(*value);
                 arms.iter().map(|&arm| self.lift_operand(atom, arm, atom.signed)).collect()
             }
             _ => None,
@@ -284,17 +293,36 @@ impl<'db> Prover<'db> {
     }
 }
 
-/// How far `quotient * divisor` can be from `dividend`, on each side.
-fn between<'db>(
-    dividend: &Polynomial<'db>,
-    quotient: &Polynomial<'db>,
-    divisor: Int,
-    may_round_up: bool,
-) -> Option<[Polynomial<'db>; 2]> {
-    let divisor = i128::try_from(divisor.unsigned()).ok()?;
-    let rest = dividend.clone().add(quotient, -divisor)?;
-    Some([
-        Polynomial::constant(divisor - 1).add(&rest, -1)?,
-        rest.plus(if may_round_up { divisor - 1 } else { 0 })?,
-    ])
+/// Collects the polynomials that say where one atom lies.
+struct Axioms<'db> {
+    atom: Polynomial<'db>,
+    found: Vec<Polynomial<'db>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rounding {
+    Down,
+    TowardsZero,
+}
+
+impl<'db> Axioms<'db> {
+    /// The atom is at most `bound`, if that could be lifted.
+    fn at_most(&mut self, bound: Option<Polynomial<'db>>) {
+        self.found.extend(bound.and_then(|bound| bound.add(&self.atom, -1)));
+    }
+
+    /// The atom is `dividend / divisor`. So the remainder, `dividend - atom * divisor`, is below
+    /// the divisor in magnitude, and is negative only if the quotient can have been rounded up.
+    fn quotient(&mut self, dividend: Option<Polynomial<'db>>, divisor: Int, rounding: Rounding) {
+        let margins = || {
+            let divisor = i128::try_from(divisor.unsigned()).ok()?;
+            let remainder = dividend?.add(&self.atom, -divisor)?;
+            let above = Polynomial::constant(divisor - 1).add(&remainder, -1)?;
+            let below = remainder.plus(if rounding == Rounding::Down { 0 } else { divisor - 1 })?;
+            Some([above, below])
+        };
+        if let Some(margins) = margins() {
+            self.found.extend(margins);
+        }
+    }
 }

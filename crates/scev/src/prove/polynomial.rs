@@ -103,7 +103,7 @@ impl<'db> Polynomial<'db> {
             }
         }
         self.constant = self.constant.checked_add(scaled(other.constant)?)?;
-        (self.terms.len() <= MAX_TERMS).then_some(())
+        if self.terms.len() > MAX_TERMS { None } else { Some(()) }
     }
 
     pub(super) fn multiply(&self, other: &Self) -> Option<Self> {
@@ -114,7 +114,9 @@ impl<'db> Polynomial<'db> {
                 .push(Monomial { factor: std::mem::take(&mut part.constant), atoms: Atoms::new() });
             for own in &mut part.terms {
                 own.atoms.extend_from_slice(&term.atoms);
-                (own.atoms.len() <= MAX_DEGREE).then_some(())?;
+                if own.atoms.len() > MAX_DEGREE {
+                    return None;
+                }
             }
             total = total.add(&part, term.factor)?;
         }
@@ -126,18 +128,19 @@ impl<'db> Polynomial<'db> {
         &self,
         mut replace: impl FnMut(Atom<'db>) -> Option<Self>,
     ) -> Option<Self> {
-        self.terms.iter().try_fold(Polynomial::constant(self.constant), |total, term| {
-            let first = replace(term.atoms[0])?;
-            total.add(
-                &term.atoms[1..]
-                    .iter()
-                    .try_fold(first, |product, &atom| product.multiply(&replace(atom)?))?,
-                term.factor,
-            )
-        })
+        let mut total = Polynomial::constant(self.constant);
+        for term in &self.terms {
+            let mut product = replace(term.atoms[0])?;
+            for &atom in &term.atoms[1..] {
+                product = product.multiply(&replace(atom)?)?;
+            }
+            total = total.add(&product, term.factor)?;
+        }
+        Some(total)
     }
 
-    /// A polynomial that is not negative exactly when `low < high`, or `low <= high` if not `strict`.
+    /// A polynomial that is not negative exactly when `low < high`, or `low <= high` if not
+    /// `strict`.
     pub(super) fn slack(low: &Self, high: Self, strict: bool) -> Option<Self> {
         high.add(low, -1)?.plus(-i128::from(strict))
     }
@@ -148,7 +151,9 @@ impl<'db> Polynomial<'db> {
         let common =
             self.terms.iter().fold(0, |common, term| greatest_common_divisor(common, term.factor));
         if common > 1 {
-            self.terms.iter_mut().for_each(|term| term.factor /= common);
+            for term in &mut self.terms {
+                term.factor /= common;
+            }
             self.constant = self.constant.div_euclid(common);
         }
         self

@@ -1,4 +1,8 @@
 //! The search for a proof that a polynomial is not negative.
+//!
+//! It is a goal-directed form of Fourier-Motzkin elimination, with case splits and induction. A
+//! fact is a polynomial that is not negative, so `goal - k * fact >= 0` implies `goal >= 0` for any
+//! multiplier `k` that is not negative.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -25,7 +29,7 @@ pub(super) struct Prover<'db> {
     pub(super) facts: Facts<'db>,
     pub(super) nested_sums: u32,
     /// Expressions whose unknowns may be poison.
-    pub(super) doubted: Vec<Expr<'db>>,
+    pub(super) maybe_poison: Vec<Expr<'db>>,
     fuel: u32,
     /// Whether a deeper search, or one with induction, might have found more.
     was_cut_short: bool,
@@ -34,6 +38,12 @@ pub(super) struct Prover<'db> {
     bounds: SmallVec<[(Atom<'db>, (i128, i128)); 6]>,
     axioms: Vec<(Atom<'db>, Rc<[Polynomial<'db>]>)>,
     cases: Vec<(Atom<'db>, Option<Rc<[Polynomial<'db>]>>)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum InductionCase {
+    Base,
+    Step,
 }
 
 type Sides<'db> = Option<(Polynomial<'db>, Polynomial<'db>)>;
@@ -51,7 +61,7 @@ impl<'db> Prover<'db> {
             analysis,
             facts,
             nested_sums: 0,
-            doubted: Vec::new(),
+            maybe_poison: Vec::new(),
             fuel: FUEL,
             was_cut_short: false,
             inductions: 2,
@@ -90,7 +100,7 @@ impl<'db> Prover<'db> {
     }
 
     pub(super) fn prove(&mut self, goal: &Polynomial<'db>) -> bool {
-        self.fuel = if self.doubted.is_empty() { FUEL } else { COUNT_FUEL };
+        self.fuel = if self.maybe_poison.is_empty() { FUEL } else { COUNT_FUEL };
         self.deepen(goal)
     }
 
@@ -209,7 +219,9 @@ impl<'db> Prover<'db> {
         depth: u32,
     ) -> bool {
         let mut rest = || {
-            (self.fuel > 0).then_some(())?;
+            if self.fuel == 0 {
+                return None;
+            }
             let renamed;
             let mut fact = fact;
             if fact.atoms().any(|atom| atom.signed && self.bounds_of(atom).0 >= 0) {
@@ -219,10 +231,13 @@ impl<'db> Prover<'db> {
             let mut alike =
                 fact.terms.iter().filter(|other| (other.factor > 0) == (term.factor > 0));
             let (other, extra) = alike.find_map(|other| Some((other, term.without(other)?)))?;
-            extra.iter().all(|&atom| self.bounds_of(atom).0 >= 0).then_some(())?;
+            // A negative multiplier would turn the fact round.
+            if extra.iter().any(|&atom| self.bounds_of(atom).0 < 0) {
+                return None;
+            }
             let common = greatest_common_divisor(term.factor, other.factor);
-            let (own, theirs) =
-                (other.factor.checked_abs()? / common, term.factor.checked_abs()? / common);
+            let own = other.factor.checked_abs()? / common;
+            let theirs = term.factor.checked_abs()? / common;
             // An integer is not negative if `own` times it is above `-own`.
             let scaled = if own == 1 {
                 goal.clone()
@@ -257,14 +272,16 @@ impl<'db> Prover<'db> {
 
     /// The goal holds when its innermost loop is entered, and each back edge keeps it.
     fn induction(&mut self, goal: &Polynomial<'db>) -> bool {
-        let (analysis, loops) = (self.analysis, &self.analysis.flow.loops);
+        let analysis = self.analysis;
+        let loops = &analysis.flow.loops;
         let depth = goal.atoms().map(|atom| analysis.node(atom.expr).depth).max();
         let Some(id) =
             loops.ancestors(analysis.scope.within).find(|&id| Some(loops[id].depth) == depth)
         else {
             return false;
         };
-        let (header, Some(latch)) = (loops[id].header, loops[id].latch()) else { return false };
+        let header = loops[id].header;
+        let Some(latch) = loops[id].latch() else { return false };
         let is_carried = |atom: Atom<'db>| match *analysis.kind(atom.expr) {
             _ if analysis.is_invariant(atom.expr, id) => true,
             Kind::Unknown(_) if self.may_be_poison(atom) => false,
@@ -279,35 +296,60 @@ impl<'db> Prover<'db> {
         if !goal.atoms().all(is_carried) {
             return false;
         }
-        [false, true].into_iter().all(|again| {
-            let mut prover = Prover::at(analysis.within(id), if again { latch } else { header });
-            (prover.fuel, prover.inductions) =
-                (self.fuel, if again { 0 } else { self.inductions - 1 });
-            prover.doubted.clone_from(&self.doubted);
-            if again {
-                let mut conditions = Vec::new();
-                analysis.conditions_assumed(latch, &mut conditions);
-                analysis.conditions_on_edge(latch, header, &mut conditions);
-                conditions.into_iter().for_each(|condition| prover.assume(condition));
-                prover.add_fact(goal.clone());
-            }
-            let proved = goal
-                .substitute(|atom| prover.carried(atom, id, again))
-                .is_some_and(|goal| prover.deepen(&goal));
-            self.fuel = prover.fuel;
-            proved
-        })
+        let base = Prover { inductions: self.inductions - 1, ..self.nested_at(id, header) };
+        if !self.prove_case(base, goal, id, InductionCase::Base) {
+            return false;
+        }
+        let mut step = Prover { inductions: 0, ..self.nested_at(id, latch) };
+        let mut conditions = Vec::new();
+        analysis.conditions_assumed(latch, &mut conditions);
+        analysis.conditions_on_edge(latch, header, &mut conditions);
+        for condition in conditions {
+            step.assume(condition);
+        }
+        step.add_fact(goal.clone());
+        self.prove_case(step, goal, id, InductionCase::Step)
+    }
+
+    /// A prover with the facts of `block`, and what is left of this one's fuel.
+    fn nested_at(&self, id: LoopId, block: BlockId) -> Self {
+        Prover {
+            fuel: self.fuel,
+            maybe_poison: self.maybe_poison.clone(),
+            ..Prover::at(self.analysis.within(id), block)
+        }
+    }
+
+    fn prove_case(
+        &mut self,
+        mut prover: Self,
+        goal: &Polynomial<'db>,
+        id: LoopId,
+        case: InductionCase,
+    ) -> bool {
+        let goal = goal.substitute(|atom| prover.in_case(atom, id, case));
+        let proved = goal.is_some_and(|goal| prover.deepen(&goal));
+        self.fuel = prover.fuel;
+        proved
     }
 
     /// What `atom` is on the loop's first iteration, or on the next one.
-    fn carried(&mut self, atom: Atom<'db>, id: LoopId, next: bool) -> Option<Polynomial<'db>> {
+    fn in_case(
+        &mut self,
+        atom: Atom<'db>,
+        id: LoopId,
+        case: InductionCase,
+    ) -> Option<Polynomial<'db>> {
+        let next = case == InductionCase::Step;
         let analysis = self.analysis;
         match *analysis.kind(atom.expr) {
             _ if analysis.is_invariant(atom.expr, id) => Some(self.atom(atom.expr, atom.signed)),
             Kind::Unknown(phi) => {
                 let (first, carried) = analysis.start_and_next(phi, id)?;
-                let value = Some(if next { carried } else { first })
-                    .filter(|&value| analysis.is_in_scope(value, analysis.flow.loops[id].header))?;
+                let value = if next { carried } else { first };
+                if !analysis.is_in_scope(value, analysis.flow.loops[id].header) {
+                    return None;
+                }
                 self.lift_value(value, atom.signed)
             }
             _ if next && !atom.signed && atom.expr == analysis.iteration_number(id) => {

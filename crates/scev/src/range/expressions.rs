@@ -40,12 +40,16 @@ impl<'db> Analysis<'db> {
         }
         range = range.intersect(self.range_from_instruction(value));
         // A counter that cannot wrap stays on one side of its start.
-        if let Some(id) = self.flow.loop_of(value).filter(|_| self.body().get(value).is_phi())
+        if self.body().op(value) == Op::Phi
+            && let Some(id) = self.flow.loop_of(value)
             && let Some((start, step)) = self.as_affine(evolution.expr, id)
             && self.body().block_of(value) == Some(self.flow.loops[id].header)
         {
-            range =
-                range.intersect(one_sided(here.range(start), here.range(step), evolution.no_wrap));
+            range = range.intersect(monotonic_range(
+                here.range(start),
+                here.range(step),
+                evolution.no_wrap,
+            ));
         }
         range
     }
@@ -78,12 +82,16 @@ impl<'db> Analysis<'db> {
         if let Some(most) = self.lower().and_then(|lower| lower.trip_count(id).max) {
             range = range.intersect(after_steps(start, step, most));
         }
-        for signed in [false, true].into_iter().filter(|_| operands.len() == 2) {
+        if operands.len() != 2 {
+            return range;
+        }
+        for signed in [false, true] {
             let (low, high) = range.bounds(signed);
             if (high - low).is_negative()
-                && let Some(step_signed) = self.plainly_stays_in_range(expr, signed)
+                && let Some(step_signed) = self.stays_in_range_by_tests(expr, signed)
             {
-                range = range.intersect(one_sided(start, step, NoWrap::of(signed, step_signed)));
+                range =
+                    range.intersect(monotonic_range(start, step, NoWrap::of(signed, step_signed)));
             }
         }
         range
@@ -105,12 +113,12 @@ pub(super) fn after_steps(start: Range, step: Range, most: u128) -> Range {
 }
 
 /// Where steps that do not wrap can lead.
-pub(super) fn one_sided(start: Range, step: Range, no_wrap: NoWrap) -> Range {
+pub(super) fn monotonic_range(start: Range, step: Range, no_wrap: NoWrap) -> Range {
     let width = start.width();
     let mut range = Range::full(width);
     for signed in [false, true] {
         let (low, high) = start.bounds(signed);
-        let by_sign = no_wrap.contains(NoWrap::of(signed, true));
+        let by_sign = no_wrap.contains(NoWrap::by_signed_step(signed));
         if by_sign && step.is_non_negative() || !signed && no_wrap.contains(NoWrap::UNSIGNED) {
             range = range.limit((low, Int::greatest(width, signed)));
         } else if by_sign && step.signed.1.signed() <= 0 {

@@ -16,7 +16,7 @@ const MAX_BOUNDS: usize = 96;
 /// An expression lies on an arc, and has this many low zero bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, salsa::SalsaValue)]
 struct Bound<'db> {
-    stem: u64,
+    hash_without_offset: u64,
     expr: Expr<'db>,
     low: Int,
     high: Int,
@@ -27,7 +27,8 @@ struct Bound<'db> {
 #[salsa::tracked(returns(deref))]
 fn bounds<'db>(db: &'db dyn Database, scope: Scope<'db>, id: LoopId) -> Vec<Bound<'db>> {
     let analysis = Analysis::of(db, scope);
-    let (flow, parent) = (analysis.flow, analysis.flow.loops[id].parent);
+    let flow = analysis.flow;
+    let parent = flow.loops[id].parent;
     let mut all =
         parent.map_or(Vec::new(), |parent| with_stack(|| bounds(db, scope, parent)).to_vec());
     let above = flow.dominators.ancestors(flow.loops[id].header).skip(1);
@@ -39,7 +40,9 @@ fn bounds<'db>(db: &'db dyn Database, scope: Scope<'db>, id: LoopId) -> Vec<Boun
         blocks.push(flow.body.entry());
     }
     let mut conditions = Vec::new();
-    blocks.iter().rev().for_each(|&block| analysis.conditions_at_end(block, &mut conditions));
+    for &block in blocks.iter().rev() {
+        analysis.conditions_at_end(block, &mut conditions);
+    }
     for condition in conditions {
         analysis.within(parent).add_bounds(condition, &mut all);
     }
@@ -55,11 +58,12 @@ impl<'db> Analysis<'db> {
     }
 
     fn bounded(self, expr: Expr<'db>, mut range: Range, bounds: &[Bound<'db>]) -> Range {
-        let stem = self.node(expr).stem;
-        // Twice, since ruling out one value helps only once it has become an end of the range.
+        let key = self.node(expr).hash_without_offset;
         let relevant: SmallVec<[&Bound<'db>; 4]> =
-            bounds.iter().filter(|bound| bound.stem == stem).collect();
-        for bound in relevant.iter().chain(relevant.iter().filter(|_| relevant.len() > 1)) {
+            bounds.iter().filter(|bound| bound.hash_without_offset == key).collect();
+        // Twice, since ruling out one value helps only once it has become an end of the range.
+        let again = if relevant.len() > 1 { &relevant[..] } else { &[] };
+        for bound in relevant.iter().chain(again) {
             if let Some(offset) = self.constant_difference(expr, bound.expr) {
                 range = range
                     .limit((bound.low + offset, bound.high + offset))
@@ -71,13 +75,14 @@ impl<'db> Analysis<'db> {
 
     /// The two sides of a condition, if they are integers or plain pointers.
     pub(crate) fn sides(self, condition: Condition) -> Option<(Expr<'db>, Expr<'db>)> {
-        self.is_comparable(self.body().ty(condition.left)).then(|| {
-            let right = match condition.right {
-                Operand::Value(right) => self.evolution(right).expr,
-                Operand::Bool(truth) => self.constant(Int::from_bool(truth)),
-            };
-            (self.evolution(condition.left).expr, right)
-        })
+        if !self.is_comparable(self.body().ty(condition.left)) {
+            return None;
+        }
+        let right = match condition.right {
+            Operand::Value(right) => self.evolution(right).expr,
+            Operand::Bool(truth) => self.constant(Int::from_bool(truth)),
+        };
+        Some((self.evolution(condition.left).expr, right))
     }
 
     fn add_bounds(self, condition: Condition, bounds: &mut Vec<Bound<'db>>) {
@@ -116,7 +121,13 @@ impl<'db> Analysis<'db> {
         if self.as_constant(expr).is_some() {
             return;
         }
-        bounds.push(Bound { stem: self.node(expr).stem, expr, low, high, zeros });
+        bounds.push(Bound {
+            hash_without_offset: self.node(expr).hash_without_offset,
+            expr,
+            low,
+            high,
+            zeros,
+        });
         if let Some((inner, signed)) = self.as_extension(expr) {
             let narrow = self.width(inner);
             let (least, most) =
@@ -127,8 +138,9 @@ impl<'db> Analysis<'db> {
                 zeros,
                 bounds,
             );
-        } else if let Some(&[whole]) =
-            self.as_applied(expr, Function::Truncate).filter(|_| low.is_zero() && high.is_zero())
+        } else if low.is_zero()
+            && high.is_zero()
+            && let Some(&[whole]) = self.as_applied(expr, Function::Truncate)
         {
             self.add_bound(whole, Range::full(self.width(whole)).unsigned, low.width(), bounds);
         }

@@ -6,7 +6,7 @@
 use chrec_analysis::LoopId;
 use chrec_ir::{AttributeFlags, BinaryOp, CastOp, Flags, Int, Intrinsic, Op, ValueId};
 
-use super::expressions::{after_steps, one_sided};
+use super::expressions::{after_steps, monotonic_range};
 use crate::{Analysis, Function, NoWrap, Range, Variation};
 
 /// How many instructions deep the basic level reads.
@@ -18,22 +18,22 @@ const MAX_STEP_DEPTH: u32 = 5;
 impl Analysis<'_> {
     pub(super) fn range_of_unknown(self, value: ValueId) -> Range {
         match self.lower().filter(|_| self.variations()[value] != Variation::Data) {
-            Some(lower) => self.read(value, &|operand| {
+            Some(lower) => self.range_from_operands(value, &|operand| {
                 lower.within(self.flow.loop_of(value)).value_range(operand)
             }),
-            None => self.read_to_depth(value, BASIC_DEPTH),
+            None => self.range_to_depth(value, BASIC_DEPTH),
         }
     }
 
     /// What the instruction and its nearest operands say, flags included.
     pub(super) fn range_from_instruction(self, value: ValueId) -> Range {
-        self.read_to_depth(value, 1)
+        self.range_to_depth(value, 1)
     }
 
-    fn read_to_depth(self, value: ValueId, depth: u32) -> Range {
-        self.read(value, &|operand| {
+    fn range_to_depth(self, value: ValueId, depth: u32) -> Range {
+        self.range_from_operands(value, &|operand| {
             if depth > 0 {
-                self.read_to_depth(operand, depth - 1)
+                self.range_to_depth(operand, depth - 1)
             } else {
                 self.stated_range(operand)
             }
@@ -61,8 +61,9 @@ impl Analysis<'_> {
         range.with_zeros(data.known_align().filter(|_| states_alignment).map_or(0, u32::from))
     }
 
-    fn read(self, value: ValueId, range_of: &dyn Fn(ValueId) -> Range) -> Range {
-        let (data, stated) = (self.body().get(value), self.stated_range(value));
+    fn range_from_operands(self, value: ValueId, range_of: &dyn Fn(ValueId) -> Range) -> Range {
+        let data = self.body().get(value);
+        let stated = self.stated_range(value);
         let width = stated.width();
         if data.ty.is_pointer()
             || data.operands.iter().any(|&operand| self.width_of(self.body().ty(operand)).is_none())
@@ -107,7 +108,8 @@ impl Analysis<'_> {
         range_of: &dyn Fn(ValueId) -> Range,
     ) -> Option<Range> {
         let (start, next) = self.start_and_next(phi, id)?;
-        let (start, data) = (range_of(start), self.body().get(next));
+        let start = range_of(start);
+        let data = self.body().get(next);
         let zero = Int::zero(start.width());
         match data.op {
             Op::Binary(BinaryOp::LShr | BinaryOp::UDiv | BinaryOp::And)
@@ -115,6 +117,7 @@ impl Analysis<'_> {
             {
                 return Some(Range::arc(zero, start.unsigned.1));
             }
+            // An arithmetic shift moves towards 0 or -1, whichever has the sign of the start.
             Op::Binary(BinaryOp::AShr) if data.operands[0] == phi => {
                 let end = Range::arc(
                     if start.is_non_negative() { zero } else { !zero },
@@ -128,7 +131,7 @@ impl Analysis<'_> {
             return Some(start.union(range_of(next)));
         };
         let most = self.lower().and_then(|lower| lower.trip_count(id).max);
-        let range = one_sided(start, step, no_wrap).with_zeros(start.zeros.min(step.zeros));
+        let range = monotonic_range(start, step, no_wrap).with_zeros(start.zeros.min(step.zeros));
         Some(most.map_or(range, |most| range.intersect(after_steps(start, step, most))))
     }
 
@@ -175,60 +178,33 @@ impl Analysis<'_> {
 
 fn binary(op: BinaryOp, flags: Flags, left: Range, right: Range) -> Range {
     let width = left.width();
-    let (zero, one, full) = (Int::zero(width), Int::one(width), Range::full(width));
+    let (zero, one) = (Int::zero(width), Int::one(width));
     let magnitude = |range: Range| {
         range.signed.0.signed().unsigned_abs().max(range.signed.1.signed().unsigned_abs())
     };
-    let shifts = (
-        right.unsigned.0.unsigned().min(127) as u32,
-        right.unsigned.1.unsigned().min(u128::from(width) - 1) as u32,
-    );
+    // A shift by the width or more is poison, and so has no part in the range.
+    let least_shift = right.unsigned.0.unsigned().min(127) as u32;
+    let most_shift = right.unsigned.1.unsigned().min(u128::from(width) - 1) as u32;
     match op {
-        BinaryOp::Add | BinaryOp::Sub => {
-            let sum = Range::sum(
-                zero,
-                &[(one, left), (if op == BinaryOp::Add { one } else { -one }, right)],
-            );
-            [false, true].into_iter().filter(|&signed| flags.contains(Flags::no_wrap(signed))).fold(
-                sum,
-                |sum, signed| {
-                    let ((low, high), (least, most)) = (left.bounds(signed), right.bounds(signed));
-                    let (for_low, for_high) =
-                        if op == BinaryOp::Add { (least, most) } else { (most, least) };
-                    let exact =
-                        |bound: Int, by: Int| bound.binary(op, Flags::no_wrap(signed), by).ok();
-                    let all = full.bounds(signed);
-                    sum.limit((
-                        exact(low, for_low).unwrap_or(all.0),
-                        exact(high, for_high).unwrap_or(all.1),
-                    ))
-                    .with_zeros(0)
-                },
-            )
-        }
+        BinaryOp::Add | BinaryOp::Sub => sum_or_difference(op, flags, left, right),
         BinaryOp::Mul => left.multiply(right),
         BinaryOp::UDiv => Function::Divide.range(width, &[left, right]),
         BinaryOp::LShr => Function::ShiftRight.range(width, &[left, right]),
         BinaryOp::URem => Function::Remainder.range(width, &[left, right.limit((one, !zero))]),
-        BinaryOp::Shl if shifts.0 <= shifts.1 => {
-            let powers = Range::arc(Int::new(width, 1 << shifts.0), Int::new(width, 1 << shifts.1));
-            left.multiply(powers.with_zeros(shifts.0))
+        BinaryOp::Shl if least_shift <= most_shift => {
+            let powers =
+                Range::arc(Int::new(width, 1 << least_shift), Int::new(width, 1 << most_shift));
+            left.multiply(powers.with_zeros(least_shift))
         }
-        BinaryOp::AShr if shifts.0 <= shifts.1 => {
+        BinaryOp::AShr if least_shift <= most_shift => {
             let (low, high) = (left.signed.0.signed(), left.signed.1.signed());
-            Range::of_numbers(
-                width,
-                Some((
-                    (low >> shifts.0).min(low >> shifts.1),
-                    (high >> shifts.0).max(high >> shifts.1),
-                )),
-            )
+            let least = (low >> least_shift).min(low >> most_shift);
+            let most = (high >> least_shift).max(high >> most_shift);
+            Range::of_numbers(width, Some((least, most)))
         }
         BinaryOp::SDiv if right.is_positive() => {
-            let ((low, high), (least, most)) = (
-                (left.signed.0.signed(), left.signed.1.signed()),
-                (right.signed.0.signed(), right.signed.1.signed()),
-            );
+            let (low, high) = (left.signed.0.signed(), left.signed.1.signed());
+            let (least, most) = (right.signed.0.signed(), right.signed.1.signed());
             Range::of_numbers(
                 width,
                 Some(((low / least).min(low / most), (high / least).max(high / most))),
@@ -246,6 +222,28 @@ fn binary(op: BinaryOp, flags: Flags, left: Range, right: Range) -> Range {
             Range::arc(low, Int::new(width, u128::MAX.checked_shr(spare).unwrap_or(0)))
                 .with_zeros(left.zeros.min(right.zeros))
         }
-        _ => full,
+        _ => Range::full(width),
     }
+}
+
+/// With a no-wrap flag, a result that would wrap is poison. So an end of the range that overflows
+/// stops at the end of the type.
+fn sum_or_difference(op: BinaryOp, flags: Flags, left: Range, right: Range) -> Range {
+    let width = left.width();
+    let one = Int::one(width);
+    let sign = if op == BinaryOp::Add { one } else { -one };
+    let mut range = Range::sum(Int::zero(width), &[(one, left), (sign, right)]);
+    for signed in [false, true] {
+        let flag = Flags::no_wrap(signed);
+        if !flags.contains(flag) {
+            continue;
+        }
+        let (low, high) = left.bounds(signed);
+        let (least, most) = right.bounds(signed);
+        let (for_low, for_high) = if op == BinaryOp::Add { (least, most) } else { (most, least) };
+        let low = low.binary(op, flag, for_low).unwrap_or(Int::least(width, signed));
+        let high = high.binary(op, flag, for_high).unwrap_or(Int::greatest(width, signed));
+        range = range.limit((low, high)).with_zeros(0);
+    }
+    range
 }

@@ -5,8 +5,8 @@ use chrec_ir::{Int, Predicate};
 use salsa::Database;
 
 use crate::analysis::{Scope, with_stack};
-use crate::fold::{multiply_bounds, window};
-use crate::{Analysis, Expr, Kind, NoWrap, Range, Variation};
+use crate::fold::{multiply_bounds, uniform_wrap};
+use crate::{Analysis, Expr, Kind, Range, Variation};
 
 /// How many phis of a header are searched for one that is a given recurrence.
 const MAX_PHIS: usize = 64;
@@ -20,8 +20,11 @@ fn no_wrap<'db>(
 ) -> Option<bool> {
     let counter = Counter::of(Analysis::of(db, scope), expr, signed)?;
     with_stack(|| {
-        let by_proof = || counter.by_symbolic_count().then_some(true);
-        counter.by_largest_count().then_some(true).or_else(|| counter.plainly()).or_else(by_proof)
+        // Every argument but the one from flags reads the step as signed.
+        if counter.by_largest_count() {
+            return Some(true);
+        }
+        counter.by_tests().or_else(|| counter.by_symbolic_count().then_some(true))
     })
 }
 
@@ -35,8 +38,8 @@ impl<'db> Analysis<'db> {
     }
 
     /// The same, as far as the loop's own tests show it. Ranges ask too often for a proof.
-    pub(super) fn plainly_stays_in_range(self, expr: Expr<'db>, signed: bool) -> Option<bool> {
-        Counter::of(self, expr, signed)?.plainly()
+    pub(super) fn stays_in_range_by_tests(self, expr: Expr<'db>, signed: bool) -> Option<bool> {
+        Counter::of(self, expr, signed)?.by_tests()
     }
 }
 
@@ -65,18 +68,19 @@ impl<'db> Counter<'db> {
         })
     }
 
-    fn plainly(&self) -> Option<bool> {
+    fn by_tests(&self) -> Option<bool> {
         let mut conditions = self.basic.back_edge_conditions(self.id);
         conditions.retain(|&condition| self.basic.tests_counter(condition));
-        self.by_back_edge(&conditions).then_some(true).or_else(|| self.by_tested_flags(&conditions))
+        if self.by_back_edge(&conditions) { Some(true) } else { self.by_tested_flags(&conditions) }
     }
 
+    /// The farthest start, moved by the longest step as often as the loop can run, is in range.
     fn by_largest_count(&self) -> bool {
         let bounds = || {
             let most = self.basic.trip_count(self.id).max?.try_into().ok()?;
             let travel = multiply_bounds(self.analysis.range(self.step).numbers(true)?, (0, most))?;
             let start = self.analysis.range(self.start).numbers(self.signed)?;
-            window(
+            uniform_wrap(
                 start.0.checked_add(travel.0)?,
                 start.1.checked_add(travel.1)?,
                 self.analysis.width(self.expr),
@@ -89,12 +93,13 @@ impl<'db> Counter<'db> {
     /// Whether the step goes up, and the last value from which any step stays in range.
     fn direction(&self) -> Option<(bool, Int)> {
         let step = self.analysis.range(self.step);
-        let rising = step.is_non_negative();
-        let last = match rising {
-            true => Int::greatest(step.width(), self.signed) - step.signed.1,
-            false => Int::least(step.width(), self.signed) - step.signed.0,
-        };
-        (rising || step.is_negative()).then_some((rising, last))
+        if step.is_non_negative() {
+            Some((true, Int::greatest(step.width(), self.signed) - step.signed.1))
+        } else if step.is_negative() {
+            Some((false, Int::least(step.width(), self.signed) - step.signed.0))
+        } else {
+            None
+        }
     }
 
     /// The back edge is taken only from a value that has room for one more step; or only to such
@@ -109,34 +114,27 @@ impl<'db> Counter<'db> {
                 && has_room(self.analysis.range(self.start))
                 && tested == self.analysis.add(self.expr, self.step)
         };
+        let leaves_room = |tested: Expr<'db>, predicate: Predicate, bound: Expr<'db>| {
+            if tested != self.expr && !is_next(tested) {
+                return false;
+            }
+            let passing = self.basic.range(bound).allowed_by(predicate);
+            passing.is_some_and(|arc| has_room(Range::full(last.width()).limit(arc).with_zeros(0)))
+        };
         conditions.iter().any(|&condition| {
             let Some((left, right)) = self.basic.sides(condition) else { return false };
-            [(left, condition.predicate, right), (right, condition.predicate.swapped(), left)]
-                .into_iter()
-                .any(|(tested, predicate, other)| {
-                    (tested == self.expr || is_next(tested))
-                        && self.basic.range(other).allowed_by(predicate).is_some_and(|arc| {
-                            has_room(Range::full(last.width()).limit(arc).with_zeros(0))
-                        })
-                })
+            leaves_room(left, condition.predicate, right)
+                || leaves_room(right, condition.predicate.swapped(), left)
         })
     }
 
+    /// A counter that moves one way has not wrapped if its last value, worked out exactly, fits.
     fn by_symbolic_count(&self) -> bool {
         let Some((rising, _)) = self.direction() else { return false };
-        let count = self
-            .basic
-            .trip_count(self.id)
-            .symbolic_max
-            .filter(|&count| self.basic.as_constant(count).is_none());
-        count.is_some_and(|count| {
-            self.basic.proves_last_value_fits(
-                self.id,
-                [self.start, self.step, count],
-                self.signed,
-                rising,
-            )
-        })
+        let Some(count) = self.basic.trip_count(self.id).symbolic_max else { return false };
+        let parts = [self.start, self.step, count];
+        self.basic.as_constant(count).is_none()
+            && self.basic.proves_last_value_fits(self.id, parts, self.signed, rising)
     }
 
     /// A phi is this recurrence, and a branch on every iteration uses its flagged increment, so
@@ -154,10 +152,8 @@ impl<'db> Counter<'db> {
                 && is_tested(phi)
                 && basic.variations()[phi] == Variation::Phis
         });
-        phis.map(|phi| basic.evolution(phi)).filter(|phi| phi.expr == self.expr).find_map(|phi| {
-            [true, self.signed]
-                .into_iter()
-                .find(|&step_signed| phi.no_wrap.contains(NoWrap::of(self.signed, step_signed)))
-        })
+        phis.map(|phi| basic.evolution(phi))
+            .filter(|phi| phi.expr == self.expr)
+            .find_map(|phi| phi.no_wrap.step_reading(self.signed))
     }
 }

@@ -1,8 +1,8 @@
 //! The instructions for each function of an expression. None traps or makes poison.
 
-use chrec_ir::{BinaryOp, FunctionFlags, Int, Predicate};
+use chrec_ir::{BinaryOp, CastOp, FunctionFlags, Int, Predicate};
 
-use super::{Place, Planned, Planner};
+use super::{InsertPoint, Planned, Planner};
 use crate::expand::{Step, StepId, TooCostly};
 use crate::{Expr, Function};
 
@@ -12,7 +12,7 @@ impl<'db> Planner<'_, 'db> {
         function: Function,
         operands: &[Expr<'db>],
         width: u32,
-        place: Place,
+        place: InsertPoint,
     ) -> Planned {
         let analysis = self.analysis;
         if function == Function::Power {
@@ -23,23 +23,30 @@ impl<'db> Planner<'_, 'db> {
             let one = self.constant(width, 1);
             return self.shift(BinaryOp::Shl, one, operands[1], bits, width, place);
         }
-        let (first, source_width) =
-            (self.integer(operands[0], place)?, analysis.width(operands[0]));
+        let first = self.integer(operands[0], place)?;
+        let source_width = analysis.width(operands[0]);
         Ok(match function {
-            Function::Truncate => self.resize(first, source_width, width, false),
-            Function::Extend { signed } => self.resize(first, source_width, width, signed),
-            Function::Product | Function::Extreme { .. } => {
-                operands[1..].iter().try_fold(first, |all, &next| {
+            Function::Truncate => self.resize(first, source_width, width, CastOp::ZExt),
+            Function::Extend { signed } => {
+                self.resize(first, source_width, width, CastOp::extension(signed))
+            }
+            Function::Product => {
+                let mut product = first;
+                for &next in &operands[1..] {
                     let next = self.integer(next, place)?;
-                    let Function::Extreme { signed, greatest } = function else {
-                        return Ok(self.push(Step::Binary(BinaryOp::Mul, all, next)));
-                    };
-                    let less = Predicate::less(signed, true);
-                    Ok(self.choose(
-                        if greatest { less.swapped() } else { less },
-                        [next, all, next, all],
-                    ))
-                })?
+                    product = self.push(Step::Binary(BinaryOp::Mul, product, next));
+                }
+                product
+            }
+            Function::Extreme { signed, greatest } => {
+                let less = Predicate::less(signed, true);
+                let beats = if greatest { less.swapped() } else { less };
+                let mut best = first;
+                for &next in &operands[1..] {
+                    let next = self.integer(next, place)?;
+                    best = self.choose(beats, [next, best, next, best]);
+                }
+                best
             }
             Function::Divide | Function::Remainder => {
                 self.division(function, first, operands[1], place)?
@@ -48,24 +55,23 @@ impl<'db> Planner<'_, 'db> {
                 self.shift(BinaryOp::LShr, first, operands[1], 1, width, place)?
             }
             Function::BitLength if width <= 64 => {
-                let wide = self.resize(first, width, 64, false);
-                let (all, zeros) = (self.constant(64, 64), self.push(Step::LeadingZeros(wide)));
+                let wide = self.resize(first, width, 64, CastOp::ZExt);
+                let all = self.constant(64, 64);
+                let zeros = self.push(Step::LeadingZeros(wide));
                 let length = self.push(Step::Binary(BinaryOp::Sub, all, zeros));
-                self.resize(length, 64, width, false)
+                self.resize(length, 64, width, CastOp::ZExt)
             }
             Function::SquareRoot
                 if width <= 64
                     && !analysis.body().has_attribute(FunctionFlags::NO_NEW_FLOATS)
                     && analysis.range(operands[0]).unsigned.1.unsigned() >> 52 == 0 =>
             {
-                let wide = self.resize(first, width, 64, false);
+                let wide = self.resize(first, width, 64, CastOp::ZExt);
                 let root = self.push(Step::SquareRoot(wide));
-                let (square, above) = (
-                    self.push(Step::Binary(BinaryOp::Mul, root, root)),
-                    self.binary(BinaryOp::Add, root, Int::one(64)),
-                );
+                let square = self.push(Step::Binary(BinaryOp::Mul, root, root));
+                let above = self.binary(BinaryOp::Add, root, Int::one(64));
                 let rounded = self.choose(Predicate::Ult, [square, wide, above, root]);
-                self.resize(rounded, 64, width, false)
+                self.resize(rounded, 64, width, CastOp::ZExt)
             }
             Function::BitLength | Function::SquareRoot | Function::Power => {
                 return Err(TooCostly::NoInstructions);
@@ -81,18 +87,17 @@ impl<'db> Planner<'_, 'db> {
         amount: Expr<'db>,
         scale: u32,
         width: u32,
-        place: Place,
+        place: InsertPoint,
     ) -> Planned {
-        let (amount_width, amount) = (self.analysis.width(amount), self.integer(amount, place)?);
+        let amount_width = self.analysis.width(amount);
+        let amount = self.integer(amount, place)?;
         let wide = amount_width.max(width).max(8);
-        let amount = self.resize(amount, amount_width, wide, false);
-        let narrow = self.resize(amount, wide, width, false);
+        let amount = self.resize(amount, amount_width, wide, CastOp::ZExt);
+        let narrow = self.resize(amount, wide, width, CastOp::ZExt);
         let bits = self.scaled(narrow, Int::new(width, scale.into()));
-        let (shifted, limit, zero) = (
-            self.push(Step::Binary(op, value, bits)),
-            self.constant(wide, width.div_ceil(scale.max(1)).into()),
-            self.constant(width, 0),
-        );
+        let shifted = self.push(Step::Binary(op, value, bits));
+        let limit = self.constant(wide, width.div_ceil(scale.max(1)).into());
+        let zero = self.constant(width, 0);
         Ok(self.choose(Predicate::Ult, [amount, limit, shifted, zero]))
     }
 
@@ -102,9 +107,10 @@ impl<'db> Planner<'_, 'db> {
         function: Function,
         dividend: StepId,
         divisor: Expr<'db>,
-        place: Place,
+        place: InsertPoint,
     ) -> Planned {
-        let (analysis, width) = (self.analysis, self.analysis.width(divisor));
+        let analysis = self.analysis;
+        let width = analysis.width(divisor);
         let op = if function == Function::Divide { BinaryOp::UDiv } else { BinaryOp::URem };
         if let Some(by) = analysis.as_constant(divisor) {
             if let (Some(bits), BinaryOp::UDiv) = (by.exact_log2(), op) {
@@ -115,8 +121,10 @@ impl<'db> Planner<'_, 'db> {
         }
         self.divides = true;
         let raw = self.integer(divisor, place)?;
-        let (by, zero, one) =
-            (self.push(Step::Freeze(raw)), self.constant(width, 0), self.constant(width, 1));
+        // Dividing by poison is undefined, and undef may pass the test for zero and still be zero.
+        let by = self.push(Step::Freeze(raw));
+        let zero = self.constant(width, 0);
+        let one = self.constant(width, 1);
         let safe = self.choose(Predicate::Eq, [by, zero, one, by]);
         let result = self.push(Step::Binary(op, dividend, safe));
         Ok(if op == BinaryOp::URem {
