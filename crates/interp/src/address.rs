@@ -6,7 +6,7 @@ use crate::Scalar;
 use crate::encoding::store_size;
 use crate::integer::{binary, cast};
 use crate::memory::{Memory, address};
-use crate::stop::{Step, unsupported};
+use crate::stop::{Result, unsupported};
 
 /// `operands` are the base and the indices; offsets are computed in `width` bits.
 pub(crate) fn element_address(
@@ -16,11 +16,12 @@ pub(crate) fn element_address(
     flags: Flags,
     width: u32,
     operands: &[Scalar],
-) -> Step<Scalar> {
+) -> Result<Scalar> {
     let (base, indices) = (operands[0], &operands[1..]);
     let mut wrap_flags = flags & Flags::NUW;
     wrap_flags.set(Flags::NSW, flags.contains(Flags::NUSW));
     let constant = |number: u64| Scalar::new(Int::new(width, number.into()));
+    // With only zeros as indices, `inbounds` holds of any pointer.
     let must_stay_inside = flags.contains(Flags::INBOUNDS)
         && indices.iter().any(|index| !index.bits.is_zero() || index.has_undef());
     // An object that has ended is forgotten, so nothing is known of its bounds.
@@ -37,9 +38,10 @@ pub(crate) fn element_address(
     for (position, &index) in indices.iter().enumerate() {
         let scaled = |size: Option<u64>| {
             let Some(size) = size else { return unsupported(format!("a step over {outermost}")) };
-            let index = match index.width() > width {
-                true => cast(CastOp::Trunc, wrap_flags, index, width),
-                false => cast(CastOp::SExt, Flags::empty(), index, width),
+            let index = if index.width() > width {
+                cast(CastOp::Trunc, wrap_flags, index, width)
+            } else {
+                cast(CastOp::SExt, Flags::empty(), index, width)
             };
             binary(BinaryOp::Mul, wrap_flags, index, constant(size))
         };
@@ -78,6 +80,7 @@ pub(crate) fn offset_pointer(pointer: Scalar, flags: Flags, offset: Scalar) -> S
     let low = pointer.bits.resize(offset.width(), false);
     let sum = low + offset.bits;
     let carries = sum.unsigned() < low.unsigned();
+    // A negative offset is added as a huge one, so there it is the lack of a carry that wraps.
     let wraps = flags.contains(Flags::NUW) && carries
         || flags.contains(Flags::NUSW) && carries != offset.bits.is_negative();
     let bits = Int::new(pointer.width(), pointer.bits.unsigned() ^ low.unsigned() ^ sum.unsigned());

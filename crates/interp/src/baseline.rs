@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::evaluate::FROZEN;
+use crate::evaluate::FREEZE_CHOICES;
 use crate::{Argument, Observation, Program};
 
 /// An optimised run may take this many times the steps of the original, and [`SPARE_STEPS`] more.
@@ -97,7 +97,7 @@ impl Baseline {
     pub fn check(&self, program: &Program<'_>) -> Result<(), Mismatch> {
         for run in self.runs.iter().filter(|run| run.observation.is_binding()) {
             let fuel = run.observation.steps.saturating_mul(SLOWDOWN).saturating_add(SPARE_STEPS);
-            for frozen in FROZEN {
+            for frozen in FREEZE_CHOICES {
                 let observation = program.observe_with(&run.function, &run.arguments, fuel, frozen);
                 observation.refines(&run.observation).map_err(|difference| Mismatch {
                     function: run.function.clone(),

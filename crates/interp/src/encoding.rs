@@ -3,11 +3,11 @@
 use chrec_ir::{Int, Shape, Target, Type};
 
 use crate::memory::Byte;
-use crate::stop::{Step, unsupported};
+use crate::stop::{Result, unsupported};
 use crate::value::{State, scalar_width};
 use crate::{Scalar, Value};
 
-pub(crate) fn store_size(target: &Target, ty: &Type) -> Step<u64> {
+pub(crate) fn store_size(target: &Target, ty: &Type) -> Result<u64> {
     target.store_size(ty).map_or_else(|| unsupported(format!("{ty} in memory")), Ok)
 }
 
@@ -23,7 +23,7 @@ pub(crate) fn member_offset(ty: &Type, index: usize) -> usize {
 }
 
 /// Writes `value` to the start of `bytes`. Padding becomes undef.
-pub(crate) fn encode(target: &Target, ty: &Type, value: &Value, bytes: &mut [Byte]) -> Step<()> {
+pub(crate) fn encode(target: &Target, ty: &Type, value: &Value, bytes: &mut [Byte]) -> Result<()> {
     let bytes = &mut bytes[..store_size(target, ty)? as usize];
     bytes.fill(Byte::UNDEF);
     if ty.shape().is_some() {
@@ -41,27 +41,35 @@ pub(crate) fn encode(target: &Target, ty: &Type, value: &Value, bytes: &mut [Byt
             let byte = &mut bytes[piece.byte];
             byte.bits |= place(scalar.bits) << piece.in_byte;
             byte.undef ^= place(!scalar.undef) << piece.in_byte;
-            (byte.state, byte.object) = (byte.state.max(scalar.state), scalar.object);
+            byte.state = byte.state.max(scalar.state);
+            byte.object = scalar.object;
         }
     }
     Ok(())
 }
 
 /// Reads a value from the start of `bytes`.
-pub(crate) fn decode(target: &Target, ty: &Type, bytes: &[Byte]) -> Step<Value> {
+pub(crate) fn decode(target: &Target, ty: &Type, bytes: &[Byte]) -> Result<Value> {
     let bytes = &bytes[..store_size(target, ty)? as usize];
     let lane = |lane: usize, lanes: usize| {
         let width = scalar_width(target, ty)?;
-        let (mut bits, mut undef, mut state, mut object) = (0, 0, State::Defined, None);
+        let mut bits = 0;
+        let mut undef = 0;
+        let mut state = State::Defined;
+        let mut object = None;
         for piece in pieces(target, width, lane, lanes, bytes.len()) {
             let byte = bytes[piece.byte];
             let take = |from: u8| u128::from(from >> piece.in_byte & piece.mask) << piece.in_scalar;
-            (bits, undef) = (bits | take(byte.bits), undef | take(byte.undef));
+            bits |= take(byte.bits);
+            undef |= take(byte.undef);
             state = state.max(byte.state);
-            object = byte.object.filter(|_| piece.in_scalar == 0 || object == byte.object);
+            // A pointer has an object only if all its bytes agree on it.
+            object = if piece.in_scalar == 0 || object == byte.object { byte.object } else { None };
         }
         let (bits, undef) = (Int::new(width, bits), Int::new(width, undef));
-        let object = object.filter(|_| ty.scalar().is_pointer());
+        if !ty.scalar().is_pointer() {
+            object = None;
+        }
         Ok(Scalar { bits, undef, state, object }.into())
     };
     match (ty.shape(), ty.lanes()) {
@@ -99,12 +107,15 @@ fn pieces(
     let start = if big_endian { lanes - 1 - lane } else { lane } * width as usize;
     let mut done = 0;
     std::iter::from_fn(move || {
-        (done < width).then(|| {
-            let (byte, in_byte) = ((start + done as usize) / 8, (start as u32 + done) % 8);
-            let length = (8 - in_byte).min(width - done);
-            let byte = if big_endian { size - 1 - byte } else { byte };
-            done += length;
-            Piece { byte, in_byte, in_scalar: done - length, mask: 0xFF >> (8 - length) }
-        })
+        if done == width {
+            return None;
+        }
+        let position = start + done as usize;
+        let in_byte = position as u32 % 8;
+        let length = (8 - in_byte).min(width - done);
+        let byte = if big_endian { size - 1 - position / 8 } else { position / 8 };
+        let piece = Piece { byte, in_byte, in_scalar: done, mask: 0xFF >> (8 - length) };
+        done += length;
+        Some(piece)
     })
 }

@@ -6,13 +6,13 @@ use smallvec::SmallVec;
 use crate::address::element_address;
 use crate::encoding::{decode, encode, store_size};
 use crate::memory::{Byte, Memory};
-use crate::stop::{Step, unsupported};
+use crate::stop::{Result, unsupported};
 use crate::value::{State, scalar_width};
 use crate::{IrValue, Scalar, Value, float, integer};
 
 /// What `freeze` may make of poison. A run takes the first unless it is told otherwise; that is
 /// neither zero nor the wrapped result, which would hide mistakes.
-pub(crate) const FROZEN: [u128; 3] = [0x2B, 0, u128::MAX];
+pub(crate) const FREEZE_CHOICES: [u128; 3] = [0x2B, 0, u128::MAX];
 
 /// What an instruction needs besides its operands.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ impl Evaluator<'_> {
         data: &IrValue<'_>,
         from: &Type,
         operands: &[&Value],
-    ) -> Step<Value> {
+    ) -> Result<Value> {
         let (target, ty, flags) = (self.target, data.ty, data.flags);
         let width = || scalar_width(target, ty);
         let formats = || float::check_format(from).and(float::check_format(ty));
@@ -130,7 +130,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn bitcast(self, value: &Value, from: &Type, to: &Type) -> Step<Value> {
+    fn bitcast(self, value: &Value, from: &Type, to: &Type) -> Result<Value> {
         let mut bytes = vec![Byte::UNDEF; store_size(self.target, from)? as usize];
         encode(self.target, from, value, &mut bytes)?;
         decode(self.target, to, &bytes)
@@ -141,8 +141,8 @@ impl Evaluator<'_> {
 #[inline]
 pub(crate) fn each_lane(
     operands: &[&Value],
-    operation: impl Fn(&[Scalar]) -> Step<Scalar>,
-) -> Step<Value> {
+    operation: impl Fn(&[Scalar]) -> Result<Scalar>,
+) -> Result<Value> {
     let lane = |lane: usize| {
         let mut scalars = SmallVec::<[Scalar; 4]>::new();
         for &operand in operands {
@@ -171,7 +171,7 @@ pub(crate) fn exclude_floats(flags: Flags, value: Value) -> Value {
     value.map(&|scalar| scalar.poison_if(float::is_excluded(flags, scalar)))
 }
 
-fn select(condition: &Value, if_true: &Value, if_false: &Value) -> Step<Value> {
+fn select(condition: &Value, if_true: &Value, if_false: &Value) -> Result<Value> {
     match (if_true, if_false) {
         (&Value::Scalar(if_true), &Value::Scalar(if_false)) => {
             Ok(integer::select(condition.scalar()?, if_true, if_false).into())

@@ -4,10 +4,10 @@ use chrec_ir::{CastOp, Flags, FloatKind, FloatOp, FloatPredicate, Int, Type};
 
 use crate::Scalar;
 use crate::integer::{Sign, strict};
-use crate::stop::{Step, unsupported};
+use crate::stop::{Result, unsupported};
 
 /// Refuses the formats that the host has no arithmetic for.
-pub(crate) fn check_format(ty: &Type) -> Step<()> {
+pub(crate) fn check_format(ty: &Type) -> Result<()> {
     match ty.scalar() {
         Type::Float(kind) if !matches!(kind, FloatKind::Single | FloatKind::Double) => {
             unsupported(format!("arithmetic on {}", kind.keyword()))
@@ -91,7 +91,7 @@ pub(crate) fn cast(op: CastOp, flags: Flags, value: Scalar, width: u32) -> Scala
         }
         CastOp::UnsignedToFloat => {
             strict(width, &[value], || Some(from_integer!(value.bits.unsigned())))
-                .poison_if(flags.contains(Flags::NNEG) && value.extremes()[2].is_negative())
+                .poison_if(flags.contains(Flags::NNEG) && value.least_signed().is_negative())
         }
         _ => rounded(width, flags, &[value], number(value)),
     }

@@ -2,7 +2,7 @@
 
 use chrec_ir::Int;
 
-use crate::stop::{Step, undefined, unsupported};
+use crate::stop::{Result, undefined, unsupported};
 use crate::{Scalar, float};
 
 /// The widest field and the most digits that one conversion may ask for.
@@ -19,12 +19,19 @@ struct Field<'a> {
     size: u32,
 }
 
+/// What may fill a field that is aligned to the right.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Padding {
+    Spaces,
+    ZerosIfAsked,
+}
+
 /// Formats `arguments`. `string` reads up to a number of bytes of a C string.
 pub(crate) fn format(
     mut template: &[u8],
     arguments: &[Scalar],
-    string: impl Fn(Scalar, usize) -> Step<Vec<u8>>,
-) -> Step<Vec<u8>> {
+    string: impl Fn(Scalar, usize) -> Result<Vec<u8>>,
+) -> Result<Vec<u8>> {
     let mut arguments = arguments.iter().copied();
     let mut next = || arguments.next().map_or_else(|| undefined("`printf` lacks an argument"), Ok);
     let mut out = Vec::new();
@@ -36,17 +43,15 @@ pub(crate) fn format(
         let field = Field::read(&mut template, &mut next)?;
         match template.split_off_first().copied().unwrap_or(0) {
             b'%' => out.push(b'%'),
-            b'c' => field.pad(&mut out, "", &[next()?.bits.unsigned() as u8], false),
+            b'c' => field.pad(&mut out, "", &[next()?.bits.unsigned() as u8], Padding::Spaces),
             b's' => {
                 let text = string(next()?, field.precision.unwrap_or(usize::MAX))?;
-                field.pad(&mut out, "", &text, false);
+                field.pad(&mut out, "", &text, Padding::Spaces);
             }
-            b'p' => field.pad(
-                &mut out,
-                "0x",
-                format!("{:x}", next()?.bits.unsigned()).as_bytes(),
-                false,
-            ),
+            b'p' => {
+                let digits = format!("{:x}", next()?.bits.unsigned());
+                field.pad(&mut out, "0x", digits.as_bytes(), Padding::Spaces);
+            }
             letter if b"diuxXo".contains(&letter) => field.integer(&mut out, letter, next()?.bits),
             letter if b"fFeEgG".contains(&letter) => {
                 field.float(&mut out, letter, float::number(next()?))
@@ -63,8 +68,8 @@ fn take<'a>(text: &mut &'a [u8], test: impl Fn(u8) -> bool) -> &'a [u8] {
 }
 
 impl<'a> Field<'a> {
-    fn read(text: &mut &'a [u8], next: &mut impl FnMut() -> Step<Scalar>) -> Step<Field<'a>> {
-        let mut number = |text: &mut &[u8]| -> Step<i128> {
+    fn read(text: &mut &'a [u8], next: &mut impl FnMut() -> Result<Scalar>) -> Result<Field<'a>> {
+        let mut number = |text: &mut &[u8]| -> Result<i128> {
             if !take(text, |byte| byte == b'*').is_empty() {
                 return Ok(next()?.bits.signed());
             }
@@ -94,21 +99,27 @@ impl<'a> Field<'a> {
     }
 
     fn sign(&self, negative: bool) -> &'static str {
-        match negative {
-            true => "-",
-            false if self.has(b'+') => "+",
-            false if self.has(b' ') => " ",
-            false => "",
+        if negative {
+            "-"
+        } else if self.has(b'+') {
+            "+"
+        } else if self.has(b' ') {
+            " "
+        } else {
+            ""
         }
     }
 
-    fn pad(&self, out: &mut Vec<u8>, prefix: &str, text: &[u8], may_use_zeros: bool) {
+    fn pad(&self, out: &mut Vec<u8>, prefix: &str, text: &[u8], padding: Padding) {
         let room = self.width.saturating_sub(prefix.len() + text.len());
-        let (spaces, zeros, prefix) = (vec![b' '; room], vec![b'0'; room], prefix.as_bytes());
-        out.extend(match self.left_aligned {
-            true => [prefix, text, &spaces].concat(),
-            false if may_use_zeros && self.has(b'0') => [prefix, &zeros, text].concat(),
-            false => [&spaces, prefix, text].concat(),
+        let (spaces, zeros) = (vec![b' '; room], vec![b'0'; room]);
+        let prefix = prefix.as_bytes();
+        out.extend(if self.left_aligned {
+            [prefix, text, &spaces].concat()
+        } else if padding == Padding::ZerosIfAsked && self.has(b'0') {
+            [prefix, &zeros, text].concat()
+        } else {
+            [&spaces, prefix, text].concat()
         });
     }
 
@@ -127,7 +138,9 @@ impl<'a> Field<'a> {
             ),
         };
         let digits = if (number, least) == (0, 0) { "" } else { &digits };
-        self.pad(out, prefix, digits.as_bytes(), self.precision.is_none());
+        let padding =
+            if self.precision.is_none() { Padding::ZerosIfAsked } else { Padding::Spaces };
+        self.pad(out, prefix, digits.as_bytes(), padding);
     }
 
     fn float(&self, out: &mut Vec<u8>, letter: u8, value: f64) {
@@ -137,9 +150,12 @@ impl<'a> Field<'a> {
             let (mantissa, exponent) = text.split_once('e').unwrap_or_default();
             (mantissa.to_owned(), exponent.parse::<isize>().unwrap_or(0))
         };
-        let trimmed = |text: String| match text.contains('.') && !self.has(b'#') {
-            true => text.trim_end_matches('0').trim_end_matches('.').to_owned(),
-            false => text,
+        let trimmed = |text: String| {
+            if text.contains('.') && !self.has(b'#') {
+                text.trim_end_matches('0').trim_end_matches('.').to_owned()
+            } else {
+                text
+            }
         };
         let mut text = match letter.to_ascii_lowercase() {
             _ if value.is_nan() => "nan".to_owned(),
@@ -161,6 +177,7 @@ impl<'a> Field<'a> {
         if letter.is_ascii_uppercase() {
             text.make_ascii_uppercase();
         }
-        self.pad(out, self.sign(value.is_sign_negative()), text.as_bytes(), value.is_finite());
+        let padding = if value.is_finite() { Padding::ZerosIfAsked } else { Padding::Spaces };
+        self.pad(out, self.sign(value.is_sign_negative()), text.as_bytes(), padding);
     }
 }

@@ -6,7 +6,7 @@
 use chrec_ir::{BinaryOp, CastOp, Fault, Flags, Int, Predicate};
 
 use crate::Scalar;
-use crate::stop::{Step, undefined};
+use crate::stop::{Result, undefined};
 
 /// How the bits of an integer are read as a number.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,7 @@ impl Sign {
 }
 
 #[inline]
-pub(crate) fn binary(op: BinaryOp, flags: Flags, left: Scalar, right: Scalar) -> Step<Scalar> {
+pub(crate) fn binary(op: BinaryOp, flags: Flags, left: Scalar, right: Scalar) -> Result<Scalar> {
     if op.is_division() {
         check_division(op, left, right)?;
     }
@@ -38,16 +38,17 @@ pub(crate) fn binary(op: BinaryOp, flags: Flags, left: Scalar, right: Scalar) ->
     Ok(result.with_undef(undef_bits(op, left, right)).poison_if(may_be_poison))
 }
 
-fn check_division(op: BinaryOp, left: Scalar, right: Scalar) -> Step<()> {
+fn check_division(op: BinaryOp, left: Scalar, right: Scalar) -> Result<()> {
     if right.is_poison() {
         return undefined("division by poison");
     }
     if right.bits.is_zero() {
         return undefined(if right.has_undef() { "division by undef" } else { "division by zero" });
     }
-    let may_be_least = left.is_poison() || left.extremes()[2] == Int::least(left.width(), true);
+    // Poison may be refined to any value, the least one among them.
+    let may_be_least = left.is_poison() || left.least_signed() == Int::least(left.width(), true);
     let signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
-    if signed && may_be_least && right.extremes()[1].is_all_ones() {
+    if signed && may_be_least && right.greatest_unsigned().is_all_ones() {
         return undefined("signed division overflows");
     }
     Ok(())
@@ -69,7 +70,8 @@ fn undef_bits(op: BinaryOp, left: Scalar, right: Scalar) -> u128 {
         Xor => either,
         // A carry is certain if it is the same for the least and the greatest result.
         Add | Sub => {
-            let ([low, high, ..], [least, most, ..]) = (left.extremes(), right.extremes());
+            let (low, high) = (left.bits, left.greatest_unsigned());
+            let (least, most) = (right.bits, right.greatest_unsigned());
             let ends =
                 if op == Add { [low + least, high + most] } else { [low - most, high - least] };
             either | (ends[0].unsigned() ^ ends[1].unsigned())
@@ -138,7 +140,7 @@ pub(crate) fn pick(predicate: Predicate, left: Scalar, right: Scalar) -> Scalar 
 
 /// `llvm.abs`
 pub(crate) fn absolute(value: Scalar, least_is_poison: Scalar) -> Scalar {
-    let may_be_least = value.extremes()[2] == Int::least(value.width(), true);
+    let may_be_least = value.least_signed() == Int::least(value.width(), true);
     strict(value.width(), &[value, least_is_poison], || Some(value.bits.signed().unsigned_abs()))
         .poison_if(may_be_least && least_is_poison.bits.is_one())
 }

@@ -4,7 +4,7 @@ use chrec_ir::{BinaryOp, Flags, FloatOp, Int, Intrinsic, Predicate, Type};
 
 use crate::evaluate::{Evaluator, each_lane, freeze};
 use crate::integer::{self, Sign, strict};
-use crate::stop::{Step, unsupported};
+use crate::stop::{Result, unsupported};
 use crate::value::scalar_width;
 use crate::{Scalar, Value, float};
 
@@ -18,7 +18,7 @@ pub(crate) struct IntrinsicCall<'a> {
 
 impl IntrinsicCall<'_> {
     /// The result. Floats must be in a format that passes [`float::check_format`].
-    pub(crate) fn evaluate(&self, intrinsic: Intrinsic) -> Step<Value> {
+    pub(crate) fn evaluate(&self, intrinsic: Intrinsic) -> Result<Value> {
         use Intrinsic::*;
         use Sign::{Signed, Unsigned};
         let flags = self.flags;
@@ -138,19 +138,19 @@ impl IntrinsicCall<'_> {
         }
     }
 
-    fn result_width(&self) -> Step<u32> {
+    fn result_width(&self) -> Result<u32> {
         scalar_width(self.evaluator.target, self.result_type)
     }
 
-    fn lanewise(&self, operation: impl Fn(&[Scalar]) -> Scalar) -> Step<Value> {
+    fn lanewise(&self, operation: impl Fn(&[Scalar]) -> Scalar) -> Result<Value> {
         each_lane(self.arguments, |x| Ok(operation(x)))
     }
 
-    fn on_bits(&self, operation: fn(Int) -> u128) -> Step<Value> {
+    fn on_bits(&self, operation: fn(Int) -> u128) -> Result<Value> {
         self.lanewise(|x| strict(x[0].width(), x, || Some(operation(x[0].bits))))
     }
 
-    fn count_zeros(&self, count: fn(Int) -> u32) -> Step<Value> {
+    fn count_zeros(&self, count: fn(Int) -> u32) -> Result<Value> {
         self.lanewise(|x| {
             let zero_is_poison = x[1].bits.is_one();
             strict(x[0].width(), x, || Some(count(x[0].bits).into()))
@@ -158,16 +158,16 @@ impl IntrinsicCall<'_> {
         })
     }
 
-    fn wrapping(&self, op: BinaryOp) -> Step<Value> {
+    fn wrapping(&self, op: BinaryOp) -> Result<Value> {
         each_lane(self.arguments, |x| integer::binary(op, Flags::empty(), x[0], x[1]))
     }
 
-    fn with_overflow(&self, op: BinaryOp, sign: Sign) -> Step<Value> {
+    fn with_overflow(&self, op: BinaryOp, sign: Sign) -> Result<Value> {
         let overflows = |x: &[Scalar]| x[0].bits.overflows(op, x[1].bits, sign.is_signed());
         pair(self.wrapping(op), self.lanewise(|x| strict(1, x, || Some(overflows(x).into()))))
     }
 
-    fn three_way(&self, less: Predicate) -> Step<Value> {
+    fn three_way(&self, less: Predicate) -> Result<Value> {
         let width = self.result_width()?;
         let is_less = |left: Scalar, right: Scalar| u128::from(left.bits.compare(less, right.bits));
         self.lanewise(|x| {
@@ -175,20 +175,20 @@ impl IntrinsicCall<'_> {
         })
     }
 
-    fn rounded(&self, operation: impl Fn(&[Scalar]) -> f64) -> Step<Value> {
+    fn rounded(&self, operation: impl Fn(&[Scalar]) -> f64) -> Result<Value> {
         self.lanewise(|x| float::rounded(x[0].width(), self.flags, x, operation(x)))
     }
 
-    fn unary(&self, function: fn(f64) -> f64) -> Step<Value> {
+    fn unary(&self, function: fn(f64) -> f64) -> Result<Value> {
         self.rounded(|x| function(float::number(x[0])))
     }
 
-    fn binary(&self, function: fn(f64, f64) -> f64) -> Step<Value> {
+    fn binary(&self, function: fn(f64, f64) -> f64) -> Result<Value> {
         self.rounded(|x| function(float::number(x[0]), float::number(x[1])))
     }
 
     /// The second argument is an integer, of which `nnan` and `ninf` say nothing.
-    fn with_exponent(&self, function: fn(f64, i128) -> f64) -> Step<Value> {
+    fn with_exponent(&self, function: fn(f64, i128) -> f64) -> Result<Value> {
         self.lanewise(|x| {
             let result = function(float::number(x[0]), x[1].bits.signed());
             let result = float::rounded(x[0].width(), self.flags, &x[..1], result);
@@ -197,7 +197,7 @@ impl IntrinsicCall<'_> {
     }
 
     /// The second result of `frexp`, which is unspecified for an infinity or a NaN.
-    fn exponent(&self) -> Step<Value> {
+    fn exponent(&self) -> Result<Value> {
         let width =
             scalar_width(self.evaluator.target, self.result_type.member(1).unwrap_or(&Type::Void))?;
         self.integer_or_unspecified(width, |number| {
@@ -205,7 +205,7 @@ impl IntrinsicCall<'_> {
         })
     }
 
-    fn round_to_integer(&self, round: fn(f64) -> f64) -> Step<Value> {
+    fn round_to_integer(&self, round: fn(f64) -> f64) -> Result<Value> {
         let width = self.result_width()?;
         self.integer_or_unspecified(width, |x| float::to_integer(round(x), width, Sign::Signed))
     }
@@ -215,14 +215,14 @@ impl IntrinsicCall<'_> {
         &self,
         width: u32,
         convert: impl Fn(f64) -> Option<u128>,
-    ) -> Step<Value> {
+    ) -> Result<Value> {
         self.lanewise(|x| match convert(float::number(x[0])) {
             Some(bits) => strict(width, x, || Some(bits)),
             None => freeze(Scalar::poison(width), self.evaluator.frozen).tainted(x[0].state),
         })
     }
 
-    fn saturate_to_integer(&self, sign: Sign) -> Step<Value> {
+    fn saturate_to_integer(&self, sign: Sign) -> Result<Value> {
         let width = self.result_width()?;
         self.lanewise(|x| {
             let number = float::number(x[0]);
@@ -236,7 +236,7 @@ impl IntrinsicCall<'_> {
     }
 
     /// Combines the start value, if there is one, and the lanes, from the first to the last.
-    fn reduce(&self, combine: impl Fn(Scalar, Scalar) -> Step<Scalar>) -> Step<Value> {
+    fn reduce(&self, combine: impl Fn(Scalar, Scalar) -> Result<Scalar>) -> Result<Value> {
         let mut lanes = self.arguments.iter().flat_map(|argument| argument.members());
         let Some(first) = lanes.next() else { return unsupported("a vector with no lanes") };
         let mut total = first.scalar()?;
@@ -246,11 +246,11 @@ impl IntrinsicCall<'_> {
         Ok(total.into())
     }
 
-    fn reduce_integers(&self, op: BinaryOp) -> Step<Value> {
+    fn reduce_integers(&self, op: BinaryOp) -> Result<Value> {
         self.reduce(|total, lane| integer::binary(op, Flags::empty(), total, lane))
     }
 
-    fn reduce_floats(&self, function: fn(f64, f64) -> f64) -> Step<Value> {
+    fn reduce_floats(&self, function: fn(f64, f64) -> f64) -> Result<Value> {
         self.reduce(|total, lane| {
             let result = function(float::number(total), float::number(lane));
             Ok(float::rounded(total.width(), self.flags, &[total, lane], result))
@@ -258,11 +258,11 @@ impl IntrinsicCall<'_> {
     }
 }
 
-fn refuse(intrinsic: Intrinsic) -> Step<Value> {
+fn refuse(intrinsic: Intrinsic) -> Result<Value> {
     unsupported(format!("@llvm.{}", intrinsic.keyword()))
 }
 
-fn pair(first: Step<Value>, second: Step<Value>) -> Step<Value> {
+fn pair(first: Result<Value>, second: Result<Value>) -> Result<Value> {
     Value::collect([first, second].into_iter())
 }
 

@@ -5,10 +5,10 @@ mod attributes;
 mod calls;
 mod cycle;
 mod entry;
+mod external;
 mod globals;
 mod intrinsics;
 mod libc;
-mod outside;
 
 use std::io::Write;
 use std::rc::Rc;
@@ -19,9 +19,9 @@ use chrec_ir::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::evaluate::{Evaluator, FROZEN, exclude_floats};
+use crate::evaluate::{Evaluator, FREEZE_CHOICES, exclude_floats};
 use crate::memory::Memory;
-use crate::stop::{Step, undefined, unsupported};
+use crate::stop::{Result, undefined, unsupported};
 
 use crate::{Event, Failure, Function, IrValue, Program, Scalar, Stop, Value};
 
@@ -41,9 +41,11 @@ pub(crate) struct Machine<'a> {
     events: Option<Vec<Event>>,
     /// The objects that can be seen from outside.
     visible: Vec<(Rc<str>, Scalar)>,
-    /// What `freeze` makes of poison, and whether one has had to.
+    /// What `freeze` makes of poison.
     frozen: u128,
+    /// Whether one has had to choose a value.
     has_chosen: bool,
+    /// Whether another choice might have sent the run another way.
     depends_on_choice: bool,
     cycle: cycle::Detector,
 }
@@ -51,22 +53,22 @@ pub(crate) struct Machine<'a> {
 struct Callee<'a> {
     name: &'a str,
     function: Option<Function<'a>>,
-    prepared: Option<Rc<Prepared<'a>>>,
+    loaded: Option<Rc<LoadedFunction<'a>>>,
 }
 
-/// A function with what its first call works out.
-struct Prepared<'a> {
+/// A function with its constants evaluated, which its first call does.
+struct LoadedFunction<'a> {
     name: &'a str,
     body: &'a Body,
     first_constant: usize,
     /// One that cannot be evaluated is an error only when it is used.
-    constants: Vec<Step<Value>>,
+    constants: Vec<Result<Value>>,
     /// The allocas that are dead until a `llvm.lifetime.start`.
-    dormant: Vec<ValueId>,
+    initially_dead: Vec<ValueId>,
 }
 
 struct Frame<'a> {
-    function: Rc<Prepared<'a>>,
+    function: Rc<LoadedFunction<'a>>,
     first_register: usize,
     /// The instruction that is running or runs next.
     at: ValueId,
@@ -89,7 +91,7 @@ impl<'a> Machine<'a> {
             output,
             events: None,
             visible: Vec::new(),
-            frozen: FROZEN[0],
+            frozen: FREEZE_CHOICES[0],
             has_chosen: false,
             depends_on_choice: false,
             cycle: cycle::Detector::default(),
@@ -102,7 +104,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs until the only frame returns.
-    fn run(&mut self) -> Step<Value> {
+    fn run(&mut self) -> Result<Value> {
         loop {
             self.spend(1)?;
             let data = &self.instruction();
@@ -148,7 +150,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn spend(&mut self, steps: u64) -> Step<()> {
+    fn spend(&mut self, steps: u64) -> Result<()> {
         self.fuel = self.fuel.checked_sub(steps).ok_or(Stop::OutOfFuel)?;
         Ok(())
     }
@@ -174,7 +176,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn value(&self, value: ValueId) -> Step<&Value> {
+    fn value(&self, value: ValueId) -> Result<&Value> {
         let Frame { function, first_register, .. } = self.frame();
         match value.index().checked_sub(function.first_constant) {
             None => Ok(&self.registers[first_register + value.index()]),
@@ -183,7 +185,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn operand(&self, data: &IrValue<'_>, position: usize) -> Step<Scalar> {
+    fn operand(&self, data: &IrValue<'_>, position: usize) -> Result<Scalar> {
         self.value(data.operands[position])?.scalar()
     }
 
@@ -196,7 +198,7 @@ impl<'a> Machine<'a> {
         frame.at = ValueId::at(frame.at.index() + 1);
     }
 
-    /// Notes that the course of the run depends on `scalar`.
+    /// Records that the course of the run depends on `scalar`.
     #[inline]
     fn depend_on(&mut self, scalar: Scalar) -> Scalar {
         self.depends_on_choice |= scalar.is_chosen();
@@ -205,7 +207,7 @@ impl<'a> Machine<'a> {
 
     /// The bits of a value that must be neither undef nor poison.
     #[inline]
-    fn require(&mut self, scalar: Scalar, user: &str) -> Step<Int> {
+    fn require(&mut self, scalar: Scalar, user: &str) -> Result<Int> {
         match self.depend_on(scalar).defined() {
             Some(bits) => Ok(bits),
             None if scalar.is_poison() => undefined(format!("{user} depends on poison")),
@@ -214,7 +216,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn compute(&mut self, data: &IrValue<'_>) -> Step<Value> {
+    fn compute(&mut self, data: &IrValue<'_>) -> Result<Value> {
         let mut operands = SmallVec::<[&Value; 4]>::new();
         for &operand in data.operands {
             operands.push(self.value(operand)?);
@@ -231,7 +233,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn successor(&mut self, data: &IrValue<'_>) -> Step<BlockId> {
+    fn successor(&mut self, data: &IrValue<'_>) -> Result<BlockId> {
         if data.op == Op::Jump {
             return Ok(data.targets[0]);
         }
@@ -246,7 +248,7 @@ impl<'a> Machine<'a> {
 
     /// Follows an edge of `terminator`. All phis read before any is written.
     #[inline]
-    fn enter(&mut self, terminator: &IrValue<'_>, block: BlockId) -> Step<()> {
+    fn enter(&mut self, terminator: &IrValue<'_>, block: BlockId) -> Result<()> {
         let body = self.body();
         let mut incoming = SmallVec::<[Value; 8]>::new();
         for phi in body.phis(block).map(|phi| body.get(phi)) {
@@ -256,7 +258,9 @@ impl<'a> Machine<'a> {
         }
         let last = self.frames.len() - 1;
         self.frames[last].at = body.instructions(block).start();
-        incoming.into_iter().for_each(|value| self.define(value));
+        for value in incoming {
+            self.define(value);
+        }
         Ok(())
     }
 }

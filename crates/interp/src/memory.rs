@@ -7,7 +7,7 @@ use chrec_ir::Int;
 use rustc_hash::FxHashMap;
 
 use crate::Scalar;
-use crate::stop::{Step, Stop, undefined};
+use crate::stop::{Result, Stop, undefined};
 use crate::value::State;
 
 /// How many bytes the live objects may have together.
@@ -46,7 +46,7 @@ impl Byte {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum ObjectKind {
     Global,
     Constant,
     /// A function, by its position among the machine's callees.
@@ -54,11 +54,11 @@ pub(crate) enum Kind {
     Heap,
     Stack,
     /// A stack object outside its lifetime.
-    Dormant,
+    DeadStack,
 }
 
 pub(crate) struct Object {
-    pub(crate) kind: Kind,
+    pub(crate) kind: ObjectKind,
     pub(crate) base: u64,
     /// Shared with snapshots until it is next written.
     pub(crate) bytes: Rc<Vec<Byte>>,
@@ -100,23 +100,23 @@ impl Memory {
     /// A new object, aligned as asked and no better.
     pub(crate) fn allocate(
         &mut self,
-        kind: Kind,
+        kind: ObjectKind,
         size: u64,
         align: u64,
         fill: Byte,
-    ) -> Step<Scalar> {
+    ) -> Result<Scalar> {
         self.allocate_with(kind, size, align, || Rc::new(vec![fill; size as usize]))
     }
 
     /// `contents` gives its `size` bytes, once it is known that there is room.
     pub(crate) fn allocate_with(
         &mut self,
-        kind: Kind,
+        kind: ObjectKind,
         size: u64,
         align: u64,
         contents: impl FnOnce() -> Rc<Vec<Byte>>,
-    ) -> Step<Scalar> {
-        let on_stack = matches!(kind, Kind::Stack | Kind::Dormant);
+    ) -> Result<Scalar> {
+        let on_stack = matches!(kind, ObjectKind::Stack | ObjectKind::DeadStack);
         let (free, limit) = match self.stack.last().map(|top| &self.objects[top]) {
             _ if !on_stack => (self.heap_end, self.stack_start),
             Some(top) => (top.base + top.bytes.len() as u64, self.stack_start * 2),
@@ -141,20 +141,20 @@ impl Memory {
 
     pub(crate) fn allocate_bytes(
         &mut self,
-        kind: Kind,
+        kind: ObjectKind,
         align: u64,
         bytes: &[Byte],
-    ) -> Step<Scalar> {
+    ) -> Result<Scalar> {
         let pointer = self.allocate(kind, bytes.len() as u64, align, Byte::UNDEF)?;
         self.write(pointer, bytes.len() as u64, 1)?.copy_from_slice(bytes);
         Ok(pointer)
     }
 
     /// Ends the heap object that starts at `pointer`, and gives its bytes.
-    pub(crate) fn free(&mut self, pointer: Scalar) -> Step<Rc<Vec<Byte>>> {
+    pub(crate) fn free(&mut self, pointer: Scalar) -> Result<Rc<Vec<Byte>>> {
         match (pointer.object, self.object(pointer)) {
             (Some(id), Some(object))
-                if object.kind == Kind::Heap && object.base == address(pointer) =>
+                if object.kind == ObjectKind::Heap && object.base == address(pointer) =>
             {
                 Ok(self.remove(id))
             }
@@ -178,7 +178,7 @@ impl Memory {
     }
 
     /// Ends the stack objects that were made since the stack had this height.
-    pub(crate) fn unwind(&mut self, height: usize) {
+    pub(crate) fn pop_stack(&mut self, height: usize) {
         while self.stack.len() > height
             && let Some(id) = self.stack.pop()
         {
@@ -217,30 +217,32 @@ impl Memory {
 
     /// The bytes that a load reads; `None` for a stack object outside its lifetime.
     #[inline]
-    pub(crate) fn read(&self, pointer: Scalar, size: u64, align: u64) -> Step<Option<&[Byte]>> {
+    pub(crate) fn read(&self, pointer: Scalar, size: u64, align: u64) -> Result<Option<&[Byte]>> {
         let pointer = self.with_provenance(pointer);
         let object = self.object(pointer);
         let start = check_access(object, pointer, size, align)?;
-        let alive = object.filter(|object| object.kind != Kind::Dormant);
+        let alive = object.filter(|object| object.kind != ObjectKind::DeadStack);
         Ok(alive.map(|object| &object.bytes[start..start + size as usize]))
     }
 
-    pub(crate) fn read_copy(&self, pointer: Scalar, size: u64) -> Step<Vec<Byte>> {
+    pub(crate) fn read_copy(&self, pointer: Scalar, size: u64) -> Result<Vec<Byte>> {
         let bytes = self.read(pointer, size, 1)?;
         Ok(bytes.map_or_else(|| vec![Byte::POISON; size as usize], <[Byte]>::to_vec))
     }
 
     /// The bytes that a store writes.
     #[inline]
-    pub(crate) fn write(&mut self, pointer: Scalar, size: u64, align: u64) -> Step<&mut [Byte]> {
+    pub(crate) fn write(&mut self, pointer: Scalar, size: u64, align: u64) -> Result<&mut [Byte]> {
         let pointer = self.with_provenance(pointer);
         let object = self.object_mut(pointer);
         let start = check_access(object.as_deref(), pointer, size, align)?;
         match object {
-            Some(Object { kind: Kind::Global | Kind::Heap | Kind::Stack, bytes, .. }) => {
-                Ok(&mut Rc::make_mut(bytes)[start..start + size as usize])
-            }
-            Some(Object { kind: Kind::Dormant, .. }) => {
+            Some(Object {
+                kind: ObjectKind::Global | ObjectKind::Heap | ObjectKind::Stack,
+                bytes,
+                ..
+            }) => Ok(&mut Rc::make_mut(bytes)[start..start + size as usize]),
+            Some(Object { kind: ObjectKind::DeadStack, .. }) => {
                 undefined("a store to a stack object outside its lifetime")
             }
             _ => undefined("a store to a constant"),
@@ -260,7 +262,7 @@ pub(crate) fn advanced(pointer: Scalar, bytes: u64) -> Scalar {
 
 /// The offset of an access into its object.
 #[inline]
-fn check_access(object: Option<&Object>, pointer: Scalar, size: u64, align: u64) -> Step<usize> {
+fn check_access(object: Option<&Object>, pointer: Scalar, size: u64, align: u64) -> Result<usize> {
     let object = match object {
         _ if pointer.is_poison() => return undefined("an access through a poison pointer"),
         _ if pointer.has_undef() => return undefined("an access through an undef pointer"),

@@ -149,6 +149,7 @@ impl Observation {
         let both = |test: &dyn Fn(Scalar) -> bool| {
             [new, old].into_iter().all(|scalar| scalar.defined().is_some() && test(scalar))
         };
+        // Which NaN comes out is unspecified, and so is where an `alloca` lies.
         scalar_refines(new, old)
             || matches!(ty, Type::Float(_)) && both(&|scalar| float::number(scalar).is_nan())
             || both(&|scalar| scalar.object.is_some() && address(scalar) >= self.stack_start)

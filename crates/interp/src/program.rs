@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use chrec_ir::{Body, SizedType, Symbols, Target, ValueId, Values};
 
-use crate::evaluate::FROZEN;
+use crate::evaluate::FREEZE_CHOICES;
 use crate::machine::Machine;
 use crate::{Argument, Failure, Observation, Stop};
 
@@ -105,7 +105,7 @@ impl<'a> Program<'a> {
     /// Calls `entry` and records all that can be seen from outside. A call of an unknown function
     /// becomes an [`crate::Event`], and gives a result that depends only on what came before.
     pub fn observe(&self, entry: &str, arguments: &[Argument], fuel: u64) -> Observation {
-        self.observe_with(entry, arguments, fuel, FROZEN[0])
+        self.observe_with(entry, arguments, fuel, FREEZE_CHOICES[0])
     }
 
     /// The same, with `freeze` making `frozen` of poison.

@@ -35,15 +35,15 @@ pub enum Stop {
     Output(io::ErrorKind),
 }
 
-pub(crate) type Step<T> = Result<T, Stop>;
+pub(crate) type Result<T, E = Stop> = std::result::Result<T, E>;
 
 #[cold]
-pub(crate) fn undefined<T>(reason: impl Into<Cow<'static, str>>) -> Step<T> {
+pub(crate) fn undefined<T>(reason: impl Into<Cow<'static, str>>) -> Result<T> {
     Err(Stop::Undefined(reason.into()))
 }
 
 #[cold]
-pub(crate) fn unsupported<T>(subject: impl Into<Cow<'static, str>>) -> Step<T> {
+pub(crate) fn unsupported<T>(subject: impl Into<Cow<'static, str>>) -> Result<T> {
     Err(Stop::Unsupported(subject.into()))
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use chrec_ir::{Int, Shape, Target, Type};
 
 use crate::memory::ObjectId;
-use crate::stop::{Step, undefined, unsupported};
+use crate::stop::{Result, undefined, unsupported};
 
 /// The most members that one aggregate in a register may have.
 const MAX_MEMBERS: u64 = 1 << 16;
@@ -110,12 +110,22 @@ impl Scalar {
         if condition { Scalar::poison(self.width()) } else { self }
     }
 
+    /// The least value that the undef bits allow, read as signed.
+    pub(crate) fn least_signed(self) -> Int {
+        let sign = self.undef.unsigned() & Int::least(self.width(), true).unsigned();
+        Int::new(self.width(), self.bits.unsigned() | sign)
+    }
+
+    /// The greatest value that they allow, read as unsigned. The least is `bits`.
+    pub(crate) fn greatest_unsigned(self) -> Int {
+        Int::new(self.width(), self.bits.unsigned() | self.undef.unsigned())
+    }
+
     /// The least and greatest values that the undef bits allow, unsigned and then signed.
     pub(crate) fn extremes(self) -> [Int; 4] {
-        let (known, free) = (self.bits.unsigned(), self.undef.unsigned());
-        let sign = free & Int::least(self.width(), true).unsigned();
-        [known, known | free, known | sign, known | (free ^ sign)]
-            .map(|bits| Int::new(self.width(), bits))
+        let below_sign = self.undef.unsigned() & Int::greatest(self.width(), true).unsigned();
+        let greatest_signed = Int::new(self.width(), self.bits.unsigned() | below_sign);
+        [self.bits, self.greatest_unsigned(), self.least_signed(), greatest_signed]
     }
 }
 
@@ -143,7 +153,7 @@ impl Value {
     }
 
     /// A value of type `ty`, each of whose scalars `make` gives for its width.
-    pub(crate) fn filled(target: &Target, ty: &Type, make: fn(u32) -> Scalar) -> Step<Value> {
+    pub(crate) fn filled(target: &Target, ty: &Type, make: fn(u32) -> Scalar) -> Result<Value> {
         let repeat = |element: &Type, length: u64| {
             let element = Value::filled(target, element, make)?;
             Ok(Value::Aggregate(vec![element; length as usize].into()))
@@ -166,16 +176,16 @@ impl Value {
         }
     }
 
-    pub(crate) fn zero(target: &Target, ty: &Type) -> Step<Value> {
+    pub(crate) fn zero(target: &Target, ty: &Type) -> Result<Value> {
         Value::filled(target, ty, |width| Scalar::new(Int::zero(width)))
     }
 
-    pub(crate) fn collect(members: impl Iterator<Item = Step<Value>>) -> Step<Value> {
-        members.collect::<Step<_>>().map(Value::Aggregate)
+    pub(crate) fn collect(members: impl Iterator<Item = Result<Value>>) -> Result<Value> {
+        members.collect::<Result<_>>().map(Value::Aggregate)
     }
 
     #[inline]
-    pub(crate) fn scalar(&self) -> Step<Scalar> {
+    pub(crate) fn scalar(&self) -> Result<Scalar> {
         match self {
             Value::Scalar(scalar) => Ok(*scalar),
             _ => undefined("a call does not fit the type of its callee"),
@@ -212,7 +222,7 @@ impl Value {
 
 /// The width of an integer, a float or a pointer, or of a vector's lanes.
 #[inline]
-pub(crate) fn scalar_width(target: &Target, ty: &Type) -> Step<u32> {
+pub(crate) fn scalar_width(target: &Target, ty: &Type) -> Result<u32> {
     match target.bits(&ty.scalar()) {
         Some(width) if width <= Int::MAX_WIDTH.into() => Ok(width as u32),
         _ => unsupported(format!("a value of type {ty}")),

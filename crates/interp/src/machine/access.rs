@@ -7,8 +7,9 @@ use chrec_ir::{AtomicOp, BinaryOp, Flags, FloatOp, Int, Predicate, Type};
 use super::Machine;
 use crate::encoding::{decode, encode, store_size};
 use crate::evaluate::each_lane;
-use crate::memory::{Byte, Kind, address, advanced};
-use crate::stop::{Step, Stop, undefined, unsupported};
+use crate::memory::{Byte, ObjectKind, address, advanced};
+use crate::observation::Snapshot;
+use crate::stop::{Result, Stop, undefined, unsupported};
 use crate::{IrValue, Scalar, Value, float, integer};
 
 /// The size of an x86-64 `va_list`, and where it keeps the address of the next argument.
@@ -23,46 +24,49 @@ pub(super) enum Overlap {
 }
 
 impl Machine<'_> {
-    pub(super) fn alloca(&mut self, data: &IrValue<'_>) -> Step<Value> {
+    pub(super) fn alloca(&mut self, data: &IrValue<'_>) -> Result<Value> {
         let Some(size) = data.element().size() else {
             return unsupported(format!("{} in memory", data.element().ty()));
         };
-        let count = match data.operands.is_empty() {
-            true => 1,
-            false => self.require(self.operand(data, 0)?, "the size of an `alloca`")?.unsigned(),
+        let count = if data.operands.is_empty() {
+            1
+        } else {
+            self.require(self.operand(data, 0)?, "the size of an `alloca`")?.unsigned()
         };
         let size = u64::try_from(count.saturating_mul(size.into())).or(Err(Stop::OutOfMemory))?;
         let frame = self.frame();
-        let is_dormant = frame.function.dormant.binary_search(&frame.at).is_ok();
-        let kind = if is_dormant { Kind::Dormant } else { Kind::Stack };
+        let starts_dead = frame.function.initially_dead.binary_search(&frame.at).is_ok();
+        let kind = if starts_dead { ObjectKind::DeadStack } else { ObjectKind::Stack };
         self.spend(size / 64)?;
         let align = data.align.map_or(16, |align| 1 << align);
         Ok(self.memory.allocate(kind, size, align, Byte::UNDEF)?.into())
     }
 
     #[inline]
-    pub(super) fn load(&mut self, data: &IrValue<'_>) -> Step<Value> {
+    pub(super) fn load(&mut self, data: &IrValue<'_>) -> Result<Value> {
         let pointer = self.operand(data, 0)?;
         let value = self.read(data.ty, pointer, data.align)?;
         if data.flags.contains(Flags::VOLATILE) {
-            self.record("load", data.operands.iter().copied(), false)?;
+            self.record("load", data.operands, Snapshot::new())?;
         }
         self.apply_result_attributes(data, value)
     }
 
     #[inline]
-    pub(super) fn store(&mut self, data: &IrValue<'_>) -> Step<Value> {
-        let (value, pointer) = (self.value(data.operands[0])?.clone(), self.operand(data, 1)?);
+    pub(super) fn store(&mut self, data: &IrValue<'_>) -> Result<Value> {
+        let value = self.value(data.operands[0])?.clone();
+        let pointer = self.operand(data, 1)?;
         self.write(self.body().ty(data.operands[0]), pointer, data.align, &value)?;
         if data.flags.contains(Flags::VOLATILE) {
-            self.record("store", data.operands.iter().copied(), false)?;
+            self.record("store", data.operands, Snapshot::new())?;
         }
         Ok(Value::Void)
     }
 
     #[inline]
-    pub(super) fn read(&mut self, ty: &Type, pointer: Scalar, align: Option<u8>) -> Step<Value> {
-        let (size, pointer) = (store_size(self.target, ty)?, self.depend_on(pointer));
+    pub(super) fn read(&mut self, ty: &Type, pointer: Scalar, align: Option<u8>) -> Result<Value> {
+        let size = store_size(self.target, ty)?;
+        let pointer = self.depend_on(pointer);
         match self.memory.read(pointer, size, 1 << align.unwrap_or(0))? {
             Some(bytes) => decode(self.target, ty, bytes),
             None => Value::filled(self.target, ty, Scalar::poison),
@@ -76,13 +80,15 @@ impl Machine<'_> {
         pointer: Scalar,
         align: Option<u8>,
         value: &Value,
-    ) -> Step<()> {
-        let (size, pointer) = (store_size(self.target, ty)?, self.depend_on(pointer));
+    ) -> Result<()> {
+        let size = store_size(self.target, ty)?;
+        let pointer = self.depend_on(pointer);
         encode(self.target, ty, value, self.memory.write(pointer, size, 1 << align.unwrap_or(0))?)
     }
 
-    pub(super) fn compare_exchange(&mut self, data: &IrValue<'_>) -> Step<Value> {
-        let (ty, pointer) = (self.body().ty(data.operands[1]), self.operand(data, 0)?);
+    pub(super) fn compare_exchange(&mut self, data: &IrValue<'_>) -> Result<Value> {
+        let ty = self.body().ty(data.operands[1]);
+        let pointer = self.operand(data, 0)?;
         let old = self.read(ty, pointer, data.align)?.scalar()?;
         let equal = integer::compare(Predicate::Eq, Flags::empty(), old, self.operand(data, 1)?);
         let new = integer::select(equal, self.operand(data, 2)?, old);
@@ -91,7 +97,7 @@ impl Machine<'_> {
     }
 
     /// `atomicrmw`
-    pub(super) fn read_modify_write(&mut self, data: &IrValue<'_>, op: AtomicOp) -> Step<Value> {
+    pub(super) fn read_modify_write(&mut self, data: &IrValue<'_>, op: AtomicOp) -> Result<Value> {
         let pointer = self.operand(data, 0)?;
         let old = self.read(data.ty, pointer, data.align)?;
         float::check_format(data.ty)?;
@@ -101,7 +107,7 @@ impl Machine<'_> {
         Ok(old)
     }
 
-    fn length(&mut self, length: Scalar) -> Step<u64> {
+    fn length(&mut self, length: Scalar) -> Result<u64> {
         let length =
             u64::try_from(self.require(length, "a length")?.unsigned()).unwrap_or(u64::MAX);
         // A length that no object has is undefined behaviour, which matters more than fuel.
@@ -115,7 +121,7 @@ impl Machine<'_> {
         from: Scalar,
         length: Scalar,
         overlap: Overlap,
-    ) -> Step<()> {
+    ) -> Result<()> {
         let length = self.length(length)?;
         if length == 0 {
             return Ok(());
@@ -131,7 +137,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn fill(&mut self, to: Scalar, byte: Scalar, length: Scalar) -> Step<()> {
+    pub(super) fn fill(&mut self, to: Scalar, byte: Scalar, length: Scalar) -> Result<()> {
         let length = self.length(length)?;
         if length > 0 {
             let to = self.depend_on(to);
@@ -140,9 +146,9 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn set_lifetime(&mut self, pointer: Scalar, kind: Kind) {
+    pub(super) fn set_lifetime(&mut self, pointer: Scalar, kind: ObjectKind) {
         if let Some(object) = self.memory.object_mut(pointer)
-            && matches!(object.kind, Kind::Stack | Kind::Dormant)
+            && matches!(object.kind, ObjectKind::Stack | ObjectKind::DeadStack)
         {
             object.kind = kind;
             Rc::make_mut(&mut object.bytes).fill(Byte::UNDEF);
@@ -150,7 +156,7 @@ impl Machine<'_> {
     }
 
     /// Makes an x86-64 `va_list` whose registers are used up, so all arguments come from memory.
-    pub(super) fn start_variadic(&mut self, list: Scalar) -> Step<()> {
+    pub(super) fn start_variadic(&mut self, list: Scalar) -> Result<()> {
         let Some(arguments) = self.frame().variadic else {
             return undefined("`va_start` in a function that is not variadic");
         };
@@ -159,7 +165,7 @@ impl Machine<'_> {
         self.write(&Type::POINTER, advanced(list, NEXT_ARGUMENT), None, &arguments.into())
     }
 
-    pub(super) fn next_variadic(&mut self, data: &IrValue<'_>) -> Step<Value> {
+    pub(super) fn next_variadic(&mut self, data: &IrValue<'_>) -> Result<Value> {
         let slot = advanced(self.operand(data, 0)?, NEXT_ARGUMENT);
         let next = self.read(&Type::POINTER, slot, None)?.scalar()?;
         let size = store_size(self.target, data.ty)?.next_multiple_of(8);
@@ -169,7 +175,7 @@ impl Machine<'_> {
 }
 
 /// What `atomicrmw` stores in place of `old`.
-fn atomic_update(op: AtomicOp, old: Scalar, operand: Scalar) -> Step<Scalar> {
+fn atomic_update(op: AtomicOp, old: Scalar, operand: Scalar) -> Result<Scalar> {
     use AtomicOp::*;
     let none = Flags::empty();
     let constant = |number: i128| Scalar::new(Int::from_signed(old.width(), number));

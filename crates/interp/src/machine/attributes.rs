@@ -4,7 +4,7 @@
 use chrec_ir::{AttributeFlags, Attributes, Int};
 
 use super::Machine;
-use crate::stop::{Step, undefined};
+use crate::stop::{Result, undefined};
 use crate::{IrValue, Scalar, Value};
 
 impl Machine<'_> {
@@ -14,7 +14,7 @@ impl Machine<'_> {
         &mut self,
         data: &IrValue<'_>,
         value: Value,
-    ) -> Step<Value> {
+    ) -> Result<Value> {
         if data.detail.is_none() {
             return Ok(value);
         }
@@ -30,7 +30,7 @@ impl Machine<'_> {
         &mut self,
         lists: impl IntoIterator<Item = &'l Attributes>,
         mut value: Value,
-    ) -> Step<Value> {
+    ) -> Result<Value> {
         let mut is_noundef = false;
         let mut dereferenceable = 0;
         for attributes in lists {

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use chrec_ir::{Op, Type};
 use smallvec::SmallVec;
 
-use super::{Frame, Machine, Prepared};
+use super::{Frame, LoadedFunction, Machine};
 use crate::encoding::{encode, store_size};
-use crate::memory::{Byte, Kind, address};
-use crate::stop::{Step, Stop, undefined, unsupported};
+use crate::memory::{Byte, ObjectKind, address};
+use crate::stop::{Result, Stop, undefined, unsupported};
 use crate::{IrValue, Scalar, Value};
 
 /// How many parameters and instructions the active calls may have together.
@@ -16,7 +16,7 @@ const MAX_REGISTERS: usize = 1 << 23;
 
 impl<'a> Machine<'a> {
     /// Starts a call. The result is there at once unless the callee has a body.
-    pub(super) fn call(&mut self, call: &IrValue<'a>) -> Step<Option<Value>> {
+    pub(super) fn call(&mut self, call: &IrValue<'a>) -> Result<Option<Value>> {
         let mut arguments = SmallVec::<[Value; 4]>::new();
         for (position, &argument) in call.arguments().iter().enumerate() {
             let value = self.value(argument)?.clone();
@@ -27,7 +27,7 @@ impl<'a> Machine<'a> {
         }
         let callee = self.callee_at(self.operand(call, 0)?)?;
         let name = self.callees[callee].name;
-        let Some(function) = self.prepare(callee) else {
+        let Some(function) = self.load_function(callee) else {
             if name.starts_with("@llvm.") {
                 return self.intrinsic_by_name(name, call, &arguments).map(Some);
             }
@@ -54,10 +54,10 @@ impl<'a> Machine<'a> {
     }
 
     /// The position among the callees of the function that `pointer` is the address of.
-    pub(super) fn callee_at(&mut self, pointer: Scalar) -> Step<usize> {
+    pub(super) fn callee_at(&mut self, pointer: Scalar) -> Result<usize> {
         self.require(pointer, "a callee")?;
         if let Some(object) = self.memory.object(self.memory.with_provenance(pointer))
-            && let Kind::Function(callee) = object.kind
+            && let ObjectKind::Function(callee) = object.kind
             && object.base == address(pointer)
         {
             return Ok(callee);
@@ -70,7 +70,7 @@ impl<'a> Machine<'a> {
         call: &IrValue<'_>,
         arguments: &[Value],
         fixed: usize,
-    ) -> Step<Scalar> {
+    ) -> Result<Scalar> {
         if call.call().is_some_and(|call| call.forwards_variadic) {
             return unsupported("a call that hands on `...`");
         }
@@ -87,16 +87,16 @@ impl<'a> Machine<'a> {
             }
             bytes.resize(bytes.len().next_multiple_of(8), Byte::UNDEF);
         }
-        self.memory.allocate_bytes(Kind::Stack, 16, &bytes)
+        self.memory.allocate_bytes(ObjectKind::Stack, 16, &bytes)
     }
 
     pub(super) fn push_frame(
         &mut self,
-        function: Rc<Prepared<'a>>,
+        function: Rc<LoadedFunction<'a>>,
         arguments: &[Value],
         stack_height: usize,
         variadic: Option<Scalar>,
-    ) -> Step<()> {
+    ) -> Result<()> {
         let (body, first_register) = (function.body, self.registers.len());
         if first_register + function.first_constant > MAX_REGISTERS {
             return Err(Stop::OutOfMemory);
@@ -106,7 +106,7 @@ impl<'a> Machine<'a> {
             if let Some(size) = parameter.attributes().by_value().and_then(|ty| ty.size()) {
                 let bytes = self.memory.read_copy(argument.scalar()?, size)?;
                 let align = parameter.known_align().map_or(16, |align| 1 << align);
-                argument = self.memory.allocate_bytes(Kind::Stack, align, &bytes)?.into();
+                argument = self.memory.allocate_bytes(ObjectKind::Stack, align, &bytes)?.into();
             }
             let argument = self.apply_result_attributes(&parameter, argument)?;
             self.registers.push(argument);
@@ -118,7 +118,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs a `ret`, and gives what it returns.
-    pub(super) fn leave(&mut self, data: &IrValue<'_>) -> Step<Value> {
+    pub(super) fn leave(&mut self, data: &IrValue<'_>) -> Result<Value> {
         let result = match data.operands.first() {
             Some(&result) => self.value(result)?.clone(),
             None => Value::Void,
@@ -126,13 +126,13 @@ impl<'a> Machine<'a> {
         let result = self.apply_attributes([&self.body().header().result_attributes], result)?;
         if let Some(frame) = self.frames.pop() {
             self.registers.truncate(frame.first_register);
-            self.memory.unwind(frame.stack_height);
+            self.memory.pop_stack(frame.stack_height);
         }
         Ok(result)
     }
 
     /// Hands `result` to the call that waits for it.
-    pub(super) fn finish_call(&mut self, result: Value) -> Step<()> {
+    pub(super) fn finish_call(&mut self, result: Value) -> Result<()> {
         let data = &self.instruction();
         let result = self.apply_result_attributes(data, result)?;
         self.define(result);
@@ -140,7 +140,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A declaration may say anything, but the rest of the run relies on the type.
-    pub(super) fn check_result(&self, name: &str, ty: &Type, result: Value) -> Step<Value> {
+    pub(super) fn check_result(&self, name: &str, ty: &Type, result: Value) -> Result<Value> {
         let shape = |value: &Value| value.map(&|scalar| Scalar::poison(scalar.width()));
         match ty {
             Type::Void => Ok(Value::Void),

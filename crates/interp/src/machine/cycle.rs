@@ -4,7 +4,7 @@ use chrec_ir::{FunctionFlags, ValueId};
 
 use super::Machine;
 use crate::Value;
-use crate::stop::{Step, Stop, undefined};
+use crate::stop::{Result, Stop, undefined};
 
 /// Most loops do something sooner than this, and then no state is ever saved.
 const FIRST_SAVE: u64 = 64;
@@ -25,7 +25,7 @@ impl Detector {
 
 impl Machine<'_> {
     #[inline]
-    pub(super) fn check_for_cycle(&mut self) -> Step<()> {
+    pub(super) fn check_for_cycle(&mut self) -> Result<()> {
         self.cycle.edges += 1;
         if self.cycle.edges < FIRST_SAVE {
             return Ok(());
@@ -40,7 +40,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn endless_loop(&self) -> Step<()> {
+    fn endless_loop(&self) -> Result<()> {
         let must_end = FunctionFlags::MUST_PROGRESS | FunctionFlags::WILL_RETURN;
         let bodies = || self.frames.iter().map(|frame| frame.function.body);
         if bodies().any(|body| body.has_attribute(must_end)) {

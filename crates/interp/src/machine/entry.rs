@@ -6,13 +6,13 @@ use std::rc::Rc;
 use chrec_ir::{Int, Type};
 use rustc_hash::FxHashMap;
 
-use super::{Machine, Prepared};
-use crate::memory::{Byte, Kind, advanced};
-use crate::stop::{Step, unsupported};
+use super::{LoadedFunction, Machine};
+use crate::memory::{Byte, ObjectKind, advanced};
+use crate::stop::{Result, unsupported};
 use crate::{Argument, BUFFER_SIZE, Observation, Scalar, Stop, Value, buffer_contents};
 
 impl<'a> Machine<'a> {
-    pub(crate) fn run_main(&mut self, entry: &str, arguments: &[String]) -> Step<i32> {
+    pub(crate) fn run_main(&mut self, entry: &str, arguments: &[String]) -> Result<i32> {
         let function = self.start(entry)?;
         let body = function.body;
         let types: Vec<&Type> = body.parameters().map(|parameter| body.ty(parameter)).collect();
@@ -45,15 +45,16 @@ impl<'a> Machine<'a> {
         Ok(status)
     }
 
-    fn call_each(&mut self, names: &[&str]) -> Step<()> {
-        names.iter().try_for_each(|name| {
+    fn call_each(&mut self, names: &[&str]) -> Result<()> {
+        for name in names {
             let function = self.defined(name)?;
             if !function.body.parameters().is_empty() {
                 return unsupported(format!("{name}, which must take nothing"));
             }
             self.push_frame(function, &[], 0, None)?;
-            self.run().map(drop)
-        })
+            self.run()?;
+        }
+        Ok(())
     }
 
     pub(crate) fn observe(
@@ -63,7 +64,8 @@ impl<'a> Machine<'a> {
         frozen: u128,
     ) -> Observation {
         self.frozen = frozen;
-        let (fuel, mut result_type) = (self.fuel, Type::Void);
+        let fuel = self.fuel;
+        let mut result_type = Type::Void;
         self.events = Some(Vec::new());
         // The buffers come first, so that they stay where they are when a pass adds a global.
         let buffers = arguments.iter().try_for_each(|argument| match *argument {
@@ -79,7 +81,7 @@ impl<'a> Machine<'a> {
             let pairs = body.parameters().zip(arguments);
             let values =
                 pairs.map(|(parameter, &argument)| self.argument(body.ty(parameter), argument));
-            let values = values.collect::<Step<Vec<_>>>()?;
+            let values = values.collect::<Result<Vec<_>>>()?;
             self.push_frame(function, &values, 0, None)?;
             self.run()
         });
@@ -96,31 +98,31 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn start(&mut self, entry: &str) -> Step<Rc<Prepared<'a>>> {
+    fn start(&mut self, entry: &str) -> Result<Rc<LoadedFunction<'a>>> {
         self.load_globals()?;
         self.defined(entry)
     }
 
-    fn defined(&mut self, name: &str) -> Step<Rc<Prepared<'a>>> {
+    fn defined(&mut self, name: &str) -> Result<Rc<LoadedFunction<'a>>> {
         let callee = self.callees.iter().position(|callee| callee.name == name);
-        let function = callee.and_then(|callee| self.prepare(callee));
+        let function = callee.and_then(|callee| self.load_function(callee));
         function.map_or_else(|| unsupported(format!("{name}, which is not defined")), Ok)
     }
 
     /// C's `argv`.
-    fn string_table(&mut self, strings: &[String]) -> Step<Scalar> {
+    fn string_table(&mut self, strings: &[String]) -> Result<Scalar> {
         let step = u64::from(self.memory.pointer_width.div_ceil(8));
         let size = (strings.len() as u64 + 1) * step;
-        let table = self.memory.allocate(Kind::Global, size, 16, Byte::new(0))?;
+        let table = self.memory.allocate(ObjectKind::Global, size, 16, Byte::new(0))?;
         for (index, string) in (0..).zip(strings) {
             let bytes: Vec<Byte> = string.bytes().chain([0]).map(Byte::new).collect();
-            let string = self.memory.allocate_bytes(Kind::Global, 1, &bytes)?;
+            let string = self.memory.allocate_bytes(ObjectKind::Global, 1, &bytes)?;
             self.write(&Type::POINTER, advanced(table, index * step), None, &string.into())?;
         }
         Ok(table)
     }
 
-    fn argument(&mut self, ty: &Type, argument: Argument) -> Step<Value> {
+    fn argument(&mut self, ty: &Type, argument: Argument) -> Result<Value> {
         let poison = Value::filled(self.target, ty, Scalar::poison)?;
         let scalar = match argument {
             Argument::Poison => return Ok(poison),
@@ -131,13 +133,14 @@ impl<'a> Machine<'a> {
         Ok(poison.map(&|old| resized(old.width())))
     }
 
-    fn buffer(&mut self, number: usize) -> Step<Scalar> {
+    fn buffer(&mut self, number: usize) -> Result<Scalar> {
         let name = format!("buffer{number}");
         if let Some(&(_, pointer)) = self.visible.iter().find(|entry| *entry.0 == name) {
             return Ok(pointer);
         }
-        let pointer =
-            self.memory.allocate_with(Kind::Global, BUFFER_SIZE, 64, || fresh_buffer(number))?;
+        let pointer = self
+            .memory
+            .allocate_with(ObjectKind::Global, BUFFER_SIZE, 64, || fresh_buffer(number))?;
         self.visible.push((name.into(), pointer));
         Ok(pointer)
     }

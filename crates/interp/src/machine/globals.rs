@@ -5,14 +5,14 @@ use std::rc::Rc;
 use chrec_ir::{Id, Intrinsic, Op, Symbols, Type, ValueId};
 use smallvec::SmallVec;
 
-use super::{Callee, Machine, Prepared};
+use super::{Callee, LoadedFunction, Machine};
 use crate::encoding::member_offset;
-use crate::memory::{Byte, Kind, advanced};
-use crate::stop::{Step, Stop, unsupported};
+use crate::memory::{Byte, ObjectKind, advanced};
+use crate::stop::{Result, Stop, unsupported};
 use crate::{Definition, Function, IrValue, Scalar, Value, Variable};
 
 impl<'a> Machine<'a> {
-    pub(super) fn load_globals(&mut self) -> Step<()> {
+    pub(super) fn load_globals(&mut self) -> Result<()> {
         let definitions = &self.program.definitions;
         let mut variables = Vec::new();
         let mut aliases = Vec::new();
@@ -27,7 +27,8 @@ impl<'a> Machine<'a> {
         variables.sort_by_key(|(_, variable)| variable.is_constant);
         for &(name, variable) in &variables {
             let size = variable.ty.size().unwrap_or(0);
-            let pointer = self.memory.allocate(Kind::Global, size, variable.align, Byte::new(0))?;
+            let pointer =
+                self.memory.allocate(ObjectKind::Global, size, variable.align, Byte::new(0))?;
             self.symbols.insert(name, pointer);
             if !variable.is_constant {
                 self.visible.push((name.into(), pointer));
@@ -39,14 +40,16 @@ impl<'a> Machine<'a> {
             if let Some(initializer) = variable.initializer {
                 self.initialize(pointer, variable, initializer)?;
             }
-            if let Some(object) = self.memory.object_mut(pointer).filter(|_| variable.is_constant) {
-                object.kind = Kind::Constant;
+            if variable.is_constant
+                && let Some(object) = self.memory.object_mut(pointer)
+            {
+                object.kind = ObjectKind::Constant;
             }
         }
         Ok(())
     }
 
-    fn resolve_aliases(&mut self, mut waiting: Vec<(&'a str, Variable<'a>)>) -> Step<()> {
+    fn resolve_aliases(&mut self, mut waiting: Vec<(&'a str, Variable<'a>)>) -> Result<()> {
         while !waiting.is_empty() {
             let is_ready = |(_, alias): &(&str, Variable<'_>)| {
                 alias.symbols.items().iter().all(|name| waiting.iter().all(|other| other.0 != name))
@@ -63,16 +66,16 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn add_callee(&mut self, name: &'a str, function: Option<Function<'a>>) -> Step<Scalar> {
-        let kind = Kind::Function(self.callees.len());
+    fn add_callee(&mut self, name: &'a str, function: Option<Function<'a>>) -> Result<Scalar> {
+        let kind = ObjectKind::Function(self.callees.len());
         let pointer = self.memory.allocate(kind, 0, 16, Byte::UNDEF)?;
-        self.callees.push(Callee { name, function, prepared: None });
+        self.callees.push(Callee { name, function, loaded: None });
         self.symbols.insert(name, pointer);
         Ok(pointer)
     }
 
     /// Goes member by member, since an initialiser may be far too large for a register.
-    fn initialize(&mut self, at: Scalar, variable: Variable<'a>, value: ValueId) -> Step<()> {
+    fn initialize(&mut self, at: Scalar, variable: Variable<'a>, value: ValueId) -> Result<()> {
         let data = variable.constants.get(value);
         match data.op {
             Op::Null => {}
@@ -83,7 +86,9 @@ impl<'a> Machine<'a> {
             }
             Op::Bytes if let Some(bytes) = data.bytes() => {
                 let places = self.memory.write(at, bytes.len() as u64, 1)?.iter_mut();
-                places.zip(bytes.iter()).for_each(|(place, &byte)| *place = Byte::new(byte));
+                for (place, &byte) in places.zip(bytes.iter()) {
+                    *place = Byte::new(byte);
+                }
             }
             Op::Aggregate
                 if data.ty.lanes().is_none() && self.target.store_size(data.ty).is_some() =>
@@ -101,10 +106,10 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn initial_value(&mut self, variable: Variable<'a>, value: ValueId) -> Step<Value> {
+    fn initial_value(&mut self, variable: Variable<'a>, value: ValueId) -> Result<Value> {
         let data = variable.constants.get(value);
         let operands = data.operands.iter().map(|&operand| self.initial_value(variable, operand));
-        let operands = operands.collect::<Step<SmallVec<[Value; 2]>>>()?;
+        let operands = operands.collect::<Result<SmallVec<[Value; 2]>>>()?;
         let from = data.operands.first().map_or(&Type::Void, |&first| variable.constants.ty(first));
         self.constant(variable.symbols, &data, from, &operands)
     }
@@ -115,7 +120,7 @@ impl<'a> Machine<'a> {
         data: &IrValue<'a>,
         from: &Type,
         operands: &[Value],
-    ) -> Step<Value> {
+    ) -> Result<Value> {
         if data.op == Op::Global
             && let Some(symbol) = data.symbol()
         {
@@ -130,31 +135,32 @@ impl<'a> Machine<'a> {
     }
 
     /// The callee at this position, ready to run; `None` if it has no body.
-    pub(super) fn prepare(&mut self, callee: usize) -> Option<Rc<Prepared<'a>>> {
-        let Callee { name, function, ref prepared } = self.callees[callee];
-        if prepared.is_some() {
-            return prepared.clone();
+    pub(super) fn load_function(&mut self, callee: usize) -> Option<Rc<LoadedFunction<'a>>> {
+        let Callee { name, function, ref loaded } = self.callees[callee];
+        if loaded.is_some() {
+            return loaded.clone();
         }
         let Function { body, symbols } = function?;
         let first_constant = body.all_instructions().end().index();
-        let mut constants: Vec<Step<Value>> = Vec::new();
+        let mut constants: Vec<Result<Value>> = Vec::new();
         for (_, data) in body.values().skip(first_constant) {
             let operands = data.operands.iter().map(|operand| {
                 let earlier = constants.get(operand.index() - first_constant).cloned();
                 earlier.unwrap_or(Err(Stop::Unsupported("a constant that is out of order".into())))
             });
             let from = data.operands.first().map_or(&Type::Void, |&first| body.ty(first));
-            let operands = operands.collect::<Step<SmallVec<[Value; 2]>>>();
+            let operands = operands.collect::<Result<SmallVec<[Value; 2]>>>();
             constants
                 .push(operands.and_then(|operands| self.constant(symbols, &data, from, &operands)));
         }
         let starts =
             body.values().filter(|(_, data)| data.op.intrinsic() == Some(Intrinsic::LifetimeStart));
-        let mut dormant: Vec<_> =
+        let mut initially_dead: Vec<_> =
             starts.filter_map(|(_, data)| data.arguments().last().copied()).collect();
-        dormant.sort();
-        let prepared = Some(Rc::new(Prepared { name, body, first_constant, constants, dormant }));
-        self.callees[callee].prepared.clone_from(&prepared);
-        prepared
+        initially_dead.sort();
+        let loaded =
+            Some(Rc::new(LoadedFunction { name, body, first_constant, constants, initially_dead }));
+        self.callees[callee].loaded.clone_from(&loaded);
+        loaded
     }
 }

@@ -8,8 +8,8 @@ use super::{Machine, depends_on_choice};
 use crate::address::offset_pointer;
 use crate::encoding::store_size;
 use crate::intrinsics::IntrinsicCall;
-use crate::memory::{Byte, Kind, advanced};
-use crate::stop::{Step, Stop, undefined, unsupported};
+use crate::memory::{Byte, ObjectKind, advanced};
+use crate::stop::{Result, Stop, undefined, unsupported};
 use crate::value::scalar_width;
 use crate::{IrValue, Scalar, Value, float, integer};
 
@@ -20,7 +20,7 @@ impl Machine<'_> {
         intrinsic: Intrinsic,
         call: &IrValue<'_>,
         arguments: &[Value],
-    ) -> Step<Value> {
+    ) -> Result<Value> {
         use Intrinsic::*;
         let argument = |position: usize| arguments[position].scalar();
         match intrinsic {
@@ -33,10 +33,12 @@ impl Machine<'_> {
             MaskedStore | MaskedScatter => self.masked_store(call, arguments)?,
             LoadRelative => return self.load_relative(argument(0)?, argument(1)?),
             // In the older form a size comes before the pointer.
-            LifetimeStart => self.set_lifetime(argument(arguments.len() - 1)?, Kind::Stack),
-            LifetimeEnd => self.set_lifetime(argument(arguments.len() - 1)?, Kind::Dormant),
+            LifetimeStart => self.set_lifetime(argument(arguments.len() - 1)?, ObjectKind::Stack),
+            LifetimeEnd => self.set_lifetime(argument(arguments.len() - 1)?, ObjectKind::DeadStack),
             // An empty object marks the height.
-            StackSave => return Ok(self.memory.allocate(Kind::Stack, 0, 1, Byte::UNDEF)?.into()),
+            StackSave => {
+                return Ok(self.memory.allocate(ObjectKind::Stack, 0, 1, Byte::UNDEF)?.into());
+            }
             StackRestore => self.restore_stack(argument(0)?)?,
             VaStart => self.start_variadic(argument(0)?)?,
             VaCopy => {
@@ -66,7 +68,7 @@ impl Machine<'_> {
         name: &str,
         call: &IrValue<'_>,
         arguments: &[Value],
-    ) -> Step<Value> {
+    ) -> Result<Value> {
         match Intrinsic::from_name(&name[1..]) {
             // Its list holds no scope that could be read, so no access is in one.
             Some(Intrinsic::ScopeDeclaration) if *call.ty == Type::Void => Ok(Value::Void),
@@ -80,7 +82,7 @@ impl Machine<'_> {
         intrinsic: Intrinsic,
         call: &IrValue<'_>,
         arguments: &[Value],
-    ) -> Step<Value> {
+    ) -> Result<Value> {
         use Intrinsic::*;
         if intrinsic.is_pure() {
             float::check_format(self.body().ty(call.arguments()[0]))?;
@@ -100,17 +102,17 @@ impl Machine<'_> {
         Ok(result)
     }
 
-    fn restore_stack(&mut self, saved: Scalar) -> Step<()> {
+    fn restore_stack(&mut self, saved: Scalar) -> Result<()> {
         match self.memory.height_of(saved) {
             Some(height) if height >= self.frame().stack_height => {
-                self.memory.unwind(height + 1);
+                self.memory.pop_stack(height + 1);
                 Ok(())
             }
             _ => undefined("`llvm.stackrestore` of what this call did not save"),
         }
     }
 
-    fn load_relative(&mut self, base: Scalar, offset: Scalar) -> Step<Value> {
+    fn load_relative(&mut self, base: Scalar, offset: Scalar) -> Result<Value> {
         let moved = |by: Scalar| {
             let by = integer::cast(CastOp::SExt, Flags::empty(), by, base.width());
             offset_pointer(base, Flags::empty(), by).tainted(by.state)
@@ -120,7 +122,7 @@ impl Machine<'_> {
         Ok(self.memory.with_provenance(moved(distance).without_provenance()).into())
     }
 
-    fn masked_load(&mut self, call: &IrValue<'_>, arguments: &[Value]) -> Step<Value> {
+    fn masked_load(&mut self, call: &IrValue<'_>, arguments: &[Value]) -> Result<Value> {
         let element = call.ty.scalar();
         let mut lanes = arguments[2].members().to_vec();
         for (lane, pointer) in self.enabled_lanes(&element, &arguments[0], &arguments[1])? {
@@ -130,7 +132,7 @@ impl Machine<'_> {
     }
 
     /// Where the lanes of a scatter overlap, the last one is written last.
-    fn masked_store(&mut self, call: &IrValue<'_>, arguments: &[Value]) -> Step<()> {
+    fn masked_store(&mut self, call: &IrValue<'_>, arguments: &[Value]) -> Result<()> {
         let element = self.body().ty(call.arguments()[0]).scalar();
         for (lane, pointer) in self.enabled_lanes(&element, &arguments[1], &arguments[2])? {
             self.write(&element, pointer, None, &arguments[0].members()[lane])?;
@@ -145,7 +147,7 @@ impl Machine<'_> {
         element: &Type,
         pointers: &Value,
         mask: &Value,
-    ) -> Step<Vec<(usize, Scalar)>> {
+    ) -> Result<Vec<(usize, Scalar)>> {
         let size = store_size(self.target, element)?;
         let is_whole_bytes = scalar_width(self.target, element)?.is_multiple_of(8);
         let mut enabled = Vec::new();

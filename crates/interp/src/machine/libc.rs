@@ -6,8 +6,8 @@ use super::Machine;
 use super::access::Overlap;
 use super::intrinsics::fits;
 use crate::format::format;
-use crate::memory::{Byte, Kind, advanced};
-use crate::stop::{Step, Stop, undefined};
+use crate::memory::{Byte, ObjectKind, advanced};
+use crate::stop::{Result, Stop, undefined};
 use crate::{IrValue, Scalar, Value, float};
 
 impl Machine<'_> {
@@ -17,11 +17,11 @@ impl Machine<'_> {
         name: &str,
         call: &IrValue<'_>,
         arguments: &[Value],
-    ) -> Step<Option<Value>> {
+    ) -> Result<Option<Value>> {
         if matches!(call.ty, Type::Float(_)) {
             return self.mathematics(name, call, arguments);
         }
-        let Ok(arguments) = arguments.iter().map(Value::scalar).collect::<Step<Vec<_>>>() else {
+        let Ok(arguments) = arguments.iter().map(Value::scalar).collect::<Result<Vec<_>>>() else {
             return Ok(None);
         };
         let number = |number: i128| {
@@ -121,7 +121,7 @@ impl Machine<'_> {
         name: &str,
         call: &IrValue<'_>,
         arguments: &[Value],
-    ) -> Step<Option<Value>> {
+    ) -> Result<Option<Value>> {
         float::check_format(call.ty)?;
         let intrinsic = match (name.strip_suffix('f').unwrap_or(name), arguments) {
             ("cbrt", &[Value::Scalar(x)]) => {
@@ -143,17 +143,17 @@ impl Machine<'_> {
         }
     }
 
-    fn size(&mut self, size: Scalar) -> Step<usize> {
+    fn size(&mut self, size: Scalar) -> Result<usize> {
         Ok(usize::try_from(self.require(size, "a size")?.unsigned()).unwrap_or(usize::MAX))
     }
 
     /// Null if there is no room.
     fn allocate(&mut self, size: usize, fill: Byte) -> Scalar {
         let null = Scalar::new(Int::zero(self.memory.pointer_width));
-        self.memory.allocate(Kind::Heap, size as u64, 16, fill).unwrap_or(null)
+        self.memory.allocate(ObjectKind::Heap, size as u64, 16, fill).unwrap_or(null)
     }
 
-    fn byte(&self, pointer: Scalar, offset: usize) -> Step<u8> {
+    fn byte(&self, pointer: Scalar, offset: usize) -> Result<u8> {
         let bytes = self.memory.read(advanced(pointer, offset as u64), 1, 1)?;
         match bytes.and_then(|bytes| bytes[0].scalar().defined()) {
             Some(bits) => Ok(bits.unsigned() as u8),
@@ -162,7 +162,7 @@ impl Machine<'_> {
     }
 
     /// The bytes before the first zero, but at most `limit` of them.
-    fn string(&self, pointer: Scalar, limit: usize) -> Step<Vec<u8>> {
+    fn string(&self, pointer: Scalar, limit: usize) -> Result<Vec<u8>> {
         (0..limit)
             .map(|offset| self.byte(pointer, offset))
             .take_while(|byte| *byte != Ok(0))
@@ -170,7 +170,7 @@ impl Machine<'_> {
     }
 
     /// Writes as much of `text` as fits in `room` with a zero, and gives its whole length.
-    fn write_string(&mut self, buffer: Scalar, room: usize, text: &[u8]) -> Step<i128> {
+    fn write_string(&mut self, buffer: Scalar, room: usize, text: &[u8]) -> Result<i128> {
         if let Some(limit) = room.checked_sub(1) {
             let bytes: Vec<Byte> =
                 text.iter().take(limit).chain(&[0]).copied().map(Byte::new).collect();
@@ -179,7 +179,7 @@ impl Machine<'_> {
         Ok(text.len() as i128)
     }
 
-    fn format(&mut self, template: Scalar, arguments: &[Scalar]) -> Step<Vec<u8>> {
+    fn format(&mut self, template: Scalar, arguments: &[Scalar]) -> Result<Vec<u8>> {
         for &argument in arguments {
             self.require(argument, "the output")?;
         }
@@ -188,7 +188,7 @@ impl Machine<'_> {
         })
     }
 
-    fn print(&mut self, text: &[u8]) -> Step<i128> {
+    fn print(&mut self, text: &[u8]) -> Result<i128> {
         self.output.write_all(text).map_err(|error| Stop::Output(error.kind()))?;
         Ok(text.len() as i128)
     }

@@ -8,7 +8,7 @@ use super::{Frame, Machine};
 use crate::arguments::mix;
 use crate::memory::Byte;
 use crate::observation::Snapshot;
-use crate::stop::{Step, Stop, unsupported};
+use crate::stop::{Result, Stop, unsupported};
 use crate::{Event, IrValue, Scalar, Value, float};
 
 /// Memory is copied for this many events at most.
@@ -21,7 +21,7 @@ impl Machine<'_> {
         name: &str,
         data: &IrValue<'_>,
         arguments: &[Value],
-    ) -> Step<Value> {
+    ) -> Result<Value> {
         if let Some(result) = self.library_call(&name[1..], data, arguments)? {
             return self.check_result(name, data.ty, result);
         }
@@ -43,7 +43,8 @@ impl Machine<'_> {
             let may_copy = events.len() < MAX_SNAPSHOTS;
             let reads = may_copy && effects.contains(Effects::READS_OTHER)
                 || ends_run && self.frames.iter().all(may_unwind);
-            self.record(name, data.arguments().iter().copied(), reads)?;
+            let memory = if reads { self.snapshot() } else { Snapshot::new() };
+            self.record(name, data.arguments(), memory)?;
             answer
         } else {
             let scalars =
@@ -57,7 +58,7 @@ impl Machine<'_> {
             return Err(Stop::Aborted);
         }
         if effects.writes() {
-            self.disturb_memory(data, arguments);
+            self.clobber_memory(data, arguments);
         }
         let zero = Value::zero(self.target, data.ty)?;
         Ok(zero.map(&|scalar| small_answer(data, scalar.width(), answer)))
@@ -67,16 +68,16 @@ impl Machine<'_> {
     pub(super) fn record(
         &mut self,
         name: &str,
-        arguments: impl Iterator<Item = ValueId>,
-        with_memory: bool,
-    ) -> Step<()> {
+        arguments: &[ValueId],
+        memory: Snapshot,
+    ) -> Result<()> {
         if self.events.is_none() {
             return Ok(());
         }
         let typed =
             |value: ValueId| Ok((self.body().ty(value).clone(), self.value(value)?.clone()));
-        let arguments = arguments.map(typed).collect::<Step<_>>()?;
-        let memory = if with_memory { self.snapshot() } else { Vec::new() };
+        let arguments = arguments.iter().copied().map(typed).collect::<Result<_>>()?;
+
         self.events.get_or_insert_default().push(Event {
             name: name.to_owned(),
             arguments,
@@ -93,7 +94,7 @@ impl Machine<'_> {
     }
 
     /// Changes a byte wherever the callee may write, so that a load moved across the call shows.
-    fn disturb_memory(&mut self, call: &IrValue<'_>, arguments: &[Value]) {
+    fn clobber_memory(&mut self, call: &IrValue<'_>, arguments: &[Value]) {
         let mut places = Vec::new();
         if call.effects().contains(Effects::WRITES_ARGUMENTS) {
             for (position, argument) in arguments.iter().enumerate() {
