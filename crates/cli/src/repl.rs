@@ -39,7 +39,9 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
     if let Some(file) = &options.file {
         state.load(file)?;
     }
-    if interactive { terminal::converse(&mut state) } else { follow_script(&mut state) }
+    let result =
+        if interactive { terminal::converse(&mut state) } else { follow_script(&mut state) };
+    result.and(calls::run_exit_handlers(&mut state.jit))
 }
 
 /// Goes on after an error, as a terminal would, but then ends with a failing status.
@@ -69,6 +71,7 @@ fn follow_script(state: &mut State) -> Result<()> {
 
 /// Reports each entry's error and goes on. It fails only if nobody reads the output any more.
 fn execute(state: &mut State, entries: Vec<Entry>) -> Result<()> {
+    calls::forget_ctrl_c();
     for entry in entries {
         let result = match &entry {
             _ if state.is_done => break,

@@ -138,6 +138,11 @@ impl<'a> Cloner<'a> {
         self.blocks.clear();
         self.translation.clear();
         self.symbols.clear();
+        self.forget_scopes();
+    }
+
+    /// Forgets the new numbers of alias scopes, for a start on another copy.
+    pub fn forget_scopes(&mut self) {
         self.scopes.clear();
         self.scope_lists.clear();
     }
@@ -146,6 +151,11 @@ impl<'a> Cloner<'a> {
     #[inline]
     pub fn map_value(&mut self, old: ValueId, new: ValueId) {
         self.values.set(old, new);
+    }
+
+    /// Takes back what `old` is mapped to.
+    pub fn unmap_value(&mut self, old: ValueId) {
+        self.values.new[old] = Packed::NONE;
     }
 
     /// Says what stands for `old` in the copies.

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-use chrec_ir::{Body, ValueId};
-use cranelift_codegen::binemit::Reloc;
+use chrec_ir::{Body, Symbols, ValueId};
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{ExternalName, LibCall, TrapCode};
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_codegen::{Context, FinalizedMachReloc, FinalizedRelocTarget};
 
+use crate::host::{Builtin, RelocationKind};
 use crate::translate::{Translated, translate};
 use crate::{Name, Signature};
 
@@ -35,8 +35,7 @@ pub(crate) enum Import {
     Address(Name),
     /// A function that is called with this signature.
     Callee(Name, Signature),
-    /// A function of the runtime or of C's library that stands in for an instruction.
-    Helper(Name),
+    Builtin(Builtin),
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -45,8 +44,7 @@ pub(crate) struct Relocation {
     /// A position in [`Compiled::imports`].
     pub(crate) import: usize,
     pub(crate) addend: i64,
-    /// 32 bits counted from the place itself, as against a whole address.
-    pub(crate) is_relative: bool,
+    pub(crate) kind: RelocationKind,
 }
 
 /// Why a function or a variable cannot be compiled.
@@ -90,17 +88,17 @@ impl Compiled {
     pub(crate) fn uses(&self) -> impl Iterator<Item = &Name> {
         self.imports.iter().filter_map(|import| match import {
             Import::Address(name) | Import::Callee(name, _) => Some(name),
-            Import::Helper(_) => None,
+            Import::Builtin(_) => None,
         })
     }
 }
 
-/// Compiles a verified body. `globals` names each of its globals, in the order of their ids.
-pub fn compile(body: &Body, globals: &[(ValueId, Name)]) -> Result<Compiled, Unsupported> {
+/// Compiles a verified body. `symbols` has the names of its globals.
+pub fn compile(body: &Body, symbols: &Symbols) -> Result<Compiled, Unsupported> {
     // Setting up the register allocator's tables is much of the time for a small function.
     thread_local!(static SPARE: Cell<Option<Box<Context>>> = const { Cell::new(None) });
     let mut context = SPARE.take().unwrap_or_else(|| Box::new(Context::new()));
-    let compiled = compile_in(&mut context, body, globals);
+    let compiled = compile_in(&mut context, body, symbols);
     if body.value_count() <= MAX_VALUES_FOR_REUSE {
         context.clear();
         SPARE.set(Some(context));
@@ -108,31 +106,23 @@ pub fn compile(body: &Body, globals: &[(ValueId, Name)]) -> Result<Compiled, Uns
     compiled
 }
 
-fn compile_in(
-    context: &mut Context,
-    body: &Body,
-    globals: &[(ValueId, Name)],
-) -> Supported<Compiled> {
-    let Translated { function, mut imports, labels } = translate(isa()?, body, globals)?;
+fn compile_in(context: &mut Context, body: &Body, symbols: &Symbols) -> Supported<Compiled> {
+    let Translated { function, mut imports, labels } = translate(isa()?, body, symbols)?;
     context.func = function;
     let buffer = &generate(context)?.buffer;
     let mut relocation = |found: &FinalizedMachReloc| {
         let import = match &found.target {
             FinalizedRelocTarget::ExternalName(ExternalName::LibCall(call)) => {
-                imports.push(Import::Helper(library_name(*call)?.into()));
+                imports.push(Import::Builtin(Builtin::Helper(library_name(*call)?.into())));
                 Some(imports.len() - 1)
             }
             FinalizedRelocTarget::ExternalName(name) => labels.get(name).copied(),
             FinalizedRelocTarget::Func(_) => None,
         };
-        let is_relative = matches!(found.kind, Reloc::X86CallPCRel4 | Reloc::X86PCRel4);
-        match import.filter(|_| is_relative || found.kind == Reloc::Abs8) {
-            Some(import) => Ok(Relocation {
-                offset: found.offset as usize,
-                import,
-                addend: found.addend,
-                is_relative,
-            }),
+        match import.zip(RelocationKind::of(found.kind)) {
+            Some((import, kind)) => {
+                Ok(Relocation { offset: found.offset as usize, import, addend: found.addend, kind })
+            }
             None => refuse(format!("the relocation {}", found.kind)),
         }
     };
@@ -148,12 +138,8 @@ fn compile_in(
 }
 
 /// What [`compile`] makes of a body, as text.
-pub fn listing(
-    body: &Body,
-    globals: &[(ValueId, Name)],
-    form: Listing,
-) -> Result<String, Unsupported> {
-    let Translated { function, .. } = translate(isa()?, body, globals)?;
+pub fn listing(body: &Body, symbols: &Symbols, form: Listing) -> Result<String, Unsupported> {
+    let Translated { function, .. } = translate(isa()?, body, symbols)?;
     if form == Listing::Clif {
         return Ok(function.display().to_string());
     }

@@ -5,25 +5,28 @@
 
 mod atomics;
 mod calls;
+mod coloring;
 mod division;
 mod float;
+mod indirect;
 mod integer;
 mod intrinsics;
 mod lanes;
 mod memory;
+mod numbering;
 mod passing;
 mod scalars;
+mod setjmp;
 mod stack;
 mod wide;
 
 use std::collections::BTreeMap;
 
 use chrec_ir::{
-    BlockId, Body, CastOp, Cfg, DominatorTree, Effects, Int, Op, Table, Type, ValueData, ValueId,
+    BlockId, Body, CastOp, Cfg, DominatorTree, Effects, Int, Op, Symbols, Table, Type, ValueId,
 };
 use cranelift_codegen::ir::{
-    self, Block, BlockArg, ExternalName, GlobalValueData, InstBuilder, StackSlot, TrapCode, Value,
-    types,
+    self, Block, BlockArg, ExternalName, GlobalValueData, InstBuilder, TrapCode, Value, types,
 };
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
@@ -33,7 +36,10 @@ use smallvec::{SmallVec, smallvec};
 use crate::compile::{Import, Supported, refuse};
 use crate::{Name, Unsupported};
 use calls::Frame;
+pub(crate) use calls::stack_words;
 use scalars::{Kind, leaves};
+use setjmp::{LiveAcross, SCALAR_SIZE};
+use stack::{Local, Stack};
 use wide::is_wide;
 
 pub(crate) const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
@@ -53,15 +59,15 @@ pub(crate) struct Translated {
 #[derive(Clone)]
 enum Home {
     Registers(Parts),
-    /// It is the address of this slot.
-    Address(StackSlot),
-    /// Each scalar has 16 bytes of this slot.
-    Memory(StackSlot),
+    /// It is the address of this room.
+    Address(Local),
+    /// Each scalar has [`SCALAR_SIZE`] bytes of this room.
+    Memory(Local),
 }
 
 struct Translator<'a> {
     body: &'a Body,
-    globals: &'a [(ValueId, Name)],
+    symbols: &'a Symbols,
     builder: FunctionBuilder<'a>,
     /// `None` for a constant, which is made again at each use.
     homes: Table<ValueId, Option<Home>>,
@@ -71,15 +77,16 @@ struct Translator<'a> {
     imports: Vec<Import>,
     labels: FxHashMap<ExternalName, usize>,
     frame: Frame,
-    /// After `setjmp` returns again, registers and spill slots may hold anything. So a function
-    /// that calls it keeps each value in a slot of its own.
+    stack: Stack,
+    /// Whether it calls a function such as `setjmp`.
     returns_twice: bool,
+    live_across: LiveAcross,
 }
 
 pub(crate) fn translate(
     isa: &OwnedTargetIsa,
     body: &Body,
-    globals: &[(ValueId, Name)],
+    symbols: &Symbols,
 ) -> Supported<Translated> {
     let pointer = body.target().pointer(0);
     if body.target().big_endian || (pointer.width, pointer.index_width) != (64, 64) {
@@ -88,7 +95,7 @@ pub(crate) fn translate(
     let (mut function, mut context) = (ir::Function::new(), FunctionBuilderContext::new());
     let mut translator = Translator {
         body,
-        globals,
+        symbols,
         builder: FunctionBuilder::new(&mut function, &mut context),
         homes: Table::filled(body.value_count(), None),
         extending: memory::extending_loads(body),
@@ -96,14 +103,19 @@ pub(crate) fn translate(
         imports: Vec::new(),
         labels: FxHashMap::default(),
         frame: Frame::default(),
+        stack: Stack::default(),
+        live_across: LiveAcross::default(),
         returns_twice: body
             .values()
             .any(|(_, data)| data.effects().contains(Effects::RETURNS_TWICE)),
     };
-    translator.prologue()?;
-    for &block in DominatorTree::of(&flow_without_unwinding(body)).reverse_postorder() {
+    let cfg = flow_without_unwinding(body);
+    let dominators = DominatorTree::of(&cfg);
+    translator.prologue(&cfg, dominators.reverse_postorder())?;
+    for &block in dominators.reverse_postorder() {
         translator.fill(block)?;
     }
+    translator.finish_stack();
     let Translator { mut builder, imports, labels, .. } = translator;
     builder.seal_all_blocks();
     builder.finalize(isa.frontend_config());
@@ -115,7 +127,7 @@ fn flow_without_unwinding(body: &Body) -> Cfg {
     let edges = body.blocks().flat_map(|from| {
         let all = body.successors(from);
         let taken =
-            if matches!(body[body.terminator(from)].op, Op::Invoke(_)) { &all[..1] } else { all };
+            if matches!(body.op(body.terminator(from)), Op::Invoke) { &all[..1] } else { all };
         taken.iter().map(move |&to| (from, to))
     });
     Cfg::from_edges(body.block_count(), edges)
@@ -132,11 +144,11 @@ impl<'a> Translator<'a> {
         }
         let mut parameters = parameters.into_iter();
         for value in body.instructions(block) {
-            let data = &body[value];
-            let translated = match &data.op {
-                Op::Phi => leaves(&data.ty)
+            let data = body.get(value);
+            let translated = match data.op {
+                Op::Phi => leaves(data.ty)
                     .map(|leaves| Some(parameters.by_ref().take(leaves.len()).collect())),
-                Op::Alloca(stored) => self.alloca(value, stored),
+                Op::Alloca => self.alloca(value),
                 op if op.is_terminator() => self.terminator(value, block).map(|()| None),
                 _ => self.instruction(value).map(Some),
             };
@@ -154,12 +166,12 @@ impl<'a> Translator<'a> {
         let (body, new) = (self.body, self.builder.create_block());
         for phi in body.phis(block) {
             for leaf in
-                leaves(&body[phi].ty).map_err(|error| Unsupported { at: Some(phi), ..error })?
+                leaves(body.ty(phi)).map_err(|error| Unsupported { at: Some(phi), ..error })?
             {
                 self.builder.append_block_param(new, leaf.kind.ty());
             }
         }
-        if body[body.terminator(block)].op == Op::Unreachable {
+        if body.op(body.terminator(block)) == Op::Unreachable {
             self.builder.set_cold_block(new);
         }
         Ok(*self.blocks[block].insert(new))
@@ -168,7 +180,7 @@ impl<'a> Translator<'a> {
     fn edge(&mut self, from: BlockId, to: BlockId) -> Supported<(Block, Vec<BlockArg>)> {
         let (body, target) = (self.body, self.block(to)?);
         let mut arguments = Vec::new();
-        for incoming in body.phis(to).filter_map(|phi| body[phi].incoming_from(from)) {
+        for incoming in body.phis(to).filter_map(|phi| body.get(phi).incoming_from(from)) {
             arguments.extend(self.parts(incoming)?.into_iter().map(BlockArg::Value));
         }
         Ok((target, arguments))
@@ -181,8 +193,8 @@ impl<'a> Translator<'a> {
     }
 
     fn terminator(&mut self, value: ValueId, block: BlockId) -> Supported<()> {
-        let data = &self.body[value];
-        match &data.op {
+        let data = self.body.get(value);
+        match data.op {
             Op::Jump => self.jump(block, data.targets[0])?,
             Op::Branch => {
                 let (yes, no) =
@@ -193,8 +205,8 @@ impl<'a> Translator<'a> {
             Op::Switch => self.switch(data, block)?,
             Op::Return => self.epilogue(data.operands.first().copied())?,
             Op::Unreachable => _ = self.builder.ins().trap(UNREACHABLE),
-            Op::Invoke(call) => {
-                let result = self.call(data, call)?;
+            Op::Invoke => {
+                let result = self.call(value)?;
                 self.define(value, result);
                 self.jump(block, data.targets[0])?;
             }
@@ -203,7 +215,7 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    fn switch(&mut self, data: &ValueData, block: BlockId) -> Supported<()> {
+    fn switch(&mut self, data: chrec_ir::Value<'_>, block: BlockId) -> Supported<()> {
         let tested = self.scalar(data.operands[0])?;
         // A jump table passes no arguments, so an edge to phis gets a block of its own.
         let mut edges = BTreeMap::new();
@@ -212,7 +224,7 @@ impl<'a> Translator<'a> {
             None => this.block(target),
         };
         let mut switch = Switch::new();
-        for (&case, &target) in data.operands.iter().zip(&data.targets).skip(1) {
+        for (&case, &target) in data.operands.iter().zip(data.targets).skip(1) {
             let Some(case) = self.body.as_int(case) else {
                 return refuse("a case that is not a number");
             };
@@ -254,16 +266,16 @@ impl<'a> Translator<'a> {
 
     /// An instruction that is no terminator, or a constant.
     fn instruction(&mut self, value: ValueId) -> Supported<Parts> {
-        let data = &self.body[value];
-        let (ty, operands) = (&data.ty, &data.operands[..]);
-        match &data.op {
-            Op::Int(_) | Op::WideInt | Op::Binary(_) if is_wide(ty) => self.wide(data),
+        let data = self.body.get(value);
+        let (ty, operands) = (data.ty, data.operands);
+        match data.op {
+            Op::Int | Op::WideInt | Op::Binary(_) if is_wide(ty) => self.wide(data),
             Op::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt)
                 if is_wide(ty) || is_wide(self.type_of(operands[0])) =>
             {
                 self.wide(data)
             }
-            &Op::Binary(op) => {
+            Op::Binary(op) => {
                 let constant = self.body.as_int(operands[1]).filter(|_| op.is_division());
                 self.each_lane(ty, operands, |this, kind, x| {
                     let quick =
@@ -271,34 +283,34 @@ impl<'a> Translator<'a> {
                     quick.flatten().map_or_else(|| this.binary(op, kind.bits(), x[0].1, x[1].1), Ok)
                 })
             }
-            &Op::Compare(predicate) => self.each_lane(ty, operands, |this, _, x| {
+            Op::Compare(predicate) => self.each_lane(ty, operands, |this, _, x| {
                 Ok(this.compare(predicate, x[0].0.bits(), x[0].1, x[1].1))
             }),
-            &Op::FloatBinary(op) => self.each_lane(ty, operands, |this, kind, x| {
+            Op::FloatBinary(op) => self.each_lane(ty, operands, |this, kind, x| {
                 this.float_binary(op, kind, x[0].1, x[1].1)
             }),
             Op::FloatNegate => {
                 self.each_lane(ty, operands, |this, _, x| Ok(this.builder.ins().fneg(x[0].1)))
             }
-            &Op::FloatCompare(predicate) => self.each_lane(ty, operands, |this, _, x| {
+            Op::FloatCompare(predicate) => self.each_lane(ty, operands, |this, _, x| {
                 Ok(this.float_compare(predicate, x[0].1, x[1].1))
             }),
             Op::Cast(CastOp::Bitcast) => {
                 let parts = self.parts(operands[0])?;
-                self.bitcast(&self.body[operands[0]].ty, ty, &parts)
+                self.bitcast(self.body.ty(operands[0]), ty, &parts)
             }
-            &Op::Cast(op @ (CastOp::ZExt | CastOp::SExt))
+            Op::Cast(op @ (CastOp::ZExt | CastOp::SExt))
                 if let Some(wide) = self.extended(operands[0], op == CastOp::SExt) =>
             {
                 Ok(smallvec![self.resize(wide, 64, Kind::of(ty)?.bits(), op == CastOp::SExt)])
             }
-            &Op::Cast(op) => {
+            Op::Cast(op) => {
                 self.each_lane(ty, operands, |this, kind, x| this.cast(op, x[0].0, kind, x[0].1))
             }
             Op::Select => self.select(operands),
             Op::Freeze => self.parts(operands[0]),
-            Op::Gep(_) => self.element_address(data),
-            Op::ExtractValue(path) | Op::InsertValue(path) => self.member(path, operands),
+            Op::Gep => self.element_address(data),
+            Op::ExtractValue | Op::InsertValue => self.member(data.path(), operands),
             Op::ExtractElement | Op::InsertElement => self.lane(operands),
             Op::ShuffleVector => self.shuffle(operands),
             Op::Load => self.load(value),
@@ -308,26 +320,30 @@ impl<'a> Translator<'a> {
                 Ok(Parts::new())
             }
             Op::CompareExchange => self.compare_exchange(data),
-            &Op::Atomic(op) => self.modify(op, data).map(|old| smallvec![old]),
+            Op::Atomic(op) => self.modify(op, data).map(|old| smallvec![old]),
             Op::VaArg => self.next_variadic(data).map(|next| smallvec![next]),
-            Op::Call(call) => self.call(data, call),
+            Op::Call => self.call(value),
+            Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, data),
             _ if data.is_constant() => self.constant(value),
             _ => refuse("this instruction"),
         }
     }
 
     fn constant(&mut self, value: ValueId) -> Supported<Parts> {
-        let data = &self.body[value];
-        let leaves = leaves(&data.ty)?;
+        let data = self.body.get(value);
+        let leaves = leaves(data.ty)?;
         if let Some(number) = self.body.as_int(value) {
             return Ok(smallvec![self.int(number)]);
         }
-        Ok(match &data.op {
-            &Op::Float(bits) => smallvec![self.bits_as(leaves[0].kind, bits.into())],
+        Ok(match data.op {
+            Op::Float => {
+                smallvec![self.bits_as(leaves[0].kind, data.float_bits().unwrap_or(0).into())]
+            }
             Op::Null | Op::Undef | Op::Poison => {
                 leaves.iter().map(|leaf| self.bits_as(leaf.kind, 0)).collect()
             }
-            Op::Bytes(bytes) => {
+            Op::Bytes => {
+                let bytes = data.bytes().map_or(&[][..], |bytes| bytes);
                 bytes.iter().map(|&byte| self.int(Int::new(8, byte.into()))).collect()
             }
             Op::Splat => smallvec![self.scalar(data.operands[0])?; leaves.len()],
@@ -336,7 +352,7 @@ impl<'a> Translator<'a> {
                 members.collect::<Supported<Vec<_>>>()?.into_iter().flatten().collect()
             }
             Op::Global => {
-                let name = self.label(Import::Address(self.name(value)?.clone()));
+                let name = self.label(Import::Address(self.name(value).clone()));
                 let symbol = GlobalValueData::Symbol {
                     name,
                     offset: 0.into(),
@@ -350,15 +366,16 @@ impl<'a> Translator<'a> {
         })
     }
 
-    fn name(&self, global: ValueId) -> Supported<&'a Name> {
-        let position = self.globals.binary_search_by_key(&global, |entry| entry.0);
-        position.map(|position| &self.globals[position].1).or(refuse("a global that has no name"))
+    fn name(&self, global: ValueId) -> &'a Name {
+        self.body.get(global).symbol().expect("a global has a symbol").name(self.symbols)
     }
 
     /// The name for an import, which shows in listings.
     fn label(&mut self, import: Import) -> ExternalName {
-        let (Import::Address(name) | Import::Callee(name, _) | Import::Helper(name)) = &import;
-        let name = name.trim_start_matches('@');
+        let name = match &import {
+            Import::Address(name) | Import::Callee(name, _) => name.trim_start_matches('@'),
+            Import::Builtin(builtin) => builtin.label(),
+        };
         let (mut label, mut variant) = (ExternalName::testcase(name), 1);
         while let Some(&known) = self.labels.get(&label) {
             if self.imports[known] == import {
@@ -374,39 +391,43 @@ impl<'a> Translator<'a> {
     }
 
     fn define(&mut self, value: ValueId, parts: Parts) {
-        self.homes[value] = Some(if self.returns_twice && !parts.is_empty() {
-            let slot = self.slot(parts.len() as u64 * 16);
-            for (index, &part) in (0..).zip(&parts) {
-                self.builder.ins().stack_store(types::I64, part, slot, index * 16);
-            }
-            Home::Memory(slot)
-        } else {
-            Home::Registers(parts)
-        });
+        self.homes[value] =
+            Some(if self.live_across.in_memory.contains(&value) && !parts.is_empty() {
+                let local = self.local(parts.len() as u64 * SCALAR_SIZE, SCALAR_SIZE);
+                let address = self.local_address(local);
+                for (index, &part) in (0..).zip(&parts) {
+                    self.write(part, address, index * SCALAR_SIZE as i32);
+                }
+                Home::Memory(local)
+            } else {
+                Home::Registers(parts)
+            });
     }
 
     fn parts(&mut self, value: ValueId) -> Supported<Parts> {
         match self.homes[value].clone() {
             Some(Home::Registers(parts)) => Ok(parts),
-            Some(Home::Address(slot)) => Ok(smallvec![self.slot_address(slot)]),
-            Some(Home::Memory(slot)) => {
-                let address = self.slot_address(slot);
-                let leaves = (0..).zip(leaves(&self.body[value].ty)?);
+            Some(Home::Address(local)) => Ok(smallvec![self.local_address(local)]),
+            Some(Home::Memory(local)) => {
+                let address = self.local_address(local);
+                let leaves = (0..).zip(leaves(self.body.ty(value))?);
                 Ok(leaves
-                    .map(|(index, leaf)| self.read(leaf.kind.ty(), address, index * 16))
+                    .map(|(index, leaf)| {
+                        self.read(leaf.kind.ty(), address, index * SCALAR_SIZE as i32)
+                    })
                     .collect())
             }
-            None if self.body[value].is_constant() => self.instruction(value),
+            None if self.body.get(value).is_constant() => self.instruction(value),
             None => refuse("a value that comes from a landing pad"),
         }
     }
 
     fn scalar(&mut self, value: ValueId) -> Supported<Value> {
-        Kind::of(&self.body[value].ty)?;
+        Kind::of(self.body.ty(value))?;
         Ok(self.parts(value)?[0])
     }
 
     fn type_of(&self, value: ValueId) -> &'a Type {
-        &self.body[value].ty
+        self.body.ty(value)
     }
 }

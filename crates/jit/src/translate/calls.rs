@@ -1,27 +1,27 @@
 //! Calls, and the start and end of a function.
 
-use chrec_ir::{
-    Call, Effects, Flags, FunctionAttributes, Int, Op, Predicate, Type, ValueData, ValueId,
-};
-use cranelift_codegen::ir::{AbiParam, ExtFuncData, InstBuilder, StackSlot, Value, types};
+use chrec_ir::{AttributeFlags, BlockId, Cfg, Effects, Int, Op, Predicate, Type, ValueId};
+use cranelift_codegen::ir::{AbiParam, ExtFuncData, InstBuilder, Value, types};
 use smallvec::smallvec;
 
+use super::indirect::VariadicCall;
 use super::passing::{Convention, Piece};
 use super::scalars::Kind;
+use super::stack::Local;
 use super::{Parts, Translator};
 use crate::Signature;
 use crate::compile::{Import, Supported, refuse};
+use crate::host::Builtin;
 use crate::host::abi::{
-    ARGUMENTS_OFFSET, FLOAT_REGISTERS, INTEGER_REGISTERS, RESULT_REGISTERS, Taken, va_list,
+    ARGUMENTS_OFFSET, FLOAT_REGISTERS, INTEGER_REGISTERS, RESULT_REGISTERS, STACK_ALIGN, Taken,
+    va_list,
 };
 
 /// What a function's start sets up for the rest of it.
 #[derive(Default)]
 pub(super) struct Frame {
-    /// Holds the height of the side stack, if the function has dynamic allocas.
-    side_stack: Option<StackSlot>,
     /// The saved argument registers of a variadic function, and what its named arguments take.
-    variadic: Option<(StackSlot, Taken)>,
+    variadic: Option<(Local, Taken)>,
     /// An `sret` parameter, which C also returns.
     result_address: Option<ValueId>,
 }
@@ -31,13 +31,19 @@ enum Callee {
     Indirect(Value),
 }
 
+/// How many words of the stack the arguments of a call take, if the JIT can make such a call.
+pub(crate) fn stack_words(signature: &Signature) -> Option<usize> {
+    Some(Convention::of(signature).ok()?.taken.stack_words)
+}
+
 impl Translator<'_> {
-    pub(super) fn prologue(&mut self) -> Supported<()> {
+    /// `order` has the blocks of `cfg` in the order in which they are translated.
+    pub(super) fn prologue(&mut self, cfg: &Cfg, order: &[BlockId]) -> Supported<()> {
         let (body, signature) = (self.body, Signature::of_body(self.body));
         let mut convention = Convention::of(&signature)?;
         let first = body.parameters().next().filter(|_| signature.result == Type::Void);
         self.frame.result_address = first.filter(|&first| {
-            body[first].flags.contains(Flags::SRET) && body[first].ty.is_pointer()
+            body.get(first).attributes().is_struct_result() && body.ty(first).is_pointer()
         });
         convention
             .signature
@@ -46,11 +52,19 @@ impl Translator<'_> {
         if signature.variadic && convention.signature.returns.len() > RESULT_REGISTERS {
             return refuse("a variadic function with so large a result");
         }
+        // Cranelift keeps the address for it in a register or a spill slot, which `longjmp` may lose.
+        if self.returns_twice && convention.signature.returns.len() > RESULT_REGISTERS {
+            return refuse("`setjmp` in a function with so large a result");
+        }
         self.builder.func.signature = convention.signature;
         let entry = self.builder.create_block();
         self.builder.append_block_params_for_function_params(entry);
         self.builder.switch_to_block(entry);
         let carriers = self.builder.block_params(entry).to_vec();
+        self.lay_out_stack(cfg, order)?;
+        if self.returns_twice {
+            self.find_live_across(cfg, order);
+        }
         if signature.variadic {
             self.save_registers(&carriers, convention.taken);
         }
@@ -63,83 +77,61 @@ impl Translator<'_> {
         for (value, parameter) in body.parameters().zip(&signature.parameters) {
             let mut parts = self.join_pieces(&parameter.ty, &mut next)?;
             // The caller aligns its copy only as the type asks.
-            if let Some((size, align @ 4..=20)) =
-                parameter.by_value.as_ref().and_then(|stored| stored.size()).zip(body[value].align)
+            if let Some((size, align @ 4..=20)) = parameter
+                .by_value
+                .as_ref()
+                .and_then(|stored| stored.size())
+                .zip(body.get(value).attributes().align)
             {
-                let copy = self.aligned_slot(size, 1 << align);
+                let copy = self.local(size, 1 << align);
+                let copy = self.local_address(copy);
                 self.copy_bytes(copy, parts[0], size)?;
                 parts = smallvec![copy];
             }
             self.define(value, parts);
         }
-
-        let is_dynamic = |data: &ValueData| matches!(&data.op, Op::Alloca(stored) if self.fixed_size(data, stored).is_none());
-        if body.values().any(|(_, data)| is_dynamic(data)) {
-            self.frame.side_stack = Some(self.save_side_stack()?);
-        }
         Ok(())
     }
 
     pub(super) fn epilogue(&mut self, result: Option<ValueId>) -> Supported<()> {
-        if let Some(saved) = self.frame.side_stack {
-            self.restore_side_stack(saved)?;
-        }
         let mut carriers = Vec::new();
         if let Some(result) = result.or(self.frame.result_address) {
-            let (parts, signed) =
-                (self.parts(result)?, self.body.header().result_flags.contains(Flags::SIGNEXT));
+            let (parts, signed) = (
+                self.parts(result)?,
+                self.body.header().result_attributes.has(AttributeFlags::SIGNEXT),
+            );
             for (piece, value) in self.split_into_pieces(self.type_of(result), &parts)? {
                 carriers.extend(self.carry_result(piece, value, signed));
             }
         }
+        self.leave_stack()?;
         self.builder.ins().return_(&carriers);
         Ok(())
     }
 
-    fn save_side_stack(&mut self) -> Supported<StackSlot> {
-        let (height, slot) = (self.helper("save_stack", &[], Kind::POINTER)?, self.slot(8));
-        self.builder.ins().stack_store(types::I64, height, slot, 0);
-        Ok(slot)
-    }
-
-    fn restore_side_stack(&mut self, saved: StackSlot) -> Supported<()> {
-        let height = self.builder.ins().stack_load(types::I64, types::I64, saved, 0);
-        self.helper("restore_stack", &[height], Kind::POINTER).map(drop)
-    }
-
-    pub(super) fn call(&mut self, data: &ValueData, call: &Call) -> Supported<Parts> {
-        let (callee, signature) = (data.operands[0], Signature::of_call(self.body, data));
-        let name = (self.body[callee].op == Op::Global).then(|| self.name(callee)).transpose()?;
-        if let Some(name) = name.and_then(|name| name.strip_prefix("@llvm.")) {
-            return self.intrinsic(name, call.intrinsic, data);
+    pub(super) fn call(&mut self, value: ValueId) -> Supported<Parts> {
+        let data = self.body.get(value);
+        let call = data.call().expect("a call with a callee has a payload");
+        let (callee, signature) = (data.operands[0], Signature::of_call(data));
+        let name = (self.body.op(callee) == Op::Global).then(|| self.name(callee));
+        if name.is_some_and(|name| name.starts_with("@llvm.")) {
+            return refuse("this intrinsic");
         }
-        let convention = Convention::of(&signature)?;
-        let callee = match name {
-            Some(name) => Callee::Direct(Import::Callee(name.clone(), signature)),
-            None if call.fixed_arguments.is_none() => Callee::Indirect(self.scalar(callee)?),
-            None => {
-                let target = self.scalar(callee)?;
-                Callee::Indirect(self.helper("variadic_target", &[target], Kind::POINTER)?)
-            }
+        let snapshot = match data.effects().contains(Effects::RETURNS_TWICE) {
+            true => Some(self.take_snapshot(value)?),
+            false => None,
         };
-        // `longjmp` skips the functions that would have freed their dynamic allocas.
-        let saved = call
-            .effects
-            .contains(Effects::RETURNS_TWICE)
-            .then(|| self.save_side_stack())
-            .transpose()?;
+        let mut convention = Convention::of(&signature)?;
         let mut arguments = Vec::new();
-        for (&argument, passing) in data.arguments().iter().zip(&call.arguments) {
-            let (mut parts, signed) =
-                (self.parts(argument)?, passing.flags.contains(Flags::SIGNEXT));
+        for (position, &argument) in data.arguments().iter().enumerate() {
+            let mut parts = self.parts(argument)?;
+            let signed = data.argument_has(position, AttributeFlags::SIGNEXT);
             // Cranelift copies whole words, and must not read beyond the argument.
-            if let Some(size) = passing
-                .by_value
-                .as_ref()
-                .and_then(|stored| stored.size())
-                .filter(|size| size % 8 != 0)
+            if let Some(size) = data.copied_argument(position).and_then(|copied| copied.size())
+                && size % 8 != 0
             {
-                let copy = self.aligned_slot(size, 8);
+                let copy = self.slot(size.next_multiple_of(8));
+                let copy = self.slot_address(copy);
                 self.copy_bytes(copy, parts[0], size)?;
                 parts = smallvec![copy];
             }
@@ -149,10 +141,24 @@ impl Translator<'_> {
                     .map(|(_, value)| (value, signed)),
             );
         }
-        let results = self.emit_call(callee, convention, &arguments);
+        let target = match name {
+            Some(name) => Callee::Direct(Import::Callee(name.clone(), signature)),
+            None if call.fixed_arguments.is_none() => Callee::Indirect(self.scalar(callee)?),
+            None => {
+                let variadic = VariadicCall::new(signature, &convention)?;
+                arguments.extend(vec![(self.scalar(callee)?, false); variadic.added]);
+                convention = variadic.convention;
+                Callee::Direct(variadic.stub)
+            }
+        };
+        let results = self.emit_call(target, convention, &arguments);
         let mut results = &results[..];
-        let parts = self.join_pieces(&data.ty, |this, piece| this.receive(piece, &mut results))?;
-        saved.map(|saved| self.restore_side_stack(saved)).transpose()?;
+        let parts = self.join_pieces(data.ty, |this, piece| this.receive(piece, &mut results))?;
+        match snapshot {
+            Some(snapshot) => self.restore_snapshot(snapshot)?,
+            None if name.is_none() => self.poll(),
+            None => {}
+        }
         Ok(parts)
     }
 
@@ -172,8 +178,11 @@ impl Translator<'_> {
         let convention =
             Convention::new(arguments.iter().map(piece).collect(), [result].into_iter(), false);
         let arguments: Vec<_> = arguments.iter().map(|&value| (value, false)).collect();
-        let results =
-            self.emit_call(Callee::Direct(Import::Helper(name.into())), convention, &arguments);
+        let results = self.emit_call(
+            Callee::Direct(Import::Builtin(Builtin::Helper(name.into()))),
+            convention,
+            &arguments,
+        );
         Ok(self.receive(result, &mut &results[..]))
     }
 
@@ -215,21 +224,22 @@ impl Translator<'_> {
     }
 
     fn save_registers(&mut self, carriers: &[Value], taken: Taken) {
-        let slot = self.slot(va_list::FLOATS_END as u64);
+        let saved = self.local(va_list::FLOATS_END as u64, STACK_ALIGN);
+        let address = self.local_address(saved);
         let integers = (taken.integers..INTEGER_REGISTERS).map(|index| (index, index * 8));
         let floats = (taken.floats..FLOAT_REGISTERS)
             .map(|index| (INTEGER_REGISTERS + index, va_list::INTEGERS_END + index * 16));
         for (carrier, offset) in integers.chain(floats) {
-            self.builder.ins().stack_store(types::I64, carriers[carrier], slot, offset as i32);
+            self.write(carriers[carrier], address, offset as i32);
         }
-        self.frame.variadic = Some((slot, taken));
+        self.frame.variadic = Some((saved, taken));
     }
 
     pub(super) fn start_variadic(&mut self, list: Value) -> Supported<()> {
         let Some((saved, taken)) = self.frame.variadic else {
             return refuse("`va_start` in a function that is not variadic");
         };
-        if self.body.has_attribute(FunctionAttributes::WINDOWS_CONVENTION) {
+        if self.body.header().convention == chrec_ir::Convention::Windows {
             return refuse("the `va_list` of `win64cc`");
         }
         let frame = self.builder.ins().get_frame_pointer(types::I64);
@@ -240,15 +250,15 @@ impl Translator<'_> {
                 self.int(Int::new(32, (va_list::INTEGERS_END + taken.floats * 16) as u128)),
             ),
             (va_list::STACK, self.offset(frame, (ARGUMENTS_OFFSET + taken.stack_words * 8) as u64)),
-            (va_list::SAVED, self.slot_address(saved)),
+            (va_list::SAVED, self.local_address(saved)),
         ];
         fields.into_iter().for_each(|(offset, value)| self.write(value, list, offset));
         Ok(())
     }
 
     /// The `va_arg` instruction.
-    pub(super) fn next_variadic(&mut self, data: &ValueData) -> Supported<Value> {
-        let (field, end, step) = match Kind::of(&data.ty)? {
+    pub(super) fn next_variadic(&mut self, data: chrec_ir::Value<'_>) -> Supported<Value> {
+        let (field, end, step) = match Kind::of(data.ty)? {
             Kind::Int(..=64) => (va_list::INTEGER_OFFSET, va_list::INTEGERS_END, 8),
             Kind::Int(_) => return refuse(format!("`va_arg` of type {}", data.ty)),
             _ => (va_list::FLOAT_OFFSET, va_list::FLOATS_END, 16),
@@ -271,6 +281,6 @@ impl Translator<'_> {
         let offset = self.resize(offset, 64, 32, false);
         self.write(offset, list, field);
         self.write(stack, list, va_list::STACK);
-        Ok(self.load_parts(&data.ty, address)?[0])
+        Ok(self.load_parts(data.ty, address)?[0])
     }
 }
