@@ -54,7 +54,7 @@ fn with_node<'db, T>(
     read: impl FnOnce(Node<'_>) -> Option<T>,
 ) -> Option<T> {
     let text = metadata.text(db);
-    if text.bytes().nth(1).is_some_and(|first| first.is_ascii_digit()) {
+    if text.as_bytes().get(1).is_some_and(|first| first.is_ascii_digit()) {
         let tree = parse(named_item(db, metadata)?.text(db));
         return read(
             well_formed(&tree, SyntaxKind::MetadataDefinition)?.child(SyntaxKind::Metadata)?,

@@ -89,7 +89,7 @@ impl Translator<'_> {
             let lane = entry.and_then(|&entry| self.body.as_int(entry)).map_or(0, Int::unsigned);
             *lanes.get(lane as usize).unwrap_or(&lanes[0])
         };
-        Ok((0..leaves(&mask.ty)?.len()).map(pick).collect())
+        Ok((0..leaves(mask.ty)?.len()).map(pick).collect())
     }
 
     pub(super) fn bitcast(&mut self, from: &Type, to: &Type, parts: &[Value]) -> Supported<Parts> {
