@@ -30,7 +30,7 @@
 use chrec_analysis::Code;
 pub use chrec_lower::{Change, ChangeKind, Item, ItemKind, Module};
 use chrec_program::{
-    Definition, Retention, assemble, check_item, find_function, function_text, item_errors, parts,
+    Definition, LiveSearch, Output, Retention, check_item, find_function, function_text, item_errors, parts,
 };
 use chrec_transform::Pipeline;
 pub use salsa;
@@ -114,9 +114,16 @@ pub fn optimize(
     pipeline: &Pipeline,
 ) -> Result<String, Diagnostics> {
     check(db, module)?;
-    let items = parts(db, module).iter().filter_map(|part| part.as_definition());
-    let functions = items.map(|item| Ok(definition(db, module, item)?.printed(pipeline)));
-    Ok(assemble(db, module, pipeline, functions.collect::<Result<_, Diagnostics>>()?))
+    let output = Output::whole(module, pipeline, Retention::Everything);
+    let printed = if output.drops_dead_items() {
+        let search = LiveSearch::new(db, module, pipeline, Retention::Everything);
+        search.work(db, |_| true);
+        search.finish().map_err(|faults| Diagnostics::in_items(db, module, faults))?
+    } else {
+        let items = parts(db, module).iter().filter_map(|part| part.as_definition());
+        items.map(|item| Ok(output.print(&definition(db, module, item)?))).collect::<Result<_, Diagnostics>>()?
+    };
+    Ok(output.assemble(db, printed))
 }
 
 /// As [`Session::optimize_function`](crate::Session::optimize_function).
@@ -134,7 +141,7 @@ pub fn optimize_function(
     pipeline: &Pipeline,
 ) -> Result<String, Diagnostics> {
     let item = find_function(db, module, name)?;
-    Ok(function_text(&definition(db, module, item)?, pipeline))
+    Ok(function_text(&definition(db, module, item)?, pipeline, pipeline.passes.len()))
 }
 
 /// As [`Session::define`](crate::Session::define).

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use chrec_lower::Module;
-use chrec_program::{Part, on_threads, parts};
+use chrec_lower::{Item, Module};
+use chrec_program::{LiveSearch, Part, on_threads, parts};
 use salsa::Database;
 
 use crate::storage::SessionDatabase;
@@ -58,4 +58,26 @@ pub(crate) fn filter_map<T: Send>(
     results.extend(on_threads(db, threads.min(left), |db| drain(db, &|| true)));
     results.sort_unstable_by_key(|result| result.0);
     results.into_iter().map(|result| result.1).collect()
+}
+
+
+/// Takes a search for live items to its end, for the first `alone` on this thread only.
+pub(crate) fn search(db: &SessionDatabase, module: Module, jobs: usize, alone: Duration, search: &LiveSearch<'_>) {
+    let progress = db.progress.as_ref();
+    progress.inspect(|progress| progress.start(module.size(db).bytes));
+    let report = |db: &dyn Database, item: Item| progress.inspect(|progress| progress.advance(item.text(db).len()));
+    let (threads, start) = (jobs.min(module.size(db).bytes / BYTES_PER_THREAD), Instant::now());
+    let stays_alone = |item| {
+        report(db, item);
+        threads < 2 || start.elapsed() < alone
+    };
+    if threads >= 2 && alone.is_zero() || search.work(db, stays_alone) {
+        on_threads(db, threads, |db| {
+            search.work(db, |item| {
+                report(db, item);
+                true
+            });
+            Vec::<()>::new()
+        });
+    }
 }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use chrec_program::{Definition, Retention};
+use chrec_program::{Definition, Output, Retention, function_text};
 use chrec_transform::{Pass, Pipeline};
 use rustc_hash::FxHashMap;
 
@@ -53,14 +53,15 @@ pub struct PassStatistics {
 impl Session {
     /// One function after each pass of the pipeline.
     pub fn revisions(&self, name: &str, pipeline: &Pipeline) -> Result<Vec<Revision>, Diagnostics> {
-        let mut before = self.optimize_function(name, &first_passes(pipeline, 0))?;
-        let revision = |(pass, passes): (&Pass, Pipeline)| {
-            let text = self.optimize_function(name, &passes)?;
-            let changed = std::mem::replace(&mut before, text.clone()) != text;
-            let nests = self.with_function(name, |definition| definition.printed_nests(&passes))?;
-            Ok(Revision { pass: pass.clone(), changed, text, nests })
-        };
-        steps(pipeline).map(revision).collect()
+        self.with_function(name, |definition| {
+            let mut before = function_text(definition, pipeline, 0);
+            let revision = |(count, pass): (usize, &Pass)| {
+                let text = function_text(definition, pipeline, count);
+                let changed = std::mem::replace(&mut before, text.clone()) != text;
+                Revision { pass: pass.clone(), changed, text, nests: definition.printed_nests(pipeline, count) }
+            };
+            steps(pipeline).map(revision).collect()
+        })
     }
 
     /// The whole module after each time that the pipeline runs `pass`.
@@ -77,7 +78,8 @@ impl Session {
         pass: &Pass,
         pipeline: &Pipeline,
     ) -> Result<Vec<String>, Diagnostics> {
-        steps(pipeline).filter(|step| step.0 == pass).map(|step| self.optimize(&step.1)).collect()
+        let print = |(count, _)| self.print(Output { module: self.module(), pipeline, count, retention: Retention::Everything });
+        steps(pipeline).filter(|step| step.1 == pass).map(print).collect()
     }
 
     /// The module's nests after each time that the pipeline runs the nest pass `pass`, as the next
@@ -87,13 +89,13 @@ impl Session {
         pass: &Pass,
         pipeline: &Pipeline,
     ) -> Result<Vec<String>, Diagnostics> {
-        let nests = |(_, passes): (&Pass, Pipeline)| {
+        let nests = |(count, _)| {
             let functions = self.map_definitions(Retention::Everything, |definition| {
-                definition.printed_nests(&passes)
+                definition.printed_nests(pipeline, count)
             })?;
             Ok(functions.concat().join("\n"))
         };
-        steps(pipeline).filter(|step| step.0 == pass).map(nests).collect()
+        steps(pipeline).filter(|step| step.1 == pass).map(nests).collect()
     }
 
     /// What each pass of the pipeline did to the module.
@@ -132,25 +134,22 @@ impl Session {
     }
 }
 
-fn first_passes(pipeline: &Pipeline, count: usize) -> Pipeline {
-    let mut first = pipeline.clone();
-    first.passes.truncate(count);
-    first
-}
-
-/// Each pass, with the part of the pipeline that ends in it.
-fn steps(pipeline: &Pipeline) -> impl Iterator<Item = (&Pass, Pipeline)> {
-    (1..).zip(&pipeline.passes).map(|(count, pass)| (pass, first_passes(pipeline, count)))
+/// Each pass, after how many have run once it has.
+fn steps(pipeline: &Pipeline) -> impl Iterator<Item = (usize, &Pass)> {
+    (1..).zip(&pipeline.passes)
 }
 
 fn statistics(definition: &Definition<'_>, pipeline: &Pipeline) -> Vec<PassStatistics> {
     let (mut before, mut earlier) = (Arc::clone(&definition.source.body), FxHashMap::default());
-    let one_pass = |(pass, passes): (&Pass, Pipeline)| {
-        let body = definition.optimized(&passes).body;
-        let mut changes = FxHashMap::<String, usize>::default();
-        for remark in definition.remarks(&passes) {
-            if remark.changed && remark.instruction.is_none() {
-                *changes.entry(remark.header).or_default() += 1;
+    let one_pass = |(count, pass): (usize, &Pass)| {
+        let body = definition.optimized_until(pipeline, count).body;
+        let mut changes = FxHashMap::<(Option<String>, String), usize>::default();
+        if count >= pipeline.rounds().end {
+            let first_passes = Pipeline { passes: pipeline.passes[..count].to_vec(), options: pipeline.options.clone() };
+            for remark in definition.remarks(&first_passes) {
+                if remark.changed && remark.instruction.is_none() {
+                    *changes.entry((remark.inlined_from, remark.header)).or_default() += 1;
+                }
             }
         }
         let has_more = |&(header, count): &(&_, &usize)| count > earlier.get(header).unwrap_or(&0);
@@ -158,9 +157,7 @@ fn statistics(definition: &Definition<'_>, pipeline: &Pipeline) -> Vec<PassStati
         earlier = changes;
         PassStatistics {
             pass: pass.clone(),
-            functions_changed: usize::from(
-                std::mem::replace(&mut before, Arc::clone(&body)) != body,
-            ),
+            functions_changed: usize::from(std::mem::replace(&mut before, Arc::clone(&body)) != body),
             loops_changed,
             instructions: body.all_instructions().len(),
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use chrec_lower::{Change, Item, Module};
 use chrec_program::{
-    Definition, PROCESSORS, Part, Retention, assemble, drop_scratch_database, find_function,
+    Definition, PROCESSORS, Part, LiveSearch, Output, Retention, drop_scratch_database, find_function,
     function_text, global_name, parts,
 };
 use chrec_transform::Pipeline;
@@ -149,7 +149,7 @@ impl Session {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn optimize(&self, pipeline: &Pipeline) -> Result<String, Diagnostics> {
-        self.optimize_keeping(Retention::Everything, pipeline)
+        self.print(Output::whole(self.module, pipeline, Retention::Everything))
     }
 
     /// The same as [`Session::optimize`], for a caller who asks nothing more. It is faster and
@@ -161,17 +161,26 @@ impl Session {
     /// # Ok::<(), chrec::Diagnostics>(())
     /// ```
     pub fn optimize_once(&self, pipeline: &Pipeline) -> Result<String, Diagnostics> {
-        self.optimize_keeping(Retention::Nothing, pipeline)
+        self.print(Output::whole(self.module, pipeline, Retention::least_for(pipeline)))
     }
 
-    fn optimize_keeping(
-        &self,
-        retention: Retention,
-        pipeline: &Pipeline,
-    ) -> Result<String, Diagnostics> {
-        let functions =
-            self.map_definitions(retention, |definition| definition.printed(pipeline))?;
-        Ok(assemble(&self.db, self.module, pipeline, functions))
+    pub(crate) fn print(&self, output: Output<'_>) -> Result<String, Diagnostics> {
+        let Output { module, pipeline, retention, .. } = output;
+        if !output.drops_dead_items() {
+            let functions = self.map_definitions(retention, |definition| output.print(definition))?;
+            return Ok(output.assemble(&self.db, functions.into_iter().collect()));
+        }
+        self.map_definitions(retention, |_| {})?;
+        let search = LiveSearch::new(&self.db, module, pipeline, retention);
+        parallel::search(&self.db, module, self.jobs, self.time_alone(retention), &search);
+        drop_scratch_database();
+        let printed = search.finish().map_err(|faults| Diagnostics::in_items(&self.db, module, faults))?;
+        Ok(output.assemble(&self.db, printed))
+    }
+
+    /// For how long work stays on this thread. Most edits are done before another has started.
+    fn time_alone(&self, retention: Retention) -> Duration {
+        if self.is_warm && retention == Retention::Everything { TYPICAL_EDIT } else { Duration::ZERO }
     }
 
     /// One function after the pipeline, followed by any new metadata and declarations. The time that
@@ -181,7 +190,7 @@ impl Session {
         name: &str,
         pipeline: &Pipeline,
     ) -> Result<String, Diagnostics> {
-        self.with_function(name, |definition| function_text(definition, pipeline))
+        self.with_function(name, |definition| function_text(definition, pipeline, pipeline.passes.len()))
     }
 
     /// What each pass of the pipeline did to each loop, or why it did nothing. There are none for a
@@ -236,11 +245,7 @@ impl Session {
         work: impl Fn(&Definition<'_>) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostics> {
         let module = self.module;
-        let alone = if self.is_warm && retention == Retention::Everything {
-            TYPICAL_EDIT
-        } else {
-            Duration::ZERO
-        };
+        let alone = self.time_alone(retention);
         let outcomes =
             parallel::filter_map(&self.db, module, self.jobs, alone, |db, part| match part {
                 Part::Definition(item) => Some(

@@ -42,8 +42,15 @@ pub enum VariableKind {
 /// Lowers a global's initialiser, if the item is a well-formed global.
 #[salsa::tracked(returns(as_ref))]
 pub fn variable(db: &dyn Database, module: Module, item: Item) -> Option<Variable> {
-    let tree = parse(item.text(db));
-    Lowerer::new(db, module).variable(well_formed(&tree, SyntaxKind::Variable)?).ok()
+    Variable::of(db, module, item)
+}
+
+impl Variable {
+    /// As [`variable`], but the result is the caller's to drop.
+    pub fn of(db: &dyn Database, module: Module, item: Item) -> Option<Variable> {
+        let tree = parse(item.text(db));
+        Lowerer::new(db, module).variable(well_formed(&tree, SyntaxKind::Variable)?).ok()
+    }
 }
 
 impl<'t> Lowerer<'_, 't> {

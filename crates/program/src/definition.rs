@@ -54,12 +54,10 @@ impl<'db> Definition<'db> {
                 read_item(db, module, item).function.clone(),
                 item_errors(db, module, item).to_vec(),
             ),
+            Retention::Bodies => (read_item(db, module, item).function.clone(), errors_keeping_no_analysis(db, module, item).to_vec()),
             Retention::Nothing => {
                 let read = ReadItem::of(db, module, item);
-                let verify = |source: &SourceFunction| {
-                    retention.with_code(db, &source.body, |db, code| violations(db, code).to_vec())
-                };
-                let errors = find_errors(db, module, item, &read, verify);
+                let errors = find_errors(db, module, item, &read, |source| verify_aside(db, source));
                 (read.function, errors)
             }
         };
@@ -122,6 +120,15 @@ pub fn item_errors(db: &dyn Database, module: Module, item: Item) -> Vec<ItemErr
         code(db, module, item).map_or(Vec::new(), |code| violations(db, code).to_vec())
     };
     find_errors(db, module, item, read_item(db, module, item), verify)
+}
+
+#[salsa::tracked(returns(deref))]
+fn errors_keeping_no_analysis(db: &dyn Database, module: Module, item: Item) -> Vec<ItemError> {
+    find_errors(db, module, item, read_item(db, module, item), |source| verify_aside(db, source))
+}
+
+fn verify_aside(db: &dyn Database, source: &SourceFunction) -> Vec<Violation> {
+    Retention::Nothing.with_code(db, &source.body, |db, code| violations(db, code).to_vec())
 }
 
 fn find_errors(

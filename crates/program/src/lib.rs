@@ -4,10 +4,12 @@
 //! All that they return is plain data. So the work on content can go to the module's own database,
 //! which keeps it for the next edit, or to a small one that is thrown away: see [`Retention`].
 
+mod across;
 mod assemble;
 mod definition;
 mod diagnostics;
 mod guard;
+mod liveness;
 mod names;
 mod optimized;
 mod remarks;
@@ -15,8 +17,11 @@ mod retention;
 mod runs;
 mod startup;
 mod threads;
+mod trail;
 
-pub use assemble::{assemble, function_text};
+pub use assemble::{Output, Printed, function_text};
+pub use liveness::LiveSearch;
+pub use trail::Provenance;
 pub use definition::{Definition, Fault, check_item, find_function, item_errors};
 pub use diagnostics::{Diagnostic, Diagnostics, Location};
 pub use guard::{current_function, guarded};

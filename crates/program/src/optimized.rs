@@ -3,24 +3,34 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use chrec_ir::{Body, Origins, PrintedFunction, Printing, Sources, Symbols, print_function};
+use chrec_ir::{Body, Name, PrintedFunction, Printing, Symbols, print_function};
 use chrec_lower::{Item, Module, ModuleMetadata};
-use chrec_transform::{History, Pipeline, Schedule, nest_dumps, optimize};
+use chrec_transform::across::ModulePasses;
+use chrec_transform::{NestDump, Pipeline, Revision, Schedule, nest_dumps, optimize};
 use salsa::Database;
 
+use crate::across::{Build, Entity, Journal, finish, finished, replay};
+use crate::trail::{Provenance, Step, Tracker};
 use crate::{Definition, Retention};
 
 /// New metadata is numbered from here up, far above what front ends use.
 const FIRST_FRESH_METADATA: u32 = 1_000_000_000;
 
 /// A function after a pipeline.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub struct Optimized {
     /// Its code.
     pub body: Arc<Body>,
     /// The names of its symbols.
     pub symbols: Arc<Symbols>,
-    history: History,
+    pub(crate) trail: Vec<Step>,
+}
+
+impl Optimized {
+    fn advance(&mut self, db: &dyn Database, revision: &Revision<'_>) {
+        self.body = Arc::clone(revision.code.body(db));
+        self.trail.push(Step::Edits(revision.history.clone()));
+    }
 }
 
 /// A pipeline as a key.
@@ -28,70 +38,111 @@ pub(crate) fn schedule<'db>(db: &'db dyn Database, pipeline: &Pipeline) -> Sched
     Schedule::new(db, &pipeline.passes, &pipeline.options)
 }
 
-impl Definition<'_> {
+impl<'db> Definition<'db> {
     /// What the pipeline makes of the function.
     pub fn optimized(&self, pipeline: &Pipeline) -> Optimized {
-        let (body, history) =
-            self.with_code(|db, code| match optimize(db, code, schedule(db, pipeline)) {
-                Some(revision) => (Arc::clone(revision.code.body(db)), revision.history.clone()),
-                None => (Arc::clone(&self.source.body), History::default()),
-            });
-        Optimized { body, symbols: Arc::clone(&self.source.symbols), history }
+        self.optimized_until(pipeline, pipeline.passes.len())
     }
 
-    /// The functions whose text `optimized` comes from, and how it relates to them if it differs.
-    pub fn provenance(&self, optimized: &Optimized) -> (Sources, Option<Arc<Origins>>) {
-        let origins = match self.source.annotations.records.is_empty() {
-            true => optimized.history.living_origins(),
-            false => optimized.history.origins(),
+    /// What the first `count` passes of the pipeline make of it. Passes that run in several rounds
+    /// are shown in their last.
+    pub fn optimized_until(&self, pipeline: &Pipeline, count: usize) -> Optimized {
+        let (function, rest) = self.before_last_phase(pipeline, count);
+        self.run(function, &rest)
+    }
+
+    pub(crate) fn unoptimized(&self) -> Optimized {
+        Optimized { body: Arc::clone(&self.source.body), symbols: Arc::clone(&self.source.symbols), trail: Vec::new() }
+    }
+
+    /// The function in the build of `pipeline`, if that has passes across functions.
+    pub(crate) fn entity(&self, pipeline: &Pipeline) -> Option<Entity<'db>> {
+        if !pipeline.module_passes().intersects(ModulePasses::IMPORTING) {
+            return None;
+        }
+        let build = Build::of(self.db, self.module, self.retention, &pipeline.phases())?;
+        Some(build.entity(self.db, &Name::from(self.name())))
+    }
+
+    /// The function as it enters the phase in which the first `count` passes end, and those of them
+    /// that are left.
+    fn before_last_phase(&self, pipeline: &Pipeline, count: usize) -> (Optimized, Pipeline) {
+        let (rounds, part) = (pipeline.rounds(), |start: usize| pipeline.part(start..count));
+        let Some(entity) = self.entity(pipeline).filter(|_| count > rounds.start) else {
+            return (self.unoptimized(), part(0));
         };
-        (Sources::of(Arc::clone(&self.source)), origins)
+        if count < rounds.end {
+            let mut journal = Journal::default();
+            replay(entity, self, &mut journal);
+            return (journal.last_import.expect("every function is cleaned up"), part(rounds.start));
+        }
+        let function = match self.retention {
+            Retention::Everything => finished(self.db, entity).cloned(),
+            Retention::Bodies | Retention::Nothing => finish(self.db, entity),
+        };
+        (function.expect("the name stands for this definition"), part(rounds.end))
+    }
+
+    fn run(&self, mut function: Optimized, passes: &Pipeline) -> Optimized {
+        let body = Arc::clone(&function.body);
+        self.retention.with_code(self.db, &body, |db, code| {
+            if let Some(revision) = optimize(db, code, schedule(db, passes)) {
+                function.advance(db, revision);
+            }
+        });
+        function
+    }
+
+    pub(crate) fn tracker(&self, pipeline: &Pipeline) -> Tracker<'db> {
+        Tracker::new(self.db, self.entity(pipeline).map(|entity| entity.build(self.db)), &self.source)
+    }
+
+    /// Where the values of `function`, which `pipeline` has made, come from.
+    pub fn provenance(&self, pipeline: &Pipeline, function: &Optimized) -> Provenance {
+        let mut tracker = self.tracker(pipeline);
+        function.trail.iter().for_each(|step| tracker.follow(step));
+        tracker.finish()
     }
 
     /// The optimised function as text.
     pub fn printed(&self, pipeline: &Pipeline) -> Arc<PrintedFunction> {
-        self.printed_with_salt(pipeline, 0)
+        self.printed_until(pipeline, pipeline.passes.len(), 0)
     }
 
-    /// New metadata is numbered by the function's name and by `salt`, so that its text does not
-    /// depend on the other functions.
-    pub(crate) fn printed_with_salt(&self, pipeline: &Pipeline, salt: u32) -> Arc<PrintedFunction> {
+    /// The text after the first `count` passes. New metadata is numbered by the function's name and
+    /// by `salt`, so that its text does not depend on the other functions.
+    pub(crate) fn printed_until(&self, pipeline: &Pipeline, count: usize, salt: u32) -> Arc<PrintedFunction> {
         match self.retention {
-            Retention::Everything => Arc::clone(printed(
-                self.db,
-                self.module,
-                self.item,
-                schedule(self.db, pipeline),
-                salt,
-            )),
-            Retention::Nothing => self.print(&self.optimized(pipeline), salt),
+            Retention::Everything => Arc::clone(printed(self.db, self.module, self.item, schedule(self.db, pipeline), count, salt)),
+            Retention::Bodies | Retention::Nothing => self.print(pipeline, &self.optimized_until(pipeline, count), salt),
         }
     }
 
-    /// The nests as a further nest pass would be given them, if the pipeline ends in a nest pass.
-    pub fn printed_nests(&self, pipeline: &Pipeline) -> Vec<String> {
-        let nests: Vec<Optimized> = self.with_code(|db, code| {
-            let nest = |dump: chrec_transform::NestDump<'_>| Optimized {
-                body: Arc::clone(dump.revision.code.body(db)),
-                symbols: Arc::new(
-                    dump.symbols.iter().map(|&id| self.source.symbols[id].clone()).collect(),
-                ),
-                history: dump.revision.history,
+    /// The nests as a further nest pass would be given them after the first `count` passes, if the
+    /// last of those is a nest pass.
+    pub fn printed_nests(&self, pipeline: &Pipeline, count: usize) -> Vec<String> {
+        let (function, rest) = self.before_last_phase(pipeline, count);
+        let nests: Vec<Optimized> = self.retention.with_code(self.db, &function.body, |db, code| {
+            let nest = |dump: NestDump<'_>| {
+                let symbols = dump.symbols.iter().map(|&id| function.symbols[id].clone()).collect();
+                let mut nest = Optimized { symbols: Arc::new(symbols), ..function.clone() };
+                nest.advance(db, &dump.revision);
+                nest
             };
-            nest_dumps(db, code, schedule(db, pipeline)).into_iter().map(nest).collect()
+            nest_dumps(db, code, schedule(db, &rest)).into_iter().map(nest).collect()
         });
-        nests.iter().map(|nest| self.print(nest, 0).text.clone()).collect()
+        nests.iter().map(|nest| self.print(pipeline, nest, 0).text.clone()).collect()
     }
 
-    fn print(&self, optimized: &Optimized, salt: u32) -> Arc<PrintedFunction> {
+    fn print(&self, pipeline: &Pipeline, function: &Optimized, salt: u32) -> Arc<PrintedFunction> {
         let _span = tracing::debug_span!("print", name = self.name()).entered();
-        let (sources, origins) = self.provenance(optimized);
+        let provenance = self.provenance(pipeline, function);
         let hash = rustc_hash::FxBuildHasher.hash_one((self.item.name(self.db), salt));
         Arc::new(print_function(Printing {
-            body: &optimized.body,
-            symbols: &optimized.symbols,
-            sources: &sources,
-            origins: origins.as_deref(),
+            body: &function.body,
+            symbols: &function.symbols,
+            sources: &provenance.sources,
+            origins: provenance.origins.as_deref(),
             module: &ModuleMetadata { db: self.db, module: self.module },
             first_metadata_number: FIRST_FRESH_METADATA + (hash % 3_000_000_000) as u32,
         }))
@@ -100,17 +151,10 @@ impl Definition<'_> {
 
 /// An empty text if the function has errors, which its caller has ruled out for this version.
 #[salsa::tracked]
-fn printed<'db>(
-    db: &'db dyn Database,
-    module: Module,
-    item: Item,
-    schedule: Schedule<'db>,
-    salt: u32,
-) -> Arc<PrintedFunction> {
+fn printed<'db>(db: &'db dyn Database, module: Module, item: Item, schedule: Schedule<'db>, count: usize, salt: u32) -> Arc<PrintedFunction> {
     let Ok(definition) = Definition::of(db, module, item, Retention::Everything) else {
         return Arc::default();
     };
-    let pipeline =
-        Pipeline { passes: schedule.passes(db).to_vec(), options: schedule.options(db).clone() };
-    definition.print(&definition.optimized(&pipeline), salt)
+    let pipeline = Pipeline { passes: schedule.passes(db).to_vec(), options: schedule.options(db).clone() };
+    definition.print(&pipeline, &definition.optimized_until(&pipeline, count), salt)
 }

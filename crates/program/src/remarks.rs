@@ -2,12 +2,16 @@
 
 use std::fmt;
 
-use chrec_analysis::{LoopForest, flow};
-use chrec_ir::{BlockId, Origin, SourceFunction, ValueId};
-use chrec_transform::{Pipeline, Topic, explain};
+use chrec_analysis::{Code, LoopForest, flow};
+use chrec_ir::{BlockId, SourceFunction, Sources, ValueId};
+use chrec_transform::{History, Pipeline, Topic, explain};
+use rustc_hash::FxHashSet;
+use salsa::Database;
 
 use crate::Definition;
+use crate::across::{Journal, replay};
 use crate::optimized::schedule;
+use crate::trail::{Provenance, Step};
 
 /// What one pass did to one loop or instruction, or why it did nothing.
 ///
@@ -21,6 +25,8 @@ use crate::optimized::schedule;
 pub struct Remark {
     /// The function's name, without its `@`.
     pub function: String,
+    /// The function whose text holds the loop or the instruction, if that has been inlined.
+    pub inlined_from: Option<String>,
     /// The name of the loop's header in the input, without its `%`. Empty if the remark is about
     /// an instruction.
     pub header: String,
@@ -39,7 +45,8 @@ pub struct Remark {
 impl fmt::Display for Remark {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Remark { function, header, pass, message, .. } = self;
-        let copy = if self.is_copy { " (a copy)" } else { "" };
+        let mut copy = self.inlined_from.as_ref().map_or(String::new(), |callee| format!(" of @{callee}"));
+        copy += if self.is_copy { " (a copy)" } else { "" };
         let verdict = if self.changed { "changed" } else { "declined" };
         match &self.instruction {
             Some(instruction) => {
@@ -53,55 +60,103 @@ impl fmt::Display for Remark {
 impl Definition<'_> {
     /// The function's remarks: those on instructions, and then loop by loop.
     pub fn remarks(&self, pipeline: &Pipeline) -> Vec<Remark> {
-        let (mut remarks, loops) = self.with_code(|db, code| {
-            (explain(db, code, schedule(db, pipeline)).to_vec(), flow(db, code).loops.clone())
-        });
-        let header = |topic: &Topic| match topic {
-            Topic::Loop(header) => input_header(&loops, header),
-            Topic::Instruction(_) => None,
+        let (mut function, late) = match self.entity(pipeline) {
+            Some(entity) => (replay(entity, self, &mut Journal { explains: true, ..Journal::default() }), pipeline.phases().late),
+            None => (self.unoptimized(), pipeline.clone()),
         };
-        remarks.sort_by_key(|remark| header(&remark.topic));
-        let name = |remark: chrec_transform::Remark| {
-            let (instruction, copies) = match &remark.topic {
-                Topic::Loop(header) => (None, &header.copies),
-                Topic::Instruction(value) => {
-                    (Some(describe(&self.source, value.source)), &value.copies)
-                }
-            };
-            let subject = describe(&self.source, remark.subject.and_then(|subject| subject.source));
-            Remark {
-                function: self.name()[1..].to_owned(),
-                header: header(&remark.topic)
-                    .map_or("", |header| self.source.annotations.block_name(header))
-                    .to_owned(),
-                instruction,
-                is_copy: !copies.is_empty(),
-                pass: remark.pass,
-                changed: remark.changed,
-                message: remark.message.replace("{}", &subject),
+        let last = self.retention.with_code(self.db, &function.body, |db, code| explain(db, code, schedule(db, &late)).to_vec());
+        function.trail.push(Step::Remarks(last));
+
+        let (mut tracker, mut placed) = (self.tracker(pipeline), Vec::new());
+        for step in &function.trail {
+            tracker.follow(step);
+            if let Step::Remarks(remarks) = step {
+                placed.extend(remarks.iter().map(|remark| self.place(tracker.provenance(), remark)));
+            }
+        }
+        // A call that stays is judged in every round, and only the last verdict counts.
+        let mut is_judged = FxHashSet::default();
+        placed.reverse();
+        placed.retain(|(subject, remark)| remark.pass != "inline" || is_judged.insert(*subject) || remark.changed);
+        placed.reverse();
+        placed.sort_by_key(|(subject, _)| match subject {
+            Subject::Instruction(_) => None,
+            Subject::Loop(header) => Some(*header),
+        });
+        placed.into_iter().map(|(_, remark)| remark).collect()
+    }
+
+    /// Puts a remark on a body into the words of the text that the body comes from.
+    fn place(&self, provenance: &Provenance, remark: &chrec_transform::Remark) -> (Subject, Remark) {
+        let sources = &provenance.sources;
+        let remark = remark.through(&provenance.origins.clone().map_or(History::default(), History::from));
+        let mut placed = Remark {
+            function: self.name()[1..].to_owned(),
+            inlined_from: None,
+            header: String::new(),
+            instruction: None,
+            is_copy: false,
+            pass: remark.pass,
+            changed: remark.changed,
+            message: remark.message.replace("{}", &describe(sources, remark.subject.and_then(|subject| subject.source))),
+        };
+        let (subject, frame) = match &remark.topic {
+            Topic::Instruction(value) => {
+                placed.instruction = Some(describe_instruction(sources, value.source));
+                placed.is_copy = !value.copies.is_empty();
+                (Subject::Instruction(value.source), value.source.map(|value| sources.frame_of(value)))
+            }
+            Topic::Loop(header) => {
+                let input = header.source.map(|block| {
+                    let (frame, own) = sources.locate_block(block);
+                    let find = |db: &dyn Database, code: Code<'_>| input_header(&flow(db, code).loops, own, header.role);
+                    frame.start.block(self.retention.with_code(self.db, &frame.function.body, find))
+                });
+                placed.header = input.map_or("", |header| sources.block_name(header)).to_owned();
+                placed.is_copy = !header.copies.is_empty();
+                (Subject::Loop(input), input.map(|header| sources.frame_of_block(header)))
             }
         };
-        remarks.into_iter().map(name).collect()
+        let callee = frame.filter(|&frame| frame > 0).map(|frame| &sources.frames()[frame].function);
+        placed.inlined_from = callee.map(|callee| callee.name()[1..].to_owned());
+        (subject, placed)
     }
 }
 
+/// What a remark is about, among the sources of its function.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Subject {
+    Instruction(Option<ValueId>),
+    Loop(Option<BlockId>),
+}
+
 /// How a remark speaks of a value of the input.
-fn describe(source: &SourceFunction, value: Option<ValueId>) -> String {
+fn describe(sources: &Sources, value: Option<ValueId>) -> String {
     let Some(value) = value else { return "a new value".to_owned() };
-    match (source.annotations.value_name(value), source.body.block_of(value)) {
-        ("", Some(block)) => format!("an instruction in %{}", source.annotations.block_name(block)),
+    match (sources.value_name(value), sources.block_of(value)) {
+        ("", Some(block)) => format!("an instruction in %{}", sources.block_name(block)),
         ("", None) => "a constant".to_owned(),
         (name, _) => format!("%{name}"),
     }
 }
 
+/// The same, but a direct call goes by its callee.
+fn describe_instruction(sources: &Sources, value: Option<ValueId>) -> String {
+    let call = value.and_then(|value| {
+        let (frame, own) = sources.locate(value);
+        let SourceFunction { body, symbols, .. } = &*frame.function;
+        let callee = body.get(body.get(own).callee()?).symbol()?.name(symbols);
+        Some(format!("the call of {callee} in %{}", sources.block_name(sources.block_of(value)?)))
+    });
+    call.unwrap_or_else(|| describe(sources, value))
+}
+
 /// The header that a loop had in the input. Rotation makes another of its blocks the header.
-fn input_header(loops: &LoopForest, header: &Origin<BlockId>) -> Option<BlockId> {
-    let block = header.source?;
+fn input_header(loops: &LoopForest, block: BlockId, role: &str) -> BlockId {
     let id = match loops.with_header(block) {
         // A preheader is named after an inner loop's header, but lies outside that loop.
-        Some(inner) if header.role == "preheader" => loops[inner].parent,
+        Some(inner) if role == "preheader" => loops[inner].parent,
         _ => loops.innermost(block),
     };
-    Some(id.map_or(block, |id| loops[id].header))
+    id.map_or(block, |id| loops[id].header)
 }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use chrec_analysis::Code;
 use chrec_ir::Body;
+use chrec_transform::Pipeline;
 use salsa::{Database, DatabaseImpl};
 
 /// How many values a database takes before it is dropped. What they lead to about fits a
@@ -20,6 +21,8 @@ const VALUES_PER_DATABASE: usize = 3_000;
 pub enum Retention {
     /// All, for later questions and edits.
     Everything,
+    /// The code of each function as it is read and as it is inlined, but no analysis of it.
+    Bodies,
     /// None of those that only one function needs.
     Nothing,
 }
@@ -35,6 +38,10 @@ struct Scratch {
 thread_local!(static SCRATCH: Cell<Option<Scratch>> = const { Cell::new(None) });
 
 impl Retention {
+    /// The least that lets `pipeline` do no work twice.
+    pub fn least_for(pipeline: &Pipeline) -> Retention {
+        if pipeline.module_passes().is_empty() { Retention::Nothing } else { Retention::Bodies }
+    }
     /// What `work` makes of `body` as a content key. It must ask nothing of `db`, but only of the
     /// database that it is given, and must not let an id of that one out.
     pub(crate) fn with_code<T>(

@@ -76,7 +76,21 @@ impl<'db> Run<'db> {
     }
 }
 
-impl Part<'_> {
+impl<'db> Part<'db> {
+    /// Its first item. All have the kind of that one.
+    pub(crate) fn first(self, db: &dyn Database) -> Item {
+        match self {
+            Part::Definition(item) => item,
+            Part::Run(run) => run.first(db),
+        }
+    }
+
+    pub(crate) fn items(&'db self, db: &'db dyn Database) -> &'db [Item] {
+        match self {
+            Part::Definition(item) => std::slice::from_ref(item),
+            Part::Run(run) => run.items(db),
+        }
+    }
     /// The function that it is.
     pub fn as_definition(self) -> Option<Item> {
         if let Part::Definition(item) = self { Some(item) } else { None }

@@ -19,7 +19,7 @@ mod words;
 pub use items::{ItemKind, ItemStart, split_items};
 pub use kind::SyntaxKind;
 pub use lossless::{LlvmLanguage, SyntaxNode};
-pub use mentions::for_each_global;
+pub use mentions::{as_constant, for_each_global};
 pub use names::{canonical_name, unescape};
 pub use parser::{MAX_NESTING, parse, parse_header, parse_metadata};
 pub use spelling::spell;

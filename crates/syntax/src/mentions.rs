@@ -27,6 +27,16 @@ pub fn for_each_global<'t>(text: &'t str, mut report: impl FnMut(Cow<'t, str>)) 
     }
 }
 
+/// The text of a variable with `constant` for its `global`.
+pub fn as_constant(text: &str) -> String {
+    let mut lexer = Lexer::new(text, 0);
+    let mut tokens = std::iter::repeat_with(|| lexer.token()).take_while(|token| token.kind != End);
+    match tokens.find(|token| token.text(text) == "global") {
+        Some(token) => [&text[..token.start as usize], "constant", &text[token.end as usize..]].concat(),
+        None => text.to_owned(),
+    }
+}
+
 fn spelling(written: &str) -> Cow<'_, str> {
     if is_name_byte(written.as_bytes()[1]) {
         return Cow::Borrowed(written);

@@ -4,16 +4,17 @@
 //! follows the symbols to other bodies, makes the decisions, and hands back [`Imports`]: all that
 //! one function takes from others, as content. So [`import`] is memoized like any other pass.
 
-mod import;
-mod outline;
+mod imports;
+mod outlines;
 mod phases;
 
-pub use import::{Constant, Imports, Inlined, import};
-pub use outline::{Argument, CallSite, Outline, PointerLoad, outline};
-pub(crate) use outline::number;
+pub(crate) use imports::Globals;
+pub use imports::{Constant, Imports, Inlined, import};
+pub use outlines::{Argument, CallSite, Outline, PointerLoad, outline};
+pub(crate) use outlines::number;
 pub use phases::{ModulePasses, Phases};
 
 pub use crate::passes::function_attrs::{Skeleton, Summary, skeleton, solve};
 pub use crate::passes::globalopt::{GlobalUse, Passed, global_uses};
-pub use crate::passes::inline::{Caller, InlineCost, MAX_CANDIDATE_SIZE, Reason, Verdict, inline_cost};
+pub use crate::passes::inline::{Caller, InlineCost, MAX_CANDIDATE_SIZE, Reason, Verdict, inline_cost, obstacle_at};
 pub use crate::passes::library::describe_library_function;

@@ -9,9 +9,9 @@ use crate::{Options, Pass};
 const PIPELINES: &[(&str, &str)] = &[
     ("none",    ""),
     ("loops",   "indvars,loop-deletion,loop-peel,loop-unroll,loop-reduce"),
-    ("default", "sroa,gvn,simplifycfg,\
+    ("default", "sroa,simplifycfg,globalopt,ipsccp,inline,sroa,gvn,simplifycfg,function-attrs,\
                  loop-rotate,licm,loop-gvn,\
-                 indvars,loop-deletion,loop-peel,irce,loop-unroll,loop-reduce"),
+                 indvars,loop-deletion,loop-peel,irce,loop-unroll,loop-reduce,globaldce"),
 ];
 
 /// `opt`'s words for where passes run. Here each pass knows that itself.
@@ -57,8 +57,8 @@ impl Default for Pipeline {
 ///
 /// ```
 /// # use chrec_transform as chrec;
-/// let error = "inline".parse::<chrec::Pipeline>().unwrap_err();
-/// assert!(error.to_string().starts_with("there is no pass `inline`; choose from none, loops"));
+/// let error = "inliner".parse::<chrec::Pipeline>().unwrap_err();
+/// assert!(error.to_string().starts_with("there is no pass `inliner`; choose from none, loops"));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownPass(String);

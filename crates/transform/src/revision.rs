@@ -35,6 +35,12 @@ impl From<Origins> for History {
     }
 }
 
+impl From<Arc<Origins>> for History {
+    fn from(origins: Arc<Origins>) -> History {
+        History(smallvec![origins])
+    }
+}
+
 impl History {
     /// Whether there has been no edit.
     pub fn is_empty(&self) -> bool {

@@ -48,7 +48,7 @@ pub(super) fn unit(
             let code = Code::new(db, Arc::clone(&optimized.body));
             match machine_code(db, NamedCode::new(db, code, Arc::clone(&optimized.symbols))) {
                 Ok(compiled) => Ok(Unit::Function(Arc::clone(compiled))),
-                Err(unsupported) => Err(locate(definition, &optimized, unsupported)),
+                Err(unsupported) => Err(locate(definition, pipeline, &optimized, unsupported)),
             }
         })?;
     }
@@ -90,19 +90,25 @@ fn first_line(text: &str) -> Range<u32> {
 /// Where the instruction that an optimised value comes from stands in the function's text.
 fn source_range(
     definition: &Definition<'_>,
+    pipeline: &Pipeline,
     optimized: &Optimized,
     value: ValueId,
 ) -> Option<Range<u32>> {
-    let source = match definition.provenance(optimized).1 {
+    let provenance = definition.provenance(pipeline, optimized);
+    let mut source = match &provenance.origins {
         Some(origins) => origins.value(value).source?,
         None => value,
     };
+    // Inlined code is put down to the call that it stands in for.
+    while !provenance.sources.is_own(source) {
+        source = provenance.sources.locate(source).0.call?;
+    }
     definition.source.ranges.get(source).cloned()
 }
 
-fn locate(definition: &Definition<'_>, optimized: &Optimized, unsupported: &Unsupported) -> Fault {
+fn locate(definition: &Definition<'_>, pipeline: &Pipeline, optimized: &Optimized, unsupported: &Unsupported) -> Fault {
     let (name, text) = (definition.name(), definition.item.text(definition.db));
-    let range = unsupported.at.and_then(|at| source_range(definition, optimized, at));
+    let range = unsupported.at.and_then(|at| source_range(definition, pipeline, optimized, at));
     let range = range.unwrap_or_else(|| first_line(text));
     let culprit = text[range.start as usize..range.end as usize].lines().next().unwrap_or_default();
     let message =
@@ -121,7 +127,7 @@ impl Session {
         let list = |definition: &Definition<'_>| {
             let optimized = definition.optimized(pipeline);
             let text = chrec_jit::listing(&optimized.body, &optimized.symbols, form)
-                .map_err(|unsupported| locate(definition, &optimized, &unsupported))?;
+                .map_err(|unsupported| locate(definition, pipeline, &optimized, &unsupported))?;
             Ok(format!("; {}\n{}\n", definition.name(), text.trim_end()))
         };
         let results: Vec<Result<String, Fault>> = match name {

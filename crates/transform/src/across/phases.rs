@@ -1,5 +1,7 @@
 //! Which passes run before, between and after the imports from other functions.
 
+use std::ops::Range;
+
 use bitflags::bitflags;
 
 use crate::{Pass, Pipeline, Unit};
@@ -29,7 +31,7 @@ bitflags! {
 /// sroa, inline, gvn, simplifycfg, function-attrs, licm, globaldce
 /// local         clean-up                          late
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Phases {
     /// The passes across functions that it has.
     pub across: ModulePasses,
@@ -49,8 +51,8 @@ impl Pipeline {
         self.passes.iter().map(Pass::module_passes).collect()
     }
 
-    /// Its parts.
-    pub fn phases(&self) -> Phases {
+    /// The positions of the passes that import, and of those that clean up after them.
+    pub fn rounds(&self) -> Range<usize> {
         let passes = &self.passes[..];
         let imports = |pass: &Pass| pass.module_passes().intersects(ModulePasses::IMPORTING);
         let first = passes.iter().position(imports).unwrap_or(0);
@@ -58,10 +60,23 @@ impl Pipeline {
         if end > 0 && passes[first..end].iter().all(imports) {
             end += passes[end..].iter().take_while(|pass| pass.unit() != Some(Unit::Nest)).count();
         }
-        let part = |passes: &[Pass]| Pipeline {
-            passes: passes.iter().filter(|pass| pass.module_passes().is_empty()).cloned().collect(),
-            options: self.options.clone(),
-        };
-        Phases { across: self.module_passes(), local: part(&passes[..first]), clean_up: part(&passes[first..end]), late: part(&passes[end..]) }
+        first..end
+    }
+
+    /// The passes at these positions that work on one function.
+    pub fn part(&self, positions: Range<usize>) -> Pipeline {
+        let passes = self.passes[positions].iter().filter(|pass| pass.module_passes().is_empty());
+        Pipeline { passes: passes.cloned().collect(), options: self.options.clone() }
+    }
+
+    /// Its parts.
+    pub fn phases(&self) -> Phases {
+        let rounds = self.rounds();
+        Phases {
+            across: self.module_passes(),
+            local: self.part(0..rounds.start),
+            late: self.part(rounds.end..self.passes.len()),
+            clean_up: self.part(rounds),
+        }
     }
 }

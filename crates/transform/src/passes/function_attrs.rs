@@ -3,12 +3,12 @@
 //! A [`Skeleton`] is what one body does itself, and which of its pointers it hands to whom. Given
 //! the skeletons of a function and of those near it, [`solve`] finds their least effects.
 
-mod skeleton;
+mod skeletons;
 
 use bitflags::bitflags;
 use chrec_ir::{AttributeFlags, Attributes, Editor, Effects, FunctionAttributes, FunctionFlags, Signature};
-use skeleton::{CallEdge, Target};
-pub use skeleton::{Skeleton, skeleton};
+use skeletons::{CallEdge, Target};
+pub use skeletons::{Skeleton, skeleton};
 
 bitflags! {
     /// What a function may do with one pointer parameter.

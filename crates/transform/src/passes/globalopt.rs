@@ -2,7 +2,7 @@
 //! it follows whether a variable is never written, and which arguments of a function never differ.
 
 use chrec_analysis::Code;
-use chrec_ir::{Body, Flags, Instruction, Op, SymbolId, Table, Value, ValueId};
+use chrec_ir::{AttributeFlags, Body, Flags, Id, Instruction, Op, Symbol, SymbolId, Table, Type, Value, ValueId};
 use salsa::Database;
 
 use crate::across::number;
@@ -85,18 +85,25 @@ fn classify(user: Value<'_>, position: usize, is_whole: bool) -> GlobalUse {
 }
 
 fn passed(call: Value<'_>, position: usize, argument: ValueId) -> Passed {
-    use chrec_ir::{Id, Symbol, Type};
+    
     let data = call.values().get(argument);
     match (data.op, data.symbol()) {
         // The callee gets the address of a copy.
         _ if call.argument_attributes(position).any(|own| own.pointee().is_some()) => Passed::Varying,
         (Op::Parameter, _) if argument.index() == position => Passed::Own,
         (Op::Int | Op::Float | Op::Null, _) => Passed::Constant(data.to_instruction()),
-        (Op::Global, Some(Symbol::Numbered(id))) if *data.ty == Type::POINTER && data.global().is_none_or(|own| !own.is_thread_local) => {
+        // The callee may promise to touch no memory but through its arguments. That stays true only
+        // of an address through which nothing is written, and nothing read that could be.
+        (Op::Global, Some(Symbol::Numbered(id))) if *data.ty == Type::POINTER && is_immutable(data) => {
             Passed::Global(id)
         }
         _ => Passed::Varying,
     }
+}
+
+fn is_immutable(global: Value<'_>) -> bool {
+    let is_thread_local = global.global().is_some_and(|own| own.is_thread_local);
+    !is_thread_local && (global.signature().is_some() || global.has(AttributeFlags::READONLY))
 }
 
 impl GlobalUse {

@@ -19,21 +19,23 @@ pub use cost::{InlineCost, MAX_CANDIDATE_SIZE, inline_cost};
 use rustc_hash::FxHashSet;
 use salsa::Database;
 use unwinding::Pads;
-pub use verdict::{Caller, Reason, Verdict};
+pub use verdict::{Caller, Reason, Verdict, obstacle_at};
 
-use crate::across::Inlined;
+use crate::across::{Globals, Inlined};
 
 /// Inlines calls of `caller` in an editor of it.
-pub(crate) fn inline_calls(db: &dyn Database, caller: &Body, editor: &mut Editor, calls: &[Inlined]) {
+pub(crate) fn inline_calls(db: &dyn Database, caller: &Body, editor: &mut Editor, globals: &mut Globals<'_>, calls: &[Inlined]) {
     let pads = Pads::prepare(caller, editor, calls);
     let mut next = Offsets::default().after(caller);
-    let starts: Vec<Offsets> = calls.iter().map(|inlined| std::mem::replace(&mut next, next.after(&inlined.body))).collect();
+    let mut starts = Vec::with_capacity(calls.len());
+    for inlined in calls {
+        starts.push(next);
+        next = next.after(&inlined.body);
+    }
     // From the last, so that splitting a block moves each instruction once.
     for (inlined, &start) in calls.iter().zip(&starts).rev() {
         let mut cloner = Cloner::of_other(&inlined.body);
-        for &(own, outer) in &inlined.symbols {
-            cloner.map_symbol(own, outer);
-        }
+        globals.map(editor, inlined, &mut cloner);
         let inliner = Inliner { editor, callee: &inlined.body, call: inlined.call, start, cloner, variables: Vec::new(), saved_stack: None };
         inliner.run(db, &pads);
     }

@@ -46,7 +46,8 @@ impl InlineCost {
         InlineCost::impossible(self.header, "it is too large")
     }
 
-    fn impossible(header: Arc<Header>, obstacle: &'static str) -> InlineCost {
+    /// That of a function which is inlined nowhere, for this reason.
+    pub fn impossible(header: Arc<Header>, obstacle: &'static str) -> InlineCost {
         InlineCost {
             size: 0,
             if_constant: Vec::new(),

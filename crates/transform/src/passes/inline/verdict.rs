@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chrec_ir::{Body, FunctionFlags};
+use chrec_ir::{Body, FunctionFlags, Op, Signature};
 
 use super::cost::CALL_SIZE;
 use super::{InlineCost, attributes};
@@ -141,6 +141,28 @@ impl Caller {
         let half_more_if = |holds: bool, budget: u32| if holds { budget.saturating_add(budget / 2) } else { budget };
         let hinted = half_more_if(call.call_has(FunctionFlags::INLINE_HINT | FunctionFlags::HOT), budget);
         half_more_if(callee.is_straight, hinted).saturating_mul(if site.is_in_loop { 2 } else { 1 })
+    }
+}
+
+/// Why a call cannot be inlined, whatever the body of its callee is.
+pub fn obstacle_at(body: &Body, site: &CallSite, callee: &Signature) -> Option<&'static str> {
+    let call = body.get(site.call);
+    let is_forced = call.call_has(FunctionFlags::ALWAYS_INLINE);
+    let site_forbids = call.call().is_some_and(|call| call.function.has(FunctionFlags::NO_INLINE));
+    let unwinds_to_funclet = call.op == Op::Invoke && !body.op(body.first_non_phi(call.targets[1])).is_landing_pad();
+    let passes_copies_alike = (0..callee.parameters.len()).all(|position| call.copied_argument(position) == callee.parameters[position].by_value());
+    if site_forbids || !is_forced && callee.function.has(FunctionFlags::NO_INLINE | FunctionFlags::OPT_NONE) {
+        Some("it is `noinline`")
+    } else if !is_forced && body.has_attribute(FunctionFlags::NO_OPTIMIZATION) {
+        Some("the caller is optnone")
+    } else if !call.fits(callee) || !passes_copies_alike {
+        Some("the call has other types or another convention than its callee")
+    } else if call.is_must_tail() {
+        Some("the call is `musttail`")
+    } else if unwinds_to_funclet || call.call().is_some_and(|call| !call.bundles.is_empty()) {
+        Some("the call has operand bundles, or unwinds to a funclet")
+    } else {
+        None
     }
 }
 

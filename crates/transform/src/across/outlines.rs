@@ -1,5 +1,7 @@
 //! What a body could take from other functions and from globals.
 
+use std::sync::Arc;
+
 use chrec_analysis::{Code, cold_blocks, flow};
 use chrec_ir::{Body, Op, Symbol, SymbolId, Type, ValueId};
 use salsa::Database;
@@ -60,7 +62,7 @@ pub struct PointerLoad {
 
 /// The outline of a function.
 #[salsa::tracked]
-pub fn outline<'db>(db: &'db dyn Database, code: Code<'db>) -> Outline {
+pub fn outline<'db>(db: &'db dyn Database, code: Code<'db>) -> Arc<Outline> {
     let body: &Body = code.body(db);
     let mut outline = Outline::default();
     let names_globals = body.constants().any(|constant| body.op(constant) == Op::Global);
@@ -95,7 +97,7 @@ pub fn outline<'db>(db: &'db dyn Database, code: Code<'db>) -> Outline {
     }
     outline.read_globals.sort_unstable();
     outline.read_globals.dedup();
-    outline
+    Arc::new(outline)
 }
 
 /// The number of the global that `value` is.

@@ -1,0 +1,160 @@
+//! The steps that one function takes, and what callers read of each.
+
+use std::sync::Arc;
+
+use chrec_ir::{Body, FunctionFlags, Name, Symbols};
+use chrec_transform::across::{Caller, InlineCost, MAX_CANDIDATE_SIZE, ModulePasses, Outline, inline_cost};
+use salsa::Database;
+
+use super::entity::{Entity, interface};
+use super::globals::sole_caller;
+use super::rounds::{Journal, Rounds, Tier};
+use crate::guard::charge_to;
+use crate::{Definition, Optimized};
+
+/// The height of a function from which calls lead this deep, or into a recursion.
+pub(super) const MAX_HEIGHT: u8 = 20;
+
+/// A function between two steps.
+#[derive(Clone, PartialEq, Eq, salsa::SalsaValue)]
+pub(crate) struct Draft {
+    pub(crate) function: Optimized,
+    pub(super) outline: Arc<Outline>,
+}
+
+/// A function as it is inlined. An edit that changes only how it came to be leaves this as it is.
+#[derive(PartialEq, Eq, salsa::SalsaValue)]
+pub(super) struct CalleeCode {
+    pub(super) body: Arc<Body>,
+    pub(super) symbols: Arc<Symbols>,
+    pub(super) outline: Arc<Outline>,
+}
+
+/// All that is read of a callee to judge a call.
+#[derive(PartialEq, Eq, salsa::SalsaValue)]
+pub(super) struct CalleeCost {
+    pub(super) cost: InlineCost,
+    pub(super) personality: Option<Name>,
+}
+
+fn work_on<'db, T>(db: &'db dyn Database, entity: Entity<'db>, work: impl FnOnce(&Definition<'db>) -> Option<T>) -> Option<T> {
+    charge_to(db, entity.item(db)?, || work(&entity.definition(db)?))
+}
+
+/// The function after the passes that come before any import.
+#[salsa::tracked(returns(as_ref))]
+pub(super) fn local<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Draft> {
+    work_on(db, entity, |definition| Some(Rounds::local(entity, definition, None)))
+}
+
+/// The callees of a function that is small enough to be inlined at many calls, or must be.
+#[salsa::tracked(returns(as_ref))]
+fn candidate_callees<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Vec<Entity<'db>>> {
+    let build = entity.build(db);
+    let header = &interface(db, entity).filter(|own| own.secrecy.is_none())?.signature.function;
+    if !build.has(db, ModulePasses::INLINE) || header.has(FunctionFlags::NO_INLINE) {
+        return None;
+    }
+    let Draft { function, outline } = local(db, entity)?;
+    if outline.size > MAX_CANDIDATE_SIZE && !header.has(FunctionFlags::ALWAYS_INLINE) {
+        return None;
+    }
+    let mut symbols: Vec<_> = outline.calls.iter().map(|site| site.callee).collect();
+    symbols.sort_unstable();
+    symbols.dedup();
+    let defined = |symbol| Some(interface(db, build.entity(db, &function.symbols[symbol]))?.function);
+    Some(symbols.into_iter().filter_map(defined).collect())
+}
+
+/// How deep the calls among candidates go from this one, if it is a candidate. Below
+/// [`MAX_HEIGHT`], this shows that none of them leads back.
+#[salsa::tracked(returns(copy))]
+pub(super) fn height<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<u8> {
+    Some(greatest_depth(db, candidate_callees(db, entity)?, MAX_HEIGHT))
+}
+
+/// The height of a candidate, or `limit` if that is less. The limit falls, so this is no cycle.
+#[salsa::tracked(returns(copy))]
+fn height_up_to<'db>(db: &'db dyn Database, entity: Entity<'db>, limit: u8) -> u8 {
+    candidate_callees(db, entity).map_or(0, |callees| greatest_depth(db, callees, limit))
+}
+
+fn greatest_depth<'db>(db: &'db dyn Database, callees: &[Entity<'db>], limit: u8) -> u8 {
+    let mut greatest = 0;
+    for &callee in callees {
+        if greatest == limit {
+            break;
+        }
+        greatest = greatest.max(match candidate_callees(db, callee) {
+            None => 0,
+            Some(further) if further.is_empty() => 1,
+            Some(_) => 1 + height_up_to(db, callee, limit - 1),
+        });
+    }
+    greatest
+}
+
+/// A candidate with the candidates below it inlined. Any other function is left for [`finished`],
+/// so that its code is cleaned up once and not twice.
+#[salsa::tracked(returns(as_ref))]
+pub(crate) fn simplified<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Draft> {
+    let draft = local(db, entity)?.clone();
+    match height(db, entity) {
+        Some(height) => work_on(db, entity, |definition| Some(Rounds::run(entity, definition, draft, Tier::Bottom { height }, None))),
+        None => Some(draft),
+    }
+}
+
+#[salsa::tracked(returns(as_ref))]
+pub(super) fn callee_code<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<CalleeCode> {
+    let Draft { function, outline } = simplified(db, entity)?.clone();
+    Some(CalleeCode { body: function.body, symbols: function.symbols, outline })
+}
+
+#[salsa::tracked(returns(as_ref))]
+pub(super) fn callee_cost<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<CalleeCost> {
+    let (build, CalleeCode { body, symbols, outline }) = (entity.build(db), callee_code(db, entity)?);
+    let personality = personality(body, symbols);
+    let header = Arc::clone(body.header());
+    if outline.calls.iter().any(|site| symbols[site.callee] == *entity.name(db)) {
+        return Some(CalleeCost { cost: InlineCost::impossible(header, "it calls itself"), personality });
+    }
+    let measure = || charge_to(db, entity.item(db).expect("it has code"), || build.retention(db).with_code(db, body, |db, code| inline_cost(db, code).clone()));
+    if body.has_attribute(FunctionFlags::ALWAYS_INLINE) {
+        return Some(CalleeCost { cost: measure(), personality });
+    }
+    let may_be_last_use = sole_caller(db, entity).is_some();
+    let cost = match height(db, entity) {
+        None if !may_be_last_use => InlineCost::impossible(header, "it is too large"),
+        _ => measure().blurred_above(Caller::greatest_budget(build.options(db).inline_budget, may_be_last_use)),
+    };
+    Some(CalleeCost { cost, personality })
+}
+
+/// The name of a body's personality. One that is no plain global gets a name that nothing has.
+pub(super) fn personality(body: &Body, symbols: &Symbols) -> Option<Name> {
+    let symbol = body.get(body.roots().personality?).symbol();
+    Some(symbol.map_or(Name::default(), |symbol| symbol.name(symbols).clone()))
+}
+
+/// The function with all that it takes from others, as the late passes get it.
+#[salsa::tracked(returns(as_ref))]
+pub(crate) fn finished<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Optimized> {
+    finish(db, entity)
+}
+
+/// As [`finished`], but the result is the caller's to drop.
+pub(crate) fn finish<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Optimized> {
+    let (draft, is_clean) = (simplified(db, entity)?.clone(), height(db, entity).is_some());
+    work_on(db, entity, |definition| Some(Rounds::run(entity, definition, draft, Tier::Top { is_clean }, None).function))
+}
+
+/// Takes all three steps again, to keep a journal of them.
+pub(crate) fn replay<'db>(entity: Entity<'db>, definition: &Definition<'db>, journal: &mut Journal) -> Optimized {
+    let height = height(definition.db, entity);
+    let mut draft = Rounds::local(entity, definition, Some(journal));
+    if let Some(height) = height {
+        draft = Rounds::run(entity, definition, draft, Tier::Bottom { height }, Some(journal));
+    }
+    Rounds::run(entity, definition, draft, Tier::Top { is_clean: height.is_some() }, Some(journal)).function
+}
