@@ -3,6 +3,7 @@
 use chrec_ir::{Int, Shape, Target, Type};
 
 use crate::memory::Byte;
+use crate::monitor::Tag;
 use crate::stop::{Result, unsupported};
 use crate::value::{State, scalar_width};
 use crate::{Scalar, Value};
@@ -43,6 +44,7 @@ pub(crate) fn encode(target: &Target, ty: &Type, value: &Value, bytes: &mut [Byt
             byte.undef ^= place(!scalar.undef) << piece.in_byte;
             byte.state = byte.state.max(scalar.state);
             byte.object = scalar.object;
+            byte.tag = scalar.tag.0.unbounded_shr(piece.in_scalar) as u8;
         }
     }
     Ok(())
@@ -57,20 +59,26 @@ pub(crate) fn decode(target: &Target, ty: &Type, bytes: &[Byte]) -> Result<Value
         let mut undef = 0;
         let mut state = State::Defined;
         let mut object = None;
+        let mut tag = Tag::NONE;
         for piece in pieces(target, width, lane, lanes, bytes.len()) {
             let byte = bytes[piece.byte];
             let take = |from: u8| u128::from(from >> piece.in_byte & piece.mask) << piece.in_scalar;
             bits |= take(byte.bits);
             undef |= take(byte.undef);
             state = state.max(byte.state);
+            tag.0 |= u64::from(byte.tag).unbounded_shl(piece.in_scalar);
             // A pointer has an object only if all its bytes agree on it.
             object = if piece.in_scalar == 0 || object == byte.object { byte.object } else { None };
         }
         let (bits, undef) = (Int::new(width, bits), Int::new(width, undef));
-        if !ty.scalar().is_pointer() {
-            object = None;
+        let scalar = Scalar { bits, undef, state, object, tag };
+        Ok(match ty.scalar() {
+            Type::Pointer(_) if width >= u64::BITS => scalar,
+            // A narrower pointer has too few bytes to hold its tag.
+            Type::Pointer(_) => Scalar { tag: Tag::UNKNOWN, ..scalar },
+            _ => scalar.without_provenance(),
         }
-        Ok(Scalar { bits, undef, state, object }.into())
+        .into())
     };
     match (ty.shape(), ty.lanes()) {
         (None, None) => lane(0, 1),

@@ -30,7 +30,7 @@ enum Padding {
 pub(crate) fn format(
     mut template: &[u8],
     arguments: &[Scalar],
-    string: impl Fn(Scalar, usize) -> Result<Vec<u8>>,
+    mut string: impl FnMut(Scalar, usize) -> Result<Vec<u8>>,
 ) -> Result<Vec<u8>> {
     let mut arguments = arguments.iter().copied();
     let mut next = || arguments.next().map_or_else(|| undefined("`printf` lacks an argument"), Ok);

@@ -116,7 +116,7 @@ pub(crate) fn cast(op: CastOp, flags: Flags, value: Scalar, width: u32) -> Scala
     let poison = !flags.is_empty()
         && value.extremes().iter().any(|bits| bits.cast(op, flags, width) == Err(Fault::Poison));
     let (bits, undef) = (value.bits.resize(width, signed), value.undef.resize(width, signed));
-    Scalar { bits, undef, state: value.state, object: None }.poison_if(poison)
+    Scalar { undef, state: value.state, ..Scalar::new(bits) }.poison_if(poison)
 }
 
 pub(crate) fn select(condition: Scalar, if_true: Scalar, if_false: Scalar) -> Scalar {

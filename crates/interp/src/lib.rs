@@ -5,7 +5,27 @@
 //! [`Program::observe`] runs one function, and [`Observation::refines`] compares two such runs.
 //! A [`Baseline`] does so for many arguments, to check what a pass has made of a program.
 //!
-//! It does not check `noalias`, alias metadata or the memory attributes of functions.
+//! It also holds a program to what it promises of memory: `noalias`, `readonly` and `writeonly` on
+//! parameters, `memory(…)`, alias scopes and `tail`. It does not check `!tbaa` or `captures`.
+//!
+//! A program throws as C++ does. Any global of less than three pointers' size can stand for a type.
+//!
+//! ```
+//! let session = chrec::Session::new(
+//!     "@error = constant i8 0
+//!      declare ptr @__cxa_allocate_exception(i64)
+//!      declare void @__cxa_throw(ptr, ptr, ptr)
+//!      define void @f() {
+//!        %thrown = call ptr @__cxa_allocate_exception(i64 4)
+//!        call void @__cxa_throw(ptr %thrown, ptr @error, ptr null)
+//!        unreachable
+//!      }",
+//! );
+//! let run = session.program()?.observe("@f", &[], 100);
+//! assert!(run.is_defined());
+//! assert_eq!(run.result.unwrap_err().stop, chrec::interpret::Stop::Unwound("@error".to_owned()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod address;
 mod arguments;
@@ -18,6 +38,7 @@ mod integer;
 mod intrinsics;
 mod machine;
 mod memory;
+mod monitor;
 mod observation;
 mod program;
 mod stop;

@@ -9,6 +9,8 @@ mod external;
 mod globals;
 mod intrinsics;
 mod libc;
+mod promises;
+mod unwind;
 
 use std::io::Write;
 use std::rc::Rc;
@@ -20,7 +22,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::evaluate::{Evaluator, FREEZE_CHOICES, exclude_floats};
-use crate::memory::Memory;
+use crate::memory::{Memory, ObjectId};
 use crate::stop::{Result, undefined, unsupported};
 
 use crate::{Event, Failure, Function, IrValue, Program, Scalar, Stop, Value};
@@ -48,6 +50,7 @@ pub(crate) struct Machine<'a> {
     /// Whether another choice might have sent the run another way.
     depends_on_choice: bool,
     cycle: cycle::Detector,
+    exceptions: unwind::Exceptions<'a>,
 }
 
 struct Callee<'a> {
@@ -73,8 +76,12 @@ struct Frame<'a> {
     /// The instruction that is running or runs next.
     at: ValueId,
     stack_height: usize,
+    /// No object before this one belongs to the frame.
+    first_object: ObjectId,
     /// The arguments beyond the parameters.
     variadic: Option<Scalar>,
+    /// The exception that this call is the destructor of, and which is freed after it.
+    destroyed_exception: Option<Scalar>,
 }
 
 impl<'a> Machine<'a> {
@@ -95,6 +102,7 @@ impl<'a> Machine<'a> {
             has_chosen: false,
             depends_on_choice: false,
             cycle: cycle::Detector::default(),
+            exceptions: unwind::Exceptions::default(),
         }
     }
 
@@ -112,6 +120,11 @@ impl<'a> Machine<'a> {
                 || matches!(data.op, Op::Alloca | Op::Return)
             {
                 self.cycle.reset();
+            }
+            let scopes = data.scopes();
+            if let Some(scopes) = scopes {
+                let first_local = self.memory.next_object();
+                self.memory.monitor.enter_scopes(self.frames.len(), scopes, first_local);
             }
             let result = match data.op {
                 Op::Jump | Op::Branch | Op::Switch => {
@@ -134,6 +147,10 @@ impl<'a> Machine<'a> {
                     }
                     continue;
                 }
+                Op::Resume => {
+                    self.resume(data)?;
+                    continue;
+                }
                 Op::Unreachable => return undefined("`unreachable` is reached"),
                 Op::Alloca => self.alloca(data)?,
                 Op::Load => self.load(data)?,
@@ -145,6 +162,9 @@ impl<'a> Machine<'a> {
                 op if op.is_terminator() || op.is_pad() => return unsupported("this instruction"),
                 _ => self.compute(data)?,
             };
+            if scopes.is_some() {
+                self.memory.monitor.leave(self.frames.len());
+            }
             self.define(result);
         }
     }
@@ -158,6 +178,12 @@ impl<'a> Machine<'a> {
     #[inline]
     fn frame(&self) -> &Frame<'a> {
         &self.frames[self.frames.len() - 1]
+    }
+
+    #[inline]
+    fn frame_mut(&mut self) -> &mut Frame<'a> {
+        let last = self.frames.len() - 1;
+        &mut self.frames[last]
     }
 
     #[inline]
@@ -256,8 +282,7 @@ impl<'a> Machine<'a> {
             let Some(value) = value else { return unsupported("a phi that lacks an edge") };
             incoming.push(exclude_floats(phi.flags, self.value(value)?.clone()));
         }
-        let last = self.frames.len() - 1;
-        self.frames[last].at = body.instructions(block).start();
+        self.frame_mut().at = body.instructions(block).start();
         for value in incoming {
             self.define(value);
         }

@@ -1,5 +1,6 @@
 //! Objects, their bytes and the rules for reaching them.
 
+use std::borrow::Cow;
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
@@ -7,14 +8,15 @@ use chrec_ir::Int;
 use rustc_hash::FxHashMap;
 
 use crate::Scalar;
+use crate::monitor::{Access, AccessKind, Monitor, PoisonedBytes, Tag};
 use crate::stop::{Result, Stop, undefined};
 use crate::value::State;
 
 /// How many bytes the live objects may have together.
 const MAX_BYTES: u64 = 1 << 28;
 
-/// Names one object for a whole run, even when its address is used again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Names one object for a whole run, even when its address is used again. Later ones are greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ObjectId(NonZeroU32);
 
 /// One byte of memory. The fields mean what a [`Scalar`]'s do.
@@ -23,6 +25,8 @@ pub(crate) struct Byte {
     pub(crate) bits: u8,
     pub(crate) undef: u8,
     pub(crate) state: State,
+    /// This byte's part of its pointer's tag.
+    pub(crate) tag: u8,
     pub(crate) object: Option<ObjectId>,
 }
 
@@ -31,17 +35,17 @@ impl Byte {
     pub(crate) const POISON: Byte = Byte { state: State::Poison, ..Byte::new(0) };
 
     pub(crate) const fn new(bits: u8) -> Byte {
-        Byte { bits, undef: 0, state: State::Defined, object: None }
+        Byte { bits, undef: 0, state: State::Defined, tag: 0, object: None }
     }
 
     pub(crate) fn of(scalar: Scalar) -> Byte {
         let (bits, undef) = (scalar.bits.unsigned() as u8, scalar.undef.unsigned() as u8);
-        Byte { bits, undef, state: scalar.state, object: scalar.object }
+        Byte { bits, undef, state: scalar.state, tag: 0, object: scalar.object }
     }
 
     pub(crate) fn scalar(self) -> Scalar {
         let (bits, undef) = (Int::new(8, self.bits.into()), Int::new(8, self.undef.into()));
-        Scalar { bits, undef, state: self.state, object: self.object }
+        Scalar { bits, undef, state: self.state, object: self.object, tag: Tag::NONE }
     }
 }
 
@@ -55,6 +59,12 @@ pub(crate) enum ObjectKind {
     Stack,
     /// A stack object outside its lifetime.
     DeadStack,
+}
+
+impl ObjectKind {
+    pub(crate) fn is_stack(self) -> bool {
+        matches!(self, ObjectKind::Stack | ObjectKind::DeadStack)
+    }
 }
 
 pub(crate) struct Object {
@@ -73,6 +83,8 @@ impl Object {
 
 pub(crate) struct Memory {
     pub(crate) pointer_width: u32,
+    /// It sees every read and write.
+    pub(crate) monitor: Monitor,
     /// The live objects.
     objects: FxHashMap<ObjectId, Object>,
     next_id: NonZeroU32,
@@ -88,6 +100,7 @@ impl Memory {
         let address_bits = pointer_width.clamp(8, 48);
         Memory {
             pointer_width,
+            monitor: Monitor::default(),
             objects: FxHashMap::default(),
             next_id: NonZeroU32::MIN,
             live_bytes: 0,
@@ -95,6 +108,11 @@ impl Memory {
             stack_start: 1 << (address_bits - 2),
             stack: Vec::new(),
         }
+    }
+
+    /// What the next object will be called.
+    pub(crate) fn next_object(&self) -> ObjectId {
+        ObjectId(self.next_id)
     }
 
     /// A new object, aligned as asked and no better.
@@ -116,7 +134,7 @@ impl Memory {
         align: u64,
         contents: impl FnOnce() -> Rc<Vec<Byte>>,
     ) -> Result<Scalar> {
-        let on_stack = matches!(kind, ObjectKind::Stack | ObjectKind::DeadStack);
+        let on_stack = kind.is_stack();
         let (free, limit) = match self.stack.last().map(|top| &self.objects[top]) {
             _ if !on_stack => (self.heap_end, self.stack_start),
             Some(top) => (top.base + top.bytes.len() as u64, self.stack_start * 2),
@@ -145,17 +163,29 @@ impl Memory {
         align: u64,
         bytes: &[Byte],
     ) -> Result<Scalar> {
-        let pointer = self.allocate(kind, bytes.len() as u64, align, Byte::UNDEF)?;
-        self.write(pointer, bytes.len() as u64, 1)?.copy_from_slice(bytes);
-        Ok(pointer)
+        self.allocate_with(kind, bytes.len() as u64, align, || Rc::new(bytes.to_vec()))
     }
 
-    /// Ends the heap object that starts at `pointer`, and gives its bytes.
+    /// Whether a live heap object starts at `pointer`.
+    pub(crate) fn is_allocation(&self, pointer: Scalar) -> bool {
+        self.object(pointer).is_some_and(|object| {
+            object.kind == ObjectKind::Heap && object.base == address(pointer)
+        })
+    }
+
+    /// Ends the heap object that starts at `pointer`, which counts as writing all of it, and gives
+    /// its bytes.
     pub(crate) fn free(&mut self, pointer: Scalar) -> Result<Rc<Vec<Byte>>> {
-        match (pointer.object, self.object(pointer)) {
-            (Some(id), Some(object))
-                if object.kind == ObjectKind::Heap && object.base == address(pointer) =>
-            {
+        match pointer.object {
+            Some(id) if self.is_allocation(pointer) => {
+                if self.monitor.is_active() {
+                    self.report(
+                        AccessKind::Write,
+                        pointer,
+                        self.objects[&id].bytes.len() as u64,
+                        1,
+                    )?;
+                }
                 Ok(self.remove(id))
             }
             _ => undefined("freeing what is not a live allocation"),
@@ -207,7 +237,10 @@ impl Memory {
             return pointer;
         }
         let found = self.objects.iter().find(|(_, object)| object.spans(address(pointer)));
-        Scalar { object: found.map(|(&id, _)| id), ..pointer }
+        match found {
+            Some((&id, _)) => Scalar { object: Some(id), tag: Tag::UNKNOWN, ..pointer },
+            None => pointer,
+        }
     }
 
     pub(crate) fn is_dereferenceable(&self, pointer: Scalar, size: u64) -> bool {
@@ -215,25 +248,71 @@ impl Memory {
         check_access(self.object(pointer), pointer, size, 1).is_ok()
     }
 
-    /// The bytes that a load reads; `None` for a stack object outside its lifetime.
-    #[inline]
-    pub(crate) fn read(&self, pointer: Scalar, size: u64, align: u64) -> Result<Option<&[Byte]>> {
-        let pointer = self.with_provenance(pointer);
-        let object = self.object(pointer);
-        let start = check_access(object, pointer, size, align)?;
-        let alive = object.filter(|object| object.kind != ObjectKind::DeadStack);
-        Ok(alive.map(|object| &object.bytes[start..start + size as usize]))
+    /// Whether a store of one byte at `pointer` would be in bounds, and would spoil no pointer.
+    pub(crate) fn is_writable_data(&self, pointer: Scalar) -> bool {
+        let Some(object) = self.object(pointer) else { return false };
+        matches!(object.kind, ObjectKind::Global | ObjectKind::Heap | ObjectKind::Stack)
+            && check_access(Some(object), pointer, 1, 1)
+                .is_ok_and(|offset| object.bytes[offset].object.is_none())
     }
 
-    pub(crate) fn read_copy(&self, pointer: Scalar, size: u64) -> Result<Vec<Byte>> {
-        let bytes = self.read(pointer, size, 1)?;
-        Ok(bytes.map_or_else(|| vec![Byte::POISON; size as usize], <[Byte]>::to_vec))
+    /// The bytes that a load reads.
+    #[inline]
+    pub(crate) fn read(
+        &mut self,
+        pointer: Scalar,
+        size: u64,
+        align: u64,
+    ) -> Result<Cow<'_, [Byte]>> {
+        let pointer = self.with_provenance(pointer);
+        let poisoned = if self.monitor.is_active() {
+            self.report(AccessKind::Read, pointer, size, align)?
+        } else {
+            PoisonedBytes::new()
+        };
+        let object = self.object(pointer);
+        let start = check_access(object, pointer, size, align)?;
+        let mut bytes = match object {
+            Some(object) if object.kind != ObjectKind::DeadStack => {
+                Cow::Borrowed(&object.bytes[start..start + size as usize])
+            }
+            _ => Cow::Owned(vec![Byte::POISON; size as usize]),
+        };
+        for offset in poisoned {
+            bytes.to_mut()[offset as usize - start] = Byte::POISON;
+        }
+        Ok(bytes)
+    }
+
+    /// Shows an access to the monitor, if it is one that the object allows.
+    #[inline(never)]
+    fn report(
+        &mut self,
+        kind: AccessKind,
+        pointer: Scalar,
+        size: u64,
+        align: u64,
+    ) -> Result<PoisonedBytes> {
+        let object = self.object(pointer);
+        let offset = check_access(object, pointer, size, align)? as u64;
+        let (Some(object), Some(&Object { kind: object_kind, .. })) = (pointer.object, object)
+        else {
+            return Ok(PoisonedBytes::new());
+        };
+        self.monitor.check(&Access { kind, tag: pointer.tag, object, object_kind, offset, size })
+    }
+
+    pub(crate) fn read_copy(&mut self, pointer: Scalar, size: u64) -> Result<Vec<Byte>> {
+        Ok(self.read(pointer, size, 1)?.into_owned())
     }
 
     /// The bytes that a store writes.
     #[inline]
     pub(crate) fn write(&mut self, pointer: Scalar, size: u64, align: u64) -> Result<&mut [Byte]> {
         let pointer = self.with_provenance(pointer);
+        if self.monitor.is_active() {
+            self.report(AccessKind::Write, pointer, size, align)?;
+        }
         let object = self.object_mut(pointer);
         let start = check_access(object.as_deref(), pointer, size, align)?;
         match object {

@@ -74,11 +74,20 @@ impl fmt::Display for Event {
 impl Observation {
     /// Whether the run came to an end, or to an endless loop, without undefined behaviour.
     pub fn is_defined(&self) -> bool {
-        let stop = self.result.as_ref().err().map(|failure| &failure.stop);
         matches!(
-            stop,
-            None | Some(Stop::Aborted | Stop::Exited(_) | Stop::ExitedAtOnce(_) | Stop::Endless)
+            self.stop(),
+            None | Some(
+                Stop::Aborted
+                    | Stop::Unwound(_)
+                    | Stop::Exited(_)
+                    | Stop::ExitedAtOnce(_)
+                    | Stop::Endless
+            )
         )
+    }
+
+    fn stop(&self) -> Option<&Stop> {
+        self.result.as_ref().err().map(|failure| &failure.stop)
     }
 
     /// Whether every correct translation of the program must behave as this run did.
@@ -130,8 +139,9 @@ impl Observation {
         if new != old {
             return Err(format!("it has {new} events instead of {old}"));
         }
-        // Nobody reads the memory of a program that has stopped.
-        if self.result.is_ok() {
+        // Nobody reads the memory of a program that has stopped, but whoever catches an exception
+        // can.
+        if matches!(self.stop(), None | Some(Stop::Unwound(_))) {
             self.memory_refines(&self.memory, &original.memory)
         } else {
             Ok(())

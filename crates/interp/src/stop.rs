@@ -27,6 +27,8 @@ pub enum Stop {
     OutOfMemory,
     /// The program called `abort`, or another function that does not return.
     Aborted,
+    /// An exception left the entry function. This is the name of its type, with the `@`.
+    Unwound(String),
     /// The program called `exit`.
     Exited(i32),
     /// The program called `_exit` or `_Exit`, after which no destructor runs.
@@ -56,6 +58,7 @@ impl fmt::Display for Stop {
             Stop::Endless => out.write_str("a loop never ends"),
             Stop::OutOfMemory => out.write_str("the program ran out of stack or memory"),
             Stop::Aborted => out.write_str("the program aborted"),
+            Stop::Unwound(name) => write!(out, "an exception of type {name} is not caught"),
             Stop::Exited(status) | Stop::ExitedAtOnce(status) => {
                 write!(out, "the program exited with status {status}")
             }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use chrec_ir::{Int, Shape, Target, Type};
 
 use crate::memory::ObjectId;
+use crate::monitor::Tag;
 use crate::stop::{Result, undefined, unsupported};
 
 /// The most members that one aggregate in a register may have.
@@ -35,14 +36,22 @@ pub struct Scalar {
     /// The bits that may read differently at each use.
     pub(crate) undef: Int,
     pub(crate) state: State,
-    /// What a pointer is based on.
+    /// The object that a pointer is based on.
     pub(crate) object: Option<ObjectId>,
+    /// The arguments that it is based on.
+    pub(crate) tag: Tag,
 }
 
 impl Scalar {
     #[inline]
     pub(crate) fn new(bits: Int) -> Scalar {
-        Scalar { bits, undef: Int::zero(bits.width()), state: State::Defined, object: None }
+        Scalar {
+            bits,
+            undef: Int::zero(bits.width()),
+            state: State::Defined,
+            object: None,
+            tag: Tag::NONE,
+        }
     }
 
     pub(crate) fn poison(width: u32) -> Scalar {
@@ -91,12 +100,12 @@ impl Scalar {
 
     /// These bits as a pointer that is based on `pointer`.
     pub(crate) fn based_on(self, pointer: Scalar) -> Scalar {
-        Scalar { object: pointer.object, ..self }
+        Scalar { object: pointer.object, tag: pointer.tag, ..self }
     }
 
     /// These bits, based on nothing.
     pub(crate) fn without_provenance(self) -> Scalar {
-        Scalar { object: None, ..self }
+        Scalar { object: None, tag: Tag::NONE, ..self }
     }
 
     /// This, but no more trustworthy than `state`.

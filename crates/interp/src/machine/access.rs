@@ -67,10 +67,7 @@ impl Machine<'_> {
     pub(super) fn read(&mut self, ty: &Type, pointer: Scalar, align: Option<u8>) -> Result<Value> {
         let size = store_size(self.target, ty)?;
         let pointer = self.depend_on(pointer);
-        match self.memory.read(pointer, size, 1 << align.unwrap_or(0))? {
-            Some(bytes) => decode(self.target, ty, bytes),
-            None => Value::filled(self.target, ty, Scalar::poison),
-        }
+        decode(self.target, ty, &self.memory.read(pointer, size, 1 << align.unwrap_or(0))?)
     }
 
     #[inline]
@@ -148,7 +145,7 @@ impl Machine<'_> {
 
     pub(super) fn set_lifetime(&mut self, pointer: Scalar, kind: ObjectKind) {
         if let Some(object) = self.memory.object_mut(pointer)
-            && matches!(object.kind, ObjectKind::Stack | ObjectKind::DeadStack)
+            && object.kind.is_stack()
         {
             object.kind = kind;
             Rc::make_mut(&mut object.bytes).fill(Byte::UNDEF);

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use chrec_ir::{Op, Type};
+use chrec_ir::{Attributes, FunctionFlags, Op, Type};
 use smallvec::SmallVec;
 
+use super::unwind::RuntimeFunction;
 use super::{Frame, LoadedFunction, Machine};
 use crate::encoding::{encode, store_size};
 use crate::memory::{Byte, ObjectKind, address};
@@ -15,7 +16,7 @@ use crate::{IrValue, Scalar, Value};
 const MAX_REGISTERS: usize = 1 << 23;
 
 impl<'a> Machine<'a> {
-    /// Starts a call. The result is there at once unless the callee has a body.
+    /// Starts a call. The result is there at once, unless the callee has a body or throws.
     pub(super) fn call(&mut self, call: &IrValue<'a>) -> Result<Option<Value>> {
         let mut arguments = SmallVec::<[Value; 4]>::new();
         for (position, &argument) in call.arguments().iter().enumerate() {
@@ -23,15 +24,15 @@ impl<'a> Machine<'a> {
             arguments.push(self.apply_attributes(call.argument_attributes(position), value)?);
         }
         if let Op::Intrinsic(intrinsic) = call.op {
+            if !intrinsic.is_pure() {
+                self.watch_tail_call(call, self.memory.next_object());
+            }
             return self.intrinsic(intrinsic, call, &arguments).map(Some);
         }
         let callee = self.callee_at(self.operand(call, 0)?)?;
         let name = self.callees[callee].name;
         let Some(function) = self.load_function(callee) else {
-            if name.starts_with("@llvm.") {
-                return self.intrinsic_by_name(name, call, &arguments).map(Some);
-            }
-            return self.external(name, call, &arguments).map(Some);
+            return self.call_declared(name, call, &mut arguments);
         };
 
         let body = function.body;
@@ -43,14 +44,26 @@ impl<'a> Machine<'a> {
         {
             return undefined(format!("the call does not fit the type of {name}"));
         }
-        let stack_height = self.memory.stack_height();
-        let variadic = if body.header().is_variadic {
-            Some(self.lay_out_variadic(call, &arguments, fixed)?)
-        } else {
-            None
-        };
-        self.push_frame(function, &arguments[..fixed], stack_height, variadic)?;
+        self.push_frame(function, Some(call), &mut arguments)?;
         Ok(None)
+    }
+
+    /// Calls a function that has no body.
+    fn call_declared(
+        &mut self,
+        name: &str,
+        call: &IrValue<'_>,
+        arguments: &mut [Value],
+    ) -> Result<Option<Value>> {
+        if name.starts_with("@llvm.") {
+            return self.intrinsic_by_name(name, call, arguments).map(Some);
+        }
+        self.watch_call(Some(call), None, arguments, self.memory.next_object());
+        let Some(function) = RuntimeFunction::from_name(name) else {
+            return self.external(name, call, arguments).map(Some);
+        };
+        let result = self.call_runtime(function, arguments)?;
+        result.map(|result| self.check_result(name, call.ty, result)).transpose()
     }
 
     /// The position among the callees of the function that `pointer` is the address of.
@@ -90,50 +103,100 @@ impl<'a> Machine<'a> {
         self.memory.allocate_bytes(ObjectKind::Stack, 16, &bytes)
     }
 
+    /// Enters a function. A call that the machine makes by itself has no site.
     pub(super) fn push_frame(
         &mut self,
         function: Rc<LoadedFunction<'a>>,
-        arguments: &[Value],
-        stack_height: usize,
-        variadic: Option<Scalar>,
+        call: Option<&IrValue<'_>>,
+        arguments: &mut [Value],
     ) -> Result<()> {
-        let (body, first_register) = (function.body, self.registers.len());
+        let body = function.body;
+        let first_register = self.registers.len();
         if first_register + function.first_constant > MAX_REGISTERS {
             return Err(Stop::OutOfMemory);
         }
-        for (parameter, argument) in body.parameters().zip(arguments) {
-            let (parameter, mut argument) = (body.get(parameter), argument.clone());
-            if let Some(size) = parameter.attributes().by_value().and_then(|ty| ty.size()) {
-                let bytes = self.memory.read_copy(argument.scalar()?, size)?;
-                let align = parameter.known_align().map_or(16, |align| 1 << align);
-                argument = self.memory.allocate_bytes(ObjectKind::Stack, align, &bytes)?.into();
+        let stack_height = self.memory.stack_height();
+        let first_object = self.memory.next_object();
+        let fixed = body.parameters().len();
+        // The caller makes these copies, so the callee's promises begin after them.
+        for (parameter, argument) in body.parameters().zip(&mut *arguments) {
+            self.copy_if_by_value(body.get(parameter).attributes(), argument)?;
+        }
+        for (position, argument) in arguments.iter_mut().enumerate().skip(fixed) {
+            if let Some(attributes) =
+                call.and_then(|call| call.argument_attributes(position).next())
+            {
+                self.copy_if_by_value(attributes, argument)?;
             }
-            let argument = self.apply_result_attributes(&parameter, argument)?;
+        }
+        self.watch_call(call, Some(body), arguments, first_object);
+
+        let variadic = match call {
+            Some(call) if body.header().is_variadic => {
+                Some(self.lay_out_variadic(call, arguments, fixed)?)
+            }
+            _ => None,
+        };
+        for (parameter, argument) in body.parameters().zip(arguments) {
+            let argument = self.apply_result_attributes(&body.get(parameter), argument.clone())?;
             self.registers.push(argument);
         }
         self.registers.resize(first_register + function.first_constant, Value::Void);
-        let at = body.instructions(body.entry()).start();
-        self.frames.push(Frame { function, first_register, at, stack_height, variadic });
+        self.frames.push(Frame {
+            function,
+            first_register,
+            at: body.instructions(body.entry()).start(),
+            stack_height,
+            first_object,
+            variadic,
+            destroyed_exception: None,
+        });
+        Ok(())
+    }
+
+    #[inline]
+    fn copy_if_by_value(&mut self, attributes: &Attributes, argument: &mut Value) -> Result<()> {
+        if let Some(size) = attributes.by_value().and_then(|ty| ty.size()) {
+            let bytes = self.memory.read_copy(argument.scalar()?, size)?;
+            let align = attributes.align.map_or(16, |align| 1 << align);
+            *argument = self.memory.allocate_bytes(ObjectKind::Stack, align, &bytes)?.into();
+        }
+        Ok(())
+    }
+
+    /// Ends the innermost call, whether it returns or unwinds.
+    pub(super) fn pop_frame(&mut self) -> Result<()> {
+        let Some(frame) = self.frames.pop() else { return Ok(()) };
+        self.registers.truncate(frame.first_register);
+        self.memory.pop_stack(frame.stack_height);
+        self.memory.monitor.leave(self.frames.len());
+        if let Some(exception) = frame.destroyed_exception {
+            self.memory.free(exception)?;
+        }
         Ok(())
     }
 
     /// Runs a `ret`, and gives what it returns.
     pub(super) fn leave(&mut self, data: &IrValue<'_>) -> Result<Value> {
+        if self.body().has_attribute(FunctionFlags::NO_RETURN) {
+            return undefined("a `noreturn` function returns");
+        }
         let result = match data.operands.first() {
             Some(&result) => self.value(result)?.clone(),
             None => Value::Void,
         };
         let result = self.apply_attributes([&self.body().header().result_attributes], result)?;
-        if let Some(frame) = self.frames.pop() {
-            self.registers.truncate(frame.first_register);
-            self.memory.pop_stack(frame.stack_height);
-        }
+        self.pop_frame()?;
         Ok(result)
     }
 
     /// Hands `result` to the call that waits for it.
     pub(super) fn finish_call(&mut self, result: Value) -> Result<()> {
         let data = &self.instruction();
+        if data.call_has(FunctionFlags::NO_RETURN) {
+            return undefined("a `noreturn` call returns");
+        }
+        self.memory.monitor.leave(self.frames.len());
         let result = self.apply_result_attributes(data, result)?;
         self.define(result);
         if data.op == Op::Invoke { self.enter(data, data.targets[0]) } else { Ok(()) }

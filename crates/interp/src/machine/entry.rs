@@ -30,7 +30,7 @@ impl<'a> Machine<'a> {
             _ => return unsupported(format!("{entry}, which must take nothing or (i32, ptr)")),
         }
         let result = self.call_each(&self.program.constructors).and_then(|()| {
-            self.push_frame(function, &values, 0, None)?;
+            self.push_frame(function, None, &mut values)?;
             self.run()
         });
         let status = match result {
@@ -41,6 +41,7 @@ impl<'a> Machine<'a> {
         };
         // `exit` does not return to the calls that were running.
         self.frames.clear();
+        self.memory.monitor.leave(0);
         self.call_each(&self.program.destructors)?;
         Ok(status)
     }
@@ -51,7 +52,7 @@ impl<'a> Machine<'a> {
             if !function.body.parameters().is_empty() {
                 return unsupported(format!("{name}, which must take nothing"));
             }
-            self.push_frame(function, &[], 0, None)?;
+            self.push_frame(function, None, &mut [])?;
             self.run()?;
         }
         Ok(())
@@ -81,8 +82,8 @@ impl<'a> Machine<'a> {
             let pairs = body.parameters().zip(arguments);
             let values =
                 pairs.map(|(parameter, &argument)| self.argument(body.ty(parameter), argument));
-            let values = values.collect::<Result<Vec<_>>>()?;
-            self.push_frame(function, &values, 0, None)?;
+            let mut values = values.collect::<Result<Vec<_>>>()?;
+            self.push_frame(function, None, &mut values)?;
             self.run()
         });
         Observation {
@@ -103,8 +104,10 @@ impl<'a> Machine<'a> {
         self.defined(entry)
     }
 
+    /// The function of this name, or the one that an alias of this name stands for.
     fn defined(&mut self, name: &str) -> Result<Rc<LoadedFunction<'a>>> {
-        let callee = self.callees.iter().position(|callee| callee.name == name);
+        let address = self.symbols.get(name).copied();
+        let callee = address.and_then(|address| self.callee_at(address).ok());
         let function = callee.and_then(|callee| self.load_function(callee));
         function.map_or_else(|| unsupported(format!("{name}, which is not defined")), Ok)
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use chrec_ir::{AttributeFlags, Effects, Id, Int, Op, Type, ValueId};
+use chrec_ir::{AttributeFlags, Effects, FunctionFlags, Id, Int, Op, Type, ValueId};
 
 use super::{Frame, Machine};
 use crate::arguments::mix;
@@ -29,11 +29,15 @@ impl Machine<'_> {
             return unsupported(format!("{name}, which is not defined"));
         };
         let effects = data.effects();
-        let next = || self.body().get(ValueId::at(self.frame().at.index() + 1));
+        let body = self.body();
+        let next = match data.targets.first() {
+            Some(&normal) => body.first_non_phi(normal),
+            None => ValueId::at(self.frame().at.index() + 1),
+        };
         let ends_run = effects.intersects(Effects::MAY_STOP)
-            && data.targets.is_empty()
-            && next().op == Op::Unreachable;
-        // A call without effects may be moved or dropped, so its answer cannot depend on when it runs.
+            && (body.op(next) == Op::Unreachable || data.call_has(FunctionFlags::NO_RETURN));
+        // A call without effects may be moved or dropped, so its answer cannot depend on when it
+        // runs.
         let answer = if effects.intersects(Effects::OBSERVABLE) {
             let answer = mix((name, events.len()));
             // If it unwinds out of the run, whoever catches that can read the memory.
@@ -58,7 +62,7 @@ impl Machine<'_> {
             return Err(Stop::Aborted);
         }
         if effects.writes() {
-            self.clobber_memory(data, arguments);
+            self.clobber_memory(data, arguments)?;
         }
         let zero = Value::zero(self.target, data.ty)?;
         Ok(zero.map(&|scalar| small_answer(data, scalar.width(), answer)))
@@ -77,7 +81,6 @@ impl Machine<'_> {
         let typed =
             |value: ValueId| Ok((self.body().ty(value).clone(), self.value(value)?.clone()));
         let arguments = arguments.iter().copied().map(typed).collect::<Result<_>>()?;
-
         self.events.get_or_insert_default().push(Event {
             name: name.to_owned(),
             arguments,
@@ -94,7 +97,11 @@ impl Machine<'_> {
     }
 
     /// Changes a byte wherever the callee may write, so that a load moved across the call shows.
-    fn clobber_memory(&mut self, call: &IrValue<'_>, arguments: &[Value]) {
+    /// The calls around it must allow these writes, as they must any other.
+    fn clobber_memory(&mut self, call: &IrValue<'_>, arguments: &[Value]) -> Result<()> {
+        if call.effects().contains(Effects::WRITES_INACCESSIBLE) {
+            self.memory.monitor.check_inaccessible_write()?;
+        }
         let mut places = Vec::new();
         if call.effects().contains(Effects::WRITES_ARGUMENTS) {
             for (position, argument) in arguments.iter().enumerate() {
@@ -111,13 +118,12 @@ impl Machine<'_> {
             places.extend(globals.map(|&(_, pointer)| pointer));
         }
         let bits = (mix(self.events.as_ref().map(Vec::len)) % 16) as u8;
-        for pointer in places.into_iter().filter(|pointer| pointer.object.is_some()) {
-            if let Ok([byte]) = self.memory.write(pointer, 1, 1)
-                && byte.object.is_none()
-            {
-                *byte = Byte::new(bits);
+        for pointer in places {
+            if self.memory.is_writable_data(pointer) {
+                self.memory.write(pointer, 1, 1)?.fill(Byte::new(bits));
             }
         }
+        Ok(())
     }
 }
 

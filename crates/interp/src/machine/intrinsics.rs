@@ -55,7 +55,12 @@ impl Machine<'_> {
                     return Err(Stop::Aborted);
                 }
             }
-            ScopeDeclaration => {}
+            ScopeDeclaration => {
+                if let Some(scopes) = call.scopes() {
+                    self.memory.monitor.declare_scopes(self.frames.len(), scopes);
+                }
+            }
+            TypeId => return Ok(Value::int(32, self.type_id(argument(0)?)? as u128)),
             Trap | DebugTrap | SanitizerTrap => return Err(Stop::Aborted),
             _ => return self.compute_intrinsic(intrinsic, call, arguments),
         }

@@ -103,7 +103,8 @@ impl Machine<'_> {
                 number(self.string(left, limit)?.cmp(&self.string(right, limit)?) as i128)
             }
             ("strcpy", &[to, from]) => {
-                self.write_string(to, usize::MAX, &self.string(from, usize::MAX)?).and(Ok(to))?
+                let text = self.string(from, usize::MAX)?;
+                self.write_string(to, usize::MAX, &text).and(Ok(to))?
             }
             ("atoi" | "atol", &[text]) => number(leading_number(&self.string(text, usize::MAX)?)),
             ("abs" | "labs" | "llabs", &[value]) => {
@@ -153,16 +154,16 @@ impl Machine<'_> {
         self.memory.allocate(ObjectKind::Heap, size as u64, 16, fill).unwrap_or(null)
     }
 
-    fn byte(&self, pointer: Scalar, offset: usize) -> Result<u8> {
+    fn byte(&mut self, pointer: Scalar, offset: usize) -> Result<u8> {
         let bytes = self.memory.read(advanced(pointer, offset as u64), 1, 1)?;
-        match bytes.and_then(|bytes| bytes[0].scalar().defined()) {
+        match bytes[0].scalar().defined() {
             Some(bits) => Ok(bits.unsigned() as u8),
             None => undefined("the C library reads undef or poison"),
         }
     }
 
     /// The bytes before the first zero, but at most `limit` of them.
-    fn string(&self, pointer: Scalar, limit: usize) -> Result<Vec<u8>> {
+    fn string(&mut self, pointer: Scalar, limit: usize) -> Result<Vec<u8>> {
         (0..limit)
             .map(|offset| self.byte(pointer, offset))
             .take_while(|byte| *byte != Ok(0))
@@ -189,6 +190,7 @@ impl Machine<'_> {
     }
 
     fn print(&mut self, text: &[u8]) -> Result<i128> {
+        self.memory.monitor.check_inaccessible_write()?;
         self.output.write_all(text).map_err(|error| Stop::Output(error.kind()))?;
         Ok(text.len() as i128)
     }

@@ -1,0 +1,60 @@
+//! Which arguments of the running calls a pointer is based on.
+//!
+//! Each promise about arguments takes a *slot*, and sets that slot's bit in the pointers that it
+//! speaks of. A pointer may outlive the call, whose slot then goes to another. So a tag also holds
+//! the time at which it was last changed, and a bit counts only if its slot is no younger.
+
+/// How many promises can be checked at once.
+pub(super) const MAX_SLOTS: usize = 31;
+/// Set in a pointer that was made from an integer.
+const FROM_INTEGER: u64 = 1 << MAX_SLOTS;
+
+/// One use of a bit of the tags.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub(super) number: usize,
+    /// When it was given out.
+    pub(super) since: u32,
+}
+
+/// Whether a pointer is based on the arguments of one slot.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Basis {
+    Based,
+    NotBased,
+    /// The pointer comes from an integer, which any pointer may have contributed to.
+    Unknown,
+}
+
+/// A time in the high half, and the bits of the slots in the low one. In memory, each byte of a
+/// pointer holds one byte of its tag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tag(pub(crate) u64);
+
+impl Tag {
+    /// Based on no argument.
+    pub(crate) const NONE: Tag = Tag(0);
+    /// Perhaps based on any.
+    pub(crate) const UNKNOWN: Tag = Tag(FROM_INTEGER);
+
+    /// Whether the bit of `slot` speaks of this use of it, and not of an earlier one.
+    pub(super) fn knows(self, slot: Slot) -> bool {
+        self.0 >> 32 >= slot.since.into()
+    }
+
+    pub(super) fn basis(self, slot: Slot) -> Basis {
+        if self.knows(slot) && self.0 >> slot.number & 1 == 1 {
+            Basis::Based
+        } else if self.0 & FROM_INTEGER != 0 {
+            Basis::Unknown
+        } else {
+            Basis::NotBased
+        }
+    }
+
+    /// Adds the newest slot. Only the first `current` of the others are still those that it knows.
+    pub(super) fn with_slot(self, slot: Slot, current: usize) -> Tag {
+        let kept = self.0 & (FROM_INTEGER | ((1 << current) - 1));
+        Tag(u64::from(slot.since) << 32 | kept | 1 << slot.number)
+    }
+}
