@@ -26,6 +26,12 @@ pub(crate) fn member_offset(ty: &Type, index: usize) -> usize {
 /// Writes `value` to the start of `bytes`. Padding becomes undef.
 pub(crate) fn encode(target: &Target, ty: &Type, value: &Value, bytes: &mut [Byte]) -> Result<()> {
     let bytes = &mut bytes[..store_size(target, ty)? as usize];
+    if let Value::Scalar(scalar) = value
+        && is_plain(target, scalar.width(), bytes.len())
+    {
+        encode_plain(*scalar, bytes);
+        return Ok(());
+    }
     bytes.fill(Byte::UNDEF);
     if ty.shape().is_some() {
         let types = (0..).map_while(|index| ty.member(index));
@@ -53,6 +59,9 @@ pub(crate) fn encode(target: &Target, ty: &Type, value: &Value, bytes: &mut [Byt
 /// Reads a value from the start of `bytes`.
 pub(crate) fn decode(target: &Target, ty: &Type, bytes: &[Byte]) -> Result<Value> {
     let bytes = &bytes[..store_size(target, ty)? as usize];
+    if ty.is_scalar() && is_plain(target, scalar_width(target, ty)?, bytes.len()) {
+        return Ok(with_provenance_of(ty, decode_plain(bytes)).into());
+    }
     let lane = |lane: usize, lanes: usize| {
         let width = scalar_width(target, ty)?;
         let mut bits = 0;
@@ -71,14 +80,7 @@ pub(crate) fn decode(target: &Target, ty: &Type, bytes: &[Byte]) -> Result<Value
             object = if piece.in_scalar == 0 || object == byte.object { byte.object } else { None };
         }
         let (bits, undef) = (Int::new(width, bits), Int::new(width, undef));
-        let scalar = Scalar { bits, undef, state, object, tag };
-        Ok(match ty.scalar() {
-            Type::Pointer(_) if width >= u64::BITS => scalar,
-            // A narrower pointer has too few bytes to hold its tag.
-            Type::Pointer(_) => Scalar { tag: Tag::UNKNOWN, ..scalar },
-            _ => scalar.without_provenance(),
-        }
-        .into())
+        Ok(with_provenance_of(&ty.scalar(), Scalar { bits, undef, state, object, tag }).into())
     };
     match (ty.shape(), ty.lanes()) {
         (None, None) => lane(0, 1),
@@ -92,6 +94,54 @@ pub(crate) fn decode(target: &Target, ty: &Type, bytes: &[Byte]) -> Result<Value
                 .map(|(index, member)| decode(target, member, &bytes[member_offset(ty, index)..])),
         ),
     }
+}
+
+/// Keeps as much of what the bytes were based on as a scalar of type `ty` can.
+#[inline]
+fn with_provenance_of(ty: &Type, scalar: Scalar) -> Scalar {
+    match ty {
+        Type::Pointer(_) if scalar.width() >= u64::BITS => scalar,
+        // A narrower pointer has too few bytes to hold its tag.
+        Type::Pointer(_) => Scalar { tag: Tag::UNKNOWN, ..scalar },
+        _ => scalar.without_provenance(),
+    }
+}
+
+/// Whether a scalar is at most eight whole bytes, lowest first. Nearly all accesses are of such.
+#[inline]
+fn is_plain(target: &Target, width: u32, size: usize) -> bool {
+    !target.big_endian && width <= u64::BITS && width as usize == size * 8
+}
+
+#[inline]
+fn encode_plain(scalar: Scalar, bytes: &mut [Byte]) {
+    let Scalar { state, object, .. } = scalar;
+    let [bits, undef, tag] =
+        [scalar.bits.unsigned() as u64, scalar.undef.unsigned() as u64, scalar.tag.0]
+            .map(u64::to_le_bytes);
+    for (at, byte) in bytes.iter_mut().enumerate() {
+        *byte = Byte { bits: bits[at], undef: undef[at], state, tag: tag[at], object };
+    }
+}
+
+#[inline]
+fn decode_plain(bytes: &[Byte]) -> Scalar {
+    let mut bits = 0;
+    let mut undef = 0;
+    let mut tag = 0;
+    let mut state = State::Defined;
+    let mut object = bytes[0].object;
+    for byte in bytes.iter().rev() {
+        bits = bits << 8 | u64::from(byte.bits);
+        undef = undef << 8 | u64::from(byte.undef);
+        tag = tag << 8 | u64::from(byte.tag);
+        state = state.max(byte.state);
+        if byte.object != object {
+            object = None;
+        }
+    }
+    let [bits, undef] = [bits, undef].map(|word| Int::new(bytes.len() as u32 * 8, word.into()));
+    Scalar { bits, undef, state, object, tag: Tag(tag) }
 }
 
 /// The part of a scalar that lies in one byte.
