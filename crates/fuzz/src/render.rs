@@ -66,6 +66,8 @@ struct Renderer<'s> {
     predecessors: Table<Label, Vec<Label>>,
     lines: Table<Label, Vec<Line<'s>>>,
     assigned: FxHashMap<(VariableId, Label), Value>,
+    /// The `alloca` that each variable was given in the entry block, if it was given one.
+    allocas: FxHashMap<VariableId, Value>,
     /// In the order in which they were found to be needed.
     phis: Vec<(VariableId, Label, Vec<Value>)>,
     /// Holds every phi; a needless one with the value that stands for it.
@@ -83,6 +85,7 @@ impl Sketch {
             predecessors: Table::filled(self.blocks.len(), Vec::new()),
             lines: self.blocks.ids().map(|_| Vec::new()).collect(),
             assigned: FxHashMap::default(),
+            allocas: FxHashMap::default(),
             phis: Vec::new(),
             replaced: FxHashMap::default(),
             count: 0,
@@ -120,6 +123,10 @@ impl<'s> Renderer<'s> {
         for Statement { result, template, operands } in
             block.statements.iter().chain([&block.terminator])
         {
+            if template.contains("@llvm.lifetime.") {
+                self.add_lifetime_marker(label, template, operands[0]);
+                continue;
+            }
             let operands: Vec<Value> =
                 operands.iter().map(|&operand| self.read(operand, label)).collect();
             let value = match template.is_empty() {
@@ -127,8 +134,21 @@ impl<'s> Renderer<'s> {
                 false => self.add_line(label, result.is_some(), template.into(), operands),
             };
             if let Some((result, value)) = result.zip(value) {
+                if template.starts_with("alloca") && label == Label::at(0) {
+                    self.allocas.insert(result, value);
+                }
                 self.assign(result, label, value);
             }
+        }
+    }
+
+    /// A marker must name the `alloca` itself. Reading the variable will not do, since in a loop
+    /// with two entries that gives a phi. The marker is left out if shrinking took the `alloca`.
+    fn add_lifetime_marker(&mut self, label: Label, template: &'s str, object: Operand) {
+        if let Operand::Variable(id) = object
+            && let Some(&alloca) = self.allocas.get(&id)
+        {
+            self.add_line(label, false, template.into(), vec![alloca]);
         }
     }
 

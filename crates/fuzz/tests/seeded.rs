@@ -4,6 +4,15 @@ use chrec_fuzz::{Settings, Statistics, check_seed};
 
 const PROGRAMS: u64 = 150;
 
+/// In these the object is used inside a loop with two entries.
+#[test]
+fn lifetime_markers_name_their_alloca() {
+    for seed in [1423, 4403, 8410] {
+        let finding = check_seed(seed, &Settings::default(), &mut Statistics::default());
+        assert_eq!(finding.map(|finding| finding.text), None);
+    }
+}
+
 #[test]
 fn generated_programs_keep_their_meaning() {
     let mut statistics = Statistics::default();
