@@ -249,7 +249,7 @@ impl<'a> Machine<'a> {
         }
         let from = data.operands.first().map_or(&Type::Void, |&first| self.body().ty(first));
         let result = self.evaluator().evaluate(data, from, &operands)?;
-        let depends = depends_on_choice(data, &operands);
+        let depends = self.has_chosen && depends_on_choice(data, &operands);
         drop(operands);
         self.depends_on_choice |= depends;
         if data.op == Op::Freeze {

@@ -100,7 +100,7 @@ impl Machine<'_> {
             arguments: &arguments,
         }
         .evaluate(intrinsic)?;
-        self.depends_on_choice |= depends_on_choice(call, &arguments);
+        self.depends_on_choice |= self.has_chosen && depends_on_choice(call, &arguments);
         if matches!(intrinsic, Frexp | LRound | LLRound | LRint | LLRint) {
             self.has_chosen |= result.any(&Scalar::is_chosen);
         }
