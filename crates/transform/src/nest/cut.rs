@@ -145,7 +145,7 @@ impl<'a> Cutter<'a> {
             self.cloner.copy(&mut self.editor, value, Position::End(block), Origin::kept(value));
         // Once a loop is copied or deleted, an access after it would no longer belong to the
         // declaration that ran last.
-        if self.flow.body.get(value).scopes().is_some() {
+        if self.flow.body.get(value).scopes().is_some() && !self.flow.body.op(value).is_marker() {
             self.editor.set_scopes(copy, (self.aliasing)().confined_scopes(value));
         }
         copy

@@ -2,15 +2,20 @@
 
 use chrec_ir::{Editor, Intrinsic, Op, Table, ValueId};
 
+use super::simplify::does_nothing;
+
 /// Says whether it removed anything.
 pub(crate) fn remove_dead_code(editor: &mut Editor) -> bool {
     let mut live = Table::filled(editor.value_count(), false);
     let mut pending: Vec<ValueId> = Vec::with_capacity(live.len());
     let mut candidates = Vec::with_capacity(live.len());
+    let mut declarations = Vec::new();
     for block in editor.blocks() {
         let is_read_only = Some(block) == editor.prelude();
         for value in editor.instructions(block) {
-            if !is_read_only && (editor.get(value).is_removable() || says_nothing(editor, value)) {
+            if !is_read_only && editor.op(value) == Op::Intrinsic(Intrinsic::ScopeDeclaration) {
+                declarations.push(value);
+            } else if !is_read_only && (editor.get(value).is_removable() || says_nothing(editor, value) || does_nothing(editor, value)) {
                 candidates.push(value);
             } else {
                 live[value] = true;
@@ -30,7 +35,32 @@ pub(crate) fn remove_dead_code(editor: &mut Editor) -> bool {
     for &value in &candidates {
         editor.remove(value);
     }
-    !candidates.is_empty()
+    remove_idle_declarations(editor, &declarations) || !candidates.is_empty()
+}
+
+/// Removes the declarations of scopes that keep no two accesses apart. A nest does not see all
+/// accesses, so there only those go that have lost their scope.
+fn remove_idle_declarations(editor: &mut Editor, declarations: &[ValueId]) -> bool {
+    if declarations.is_empty() {
+        return false;
+    }
+    let count = editor.header().scope_count as usize;
+    let is_nest = editor.prelude().is_some();
+    let (mut has_inside, mut has_apart) = (vec![is_nest; count], vec![is_nest; count]);
+    for value in editor.all_instructions().filter(|&value| !editor.op(value).is_marker()) {
+        if let Some(scopes) = editor.get(value).scopes() {
+            scopes.inside.iter().for_each(|scope| has_inside[scope.number as usize] = true);
+            scopes.apart.iter().for_each(|scope| has_apart[scope.number as usize] = true);
+        }
+    }
+    let before = editor.changes();
+    for &declaration in declarations {
+        let mut declared = editor.get(declaration).scopes().into_iter().flat_map(|scopes| &scopes.inside);
+        if !declared.any(|scope| has_inside[scope.number as usize] && has_apart[scope.number as usize]) {
+            editor.remove(declaration);
+        }
+    }
+    editor.changes() != before
 }
 
 /// Whether this assumes `true`, with no bundles.

@@ -5,6 +5,8 @@ mod aggregates;
 mod branches;
 mod compares;
 mod fold;
+mod library;
+mod loads;
 
 pub(super) use branches::{simplify_branch, weigh_by_expectation};
 use chrec_ir::{
@@ -14,6 +16,7 @@ use chrec_ir::{
 pub(crate) use compares::decide;
 pub(super) use fold::fold;
 pub(crate) use fold::only_incoming;
+pub(super) use library::does_nothing;
 use fold::{fold_constants, join_addresses, join_constants};
 
 /// How many rules may apply to one instruction in a row.
@@ -44,6 +47,7 @@ fn step(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         Op::Cast(op) => cast(editor, value, op).or_else(|| fold_constants(editor, value)),
         Op::Compare(predicate) => compares::simplify(editor, value, predicate),
         Op::Select => select(editor, value),
+        Op::Call => library::fold_call(editor, value),
         Op::Gep => join_addresses(editor, value),
         Op::FloatBinary(_) | Op::FloatNegate | Op::FloatCompare(_) => fold_constants(editor, value),
         Op::ExtractValue => aggregates::extract(editor, value),

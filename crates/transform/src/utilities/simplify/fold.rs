@@ -27,6 +27,7 @@ pub(crate) fn fold(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         Op::Compare(predicate) => compare(editor, value, predicate),
         Op::Select => select(editor, value),
         Op::Gep => address(editor, value),
+        Op::Load => super::loads::fold_load(editor, value),
         Op::Freeze => {
             editor.as_int(editor.get(value).operands[0]).map(|_| editor.get(value).operands[0])
         }
