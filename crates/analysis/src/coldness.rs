@@ -33,7 +33,8 @@ pub fn cold_blocks<'db>(db: &'db dyn Database, code: Code<'db>) -> Table<BlockId
         let end = flow.body.get(flow.body.terminator(block));
         let total: u64 = end.weights().iter().map(|&weight| u64::from(weight)).sum();
         for (position, &next) in end.targets.iter().enumerate() {
-            let is_rare = end.weights().get(position).is_some_and(|&weight| u64::from(weight) * RARE < total);
+            let is_rare =
+                end.weights().get(position).is_some_and(|&weight| u64::from(weight) * RARE < total);
             let unwinds = end.op == Op::Invoke && position == 1;
             if !is_rare && !unwinds && flow.dominators.rank(next) > flow.dominators.rank(block) {
                 is_cold[next] = false;
@@ -49,5 +50,7 @@ fn is_failing(flow: &Flow, block: BlockId, is_doomed: &Table<BlockId, bool>) -> 
     let onward = if end.op == Op::Invoke { &end.targets[..1] } else { end.targets };
     matches!(end.op, Op::Unreachable | Op::Resume)
         || !onward.is_empty() && onward.iter().all(|&next| is_doomed[next])
-        || body.instructions(block).any(|value| body.op(value).has_callee() && body.get(value).call_has(FunctionFlags::COLD))
+        || body.instructions(block).any(|value| {
+            body.op(value).has_callee() && body.get(value).call_has(FunctionFlags::COLD)
+        })
 }

@@ -15,8 +15,8 @@ mod scopes;
 
 pub use alias::{Aliasing, Location, aliasing};
 pub use code::{Code, Flow, Graph, Users, dominators, flow, users, violations};
+pub use coldness::cold_blocks;
 pub use conditions::{Condition, Junction, Operand, conditions_on_entry};
 pub use forest::{Loop, LoopForest, LoopId, loops};
 pub use invariance::{Invariance, invariance_depth};
-pub use coldness::cold_blocks;
 pub use readable::Readable;

@@ -1,8 +1,6 @@
 //! Traces every pointer of a body back to the object that it is based on.
 
-use chrec_ir::{
-    AttributeFlags, CastOp, Flags, Intrinsic, Op, Provenance, Table, Value, ValueId,
-};
+use chrec_ir::{AttributeFlags, CastOp, Flags, Intrinsic, Op, Provenance, Table, Value, ValueId};
 
 use crate::Flow;
 

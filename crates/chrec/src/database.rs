@@ -30,7 +30,8 @@
 use chrec_analysis::Code;
 pub use chrec_lower::{Change, ChangeKind, Item, ItemKind, Module};
 use chrec_program::{
-    Definition, LiveSearch, Output, Retention, check_item, find_function, function_text, item_errors, parts,
+    Definition, LiveSearch, Output, Retention, check_item, find_function, function_text,
+    item_errors, parts,
 };
 use chrec_transform::Pipeline;
 pub use salsa;
@@ -121,7 +122,9 @@ pub fn optimize(
         search.finish().map_err(|faults| Diagnostics::in_items(db, module, faults))?
     } else {
         let items = parts(db, module).iter().filter_map(|part| part.as_definition());
-        items.map(|item| Ok(output.print(&definition(db, module, item)?))).collect::<Result<_, Diagnostics>>()?
+        items
+            .map(|item| Ok(output.print(&definition(db, module, item)?)))
+            .collect::<Result<_, Diagnostics>>()?
     };
     Ok(output.assemble(db, printed))
 }

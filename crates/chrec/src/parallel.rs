@@ -60,12 +60,19 @@ pub(crate) fn filter_map<T: Send>(
     results.into_iter().map(|result| result.1).collect()
 }
 
-
 /// Takes a search for live items to its end, for the first `alone` on this thread only.
-pub(crate) fn search(db: &SessionDatabase, module: Module, jobs: usize, alone: Duration, search: &LiveSearch<'_>) {
+pub(crate) fn search(
+    db: &SessionDatabase,
+    module: Module,
+    jobs: usize,
+    alone: Duration,
+    search: &LiveSearch<'_>,
+) {
     let progress = db.progress.as_ref();
     progress.inspect(|progress| progress.start(module.size(db).bytes));
-    let report = |db: &dyn Database, item: Item| progress.inspect(|progress| progress.advance(item.text(db).len()));
+    let report = |db: &dyn Database, item: Item| {
+        progress.inspect(|progress| progress.advance(item.text(db).len()))
+    };
     let (threads, start) = (jobs.min(module.size(db).bytes / BYTES_PER_THREAD), Instant::now());
     let stays_alone = |item| {
         report(db, item);

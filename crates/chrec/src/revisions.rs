@@ -58,7 +58,12 @@ impl Session {
             let revision = |(count, pass): (usize, &Pass)| {
                 let text = function_text(definition, pipeline, count);
                 let changed = std::mem::replace(&mut before, text.clone()) != text;
-                Revision { pass: pass.clone(), changed, text, nests: definition.printed_nests(pipeline, count) }
+                Revision {
+                    pass: pass.clone(),
+                    changed,
+                    text,
+                    nests: definition.printed_nests(pipeline, count),
+                }
             };
             steps(pipeline).map(revision).collect()
         })
@@ -78,7 +83,14 @@ impl Session {
         pass: &Pass,
         pipeline: &Pipeline,
     ) -> Result<Vec<String>, Diagnostics> {
-        let print = |(count, _)| self.print(Output { module: self.module(), pipeline, count, retention: Retention::Everything });
+        let print = |(count, _)| {
+            self.print(Output {
+                module: self.module(),
+                pipeline,
+                count,
+                retention: Retention::Everything,
+            })
+        };
         steps(pipeline).filter(|step| step.1 == pass).map(print).collect()
     }
 
@@ -145,7 +157,10 @@ fn statistics(definition: &Definition<'_>, pipeline: &Pipeline) -> Vec<PassStati
         let body = definition.optimized_until(pipeline, count).body;
         let mut changes = FxHashMap::<(Option<String>, String), usize>::default();
         if count >= pipeline.rounds().end {
-            let first_passes = Pipeline { passes: pipeline.passes[..count].to_vec(), options: pipeline.options.clone() };
+            let first_passes = Pipeline {
+                passes: pipeline.passes[..count].to_vec(),
+                options: pipeline.options.clone(),
+            };
             for remark in definition.remarks(&first_passes) {
                 if remark.changed && remark.instruction.is_none() {
                     *changes.entry((remark.inlined_from, remark.header)).or_default() += 1;
@@ -157,7 +172,9 @@ fn statistics(definition: &Definition<'_>, pipeline: &Pipeline) -> Vec<PassStati
         earlier = changes;
         PassStatistics {
             pass: pass.clone(),
-            functions_changed: usize::from(std::mem::replace(&mut before, Arc::clone(&body)) != body),
+            functions_changed: usize::from(
+                std::mem::replace(&mut before, Arc::clone(&body)) != body,
+            ),
             loops_changed,
             instructions: body.all_instructions().len(),
         }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use chrec_lower::{Change, Item, Module};
 use chrec_program::{
-    Definition, PROCESSORS, Part, LiveSearch, Output, Retention, drop_scratch_database, find_function,
-    function_text, global_name, parts,
+    Definition, LiveSearch, Output, PROCESSORS, Part, Retention, drop_scratch_database,
+    find_function, function_text, global_name, parts,
 };
 use chrec_transform::Pipeline;
 use salsa::Database;
@@ -167,20 +167,26 @@ impl Session {
     pub(crate) fn print(&self, output: Output<'_>) -> Result<String, Diagnostics> {
         let Output { module, pipeline, retention, .. } = output;
         if !output.drops_dead_items() {
-            let functions = self.map_definitions(retention, |definition| output.print(definition))?;
+            let functions =
+                self.map_definitions(retention, |definition| output.print(definition))?;
             return Ok(output.assemble(&self.db, functions.into_iter().collect()));
         }
         self.map_definitions(retention, |_| {})?;
         let search = LiveSearch::new(&self.db, module, pipeline, retention);
         parallel::search(&self.db, module, self.jobs, self.time_alone(retention), &search);
         drop_scratch_database();
-        let printed = search.finish().map_err(|faults| Diagnostics::in_items(&self.db, module, faults))?;
+        let printed =
+            search.finish().map_err(|faults| Diagnostics::in_items(&self.db, module, faults))?;
         Ok(output.assemble(&self.db, printed))
     }
 
     /// For how long work stays on this thread. Most edits are done before another has started.
     fn time_alone(&self, retention: Retention) -> Duration {
-        if self.is_warm && retention == Retention::Everything { TYPICAL_EDIT } else { Duration::ZERO }
+        if self.is_warm && retention == Retention::Everything {
+            TYPICAL_EDIT
+        } else {
+            Duration::ZERO
+        }
     }
 
     /// One function after the pipeline, followed by any new metadata and declarations. The time that
@@ -190,7 +196,9 @@ impl Session {
         name: &str,
         pipeline: &Pipeline,
     ) -> Result<String, Diagnostics> {
-        self.with_function(name, |definition| function_text(definition, pipeline, pipeline.passes.len()))
+        self.with_function(name, |definition| {
+            function_text(definition, pipeline, pipeline.passes.len())
+        })
     }
 
     /// What each pass of the pipeline did to each loop, or why it did nothing. There are none for a

@@ -127,7 +127,8 @@ impl Attributes {
     /// implies `captures(address)`.
     #[inline]
     pub fn has(&self, flags: AttributeFlags) -> bool {
-        self.flags.contains(flags) || flags == AttributeFlags::NOUNDEF && self.dereferenceable() > 0
+        self.flags.contains(flags)
+            || flags == AttributeFlags::NOUNDEF && self.dereferenceable() > 0
             || flags == AttributeFlags::UNRETAINED && self.flags.contains(AttributeFlags::NOCAPTURE)
     }
 

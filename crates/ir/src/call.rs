@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use crate::{
-    AttributeFlags, Attributes, FunctionAttributes, FunctionFlags, LibraryFunction, Op, Signature, SizedType, Value, ValueId,
+    AttributeFlags, Attributes, FunctionAttributes, FunctionFlags, LibraryFunction, Op, Signature,
+    SizedType, Value, ValueId,
 };
 
 /// What a call site says, besides the attributes of its result.
@@ -153,17 +154,24 @@ impl<'a> Value<'a> {
     /// Which of the library's functions it calls, if it may be taken to do what that does.
     pub fn library_function(&self) -> Option<LibraryFunction> {
         let callee = self.values().get(self.callee()?);
-        let (function, declared, call) = (callee.global()?.library?, callee.signature()?, self.call()?);
-        let is_built_in = call.function.has(FunctionFlags::BUILTIN) || !self.call_has(FunctionFlags::NO_BUILTIN);
-        (is_built_in && self.fits(declared) && call.bundles.is_empty() && !self.is_must_tail()).then_some(function)
+        let (function, declared, call) =
+            (callee.global()?.library?, callee.signature()?, self.call()?);
+        let is_built_in =
+            call.function.has(FunctionFlags::BUILTIN) || !self.call_has(FunctionFlags::NO_BUILTIN);
+        (is_built_in && self.fits(declared) && call.bundles.is_empty() && !self.is_must_tail())
+            .then_some(function)
     }
 
     /// Whether a call has the convention and the types that `callee` is defined with.
     pub fn fits(&self, callee: &Signature) -> bool {
         let Some(call) = self.call() else { return false };
         let fixed = call.fixed_arguments.map_or(call.arguments.len(), |fixed| fixed as usize);
-        (&call.convention, self.ty, call.fixed_arguments.is_some()) == (&callee.convention, &callee.result_type, callee.is_variadic)
-            && self.arguments()[..fixed].iter().map(|&argument| self.values().ty(argument)).eq(&callee.parameter_types)
+        (&call.convention, self.ty, call.fixed_arguments.is_some())
+            == (&callee.convention, &callee.result_type, callee.is_variadic)
+            && self.arguments()[..fixed]
+                .iter()
+                .map(|&argument| self.values().ty(argument))
+                .eq(&callee.parameter_types)
     }
 
     /// Whether this is a `musttail` call.

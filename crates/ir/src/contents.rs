@@ -41,12 +41,21 @@ impl Contents {
     }
 
     fn with_unknown(bytes: Vec<u8>, unknown: Vec<(u32, u32)>) -> Contents {
-        Contents { hash: FxBuildHasher.hash_one((&bytes, &unknown)), bytes: bytes.into(), unknown: unknown.into() }
+        Contents {
+            hash: FxBuildHasher.hash_one((&bytes, &unknown)),
+            bytes: bytes.into(),
+            unknown: unknown.into(),
+        }
     }
 
     /// Lays out an initialiser that takes `size` bytes on a little-endian target. Undef becomes zero.
     pub fn of(constants: &Values, initializer: ValueId, size: u32) -> (Contents, Vec<Relocation>) {
-        let mut writer = Writer { constants, bytes: vec![0; size as usize], unknown: Vec::new(), relocations: Vec::new() };
+        let mut writer = Writer {
+            constants,
+            bytes: vec![0; size as usize],
+            unknown: Vec::new(),
+            relocations: Vec::new(),
+        };
         writer.write(initializer, 0);
         (Contents::with_unknown(writer.bytes, writer.unknown), writer.relocations)
     }
@@ -59,7 +68,8 @@ impl Contents {
     /// These bytes, if there are so many and all are known.
     pub fn read(&self, offset: u64, length: u64) -> Option<&[u8]> {
         let end = offset.checked_add(length)?;
-        let next = self.unknown.get(self.unknown.partition_point(|part| u64::from(part.1) <= offset));
+        let next =
+            self.unknown.get(self.unknown.partition_point(|part| u64::from(part.1) <= offset));
         if next.is_some_and(|part| u64::from(part.0) < end) {
             return None;
         }
@@ -68,7 +78,8 @@ impl Contents {
 
     /// The bytes from `offset` up to the next zero.
     pub fn string(&self, offset: u64) -> Option<&[u8]> {
-        let length = self.bytes.get(usize::try_from(offset).ok()?..)?.iter().position(|&byte| byte == 0)?;
+        let length =
+            self.bytes.get(usize::try_from(offset).ok()?..)?.iter().position(|&byte| byte == 0)?;
         Some(&self.read(offset, length as u64 + 1)?[..length])
     }
 }
@@ -84,25 +95,33 @@ impl Writer<'_> {
     fn write(&mut self, constant: ValueId, at: usize) {
         let data = self.constants.get(constant);
         let size = self.constants.target().store_size(data.ty).unwrap_or(0) as usize;
-        let is_whole_bytes = self.constants.target().bits(&data.ty.scalar()).is_some_and(|bits| bits % 8 == 0);
+        let is_whole_bytes =
+            self.constants.target().bits(&data.ty.scalar()).is_some_and(|bits| bits % 8 == 0);
         match (data.op, data.ty) {
             (Op::Null | Op::Undef | Op::Poison, _) => {}
             (Op::Int, _) if size <= 16 => {
                 let number = data.as_int().map_or(0, |number| number.unsigned());
                 self.bytes[at..at + size].copy_from_slice(&number.to_le_bytes()[..size]);
             }
-            (Op::Float, _) => self.bytes[at..at + size].copy_from_slice(&data.float_bits().unwrap_or(0).to_le_bytes()[..size]),
+            (Op::Float, _) => self.bytes[at..at + size]
+                .copy_from_slice(&data.float_bits().unwrap_or(0).to_le_bytes()[..size]),
             (Op::WideInt, _) => {
                 let bytes = data.words().iter().flat_map(|word| word.to_le_bytes());
                 for (place, byte) in self.bytes[at..at + size].iter_mut().zip(bytes) {
                     *place = byte;
                 }
             }
-            (Op::Bytes, _) => self.bytes[at..at + size].copy_from_slice(data.bytes().map_or(&[], |bytes| bytes)),
+            (Op::Bytes, _) => {
+                self.bytes[at..at + size].copy_from_slice(data.bytes().map_or(&[], |bytes| bytes))
+            }
             (Op::Aggregate, Type::Compound(compound)) => {
                 let is_array = matches!(compound.shape, Shape::Array { .. });
                 for (position, &member) in data.operands.iter().enumerate() {
-                    let offset = if is_array { compound.offsets[0] * position as u64 } else { compound.offsets[position] };
+                    let offset = if is_array {
+                        compound.offsets[0] * position as u64
+                    } else {
+                        compound.offsets[position]
+                    };
                     self.write(member, at + offset as usize);
                 }
             }
@@ -115,7 +134,9 @@ impl Writer<'_> {
             _ => {
                 self.unknown.push((at as u32, (at + size) as u32));
                 let (global, addend) = self.constants.base_and_offset(constant);
-                if let (Some(Symbol::Numbered(symbol)), true) = (self.constants.get(global).symbol(), *data.ty == Type::POINTER) {
+                if let (Some(Symbol::Numbered(symbol)), true) =
+                    (self.constants.get(global).symbol(), *data.ty == Type::POINTER)
+                {
                     self.relocations.push(Relocation { offset: at as u32, global, symbol, addend });
                 }
             }
@@ -132,7 +153,8 @@ impl Values {
             let data = self.get(base);
             match data.constant_offset() {
                 Some(step) => offset += i64::from(step),
-                None if data.op == Op::Cast(CastOp::Bitcast) && self.ty(data.operands[0]).is_pointer() => {}
+                None if data.op == Op::Cast(CastOp::Bitcast)
+                    && self.ty(data.operands[0]).is_pointer() => {}
                 None => break,
             }
             base = self.resolve(data.operands[0]);

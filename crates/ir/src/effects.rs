@@ -179,7 +179,8 @@ impl Value<'_> {
 
     /// Whether this copies or fills memory, is not volatile, and has no bundles.
     pub fn is_plain_block_operation(&self) -> bool {
-        self.op.intrinsic().is_some_and(Intrinsic::is_block_operation) && !self.effects().intersects(Effects::OTHER_MEMORY)
+        self.op.intrinsic().is_some_and(Intrinsic::is_block_operation)
+            && !self.effects().intersects(Effects::OTHER_MEMORY)
     }
 
     /// Whether the result depends on the operands alone, and computing it does nothing else but

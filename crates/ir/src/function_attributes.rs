@@ -154,9 +154,15 @@ impl FunctionAttributes {
     /// two `memory` attributes.
     pub(crate) fn additions_to(&self, old: &FunctionAttributes) -> Option<FunctionAttributes> {
         let is_same_memory = self.memory == old.memory;
-        let only_adds = self.flags.contains(old.flags) && self.unknown == old.unknown && (is_same_memory || old.memory == Effects::MEMORY);
+        let only_adds = self.flags.contains(old.flags)
+            && self.unknown == old.unknown
+            && (is_same_memory || old.memory == Effects::MEMORY);
         let memory = if is_same_memory { Effects::MEMORY } else { self.memory };
-        only_adds.then_some(FunctionAttributes { flags: self.flags - old.flags, memory, unknown: None })
+        only_adds.then_some(FunctionAttributes {
+            flags: self.flags - old.flags,
+            memory,
+            unknown: None,
+        })
     }
 
     /// Appends them, each after a space.

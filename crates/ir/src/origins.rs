@@ -198,8 +198,14 @@ impl Origins {
     }
 
     /// Gives the sources other ids. An instruction that is gone and gets none is forgotten.
-    pub(crate) fn renumber_sources(&mut self, value: impl Fn(ValueId) -> Option<ValueId>, block: impl Fn(BlockId) -> Option<BlockId>) {
-        for trace in self.values.items_mut().iter_mut().chain(self.gone.iter_mut().map(|entry| &mut entry.0)) {
+    pub(crate) fn renumber_sources(
+        &mut self,
+        value: impl Fn(ValueId) -> Option<ValueId>,
+        block: impl Fn(BlockId) -> Option<BlockId>,
+    ) {
+        for trace in
+            self.values.items_mut().iter_mut().chain(self.gone.iter_mut().map(|entry| &mut entry.0))
+        {
             trace.source = trace.source.get().and_then(&value).into();
         }
         for trace in self.blocks.items_mut() {

@@ -10,7 +10,8 @@ mod records;
 mod variables;
 
 use crate::{
-    Annotations, BlockId, Body, Convention, Global, OriginRef, Origins, Sources, Symbols, Value, ValueId,
+    Annotations, BlockId, Body, Convention, Global, OriginRef, Origins, Sources, Symbols, Value,
+    ValueId,
 };
 pub use constants::write_constant;
 use names::Names;
@@ -144,7 +145,8 @@ impl Printer<'_> {
         self.out.extend([" ", annotations.get(written.name)]);
         self.parameters();
         self.out.push_str(annotations.get(written.address));
-        match header.attributes.additions_to(&self.view.sources.function().body.header().attributes) {
+        match header.attributes.additions_to(&self.view.sources.function().body.header().attributes)
+        {
             Some(additions) => {
                 additions.write(&mut self.out);
                 self.out.push_str(annotations.get(written.attributes));
@@ -165,8 +167,13 @@ impl Printer<'_> {
     fn define_tables(&mut self) {
         let body = self.view.body;
         for constant in body.constants().map(|constant| body.get(constant)) {
-            if let Some(Global { name: Some(name), contents: Some(contents), .. }) = constant.global() {
-                let mut line = format!("{name} = private unnamed_addr constant [{} x i8] ", contents.bytes().len());
+            if let Some(Global { name: Some(name), contents: Some(contents), .. }) =
+                constant.global()
+            {
+                let mut line = format!(
+                    "{name} = private unnamed_addr constant [{} x i8] ",
+                    contents.bytes().len()
+                );
                 constants::write_bytes(contents.bytes(), &mut line);
                 line += &format!(", align {}\n", 1_u64 << constant.known_align().unwrap_or(0));
                 self.declarations.push((name.to_string(), line));

@@ -135,12 +135,18 @@ impl Sources {
         };
         let starts: Vec<Option<Offsets>> = self.frames.iter().zip(is_used).map(place).collect();
         let value = |old: ValueId| Some(starts[self.frame_of(old)]?.value(self.locate(old).1));
-        let block = |old: BlockId| Some(starts[self.frame_of_block(old)]?.block(self.locate_block(old).1));
+        let block =
+            |old: BlockId| Some(starts[self.frame_of_block(old)]?.block(self.locate_block(old).1));
         origins.renumber_sources(value, block);
         let moved = |(frame, start): (&Frame, &Option<Offsets>)| {
-            Some(Frame { function: Arc::clone(&frame.function), start: (*start)?, call: frame.call.and_then(value) })
+            Some(Frame {
+                function: Arc::clone(&frame.function),
+                start: (*start)?,
+                call: frame.call.and_then(value),
+            })
         };
-        *self = Sources { frames: self.frames.iter().zip(&starts).filter_map(moved).collect(), end };
+        *self =
+            Sources { frames: self.frames.iter().zip(&starts).filter_map(moved).collect(), end };
     }
 
     /// The position of the frame that holds `block`.

@@ -9,7 +9,9 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use crate::keywords::keywords;
-use crate::{Attributes, Contents, Convention, FunctionAttributes, Id, LibraryFunction, Table, Type};
+use crate::{
+    Attributes, Contents, Convention, FunctionAttributes, Id, LibraryFunction, Table, Type,
+};
 
 /// A global's name with its `@`, or the text of a `metadata` argument.
 pub type Name = SmolStr;

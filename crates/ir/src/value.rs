@@ -233,7 +233,9 @@ impl<'a> Value<'a> {
         let add = |sum: i64, term: GepTerm| {
             let step = match term {
                 GepTerm::Offset(offset) => offset.try_into().ok()?,
-                GepTerm::Scaled(index, size) => self.values.resolved(index).int()?.checked_mul(size.try_into().ok()?)?,
+                GepTerm::Scaled(index, size) => {
+                    self.values.resolved(index).int()?.checked_mul(size.try_into().ok()?)?
+                }
             };
             sum.checked_add(step).filter(|sum| sum.unsigned_abs() < 1 << 29)
         };

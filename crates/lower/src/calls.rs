@@ -1,7 +1,8 @@
 //! Lowers `call`, `invoke` and `callbr`.
 
 use chrec_ir::{
-    Bundle, Call, Detail, FunctionFlags, Instruction, Intrinsic, Op, Payload, Shape, TailKind, Type, ValueId,
+    Bundle, Call, Detail, FunctionFlags, Instruction, Intrinsic, Op, Payload, Shape, TailKind,
+    Type, ValueId,
 };
 use chrec_syntax::{Node, SyntaxKind, spell};
 
@@ -55,7 +56,8 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         self.call_attributes(node, &mut call);
         if let Some(name) = builtin.filter(|_| instruction.op.has_callee()) {
             let declared = self.constants.values.get(instruction.operands[0]).signature();
-            call.function.flags |= builtin_flags(name, declared) - declared.map_or(FunctionFlags::empty(), |own| own.function.flags);
+            call.function.flags |= builtin_flags(name, declared)
+                - declared.map_or(FunctionFlags::empty(), |own| own.function.flags);
         }
         if let Some(bundles) = node.child(SyntaxKind::Bundles) {
             call.bundles = self.bundles(bundles, instruction)?;

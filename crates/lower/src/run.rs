@@ -34,7 +34,9 @@ impl ReadRun {
 
     /// The text of each item.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.ends.iter().scan(0, |start, &(_, end)| Some(&self.text[std::mem::replace(start, end as usize)..end as usize]))
+        self.ends.iter().scan(0, |start, &(_, end)| {
+            Some(&self.text[std::mem::replace(start, end as usize)..end as usize])
+        })
     }
 
     /// Whether none of the same `items` has [`reference_errors`](crate::reference_errors).

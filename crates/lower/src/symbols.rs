@@ -41,7 +41,11 @@ pub(crate) fn symbol<'db>(db: &'db dyn Database, name: Name<'db>) -> Option<Shar
 }
 
 /// What a body that names this global knows of it from its own text. `None` if nothing has the name.
-pub fn symbol_detail<'db>(db: &'db dyn Database, module: Module, name: &str) -> Option<&'db SharedDetail> {
+pub fn symbol_detail<'db>(
+    db: &'db dyn Database,
+    module: Module,
+    name: &str,
+) -> Option<&'db SharedDetail> {
     symbol(db, Name::new(db, module, name))
 }
 
@@ -58,13 +62,15 @@ pub(crate) fn builtin_flags(name: &str, declared: Option<&Signature>) -> Functio
     let is_bare = declared.is_none_or(|declared| declared.function.flags.is_empty());
     let may_unwind = matches!(stem, "coro" | "wasm" | "seh") || name.starts_with("experimental.");
     let unwinding = if may_unwind { FunctionFlags::empty() } else { FunctionFlags::NO_UNWIND };
-    unwinding | match stem { "localescape" | "coro" | "call" | "loop" | "set" | "start" | "test" => {
-            FunctionFlags::NO_DUPLICATE
+    unwinding
+        | match stem {
+            "localescape" | "coro" | "call" | "loop" | "set" | "start" | "test" => {
+                FunctionFlags::NO_DUPLICATE
+            }
+            "amdgcn" | "r600" | "nvvm" | "dx" | "spv" if is_bare => FunctionFlags::CONVERGENT,
+            _ if name.starts_with("experimental.convergence") => FunctionFlags::CONVERGENT,
+            _ => FunctionFlags::empty(),
         }
-        "amdgcn" | "r600" | "nvvm" | "dx" | "spv" if is_bare => FunctionFlags::CONVERGENT,
-        _ if name.starts_with("experimental.convergence") => FunctionFlags::CONVERGENT,
-        _ => FunctionFlags::empty(),
-    }
 }
 
 impl<'t> Lowerer<'_, 't> {

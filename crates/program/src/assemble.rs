@@ -54,7 +54,8 @@ impl<'a> Output<'a> {
     /// Whether dead items go, so that its functions come from a [`LiveSearch`](crate::LiveSearch).
     /// That happens last, wherever `globaldce` stands.
     pub fn drops_dead_items(&self) -> bool {
-        self.count == self.pipeline.passes.len() && self.pipeline.module_passes().contains(ModulePasses::GLOBAL_DCE)
+        self.count == self.pipeline.passes.len()
+            && self.pipeline.module_passes().contains(ModulePasses::GLOBAL_DCE)
     }
 
     /// The text of one function.
@@ -73,9 +74,11 @@ impl<'a> Output<'a> {
             }
         }
         let has_imported = self.count > self.pipeline.rounds().start;
-        let build = Build::of(db, self.module, self.retention, &self.pipeline.phases()).filter(|_| has_imported);
+        let build = Build::of(db, self.module, self.retention, &self.pipeline.phases())
+            .filter(|_| has_imported);
 
-        let (mut pieces, mut previous) = (Vec::<Cow<'_, str>>::with_capacity(parts.len() * 2), None);
+        let (mut pieces, mut previous) =
+            (Vec::<Cow<'_, str>>::with_capacity(parts.len() * 2), None);
         for &part in parts {
             let (start, kind) = (pieces.len(), part.first(db).kind(db));
             if previous.is_some_and(|previous| previous != kind || kind == ItemKind::Definition) {
@@ -83,7 +86,8 @@ impl<'a> Output<'a> {
             }
             let after_gap = pieces.len();
             match part {
-                Part::Definition(item) => pieces.extend(functions.get(&item).map(|function| function.text.as_str().into())),
+                Part::Definition(item) => pieces
+                    .extend(functions.get(&item).map(|function| function.text.as_str().into())),
                 Part::Run(run) => add_run(db, run, build, live.as_ref(), &mut pieces),
             }
             if pieces[after_gap..].iter().all(|piece| piece.is_empty()) {
@@ -99,30 +103,52 @@ impl<'a> Output<'a> {
 
 /// Adds the items of a run that stay. A variable that is never written becomes a constant, since
 /// what is inferred of its readers takes it for one.
-fn add_run<'db>(db: &'db dyn Database, run: Run<'db>, build: Option<Build<'db>>, live: Option<&FxHashSet<Item>>, pieces: &mut Vec<Cow<'db, str>>) {
+fn add_run<'db>(
+    db: &'db dyn Database,
+    run: Run<'db>,
+    build: Option<Build<'db>>,
+    live: Option<&FxHashSet<Item>>,
+    pieces: &mut Vec<Cow<'db, str>>,
+) {
     let Some(read) = read_run(db, run) else { return };
     let kind = run.first(db).kind(db);
-    if !matches!(kind, ItemKind::Variable | ItemKind::Declaration | ItemKind::Other) || build.is_none() && live.is_none() {
+    if !matches!(kind, ItemKind::Variable | ItemKind::Declaration | ItemKind::Other)
+        || build.is_none() && live.is_none()
+    {
         return pieces.push(read.text.as_str().into());
     }
-    let constants = build.filter(|_| kind == ItemKind::Variable).map_or(&[][..], |build| never_written(db, build, run));
+    let constants = build
+        .filter(|_| kind == ItemKind::Variable)
+        .map_or(&[][..], |build| never_written(db, build, run));
     for (&item, text) in run.items(db).iter().zip(read.texts()) {
         if live.is_none_or(|live| live.contains(&item) || !may_be_dropped(db, item)) {
-            pieces.push(if constants.contains(&item) { as_constant(text).into() } else { text.into() });
+            pieces.push(if constants.contains(&item) {
+                as_constant(text).into()
+            } else {
+                text.into()
+            });
         }
     }
 }
 
 #[salsa::tracked(returns(deref))]
 fn never_written<'db>(db: &'db dyn Database, build: Build<'db>, run: Run<'db>) -> Vec<Item> {
-    let is_constant = |item: &Item| item.name(db).as_ref().is_some_and(|name| is_never_written(db, build.entity(db, name)));
+    let is_constant = |item: &Item| {
+        item.name(db).as_ref().is_some_and(|name| is_never_written(db, build.entity(db, name)))
+    };
     // The search spares most constants a query.
-    run.items(db).iter().copied().filter(|item| item.text(db).contains("global")).filter(is_constant).collect()
+    run.items(db)
+        .iter()
+        .copied()
+        .filter(|item| item.text(db).contains("global"))
+        .filter(is_constant)
+        .collect()
 }
 
 /// One optimised function, followed by what it needs and the module lacks.
 pub fn function_text(definition: &Definition<'_>, pipeline: &Pipeline, count: usize) -> String {
-    let output = Output { module: definition.module, pipeline, count, retention: definition.retention };
+    let output =
+        Output { module: definition.module, pipeline, count, retention: definition.retention };
     let mut additions = Additions::new(definition.db, output);
     let (_, mut function) = output.print(definition);
     additions.add(definition.item, &mut function);

@@ -54,10 +54,14 @@ impl<'db> Definition<'db> {
                 read_item(db, module, item).function.clone(),
                 item_errors(db, module, item).to_vec(),
             ),
-            Retention::Bodies => (read_item(db, module, item).function.clone(), errors_keeping_no_analysis(db, module, item).to_vec()),
+            Retention::Bodies => (
+                read_item(db, module, item).function.clone(),
+                errors_keeping_no_analysis(db, module, item).to_vec(),
+            ),
             Retention::Nothing => {
                 let read = ReadItem::of(db, module, item);
-                let errors = find_errors(db, module, item, &read, |source| verify_aside(db, source));
+                let errors =
+                    find_errors(db, module, item, &read, |source| verify_aside(db, source));
                 (read.function, errors)
             }
         };

@@ -20,11 +20,10 @@ mod threads;
 mod trail;
 
 pub use assemble::{Output, Printed, function_text};
-pub use liveness::LiveSearch;
-pub use trail::Provenance;
 pub use definition::{Definition, Fault, check_item, find_function, item_errors};
 pub use diagnostics::{Diagnostic, Diagnostics, Location};
 pub use guard::{current_function, guarded};
+pub use liveness::LiveSearch;
 pub use names::{global_name, plain_name};
 pub use optimized::Optimized;
 pub use remarks::Remark;
@@ -32,3 +31,4 @@ pub use retention::{Retention, drop_scratch_database};
 pub use runs::{Part, Run, parts};
 pub use startup::{constructors, destructors};
 pub use threads::{PROCESSORS, on_threads};
+pub use trail::Provenance;

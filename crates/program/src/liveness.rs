@@ -39,10 +39,21 @@ struct State {
 
 impl<'a> LiveSearch<'a> {
     /// Starts from the items that other modules can see. No item may have errors.
-    pub fn new(db: &dyn Database, module: Module, pipeline: &'a Pipeline, retention: Retention) -> Self {
+    pub fn new(
+        db: &dyn Database,
+        module: Module,
+        pipeline: &'a Pipeline,
+        retention: Retention,
+    ) -> Self {
         let mut state = State::default();
         state.reach(db, module, roots(db, module));
-        LiveSearch { module, pipeline, retention, state: Mutex::new(state), has_changed: Condvar::new() }
+        LiveSearch {
+            module,
+            pipeline,
+            retention,
+            state: Mutex::new(state),
+            has_changed: Condvar::new(),
+        }
     }
 
     /// Optimises live functions until none is left, or `goes_on` says no. It is told of each that is
@@ -51,9 +62,15 @@ impl<'a> LiveSearch<'a> {
         while let Some(item) = self.take() {
             // A cancellation unwinds through here, and must not leave the others waiting.
             let _busy = Busy(self);
-            let outcome = Definition::with(db, self.module, item, self.retention, |definition| match self.retention {
-                Retention::Everything => live_function(db, self.module, item, schedule(db, self.pipeline)).clone(),
-                Retention::Bodies | Retention::Nothing => LiveFunction::of(definition, self.pipeline),
+            let outcome = Definition::with(db, self.module, item, self.retention, |definition| {
+                match self.retention {
+                    Retention::Everything => {
+                        live_function(db, self.module, item, schedule(db, self.pipeline)).clone()
+                    }
+                    Retention::Bodies | Retention::Nothing => {
+                        LiveFunction::of(definition, self.pipeline)
+                    }
+                }
             });
             let mut state = self.lock();
             match outcome {
@@ -72,7 +89,8 @@ impl<'a> LiveSearch<'a> {
 
     /// What has been found, or the functions on which a pass has failed.
     pub fn finish(self) -> Result<Printed, Vec<Fault>> {
-        let State { live, functions, faults, .. } = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let State { live, functions, faults, .. } =
+            self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         if faults.is_empty() { Ok(Printed { functions, live: Some(live) }) } else { Err(faults) }
     }
 
@@ -82,7 +100,10 @@ impl<'a> LiveSearch<'a> {
 
     fn take(&self) -> Option<Item> {
         let must_wait = |state: &mut State| state.pending.is_empty() && state.busy > 0;
-        let mut state = self.has_changed.wait_while(self.lock(), must_wait).unwrap_or_else(PoisonError::into_inner);
+        let mut state = self
+            .has_changed
+            .wait_while(self.lock(), must_wait)
+            .unwrap_or_else(PoisonError::into_inner);
         let item = state.pending.pop()?;
         state.busy += 1;
         Some(item)
@@ -105,7 +126,9 @@ impl State {
             for &item in items.iter().filter(|&&item| self.live.insert(item)) {
                 match item.kind(db) {
                     ItemKind::Definition => self.pending.push(item),
-                    ItemKind::Variable | ItemKind::Declaration => lists.push(own_references(db, module, item)),
+                    ItemKind::Variable | ItemKind::Declaration => {
+                        lists.push(own_references(db, module, item))
+                    }
                     _ => {}
                 }
             }
@@ -123,16 +146,28 @@ impl LiveFunction {
     fn of(definition: &Definition<'_>, pipeline: &Pipeline) -> LiveFunction {
         let text = definition.printed(pipeline);
         let tables = text.declarations.iter().map(|(_, line)| line.as_str());
-        let references = references(definition.db, definition.module, definition.item, tables.chain([&*text.text]));
+        let references = references(
+            definition.db,
+            definition.module,
+            definition.item,
+            tables.chain([&*text.text]),
+        );
         LiveFunction { references: references.into(), text }
     }
 }
 
 #[salsa::tracked]
-fn live_function<'db>(db: &'db dyn Database, module: Module, item: Item, schedule: Schedule<'db>) -> LiveFunction {
-    let pipeline = Pipeline { passes: schedule.passes(db).to_vec(), options: schedule.options(db).clone() };
+fn live_function<'db>(
+    db: &'db dyn Database,
+    module: Module,
+    item: Item,
+    schedule: Schedule<'db>,
+) -> LiveFunction {
+    let pipeline =
+        Pipeline { passes: schedule.passes(db).to_vec(), options: schedule.options(db).clone() };
     let definition = Definition::of(db, module, item, Retention::Everything);
-    definition.map_or(LiveFunction::default(), |definition| LiveFunction::of(&definition, &pipeline))
+    definition
+        .map_or(LiveFunction::default(), |definition| LiveFunction::of(&definition, &pipeline))
 }
 
 #[salsa::tracked(returns(deref))]
@@ -142,10 +177,17 @@ fn own_references(db: &dyn Database, module: Module, item: Item) -> Vec<Item> {
 
 /// The items that the texts of `item` name. The linker keeps or drops a comdat as a whole, so the
 /// other members of its comdat are among them.
-fn references<'t>(db: &dyn Database, module: Module, item: Item, texts: impl Iterator<Item = &'t str>) -> Vec<Item> {
+fn references<'t>(
+    db: &dyn Database,
+    module: Module,
+    item: Item,
+    texts: impl Iterator<Item = &'t str>,
+) -> Vec<Item> {
     let (names, mut seen, mut found) = (module.names(db), FxHashSet::default(), Vec::new());
     for text in texts {
-        for_each_global(text, |name| found.extend(names.get(&name).filter(|&&other| other != item && seen.insert(other))));
+        for_each_global(text, |name| {
+            found.extend(names.get(&name).filter(|&&other| other != item && seen.insert(other)))
+        });
     }
     if item.kind(db) != ItemKind::Declaration
         && let Some(comdat) = &placement(db, item).comdat
@@ -171,14 +213,18 @@ fn comdats(db: &dyn Database, module: Module) -> FxHashMap<SmolStr, Vec<Item>> {
 
 /// The functions, variables and aliases.
 fn definitions(db: &dyn Database, module: Module) -> impl Iterator<Item = Item> {
-    let is_defined = |part: &&Part<'_>| matches!(part.first(db).kind(db), ItemKind::Definition | ItemKind::Variable);
+    let is_defined = |part: &&Part<'_>| {
+        matches!(part.first(db).kind(db), ItemKind::Definition | ItemKind::Variable)
+    };
     parts(db, module).iter().filter(is_defined).flat_map(move |part| part.items(db)).copied()
 }
 
 /// What other modules can see, and what metadata or module-level assembly names.
 #[salsa::tracked(returns(deref))]
 fn roots(db: &dyn Database, module: Module) -> Vec<Item> {
-    let mut roots: Vec<Item> = definitions(db, module).filter(|&item| !placement(db, item).linkage.is_discardable()).collect();
+    let mut roots: Vec<Item> = definitions(db, module)
+        .filter(|&item| !placement(db, item).linkage.is_discardable())
+        .collect();
     for part in parts(db, module) {
         if let Part::Run(run) = *part
             && matches!(run.first(db).kind(db), ItemKind::Metadata | ItemKind::Other)
@@ -195,7 +241,9 @@ fn roots(db: &dyn Database, module: Module) -> Vec<Item> {
 fn named_in<'db>(db: &'db dyn Database, module: Module, run: Run<'db>) -> Vec<Item> {
     let mut found = Vec::new();
     for item in run.items(db) {
-        for_each_global(item.text(db), |name| found.extend(chrec_lower::resolve(db, module, &name)));
+        for_each_global(item.text(db), |name| {
+            found.extend(chrec_lower::resolve(db, module, &name))
+        });
     }
     found
 }

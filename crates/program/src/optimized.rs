@@ -52,7 +52,11 @@ impl<'db> Definition<'db> {
     }
 
     pub(crate) fn unoptimized(&self) -> Optimized {
-        Optimized { body: Arc::clone(&self.source.body), symbols: Arc::clone(&self.source.symbols), trail: Vec::new() }
+        Optimized {
+            body: Arc::clone(&self.source.body),
+            symbols: Arc::clone(&self.source.symbols),
+            trail: Vec::new(),
+        }
     }
 
     /// The function in the build of `pipeline`, if that has passes across functions.
@@ -74,7 +78,10 @@ impl<'db> Definition<'db> {
         if count < rounds.end {
             let mut journal = Journal::default();
             replay(entity, self, &mut journal);
-            return (journal.last_import.expect("every function is cleaned up"), part(rounds.start));
+            return (
+                journal.last_import.expect("every function is cleaned up"),
+                part(rounds.start),
+            );
         }
         let function = match self.retention {
             Retention::Everything => finished(self.db, entity).cloned(),
@@ -94,7 +101,11 @@ impl<'db> Definition<'db> {
     }
 
     pub(crate) fn tracker(&self, pipeline: &Pipeline) -> Tracker<'db> {
-        Tracker::new(self.db, self.entity(pipeline).map(|entity| entity.build(self.db)), &self.source)
+        Tracker::new(
+            self.db,
+            self.entity(pipeline).map(|entity| entity.build(self.db)),
+            &self.source,
+        )
     }
 
     /// Where the values of `function`, which `pipeline` has made, come from.
@@ -111,10 +122,24 @@ impl<'db> Definition<'db> {
 
     /// The text after the first `count` passes. New metadata is numbered by the function's name and
     /// by `salt`, so that its text does not depend on the other functions.
-    pub(crate) fn printed_until(&self, pipeline: &Pipeline, count: usize, salt: u32) -> Arc<PrintedFunction> {
+    pub(crate) fn printed_until(
+        &self,
+        pipeline: &Pipeline,
+        count: usize,
+        salt: u32,
+    ) -> Arc<PrintedFunction> {
         match self.retention {
-            Retention::Everything => Arc::clone(printed(self.db, self.module, self.item, schedule(self.db, pipeline), count, salt)),
-            Retention::Bodies | Retention::Nothing => self.print(pipeline, &self.optimized_until(pipeline, count), salt),
+            Retention::Everything => Arc::clone(printed(
+                self.db,
+                self.module,
+                self.item,
+                schedule(self.db, pipeline),
+                count,
+                salt,
+            )),
+            Retention::Bodies | Retention::Nothing => {
+                self.print(pipeline, &self.optimized_until(pipeline, count), salt)
+            }
         }
     }
 
@@ -122,15 +147,17 @@ impl<'db> Definition<'db> {
     /// last of those is a nest pass.
     pub fn printed_nests(&self, pipeline: &Pipeline, count: usize) -> Vec<String> {
         let (function, rest) = self.before_last_phase(pipeline, count);
-        let nests: Vec<Optimized> = self.retention.with_code(self.db, &function.body, |db, code| {
-            let nest = |dump: NestDump<'_>| {
-                let symbols = dump.symbols.iter().map(|&id| function.symbols[id].clone()).collect();
-                let mut nest = Optimized { symbols: Arc::new(symbols), ..function.clone() };
-                nest.advance(db, &dump.revision);
-                nest
-            };
-            nest_dumps(db, code, schedule(db, &rest)).into_iter().map(nest).collect()
-        });
+        let nests: Vec<Optimized> =
+            self.retention.with_code(self.db, &function.body, |db, code| {
+                let nest = |dump: NestDump<'_>| {
+                    let symbols =
+                        dump.symbols.iter().map(|&id| function.symbols[id].clone()).collect();
+                    let mut nest = Optimized { symbols: Arc::new(symbols), ..function.clone() };
+                    nest.advance(db, &dump.revision);
+                    nest
+                };
+                nest_dumps(db, code, schedule(db, &rest)).into_iter().map(nest).collect()
+            });
         nests.iter().map(|nest| self.print(pipeline, nest, 0).text.clone()).collect()
     }
 
@@ -151,10 +178,18 @@ impl<'db> Definition<'db> {
 
 /// An empty text if the function has errors, which its caller has ruled out for this version.
 #[salsa::tracked]
-fn printed<'db>(db: &'db dyn Database, module: Module, item: Item, schedule: Schedule<'db>, count: usize, salt: u32) -> Arc<PrintedFunction> {
+fn printed<'db>(
+    db: &'db dyn Database,
+    module: Module,
+    item: Item,
+    schedule: Schedule<'db>,
+    count: usize,
+    salt: u32,
+) -> Arc<PrintedFunction> {
     let Ok(definition) = Definition::of(db, module, item, Retention::Everything) else {
         return Arc::default();
     };
-    let pipeline = Pipeline { passes: schedule.passes(db).to_vec(), options: schedule.options(db).clone() };
+    let pipeline =
+        Pipeline { passes: schedule.passes(db).to_vec(), options: schedule.options(db).clone() };
     definition.print(&pipeline, &definition.optimized_until(&pipeline, count), salt)
 }

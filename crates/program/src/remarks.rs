@@ -45,7 +45,8 @@ pub struct Remark {
 impl fmt::Display for Remark {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Remark { function, header, pass, message, .. } = self;
-        let mut copy = self.inlined_from.as_ref().map_or(String::new(), |callee| format!(" of @{callee}"));
+        let mut copy =
+            self.inlined_from.as_ref().map_or(String::new(), |callee| format!(" of @{callee}"));
         copy += if self.is_copy { " (a copy)" } else { "" };
         let verdict = if self.changed { "changed" } else { "declined" };
         match &self.instruction {
@@ -61,23 +62,31 @@ impl Definition<'_> {
     /// The function's remarks: those on instructions, and then loop by loop.
     pub fn remarks(&self, pipeline: &Pipeline) -> Vec<Remark> {
         let (mut function, late) = match self.entity(pipeline) {
-            Some(entity) => (replay(entity, self, &mut Journal { explains: true, ..Journal::default() }), pipeline.phases().late),
+            Some(entity) => (
+                replay(entity, self, &mut Journal { explains: true, ..Journal::default() }),
+                pipeline.phases().late,
+            ),
             None => (self.unoptimized(), pipeline.clone()),
         };
-        let last = self.retention.with_code(self.db, &function.body, |db, code| explain(db, code, schedule(db, &late)).to_vec());
+        let last = self.retention.with_code(self.db, &function.body, |db, code| {
+            explain(db, code, schedule(db, &late)).to_vec()
+        });
         function.trail.push(Step::Remarks(last));
 
         let (mut tracker, mut placed) = (self.tracker(pipeline), Vec::new());
         for step in &function.trail {
             tracker.follow(step);
             if let Step::Remarks(remarks) = step {
-                placed.extend(remarks.iter().map(|remark| self.place(tracker.provenance(), remark)));
+                placed
+                    .extend(remarks.iter().map(|remark| self.place(tracker.provenance(), remark)));
             }
         }
         // A call that stays is judged in every round, and only the last verdict counts.
         let mut is_judged = FxHashSet::default();
         placed.reverse();
-        placed.retain(|(subject, remark)| remark.pass != "inline" || is_judged.insert(*subject) || remark.changed);
+        placed.retain(|(subject, remark)| {
+            remark.pass != "inline" || is_judged.insert(*subject) || remark.changed
+        });
         placed.reverse();
         placed.sort_by_key(|(subject, _)| match subject {
             Subject::Instruction(_) => None,
@@ -87,9 +96,14 @@ impl Definition<'_> {
     }
 
     /// Puts a remark on a body into the words of the text that the body comes from.
-    fn place(&self, provenance: &Provenance, remark: &chrec_transform::Remark) -> (Subject, Remark) {
+    fn place(
+        &self,
+        provenance: &Provenance,
+        remark: &chrec_transform::Remark,
+    ) -> (Subject, Remark) {
         let sources = &provenance.sources;
-        let remark = remark.through(&provenance.origins.clone().map_or(History::default(), History::from));
+        let remark =
+            remark.through(&provenance.origins.clone().map_or(History::default(), History::from));
         let mut placed = Remark {
             function: self.name()[1..].to_owned(),
             inlined_from: None,
@@ -98,18 +112,26 @@ impl Definition<'_> {
             is_copy: false,
             pass: remark.pass,
             changed: remark.changed,
-            message: remark.message.replace("{}", &describe(sources, remark.subject.and_then(|subject| subject.source))),
+            message: remark.message.replace(
+                "{}",
+                &describe(sources, remark.subject.and_then(|subject| subject.source)),
+            ),
         };
         let (subject, frame) = match &remark.topic {
             Topic::Instruction(value) => {
                 placed.instruction = Some(describe_instruction(sources, value.source));
                 placed.is_copy = !value.copies.is_empty();
-                (Subject::Instruction(value.source), value.source.map(|value| sources.frame_of(value)))
+                (
+                    Subject::Instruction(value.source),
+                    value.source.map(|value| sources.frame_of(value)),
+                )
             }
             Topic::Loop(header) => {
                 let input = header.source.map(|block| {
                     let (frame, own) = sources.locate_block(block);
-                    let find = |db: &dyn Database, code: Code<'_>| input_header(&flow(db, code).loops, own, header.role);
+                    let find = |db: &dyn Database, code: Code<'_>| {
+                        input_header(&flow(db, code).loops, own, header.role)
+                    };
                     frame.start.block(self.retention.with_code(self.db, &frame.function.body, find))
                 });
                 placed.header = input.map_or("", |header| sources.block_name(header)).to_owned();
@@ -117,7 +139,8 @@ impl Definition<'_> {
                 (Subject::Loop(input), input.map(|header| sources.frame_of_block(header)))
             }
         };
-        let callee = frame.filter(|&frame| frame > 0).map(|frame| &sources.frames()[frame].function);
+        let callee =
+            frame.filter(|&frame| frame > 0).map(|frame| &sources.frames()[frame].function);
         placed.inlined_from = callee.map(|callee| callee.name()[1..].to_owned());
         (subject, placed)
     }

@@ -39,9 +39,14 @@ pub(crate) struct Tracker<'db> {
 }
 
 impl<'db> Tracker<'db> {
-    pub(crate) fn new(db: &'db dyn Database, build: Option<Build<'db>>, source: &Arc<SourceFunction>) -> Self {
+    pub(crate) fn new(
+        db: &'db dyn Database,
+        build: Option<Build<'db>>,
+        source: &Arc<SourceFunction>,
+    ) -> Self {
         let has_records = !source.annotations.records.is_empty();
-        let provenance = Provenance { sources: Sources::of(Arc::clone(source)), origins: None, has_records };
+        let provenance =
+            Provenance { sources: Sources::of(Arc::clone(source)), origins: None, has_records };
         Tracker { db, build, provenance, pending: History::default() }
     }
 
@@ -78,7 +83,8 @@ impl<'db> Tracker<'db> {
         let identity = || Arc::new(Origins::identity(&sources.function().body));
         let origins = Arc::make_mut(origins.get_or_insert_with(identity));
         for (call, name) in calls {
-            let callee = callee_provenance(db, build.entity(db, name)).expect("it has been inlined");
+            let callee =
+                callee_provenance(db, build.entity(db, name)).expect("it has been inlined");
             let start = sources.append(&callee.sources, origins.value(*call).source);
             origins.append(callee.origins.as_ref().expect("a callee's are spelled out"), start);
             *has_records |= callee.has_records;
@@ -93,7 +99,8 @@ fn callee_provenance<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<
     let mut tracker = Tracker::new(db, Some(entity.build(db)), &entity.definition(db)?.source);
     function.trail.iter().for_each(|step| tracker.follow(step));
     let mut provenance = tracker.finish();
-    let origins = provenance.origins.get_or_insert_with(|| Arc::new(Origins::identity(&function.body)));
+    let origins =
+        provenance.origins.get_or_insert_with(|| Arc::new(Origins::identity(&function.body)));
     provenance.sources.drop_unused_frames(&function.body, Arc::make_mut(origins));
     Some(provenance)
 }

@@ -10,11 +10,13 @@ mod phases;
 
 pub(crate) use imports::Globals;
 pub use imports::{Constant, Imports, Inlined, import};
-pub use outlines::{Argument, CallSite, Outline, PointerLoad, outline};
 pub(crate) use outlines::number;
+pub use outlines::{Argument, CallSite, Outline, PointerLoad, outline};
 pub use phases::{ModulePasses, Phases};
 
 pub use crate::passes::function_attrs::{Skeleton, Summary, skeleton, solve};
 pub use crate::passes::globalopt::{GlobalUse, Passed, global_uses};
-pub use crate::passes::inline::{Caller, InlineCost, MAX_CANDIDATE_SIZE, Reason, Verdict, inline_cost, obstacle_at};
+pub use crate::passes::inline::{
+    Caller, InlineCost, MAX_CANDIDATE_SIZE, Reason, Verdict, inline_cost, obstacle_at,
+};
 pub use crate::passes::library::describe_library_function;

@@ -61,7 +61,10 @@ impl Default for Options {
             range_check_budget: 100,
             rotate_budget: 16,
             select_budget: 2,
-            inline_budget: 48, replaceable_externals: false, host_reaches_internals: false, verify_each: false,
+            inline_budget: 48,
+            replaceable_externals: false,
+            host_reaches_internals: false,
+            verify_each: false,
         }
     }
 }

@@ -93,7 +93,10 @@ impl Pass {
 
     /// Every pass that comes with chrec.
     pub fn all() -> impl Iterator<Item = Pass> {
-        (0..BUILT_IN.len()).map(Source::BuiltIn).chain((0..ACROSS_FUNCTIONS.len()).map(Source::Module)).map(Pass)
+        (0..BUILT_IN.len())
+            .map(Source::BuiltIn)
+            .chain((0..ACROSS_FUNCTIONS.len()).map(Source::Module))
+            .map(Pass)
     }
 
     /// The name by which `--passes` knows it.

@@ -106,7 +106,12 @@ fn source_range(
     definition.source.ranges.get(source).cloned()
 }
 
-fn locate(definition: &Definition<'_>, pipeline: &Pipeline, optimized: &Optimized, unsupported: &Unsupported) -> Fault {
+fn locate(
+    definition: &Definition<'_>,
+    pipeline: &Pipeline,
+    optimized: &Optimized,
+    unsupported: &Unsupported,
+) -> Fault {
     let (name, text) = (definition.name(), definition.item.text(definition.db));
     let range = unsupported.at.and_then(|at| source_range(definition, pipeline, optimized, at));
     let range = range.unwrap_or_else(|| first_line(text));

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Editor;
 use crate::{
-    BlockId, Call, SharedDetail, Detail, Flags, Header, Instruction, LoopHints, Marks, Op, Payload, Scopes, Value,
-    ValueId,
+    BlockId, Call, Detail, Flags, Header, Instruction, LoopHints, Marks, Op, Payload, Scopes,
+    SharedDetail, Value, ValueId,
 };
 
 impl Editor {

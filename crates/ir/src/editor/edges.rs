@@ -85,9 +85,16 @@ impl Editor {
     pub fn remove_unwind_edge(&mut self, invoke: ValueId) {
         let old = self.get(invoke);
         let (normal, hints) = (old.targets[0], old.loop_hints());
-        self.rewrite(invoke, Instruction { op: Op::Call, ..old.to_instruction().with_targets(&[]) });
+        self.rewrite(
+            invoke,
+            Instruction { op: Op::Call, ..old.to_instruction().with_targets(&[]) },
+        );
         self.set_loop_hints(invoke, None);
-        let jump = self.insert(Position::After(invoke), Instruction::jump(normal), self.derived(invoke, "jump"));
+        let jump = self.insert(
+            Position::After(invoke),
+            Instruction::jump(normal),
+            self.derived(invoke, "jump"),
+        );
         self.set_loop_hints(jump, hints);
     }
 

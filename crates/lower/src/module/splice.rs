@@ -159,7 +159,13 @@ impl Module {
 }
 
 /// Adds each name that the item mentions more or less often than it did, with the new count.
-fn recount(item: Item, own: Option<&SmolStr>, before: &str, after: &str, recounts: &mut Vec<(SmolStr, Item, u32)>) {
+fn recount(
+    item: Item,
+    own: Option<&SmolStr>,
+    before: &str,
+    after: &str,
+    recounts: &mut Vec<(SmolStr, Item, u32)>,
+) {
     let mut old = mentions(before, own);
     for (name, count) in mentions(after, own) {
         if old.remove(&name) != Some(count) {

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use chrec_ir::{FunctionFlags, Linkage, Name, Signature};
-use chrec_lower::{Item, ItemKind, Module, VariableKind, placement, resolve, symbol_detail, variable};
+use chrec_lower::{
+    Item, ItemKind, Module, VariableKind, placement, resolve, symbol_detail, variable,
+};
 use chrec_transform::across::{ModulePasses, Phases};
 use chrec_transform::{Options, Pipeline};
 use salsa::Database;
@@ -36,9 +38,15 @@ pub(crate) struct Entity<'db> {
 
 impl<'db> Build<'db> {
     /// The build of a pipeline, if that brings anything into a function.
-    pub(crate) fn of(db: &'db dyn Database, module: Module, retention: Retention, phases: &Phases) -> Option<Build<'db>> {
+    pub(crate) fn of(
+        db: &'db dyn Database,
+        module: Module,
+        retention: Retention,
+        phases: &Phases,
+    ) -> Option<Build<'db>> {
         let passes = phases.across & ModulePasses::IMPORTING;
-        (!passes.is_empty()).then(|| Build::new(db, module, retention, passes, &phases.local, &phases.clean_up))
+        (!passes.is_empty())
+            .then(|| Build::new(db, module, retention, passes, &phases.local, &phases.clean_up))
     }
 
     pub(crate) fn entity(self, db: &'db dyn Database, name: &Name) -> Entity<'db> {
@@ -102,14 +110,24 @@ pub(super) fn interface<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Opti
     if item.kind(db) != ItemKind::Definition {
         return None;
     }
-    let chrec_ir::Payload::Global(global) = &symbol_detail(db, module, function.name(db))?.payload else { return None };
+    let chrec_ir::Payload::Global(global) = &symbol_detail(db, module, function.name(db))?.payload
+    else {
+        return None;
+    };
     let signature = Arc::clone(global.signature.as_ref()?);
     let secrecy = secrecy(db, build, item, signature.function.has(FunctionFlags::ALWAYS_INLINE));
-    let is_exact = secrecy.is_none() && placement(db, item).linkage.is_exact() && !is_replaceable(db, build, item);
+    let is_exact = secrecy.is_none()
+        && placement(db, item).linkage.is_exact()
+        && !is_replaceable(db, build, item);
     Some(Interface { function, signature, secrecy, is_exact })
 }
 
-fn secrecy(db: &dyn Database, build: Build<'_>, item: Item, is_always_inlined: bool) -> Option<&'static str> {
+fn secrecy(
+    db: &dyn Database,
+    build: Build<'_>,
+    item: Item,
+    is_always_inlined: bool,
+) -> Option<&'static str> {
     let placement = placement(db, item);
     if is_interposable(db, build.module(db), item) {
         Some("the linker may put another definition in its place")
@@ -129,7 +147,10 @@ fn is_replaceable(db: &dyn Database, build: Build<'_>, item: Item) -> bool {
 /// Whether another definition, which does something else, may take the place of this one.
 pub(super) fn is_interposable(db: &dyn Database, module: Module, item: Item) -> bool {
     let placement = placement(db, item);
-    placement.linkage.is_interposable() || !placement.is_dso_local && placement.linkage == Linkage::External && allows_interposition(db, module)
+    placement.linkage.is_interposable()
+        || !placement.is_dso_local
+            && placement.linkage == Linkage::External
+            && allows_interposition(db, module)
 }
 
 /// Whether the module was compiled with `-fsemantic-interposition`.
@@ -137,7 +158,8 @@ pub(super) fn is_interposable(db: &dyn Database, module: Module, item: Item) -> 
 fn allows_interposition(db: &dyn Database, module: Module) -> bool {
     let text = |name: &str| resolve(db, module, name).map_or("", |item| item.text(db));
     let is_separator = |letter: char| matches!(letter, '{' | '}' | ',') || letter.is_whitespace();
-    let flags = text("!llvm.module.flags").split(is_separator).skip(1).filter(|word| word.len() > 1);
+    let flags =
+        text("!llvm.module.flags").split(is_separator).skip(1).filter(|word| word.len() > 1);
     flags.map(text).any(|flag| {
         let mut words = flag.split(is_separator).filter(|word| !word.is_empty());
         words.any(|word| word == "!\"SemanticInterposition\"") && words.nth(1) != Some("0")

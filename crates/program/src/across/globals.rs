@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use chrec_ir::{AttributeFlags, Contents, Detail, Global, Instruction, Name, Payload, SharedDetail, Type};
-use chrec_lower::{Item, ItemKind, Module, Variable, VariableKind, data_layout, placement, symbol_detail, users};
+use chrec_ir::{
+    AttributeFlags, Contents, Detail, Global, Instruction, Name, Payload, SharedDetail, Type,
+};
+use chrec_lower::{
+    Item, ItemKind, Module, Variable, VariableKind, data_layout, placement, symbol_detail, users,
+};
 use chrec_transform::across::{self, GlobalUse, ModulePasses, Passed, describe_library_function};
 use salsa::Database;
 
@@ -39,7 +43,10 @@ pub(super) enum ConstantArgument {
 
 /// The contents of a constant, or of an internal variable that is never written.
 #[salsa::tracked(returns(as_ref))]
-pub(super) fn constant_variable<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<ConstantVariable> {
+pub(super) fn constant_variable<'db>(
+    db: &'db dyn Database,
+    entity: Entity<'db>,
+) -> Option<ConstantVariable> {
     let (module, item) = (entity.build(db).module(db), entity.item(db)?);
     let declared = symbol_detail(db, module, entity.name(db))?;
     let size = declared.attributes.dereferenceable();
@@ -54,12 +61,19 @@ pub(super) fn constant_variable<'db>(db: &'db dyn Database, entity: Entity<'db>)
         return None;
     }
     let variable = Variable::of(db, module, item)?;
-    let (contents, relocations) = Contents::of(&variable.constants, variable.initializer?, size as u32);
+    let (contents, relocations) =
+        Contents::of(&variable.constants, variable.initializer?, size as u32);
     let mut detail = Detail::clone(declared);
     detail.attributes.flags |= AttributeFlags::READONLY;
-    detail.payload = Payload::Global(Global { contents: Some(Arc::new(contents)), ..Global::default() });
-    let plain = relocations.into_iter().filter(|held| *variable.constants.ty(held.global) == Type::POINTER);
-    let named = |held: chrec_ir::Relocation| HeldAddress { offset: held.offset.into(), global: variable.symbols[held.symbol].clone(), addend: held.addend };
+    detail.payload =
+        Payload::Global(Global { contents: Some(Arc::new(contents)), ..Global::default() });
+    let plain =
+        relocations.into_iter().filter(|held| *variable.constants.ty(held.global) == Type::POINTER);
+    let named = |held: chrec_ir::Relocation| HeldAddress {
+        offset: held.offset.into(),
+        global: variable.symbols[held.symbol].clone(),
+        addend: held.addend,
+    };
     let mut addresses: Vec<HeldAddress> = plain.map(named).collect();
     addresses.sort_by_key(|held| held.offset);
     Some(ConstantVariable { detail: detail.into(), addresses })
@@ -69,26 +83,42 @@ pub(super) fn constant_variable<'db>(db: &'db dyn Database, entity: Entity<'db>)
 #[salsa::tracked(returns(copy))]
 pub(crate) fn is_never_written<'db>(db: &'db dyn Database, entity: Entity<'db>) -> bool {
     let build = entity.build(db);
-    let Some(item) = entity.item(db).filter(|item| item.kind(db) == ItemKind::Variable) else { return false };
+    let Some(item) = entity.item(db).filter(|item| item.kind(db) == ItemKind::Variable) else {
+        return false;
+    };
     let own = placement(db, item);
     // Code that knows a section's bounds can reach all that is in it.
-    if !build.has(db, ModulePasses::GLOBAL_OPT) || own.section.is_some() || own.is_externally_initialized {
+    if !build.has(db, ModulePasses::GLOBAL_OPT)
+        || own.section.is_some()
+        || own.is_externally_initialized
+    {
         return false;
     }
-    let is_only_read = all_uses(db, entity).is_some_and(|uses| uses.iter().all(|(_, how)| **how == Use::Read));
-    is_only_read && Variable::of(db, build.module(db), item).is_some_and(|variable| variable.kind == VariableKind::Mutable)
+    let is_only_read =
+        all_uses(db, entity).is_some_and(|uses| uses.iter().all(|(_, how)| **how == Use::Read));
+    is_only_read
+        && Variable::of(db, build.module(db), item)
+            .is_some_and(|variable| variable.kind == VariableKind::Mutable)
 }
 
 /// The detail of a declared function of the C library, with what its name says added.
 #[salsa::tracked(returns(as_ref))]
-pub(super) fn library_detail<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<SharedDetail> {
+pub(super) fn library_detail<'db>(
+    db: &'db dyn Database,
+    entity: Entity<'db>,
+) -> Option<SharedDetail> {
     let (build, name) = (entity.build(db), entity.name(db));
     // Where externals can be replaced, the module may come to define the name, or a host may.
-    if entity.item(db)?.kind(db) != ItemKind::Declaration || build.options(db).replaceable_externals {
+    if entity.item(db)?.kind(db) != ItemKind::Declaration || build.options(db).replaceable_externals
+    {
         return None;
     }
     let module = build.module(db);
-    describe_library_function(&name[1..], symbol_detail(db, module, name)?, data_layout(db, module).target.pointer(0).width)
+    describe_library_function(
+        &name[1..],
+        symbol_detail(db, module, name)?,
+        data_layout(db, module).target.pointer(0).width,
+    )
 }
 
 /// The only function that names an internal one, if it does nothing but call it.
@@ -102,7 +132,10 @@ pub(super) fn sole_caller<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Op
 
 /// The position and the value of each parameter of an internal function that never differs.
 #[salsa::tracked(returns(deref))]
-pub(super) fn constant_arguments<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Vec<(usize, ConstantArgument)> {
+pub(super) fn constant_arguments<'db>(
+    db: &'db dyn Database,
+    entity: Entity<'db>,
+) -> Vec<(usize, ConstantArgument)> {
     let mut calls = Vec::new();
     for (caller, how) in all_uses(db, entity).unwrap_or_default() {
         let Use::Called(arguments) = how else { return Vec::new() };
@@ -143,7 +176,9 @@ enum Argument {
 /// derived from the answer can change it. Metadata does not count, or debug information would.
 fn all_uses<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Vec<(Item, &'db Use)>> {
     let (build, name) = (entity.build(db), entity.name(db));
-    if build.options(db).host_reaches_internals || !placement(db, entity.item(db)?).linkage.is_local() {
+    if build.options(db).host_reaches_internals
+        || !placement(db, entity.item(db)?).linkage.is_local()
+    {
         return None;
     }
     let mut found = Vec::new();
@@ -161,14 +196,23 @@ fn all_uses<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Vec<(Item
     Some(found)
 }
 
-fn uses_in<'db>(db: &'db dyn Database, build: Build<'db>, user: Item) -> Option<&'db Vec<(Name, Use)>> {
+fn uses_in<'db>(
+    db: &'db dyn Database,
+    build: Build<'db>,
+    user: Item,
+) -> Option<&'db Vec<(Name, Use)>> {
     uses_by_name(db, build.module(db), build.retention(db), user)
 }
 
 /// How one function uses each global, in the order of their names. `None` if it has errors, or names
 /// a global outside its body.
 #[salsa::tracked(returns(as_ref))]
-fn uses_by_name(db: &dyn Database, module: Module, retention: Retention, user: Item) -> Option<Vec<(Name, Use)>> {
+fn uses_by_name(
+    db: &dyn Database,
+    module: Module,
+    retention: Retention,
+    user: Item,
+) -> Option<Vec<(Name, Use)>> {
     if placement(db, user).extra.is_some() {
         return None;
     }
@@ -177,19 +221,26 @@ fn uses_by_name(db: &dyn Database, module: Module, retention: Retention, user: I
         let symbols = &definition.source.symbols;
         let argument = |passed: &Passed| match passed {
             Passed::Own => Argument::Own,
-            Passed::Constant(constant) => Argument::Constant(ConstantArgument::Plain(constant.clone())),
-            Passed::Global(symbol) => Argument::Constant(ConstantArgument::Address(symbols[*symbol].clone())),
+            Passed::Constant(constant) => {
+                Argument::Constant(ConstantArgument::Plain(constant.clone()))
+            }
+            Passed::Global(symbol) => {
+                Argument::Constant(ConstantArgument::Address(symbols[*symbol].clone()))
+            }
             Passed::Varying => Argument::Varying,
         };
         let named = |(symbol, how): &(_, GlobalUse)| {
             let how = match how {
                 GlobalUse::Read => Use::Read,
-                GlobalUse::Called(arguments) => Use::Called(arguments.iter().map(argument).collect()),
+                GlobalUse::Called(arguments) => {
+                    Use::Called(arguments.iter().map(argument).collect())
+                }
                 GlobalUse::Other => Use::Other,
             };
             (Name::clone(&symbols[*symbol]), how)
         };
-        let mut uses: Vec<_> = definition.with_code(|db, code| across::global_uses(db, code).iter().map(named).collect());
+        let mut uses: Vec<_> = definition
+            .with_code(|db, code| across::global_uses(db, code).iter().map(named).collect());
         uses.sort_unstable_by(|one, other| one.0.cmp(&other.0));
         Some(uses)
     })

@@ -54,15 +54,34 @@ pub(super) struct Rounds<'a, 'db> {
 
 impl<'a, 'db> Rounds<'a, 'db> {
     /// A function after the passes that come before any import.
-    pub(super) fn local(entity: Entity<'db>, definition: &Definition<'db>, journal: Option<&mut Journal>) -> Draft {
+    pub(super) fn local(
+        entity: Entity<'db>,
+        definition: &Definition<'db>,
+        journal: Option<&mut Journal>,
+    ) -> Draft {
         let passes = entity.build(definition.db).local(definition.db);
         clean_up(definition, definition.unoptimized(), None, Some(passes), journal)
     }
 
-    pub(super) fn run(entity: Entity<'db>, definition: &'a Definition<'db>, draft: Draft, tier: Tier, journal: Option<&'a mut Journal>) -> Draft {
+    pub(super) fn run(
+        entity: Entity<'db>,
+        definition: &'a Definition<'db>,
+        draft: Draft,
+        tier: Tier,
+        journal: Option<&'a mut Journal>,
+    ) -> Draft {
         let db = definition.db;
         let caller = Caller::new(entity.build(db).options(db).inline_budget, draft.outline.size);
-        let mut rounds = Rounds { entity, definition, tier, count: 0, draft, caller, inlined: FxHashSet::default(), journal };
+        let mut rounds = Rounds {
+            entity,
+            definition,
+            tier,
+            count: 0,
+            draft,
+            caller,
+            inlined: FxHashSet::default(),
+            journal,
+        };
         while rounds.take_one() {
             rounds.count += 1;
         }
@@ -88,31 +107,44 @@ impl<'a, 'db> Rounds<'a, 'db> {
             function.symbols = Arc::new(symbols);
         }
         if !callees.is_empty() {
-            let calls = imports.inlined.iter().zip(&callees).map(|(inlined, callee)| (inlined.call, callee.name(db).clone()));
+            let calls = imports
+                .inlined
+                .iter()
+                .zip(&callees)
+                .map(|(inlined, callee)| (inlined.call, callee.name(db).clone()));
             function.trail.push(Step::Callees(calls.collect()));
         }
         self.inlined.extend(callees);
         let passes = cleans_up.then(|| self.entity.build(db).clean_up(db));
         let imports = Some(imports).filter(|imports| !imports.is_empty());
-        self.draft = clean_up(self.definition, function, imports, passes, self.journal.as_deref_mut());
+        self.draft =
+            clean_up(self.definition, function, imports, passes, self.journal.as_deref_mut());
         self.caller.set_size(self.draft.outline.size);
         cleans_up && matches!(self.tier, Tier::Top { .. }) && self.count + 1 < MAX_FORCED_ROUNDS
     }
 
     /// Whether this round does nothing but inline what must be.
     fn is_only_for_forced_calls(&self) -> bool {
-        self.count >= MAX_ROUNDS || self.draft.function.body.has_attribute(FunctionFlags::NO_OPTIMIZATION)
+        self.count >= MAX_ROUNDS
+            || self.draft.function.body.has_attribute(FunctionFlags::NO_OPTIMIZATION)
     }
 }
 
 /// Makes the imports, and runs the passes. All of it is memoized on content.
-fn clean_up(definition: &Definition<'_>, mut function: Optimized, imports: Option<Imports>, passes: Option<&Pipeline>, journal: Option<&mut Journal>) -> Draft {
+fn clean_up(
+    definition: &Definition<'_>,
+    mut function: Optimized,
+    imports: Option<Imports>,
+    passes: Option<&Pipeline>,
+    journal: Option<&mut Journal>,
+) -> Draft {
     let body = Arc::clone(&function.body);
     definition.retention.with_code(definition.db, &body, |db, mut code| {
-        let advance = |function: &mut Optimized, next: chrec_analysis::Code<'_>, history: &History| {
-            function.body = Arc::clone(next.body(db));
-            function.trail.push(Step::Edits(history.clone()));
-        };
+        let advance =
+            |function: &mut Optimized, next: chrec_analysis::Code<'_>, history: &History| {
+                function.body = Arc::clone(next.body(db));
+                function.trail.push(Step::Edits(history.clone()));
+            };
         if let Some(imports) = imports {
             let imported = import(db, code, imports);
             code = imported.code;

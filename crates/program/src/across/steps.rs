@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use chrec_ir::{Body, FunctionFlags, Name, Symbols};
-use chrec_transform::across::{Caller, InlineCost, MAX_CANDIDATE_SIZE, ModulePasses, Outline, inline_cost};
+use chrec_transform::across::{
+    Caller, InlineCost, MAX_CANDIDATE_SIZE, ModulePasses, Outline, inline_cost,
+};
 use salsa::Database;
 
 use super::entity::{Entity, interface};
@@ -37,7 +39,11 @@ pub(super) struct CalleeCost {
     pub(super) personality: Option<Name>,
 }
 
-fn work_on<'db, T>(db: &'db dyn Database, entity: Entity<'db>, work: impl FnOnce(&Definition<'db>) -> Option<T>) -> Option<T> {
+fn work_on<'db, T>(
+    db: &'db dyn Database,
+    entity: Entity<'db>,
+    work: impl FnOnce(&Definition<'db>) -> Option<T>,
+) -> Option<T> {
     charge_to(db, entity.item(db)?, || work(&entity.definition(db)?))
 }
 
@@ -62,7 +68,8 @@ fn candidate_callees<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<
     let mut symbols: Vec<_> = outline.calls.iter().map(|site| site.callee).collect();
     symbols.sort_unstable();
     symbols.dedup();
-    let defined = |symbol| Some(interface(db, build.entity(db, &function.symbols[symbol]))?.function);
+    let defined =
+        |symbol| Some(interface(db, build.entity(db, &function.symbols[symbol]))?.function);
     Some(symbols.into_iter().filter_map(defined).collect())
 }
 
@@ -100,7 +107,9 @@ fn greatest_depth<'db>(db: &'db dyn Database, callees: &[Entity<'db>], limit: u8
 pub(crate) fn simplified<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Draft> {
     let draft = local(db, entity)?.clone();
     match height(db, entity) {
-        Some(height) => work_on(db, entity, |definition| Some(Rounds::run(entity, definition, draft, Tier::Bottom { height }, None))),
+        Some(height) => work_on(db, entity, |definition| {
+            Some(Rounds::run(entity, definition, draft, Tier::Bottom { height }, None))
+        }),
         None => Some(draft),
     }
 }
@@ -113,20 +122,31 @@ pub(super) fn callee_code<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Op
 
 #[salsa::tracked(returns(as_ref))]
 pub(super) fn callee_cost<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<CalleeCost> {
-    let (build, CalleeCode { body, symbols, outline }) = (entity.build(db), callee_code(db, entity)?);
+    let (build, CalleeCode { body, symbols, outline }) =
+        (entity.build(db), callee_code(db, entity)?);
     let personality = personality(body, symbols);
     let header = Arc::clone(body.header());
     if outline.calls.iter().any(|site| symbols[site.callee] == *entity.name(db)) {
-        return Some(CalleeCost { cost: InlineCost::impossible(header, "it calls itself"), personality });
+        return Some(CalleeCost {
+            cost: InlineCost::impossible(header, "it calls itself"),
+            personality,
+        });
     }
-    let measure = || charge_to(db, entity.item(db).expect("it has code"), || build.retention(db).with_code(db, body, |db, code| inline_cost(db, code).clone()));
+    let measure = || {
+        charge_to(db, entity.item(db).expect("it has code"), || {
+            build.retention(db).with_code(db, body, |db, code| inline_cost(db, code).clone())
+        })
+    };
     if body.has_attribute(FunctionFlags::ALWAYS_INLINE) {
         return Some(CalleeCost { cost: measure(), personality });
     }
     let may_be_last_use = sole_caller(db, entity).is_some();
     let cost = match height(db, entity) {
         None if !may_be_last_use => InlineCost::impossible(header, "it is too large"),
-        _ => measure().blurred_above(Caller::greatest_budget(build.options(db).inline_budget, may_be_last_use)),
+        _ => measure().blurred_above(Caller::greatest_budget(
+            build.options(db).inline_budget,
+            may_be_last_use,
+        )),
     };
     Some(CalleeCost { cost, personality })
 }
@@ -146,15 +166,22 @@ pub(crate) fn finished<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Optio
 /// As [`finished`], but the result is the caller's to drop.
 pub(crate) fn finish<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Optimized> {
     let (draft, is_clean) = (simplified(db, entity)?.clone(), height(db, entity).is_some());
-    work_on(db, entity, |definition| Some(Rounds::run(entity, definition, draft, Tier::Top { is_clean }, None).function))
+    work_on(db, entity, |definition| {
+        Some(Rounds::run(entity, definition, draft, Tier::Top { is_clean }, None).function)
+    })
 }
 
 /// Takes all three steps again, to keep a journal of them.
-pub(crate) fn replay<'db>(entity: Entity<'db>, definition: &Definition<'db>, journal: &mut Journal) -> Optimized {
+pub(crate) fn replay<'db>(
+    entity: Entity<'db>,
+    definition: &Definition<'db>,
+    journal: &mut Journal,
+) -> Optimized {
     let height = height(definition.db, entity);
     let mut draft = Rounds::local(entity, definition, Some(journal));
     if let Some(height) = height {
         draft = Rounds::run(entity, definition, draft, Tier::Bottom { height }, Some(journal));
     }
-    Rounds::run(entity, definition, draft, Tier::Top { is_clean: height.is_some() }, Some(journal)).function
+    Rounds::run(entity, definition, draft, Tier::Top { is_clean: height.is_some() }, Some(journal))
+        .function
 }

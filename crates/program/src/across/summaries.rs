@@ -26,14 +26,18 @@ struct Node<'db> {
 #[salsa::tracked(returns(as_ref))]
 fn node<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Node<'db>> {
     let (build, own) = (entity.build(db), interface(db, entity)?);
-    let is_opaque = own.signature.function.has(FunctionFlags::NO_OPTIMIZATION | FunctionFlags::COROUTINE);
+    let is_opaque =
+        own.signature.function.has(FunctionFlags::NO_OPTIMIZATION | FunctionFlags::COROUTINE);
     if !own.is_exact || is_opaque || own.function != entity {
         return None;
     }
     let code = callee_code(db, entity)?;
-    let read = || build.retention(db).with_code(db, &code.body, |db, code| across::skeleton(db, code).clone());
+    let read = || {
+        build.retention(db).with_code(db, &code.body, |db, code| across::skeleton(db, code).clone())
+    };
     let skeleton = charge_to(db, entity.item(db)?, read);
-    let callees = skeleton.callees().map(|symbol| build.entity(db, &code.symbols[symbol])).collect();
+    let callees =
+        skeleton.callees().map(|symbol| build.entity(db, &code.symbols[symbol])).collect();
     Some(Node { skeleton, callees })
 }
 
@@ -59,7 +63,10 @@ pub(super) fn summary<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option
 
 /// The detail of a function's address with its summary added, if that says anything new.
 #[salsa::tracked(returns(as_ref))]
-pub(super) fn inferred_detail<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<SharedDetail> {
+pub(super) fn inferred_detail<'db>(
+    db: &'db dyn Database,
+    entity: Entity<'db>,
+) -> Option<SharedDetail> {
     let summary = summary(db, entity)?;
     let declared = symbol_detail(db, entity.build(db).module(db), entity.name(db))?;
     let Payload::Global(global) = &declared.payload else { return None };

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use chrec_analysis::Code;
-use chrec_ir::{Body, Cloner, Editor, Instruction, Int, Op, SharedDetail, Symbol, SymbolId, Type, ValueId};
+use chrec_ir::{
+    Body, Cloner, Editor, Instruction, Int, Op, SharedDetail, Symbol, SymbolId, Type, ValueId,
+};
 use rustc_hash::FxHashMap;
 use salsa::Database;
 
@@ -51,7 +53,10 @@ pub enum Constant {
 impl Imports {
     /// Whether there is nothing to bring in.
     pub fn is_empty(&self) -> bool {
-        self.inlined.is_empty() && self.globals.is_empty() && self.constants.is_empty() && self.summary.is_none()
+        self.inlined.is_empty()
+            && self.globals.is_empty()
+            && self.constants.is_empty()
+            && self.summary.is_none()
     }
 }
 
@@ -98,7 +103,13 @@ impl<'a> Globals<'a> {
         Some(&self.details[position].1)
     }
 
-    fn value(&mut self, editor: &mut Editor, symbol: SymbolId, ty: &Type, detail: Option<&SharedDetail>) -> ValueId {
+    fn value(
+        &mut self,
+        editor: &mut Editor,
+        symbol: SymbolId,
+        ty: &Type,
+        detail: Option<&SharedDetail>,
+    ) -> ValueId {
         let detail = self.detail(symbol).or(detail);
         *self.values.entry(symbol).or_insert_with(|| {
             let mut global = Instruction::symbol(Op::Global, ty.clone(), symbol);
@@ -112,7 +123,9 @@ impl<'a> Globals<'a> {
         for &(constant, symbol) in &callee.symbols {
             let data = callee.body.get(constant);
             match (data.op, data.symbol()) {
-                (Op::Global, _) => cloner.map_value(constant, self.value(editor, symbol, data.ty, data.detail)),
+                (Op::Global, _) => {
+                    cloner.map_value(constant, self.value(editor, symbol, data.ty, data.detail))
+                }
                 (_, Some(Symbol::Numbered(own))) => cloner.map_symbol(own, symbol),
                 _ => unreachable!("only constants with a numbered symbol are listed"),
             }

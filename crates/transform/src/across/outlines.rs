@@ -82,16 +82,28 @@ pub fn outline<'db>(db: &'db dyn Database, code: Code<'db>) -> Arc<Outline> {
         outline.read_globals.extend(read.iter().filter_map(|&address| global_under(body, address)));
         if data.op == Op::Load && data.is_plain_access() && *data.ty == Type::POINTER {
             let (base, offset) = body.base_and_offset(data.operands[0]);
-            outline.pointer_loads.extend(number(body, base).map(|global| PointerLoad { load: value, global, offset }));
+            outline.pointer_loads.extend(number(body, base).map(|global| PointerLoad {
+                load: value,
+                global,
+                offset,
+            }));
         }
         if let (Op::Call | Op::Invoke, Some(block)) = (data.op, data.block)
             && let Some(callee) = number(body, data.operands[0])
         {
-            let (flow, is_cold) = *places.get_or_insert_with(|| (flow(db, code), cold_blocks(db, code)));
+            let (flow, is_cold) =
+                *places.get_or_insert_with(|| (flow(db, code), cold_blocks(db, code)));
             if flow.dominators.is_reachable(block) {
-                let arguments = data.arguments().iter().map(|&argument| classify(body, argument)).collect();
+                let arguments =
+                    data.arguments().iter().map(|&argument| classify(body, argument)).collect();
                 let is_in_loop = flow.loops.innermost(block).is_some();
-                outline.calls.push(CallSite { call: value, callee, is_in_loop, is_cold: is_cold[block], arguments });
+                outline.calls.push(CallSite {
+                    call: value,
+                    callee,
+                    is_in_loop,
+                    is_cold: is_cold[block],
+                    arguments,
+                });
             }
         }
     }
@@ -126,7 +138,11 @@ fn classify(body: &Body, argument: ValueId) -> Argument {
     let object = body.get(object(body, argument));
     match object.op {
         Op::Alloca => Argument::Variable,
-        Op::Global if object.signature().is_none() && !object.has(chrec_ir::AttributeFlags::READONLY) => Argument::Other,
+        Op::Global
+            if object.signature().is_none() && !object.has(chrec_ir::AttributeFlags::READONLY) =>
+        {
+            Argument::Other
+        }
         _ if body.get(argument).is_constant() => Argument::Constant,
         _ => Argument::Other,
     }

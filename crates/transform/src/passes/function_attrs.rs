@@ -6,7 +6,9 @@
 mod skeletons;
 
 use bitflags::bitflags;
-use chrec_ir::{AttributeFlags, Attributes, Editor, Effects, FunctionAttributes, FunctionFlags, Signature};
+use chrec_ir::{
+    AttributeFlags, Attributes, Editor, Effects, FunctionAttributes, FunctionFlags, Signature,
+};
 use skeletons::{CallEdge, Target};
 pub use skeletons::{Skeleton, skeleton};
 
@@ -36,7 +38,8 @@ pub struct Summary {
 /// of the callee if that is among them.
 pub fn solve(functions: &[(&Skeleton, Vec<Option<usize>>)]) -> Summary {
     // What is not shown to happen does not: a recursion cannot write unless some body in it does.
-    let optimistic = |(skeleton, _): &(&Skeleton, _)| Summary { may_return: false, ..skeleton.own.clone() };
+    let optimistic =
+        |(skeleton, _): &(&Skeleton, _)| Summary { may_return: false, ..skeleton.own.clone() };
     let mut summaries: Vec<Summary> = functions.iter().map(optimistic).collect();
     let mut is_stable = false;
     while !std::mem::replace(&mut is_stable, true) {
@@ -62,9 +65,11 @@ fn will_return(functions: &[(&Skeleton, Vec<Option<usize>>)], summaries: &[Summa
     while !std::mem::replace(&mut is_stable, true) {
         for (position, (skeleton, callees)) in functions.iter().enumerate().rev() {
             let ends = |(call, callee): (&CallEdge, &Option<usize>)| {
-                !call.effects.contains(Effects::MAY_NOT_RETURN) || callee.is_some_and(|callee| is_shown[callee])
+                !call.effects.contains(Effects::MAY_NOT_RETURN)
+                    || callee.is_some_and(|callee| is_shown[callee])
             };
-            let all_ends = !skeleton.own.effects.contains(Effects::MAY_NOT_RETURN) && skeleton.calls.iter().zip(callees).all(ends);
+            let all_ends = !skeleton.own.effects.contains(Effects::MAY_NOT_RETURN)
+                && skeleton.calls.iter().zip(callees).all(ends);
             // A function that must make progress, and has no other way to, returns.
             let has_to = skeleton.must_progress && !summaries[position].effects.writes();
             if (all_ends || has_to) && !std::mem::replace(&mut is_shown[position], true) {
@@ -82,12 +87,18 @@ impl Summary {
         self.effects |= effects - Effects::ARGUMENT_MEMORY - Effects::MAY_NOT_RETURN;
         self.may_return &= !call.is_unavoidable || callee.is_none_or(|callee| callee.may_return);
         // What the callee reaches in other ways may be what a retained parameter points to.
-        if effects.intersects(Effects::OTHER_MEMORY) && self.parameters.iter().any(|usage| usage.contains(Usage::RETAINS)) {
+        if effects.intersects(Effects::OTHER_MEMORY)
+            && self.parameters.iter().any(|usage| usage.contains(Usage::RETAINS))
+        {
             self.access(Target::Unknown, Usage::of(effects & Effects::OTHER_MEMORY));
         }
         for &(position, target, declared) in &call.pointers {
-            let inferred = callee.and_then(|callee| callee.parameters.get(position)).copied().unwrap_or(Usage::all());
-            let possible = Usage::of(effects & Effects::ARGUMENT_MEMORY) | Usage::COMPARES | Usage::RETAINS;
+            let inferred = callee
+                .and_then(|callee| callee.parameters.get(position))
+                .copied()
+                .unwrap_or(Usage::all());
+            let possible =
+                Usage::of(effects & Effects::ARGUMENT_MEMORY) | Usage::COMPARES | Usage::RETAINS;
             self.access(target, declared & inferred & possible);
         }
     }
@@ -98,7 +109,8 @@ impl Summary {
         effects.set(Effects::WRITES, usage.contains(Usage::WRITES));
         match target {
             Target::Parameter(position) => {
-                self.parameters[position] |= if usage.contains(Usage::RETAINS) { Usage::all() } else { usage };
+                self.parameters[position] |=
+                    if usage.contains(Usage::RETAINS) { Usage::all() } else { usage };
                 self.effects |= effects & Effects::ARGUMENT_MEMORY;
             }
             Target::Private => {}
@@ -129,7 +141,9 @@ impl Summary {
             (Effects::MAY_NOT_RETURN, FunctionFlags::WILL_RETURN),
             (Effects::MAY_FREE, FunctionFlags::NO_FREE | FunctionFlags::NO_SYNC),
         ];
-        attributes.flags.extend(rules.into_iter().filter(|rule| !self.effects.contains(rule.0)).map(|rule| rule.1));
+        attributes.flags.extend(
+            rules.into_iter().filter(|rule| !self.effects.contains(rule.0)).map(|rule| rule.1),
+        );
         attributes.flags.extend((!self.may_return).then_some(FunctionFlags::NO_RETURN));
     }
 }
@@ -147,13 +161,21 @@ impl Usage {
         if attributes.is_pinned() {
             return;
         }
-        let is_writable = attributes.unknown().iter().any(|text| text == "writable" || text.starts_with("initializes"));
+        let is_writable = attributes
+            .unknown()
+            .iter()
+            .any(|text| text == "writable" || text.starts_with("initializes"));
         let rules = [
-            (Usage::WRITES, if is_writable { AttributeFlags::empty() } else { AttributeFlags::READONLY }),
+            (
+                Usage::WRITES,
+                if is_writable { AttributeFlags::empty() } else { AttributeFlags::READONLY },
+            ),
             (Usage::READS, AttributeFlags::WRITEONLY),
             (Usage::COMPARES | Usage::RETAINS, AttributeFlags::NOCAPTURE),
             (Usage::RETAINS, AttributeFlags::UNRETAINED),
         ];
-        attributes.flags.extend(rules.into_iter().filter(|rule| !self.intersects(rule.0)).map(|rule| rule.1));
+        attributes
+            .flags
+            .extend(rules.into_iter().filter(|rule| !self.intersects(rule.0)).map(|rule| rule.1));
     }
 }

@@ -2,7 +2,9 @@
 //! it follows whether a variable is never written, and which arguments of a function never differ.
 
 use chrec_analysis::Code;
-use chrec_ir::{AttributeFlags, Body, Flags, Id, Instruction, Op, Symbol, SymbolId, Table, Type, Value, ValueId};
+use chrec_ir::{
+    AttributeFlags, Body, Flags, Id, Instruction, Op, Symbol, SymbolId, Table, Type, Value, ValueId,
+};
 use salsa::Database;
 
 use crate::across::number;
@@ -36,7 +38,7 @@ pub enum Passed {
 pub fn global_uses<'db>(db: &'db dyn Database, code: Code<'db>) -> Vec<(SymbolId, GlobalUse)> {
     let body: &Body = code.body(db);
     let mut uses: Table<ValueId, Option<GlobalUse>> = Table::filled(body.value_count(), None);
-    
+
     let objects = objects(body);
     if let Some(personality) = body.roots().personality {
         uses[objects[personality]] = Some(GlobalUse::Other);
@@ -53,7 +55,9 @@ pub fn global_uses<'db>(db: &'db dyn Database, code: Code<'db>) -> Vec<(SymbolId
             }
         }
     }
-    let found = body.constants().filter_map(|constant| Some((number(body, constant)?, uses[constant].clone()?)));
+    let found = body
+        .constants()
+        .filter_map(|constant| Some((number(body, constant)?, uses[constant].clone()?)));
     let mut found: Vec<_> = found.collect();
     found.sort_by_key(|entry| entry.0);
     found
@@ -74,10 +78,17 @@ fn objects(body: &Body) -> Table<ValueId, ValueId> {
 
 fn classify(user: Value<'_>, position: usize, is_whole: bool) -> GlobalUse {
     match user.op {
-        Op::Load if !user.flags.contains(Flags::VOLATILE) && user.atomic().is_none() => GlobalUse::Read,
+        Op::Load if !user.flags.contains(Flags::VOLATILE) && user.atomic().is_none() => {
+            GlobalUse::Read
+        }
         Op::Intrinsic(intrinsic) if intrinsic.is_block_copy() && position == 1 => GlobalUse::Read,
-        Op::Call | Op::Invoke if position == 0 && is_whole && user.callee_signature().is_some_and(|own| user.fits(own)) => {
-            let passed = |(position, &argument): (usize, &ValueId)| passed(user, position, argument);
+        Op::Call | Op::Invoke
+            if position == 0
+                && is_whole
+                && user.callee_signature().is_some_and(|own| user.fits(own)) =>
+        {
+            let passed =
+                |(position, &argument): (usize, &ValueId)| passed(user, position, argument);
             GlobalUse::Called(user.arguments().iter().enumerate().map(passed).collect())
         }
         _ => GlobalUse::Other,
@@ -85,16 +96,19 @@ fn classify(user: Value<'_>, position: usize, is_whole: bool) -> GlobalUse {
 }
 
 fn passed(call: Value<'_>, position: usize, argument: ValueId) -> Passed {
-    
     let data = call.values().get(argument);
     match (data.op, data.symbol()) {
         // The callee gets the address of a copy.
-        _ if call.argument_attributes(position).any(|own| own.pointee().is_some()) => Passed::Varying,
+        _ if call.argument_attributes(position).any(|own| own.pointee().is_some()) => {
+            Passed::Varying
+        }
         (Op::Parameter, _) if argument.index() == position => Passed::Own,
         (Op::Int | Op::Float | Op::Null, _) => Passed::Constant(data.to_instruction()),
         // The callee may promise to touch no memory but through its arguments. That stays true only
         // of an address through which nothing is written, and nothing read that could be.
-        (Op::Global, Some(Symbol::Numbered(id))) if *data.ty == Type::POINTER && is_immutable(data) => {
+        (Op::Global, Some(Symbol::Numbered(id)))
+            if *data.ty == Type::POINTER && is_immutable(data) =>
+        {
             Passed::Global(id)
         }
         _ => Passed::Varying,
@@ -111,7 +125,9 @@ impl GlobalUse {
         match (self, other) {
             (GlobalUse::Read, GlobalUse::Read) => GlobalUse::Read,
             (GlobalUse::Called(one), GlobalUse::Called(other)) => {
-                let join = |(one, other): (Passed, Passed)| if one == other { one } else { Passed::Varying };
+                let join = |(one, other): (Passed, Passed)| {
+                    if one == other { one } else { Passed::Varying }
+                };
                 GlobalUse::Called(one.into_iter().zip(other).map(join).collect())
             }
             _ => GlobalUse::Other,

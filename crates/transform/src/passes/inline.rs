@@ -13,7 +13,8 @@ use std::sync::Arc;
 
 use chrec_analysis::Code;
 use chrec_ir::{
-    BlockId, Body, Cloner, Editor, Instruction, Int, Intrinsic, Offsets, Op, Origin, Position, TailKind, Type, ValueId,
+    BlockId, Body, Cloner, Editor, Instruction, Int, Intrinsic, Offsets, Op, Origin, Position,
+    TailKind, Type, ValueId,
 };
 pub use cost::{InlineCost, MAX_CANDIDATE_SIZE, inline_cost};
 use rustc_hash::FxHashSet;
@@ -24,7 +25,13 @@ pub use verdict::{Caller, Reason, Verdict, obstacle_at};
 use crate::across::{Globals, Inlined};
 
 /// Inlines calls of `caller` in an editor of it.
-pub(crate) fn inline_calls(db: &dyn Database, caller: &Body, editor: &mut Editor, globals: &mut Globals<'_>, calls: &[Inlined]) {
+pub(crate) fn inline_calls(
+    db: &dyn Database,
+    caller: &Body,
+    editor: &mut Editor,
+    globals: &mut Globals<'_>,
+    calls: &[Inlined],
+) {
     let pads = Pads::prepare(caller, editor, calls);
     let mut next = Offsets::default().after(caller);
     let mut starts = Vec::with_capacity(calls.len());
@@ -36,7 +43,15 @@ pub(crate) fn inline_calls(db: &dyn Database, caller: &Body, editor: &mut Editor
     for (inlined, &start) in calls.iter().zip(&starts).rev() {
         let mut cloner = Cloner::of_other(&inlined.body);
         globals.map(editor, inlined, &mut cloner);
-        let inliner = Inliner { editor, callee: &inlined.body, call: inlined.call, start, cloner, variables: Vec::new(), saved_stack: None };
+        let inliner = Inliner {
+            editor,
+            callee: &inlined.body,
+            call: inlined.call,
+            start,
+            cloner,
+            variables: Vec::new(),
+            saved_stack: None,
+        };
         inliner.run(db, &pads);
     }
 }
@@ -65,8 +80,10 @@ impl Inliner<'_> {
         let is_invoke = self.editor.op(self.call) == Op::Invoke;
         let pad = is_invoke.then(|| pads.edge_from(self.editor, self.call));
 
-        let is_straight = callee.block_count() == 1 && callee.op(callee.terminator(callee.entry())) == Op::Return;
-        let declarations = self.editor.previous(self.call).map_or(Position::Start(home), Position::After);
+        let is_straight =
+            callee.block_count() == 1 && callee.op(callee.terminator(callee.entry())) == Op::Return;
+        let declarations =
+            self.editor.previous(self.call).map_or(Position::Start(home), Position::After);
         let result = if is_straight && !is_invoke {
             self.copy_block(callee.entry(), Position::Before(self.call));
             self.cloner.remap(self.editor);
@@ -86,7 +103,9 @@ impl Inliner<'_> {
         if let Some(merged) = attributes::merged(&self.editor.header().attributes, self.callee) {
             self.editor.edit_header(|header| header.attributes = merged);
         }
-        if let (None, Some(personality)) = (self.editor.roots().personality, self.callee.roots().personality) {
+        if let (None, Some(personality)) =
+            (self.editor.roots().personality, self.callee.roots().personality)
+        {
             let personality = self.cloner.import(self.editor, personality);
             self.editor.set_personality(personality);
         }
@@ -95,15 +114,28 @@ impl Inliner<'_> {
     /// Maps the parameters. One that is `byval` gets a copy of what its argument points to.
     fn pass_arguments(&mut self) {
         for (position, parameter) in self.callee.parameters().enumerate() {
-            let mut argument = self.editor.resolve(self.editor.get(self.call).arguments()[position]);
+            let mut argument =
+                self.editor.resolve(self.editor.get(self.call).arguments()[position]);
             let attributes = self.callee.get(parameter).attributes();
             if let Some(ty) = attributes.by_value() {
-                let align = attributes.align.max(ty.align().map(|bytes| bytes.trailing_zeros() as u8));
+                let align =
+                    attributes.align.max(ty.align().map(|bytes| bytes.trailing_zeros() as u8));
                 let origin = Origin::derived(self.start.value(parameter), "copy");
-                let copy = self.editor.at(Position::Start(self.editor.entry())).with_origin(origin).alloca(ty.clone(), align);
+                let copy = self
+                    .editor
+                    .at(Position::Start(self.editor.entry()))
+                    .with_origin(origin)
+                    .alloca(ty.clone(), align);
                 self.start_variable(copy);
-                let (size, is_volatile) = (self.editor.int(Int::new(64, ty.size().unwrap_or(0).into())), self.editor.bool(false));
-                self.editor.before(self.call, "copy").intrinsic(Intrinsic::MemoryCopy, Type::Void, &[copy, argument, size, is_volatile]);
+                let (size, is_volatile) = (
+                    self.editor.int(Int::new(64, ty.size().unwrap_or(0).into())),
+                    self.editor.bool(false),
+                );
+                self.editor.before(self.call, "copy").intrinsic(
+                    Intrinsic::MemoryCopy,
+                    Type::Void,
+                    &[copy, argument, size, is_volatile],
+                );
                 argument = copy;
             }
             self.cloner.map_value(parameter, argument);
@@ -115,19 +147,29 @@ impl Inliner<'_> {
     /// however often the call runs. Any others are given back when the callee returns.
     fn move_variables(&mut self) {
         let callee = self.callee;
-        let allocas: Vec<ValueId> = callee.all_instructions().filter(|&value| callee.op(value) == Op::Alloca).collect();
+        let allocas: Vec<ValueId> =
+            callee.all_instructions().filter(|&value| callee.op(value) == Op::Alloca).collect();
         if allocas.is_empty() {
             return;
         }
-        let markers = callee.all_instructions().filter(|&value| callee.op(value).is_lifetime_marker());
-        let marked: FxHashSet<ValueId> = markers.filter_map(|marker| callee.get(marker).operands.last().copied()).collect();
+        let markers =
+            callee.all_instructions().filter(|&value| callee.op(value).is_lifetime_marker());
+        let marked: FxHashSet<ValueId> =
+            markers.filter_map(|marker| callee.get(marker).operands.last().copied()).collect();
         for alloca in allocas {
             if !cost::is_static(callee, alloca) {
-                let save = || self.editor.before(self.call, "stack").intrinsic(Intrinsic::StackSave, Type::POINTER, &[]);
+                let save = || {
+                    self.editor.before(self.call, "stack").intrinsic(
+                        Intrinsic::StackSave,
+                        Type::POINTER,
+                        &[],
+                    )
+                };
                 self.saved_stack.get_or_insert_with(save);
                 continue;
             }
-            let (entry, origin) = (Position::Start(self.editor.entry()), Origin::kept(self.start.value(alloca)));
+            let (entry, origin) =
+                (Position::Start(self.editor.entry()), Origin::kept(self.start.value(alloca)));
             let copy = self.cloner.copy(self.editor, alloca, entry, origin);
             if !marked.contains(&alloca) && !callee.get(alloca).is_pinned() {
                 self.start_variable(copy);
@@ -138,7 +180,11 @@ impl Inliner<'_> {
     /// The markers let variables of different calls share a slot, and say that nothing is carried
     /// from one call to the next.
     fn start_variable(&mut self, variable: ValueId) {
-        self.editor.before(self.call, "start").intrinsic(Intrinsic::LifetimeStart, Type::Void, &[variable]);
+        self.editor.before(self.call, "start").intrinsic(
+            Intrinsic::LifetimeStart,
+            Type::Void,
+            &[variable],
+        );
         self.variables.push(variable);
     }
 
@@ -146,7 +192,12 @@ impl Inliner<'_> {
     fn copy_block(&mut self, block: BlockId, position: Position) {
         for value in self.callee.instructions(block) {
             if self.callee.op(value) != Op::Return && self.cloner.mapped(value).is_none() {
-                self.cloner.copy(self.editor, value, position, Origin::kept(self.start.value(value)));
+                self.cloner.copy(
+                    self.editor,
+                    value,
+                    position,
+                    Origin::kept(self.start.value(value)),
+                );
             }
         }
     }
@@ -168,16 +219,23 @@ impl Inliner<'_> {
         self.cloner.remap(self.editor);
 
         let mut results = Vec::new();
-        for block in callee.blocks().filter(|&block| callee.op(callee.terminator(block)) == Op::Return) {
+        for block in
+            callee.blocks().filter(|&block| callee.op(callee.terminator(block)) == Op::Return)
+        {
             let (ret, copy) = (callee.terminator(block), self.cloner.block(block));
             let result = self.leave(ret, Position::End(copy));
-            self.editor.insert(Position::End(copy), Instruction::jump(rest), Origin::kept(self.start.value(ret)));
+            self.editor.insert(
+                Position::End(copy),
+                Instruction::jump(rest),
+                Origin::kept(self.start.value(ret)),
+            );
             results.extend(result.map(|result| (copy, result)));
         }
         if let [] | [_] = results[..] {
             return Some(results.first()?.1);
         }
-        let (ty, origin) = (self.editor.ty(self.call).clone(), self.editor.derived(self.call, "result"));
+        let (ty, origin) =
+            (self.editor.ty(self.call).clone(), self.editor.derived(self.call, "result"));
         Some(self.editor.at(Position::Start(rest)).with_origin(origin).phi(ty, results))
     }
 
@@ -196,7 +254,12 @@ impl Inliner<'_> {
     /// `tail` says that a call does not touch its caller's variables, and here it may be handed some.
     fn drop_tail_marks(&mut self) {
         for value in self.callee.all_instructions() {
-            if self.callee.get(value).call().is_some_and(|call| matches!(call.tail, Some(TailKind::Tail | TailKind::Must))) {
+            if self
+                .callee
+                .get(value)
+                .call()
+                .is_some_and(|call| matches!(call.tail, Some(TailKind::Tail | TailKind::Must)))
+            {
                 self.editor.edit_call(self.cloner.value(value), |call| call.tail = None);
             }
         }

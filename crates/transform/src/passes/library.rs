@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use chrec_ir::{
-    AttributeFlags, Detail, Effects, FloatKind, FunctionFlags, Intrinsic, LibraryFunction, Payload, SharedDetail, Signature, Type,
+    AttributeFlags, Detail, Effects, FloatKind, FunctionFlags, Intrinsic, LibraryFunction, Payload,
+    SharedDetail, Signature, Type,
 };
 
 /// What is known of one function.
@@ -74,18 +75,29 @@ fn mathematical(name: &str) -> Option<Entry> {
         "fmin" => (MinNum, 2),
         "fmax" => (MaxNum, 2),
         // These set `errno`, which is other memory, and read none.
-        "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh" | "exp" | "exp2" | "log" | "log2" | "log10" | "cbrt" => {
+        "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh" | "exp"
+        | "exp2" | "log" | "log2" | "log10" | "cbrt" => {
             return Some(Entry { types: types[0], memory: Effects::WRITES_OTHER, meaning: None });
         }
-        "pow" | "atan2" | "fmod" | "hypot" => return Some(Entry { types: types[1], memory: Effects::WRITES_OTHER, meaning: None }),
+        "pow" | "atan2" | "fmod" | "hypot" => {
+            return Some(Entry { types: types[1], memory: Effects::WRITES_OTHER, meaning: None });
+        }
         _ => return None,
     };
     let memory = if intrinsic == Sqrt { Effects::WRITES_OTHER } else { Effects::empty() };
-    Some(Entry { types: types[arguments - 1], memory, meaning: Some(LibraryFunction::Mathematical(intrinsic)) })
+    Some(Entry {
+        types: types[arguments - 1],
+        memory,
+        meaning: Some(LibraryFunction::Mathematical(intrinsic)),
+    })
 }
 
 /// The detail of a declared function, with what its name says added. The name has no `@`.
-pub fn describe_library_function(name: &str, declared: &Detail, pointer_width: u32) -> Option<SharedDetail> {
+pub fn describe_library_function(
+    name: &str,
+    declared: &Detail,
+    pointer_width: u32,
+) -> Option<SharedDetail> {
     let Payload::Global(global) = &declared.payload else { return None };
     let mut signature = Signature::clone(global.signature.as_deref()?);
     let library = match entry(name) {
@@ -95,15 +107,20 @@ pub fn describe_library_function(name: &str, declared: &Detail, pointer_width: u
         }
         _ => Some(by_allocation_kind(&signature)?),
     };
-    let global = chrec_ir::Global { signature: Some(Arc::new(signature)), library, ..global.clone() };
+    let global =
+        chrec_ir::Global { signature: Some(Arc::new(signature)), library, ..global.clone() };
     Some(Detail { payload: Payload::Global(global), ..declared.clone() }.into())
 }
 
 /// Front ends other than C's mark their allocators with `allockind`.
 fn by_allocation_kind(signature: &Signature) -> Option<LibraryFunction> {
-    let kind = signature.function.unknown().iter().find_map(|text| text.strip_prefix("allockind(\""))?;
+    let kind =
+        signature.function.unknown().iter().find_map(|text| text.strip_prefix("allockind(\""))?;
     let has = |word: &str| kind.split([',', '"']).any(|other| other == word);
-    let frees_first = signature.parameters.first().is_some_and(|first| first.unknown().iter().any(|text| text == "allocptr"));
+    let frees_first = signature
+        .parameters
+        .first()
+        .is_some_and(|first| first.unknown().iter().any(|text| text == "allocptr"));
     match signature.result_type {
         Type::Void if has("free") && frees_first => Some(LibraryFunction::Free),
         Type::Pointer(0) if has("alloc") && has("zeroed") => Some(LibraryFunction::AllocateZeroed),
@@ -121,7 +138,9 @@ fn has_types(signature: &Signature, types: &str, pointer_width: u32) -> bool {
         'f' => Type::Float(FloatKind::Single),
         _ => Type::POINTER,
     });
-    !signature.is_variadic && expected.eq([&signature.result_type].into_iter().chain(&signature.parameter_types).cloned())
+    !signature.is_variadic
+        && expected
+            .eq([&signature.result_type].into_iter().chain(&signature.parameter_types).cloned())
 }
 
 fn add_attributes(signature: &mut Signature, entry: &Entry) {
@@ -133,7 +152,11 @@ fn add_attributes(signature: &mut Signature, entry: &Entry) {
     if !entry.memory.contains(HEAP.union(UPDATES)) {
         signature.function.flags |= FunctionFlags::NO_FREE | FunctionFlags::NO_SYNC;
     }
-    for (letter, attributes) in entry.types.chars().zip([&mut signature.result].into_iter().chain(&mut signature.parameters)) {
+    for (letter, attributes) in entry
+        .types
+        .chars()
+        .zip([&mut signature.result].into_iter().chain(&mut signature.parameters))
+    {
         attributes.flags |= match letter {
             'n' => AttributeFlags::NOALIAS,
             'r' => AttributeFlags::READONLY | AttributeFlags::NOCAPTURE,

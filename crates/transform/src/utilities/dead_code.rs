@@ -15,7 +15,11 @@ pub(crate) fn remove_dead_code(editor: &mut Editor) -> bool {
         for value in editor.instructions(block) {
             if !is_read_only && editor.op(value) == Op::Intrinsic(Intrinsic::ScopeDeclaration) {
                 declarations.push(value);
-            } else if !is_read_only && (editor.get(value).is_removable() || says_nothing(editor, value) || does_nothing(editor, value)) {
+            } else if !is_read_only
+                && (editor.get(value).is_removable()
+                    || says_nothing(editor, value)
+                    || does_nothing(editor, value))
+            {
                 candidates.push(value);
             } else {
                 live[value] = true;
@@ -55,8 +59,11 @@ fn remove_idle_declarations(editor: &mut Editor, declarations: &[ValueId]) -> bo
     }
     let before = editor.changes();
     for &declaration in declarations {
-        let mut declared = editor.get(declaration).scopes().into_iter().flat_map(|scopes| &scopes.inside);
-        if !declared.any(|scope| has_inside[scope.number as usize] && has_apart[scope.number as usize]) {
+        let mut declared =
+            editor.get(declaration).scopes().into_iter().flat_map(|scopes| &scopes.inside);
+        if !declared
+            .any(|scope| has_inside[scope.number as usize] && has_apart[scope.number as usize])
+        {
             editor.remove(declaration);
         }
     }

@@ -16,8 +16,8 @@ use chrec_ir::{
 pub(crate) use compares::decide;
 pub(super) use fold::fold;
 pub(crate) use fold::only_incoming;
-pub(super) use library::does_nothing;
 use fold::{fold_constants, join_addresses, join_constants};
+pub(super) use library::does_nothing;
 
 /// How many rules may apply to one instruction in a row.
 const MAX_STEPS: usize = 6;

@@ -3,16 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use chrec_ir::{Body, FunctionFlags, Name, Origin, Payload, SharedDetail, Symbol, SymbolId, Symbols};
+use chrec_ir::{
+    Body, FunctionFlags, Name, Origin, Payload, SharedDetail, Symbol, SymbolId, Symbols,
+};
 use chrec_lower::symbol_detail;
-use chrec_transform::across::{CallSite, Constant, Imports, Inlined, ModulePasses, Outline, Verdict, obstacle_at};
+use chrec_transform::across::{
+    CallSite, Constant, Imports, Inlined, ModulePasses, Outline, Verdict, obstacle_at,
+};
 use chrec_transform::{Remark, Topic};
 use rustc_hash::FxHashMap;
 use salsa::Database;
 
 use super::{Rounds, Tier};
 use crate::across::entity::{Build, Entity, Interface, interface};
-use crate::across::globals::{ConstantArgument, constant_arguments, constant_variable, library_detail, sole_caller};
+use crate::across::globals::{
+    ConstantArgument, constant_arguments, constant_variable, library_detail, sole_caller,
+};
 use crate::across::steps::{MAX_HEIGHT, callee_code, callee_cost, height, personality};
 use crate::across::summaries::{inferred_detail, summary};
 
@@ -57,7 +63,13 @@ impl<'db> Plan<'db> {
             numbers: FxHashMap::default(),
             personality: personality(&function.body, &function.symbols),
             details: BTreeMap::new(),
-            plan: Plan { imports: Imports::default(), symbols: None, callees: Vec::new(), remarks: Vec::new(), enables_folds: false },
+            plan: Plan {
+                imports: Imports::default(),
+                symbols: None,
+                callees: Vec::new(),
+                remarks: Vec::new(),
+                enables_folds: false,
+            },
             rounds,
         };
         planner.plan_calls();
@@ -102,7 +114,9 @@ impl<'db> Planner<'_, '_, 'db> {
         // What is inferred of a callee is left to the late passes, unless there is a clean-up anyway.
         let is_foldable = |detail: &SharedDetail| matches!(&detail.payload, Payload::Global(own) if own.contents.is_some() || own.library.is_some());
         let imports = &mut self.plan.imports;
-        self.plan.enables_folds = !imports.inlined.is_empty() || !imports.constants.is_empty() || self.details.values().any(is_foldable);
+        self.plan.enables_folds = !imports.inlined.is_empty()
+            || !imports.constants.is_empty()
+            || self.details.values().any(is_foldable);
         imports.globals = self.details.into_iter().collect();
         self.plan.symbols = Arc::into_inner(self.symbols);
         self.plan
@@ -118,16 +132,21 @@ impl<'db> Planner<'_, '_, 'db> {
             *counts.entry(site.callee).or_default() += 1;
         }
         // Those in loops come first, while the caller may still grow.
-        let (hot, other): (Vec<&CallSite>, Vec<&CallSite>) = outline.calls.iter().partition(|site| site.is_in_loop && !site.is_cold);
+        let (hot, other): (Vec<&CallSite>, Vec<&CallSite>) =
+            outline.calls.iter().partition(|site| site.is_in_loop && !site.is_cold);
         let mut chosen = Vec::new();
         for site in hot.into_iter().chain(other) {
-            let callee = interface(self.db, self.entity(site.callee)).filter(|_| self.build.has(self.db, ModulePasses::INLINE));
-            let verdict = callee.and_then(|callee| self.judge(site, callee, counts[&site.callee] == 1));
+            let callee = interface(self.db, self.entity(site.callee))
+                .filter(|_| self.build.has(self.db, ModulePasses::INLINE));
+            let verdict =
+                callee.and_then(|callee| self.judge(site, callee, counts[&site.callee] == 1));
             if let Some(verdict) = verdict {
                 self.remark(site, verdict);
             }
             match callee {
-                Some(callee) if verdict.is_some_and(|verdict| verdict.inlines) => chosen.push((site, callee.function)),
+                Some(callee) if verdict.is_some_and(|verdict| verdict.inlines) => {
+                    chosen.push((site, callee.function))
+                }
                 _ => self.describe_callee(site.callee),
             }
         }
@@ -138,10 +157,17 @@ impl<'db> Planner<'_, '_, 'db> {
     }
 
     /// Gives no verdict on a call that is left to another round.
-    fn judge(&mut self, site: &CallSite, callee: &Interface<'db>, is_only_call: bool) -> Option<Verdict> {
+    fn judge(
+        &mut self,
+        site: &CallSite,
+        callee: &Interface<'db>,
+        is_only_call: bool,
+    ) -> Option<Verdict> {
         let (db, function) = (self.db, callee.function);
         let is_forced = self.body.get(site.call).call_has(FunctionFlags::ALWAYS_INLINE);
-        if let Some(reason) = callee.secrecy.or_else(|| obstacle_at(&self.body, site, &callee.signature)) {
+        if let Some(reason) =
+            callee.secrecy.or_else(|| obstacle_at(&self.body, site, &callee.signature))
+        {
             return Some(Verdict::refusal(reason));
         }
         if self.rounds.is_only_for_forced_calls() && !is_forced {
@@ -154,10 +180,14 @@ impl<'db> Planner<'_, '_, 'db> {
             return None;
         }
         let may_lead_back = callee_height.is_none_or(|height| height == MAX_HEIGHT);
-        if function == self.rounds.entity || may_lead_back && self.rounds.inlined.contains(&function) {
+        if function == self.rounds.entity
+            || may_lead_back && self.rounds.inlined.contains(&function)
+        {
             return Some(Verdict::refusal("it is part of a recursion"));
         }
-        let Some(callee) = callee_cost(db, function) else { return Some(Verdict::refusal("it has errors")) };
+        let Some(callee) = callee_cost(db, function) else {
+            return Some(Verdict::refusal("it has errors"));
+        };
         if let (Some(own), Some(other)) = (&self.personality, &callee.personality)
             && (own != other || own.is_empty())
         {
@@ -173,7 +203,9 @@ impl<'db> Planner<'_, '_, 'db> {
 
     /// Whether every call of `callee` comes from this function's code, or from code inlined into it.
     fn is_only_caller_of(&self, callee: Entity<'db>) -> bool {
-        let callers = std::iter::successors(sole_caller(self.db, callee), |&caller| sole_caller(self.db, caller));
+        let callers = std::iter::successors(sole_caller(self.db, callee), |&caller| {
+            sole_caller(self.db, caller)
+        });
         callers.take(MAX_SOLE_CALLERS).any(|caller| caller == self.rounds.entity)
     }
 
@@ -208,7 +240,11 @@ impl<'db> Planner<'_, '_, 'db> {
                 self.describe_variable(symbol);
             }
         }
-        self.plan.imports.inlined.push(Inlined { call: site.call, body: Arc::clone(&code.body), symbols });
+        self.plan.imports.inlined.push(Inlined {
+            call: site.call,
+            body: Arc::clone(&code.body),
+            symbols,
+        });
         self.plan.callees.push(callee);
     }
 
@@ -218,8 +254,14 @@ impl<'db> Planner<'_, '_, 'db> {
         }
         let (db, callee) = (self.db, self.entity(symbol));
         let detail = match interface(db, callee) {
-            Some(_) if self.is_top() && self.build.has(db, ModulePasses::ATTRIBUTES) => inferred_detail(db, callee),
-            None if self.build.has(db, ModulePasses::ATTRIBUTES) && self.knows_library(&self.symbols[symbol]) => library_detail(db, callee),
+            Some(_) if self.is_top() && self.build.has(db, ModulePasses::ATTRIBUTES) => {
+                inferred_detail(db, callee)
+            }
+            None if self.build.has(db, ModulePasses::ATTRIBUTES)
+                && self.knows_library(&self.symbols[symbol]) =>
+            {
+                library_detail(db, callee)
+            }
             _ => None,
         };
         self.details.extend(detail.map(|detail| (symbol, detail.clone())));
@@ -227,7 +269,11 @@ impl<'db> Planner<'_, '_, 'db> {
 
     /// Under `-fno-builtin`, a name says nothing.
     fn knows_library(&self, name: &str) -> bool {
-        let forbids = |text: &Name| text.strip_prefix("\"no-builtin").is_some_and(|rest| rest.starts_with("s\"") || rest[1..].split('"').next() == Some(&name[1..]));
+        let forbids = |text: &Name| {
+            text.strip_prefix("\"no-builtin").is_some_and(|rest| {
+                rest.starts_with("s\"") || rest[1..].split('"').next() == Some(&name[1..])
+            })
+        };
         !self.body.header().attributes.unknown().iter().any(forbids)
     }
 }
@@ -243,9 +289,11 @@ impl Planner<'_, '_, '_> {
             if !self.details.contains_key(&load.global) {
                 continue;
             }
-            let addresses = constant_variable(self.db, self.entity(load.global)).map_or(&[][..], |variable| &variable.addresses);
+            let addresses = constant_variable(self.db, self.entity(load.global))
+                .map_or(&[][..], |variable| &variable.addresses);
             if let Ok(position) = addresses.binary_search_by_key(&load.offset, |held| held.offset)
-                && let Some(address) = self.address(&addresses[position].global, addresses[position].addend)
+                && let Some(address) =
+                    self.address(&addresses[position].global, addresses[position].addend)
             {
                 self.plan.imports.constants.push((load.load, address));
             }

@@ -53,12 +53,27 @@ pub fn skeleton<'db>(db: &'db dyn Database, code: Code<'db>) -> Skeleton {
     let flow = flow(db, code);
     let body = &*flow.body;
     let order = flow.dominators.reverse_postorder();
-    let returns: Vec<ValueId> = order.iter().map(|&block| body.terminator(block)).filter(|&end| body.op(end) == Op::Return).collect();
-    let initial = |parameter: ValueId| if body.ty(parameter).is_pointer() { Usage::empty() } else { Usage::all() };
-    let mut own = Summary { effects: Effects::empty(), may_return: !returns.is_empty(), parameters: body.parameters().map(initial).collect() };
-    own.effects.set(Effects::MAY_NOT_RETURN, !flow.loops.is_empty() || flow.has_irreducible_cycle());
+    let returns: Vec<ValueId> = order
+        .iter()
+        .map(|&block| body.terminator(block))
+        .filter(|&end| body.op(end) == Op::Return)
+        .collect();
+    let initial = |parameter: ValueId| {
+        if body.ty(parameter).is_pointer() { Usage::empty() } else { Usage::all() }
+    };
+    let mut own = Summary {
+        effects: Effects::empty(),
+        may_return: !returns.is_empty(),
+        parameters: body.parameters().map(initial).collect(),
+    };
+    own.effects
+        .set(Effects::MAY_NOT_RETURN, !flow.loops.is_empty() || flow.has_irreducible_cycle());
 
-    let skeleton = Skeleton { own, calls: Vec::new(), must_progress: body.has_attribute(FunctionFlags::MUST_PROGRESS) };
+    let skeleton = Skeleton {
+        own,
+        calls: Vec::new(),
+        must_progress: body.has_attribute(FunctionFlags::MUST_PROGRESS),
+    };
     let mut reader = Reader { flow, aliasing: aliasing(db, code), returns, skeleton };
     for value in order.iter().flat_map(|&block| body.instructions(block)) {
         reader.instruction(value);
@@ -76,12 +91,16 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn target(&self, pointer: ValueId) -> Target {
-        let Some(object) = self.aliasing.location(pointer, None).map(|all| all.object()) else { return Target::Unknown };
+        let Some(object) = self.aliasing.location(pointer, None).map(|all| all.object()) else {
+            return Target::Unknown;
+        };
         let data = self.flow.body.get(object);
         match data.op {
             Op::Parameter if data.ty.is_pointer() => Target::Parameter(object.index()),
             Op::Alloca => Target::Private,
-            Op::Global if data.has(AttributeFlags::NOALIAS | AttributeFlags::READONLY) => Target::Private,
+            Op::Global if data.has(AttributeFlags::NOALIAS | AttributeFlags::READONLY) => {
+                Target::Private
+            }
             Op::Global => Target::Global,
             _ => Target::Unknown,
         }
@@ -100,7 +119,10 @@ impl Reader<'_> {
         } else if !data.is_plain_access() {
             self.skeleton.own.effects |= data.effects() & (Effects::UNKNOWN - Effects::MAY_TRAP);
             // A volatile access counts as talking to another thread.
-            self.skeleton.own.effects.extend(data.flags.contains(Flags::VOLATILE).then_some(Effects::MAY_FREE));
+            self.skeleton
+                .own
+                .effects
+                .extend(data.flags.contains(Flags::VOLATILE).then_some(Effects::MAY_FREE));
         }
         for (position, &operand) in data.operands.iter().enumerate() {
             if !self.flow.body.ty(operand).scalar().is_pointer() {
@@ -111,7 +133,11 @@ impl Reader<'_> {
                 Op::Load if data.is_plain_access() => Usage::READS,
                 Op::Store if data.is_plain_access() && position == 1 => Usage::WRITES,
                 Op::Compare(_) => Usage::COMPARES,
-                Op::Gep | Op::Phi | Op::Select if data.ty.is_pointer() && self.target(value) == target => continue,
+                Op::Gep | Op::Phi | Op::Select
+                    if data.ty.is_pointer() && self.target(value) == target =>
+                {
+                    continue;
+                }
                 _ => Usage::RETAINS,
             };
             self.skeleton.own.access(target, usage);
@@ -121,8 +147,12 @@ impl Reader<'_> {
     fn call(&mut self, value: ValueId, data: Value<'_>) {
         let body = &*self.flow.body;
         let mut effects = data.effects() & (Effects::UNKNOWN - Effects::MAY_TRAP);
-        let is_volatile = data.op.intrinsic().is_some() && effects.contains(Effects::MAY_NOT_RETURN);
-        effects.extend((is_volatile || data.effects().contains(Effects::CONVERGENT)).then_some(Effects::MAY_FREE));
+        let is_volatile =
+            data.op.intrinsic().is_some() && effects.contains(Effects::MAY_NOT_RETURN);
+        effects.extend(
+            (is_volatile || data.effects().contains(Effects::CONVERGENT))
+                .then_some(Effects::MAY_FREE),
+        );
         let mut pointers = Vec::new();
         let first = usize::from(data.op.has_callee());
         for (position, &operand) in data.operands[first..].iter().enumerate() {
@@ -135,14 +165,16 @@ impl Reader<'_> {
                 pointers.push((position, self.target(operand), declared_usage(data, position)));
             }
         }
-        let is_plain = data.call().is_some_and(|call| call.bundles.is_empty()) && data.callee_signature().is_some_and(|own| data.fits(own));
+        let is_plain = data.call().is_some_and(|call| call.bundles.is_empty())
+            && data.callee_signature().is_some_and(|own| data.fits(own));
         let callee = data.callee().filter(|_| is_plain).and_then(|callee| number(body, callee));
         let call = CallEdge {
             callee: callee.unwrap_or(SymbolId::at(0)),
             effects,
             pointers,
             is_caught: data.op == Op::Invoke && !self.may_pass_by(data),
-            is_unavoidable: self.returns.len() < 8 && self.returns.iter().all(|&end| self.flow.is_available(value, end)),
+            is_unavoidable: self.returns.len() < 8
+                && self.returns.iter().all(|&end| self.flow.is_available(value, end)),
         };
         if callee.is_some() {
             return self.skeleton.calls.push(call);

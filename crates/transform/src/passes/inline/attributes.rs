@@ -5,7 +5,8 @@ use std::sync::Arc;
 use chrec_ir::{Body, Effects, FunctionAttributes, FunctionFlags, Id};
 
 /// These change what the same instructions mean, or which checks are added to them.
-const MUST_AGREE: FunctionFlags = FunctionFlags::SANITIZED.union(FunctionFlags::STRICT_FP).union(FunctionFlags::NULL_IS_VALID);
+const MUST_AGREE: FunctionFlags =
+    FunctionFlags::SANITIZED.union(FunctionFlags::STRICT_FP).union(FunctionFlags::NULL_IS_VALID);
 const STRINGS_THAT_MUST_AGREE: [&str; 9] = [
     "denormal-fp-math",
     "denormal-fp-math-f32",
@@ -18,34 +19,58 @@ const STRINGS_THAT_MUST_AGREE: [&str; 9] = [
     "branch-protection",
 ];
 /// Guards that the callee's code must not lose, and limits that the caller's takes on.
-const INHERITED: [&str; 8] =
-    ["ssp", "safestack", "shadowcallstack", "speculative_load_hardening", "\"probe-stack\"", "\"stack-probe-size\"", "\"no-jump-tables\"", "\"no-builtin"];
+const INHERITED: [&str; 8] = [
+    "ssp",
+    "safestack",
+    "shadowcallstack",
+    "speculative_load_hardening",
+    "\"probe-stack\"",
+    "\"stack-probe-size\"",
+    "\"no-jump-tables\"",
+    "\"no-builtin",
+];
 
 /// Why the callee's code cannot be a part of the caller, if it cannot.
-pub(super) fn conflict(caller: &FunctionAttributes, callee: &FunctionAttributes, passes_vectors: bool) -> Option<&'static str> {
+pub(super) fn conflict(
+    caller: &FunctionAttributes,
+    callee: &FunctionAttributes,
+    passes_vectors: bool,
+) -> Option<&'static str> {
     if caller.flags & MUST_AGREE != callee.flags & MUST_AGREE {
         return Some("its sanitizers, or its rules for floats or for null, are not the caller's");
     }
     if caller.unknown == callee.unknown {
         return None;
     }
-    let setting = |attributes: &FunctionAttributes, key: &str| attributes.string(key).filter(|&value| value != "false").map(str::to_owned);
+    let setting = |attributes: &FunctionAttributes, key: &str| {
+        attributes.string(key).filter(|&value| value != "false").map(str::to_owned)
+    };
     if STRINGS_THAT_MUST_AGREE.iter().any(|key| setting(caller, key) != setting(callee, key)) {
         return Some("its rules for floats or for branches are not the caller's");
     }
-    let [own, outer] = [callee, caller].map(|side| (side.string("target-cpu"), side.string("target-features").unwrap_or("")));
+    let [own, outer] = [callee, caller]
+        .map(|side| (side.string("target-cpu"), side.string("target-features").unwrap_or("")));
     if own == outer {
         return None;
     }
     let is_baseline = matches!(own.0, None | Some("x86-64" | "generic"));
-    let has = |list: &str, feature: &str| feature.is_empty() || list.split(',').any(|other| other == feature);
-    let is_implied = |feature: &str| outer.0.is_some() && ["+cmov", "+cx8", "+fxsr", "+mmx", "+sse", "+sse2", "+x87"].contains(&feature);
-    let needs_more = own.1.split(',').any(|feature| !feature.starts_with('-') && !has(outer.1, feature) && !is_implied(feature));
+    let has = |list: &str, feature: &str| {
+        feature.is_empty() || list.split(',').any(|other| other == feature)
+    };
+    let is_implied = |feature: &str| {
+        outer.0.is_some()
+            && ["+cmov", "+cx8", "+fxsr", "+mmx", "+sse", "+sse2", "+x87"].contains(&feature)
+    };
+    let needs_more = own
+        .1
+        .split(',')
+        .any(|feature| !feature.starts_with('-') && !has(outer.1, feature) && !is_implied(feature));
     if needs_more || !is_baseline && own.0 != outer.0 {
         return Some("it is built for a processor or a feature that the caller is not");
     }
     // With AVX a wide vector is passed in one register, and without it in two.
-    passes_vectors.then_some("it passes vectors to a function, and the caller's features would change how")
+    passes_vectors
+        .then_some("it passes vectors to a function, and the caller's features would change how")
 }
 
 /// The caller's attributes once it holds the callee's code, if they change.
@@ -53,17 +78,29 @@ pub(super) fn merged(caller: &FunctionAttributes, callee: &Body) -> Option<Funct
     let (own, mut merged) = (&callee.header().attributes, caller.clone());
     merged.flags |= own.flags & FunctionFlags::NO_IMPLICIT_FLOAT;
     // The callee's endless loop would otherwise become undefined.
-    if caller.has(FunctionFlags::MUST_PROGRESS) && !own.has(FunctionFlags::MUST_PROGRESS) && may_spin(callee) {
+    if caller.has(FunctionFlags::MUST_PROGRESS)
+        && !own.has(FunctionFlags::MUST_PROGRESS)
+        && may_spin(callee)
+    {
         merged.flags -= FunctionFlags::MUST_PROGRESS;
     }
     if own.unknown != caller.unknown {
-        for text in own.unknown().iter().filter(|text| INHERITED.iter().any(|start| text.starts_with(start))) {
+        for text in own
+            .unknown()
+            .iter()
+            .filter(|text| INHERITED.iter().any(|start| text.starts_with(start)))
+        {
             inherit(&mut merged, text);
         }
         // Without this attribute, vectors of any width are legal.
-        let width = |side: &FunctionAttributes| side.string("min-legal-vector-width").and_then(|bits| bits.parse().ok()).unwrap_or(u32::MAX);
+        let width = |side: &FunctionAttributes| {
+            side.string("min-legal-vector-width")
+                .and_then(|bits| bits.parse().ok())
+                .unwrap_or(u32::MAX)
+        };
         if width(own) > width(caller) {
-            Arc::make_mut(merged.unknown.get_or_insert_default()).retain(|text| !text.starts_with("\"min-legal-vector-width\""));
+            Arc::make_mut(merged.unknown.get_or_insert_default())
+                .retain(|text| !text.starts_with("\"min-legal-vector-width\""));
         }
     }
     (merged != *caller).then_some(merged)
@@ -71,9 +108,12 @@ pub(super) fn merged(caller: &FunctionAttributes, callee: &Body) -> Option<Funct
 
 /// Adds an attribute, unless there is one of its kind. Of stack protectors the stronger stays.
 fn inherit(merged: &mut FunctionAttributes, text: &smol_str::SmolStr) {
-    let strength = |text: &str| ["ssp", "sspstrong", "sspreq"].iter().position(|&level| level == text);
+    let strength =
+        |text: &str| ["ssp", "sspstrong", "sspreq"].iter().position(|&level| level == text);
     let key = |text: &str| text.split('=').next().map(str::to_owned);
-    let is_covered = |other: &smol_str::SmolStr| key(other) == key(text) || strength(text).is_some() && strength(other) > strength(text);
+    let is_covered = |other: &smol_str::SmolStr| {
+        key(other) == key(text) || strength(text).is_some() && strength(other) > strength(text)
+    };
     if !merged.unknown().iter().any(is_covered) {
         let all = Arc::make_mut(merged.unknown.get_or_insert_default());
         all.retain(|other| strength(text).is_none() || strength(other).is_none());
@@ -83,6 +123,9 @@ fn inherit(merged: &mut FunctionAttributes, text: &smol_str::SmolStr) {
 
 /// Whether it may have a cycle, or calls something that may not return.
 fn may_spin(body: &Body) -> bool {
-    body.blocks().any(|block| body.successors(block).iter().any(|next| next.index() <= block.index()))
-        || body.all_instructions().any(|value| body.get(value).effects().contains(Effects::MAY_NOT_RETURN))
+    body.blocks()
+        .any(|block| body.successors(block).iter().any(|next| next.index() <= block.index()))
+        || body
+            .all_instructions()
+            .any(|value| body.get(value).effects().contains(Effects::MAY_NOT_RETURN))
 }

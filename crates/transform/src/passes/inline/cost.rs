@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use chrec_analysis::{Code, Flow, cold_blocks, flow};
-use chrec_ir::{BlockId, Body, Effects, FunctionFlags, Header, Id, Intrinsic, Op, Table, Type, Value, ValueId};
+use chrec_ir::{
+    BlockId, Body, Effects, FunctionFlags, Header, Id, Intrinsic, Op, Table, Type, Value, ValueId,
+};
 use salsa::Database;
 
 /// A function whose own code is larger than this is inlined only as its last use, or if it must be.
@@ -39,7 +41,12 @@ impl InlineCost {
     /// The same, but with no details if no call can bring its size down to `limit`. An edit of such
     /// a function then changes nothing that its callers read.
     pub fn blurred_above(self, limit: u32) -> InlineCost {
-        let savings = self.if_constant.iter().map(|entry| entry.1).chain(self.if_variable.iter().copied()).sum();
+        let savings = self
+            .if_constant
+            .iter()
+            .map(|entry| entry.1)
+            .chain(self.if_variable.iter().copied())
+            .sum();
         if self.size.saturating_sub(savings) <= limit {
             return self;
         }
@@ -67,7 +74,11 @@ impl InlineCost {
 pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
     let (flow, is_cold) = (flow(db, code), cold_blocks(db, code));
     let body = &*flow.body;
-    let mut cost = InlineCost { obstacle: None, is_straight: true, ..InlineCost::impossible(Arc::clone(body.header()), "") };
+    let mut cost = InlineCost {
+        obstacle: None,
+        is_straight: true,
+        ..InlineCost::impossible(Arc::clone(body.header()), "")
+    };
     if let Some(obstacle) = obstacle(body) {
         return InlineCost::impossible(cost.header, obstacle);
     }
@@ -82,7 +93,8 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
                 cost.add_variable(body, value);
             }
         }
-        cost.is_straight &= is_cold[block] || body.successors(block).iter().filter(|&&next| !is_cold[next]).count() < 2;
+        cost.is_straight &= is_cold[block]
+            || body.successors(block).iter().filter(|&&next| !is_cold[next]).count() < 2;
     }
     for &block in flow.dominators.preorder().iter().rev() {
         if let Some(parent) = flow.dominators.parent(block) {
@@ -98,8 +110,12 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
 impl InlineCost {
     fn add_variable(&mut self, body: &Body, alloca: ValueId) {
         let data = body.get(alloca);
-        let count = data.operands.first().map_or(Some(1), |&count| u64::try_from(body.get(count).int()?).ok());
-        let bytes = count.zip(data.element().size()).map_or(0, |(count, size)| count.saturating_mul(size));
+        let count = data
+            .operands
+            .first()
+            .map_or(Some(1), |&count| u64::try_from(body.get(count).int()?).ok());
+        let bytes =
+            count.zip(data.element().size()).map_or(0, |(count, size)| count.saturating_mul(size));
         self.frame_bytes = self.frame_bytes.saturating_add(bytes);
         self.has_dynamic_allocas |= !is_static(body, alloca);
     }
@@ -122,7 +138,10 @@ fn size(data: Value<'_>) -> u32 {
 }
 
 fn passes_vectors(call: Value<'_>) -> bool {
-    let is_wide = |ty: &Type| !ty.is_scalar() && ty.lanes().is_some() || ty.member(0).is_some_and(|first| first.lanes().is_some());
+    let is_wide = |ty: &Type| {
+        !ty.is_scalar() && ty.lanes().is_some()
+            || ty.member(0).is_some_and(|first| first.lanes().is_some())
+    };
     is_wide(call.ty) || call.arguments().iter().any(|&argument| is_wide(call.values().ty(argument)))
 }
 
@@ -142,11 +161,20 @@ fn obstacle(body: &Body) -> Option<&'static str> {
         Op::Intrinsic(Intrinsic::VaStart) => Some("it reads its variadic arguments"),
         Op::Intrinsic(Intrinsic::Guard) => Some("it has a guard, which leaves its frame"),
         op if !op.is_call() => None,
-        _ if data.call().is_some_and(|call| call.forwards_variadic) => Some("it hands on its variadic arguments"),
+        _ if data.call().is_some_and(|call| call.forwards_variadic) => {
+            Some("it hands on its variadic arguments")
+        }
         // After the jump, the caller's variables would have the values that they had at `setjmp`.
-        _ if data.effects().contains(Effects::RETURNS_TWICE) => Some("it calls a function that returns twice"),
-        _ if data.effects().contains(Effects::NO_DUPLICATE) => Some("it has a call that must not be duplicated"),
-        _ if data.call().is_some_and(|call| call.bundles.iter().any(|bundle| bundle.tag == "\"deopt\"")) => {
+        _ if data.effects().contains(Effects::RETURNS_TWICE) => {
+            Some("it calls a function that returns twice")
+        }
+        _ if data.effects().contains(Effects::NO_DUPLICATE) => {
+            Some("it has a call that must not be duplicated")
+        }
+        _ if data
+            .call()
+            .is_some_and(|call| call.bundles.iter().any(|bundle| bundle.tag == "\"deopt\"")) =>
+        {
             Some("it has a call with the state of its frame")
         }
         _ => None,
@@ -157,19 +185,27 @@ fn obstacle(body: &Body) -> Option<&'static str> {
 fn savings_from_constants(flow: &Flow, dominated_sizes: &Table<BlockId, u32>) -> Vec<(u32, u32)> {
     let body = &*flow.body;
     // The parameters that must be constant for each value to be.
-    let mut needs: Table<ValueId, Option<u32>> = body.values().map(|(_, data)| data.is_constant().then_some(0)).collect();
+    let mut needs: Table<ValueId, Option<u32>> =
+        body.values().map(|(_, data)| data.is_constant().then_some(0)).collect();
     for parameter in body.parameters().take(u32::BITS as usize) {
         needs[parameter] = Some(1 << parameter.index());
     }
     let mut savings: Vec<(u32, u32)> = Vec::new();
-    for value in flow.dominators.reverse_postorder().iter().flat_map(|&block| body.instructions(block)) {
+    for value in
+        flow.dominators.reverse_postorder().iter().flat_map(|&block| body.instructions(block))
+    {
         let data = body.get(value);
         let inputs = if data.op.has_callee() { &data.operands[..1] } else { data.operands };
-        let Some(mask @ 1..) = inputs.iter().try_fold(0, |mask, &operand| Some(mask | needs[operand]?)) else { continue };
+        let Some(mask @ 1..) =
+            inputs.iter().try_fold(0, |mask, &operand| Some(mask | needs[operand]?))
+        else {
+            continue;
+        };
         let saved = match data.op {
             // All arms but one go, and it is not known which.
             Op::Branch | Op::Switch => {
-                let arms = data.targets.iter().filter(|&&arm| flow.cfg.predecessors(arm).len() == 1);
+                let arms =
+                    data.targets.iter().filter(|&&arm| flow.cfg.predecessors(arm).len() == 1);
                 let all = arms.map(|&arm| dominated_sizes[arm]).sum::<u32>() / 2;
                 size(data) + all - all / data.targets.len() as u32
             }
@@ -198,7 +234,9 @@ fn savings_from_variables(flow: &Flow) -> Vec<u32> {
         bases[parameter] = Some(parameter.index());
     }
     let mut savings = vec![Some(0); body.parameters().len()];
-    for value in flow.dominators.reverse_postorder().iter().flat_map(|&block| body.instructions(block)) {
+    for value in
+        flow.dominators.reverse_postorder().iter().flat_map(|&block| body.instructions(block))
+    {
         let data = body.get(value);
         for &operand in data.operands {
             let Some(parameter) = bases[operand] else { continue };

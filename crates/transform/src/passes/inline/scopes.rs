@@ -3,7 +3,10 @@
 //! The promise holds for one call. So each copy has scopes of its own, declared where the call was.
 
 use chrec_analysis::{Aliasing, Code, Location, aliasing, flow};
-use chrec_ir::{AttributeFlags, Body, Effects, Instruction, Intrinsic, Op, Position, Scope, Scopes, Type, Value, ValueId};
+use chrec_ir::{
+    AttributeFlags, Body, Effects, Instruction, Intrinsic, Op, Position, Scope, Scopes, Type,
+    Value, ValueId,
+};
 use rustc_hash::FxHashSet;
 use salsa::Database;
 
@@ -14,12 +17,21 @@ const MAX_PARAMETERS: usize = 8;
 /// An access that speaks of this many scopes gets no more.
 const MAX_SCOPES: usize = 32;
 
-pub(super) fn add_scopes(db: &dyn Database, callee: Code<'_>, inliner: &mut Inliner<'_>, start: Position) {
+pub(super) fn add_scopes(
+    db: &dyn Database,
+    callee: Code<'_>,
+    inliner: &mut Inliner<'_>,
+    start: Position,
+) {
     let mut declared = undeclared_scopes(inliner);
     declared.extend(scopes_for_parameters(db, callee, inliner));
     for scope in declared {
-        let declaration = Instruction::new(Op::Intrinsic(Intrinsic::ScopeDeclaration), Type::Void, &[])
-            .with_detail(|detail| detail.metadata.scopes = Some(Scopes { inside: vec![scope], apart: Vec::new() }.into()));
+        let declaration =
+            Instruction::new(Op::Intrinsic(Intrinsic::ScopeDeclaration), Type::Void, &[])
+                .with_detail(|detail| {
+                    detail.metadata.scopes =
+                        Some(Scopes { inside: vec![scope], apart: Vec::new() }.into())
+                });
         inliner.editor.insert(start, declaration, inliner.editor.derived(inliner.call, "scope"));
     }
 }
@@ -46,10 +58,15 @@ fn undeclared_scopes(inliner: &Inliner<'_>) -> Vec<Scope> {
 ///
 /// Straight code has made its use of the promise when it was simplified. It is a loop that later
 /// passes need it for.
-fn scopes_for_parameters(db: &dyn Database, callee: Code<'_>, inliner: &mut Inliner<'_>) -> Vec<Scope> {
+fn scopes_for_parameters(
+    db: &dyn Database,
+    callee: Code<'_>,
+    inliner: &mut Inliner<'_>,
+) -> Vec<Scope> {
     let body: &Body = callee.body(db);
     let is_promising = |&parameter: &ValueId| body.get(parameter).has(AttributeFlags::NOALIAS);
-    let parameters: Vec<ValueId> = body.parameters().filter(is_promising).take(MAX_PARAMETERS).collect();
+    let parameters: Vec<ValueId> =
+        body.parameters().filter(is_promising).take(MAX_PARAMETERS).collect();
     if parameters.is_empty() || body.block_count() == 1 || flow(db, callee).loops.is_empty() {
         return Vec::new();
     }
@@ -62,10 +79,14 @@ fn scopes_for_parameters(db: &dyn Database, callee: Code<'_>, inliner: &mut Inli
     }
     for value in body.all_instructions() {
         let (data, copy) = (body.get(value), inliner.cloner.value(value));
-        if data.op.is_marker() || !(data.is_plain_access() || data.op.is_call() && data.effects().intersects(Effects::MEMORY)) {
+        if data.op.is_marker()
+            || !(data.is_plain_access()
+                || data.op.is_call() && data.effects().intersects(Effects::MEMORY))
+        {
             continue;
         }
-        let mut scopes = inliner.editor.get(copy).scopes().map(|own| Scopes::clone(own)).unwrap_or_default();
+        let mut scopes =
+            inliner.editor.get(copy).scopes().map(|own| Scopes::clone(own)).unwrap_or_default();
         if scopes.inside.len() + scopes.apart.len() < MAX_SCOPES {
             tag(aliasing, data, &objects, &mut scopes);
             inliner.editor.set_scopes(copy, (scopes != Scopes::default()).then(|| scopes.into()));
@@ -76,7 +97,10 @@ fn scopes_for_parameters(db: &dyn Database, callee: Code<'_>, inliner: &mut Inli
 
 /// The new scopes have the highest numbers, so the lists stay sorted.
 fn tag(aliasing: &Aliasing, access: Value<'_>, objects: &[(Scope, Location)], scopes: &mut Scopes) {
-    let object = access.access().and_then(|(address, _)| aliasing.location(address, None)).map(|own| own.object());
+    let object = access
+        .access()
+        .and_then(|(address, _)| aliasing.location(address, None))
+        .map(|own| own.object());
     for (scope, parameter) in objects {
         if object == Some(parameter.object()) {
             scopes.inside.push(*scope);

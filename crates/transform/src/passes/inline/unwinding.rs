@@ -39,7 +39,8 @@ impl Pads {
     pub(super) fn prepare(caller: &Body, editor: &mut Editor, calls: &[Inlined]) -> Pads {
         let (mut pads, mut split) = (Pads::default(), rustc_hash::FxHashSet::default());
         for Inlined { call, body, .. } in calls {
-            let resumes = || body.blocks().any(|block| body.op(body.terminator(block)) == Op::Resume);
+            let resumes =
+                || body.blocks().any(|block| body.op(body.terminator(block)) == Op::Resume);
             if let &[_, block] = caller.get(*call).targets
                 && resumes()
                 && split.insert(block)
@@ -55,7 +56,11 @@ impl Pads {
         let landing = editor.add_block_before(block, editor.derived_block(block, "landing"));
         let (phis, pad) = (editor.phis(block).to_vec(), caller.first_non_phi(block));
         let copy = |editor: &mut Editor, value: ValueId| {
-            editor.insert(Position::End(landing), editor.get(value).to_instruction(), editor.derived(value, "landed"))
+            editor.insert(
+                Position::End(landing),
+                editor.get(value).to_instruction(),
+                editor.derived(value, "landed"),
+            )
         };
         for &phi in &phis {
             let landed = copy(editor, phi);
@@ -63,7 +68,11 @@ impl Pads {
         }
         let landed = copy(editor, pad);
         editor.rewrite(pad, Instruction::phi(caller.ty(pad).clone(), [(landing, landed)]));
-        editor.insert(Position::End(landing), Instruction::jump(block), editor.derived(pad, "jump"));
+        editor.insert(
+            Position::End(landing),
+            Instruction::jump(block),
+            editor.derived(pad, "jump"),
+        );
         for &from in caller.cfg().predecessors(block) {
             editor.redirect(from, block, landing);
         }
@@ -71,20 +80,41 @@ impl Pads {
     }
 
     pub(super) fn edge_from(&self, editor: &Editor, invoke: ValueId) -> UnwindEdge {
-        let (from, block) = (editor.block_of(invoke).expect("an invoke is in a block"), editor.get(invoke).targets[1]);
-        let taken = |phi: ValueId| (phi, editor.get(phi).incoming_from(from).expect("a phi has a value for each edge"));
-        let pad = editor.instructions(block).find(|&value| editor.op(value) != Op::Phi).expect("an invoke unwinds to a pad");
-        UnwindEdge { block, pad, phis: editor.phis(block).into_iter().map(taken).collect(), handler: self.0.get(&block).cloned() }
+        let (from, block) = (
+            editor.block_of(invoke).expect("an invoke is in a block"),
+            editor.get(invoke).targets[1],
+        );
+        let taken = |phi: ValueId| {
+            (phi, editor.get(phi).incoming_from(from).expect("a phi has a value for each edge"))
+        };
+        let pad = editor
+            .instructions(block)
+            .find(|&value| editor.op(value) != Op::Phi)
+            .expect("an invoke unwinds to a pad");
+        UnwindEdge {
+            block,
+            pad,
+            phis: editor.phis(block).into_iter().map(taken).collect(),
+            handler: self.0.get(&block).cloned(),
+        }
     }
 }
 
 /// Leads the exceptions of the copy of `callee` that `cloner` has made along `edge`.
-pub(super) fn unwind_to(editor: &mut Editor, callee: &Body, cloner: &Cloner<'_>, edge: &UnwindEdge) {
+pub(super) fn unwind_to(
+    editor: &mut Editor,
+    callee: &Body,
+    cloner: &Cloner<'_>,
+    edge: &UnwindEdge,
+) {
     // From the last, so that splitting a block moves each instruction once.
     for value in callee.all_instructions().rev() {
         let (data, copy) = (callee.get(value), cloner.value(value));
         match data.op {
-            Op::Call if data.effects().contains(Effects::MAY_UNWIND) && callee.op(data.operands[0]) != Op::Assembly => {
+            Op::Call
+                if data.effects().contains(Effects::MAY_UNWIND)
+                    && callee.op(data.operands[0]) != Op::Assembly =>
+            {
                 make_invoke(editor, copy, edge);
             }
             Op::LandingPad { .. } => add_clauses(editor, copy, edge.pad),
@@ -109,7 +139,10 @@ fn make_invoke(editor: &mut Editor, call: ValueId, edge: &UnwindEdge) {
 /// The unwinder looks at one pad in each frame, so the callee's must also catch what the caller's does.
 fn add_clauses(editor: &mut Editor, inner: ValueId, outer: ValueId) {
     let mut pad = editor.get(inner).to_instruction();
-    let catches_all = pad.operands.iter().any(|&clause| editor.op(clause) == Op::Null && editor.ty(clause).is_pointer());
+    let catches_all = pad
+        .operands
+        .iter()
+        .any(|&clause| editor.op(clause) == Op::Null && editor.ty(clause).is_pointer());
     if catches_all {
         return;
     }
@@ -126,7 +159,8 @@ fn add_clauses(editor: &mut Editor, inner: ValueId, outer: ValueId) {
 
 fn forward_resume(editor: &mut Editor, resume: ValueId, edge: &UnwindEdge) {
     let handler = edge.handler.as_ref().expect("a pad that is resumed to has been split");
-    let (block, exception) = (editor.block_of(resume).expect("it is in a block"), editor.operand(resume, 0));
+    let (block, exception) =
+        (editor.block_of(resume).expect("it is in a block"), editor.operand(resume, 0));
     editor.rewrite(resume, Instruction::jump(handler.block));
     editor.add_incoming(handler.exception, block, exception);
     for (&phi, &(_, value)) in handler.phis.iter().zip(&edge.phis) {

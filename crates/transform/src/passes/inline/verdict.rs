@@ -63,8 +63,13 @@ impl fmt::Display for Verdict {
         let (done, side) = if self.inlines { ("inlined, since ", "within") } else { ("", "over") };
         match self.reason {
             Reason::Because(words) => write!(out, "{done}{words}"),
-            Reason::Cost(cost, budget) => write!(out, "{done}its cost of {cost} is {side} the budget of {budget}"),
-            Reason::LastUse(cost, budget) => write!(out, "{done}its cost of {cost} is {side} the budget of {budget} for a last use"),
+            Reason::Cost(cost, budget) => {
+                write!(out, "{done}its cost of {cost} is {side} the budget of {budget}")
+            }
+            Reason::LastUse(cost, budget) => write!(
+                out,
+                "{done}its cost of {cost} is {side} the budget of {budget} for a last use"
+            ),
         }
     }
 }
@@ -87,14 +92,26 @@ impl Caller {
     }
 
     /// Judges a call in `body`. If it is to be inlined, the caller counts as that much larger.
-    pub fn judge(&mut self, body: &Body, site: &CallSite, callee: &InlineCost, is_last_use: bool) -> Verdict {
+    pub fn judge(
+        &mut self,
+        body: &Body,
+        site: &CallSite,
+        callee: &InlineCost,
+        is_last_use: bool,
+    ) -> Verdict {
         let call = body.get(site.call);
         let is_forced = call.call_has(FunctionFlags::ALWAYS_INLINE);
         if let Some(obstacle) = callee.obstacle {
             return Verdict::refusal(obstacle);
         }
         // The front end has seen to it that an `alwaysinline` function fits its callers.
-        if !is_forced && let Some(conflict) = attributes::conflict(&body.header().attributes, &callee.header.attributes, callee.passes_vectors) {
+        if !is_forced
+            && let Some(conflict) = attributes::conflict(
+                &body.header().attributes,
+                &callee.header.attributes,
+                callee.passes_vectors,
+            )
+        {
             return Verdict::refusal(conflict);
         }
         let verdict = match is_forced {
@@ -109,13 +126,21 @@ impl Caller {
         verdict
     }
 
-    fn weigh(&self, body: &Body, site: &CallSite, callee: &InlineCost, is_last_use: bool) -> Verdict {
+    fn weigh(
+        &self,
+        body: &Body,
+        site: &CallSite,
+        callee: &InlineCost,
+        is_last_use: bool,
+    ) -> Verdict {
         let cost = callee.size.saturating_sub(savings(site, callee));
         let max_frame_bytes = if site.is_in_loop { MAX_HOT_FRAME_BYTES } else { MAX_FRAME_BYTES };
         if callee.has_dynamic_allocas {
             return Verdict::refusal("it has an `alloca` that is not static");
         }
-        if callee.frame_bytes > max_frame_bytes || callee.frame_bytes > 0 && self.added_frame_bytes > MAX_ADDED_FRAME_BYTES {
+        if callee.frame_bytes > max_frame_bytes
+            || callee.frame_bytes > 0 && self.added_frame_bytes > MAX_ADDED_FRAME_BYTES
+        {
             return Verdict::refusal("its variables would add too much to the caller's frame");
         }
         if cost > 0 && self.size > self.max_size {
@@ -125,21 +150,29 @@ impl Caller {
         if cost <= budget || !is_last_use {
             return Verdict { inlines: cost <= budget, reason: Reason::Cost(cost, budget) };
         }
-        let is_hot = !site.is_cold && (site.is_in_loop || site.arguments.contains(&Argument::Variable));
-        let budget = self.budget.saturating_mul(if is_hot { HOT_LAST_USE_FACTOR } else { LAST_USE_FACTOR });
+        let is_hot =
+            !site.is_cold && (site.is_in_loop || site.arguments.contains(&Argument::Variable));
+        let budget =
+            self.budget.saturating_mul(if is_hot { HOT_LAST_USE_FACTOR } else { LAST_USE_FACTOR });
         Verdict { inlines: cost <= budget, reason: Reason::LastUse(cost, budget) }
     }
 
     fn budget_at(&self, body: &Body, site: &CallSite, callee: &InlineCost) -> u32 {
         let (call, budget) = (body.get(site.call), self.budget);
-        if site.is_cold || call.call_has(FunctionFlags::COLD) || body.has_attribute(FunctionFlags::MIN_SIZE) {
+        if site.is_cold
+            || call.call_has(FunctionFlags::COLD)
+            || body.has_attribute(FunctionFlags::MIN_SIZE)
+        {
             return budget / 16;
         }
         if body.has_attribute(FunctionFlags::OPT_SIZE) {
             return budget / 5;
         }
-        let half_more_if = |holds: bool, budget: u32| if holds { budget.saturating_add(budget / 2) } else { budget };
-        let hinted = half_more_if(call.call_has(FunctionFlags::INLINE_HINT | FunctionFlags::HOT), budget);
+        let half_more_if = |holds: bool, budget: u32| {
+            if holds { budget.saturating_add(budget / 2) } else { budget }
+        };
+        let hinted =
+            half_more_if(call.call_has(FunctionFlags::INLINE_HINT | FunctionFlags::HOT), budget);
         half_more_if(callee.is_straight, hinted).saturating_mul(if site.is_in_loop { 2 } else { 1 })
     }
 }
@@ -149,9 +182,13 @@ pub fn obstacle_at(body: &Body, site: &CallSite, callee: &Signature) -> Option<&
     let call = body.get(site.call);
     let is_forced = call.call_has(FunctionFlags::ALWAYS_INLINE);
     let site_forbids = call.call().is_some_and(|call| call.function.has(FunctionFlags::NO_INLINE));
-    let unwinds_to_funclet = call.op == Op::Invoke && !body.op(body.first_non_phi(call.targets[1])).is_landing_pad();
-    let passes_copies_alike = (0..callee.parameters.len()).all(|position| call.copied_argument(position) == callee.parameters[position].by_value());
-    if site_forbids || !is_forced && callee.function.has(FunctionFlags::NO_INLINE | FunctionFlags::OPT_NONE) {
+    let unwinds_to_funclet =
+        call.op == Op::Invoke && !body.op(body.first_non_phi(call.targets[1])).is_landing_pad();
+    let passes_copies_alike = (0..callee.parameters.len())
+        .all(|position| call.copied_argument(position) == callee.parameters[position].by_value());
+    if site_forbids
+        || !is_forced && callee.function.has(FunctionFlags::NO_INLINE | FunctionFlags::OPT_NONE)
+    {
         Some("it is `noinline`")
     } else if !is_forced && body.has_attribute(FunctionFlags::NO_OPTIMIZATION) {
         Some("the caller is optnone")
@@ -176,7 +213,12 @@ fn savings(site: &CallSite, callee: &InlineCost) -> u32 {
             Argument::Other => {}
         }
     }
-    let folded: u32 = callee.if_constant.iter().filter(|entry| entry.0 & !constants == 0).map(|entry| entry.1).sum();
+    let folded: u32 = callee
+        .if_constant
+        .iter()
+        .filter(|entry| entry.0 & !constants == 0)
+        .map(|entry| entry.1)
+        .sum();
     // Nested branches are counted twice, so the estimate is trusted only so far.
     saved + folded.min(callee.size * 3 / 4)
 }

@@ -2,15 +2,20 @@
 
 use std::cmp::Ordering;
 
-use chrec_ir::{CastOp, Editor, Flags, FunctionFlags, Int, Intrinsic, LibraryFunction, Op, Type, ValueId};
+use chrec_ir::{
+    CastOp, Editor, Flags, FunctionFlags, Int, Intrinsic, LibraryFunction, Op, Type, ValueId,
+};
 
 /// What can stand in for a `call`, which then has nothing else to do.
 pub(super) fn fold_call(editor: &mut Editor, call: ValueId) -> Option<ValueId> {
     let data = editor.get(call);
     let function = data.library_function()?;
-    let (ty, flags, sets_errno) = (data.ty.clone(), data.flags & Flags::FAST, data.effects().writes());
+    let (ty, flags, sets_errno) =
+        (data.ty.clone(), data.flags & Flags::FAST, data.effects().writes());
     let arguments = data.arguments().to_vec();
-    let number = |editor: &mut Editor, number: i128| Some(editor.int(Int::from_signed(ty.int_width()?, number)));
+    let number = |editor: &mut Editor, number: i128| {
+        Some(editor.int(Int::from_signed(ty.int_width()?, number)))
+    };
     match function {
         LibraryFunction::StringLength => {
             let length = string(editor, arguments[0])?.len();
@@ -20,26 +25,50 @@ pub(super) fn fold_call(editor: &mut Editor, call: ValueId) -> Option<ValueId> {
             let order = string(editor, arguments[0])?.cmp(string(editor, arguments[1])?);
             number(editor, order as i128)
         }
-        LibraryFunction::MemoryCompare => match u64::try_from(editor.as_int(arguments[2])?.unsigned()).ok()? {
-            1 => Some(compare_one_byte(editor, call, [arguments[0], arguments[1]])),
-            length => {
-                let order = if length == 0 { Ordering::Equal } else { bytes(editor, arguments[0], length)?.cmp(bytes(editor, arguments[1], length)?) };
-                number(editor, order as i128)
+        LibraryFunction::MemoryCompare => {
+            match u64::try_from(editor.as_int(arguments[2])?.unsigned()).ok()? {
+                1 => Some(compare_one_byte(editor, call, [arguments[0], arguments[1]])),
+                length => {
+                    let order = if length == 0 {
+                        Ordering::Equal
+                    } else {
+                        bytes(editor, arguments[0], length)?.cmp(bytes(
+                            editor,
+                            arguments[1],
+                            length,
+                        )?)
+                    };
+                    number(editor, order as i128)
+                }
             }
-        },
+        }
         // The least number has no absolute value, and C leaves that case undefined.
         LibraryFunction::Abs => {
             let least_is_poison = editor.bool(true);
-            Some(editor.before(call, "abs").intrinsic(Intrinsic::Abs, ty, &[arguments[0], least_is_poison]))
+            Some(editor.before(call, "abs").intrinsic(
+                Intrinsic::Abs,
+                ty,
+                &[arguments[0], least_is_poison],
+            ))
         }
         LibraryFunction::Block(intrinsic) => {
             let is_volatile = editor.bool(false);
             let mut builder = editor.before(call, "byte");
-            let source = if intrinsic.is_block_fill() { builder.resize(arguments[1], 8, false) } else { arguments[1] };
-            builder.intrinsic(intrinsic, Type::Void, &[arguments[0], source, arguments[2], is_volatile]);
+            let source = if intrinsic.is_block_fill() {
+                builder.resize(arguments[1], 8, false)
+            } else {
+                arguments[1]
+            };
+            builder.intrinsic(
+                intrinsic,
+                Type::Void,
+                &[arguments[0], source, arguments[2], is_volatile],
+            );
             Some(arguments[0])
         }
-        LibraryFunction::Mathematical(intrinsic) if !sets_errno && !editor.has_attribute(FunctionFlags::STRICT_FP) => {
+        LibraryFunction::Mathematical(intrinsic)
+            if !sets_errno && !editor.has_attribute(FunctionFlags::STRICT_FP) =>
+        {
             let result = editor.before(call, "result").intrinsic(intrinsic, ty, &arguments);
             editor.set_flags(result, flags);
             Some(result)
@@ -72,10 +101,15 @@ fn compare_one_byte(editor: &mut Editor, call: ValueId, pointers: [ValueId; 2]) 
 pub(crate) fn does_nothing(editor: &Editor, call: ValueId) -> bool {
     let data = editor.get(call);
     match data.op {
-        Op::Call => data.library_function() == Some(LibraryFunction::Free) && editor.op(editor.resolve(data.arguments()[0])) == Op::Null,
+        Op::Call => {
+            data.library_function() == Some(LibraryFunction::Free)
+                && editor.op(editor.resolve(data.arguments()[0])) == Op::Null
+        }
         Op::Intrinsic(intrinsic) if intrinsic.is_block_operation() => {
-            let is_in_place = intrinsic.is_block_copy() && editor.operand(call, 0) == editor.operand(call, 1);
-            (is_in_place || editor.resolved(data.operands[2]).int() == Some(0)) && data.is_plain_block_operation()
+            let is_in_place =
+                intrinsic.is_block_copy() && editor.operand(call, 0) == editor.operand(call, 1);
+            (is_in_place || editor.resolved(data.operands[2]).int() == Some(0))
+                && data.is_plain_block_operation()
         }
         _ => false,
     }

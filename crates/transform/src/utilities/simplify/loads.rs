@@ -18,10 +18,12 @@ pub(super) fn fold_load(editor: &mut Editor, load: ValueId) -> Option<ValueId> {
     }
     let Some((lanes, false)) = ty.lanes() else { return number(editor, &ty, &bytes) };
     let lane = ty.scalar();
-    if target.bits(&lane)? * u64::from(lanes) != size * 8 || !target.bits(&lane)?.is_multiple_of(8) {
+    if target.bits(&lane)? * u64::from(lanes) != size * 8 || !target.bits(&lane)?.is_multiple_of(8)
+    {
         return None;
     }
-    let numbers = bytes.chunks(bytes.len() / lanes as usize).map(|bytes| number(editor, &lane, bytes));
+    let numbers =
+        bytes.chunks(bytes.len() / lanes as usize).map(|bytes| number(editor, &lane, bytes));
     let numbers: Vec<ValueId> = numbers.collect::<Option<_>>()?;
     Some(editor.constant(Instruction::new(chrec_ir::Op::Aggregate, ty, &numbers)))
 }
@@ -33,8 +35,12 @@ fn number(editor: &mut Editor, ty: &Type, bytes: &[u8]) -> Option<ValueId> {
     let bits = u128::from_le_bytes(word);
     match *ty {
         // What an `i1` or an `i20` reads of a byte with other bits set is not defined.
-        Type::Int(width) if bits.checked_shr(width).unwrap_or(0) == 0 => Some(editor.int(Int::new(width, bits))),
-        Type::Float(kind) if kind.bits() <= 64 => Some(editor.constant(Instruction::float(ty.clone(), bits as u64))),
+        Type::Int(width) if bits.checked_shr(width).unwrap_or(0) == 0 => {
+            Some(editor.int(Int::new(width, bits)))
+        }
+        Type::Float(kind) if kind.bits() <= 64 => {
+            Some(editor.constant(Instruction::float(ty.clone(), bits as u64)))
+        }
         _ => None,
     }
 }
