@@ -406,3 +406,30 @@ define void @but_no_other_scope() {
 !11 = !{!1, !2}
 !12 = !{!1, !4}
 !13 = !{!4}
+
+define ptr @keep(ptr captures(address) %pointer) {
+  store ptr %pointer, ptr @saved
+  ret ptr %pointer
+}
+
+; gives: a pointer that a call was not to capture
+define i8 @captured_in_memory() {
+  call ptr @keep(ptr @other)
+  %kept = load ptr, ptr @saved
+  %x = load i8, ptr %kept
+  ret i8 %x
+}
+
+; gives: a pointer that a call was not to capture
+define i8 @captured_in_the_result() {
+  %kept = call ptr @keep(ptr @other)
+  %x = load i8, ptr %kept
+  ret i8 %x
+}
+
+; gives: 7
+define i8 @captures_speaks_of_one_copy_of_the_pointer() {
+  call ptr @keep(ptr @other)
+  %x = load i8, ptr @other
+  ret i8 %x
+}

@@ -112,3 +112,29 @@ define void @spin_without_progress() mustprogress {
 loop:
   br label %loop
 }
+
+declare void @_exit(i32)
+declare void @may_throw() noreturn
+
+; gives: the program ends inside a `willreturn` call
+define void @exit_in_willreturn() willreturn {
+  call void @_exit(i32 0)
+  unreachable
+}
+
+; gives: the program aborted
+define void @throw_in_willreturn() willreturn {
+  call void @may_throw()
+  unreachable
+}
+
+define i8 @second(i8 returned %first, i8 %second) {
+  ret i8 %second
+}
+
+; gives: not the `returned` argument
+define i8 @returned_is_broken() {
+  %same = call i8 @second(i8 1, i8 1)
+  %other = call i8 @second(i8 %same, i8 2)
+  ret i8 %other
+}

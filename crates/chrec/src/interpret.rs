@@ -17,7 +17,9 @@ pub use chrec_interp::{
     Scalar, Stop, Value, buffer_contents, edge_case_arguments,
 };
 use chrec_interp::{Definition, Variable};
-use chrec_lower::{Item, ItemKind, VariableKind, data_layout, read_item, resolve, variable};
+use chrec_lower::{
+    Item, ItemKind, VariableKind, data_layout, placement, read_item, resolve, variable,
+};
 use chrec_program::{constructors, destructors};
 
 impl Session {
@@ -31,6 +33,7 @@ impl Session {
                 Some(Definition::Function(Function {
                     body: &function.body,
                     symbols: &function.symbols,
+                    linkage: placement(db, item).linkage,
                 }))
             }
             ItemKind::Variable => {
@@ -39,6 +42,7 @@ impl Session {
                     ty: &read.ty,
                     align: read.align,
                     is_constant: read.kind == VariableKind::Constant,
+                    linkage: placement(db, item).linkage,
                     initializer: read.initializer,
                     constants: &read.constants,
                     symbols: &read.symbols,

@@ -83,3 +83,41 @@ fn effects_must_be_kept_in_order() {
         assert!(!refines(one, other) && !refines(other, one), "{one}");
     }
 }
+
+/// Whether the second module may replace the first, as far as a call of `@f` shows.
+fn module_refines(before: &str, after: &str) -> bool {
+    let [before, after] = [before, after].map(Session::new);
+    let mut baseline = Baseline::default();
+    assert!(baseline.add(&before.program().unwrap(), "@f", Vec::new(), 100).is_none());
+    baseline.check(&after.program().unwrap()).is_ok()
+}
+
+#[test]
+fn an_address_does_not_depend_on_other_objects() {
+    let module = |extra: &str, allocation: &str, stored: &str| {
+        format!(
+            "{extra}  @a = global ptr null  @b = global ptr null  declare ptr @malloc(i64)
+             define ptr @f() {{
+               {allocation}  %new = call ptr @malloc(i64 4)
+               store ptr %new, ptr @a  store ptr {stored}, ptr @b  ret ptr @f
+             }}"
+        )
+    };
+    let before = module("@dead = internal global i64 0", "call ptr @malloc(i64 9)", "@a");
+    assert!(module_refines(&before, &module("", "", "@a")));
+    assert!(!module_refines(&before, &module("", "", "@b")));
+    assert!(!module_refines(&before, &module("", "", "%new")));
+}
+
+#[test]
+fn an_unknown_call_writes_only_what_it_can_name() {
+    for (linkage, may_fold) in [("internal", true), ("", false)] {
+        let [before, after] = ["%x", "77"].map(|result| {
+            format!(
+                "@g = {linkage} global i8 77  declare void @unknown()
+                 define i8 @f() {{ call void @unknown()  %x = load i8, ptr @g  ret i8 {result} }}"
+            )
+        });
+        assert_eq!(module_refines(&before, &after), may_fold, "{linkage}");
+    }
+}

@@ -5,8 +5,8 @@
 //! [`Program::observe`] runs one function, and [`Observation::refines`] compares two such runs.
 //! A [`Baseline`] does so for many arguments, to check what a pass has made of a program.
 //!
-//! It also holds a program to what it promises of memory: `noalias`, `readonly` and `writeonly` on
-//! parameters, `memory(…)`, alias scopes and `tail`. It does not check `!tbaa` or `captures`.
+//! It also holds a program to what it promises of memory: `noalias`, `readonly`, `writeonly` and
+//! `captures` on parameters, `memory(…)`, alias scopes and `tail`. It does not check `!tbaa`.
 //!
 //! A program throws as C++ does. Any global of less than three pointers' size can stand for a type.
 //!

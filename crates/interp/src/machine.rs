@@ -41,8 +41,12 @@ pub(crate) struct Machine<'a> {
     output: &'a mut dyn Write,
     /// `None` if calling an unknown function is an error.
     events: Option<Vec<Event>>,
-    /// The objects that can be seen from outside.
+    /// The objects that can be seen from outside, if only through the module's functions.
     visible: Vec<(Rc<str>, Scalar)>,
+    /// The variables that another module can name, and so an unknown function can write.
+    shared_variables: Vec<Scalar>,
+    /// How many unknown calls may have changed what no pointer reaches.
+    inaccessible_writes: u64,
     /// What `freeze` makes of poison.
     frozen: u128,
     /// Whether one has had to choose a value.
@@ -98,6 +102,8 @@ impl<'a> Machine<'a> {
             output,
             events: None,
             visible: Vec::new(),
+            shared_variables: Vec::new(),
+            inaccessible_writes: 0,
             frozen: FREEZE_CHOICES[0],
             has_chosen: false,
             depends_on_choice: false,
@@ -113,6 +119,15 @@ impl<'a> Machine<'a> {
 
     /// Runs until the only frame returns.
     fn run(&mut self) -> Result<Value> {
+        match self.run_instructions() {
+            Err(stop) if self.breaks_will_return(&stop) => {
+                undefined("the program ends inside a `willreturn` call")
+            }
+            result => result,
+        }
+    }
+
+    fn run_instructions(&mut self) -> Result<Value> {
         loop {
             self.spend(1)?;
             let data = &self.instruction();

@@ -1,6 +1,7 @@
 //! Objects, their bytes and the rules for reaching them.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
@@ -8,6 +9,7 @@ use chrec_ir::Int;
 use rustc_hash::FxHashMap;
 
 use crate::Scalar;
+use crate::arguments::mix;
 use crate::monitor::{Access, AccessKind, Monitor, PoisonedBytes, Tag};
 use crate::stop::{Result, Stop, undefined};
 use crate::value::State;
@@ -89,8 +91,12 @@ pub(crate) struct Memory {
     objects: FxHashMap<ObjectId, Object>,
     next_id: NonZeroU32,
     live_bytes: u64,
+    /// The end of each named object, by its start. They all lie below the heap.
+    named: BTreeMap<u64, u64>,
+    /// In the order in which they were made.
+    named_objects: Vec<ObjectId>,
+    heap_start: u64,
     heap_end: u64,
-    /// The stack has addresses of its own, so that removing an `alloca` moves no other object.
     stack_start: u64,
     stack: Vec<ObjectId>,
 }
@@ -104,7 +110,10 @@ impl Memory {
             objects: FxHashMap::default(),
             next_id: NonZeroU32::MIN,
             live_bytes: 0,
-            heap_end: 1 << (address_bits - 6),
+            named: BTreeMap::new(),
+            named_objects: Vec::new(),
+            heap_start: 1 << (address_bits - 3),
+            heap_end: 1 << (address_bits - 3),
             stack_start: 1 << (address_bits - 2),
             stack: Vec::new(),
         }
@@ -127,7 +136,7 @@ impl Memory {
     }
 
     /// `contents` gives its `size` bytes, once it is known that there is room.
-    pub(crate) fn allocate_with(
+    fn allocate_with(
         &mut self,
         kind: ObjectKind,
         size: u64,
@@ -140,21 +149,64 @@ impl Memory {
             Some(top) => (top.base + top.bytes.len() as u64, self.stack_start * 2),
             None => (self.stack_start, self.stack_start * 2),
         };
-        // A gap, so that the end of one object is never the start of the next.
-        let base = (free + 1).next_multiple_of(align) | align;
-        if size > MAX_BYTES - self.live_bytes || base + size >= limit {
+        let base = first_address_after(free, align);
+        if base.saturating_add(size) >= limit {
+            return Err(Stop::OutOfMemory);
+        }
+        let id = self.add_object(kind, base, size, contents)?;
+        if on_stack {
+            self.stack.push(id);
+        } else {
+            self.heap_end = base + size;
+        }
+        Ok(self.pointer_to(id, base))
+    }
+
+    /// A global or a function. Its address follows from its name, and so stays the same when a pass
+    /// adds or drops another.
+    pub(crate) fn allocate_named(
+        &mut self,
+        name: &str,
+        kind: ObjectKind,
+        size: u64,
+        align: u64,
+        contents: impl FnOnce() -> Rc<Vec<Byte>>,
+    ) -> Result<Scalar> {
+        let half = self.heap_start / 2;
+        let mut base = first_address_after(half / 4 + mix(name) % half, align);
+        while let Some((_, &end)) = self.named.range(..=base.saturating_add(size)).next_back()
+            && end >= base
+        {
+            base = first_address_after(end, align);
+        }
+        if base.saturating_add(size) >= self.heap_start {
+            return Err(Stop::OutOfMemory);
+        }
+        let id = self.add_object(kind, base, size, contents)?;
+        self.named.insert(base, base + size);
+        self.named_objects.push(id);
+        Ok(self.pointer_to(id, base))
+    }
+
+    fn add_object(
+        &mut self,
+        kind: ObjectKind,
+        base: u64,
+        size: u64,
+        contents: impl FnOnce() -> Rc<Vec<Byte>>,
+    ) -> Result<ObjectId> {
+        if size > MAX_BYTES - self.live_bytes {
             return Err(Stop::OutOfMemory);
         }
         let id = ObjectId(self.next_id);
         self.next_id = self.next_id.checked_add(1).ok_or(Stop::OutOfMemory)?;
         self.live_bytes += size;
         self.objects.insert(id, Object { kind, base, bytes: contents() });
-        if on_stack {
-            self.stack.push(id);
-        } else {
-            self.heap_end = base + size;
-        }
-        Ok(Scalar { object: Some(id), ..Scalar::new(Int::new(self.pointer_width, base.into())) })
+        Ok(id)
+    }
+
+    fn pointer_to(&self, id: ObjectId, base: u64) -> Scalar {
+        Scalar { object: Some(id), ..Scalar::new(Int::new(self.pointer_width, base.into())) }
     }
 
     pub(crate) fn allocate_bytes(
@@ -216,9 +268,9 @@ impl Memory {
         }
     }
 
-    /// The addresses from here up may differ between two correct runs.
-    pub(crate) fn stack_start(&self) -> u64 {
-        self.stack_start
+    /// The objects that lie in the same place in every correct run, in order.
+    pub(crate) fn named_objects(&self) -> &[ObjectId] {
+        &self.named_objects
     }
 
     /// The live object that `pointer` is based on.
@@ -332,6 +384,12 @@ impl Memory {
 #[inline]
 pub(crate) fn address(pointer: Scalar) -> u64 {
     pointer.bits.unsigned() as u64
+}
+
+/// One that is aligned as asked and no better. It leaves a gap, so that the end of one object is
+/// never the start of the next.
+fn first_address_after(end: u64, align: u64) -> u64 {
+    (end + 1).next_multiple_of(align) | align
 }
 
 /// `pointer` moved on by `bytes`.

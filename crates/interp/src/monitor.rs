@@ -1,5 +1,6 @@
 //! Checks each access to memory against what the running calls and instructions have promised:
-//! `noalias`, `readonly` and `writeonly` on parameters, `memory(…)`, `tail` and alias scopes.
+//! `noalias`, `readonly`, `writeonly` and `captures` on parameters, `memory(…)`, `tail` and alias
+//! scopes.
 //!
 //! Each promise is entered at a *depth*, the number of frames when its instruction began, and lasts
 //! until [`Monitor::leave`] is called with that depth. While there is none, an access is not
@@ -10,6 +11,7 @@ mod parameters;
 mod scopes;
 mod tag;
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -26,6 +28,8 @@ use tag::{MAX_SLOTS, Slot};
 
 /// How many frames, from the innermost on, have the scopes of their running calls checked.
 const MAX_SCOPED_FRAMES: usize = 32;
+/// How many of the latest arguments that were not to be captured are watched for.
+const MAX_EXPIRED: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum AccessKind {
@@ -82,12 +86,20 @@ struct TailCaller {
     objects: Range<ObjectId>,
 }
 
+/// An argument of a call that has ended, and that was not to keep a pointer which is based on it.
+struct Expired {
+    slot: Slot,
+    /// The time at which the call ended.
+    until: u32,
+}
+
 /// Each list has the outermost first.
 #[derive(Default)]
 pub(crate) struct Monitor {
     promises: Vec<Promise>,
     tail_callers: Vec<TailCaller>,
     scoped_frames: Vec<FrameScopes>,
+    expired: VecDeque<Expired>,
     /// How many slots have been given out in all.
     clock: u32,
 }
@@ -95,7 +107,10 @@ pub(crate) struct Monitor {
 impl Monitor {
     #[inline]
     pub(crate) fn is_active(&self) -> bool {
-        !(self.promises.is_empty() && self.tail_callers.is_empty() && self.scoped_frames.is_empty())
+        !(self.promises.is_empty()
+            && self.tail_callers.is_empty()
+            && self.scoped_frames.is_empty()
+            && self.expired.is_empty())
     }
 
     /// Watches the object that an argument with these attributes points into.
@@ -169,7 +184,14 @@ impl Monitor {
         if !self.is_active() {
             return;
         }
-        while self.promises.pop_if(|promise| promise.depth >= depth).is_some() {}
+        while let Some(Promise { slot, rule, .. }) =
+            self.promises.pop_if(|promise| promise.depth >= depth)
+        {
+            if matches!(rule, Rule::Parameter(parameter) if parameter.is_not_retained()) {
+                self.expired.truncate(MAX_EXPIRED - 1);
+                self.expired.push_front(Expired { slot, until: self.clock });
+            }
+        }
         while self.tail_callers.pop_if(|caller| caller.depth >= depth).is_some() {}
         while self.scoped_frames.pop_if(|frame| frame.depth > depth).is_some() {}
         if let Some(frame) = self.scoped_frames.last_mut()
@@ -187,6 +209,9 @@ impl Monitor {
         }
         if access.object_kind.is_stack() && self.belongs_to_tail_caller(access.object) {
             return undefined("a `tail` call accesses its caller's stack");
+        }
+        if self.expired.iter().any(|expired| access.tag.was_marked(expired.slot, expired.until)) {
+            return undefined("an access through a pointer that a call was not to capture");
         }
         for Promise { slot, rule, .. } in &mut self.promises {
             let basis = access.tag.basis(*slot);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use chrec_ir::Type;
 
-use crate::memory::{Byte, address};
+use crate::memory::{Byte, ObjectId};
 use crate::value::State;
 use crate::{Failure, Scalar, Stop, Value, float};
 
@@ -43,7 +43,7 @@ pub struct Observation {
     pub(crate) has_chosen: bool,
     pub(crate) result_type: Type,
     pub(crate) memory: Snapshot,
-    pub(crate) stack_start: u64,
+    pub(crate) named_objects: Vec<ObjectId>,
 }
 
 /// A call of an unknown function, or a volatile access.
@@ -118,15 +118,15 @@ impl Observation {
         for (position, (new, old)) in self.events.iter().zip(&original.events).enumerate() {
             let mut arguments = new.arguments.iter().zip(&old.arguments);
             if (&new.name, new.arguments.len()) != (&old.name, old.arguments.len())
-                || !arguments.all(|(new, old)| self.value_refines(&old.0, &new.1, &old.1))
+                || !arguments.all(|(new, old)| self.value_refines(original, &old.0, &new.1, &old.1))
             {
                 return Err(format!("event {position} is {new} instead of {old}"));
             }
-            self.memory_refines(&new.memory, &old.memory)
+            self.memory_refines(original, &new.memory, &old.memory)
                 .map_err(|difference| format!("at event {position}, {new}, {difference}"))?;
         }
         let same_ending = match (&self.result, &original.result) {
-            (Ok(new), Ok(old)) => self.value_refines(&self.result_type, new, old),
+            (Ok(new), Ok(old)) => self.value_refines(original, &self.result_type, new, old),
             (Err(new), Err(old)) => {
                 new.stop == old.stop || (&new.stop, &old.stop) == (&Stop::OutOfFuel, &Stop::Endless)
             }
@@ -142,40 +142,50 @@ impl Observation {
         // Nobody reads the memory of a program that has stopped, but whoever catches an exception
         // can.
         if matches!(self.stop(), None | Some(Stop::Unwound(_))) {
-            self.memory_refines(&self.memory, &original.memory)
+            self.memory_refines(original, &self.memory, &original.memory)
         } else {
             Ok(())
         }
     }
 
-    fn value_refines(&self, ty: &Type, new: &Value, old: &Value) -> bool {
+    /// Whether this is an object of the stack or the heap, which another correct run may put elsewhere.
+    fn is_movable(&self, object: Option<ObjectId>) -> bool {
+        object.is_some_and(|object| self.named_objects.binary_search(&object).is_err())
+    }
+
+    fn value_refines(&self, original: &Observation, ty: &Type, new: &Value, old: &Value) -> bool {
         let (&Value::Scalar(new), &Value::Scalar(old)) = (new, old) else {
             let mut members = new.members().iter().zip(old.members()).zip(0..);
             return new.members().len() == old.members().len()
                 && members.all(|((new, old), index)| {
-                    self.value_refines(ty.member(index).unwrap_or(&ty.scalar()), new, old)
+                    self.value_refines(original, ty.member(index).unwrap_or(&ty.scalar()), new, old)
                 });
         };
         let both = |test: &dyn Fn(Scalar) -> bool| {
             [new, old].into_iter().all(|scalar| scalar.defined().is_some() && test(scalar))
         };
-        // Which NaN comes out is unspecified, and so is where an `alloca` lies.
+        // Which NaN comes out is unspecified, and so is where an `alloca` or an allocation lies.
         scalar_refines(new, old)
             || matches!(ty, Type::Float(_)) && both(&|scalar| float::number(scalar).is_nan())
-            || both(&|scalar| scalar.object.is_some() && address(scalar) >= self.stack_start)
+            || both(&|_| true) && self.is_movable(new.object) && original.is_movable(old.object)
     }
 
-    fn memory_refines(&self, new: &Snapshot, old: &Snapshot) -> Result<(), String> {
+    fn memory_refines(
+        &self,
+        original: &Observation,
+        new: &Snapshot,
+        old: &Snapshot,
+    ) -> Result<(), String> {
         for (name, old) in old {
+            // A variable that nothing uses may go, and one that nothing writes may become a constant.
             let Some((_, new)) = new.iter().find(|entry| entry.0 == *name) else { continue };
             if Rc::ptr_eq(new, old) {
                 continue;
             }
             let differs = |(new, old): (&Byte, &Byte)| {
-                // One byte cannot tell a stack address, which may move, from any other.
                 new != old
                     && !scalar_refines(new.scalar(), old.scalar())
-                    && !(new.object.is_some() && old.object.is_some() && new.object != old.object)
+                    && !(self.is_movable(new.object) && original.is_movable(old.object))
             };
             if let Some(offset) = new.iter().zip(old.iter()).position(differs) {
                 let [new, old] = [new, old].map(|bytes| Value::from(bytes[offset].scalar()));

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use chrec_ir::{Body, SizedType, Symbols, Target, ValueId, Values};
+use chrec_ir::{Body, Linkage, SizedType, Symbols, Target, ValueId, Values};
 
 use crate::evaluate::FREEZE_CHOICES;
 use crate::machine::Machine;
@@ -44,6 +44,15 @@ pub enum Definition<'a> {
     Alias(Variable<'a>),
 }
 
+impl Definition<'_> {
+    fn linkage_mut(&mut self) -> &mut Linkage {
+        match self {
+            Definition::Function(function) => &mut function.linkage,
+            Definition::Variable(variable) | Definition::Alias(variable) => &mut variable.linkage,
+        }
+    }
+}
+
 /// A function as it was read.
 ///
 /// ```
@@ -58,6 +67,8 @@ pub struct Function<'a> {
     pub body: &'a Body,
     /// The names of the globals that it uses.
     pub symbols: &'a Symbols,
+    /// Who can name it.
+    pub linkage: Linkage,
 }
 
 /// A global variable as it was read.
@@ -69,6 +80,8 @@ pub struct Variable<'a> {
     pub align: u64,
     /// Whether writing to it is undefined.
     pub is_constant: bool,
+    /// Who can name it.
+    pub linkage: Linkage,
     /// `None` for an external variable, which starts as zeros.
     pub initializer: Option<ValueId>,
     /// The initialiser and its parts.
@@ -84,6 +97,51 @@ impl<'a> Program<'a> {
             Definition::Function(function) => Some((name, function)),
             _ => None,
         })
+    }
+
+    /// The name and the size of each variable that may be written.
+    pub fn variables(&self) -> impl Iterator<Item = (&'a str, u64)> + '_ {
+        self.definitions.iter().filter_map(|&(name, definition)| match definition {
+            Definition::Variable(variable) if !variable.is_constant => {
+                Some((name, variable.ty.size()?))
+            }
+            _ => None,
+        })
+    }
+
+    /// The definitions that must stay, whether or not anything in the module uses them.
+    pub fn exports(&self) -> impl Iterator<Item = &'a str> + '_ {
+        let stays = |definition: &Definition<'_>| match definition {
+            Definition::Function(function) => !function.linkage.is_discardable(),
+            Definition::Variable(variable) | Definition::Alias(variable) => {
+                variable.initializer.is_some() && !variable.linkage.is_discardable()
+            }
+        };
+        self.definitions.iter().filter(move |entry| stays(&entry.1)).map(|entry| entry.0)
+    }
+
+    /// Plays a linker that finds other definitions elsewhere: where there is a `@NAME.strong`, it takes
+    /// the place of `@NAME`. So a pass that trusts a `weak` definition is found out.
+    ///
+    /// ```
+    /// let text = "define weak i8 @f() { ret i8 1 }  define i8 @f.strong() { ret i8 2 }";
+    /// let session = chrec::Session::new(text);
+    /// assert_eq!(session.program()?.interposed().observe("@f", &[], 9).result?.to_string(), "2");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn interposed(mut self) -> Program<'a> {
+        let strong = |&(name, definition): &(&'a str, Definition<'a>)| {
+            Some((name.strip_suffix(".strong")?, definition))
+        };
+        let replacements: Vec<_> = self.definitions.iter().filter_map(strong).collect();
+        for (name, replacement) in replacements {
+            if let Some((_, weak)) = self.definitions.iter_mut().find(|entry| entry.0 == name) {
+                let linkage = *weak.linkage_mut();
+                *weak = replacement;
+                *weak.linkage_mut() = linkage;
+            }
+        }
+        self
     }
 
     /// Runs the constructors, `entry` as C's `main` and the destructors, for at most `fuel` steps

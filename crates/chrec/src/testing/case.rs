@@ -24,7 +24,8 @@ pub fn run_case(given: Option<&Pipeline>, text: &str) -> Result<String, String> 
     let optimized = reread.program().map_err(|errors| with_output(errors.to_string()))?;
 
     let original = session.program().map_err(|errors| errors.to_string())?;
-    let baseline = baseline(&original, &directives)?;
+    let (original, optimized) = (original.interposed(), optimized.interposed());
+    let baseline = baseline(&original, &pipeline, &directives)?;
     baseline.check(&optimized).map_err(|mismatch| with_output(mismatch.to_string()))?;
 
     let mut remarks = String::new();
@@ -85,6 +86,9 @@ fn pipeline(given: Option<&Pipeline>, directives: &[(&str, &str)]) -> Result<Pip
             "range_check_budget" => options.range_check_budget = value,
             "rotate_budget" => options.rotate_budget = value,
             "select_budget" => options.select_budget = value,
+            "inline_budget" => options.inline_budget = value,
+            "replaceable_externals" => options.replaceable_externals = value != 0,
+            "host_reaches_internals" => options.host_reaches_internals = value != 0,
             _ => return Err(format!("there is no option `{name}`")),
         }
     }
@@ -92,7 +96,11 @@ fn pipeline(given: Option<&Pipeline>, directives: &[(&str, &str)]) -> Result<Pip
 }
 
 /// Runs every function. One that has no defined run would be checked against nothing.
-fn baseline(program: &Program<'_>, directives: &[(&str, &str)]) -> Result<Baseline, String> {
+fn baseline(
+    program: &Program<'_>,
+    pipeline: &Pipeline,
+    directives: &[(&str, &str)],
+) -> Result<Baseline, String> {
     let mut baseline = Baseline::default();
     for call in all(directives, "call") {
         let (name, arguments) = parse_call(call).ok_or(format!("cannot read the call `{call}`"))?;
@@ -103,7 +111,12 @@ fn baseline(program: &Program<'_>, directives: &[(&str, &str)]) -> Result<Baseli
         }
     }
     let not_run = all(directives, "not-run");
+    // A pass that sees all calls of a function may fit it to those, or drop it.
+    let sees_all_calls = !pipeline.module_passes().is_empty();
     for (name, function) in program.functions() {
+        if sees_all_calls && function.linkage.is_discardable() {
+            continue;
+        }
         let (rounds, fuel) =
             if function.body.parameters().is_empty() { (1, LONG_FUEL) } else { (ROUNDS, FUEL) };
         let lists = edge_case_arguments(function.body, 0).take(rounds);

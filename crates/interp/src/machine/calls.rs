@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use chrec_ir::{Attributes, FunctionFlags, Op, Type};
+use chrec_ir::{AttributeFlags, Attributes, Effects, FunctionFlags, Op, Type};
 use smallvec::SmallVec;
 
 use super::unwind::RuntimeFunction;
@@ -185,9 +185,40 @@ impl<'a> Machine<'a> {
             Some(&result) => self.value(result)?.clone(),
             None => Value::Void,
         };
+        self.check_returned(&result)?;
         let result = self.apply_attributes([&self.body().header().result_attributes], result)?;
         self.pop_frame()?;
         Ok(result)
+    }
+
+    fn check_returned(&self, result: &Value) -> Result<()> {
+        let body = self.body();
+        let is_returned = |&parameter: &_| body.get(parameter).has(AttributeFlags::RETURNED);
+        if let Value::Scalar(result) = result
+            && let Some(parameter) = body.parameters().find(is_returned)
+            && let Value::Scalar(argument) = self.value(parameter)?
+            && let (Some(result), Some(argument)) = (result.fixed(), argument.fixed())
+            && result != argument
+        {
+            return undefined("the result is not the `returned` argument");
+        }
+        Ok(())
+    }
+
+    /// Whether a run that ends so never comes back from a call that says it will.
+    pub(super) fn breaks_will_return(&self, stop: &Stop) -> bool {
+        let is_final = match stop {
+            // An unknown function that does not return may have thrown.
+            Stop::Aborted => !self.instruction().effects().contains(Effects::MAY_UNWIND),
+            Stop::Exited(_) | Stop::ExitedAtOnce(_) => true,
+            _ => false,
+        };
+        let promises = |frame: &Frame<'_>| {
+            let body = frame.function.body;
+            body.has_attribute(FunctionFlags::WILL_RETURN)
+                || body.get(frame.at).call_has(FunctionFlags::WILL_RETURN)
+        };
+        is_final && self.frames.iter().any(promises)
     }
 
     /// Hands `result` to the call that waits for it.

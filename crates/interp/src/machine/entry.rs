@@ -68,7 +68,7 @@ impl<'a> Machine<'a> {
         let fuel = self.fuel;
         let mut result_type = Type::Void;
         self.events = Some(Vec::new());
-        // The buffers come first, so that they stay where they are when a pass adds a global.
+        // The buffers come first, so that they are no objects of the first call's own.
         let buffers = arguments.iter().try_for_each(|argument| match *argument {
             Argument::Buffer { number, .. } => self.buffer(number).map(drop),
             _ => Ok(()),
@@ -94,7 +94,7 @@ impl<'a> Machine<'a> {
             depends_on_choice: self.depends_on_choice,
             has_chosen: self.has_chosen,
             memory: self.snapshot(),
-            stack_start: self.memory.stack_start(),
+            named_objects: self.memory.named_objects().to_vec(),
             events: self.events.unwrap_or_default(),
         }
     }
@@ -141,9 +141,10 @@ impl<'a> Machine<'a> {
         if let Some(&(_, pointer)) = self.visible.iter().find(|entry| *entry.0 == name) {
             return Ok(pointer);
         }
-        let pointer = self
-            .memory
-            .allocate_with(ObjectKind::Global, BUFFER_SIZE, 64, || fresh_buffer(number))?;
+        let pointer =
+            self.memory.allocate_named(&name, ObjectKind::Global, BUFFER_SIZE, 64, || {
+                fresh_buffer(number)
+            })?;
         self.visible.push((name.into(), pointer));
         Ok(pointer)
     }

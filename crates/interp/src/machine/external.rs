@@ -37,7 +37,7 @@ impl Machine<'_> {
         let ends_run = effects.intersects(Effects::MAY_STOP)
             && (body.op(next) == Op::Unreachable || data.call_has(FunctionFlags::NO_RETURN));
         // A call without effects may be moved or dropped, so its answer cannot depend on when it
-        // runs.
+        // runs, but for the writes that it can see.
         let answer = if effects.intersects(Effects::OBSERVABLE) {
             let answer = mix((name, events.len()));
             // If it unwinds out of the run, whoever catches that can read the memory.
@@ -56,7 +56,12 @@ impl Machine<'_> {
             let numbers = scalars
                 .filter(|scalar| scalar.object.is_none())
                 .map(|scalar| self.depend_on(scalar).bits);
-            mix((name, numbers.collect::<Vec<_>>()))
+            let numbers: Vec<Int> = numbers.collect();
+            if effects.contains(Effects::READS_INACCESSIBLE) {
+                mix((name, numbers, self.inaccessible_writes))
+            } else {
+                mix((name, numbers))
+            }
         };
         if ends_run {
             return Err(Stop::Aborted);
@@ -101,6 +106,7 @@ impl Machine<'_> {
     fn clobber_memory(&mut self, call: &IrValue<'_>, arguments: &[Value]) -> Result<()> {
         if call.effects().contains(Effects::WRITES_INACCESSIBLE) {
             self.memory.monitor.check_inaccessible_write()?;
+            self.inaccessible_writes += 1;
         }
         let mut places = Vec::new();
         if call.effects().contains(Effects::WRITES_ARGUMENTS) {
@@ -114,8 +120,7 @@ impl Machine<'_> {
             }
         }
         if call.effects().contains(Effects::WRITES_OTHER) {
-            let globals = self.visible.iter().filter(|(name, _)| name.starts_with('@'));
-            places.extend(globals.map(|&(_, pointer)| pointer));
+            places.extend(&self.shared_variables);
         }
         let bits = (mix(self.events.as_ref().map(Vec::len)) % 16) as u8;
         for pointer in places {

@@ -23,15 +23,22 @@ impl<'a> Machine<'a> {
                 Definition::Alias(alias) => aliases.push((name, alias)),
             }
         }
-        // Constants go last, so that a pass which adds one moves no variable.
-        variables.sort_by_key(|(_, variable)| variable.is_constant);
         for &(name, variable) in &variables {
             let size = variable.ty.size().unwrap_or(0);
-            let pointer =
-                self.memory.allocate(ObjectKind::Global, size, variable.align, Byte::new(0))?;
+            let zeros = || Rc::new(vec![Byte::new(0); size as usize]);
+            let pointer = self.memory.allocate_named(
+                name,
+                ObjectKind::Global,
+                size,
+                variable.align,
+                zeros,
+            )?;
             self.symbols.insert(name, pointer);
             if !variable.is_constant {
                 self.visible.push((name.into(), pointer));
+                if !variable.linkage.is_local() {
+                    self.shared_variables.push(pointer);
+                }
             }
         }
         self.resolve_aliases(aliases)?;
@@ -68,7 +75,7 @@ impl<'a> Machine<'a> {
 
     fn add_callee(&mut self, name: &'a str, function: Option<Function<'a>>) -> Result<Scalar> {
         let kind = ObjectKind::Function(self.callees.len());
-        let pointer = self.memory.allocate(kind, 0, 16, Byte::UNDEF)?;
+        let pointer = self.memory.allocate_named(name, kind, 0, 16, Rc::default)?;
         self.callees.push(Callee { name, function, loaded: None });
         self.symbols.insert(name, pointer);
         Ok(pointer)
@@ -140,7 +147,7 @@ impl<'a> Machine<'a> {
         if loaded.is_some() {
             return loaded.clone();
         }
-        let Function { body, symbols } = function?;
+        let Function { body, symbols, .. } = function?;
         let first_constant = body.all_instructions().end().index();
         let mut constants: Vec<Result<Value>> = Vec::new();
         for (_, data) in body.values().skip(first_constant) {

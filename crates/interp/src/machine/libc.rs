@@ -102,13 +102,24 @@ impl Machine<'_> {
                 let limit = limit.first().map_or(Ok(usize::MAX), |&limit| self.size(limit))?;
                 number(self.string(left, limit)?.cmp(&self.string(right, limit)?) as i128)
             }
+            ("strchr", &[text, wanted]) => {
+                let length = self.string(text, usize::MAX)?.len();
+                self.find_byte(text, wanted, length + 1)?
+            }
+            ("memchr", &[bytes, wanted, length]) => {
+                self.size(length).and_then(|length| self.find_byte(bytes, wanted, length))?
+            }
             ("strcpy", &[to, from]) => {
                 let text = self.string(from, usize::MAX)?;
                 self.write_string(to, usize::MAX, &text).and(Ok(to))?
             }
             ("atoi" | "atol", &[text]) => number(leading_number(&self.string(text, usize::MAX)?)),
             ("abs" | "labs" | "llabs", &[value]) => {
-                number(self.require(value, "`abs`")?.signed().wrapping_abs())
+                let value = self.require(value, "`abs`")?;
+                if value == Int::least(value.width(), true) {
+                    return undefined("`abs` of the least number");
+                }
+                number(value.signed().abs())
             }
 
             _ => return Ok(None),
@@ -160,6 +171,17 @@ impl Machine<'_> {
             Some(bits) => Ok(bits.unsigned() as u8),
             None => undefined("the C library reads undef or poison"),
         }
+    }
+
+    /// The address of the first such byte, or null.
+    fn find_byte(&mut self, start: Scalar, wanted: Scalar, length: usize) -> Result<Scalar> {
+        let wanted = self.require(wanted, "a search")?.unsigned() as u8;
+        for offset in 0..length {
+            if self.byte(start, offset)? == wanted {
+                return Ok(advanced(start, offset as u64));
+            }
+        }
+        Ok(Scalar::new(Int::zero(start.width())))
     }
 
     /// The bytes before the first zero, but at most `limit` of them.

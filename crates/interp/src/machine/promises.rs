@@ -10,8 +10,11 @@ use crate::memory::ObjectId;
 use crate::{IrValue, Scalar, Value};
 
 /// The attributes of a parameter that speak of accesses.
-const ACCESS_FLAGS: AttributeFlags =
-    AttributeFlags::NOALIAS.union(AttributeFlags::READONLY).union(AttributeFlags::WRITEONLY);
+const ACCESS_FLAGS: AttributeFlags = AttributeFlags::NOALIAS
+    .union(AttributeFlags::READONLY)
+    .union(AttributeFlags::WRITEONLY)
+    .union(AttributeFlags::NOCAPTURE)
+    .union(AttributeFlags::UNRETAINED);
 
 impl Machine<'_> {
     /// A `tail` call may be made after its caller's frame is gone. What it is passed `byval` has

@@ -33,6 +33,11 @@ impl Parameter {
         Parameter { flags, object, history: FxHashMap::default(), written: WrittenBytes::default() }
     }
 
+    /// Whether no pointer that is based on it may be used after the call.
+    pub(super) fn is_not_retained(&self) -> bool {
+        self.flags.intersects(AttributeFlags::NOCAPTURE | AttributeFlags::UNRETAINED)
+    }
+
     pub(super) fn check(
         &mut self,
         access: &Access,

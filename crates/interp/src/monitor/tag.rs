@@ -52,6 +52,11 @@ impl Tag {
         }
     }
 
+    /// Whether it got the bit of `slot`, and has not changed since that was given up at `until`.
+    pub(super) fn was_marked(self, slot: Slot, until: u32) -> bool {
+        self.basis(slot) == Basis::Based && self.0 >> 32 <= until.into()
+    }
+
     /// Adds the newest slot. Only the first `current` of the others are still those that it knows.
     pub(super) fn with_slot(self, slot: Slot, current: usize) -> Tag {
         let kept = self.0 & (FROM_INTEGER | ((1 << current) - 1));
