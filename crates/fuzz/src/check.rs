@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 use chrec::Session;
-use chrec::interpret::{Argument, Baseline, Stop, edge_case_arguments};
+use chrec::interpret::{Argument, Baseline, Program, Stop, edge_case_arguments};
 use rustc_hash::FxHashSet;
 
 use crate::pipelines::Recipe;
@@ -19,14 +19,22 @@ const RUN_STEPS: u64 = 80;
 /// Arguments are tried until there have been this many tries or steps, so a small program gets many.
 const MAX_TRIES: usize = 48;
 const MAX_STEPS: u64 = 5000;
+/// How many lists of arguments each other exported function gets.
+const OTHER_TRIES: usize = 2;
 
 /// What went wrong.
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
     pub(crate) kind: ProblemKind,
     pub(crate) message: String,
-    /// The arguments that show it, if it shows only at run time.
-    pub(crate) arguments: Option<Vec<Argument>>,
+    /// The call that shows it, if it shows only at run time.
+    pub(crate) call: Option<Call>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Call {
+    pub(crate) function: String,
+    pub(crate) arguments: Vec<Argument>,
 }
 
 /// How a problem shows. Shrinking keeps the kind.
@@ -44,7 +52,7 @@ pub enum ProblemKind {
 
 impl ProblemKind {
     pub(crate) fn with(self, message: impl ToString) -> Problem {
-        Problem { kind: self, message: message.to_string(), arguments: None }
+        Problem { kind: self, message: message.to_string(), call: None }
     }
 }
 
@@ -52,6 +60,10 @@ impl ProblemKind {
 pub(crate) struct Subject {
     pub(crate) session: Session,
     pub(crate) baseline: Baseline,
+    /// Why each of the runs that were left out for it is undefined.
+    pub(crate) undefined: Vec<String>,
+    /// The definitions that must stay.
+    exports: Vec<String>,
     unchanged: String,
     /// The outputs that have been checked.
     seen: FxHashSet<String>,
@@ -63,29 +75,49 @@ fn session(text: &str) -> Session {
     session
 }
 
+/// Many calls of `@f`, and a few of each other function that another module could call.
+fn calls(program: &Program<'_>, seed: u64) -> Vec<Call> {
+    let mut calls = Vec::new();
+    for (name, function) in program.functions() {
+        let tries = match name {
+            "@f" => MAX_TRIES,
+            _ if name[2..].starts_with(char::is_numeric) && !function.linkage.is_discardable() => {
+                OTHER_TRIES
+            }
+            _ => 0,
+        };
+        // The first lists do not depend on the seed.
+        let lists =
+            edge_case_arguments(function.body, seed).skip(seed as usize % 4 * 4).take(tries);
+        calls.extend(lists.map(|arguments| Call { function: name.to_owned(), arguments }));
+    }
+    calls
+}
+
 impl Subject {
-    /// Runs `@f` with the given arguments, or else with some that `seed` picks.
+    /// Makes the given call, or else some that `seed` picks.
     pub(crate) fn new(
         text: &str,
         seed: u64,
-        arguments: Option<&[Argument]>,
+        call: Option<&Call>,
         statistics: &mut Statistics,
     ) -> Result<Subject, Problem> {
         let session = session(text);
-        let program = session.program().map_err(|errors| ProblemKind::Rejected.with(errors))?;
-        let (name, function) = program.functions().next().expect("`@f` comes first");
-        let lists: Vec<_> = match arguments {
-            Some(arguments) => vec![arguments.to_vec()],
-            // The first lists do not depend on the seed.
-            None => edge_case_arguments(function.body, seed)
-                .skip(seed as usize % 4 * 4)
-                .take(MAX_TRIES)
-                .collect(),
-        };
-        let (mut baseline, mut steps) = (Baseline::default(), 0);
-        for arguments in lists {
+        let program =
+            session.program().map_err(|errors| ProblemKind::Rejected.with(errors))?.interposed();
+        let exports: Vec<String> = program.exports().map(str::to_owned).collect();
+        let calls = call.map_or_else(|| calls(&program, seed), |call| vec![call.clone()]);
+        let (mut baseline, mut undefined, mut steps) = (Baseline::default(), Vec::new(), 0);
+        for Call { function, arguments } in calls {
+            let has_had_enough = steps >= MAX_STEPS * (2 - baseline.runs.len().min(1) as u64);
+            if function == "@f" && has_had_enough {
+                continue;
+            }
+            if !exports.contains(&function) {
+                return Err(ProblemKind::Rejected.with(format!("{function} is not exported")));
+            }
             statistics.runs += 1;
-            let dropped = baseline.add(&program, name, arguments, FUEL);
+            let dropped = baseline.add(&program, &function, arguments, FUEL);
             steps += dropped
                 .as_ref()
                 .or(baseline.runs.last().map(|run| &run.observation))
@@ -93,17 +125,14 @@ impl Subject {
             match dropped.and_then(|run| run.result.err()).map(|failure| failure.stop) {
                 None => statistics.defined_runs += 1,
                 Some(Stop::OutOfFuel) => statistics.unfinished_runs += 1,
-                Some(Stop::Undefined(_)) => {}
+                Some(Stop::Undefined(reason)) => undefined.push(reason.into_owned()),
                 Some(stop) => return Err(ProblemKind::Rejected.with(stop)),
-            }
-            if steps >= MAX_STEPS * (2 - baseline.runs.len().min(1) as u64) {
-                break;
             }
         }
         let none = Recipe::default().pipeline();
         let unchanged =
             session.optimize(&none).map_err(|errors| ProblemKind::Rejected.with(errors))?;
-        Ok(Subject { session, baseline, unchanged, seen: FxHashSet::default() })
+        Ok(Subject { session, baseline, undefined, exports, unchanged, seen: FxHashSet::default() })
     }
 
     /// Gives whether the recipe changed the program.
@@ -121,8 +150,13 @@ impl Subject {
         }
         let reread = session(&output);
         let program = reread.program().map_err(|errors| invalid.with(errors))?;
-        self.baseline.check(&program).map_err(|mismatch| Problem {
-            arguments: Some(mismatch.arguments.clone()),
+        if let Some(lost) =
+            self.exports.iter().find(|&name| program.exports().all(|kept| kept != name))
+        {
+            return Err(invalid.with(format!("{lost} is no longer exported")));
+        }
+        self.baseline.check(&program.interposed()).map_err(|mismatch| Problem {
+            call: Some(Call { function: mismatch.function, arguments: mismatch.arguments }),
             ..ProblemKind::Miscompile.with(mismatch.difference)
         })?;
         self.seen.insert(output);

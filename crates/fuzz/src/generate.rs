@@ -1,4 +1,4 @@
-//! Makes a random function. This file has its frame and the means to build it.
+//! Makes a random program. This file has the frame of a function and the means to build it.
 //!
 //! Each program draws its own widths and its own taste for flags, memory and effects, so that some
 //! are plain enough for every pass to act and others are as awkward as can be.
@@ -11,11 +11,14 @@ mod idioms;
 mod ladder;
 mod loops;
 mod memory;
+mod module;
 mod statements;
 
 use fastrand::Rng;
 
-use crate::sketch::{Block, Label, Operand, Sketch, Statement, Type, Variable, VariableId};
+use crate::sketch::{
+    Block, Label, Module, Operand, Parameter, Sketch, Statement, Type, Variable, VariableId,
+};
 
 const X86_64: &str = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 const BIG_ENDIAN: &str = "E-i64:64-n32:64";
@@ -27,8 +30,16 @@ const DENSE_SHARE: u32 = 40;
 /// One program in this many is a [`ladder`], which costs as much as ten others.
 const LADDER_PERIOD: u64 = 256;
 
-/// The function for this seed.
-pub(crate) fn generate(seed: u64) -> Sketch {
+/// Whether the seed gives functions that call one another, and not one function with loops.
+pub fn has_several_functions(seed: u64) -> bool {
+    matches!(seed % 5, 1 | 2)
+}
+
+/// The program for this seed.
+pub(crate) fn generate(seed: u64) -> Module {
+    if has_several_functions(seed) {
+        return module::generate(seed);
+    }
     let mut generator = Generator::new(seed);
     generator.frame();
     if seed % LADDER_PERIOD == LADDER_PERIOD / 2 {
@@ -38,7 +49,7 @@ pub(crate) fn generate(seed: u64) -> Sketch {
     } else {
         generator.function()
     }
-    generator.sketch
+    Module { layout: generator.layout, functions: vec![generator.sketch], items: Vec::new() }
 }
 
 /// How often a program does each thing, in percent.
@@ -67,7 +78,10 @@ struct Enclosing {
 
 struct Generator {
     rng: Rng,
+    layout: &'static str,
     sketch: Sketch,
+    /// The rest of the module, if there is any.
+    scene: module::Scene,
     taste: Taste,
     widths: Vec<u32>,
     current: Label,
@@ -109,12 +123,20 @@ impl Generator {
             widths.push(pick(&[8, 16, 32, 32, 64, 64, 64, 2, 6, 9, 31, 48, 65, 128]));
         }
         let loops_left = pick(&[1, 1, 1, 2, 2, 3, 4]);
-        let mut sketch = Sketch::default();
+        let mut sketch = Sketch {
+            name: "@f".to_owned(),
+            is_root: true,
+            result: Some(Type::Int(64)),
+            personality: "null",
+            ..Sketch::default()
+        };
         let current = sketch.blocks.push(Block::default());
         let (scope, inputs, accumulators, enclosing, records) = Default::default();
         Generator {
             rng,
+            layout: X86_64,
             sketch,
+            scene: module::Scene::default(),
             taste,
             widths,
             current,
@@ -130,12 +152,12 @@ impl Generator {
     }
 
     fn frame(&mut self) {
-        self.sketch.layout = if self.chance(70) { X86_64 } else { self.pick(&OTHER_LAYOUTS) };
+        self.layout = if self.chance(70) { X86_64 } else { self.pick(&OTHER_LAYOUTS) };
         if self.taste.unions {
-            (self.sketch.layout, self.taste.memory) = (self.pick(&[X86_64, BIG_ENDIAN]), 60);
+            (self.layout, self.taste.memory) = (self.pick(&[X86_64, BIG_ENDIAN]), 60);
         }
         self.sketch.attributes =
-            self.pick(&["", "", "", "", "", " mustprogress", " mustprogress", " optsize"]);
+            words(self.pick(&["", "", "", "", "", "mustprogress", "mustprogress", "optsize"]));
         self.sketch.keeps_unreachable_blocks = self.chance(15);
     }
 
@@ -195,9 +217,14 @@ impl Generator {
         variable
     }
 
-    fn parameter(&mut self, ty: Type, attributes: &str) {
+    fn parameter(&mut self, ty: Type, attributes: &str) -> VariableId {
         let variable = self.declare(ty);
-        self.sketch.parameters.push((variable, attributes.to_owned()));
+        self.sketch.parameters.push(Parameter {
+            variable,
+            passing: "",
+            attributes: words(attributes),
+        });
+        variable
     }
 
     fn accumulator(&mut self) -> VariableId {
@@ -276,6 +303,9 @@ impl Generator {
     }
 
     fn finish(&mut self) {
+        if self.scene.is_present() {
+            return self.leave_function();
+        }
         let result = self.variable(64);
         self.terminate("ret i64 $", &[result], &[]);
     }
@@ -284,4 +314,9 @@ impl Generator {
         self.effect("call void @stop()", &[]);
         self.terminate("unreachable", &[], &[]);
     }
+}
+
+/// Some attributes, or none, as one part that shrinking may take away.
+fn words(text: &str) -> Vec<String> {
+    if text.is_empty() { Vec::new() } else { vec![text.trim_start().to_owned()] }
 }

@@ -1,4 +1,4 @@
-//! Generates loop programs, and checks what chrec makes of them against its interpreter.
+//! Generates programs, and checks what chrec makes of them against its interpreter.
 //!
 //! A seed decides a program, its arguments and its pipelines. [`check_seed`] tries them all, and
 //! shrinks a failure into a file that `test-data/transforms` takes as it is.
@@ -15,7 +15,8 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 pub use check::ProblemKind;
-use check::{Problem, Subject, catching};
+use check::{Call, Problem, Subject, catching};
+pub use generate::has_several_functions;
 pub use pipelines::Pipelines;
 use pipelines::{Recipe, recipes};
 use shrink::{Case, shrink};
@@ -42,10 +43,14 @@ pub struct Statistics {
     pub runs: u64,
     /// How many of those runs were defined.
     pub defined_runs: u64,
-    /// How many ran out of fuel. The rest had undefined behaviour.
+    /// How many ran out of fuel.
     pub unfinished_runs: u64,
+    /// How many had each kind of undefined behaviour, if remarks are counted.
+    pub undefined_runs: BTreeMap<String, u64>,
     /// How many times a program was compiled and run.
     pub compiled: u64,
+    /// How many times one was not, for each reason.
+    pub not_compiled: BTreeMap<&'static str, u64>,
     /// For each pass that ran alone, how many programs it changed.
     pub changed: BTreeMap<&'static str, u64>,
     /// How often each remark was made, with `#` for its numbers and names.
@@ -70,14 +75,23 @@ pub fn program(seed: u64) -> String {
 
 /// Checks the program that `seed` gives, up to its first failure.
 pub fn check_seed(seed: u64, settings: &Settings, statistics: &mut Statistics) -> Option<Finding> {
-    let sketch = generate::generate(seed);
+    let module = generate::generate(seed);
+    let text = module.render();
     let mut recipe = Recipe::default();
     statistics.programs += 1;
     let mut problem = catching(|| {
-        let mut subject = Subject::new(&sketch.render(), seed, None, statistics)?;
+        let mut subject = Subject::new(&text, seed, None, statistics)?;
+        for reason in subject.undefined.iter().filter(|_| settings.count_remarks) {
+            *statistics.undefined_runs.entry(in_general(reason)).or_default() += 1;
+        }
         statistics.defined_programs += u64::from(!subject.baseline.runs.is_empty());
-        let can_compile = !settings.skip_jit && sketch.is_native();
-        for next in recipes(seed, &settings.pipelines, can_compile) {
+        for next in recipes(seed, &settings.pipelines, !settings.skip_jit) {
+            if let Some(reason) =
+                native::obstacle(module.layout, &text).filter(|_| next.is_compiled)
+            {
+                *statistics.not_compiled.entry(reason).or_default() += 1;
+                continue;
+            }
             recipe = next;
             let changed = subject.check(&recipe)?;
             if recipe.is_compiled {
@@ -99,11 +113,11 @@ pub fn check_seed(seed: u64, settings: &Settings, statistics: &mut Statistics) -
     })
     .err()?;
 
-    let arguments = problem.arguments.clone();
-    let case = shrink(Case { sketch, recipe }, |case| {
+    let call = problem.call.clone();
+    let case = shrink(Case { module, recipe }, |case| {
         let result = catching(|| {
-            let text = case.sketch.render();
-            Subject::new(&text, seed, arguments.as_deref(), &mut Statistics::default())?
+            let text = case.module.render();
+            Subject::new(&text, seed, call.as_ref(), &mut Statistics::default())?
                 .check(&case.recipe)
         });
         let same = result.err().filter(|found| found.kind == problem.kind);
@@ -127,10 +141,10 @@ fn finding(seed: u64, case: &Case, problem: &Problem) -> Finding {
             .map(|(threshold, value)| format!("{}={value}", threshold.name));
         _ = writeln!(text, "; options: {}", list(settings.collect(), " "));
     }
-    if let Some(arguments) = &problem.arguments {
+    if let Some(Call { function, arguments }) = &problem.call {
         _ = writeln!(
             text,
-            "; call: @f({})",
+            "; call: {function}({})",
             list(arguments.iter().map(ToString::to_string).collect(), ", ")
         );
     }
@@ -138,22 +152,24 @@ fn finding(seed: u64, case: &Case, problem: &Problem) -> Finding {
     problem.message.lines().for_each(|line| _ = writeln!(text, "; note: {line}"));
     let summary =
         format!("{passes}: {}", problem.message.lines().take(2).collect::<Vec<_>>().join(" "));
-    Finding { kind: problem.kind, summary, text: text + "\n" + &case.sketch.render() }
+    Finding { kind: problem.kind, summary, text: text + "\n" + &case.module.render() }
+}
+
+/// A message with `#` for its numbers and names.
+fn in_general(message: &str) -> String {
+    let is_particular =
+        |word: &str| word.contains(|letter: char| letter == '%' || letter.is_ascii_digit());
+    let words: Vec<_> =
+        message.split(' ').map(|word| if is_particular(word) { "#" } else { word }).collect();
+    words.join(" ")
 }
 
 impl Statistics {
     fn count(&mut self, remark: &chrec::Remark) {
-        let is_particular =
-            |word: &str| word.contains(|letter: char| letter == '%' || letter.is_ascii_digit());
-        let words: Vec<_> = remark
-            .message
-            .split(' ')
-            .map(|word| if is_particular(word) { "#" } else { word })
-            .collect();
         let verdict = if remark.changed { "changed" } else { "declined" };
         *self
             .remarks
-            .entry(format!("{}: {verdict}: {}", remark.pass, words.join(" ")))
+            .entry(format!("{}: {verdict}: {}", remark.pass, in_general(&remark.message)))
             .or_default() += 1;
     }
 
@@ -165,6 +181,12 @@ impl Statistics {
         self.compiled += other.compiled;
         self.defined_runs += other.defined_runs;
         self.unfinished_runs += other.unfinished_runs;
+        for (reason, count) in other.not_compiled {
+            *self.not_compiled.entry(reason).or_default() += count;
+        }
+        for (reason, count) in other.undefined_runs {
+            *self.undefined_runs.entry(reason).or_default() += count;
+        }
         other
             .changed
             .into_iter()
@@ -183,6 +205,12 @@ impl fmt::Display for Statistics {
         writeln!(out, "{programs} programs, {defined_programs} with a defined run")?;
         writeln!(out, "{runs} runs: {defined_runs} defined, {unfinished_runs} out of fuel")?;
         writeln!(out, "{:>9} compiled by the JIT", self.compiled)?;
+        for (reason, count) in &self.not_compiled {
+            writeln!(out, "{count:>9} not compiled, since {reason}")?;
+        }
+        for (reason, count) in &self.undefined_runs {
+            writeln!(out, "{count:>9} runs undefined: {reason}")?;
+        }
         self.changed
             .iter()
             .try_for_each(|(pass, count)| writeln!(out, "{count:>9} changed by {pass}"))?;

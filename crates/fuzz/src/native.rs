@@ -9,21 +9,35 @@ use chrec::interpret::{self, Argument, BUFFER_SIZE, Baseline, Run, Stop, buffer_
 use chrec::jit::{Error, Jit, Trap, TrapKind, Value};
 use chrec::{Diagnostics, Pipeline, Session};
 
-use crate::check::{Problem, ProblemKind};
+use crate::check::{Call, Problem, ProblemKind};
+use crate::sketch::pointer_width;
 
 /// The interpreter needs a few thousand steps at most, so a call that takes this long never ends.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// A generated function has no more parameters than this, and so no more buffers.
 const MAX_BUFFERS: usize = 6;
-const GLOBALS: [(&str, usize); 4] =
-    [("@counter", 4), ("@hidden", 4), ("@array", 1024), ("@results", 256)];
 
 struct Native {
     jit: Jit,
     /// The arguments of `@observe`.
     observed: Arc<Mutex<Vec<i64>>>,
     /// The first contents of the module's variables.
-    initial: Vec<(&'static str, Vec<u8>)>,
+    initial: Vec<(String, Vec<u8>)>,
+}
+
+/// Why the JIT cannot do what the interpreter does with this module, if it cannot.
+pub(crate) fn obstacle(layout: &str, text: &str) -> Option<&'static str> {
+    if pointer_width(layout) != 64 || layout.starts_with('E') {
+        Some("its layout is not the host's")
+    } else if text.contains("@__cxa_") {
+        Some("it throws or catches, and the JIT does not unwind")
+    } else if text.contains(".strong") {
+        Some("a weak definition is to be replaced")
+    } else if text.contains("_hidden") {
+        Some("it uses what an unknown function answers")
+    } else {
+        None
+    }
 }
 
 /// Compiles `text`, and checks that it does what each binding run did.
@@ -39,21 +53,31 @@ pub(crate) fn check(text: &str, pipeline: Pipeline, baseline: &Baseline) -> Resu
     let ends = |run: &&Run| {
         !run.observation.result.as_ref().is_err_and(|failure| failure.stop == Stop::Endless)
     };
-    let result =
-        baseline.runs.iter().filter(|run| run.observation.is_binding()).filter(ends).try_for_each(
-            |run| {
-                native.compare(run).map_err(|difference| Problem {
-                    arguments: Some(run.arguments.clone()),
-                    ..ProblemKind::Miscompile.with(format!("in the JIT, {difference}"))
-                })
-            },
-        );
+    let result = baseline
+        .runs
+        .iter()
+        .filter(|run| run.function == "@f" && run.observation.is_binding())
+        .filter(ends)
+        .try_for_each(|run| {
+            native.compare(run).map_err(|difference| Problem {
+                call: Some(Call {
+                    function: run.function.clone(),
+                    arguments: run.arguments.clone(),
+                }),
+                ..ProblemKind::Miscompile.with(format!("in the JIT, {difference}"))
+            })
+        });
     drop(finished);
     result
 }
 
 impl Native {
     fn new(text: &str, pipeline: Pipeline) -> Result<Native, Diagnostics> {
+        let variables: Vec<(String, u64)> = Session::new(text)
+            .program()?
+            .variables()
+            .map(|(name, size)| (name.to_owned(), size))
+            .collect();
         let mut text = text.to_owned();
         for number in 0..MAX_BUFFERS {
             _ = writeln!(
@@ -72,10 +96,9 @@ impl Native {
         })?;
         jit.register::<(), ()>("stop", || std::panic::resume_unwind(Box::new(())))?;
         jit.signature("f")?;
-        let initial = GLOBALS
-            .into_iter()
-            .filter_map(|(name, size)| Some((name, jit.read(name, size).ok()?)))
-            .collect();
+        let read =
+            |(name, size): (String, u64)| jit.read(&name, size as usize).map(|bytes| (name, bytes));
+        let initial = variables.into_iter().map(read).collect::<Result<_, _>>()?;
         Ok(Native { jit, observed, initial })
     }
 
@@ -131,8 +154,7 @@ impl Native {
     /// Resets the memory. Gives the arguments, and the name and size of each object.
     #[expect(clippy::type_complexity, reason = "it has one caller")]
     fn prepare(&mut self, run: &Run) -> Result<(Vec<Value>, Vec<(String, usize)>), Diagnostics> {
-        let mut objects: Vec<_> =
-            self.initial.iter().map(|(name, bytes)| (name.to_string(), bytes.clone())).collect();
+        let mut objects = self.initial.clone();
         let (signature, mut arguments) = (self.jit.signature("f")?, Vec::new());
         for (argument, ty) in run.arguments.iter().zip(signature.parameters()) {
             arguments.push(match *argument {

@@ -3,6 +3,8 @@
 use chrec::{Options, Pass, Pipeline};
 use fastrand::Rng;
 
+use crate::has_several_functions;
+
 /// How many pipelines of passes in a random order each program gets.
 const RANDOM_ORDERS: usize = 2;
 
@@ -26,6 +28,9 @@ const THRESHOLDS: &[Threshold] = &[
     Threshold { name: "range_check_budget",  values: &[0, 1000, 1000],    set: |options, value| options.range_check_budget = value },
     Threshold { name: "rotate_budget",       values: &[2, 200],           set: |options, value| options.rotate_budget = value },
     Threshold { name: "select_budget",       values: &[0, 20],            set: |options, value| options.select_budget = value },
+    Threshold { name: "inline_budget",       values: &[0, 10, 400, 400],  set: |options, value| options.inline_budget = value },
+    Threshold { name: "replaceable_externals",  values: &[0, 1],          set: |options, value| options.replaceable_externals = value != 0 },
+    Threshold { name: "host_reaches_internals", values: &[0, 0, 1],       set: |options, value| options.host_reaches_internals = value != 0 },
 ];
 
 /// Passes, and the thresholds that differ from the defaults.
@@ -70,6 +75,7 @@ pub(crate) fn recipes(seed: u64, wanted: &Pipelines, can_compile: bool) -> Vec<R
     let mut rng = Rng::with_seed(!seed);
     let lists: Vec<Vec<Pass>> = match wanted {
         Pipelines::Only(pipeline) => vec![pipeline.passes.clone()],
+        Pipelines::Sample if has_several_functions(seed) => vec![sample_for_module(&mut rng)],
         Pipelines::Sample => vec![sample(&mut rng)],
         Pipelines::All => {
             let fixed =
@@ -114,6 +120,27 @@ fn sample(rng: &mut Rng) -> Vec<Pass> {
             .collect(),
         15 => named("loops"),
         16 => rng.choice(Vec::from_iter(Pass::all())).into_iter().collect(),
+        _ => random_order(rng),
+    }
+}
+
+fn sample_for_module(rng: &mut Rng) -> Vec<Pass> {
+    match rng.u32(..10) {
+        0..=4 => named("default"),
+        // With few of the others, what one pass has done is not hidden by the next.
+        5..=7 => {
+            let odds = rng.u32(20..80);
+            named("default").into_iter().filter(|_| rng.u32(..100) < odds).collect()
+        }
+        8 => named(
+            rng.choice([
+                "inline",
+                "function-attrs",
+                "sroa,function-attrs,gvn,licm",
+                "globalopt,ipsccp,globaldce",
+            ])
+            .unwrap_or_default(),
+        ),
         _ => random_order(rng),
     }
 }

@@ -1,50 +1,13 @@
-//! Writes a sketch as a module of LLVM IR, in SSA form.
+//! Writes a function as LLVM IR, in SSA form.
+
+mod module;
 
 use std::fmt::{self, Write};
 
 use chrec_ir::{Id, Table};
 use rustc_hash::FxHashMap;
 
-use crate::sketch::{Label, Operand, Sketch, Statement, VariableId};
-
-/// What a module holds besides `@f`, each only if something before it in the text uses the name.
-const SUPPORT: [(&str, &str); 13] = [
-    (
-        "@leave_if",
-        "define void @leave_if(i1 %leave) {\n  br i1 %leave, label %yes, label %no\nyes:\n  call void @stop()\n  unreachable\nno:\n  ret void\n}",
-    ),
-    (
-        "@bump",
-        "define void @bump(ptr %p) nounwind willreturn memory(argmem: readwrite) {\n  %old = load i8, ptr %p\n  %new = add i8 %old, 1\n  store i8 %new, ptr %p\n  ret void\n}",
-    ),
-    (
-        "@tick",
-        "define i32 @tick() {\n  %old = load i32, ptr @counter\n  %new = add i32 %old, 1\n  store i32 %new, ptr @counter\n  ret i32 %old\n}",
-    ),
-    (
-        "@peek",
-        "define i32 @peek() nounwind willreturn memory(read) {\n  %now = load i32, ptr @counter\n  ret i32 %now\n}",
-    ),
-    // To `@f`, which never names it, `@hidden` is as good as inaccessible.
-    (
-        "@set_hidden",
-        "define void @set_hidden(i32 %new) nounwind willreturn memory(inaccessiblemem: write) {\n  store i32 %new, ptr @hidden\n  ret void\n}",
-    ),
-    (
-        "@get_hidden",
-        "define i32 @get_hidden() nounwind willreturn memory(read) {\n  %now = load i32, ptr @hidden\n  ret i32 %now\n}",
-    ),
-    ("@hidden", "@hidden = global i32 0, align 4"),
-    (
-        "@observe",
-        "declare void @observe(i64) nounwind willreturn memory(inaccessiblemem: readwrite)",
-    ),
-    ("@stop", "declare void @stop() noreturn memory(inaccessiblemem: readwrite)"),
-    ("@counter", "@counter = global i32 3, align 4"),
-    ("@table", "@table = constant [4 x i32] [i32 3, i32 1, i32 4, i32 1], align 4"),
-    ("@array", "@array = global [1024 x i8] zeroinitializer, align 16"),
-    ("@results", "@results = global [256 x i8] zeroinitializer, align 16"),
-];
+use crate::sketch::{Label, Operand, Parameter, Sketch, Statement, VariableId};
 
 /// A value in SSA form.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,7 +39,8 @@ struct Renderer<'s> {
 }
 
 impl Sketch {
-    pub(crate) fn render(&self) -> String {
+    /// `position` keeps the numbers of its metadata apart from those of other functions.
+    fn render(&self, position: usize) -> String {
         let reachable = self.reachable();
         let is_written = |&label: &Label| self.keeps_unreachable_blocks || reachable[label];
         let labels: Vec<Label> = self.blocks.ids().filter(is_written).collect();
@@ -94,12 +58,10 @@ impl Sketch {
         labels.iter().for_each(|&label| renderer.translate(label));
         renderer.place_phis();
         let mut text = String::new();
-        renderer.write(&labels, &mut text).expect("writing to a string cannot fail");
-        for (name, definition) in SUPPORT {
-            if text.contains(name) {
-                text.extend(["\n", definition, "\n"]);
-            }
-        }
+        renderer
+            .write(&labels, position * 1000, &mut text)
+            .expect("writing to a string cannot fail");
+
         text
     }
 }
@@ -112,8 +74,8 @@ impl<'s> Renderer<'s> {
             self.lines[entry].push(Line { result, template, operands: Vec::new() });
             self.assign(id, entry, Value::Constant(Operand::zero(variable.ty)));
         }
-        for (position, &(id, _)) in sketch.parameters.iter().enumerate() {
-            self.assign(id, entry, Value::Named('a', position));
+        for (position, parameter) in sketch.parameters.iter().enumerate() {
+            self.assign(parameter.variable, entry, Value::Named('a', position));
         }
     }
 
@@ -235,24 +197,44 @@ impl<'s> Renderer<'s> {
         value
     }
 
-    fn write(&self, labels: &[Label], out: &mut String) -> fmt::Result {
+    fn write_header(&self, labels: &[Label], out: &mut String) -> fmt::Result {
         let sketch = self.sketch;
-        if !sketch.layout.is_empty() {
-            writeln!(out, "target datalayout = \"{}\"\n", sketch.layout)?;
-        }
-        let parameters =
-            sketch.parameters.iter().enumerate().map(|(position, &(id, ref attributes))| {
-                format!("{}{attributes} %a{position}", sketch.variables[id].ty)
-            });
-        let invokes =
-            |&label: &Label| sketch.blocks[label].terminator.template.starts_with("invoke");
-        let personality = if labels.iter().any(invokes) { " personality ptr null" } else { "" };
-        writeln!(
+        let words =
+            |words: &[String]| words.iter().flat_map(|word| [" ", word]).collect::<String>();
+        let parameter = |(position, parameter): (usize, &Parameter)| {
+            let (ty, attributes) =
+                (sketch.variables[parameter.variable].ty, words(&parameter.attributes));
+            format!("{ty}{}{attributes} %a{position}", parameter.passing)
+        };
+        let mut parameters: Vec<_> = sketch.parameters.iter().enumerate().map(parameter).collect();
+        parameters.extend(sketch.is_variadic.then(|| "...".to_owned()));
+        write!(
             out,
-            "define i64 @f({}){}{personality} {{",
-            parameters.collect::<Vec<_>>().join(", "),
-            sketch.attributes
+            "define{}{}{} ",
+            words(&sketch.linkage),
+            sketch.convention,
+            words(&sketch.result_attributes)
         )?;
+        let result = sketch.result.map_or("void".to_owned(), |ty| ty.to_string());
+        write!(
+            out,
+            "{result} {}({}){}",
+            sketch.name,
+            parameters.join(", "),
+            words(&sketch.attributes)
+        )?;
+        let mut lines = labels.iter().flat_map(|&label| &self.lines[label]);
+        if lines.any(|line| {
+            ["invoke", "landingpad", "resume"].iter().any(|word| line.template.starts_with(word))
+        }) {
+            write!(out, " personality ptr {}", sketch.personality)?;
+        }
+        writeln!(out, " {{")
+    }
+
+    fn write(&self, labels: &[Label], first_node: usize, out: &mut String) -> fmt::Result {
+        let sketch = self.sketch;
+        self.write_header(labels, out)?;
         let mut metadata = String::new();
         for &label in labels {
             let (block, number) = (&sketch.blocks[label], label.index());
@@ -270,8 +252,9 @@ impl<'s> Renderer<'s> {
                 self.write_line(line, &block.targets, out)?;
             }
             if !block.hints.is_empty() && !block.targets.is_empty() {
-                write!(out, ", !llvm.loop !{number}")?;
-                write!(metadata, "!{number} = distinct !{{!{number}")?;
+                let node = first_node + number;
+                write!(out, ", !llvm.loop !{node}")?;
+                write!(metadata, "!{node} = distinct !{{!{node}")?;
                 block
                     .hints
                     .iter()

@@ -1,7 +1,7 @@
-//! A generated function, before it is put in SSA form.
+//! A generated module, before its functions are put in SSA form.
 //!
-//! Its variables may be assigned anywhere and start as zero, so any edit leaves it valid. That is
-//! what makes generating and shrinking simple.
+//! Variables may be assigned anywhere and start as zero, so nearly any edit leaves a function valid.
+//! That is what makes generating and shrinking simple.
 
 use std::fmt;
 
@@ -26,17 +26,51 @@ macro_rules! ids {
 
 ids!(VariableId, Label);
 
-/// The function `@f`.
+/// Only the roots are written, and what they name.
+#[derive(Clone, Default)]
+pub(crate) struct Module {
+    pub(crate) layout: &'static str,
+    /// The first is `@f`.
+    pub(crate) functions: Vec<Sketch>,
+    pub(crate) items: Vec<Item>,
+}
+
+/// A variable, an alias, a declaration or anything else that is not shrunk.
+#[derive(Clone)]
+pub(crate) struct Item {
+    pub(crate) name: String,
+    pub(crate) text: String,
+    pub(crate) is_root: bool,
+}
+
+/// A function.
 #[derive(Clone, Default)]
 pub(crate) struct Sketch {
-    pub(crate) layout: &'static str,
-    pub(crate) attributes: &'static str,
-    /// Each with its attributes.
-    pub(crate) parameters: Vec<(VariableId, String)>,
+    pub(crate) name: String,
+    pub(crate) is_root: bool,
+    /// Its linkage and visibility.
+    pub(crate) linkage: Vec<String>,
+    pub(crate) convention: &'static str,
+    pub(crate) result: Option<Type>,
+    pub(crate) result_attributes: Vec<String>,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) is_variadic: bool,
+    /// What follows the parameters.
+    pub(crate) attributes: Vec<String>,
+    /// It is written only if the function needs one.
+    pub(crate) personality: &'static str,
     pub(crate) variables: Table<VariableId, Variable>,
     /// The first is the entry, and has no predecessor.
     pub(crate) blocks: Table<Label, Block>,
     pub(crate) keeps_unreachable_blocks: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Parameter {
+    pub(crate) variable: VariableId,
+    /// The attributes that each call must have too, with a space before them.
+    pub(crate) passing: &'static str,
+    pub(crate) attributes: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,13 +92,31 @@ pub(crate) enum Type {
     Padded,
     /// An integer and whether it overflowed.
     Checked(u32),
+    /// A pointer to 32 bytes of numbers.
+    Cell,
+    /// The same, but they may be constant.
+    View,
+    /// A pointer to two pointers to cells, and one to a table.
+    Holder,
+    /// A pointer to two functions of each signature.
+    Table,
+    /// A pointer to a function of the signature with this number.
+    Function(usize),
+    /// What a `landingpad` gives.
+    Exception,
 }
 
 impl fmt::Display for Type {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Type::Int(width) => write!(out, "i{width}"),
-            Type::Pointer => out.write_str("ptr"),
+            Type::Pointer
+            | Type::Cell
+            | Type::View
+            | Type::Holder
+            | Type::Table
+            | Type::Function(_) => out.write_str("ptr"),
+            Type::Exception => out.write_str("{ ptr, i32 }"),
             Type::Float => out.write_str("float"),
             Type::Array => out.write_str("[2 x i16]"),
             Type::Padded => out.write_str("{ i8, i32 }"),
@@ -121,14 +173,17 @@ impl Block {
     }
 }
 
-impl Sketch {
-    pub(crate) fn has_narrow_pointers(&self) -> bool {
-        self.layout.contains("p:32")
-    }
+pub(crate) fn pointer_width(layout: &str) -> u32 {
+    if layout.contains("p:32") { 32 } else { 64 }
+}
 
-    /// Whether its layout is one that the JIT's machine has.
-    pub(crate) fn is_native(&self) -> bool {
-        !self.has_narrow_pointers() && !self.layout.starts_with('E')
+impl Sketch {
+    /// A `ret` that needs no variable.
+    pub(crate) fn plain_return(&self) -> Statement {
+        match self.result {
+            Some(ty) => Statement::new(format!("ret {ty} $"), &[Operand::zero(ty)]),
+            None => Statement::new("ret void", &[]),
+        }
     }
 
     /// Whether each block can be reached from the entry.

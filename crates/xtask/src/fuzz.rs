@@ -9,7 +9,7 @@ use std::{fs, thread};
 
 use anyhow::{Result, ensure};
 use chrec::Pipeline;
-use chrec_fuzz::{Pipelines, Settings, Statistics, check_seed};
+use chrec_fuzz::{Pipelines, Settings, Statistics, check_seed, has_several_functions};
 
 /// A program that takes longer than this, shrinking included, is named as a likely hang.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -28,6 +28,9 @@ pub struct Options {
     /// Give each program one pipeline, which its seed picks, and one program in five to the JIT
     #[arg(long, conflicts_with = "passes")]
     sample: bool,
+    /// Check only the programs that have several functions, or only the others
+    #[arg(long, value_name = "BOOL")]
+    modules: Option<bool>,
     /// Stop after this many seconds
     #[arg(long)]
     seconds: Option<u64>,
@@ -55,6 +58,7 @@ struct Campaign<'a> {
     options: &'a Options,
     start: Instant,
     taken: AtomicU64,
+    next_seed: AtomicU64,
     failures: AtomicUsize,
 }
 
@@ -66,7 +70,13 @@ pub fn run(options: &Options) -> Result<()> {
         print!("{}", chrec_fuzz::program(options.seed));
         return Ok(());
     }
-    let campaign = Campaign { options, start: Instant::now(), taken: 0.into(), failures: 0.into() };
+    let campaign = Campaign {
+        options,
+        start: Instant::now(),
+        taken: 0.into(),
+        next_seed: options.seed.into(),
+        failures: 0.into(),
+    };
     let currents: Vec<Current> = (0..options.jobs.get()).map(|_| Mutex::new(None)).collect();
     let mut statistics = Statistics::default();
     thread::scope(|scope| -> Result<()> {
@@ -128,6 +138,10 @@ impl Campaign<'_> {
             options.seconds.is_none_or(|seconds| self.start.elapsed().as_secs() < seconds);
         let goes_on =
             in_time && taken < options.programs && self.failures.load(Relaxed) < options.failures;
-        goes_on.then_some(options.seed.wrapping_add(taken))
+        let is_wanted = |&seed: &u64| {
+            options.modules.is_none_or(|wanted| wanted == has_several_functions(seed))
+        };
+        let mut seeds = std::iter::repeat_with(|| self.next_seed.fetch_add(1, Relaxed));
+        if goes_on { seeds.find(is_wanted) } else { None }
     }
 }

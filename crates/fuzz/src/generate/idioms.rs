@@ -1,7 +1,7 @@
 //! What front ends write and the clean-up passes look for. Each gives a value of a wanted width.
 
 use super::Generator;
-use crate::sketch::{Operand, Type};
+use crate::sketch::{Operand, Type, pointer_width};
 
 const DOUBLES: [&str; 7] = ["0.0", "-0.0", "1.0", "2.5", "-3.0", "1.0e+30", "0x7FF8000000000000"];
 
@@ -78,7 +78,7 @@ impl Generator {
     }
 
     /// Assigns one of two values on two paths, and gives the variable.
-    fn merged(
+    pub(super) fn merged(
         &mut self,
         ty: Type,
         first: Operand,
@@ -228,7 +228,7 @@ impl Generator {
         let is_null = if self.chance(70) {
             self.compare("eq", Type::Pointer, pointer, null)
         } else {
-            let ty = Type::Int(if self.sketch.has_narrow_pointers() { 32 } else { 64 });
+            let ty = Type::Int(pointer_width(self.layout));
             let mut address = self.emit(ty, format!("ptrtoint ptr $ to {ty}"), &[pointer]);
             if self.chance(40) {
                 let back = self.emit(Type::Pointer, format!("inttoptr {ty} $ to ptr"), &[address]);

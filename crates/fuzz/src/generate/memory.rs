@@ -208,7 +208,7 @@ impl Generator {
         let whole = self.emit(word, "load i32, ptr $".to_owned(), &[record]);
         self.effect("store i32 5, ptr $", &[record]);
         self.scope.truncate(visible);
-        let mask = if self.sketch.layout == BIG_ENDIAN { -1 << 24 } else { 255 };
+        let mask = if self.layout == BIG_ENDIAN { -1 << 24 } else { 255 };
         self.emit(word, "and i32 $, $".to_owned(), &[whole, Operand::Int(mask)]);
         self.report();
     }

@@ -5,7 +5,9 @@ use crate::sketch::{Label, Operand, Type, VariableId};
 
 impl Generator {
     pub(super) fn statement(&mut self) {
-        if self.chance(self.taste.memory) {
+        if self.scene.has_room() && self.chance(70) {
+            self.module_statement();
+        } else if self.chance(self.taste.memory) {
             self.access();
         } else if self.chance(self.taste.effects) {
             self.call();
@@ -81,7 +83,7 @@ impl Generator {
                 self.report();
                 self.effect("call void @set_hidden(i32 $)", &[value]);
             }
-            4 => self.invoke(),
+            4 if !self.scene.is_present() => self.invoke(),
             0..=3 => {
                 let value = self.variable(64);
                 self.effect("call void @observe(i64 $)", &[value]);
@@ -143,7 +145,7 @@ impl Generator {
         }
     }
 
-    fn control(&mut self) {
+    pub(super) fn control(&mut self) {
         let enclosing = match self.chance(75) {
             true => self.enclosing.last().copied(),
             false => self.rng.choice(self.enclosing.iter().copied()),
@@ -167,7 +169,7 @@ impl Generator {
             }
             (6..=9, Some(enclosing)) => self.range_check(enclosing.counter),
             (10 | 11, _) => self.switch(enclosing),
-            (12, _) => {
+            (12, _) if !self.scene.is_present() => {
                 let condition = self.rare_condition();
                 let negated = self.binary("xor", 1, condition, Operand::Int(1));
                 self.effect("call void @llvm.assume(i1 $)", &[negated]);
