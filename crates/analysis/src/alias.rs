@@ -10,7 +10,7 @@ use chrec_ir::{
 };
 use salsa::Database;
 
-use crate::pointers::{Pointer, classify, trace};
+use crate::pointers::{Pointer, advance, classify, trace};
 use crate::scopes::Declarations;
 use crate::{Code, Flow, LoopId, flow};
 
@@ -68,6 +68,23 @@ impl Location {
         Location { pointer: Pointer { least: None, ..self.pointer }, ..self }
     }
 
+    /// How far into this location `part` begins, if it lies wholly inside.
+    pub fn offset_of(&self, part: &Location) -> Option<u64> {
+        let offset = u64::try_from(part.pointer.offset - self.pointer.offset).ok()?;
+        (self.pointer.base == part.pointer.base && offset.checked_add(part.size?)? <= self.size?)
+            .then_some(offset)
+    }
+
+    /// The `size` bytes that begin `offset` bytes into this location.
+    pub fn part(&self, offset: u64, size: u64) -> Option<Location> {
+        let offset = advance(self.pointer.offset, offset.try_into().ok()?)?;
+        Some(Location {
+            pointer: Pointer { offset, ..self.pointer },
+            size: Some(size),
+            ..self.clone()
+        })
+    }
+
     /// Whether all of this lies before the earliest byte that `other` may have.
     fn ends_before(&self, other: &Location) -> bool {
         let (this, that) = (self.pointer, other.pointer);
@@ -115,6 +132,29 @@ impl Aliasing {
             scopes: access.scopes().and_then(|scopes| self.declarations.filter(scopes, |_| true)),
             ..self.location(pointer, self.flow.body.target().store_size(ty))?
         })
+    }
+
+    /// What a plain store, copy or fill writes. It has no size if the length is no constant.
+    pub fn written(&self, write: Value<'_>) -> Option<Location> {
+        match write.op {
+            Op::Store if write.is_plain_access() => self.accessed(write),
+            _ if write.is_plain_block_operation() => self.block_argument(write, 0),
+            _ => None,
+        }
+    }
+
+    /// What a plain copy reads.
+    pub fn copied(&self, copy: Value<'_>) -> Option<Location> {
+        let is_copy = copy.op.intrinsic()?.is_block_copy() && copy.is_plain_block_operation();
+        self.block_argument(copy, 1).filter(|_| is_copy)
+    }
+
+    fn block_argument(&self, operation: Value<'_>, position: usize) -> Option<Location> {
+        let length = operation.values().resolved(*operation.operands.get(2)?).int();
+        self.location(
+            operation.operands[position],
+            length.and_then(|length| u64::try_from(length).ok()),
+        )
     }
 
     /// The same location for a question about accesses in other iterations of a loop.

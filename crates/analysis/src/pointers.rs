@@ -1,6 +1,9 @@
 //! Traces every pointer of a body back to the object that it is based on.
 
-use chrec_ir::{AttributeFlags, CastOp, Flags, Intrinsic, Op, Provenance, Table, Value, ValueId};
+use chrec_ir::{
+    AttributeFlags, CastOp, Flags, Intrinsic, LibraryFunction, Op, Provenance, Table, Value,
+    ValueId,
+};
 
 use crate::Flow;
 
@@ -26,7 +29,7 @@ impl Pointer {
 }
 
 /// Offsets stay so small that their differences cannot wrap in a 32-bit address space.
-fn advance(offset: i32, step: i64) -> Option<i32> {
+pub(crate) fn advance(offset: i32, step: i64) -> Option<i32> {
     step.checked_add(offset.into()).filter(|sum| sum.unsigned_abs() < 1 << 29).map(|sum| sum as i32)
 }
 
@@ -127,6 +130,11 @@ pub(crate) fn classify(
                 Op::Store => position == 1,
                 // A nest's summaries already say what the rest of the function does.
                 Op::Exit(_) => body.op(object) == Op::Parameter,
+                Op::Call | Op::Invoke
+                    if position == 1 && data.library_function() == Some(LibraryFunction::Free) =>
+                {
+                    true
+                }
                 op if op.is_call() => {
                     position.checked_sub(usize::from(op.has_callee())).is_some_and(|argument| {
                         // The callee gets a copy of what is passed `byval`, and never the address.

@@ -46,6 +46,17 @@ pub struct Header {
     pub target: Arc<Target>,
     /// The numbers of its alias scopes and their domains lie below this.
     pub scope_count: u32,
+    /// The function's own name, if it uses that and the linker cannot give the name to another.
+    pub recursion: Option<Recursion>,
+}
+
+/// How a function names itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Recursion {
+    /// The number of its name.
+    pub symbol: crate::SymbolId,
+    /// Whether it has external linkage, so that a JIT may replace it while it runs.
+    pub is_external: bool,
 }
 
 impl Header {
@@ -60,6 +71,7 @@ impl Header {
             is_nest: false,
             target,
             scope_count: 0,
+            recursion: None,
         }
     }
 }

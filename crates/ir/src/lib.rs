@@ -47,7 +47,7 @@ pub use annotations::{
     ValueAnnotation,
 };
 pub use attributes::{AttributeFlags, Attributes, Pointee};
-pub use body::{BlockData, Body, Header, Roots};
+pub use body::{BlockData, Body, Header, Recursion, Roots};
 pub use builder::Builder;
 pub use call::{Assembly, Bundle, Call, Convention, TailKind};
 pub use cfg::Cfg;

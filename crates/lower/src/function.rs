@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::Placement;
 use chrec_ir::{
-    Annotations, BLOCK_HOLE, BlockData, BlockId, Body, DebugRecord, Detail, Id, Scopes,
-    SharedDetail, SourceFunction, Span, Table, Type, VALUE_HOLE, ValueAnnotation, ValueId,
+    Annotations, BLOCK_HOLE, BlockData, BlockId, Body, DebugRecord, Detail, Id, Linkage, Recursion,
+    Scopes, SharedDetail, SourceFunction, Span, Table, Type, VALUE_HOLE, ValueAnnotation, ValueId,
 };
 use chrec_syntax::{Node, SyntaxKind, Token, canonical_name, spell};
 use la_arena::{Arena, IdxRange};
@@ -15,7 +16,7 @@ use smallvec::SmallVec;
 use crate::constants::Constants;
 use crate::instructions::local_in_metadata;
 use crate::locals::{Local, Locals};
-use crate::lowerer::{Failed, Lowered, Lowerer, spelled};
+use crate::lowerer::{Failed, Lowered, Lowerer, spelled, with_canonical_name};
 
 pub(crate) struct FunctionLowerer<'l, 'db, 't> {
     /// It holds the parameters and the instructions too.
@@ -90,6 +91,12 @@ impl<'db, 't> FunctionLowerer<'_, 'db, 't> {
         }
         let Constants { mut values, symbols, .. } = self.constants;
         header.scope_count = self.annotations.scope_names.len() as u32;
+        let name = with_canonical_name(self.annotations.get(self.annotations.header.name));
+        if let Some((symbol, _)) = symbols.iter().find(|(_, other)| other.as_str() == name) {
+            let linkage = Placement::of(Some(header_node), &name).linkage;
+            let recursion = Recursion { symbol, is_external: linkage == Linkage::External };
+            header.recursion = Some(recursion).filter(|_| !linkage.is_interposable());
+        }
         values.set_header(Arc::new(header));
         Ok(SourceFunction {
             body: Arc::new(Body::new(values, self.blocks, roots)),

@@ -5,6 +5,7 @@
 
 mod assert_scev;
 mod dce;
+mod dse;
 pub(crate) mod function_attrs;
 pub(crate) mod globalopt;
 mod gvn;
@@ -21,8 +22,11 @@ mod loop_reduce;
 mod loop_rotate;
 pub(crate) mod loop_simplify;
 mod loop_unroll;
+mod memcpyopt;
+mod sccp;
 mod simplifycfg;
 mod sroa;
+mod tailcallelim;
 
 use std::sync::Arc;
 
@@ -38,7 +42,11 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
     ("sroa",          |_| Arc::new(sroa::Sroa)),
     ("instsimplify",  |_| Arc::new(instsimplify::InstSimplify)),
     ("gvn",           |_| Arc::new(gvn::Gvn)),
-    ("dce",           |_| Arc::new(dce::Dce)),
+    ("sccp",          |_| Arc::new(sccp::Sccp)),
+    ("memcpyopt",     |_| Arc::new(memcpyopt::MemCpyOpt)),
+    ("dse",           |_| Arc::new(dse::Dse)),
+    ("tailcallelim",  |options| Arc::new(tailcallelim::TailCallElim::new(options))),
+    ("dce",            |_| Arc::new(dce::Dce)),
     ("simplifycfg",   |options| Arc::new(simplifycfg::SimplifyCfg::new(options))),
     ("loop-simplify", |_| Arc::new(loop_simplify::LoopSimplify)),
     ("lcssa",         |_| Arc::new(lcssa::Lcssa)),

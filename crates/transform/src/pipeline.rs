@@ -9,7 +9,8 @@ use crate::{Options, Pass};
 const PIPELINES: &[(&str, &str)] = &[
     ("none",    ""),
     ("loops",   "indvars,loop-deletion,loop-peel,loop-unroll,loop-reduce"),
-    ("default", "sroa,simplifycfg,globalopt,ipsccp,inline,sroa,gvn,simplifycfg,function-attrs,\
+    ("default", "sroa,simplifycfg,globalopt,ipsccp,\
+                 inline,sroa,gvn,sccp,memcpyopt,dse,simplifycfg,tailcallelim,function-attrs,\
                  loop-rotate,licm,loop-gvn,\
                  indvars,loop-deletion,loop-peel,irce,loop-unroll,loop-reduce,globaldce"),
 ];

@@ -170,6 +170,17 @@ impl Editor {
         }
     }
 
+    /// Drops the type and the scopes of an access or a call, which now touches other memory.
+    pub fn forget_aliasing(&mut self, value: ValueId) {
+        if self.get(value).scopes().is_some() || self.get(value).access_tag().is_some() {
+            self.edit_detail(value, |detail| {
+                (detail.metadata.scopes, detail.metadata.access) = (None, None)
+            });
+        }
+        // It may have such attachments that are not modelled, as `!tbaa.struct` is not.
+        self.mark(value, Marks::STRIPPED);
+    }
+
     /// Drops all that metadata and attributes promise of the result and the arguments.
     pub fn strip(&mut self, value: ValueId) {
         self.mark(value, Marks::STRIPPED);

@@ -5,18 +5,23 @@
 //! nest's code from depending on another's.
 
 mod facts;
+mod joins;
 mod memory;
 
 use std::hash::BuildHasher;
 
-use chrec_analysis::Flow;
-use chrec_ir::{BlockId, Editor, Effects, Int, Op, Payload, Predicate, Type, Value, ValueId};
+use chrec_analysis::{Flow, memory_operations};
+use chrec_ir::{
+    BlockId, Editor, Effects, FunctionFlags, Int, Op, Payload, Predicate, Type, Value, ValueId,
+};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::PassContext;
 use crate::utilities::{merge_blocks, only_incoming, propagate, remove_dead_code, simplify};
 use facts::Facts;
+pub(crate) use facts::implied;
+use joins::Joins;
 use memory::Memory;
 
 super::pass!(Gvn, "gvn", Function, run);
@@ -34,7 +39,24 @@ fn run(context: &mut PassContext<'_>) {
         decided_branch: false,
     };
     flow.dominators.preorder().iter().for_each(|&block| numberer.visit_block(block));
-    let Numberer { mut editor, decided_branch, .. } = numberer;
+    let Numberer { mut editor, decided_branch, memory, .. } = numberer;
+    // A new phi in a nest could leave a loop without passing through its exit's phis.
+    let repeated =
+        if editor.prelude().is_none() { memory.repeated_loads(&editor) } else { Vec::new() };
+    if !repeated.is_empty()
+        && flow.body.block_count() > 1
+        && !flow.body.has_attribute(FunctionFlags::SANITIZED)
+    {
+        let mut joins = Joins {
+            flow,
+            aliasing: context.aliasing(),
+            operations: memory_operations(context.db(), context.code()),
+            ssa: None,
+        };
+        for (load, location) in repeated {
+            joins.replace(&mut editor, load, location);
+        }
+    }
     if editor.changes() > 0 {
         if decided_branch {
             propagate(&mut editor);
@@ -72,6 +94,7 @@ impl Numberer<'_> {
         self.memory.enter(block);
         for value in self.flow.body.instructions(block) {
             self.editor.resolve_operands(value);
+            self.use_known_constants(value);
             self.decide_condition(value);
             let simpler = match self.editor.op(value) {
                 Op::Phi => only_incoming(&self.editor, value, |_| true).filter(|&only| {
@@ -101,6 +124,39 @@ impl Numberer<'_> {
         }
     }
 
+    /// Puts constants in place of the integers that a test above has found equal to them.
+    fn use_known_constants(&mut self, value: ValueId) {
+        // A phi reads its operands at the ends of other blocks.
+        if self.editor.op(value) == Op::Phi {
+            return;
+        }
+        for position in 0..self.editor.get(value).operands.len() {
+            if let Some(constant) = self.facts.constant(self.editor.get(value).operands[position]) {
+                let constant = self.editor.int(constant);
+                self.editor.set_operand(value, position, constant);
+            }
+        }
+    }
+
+    /// Removes the cases that cannot be taken here.
+    fn drop_impossible_cases(&mut self, switch: ValueId) {
+        let data = self.editor.get(switch);
+        let is_possible = |&(position, (_, case)): &(usize, (BlockId, ValueId))| {
+            position == 0
+                || self
+                    .editor
+                    .as_int(case)
+                    .is_none_or(|case| self.facts.allows(&self.editor, data.operands[0], case))
+        };
+        let kept: Vec<_> =
+            data.incoming().enumerate().filter(is_possible).map(|entry| entry.1).collect();
+        if kept.len() < data.targets.len() {
+            self.editor.set_incoming(switch, kept);
+            self.editor.set_weights(switch, &[]);
+            self.decided_branch = true;
+        }
+    }
+
     /// Puts a constant in place of a branch's or a select's condition, if that is known here.
     fn decide_condition(&mut self, value: ValueId) {
         let data = self.editor.get(value);
@@ -108,6 +164,12 @@ impl Numberer<'_> {
             return;
         }
         let (condition, is_branch) = (data.operands[0], data.op != Op::Select);
+        if data.op == Op::Switch
+            && self.editor.prelude().is_none()
+            && self.facts.speaks_of(condition)
+        {
+            self.drop_impossible_cases(value);
+        }
         if *self.editor.ty(condition) == Type::BOOL
             && let Some(truth) = self.facts.truth_of(&self.editor, condition)
         {
@@ -121,8 +183,9 @@ impl Numberer<'_> {
     fn find_equal(&mut self, value: ValueId, block: BlockId) -> Option<ValueId> {
         let data = self.editor.get(value);
         self.facts.assume(&self.editor, value);
-        if data.effects().intersects(Effects::READS | Effects::WRITES) {
-            return self.memory.visit(&mut self.editor, value, block);
+        let effects = data.effects();
+        if effects.intersects(Effects::READS | Effects::WRITES) {
+            return self.memory.visit(&mut self.editor, value, effects, block);
         }
         if matches!(data.op, Op::Compare(_))
             && *data.ty == Type::BOOL

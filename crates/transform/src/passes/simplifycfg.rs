@@ -1,9 +1,11 @@
 //! `simplifycfg`: removes the blocks and branches that decide nothing.
 
+mod dead_ends;
 mod selects;
+mod switches;
 mod threading;
 
-use chrec_ir::{BlockId, Editor, Op};
+use chrec_ir::Editor;
 
 use crate::PassContext;
 use crate::utilities::{
@@ -23,7 +25,7 @@ fn run(context: &mut PassContext<'_>, options: &SimplifyCfg) {
 
 fn simplify_control_flow(editor: &mut Editor, options: &SimplifyCfg) {
     editor.prune();
-    avoid_unreachable(editor);
+    dead_ends::cut_dead_ends(editor);
     for round in 0.. {
         propagate(editor);
         remove_dead_code(editor);
@@ -39,35 +41,12 @@ fn simplify_control_flow(editor: &mut Editor, options: &SimplifyCfg) {
             // A loop keeps its preheader and its latch, and so never shares a header or its hints.
             let leads_on =
                 |editor: &Editor, block| !walk.is_cycle_head[editor.successors(block)[0]];
-            if !(bypass_empty_blocks(editor, &walk, leads_on) || selected) {
+            if !(bypass_empty_blocks(editor, &walk, leads_on)
+                || selected
+                || switches::simplify_switches(editor, &walk.order))
+            {
                 break;
             }
-        }
-    }
-}
-
-/// Leads the edges to a bare `unreachable` somewhere else, since they are never taken.
-fn avoid_unreachable(editor: &mut Editor) {
-    for block in editor.blocks().collect::<Vec<_>>() {
-        let is_bare = |target: BlockId| {
-            editor.first(target).is_some_and(|first| editor.op(first) == Op::Unreachable)
-        };
-        if !editor.successors(block).iter().any(|&target| is_bare(target)) {
-            continue;
-        }
-        let terminator = editor.terminator(block);
-        let data = editor.get(terminator);
-        match (data.op, data.targets) {
-            (Op::Branch, &[first, second]) if data.loop_hints().is_none() => {
-                editor.set_jump(block, if is_bare(first) { second } else { first });
-            }
-            // A longer switch is better off with no test for its default.
-            (Op::Switch, &[default, _, last]) if is_bare(default) => {
-                editor.targets_mut(terminator)[0] = last;
-                editor.swap_remove_incoming(terminator, 2);
-                editor.set_weights(terminator, &[]);
-            }
-            _ => {}
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Folds instructions and branches in reverse postorder, so that constants flow through at once.
 
-use chrec_ir::{BlockId, Editor, Int, Op, Table, ValueId};
+use chrec_ir::{BlockId, Editor, Int, Op, Table, ValueId, Values};
 
 use super::BlockOrder;
 use super::simplify::{fold, only_incoming, simplify, simplify_branch, weigh_by_expectation};
@@ -91,7 +91,7 @@ fn only_target(editor: &Editor, terminator: ValueId) -> Option<BlockId> {
 }
 
 /// Where a `br` or a `switch` goes when what it tests is `tested`.
-pub(crate) fn target_for(editor: &Editor, terminator: ValueId, tested: Int) -> BlockId {
+pub(crate) fn target_for(editor: &Values, terminator: ValueId, tested: Int) -> BlockId {
     let data = editor.get(terminator);
     if data.op == Op::Branch {
         return data.targets[usize::from(tested.is_zero())];

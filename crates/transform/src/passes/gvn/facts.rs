@@ -3,12 +3,17 @@
 use std::cmp::Ordering;
 
 use chrec_analysis::{Condition, Flow, Operand, conditions_on_entry};
-use chrec_ir::{BlockId, Editor, Int, Intrinsic, Op, Predicate, Table, ValueId};
+use chrec_ir::{
+    BinaryOp, BlockId, CastOp, Editor, Flags, Int, Intrinsic, Op, Predicate, Table, ValueId,
+};
+use smallvec::SmallVec;
 
 use crate::utilities::decide;
 
 /// How many of the latest facts about one value are consulted.
 const MAX_FACTS: usize = 8;
+/// Through how many other values a range is followed.
+const MAX_DEPTH: u32 = 2;
 
 pub(super) struct Facts<'a> {
     flow: &'a Flow,
@@ -85,42 +90,228 @@ impl<'a> Facts<'a> {
             if let Side::Value(subject) = subject
                 && !editor.get(subject).is_constant()
             {
+                self.latest.grow(editor.value_count(), None);
                 let previous = self.latest[subject].replace(self.stack.len() as u32);
                 self.stack.push(Fact { block, subject, predicate, other, previous });
             }
         }
     }
 
+    fn about(&self, subject: ValueId) -> impl Iterator<Item = &Fact> {
+        let fact = |position: Option<u32>| position.map(|position| &self.stack[position as usize]);
+        std::iter::successors(
+            self.latest.get(subject).and_then(|&latest| fact(latest)),
+            move |last| fact(last.previous),
+        )
+        .take(MAX_FACTS)
+    }
+
+    /// The number that an integer has been found equal to.
+    #[inline]
+    pub(super) fn constant(&self, value: ValueId) -> Option<Int> {
+        self.about(value).find_map(|fact| match (fact.predicate, fact.other) {
+            (Predicate::Eq, Side::Constant(constant)) => Some(constant),
+            _ => None,
+        })
+    }
+
     /// The value of an `i1` here, if the facts settle it.
     pub(super) fn truth_of(&self, editor: &Editor, condition: ValueId) -> Option<bool> {
-        let data = editor.get(condition);
-        self.compare(condition, Predicate::Eq, Side::Constant(Int::from_bool(true))).or_else(|| {
-            let Op::Compare(predicate) = data.op else { return None };
-            self.compare(
-                editor.operand(condition, 0),
-                predicate,
-                Side::of(editor, data.operands[1]),
+        self.compare(editor, condition, Predicate::Eq, Side::Constant(Int::from_bool(true)))
+            .or_else(|| {
+                let Op::Compare(predicate) = editor.op(condition) else { return None };
+                let (left, right) = (editor.operand(condition, 0), editor.operand(condition, 1));
+                self.compare(editor, left, predicate, Side::of(editor, right))
+                    .or_else(|| self.compare_successor(editor, left, predicate, right))
+                    .or_else(|| self.compare_successor(editor, right, predicate.swapped(), left))
+            })
+    }
+
+    /// Whether a switch on `tested` can take this case.
+    pub(super) fn allows(&self, editor: &Editor, tested: ValueId, case: Int) -> bool {
+        self.compare(editor, tested, Predicate::Eq, Side::Constant(case)) != Some(false)
+    }
+
+    /// Whether anything is known of a value.
+    pub(super) fn speaks_of(&self, value: ValueId) -> bool {
+        self.about(value).next().is_some()
+    }
+
+    fn compare(
+        &self,
+        editor: &Editor,
+        subject: ValueId,
+        predicate: Predicate,
+        other: Side,
+    ) -> Option<bool> {
+        let direct = self
+            .about(subject)
+            .filter(|fact| fact.other == other)
+            .find_map(|fact| implied(fact.predicate, predicate));
+        direct.or_else(|| match other {
+            Side::Constant(constant) => {
+                [predicate.is_signed(), !predicate.is_signed()].into_iter().find_map(|signed| {
+                    let (low, high) = self.range(editor, subject, signed, MAX_DEPTH)?;
+                    decide(predicate, low, high, signed, constant)
+                })
+            }
+            Side::Value(other) => self.compare_through_third(subject, predicate, other),
+        })
+    }
+
+    /// From `a < b` and `b <= c` follows `a < c`.
+    fn compare_through_third(
+        &self,
+        subject: ValueId,
+        predicate: Predicate,
+        other: ValueId,
+    ) -> Option<bool> {
+        self.about(subject).find_map(|first| {
+            let Side::Value(third) = first.other else { return None };
+            self.about(third).filter(|second| second.other == Side::Value(other)).find_map(
+                |second| {
+                    let (one, next) = (first.predicate, second.predicate);
+                    let is_chain = !one.is_equality()
+                        && !next.is_equality()
+                        && (one.is_signed(), one.is_greater())
+                            == (next.is_signed(), next.is_greater());
+                    implied(if one.is_strict() { one } else { next }, predicate)
+                        .filter(|_| is_chain)
+                },
             )
         })
     }
 
-    fn compare(&self, subject: ValueId, predicate: Predicate, other: Side) -> Option<bool> {
-        let fact = |position: Option<u32>| position.map(|position| &self.stack[position as usize]);
-        let facts =
-            std::iter::successors(fact(*self.latest.get(subject)?), |last| fact(last.previous));
-        facts.take(MAX_FACTS).find_map(|fact| match (fact.other, other) {
-            _ if fact.other == other => implied(fact.predicate, predicate),
-            (Side::Constant(bound), Side::Constant(constant)) => {
-                let (low, high) = range(fact.predicate, bound)?;
-                decide(predicate, low, high, fact.predicate.is_signed(), constant)
+    /// From `a < b` follows `a + 1 <= b`.
+    fn compare_successor(
+        &self,
+        editor: &Editor,
+        sum: ValueId,
+        predicate: Predicate,
+        other: ValueId,
+    ) -> Option<bool> {
+        let [subject, one] = editor.as_binary(sum, BinaryOp::Add)?;
+        editor.as_int(one).filter(|one| one.is_one() && one.width() > 1)?;
+        let is_less = |fact: &&Fact| {
+            fact.other == Side::Value(other)
+                && matches!(fact.predicate, Predicate::Ult | Predicate::Slt)
+        };
+        self.about(subject)
+            .filter(is_less)
+            .find_map(|fact| implied(Predicate::less(fact.predicate.is_signed(), false), predicate))
+    }
+
+    /// The least and the greatest value of an integer in one order, if any fact bears on them.
+    fn range(
+        &self,
+        editor: &Editor,
+        value: ValueId,
+        signed: bool,
+        depth: u32,
+    ) -> Option<(Int, Int)> {
+        let derived =
+            depth.checked_sub(1).and_then(|depth| self.derived_range(editor, value, signed, depth));
+        if derived.is_none() && !self.speaks_of(value) {
+            return None;
+        }
+        let (mut low, mut high) = derived.or_else(|| own_range(editor, value, signed))?;
+        let (less, one) = (Predicate::less(signed, true), Int::one(low.width()));
+        // The oldest first, so that an inequality finds the bound that it moves.
+        for fact in self.about(value).collect::<SmallVec<[&Fact; MAX_FACTS]>>().into_iter().rev() {
+            let is_own_order = fact.predicate.is_equality() || fact.predicate.is_signed() == signed;
+            let bounds = match fact.other {
+                Side::Constant(constant) if fact.predicate == Predicate::Ne && low != high => {
+                    Some((
+                        if constant == low { low + one } else { low },
+                        if constant == high { high - one } else { high },
+                    ))
+                }
+                Side::Constant(constant) => range(fact.predicate, (constant, constant)),
+                Side::Value(other) if !fact.predicate.is_equality() => {
+                    let order = fact.predicate.is_signed();
+                    let known = depth
+                        .checked_sub(1)
+                        .and_then(|depth| self.range(editor, other, order, depth));
+                    known
+                        .or_else(|| own_range(editor, other, order))
+                        .and_then(|bounds| range(fact.predicate, bounds))
+                }
+                Side::Value(_) => None,
+            };
+            // A range that spans the other order's wrap is two ranges there.
+            let Some((least, most)) = bounds
+                .filter(|(least, most)| is_own_order || least.is_negative() == most.is_negative())
+            else {
+                continue;
+            };
+            low = if low.compare(less, least) { least } else { low };
+            high = if most.compare(less, high) { most } else { high };
+        }
+        // Facts that contradict one another hold only where nothing runs.
+        (!high.compare(less, low)).then_some((low, high))
+    }
+
+    /// The range that follows from that of the first operand.
+    fn derived_range(
+        &self,
+        editor: &Editor,
+        value: ValueId,
+        signed: bool,
+        depth: u32,
+    ) -> Option<(Int, Int)> {
+        let op = editor.op(value);
+        if !matches!(
+            op,
+            Op::Cast(CastOp::ZExt | CastOp::SExt)
+                | Op::Binary(BinaryOp::Add | BinaryOp::LShr | BinaryOp::UDiv)
+        ) {
+            return None;
+        }
+        let (operand, width) = (
+            editor.operand(value, 0),
+            editor.ty(value).int_width().filter(|&width| width <= Int::MAX_WIDTH)?,
+        );
+        match op {
+            Op::Cast(CastOp::SExt) if !signed => None,
+            Op::Cast(op) => {
+                let (low, high) = self.range(editor, operand, op == CastOp::SExt, depth)?;
+                Some((
+                    low.resize(width, op == CastOp::SExt),
+                    high.resize(width, op == CastOp::SExt),
+                ))
+            }
+            Op::Binary(op) if op == BinaryOp::Add || !signed => {
+                let constant = editor.as_int(editor.operand(value, 1))?;
+                let (low, high) = self.range(editor, operand, signed, depth)?;
+                let [low, high] =
+                    [low, high].map(|end| end.binary(op, Flags::empty(), constant).ok());
+                // If only one end wraps, they change places.
+                low.zip(high)
+                    .filter(|(low, high)| low.compare(Predicate::less(signed, false), *high))
             }
             _ => None,
-        })
+        }
     }
 }
 
+/// The range that an integer has by what it is.
+fn own_range(editor: &Editor, value: ValueId, signed: bool) -> Option<(Int, Int)> {
+    let bits = editor.known_bits(value)?;
+    let width = bits.possible.width();
+    let stated = editor
+        .get(value)
+        .range()
+        .filter(|(first, last)| first.compare(Predicate::less(signed, false), *last));
+    let is_in_order = !signed || bits.possible.is_negative() == bits.certain.is_negative();
+    Some(stated.unwrap_or(if is_in_order {
+        (bits.certain, bits.possible)
+    } else {
+        (Int::least(width, true), Int::greatest(width, true))
+    }))
+}
+
 /// What `known` says of `asked`, for the same two operands.
-fn implied(known: Predicate, asked: Predicate) -> Option<bool> {
+pub(crate) fn implied(known: Predicate, asked: Predicate) -> Option<bool> {
     if !known.is_equality() && !asked.is_equality() && known.is_signed() != asked.is_signed() {
         return None;
     }
@@ -131,15 +322,16 @@ fn implied(known: Predicate, asked: Predicate) -> Option<bool> {
     answers.all(|other| other == first).then_some(first)
 }
 
-/// The least and the greatest value that compare so with `bound`, in the predicate's order.
-fn range(predicate: Predicate, bound: Int) -> Option<(Int, Int)> {
-    let (width, signed) = (bound.width(), predicate.is_signed());
+/// The least and the greatest value that compare so with one from `low` to `high`, all in the
+/// predicate's order.
+fn range(predicate: Predicate, (low, high): (Int, Int)) -> Option<(Int, Int)> {
+    let (width, signed) = (low.width(), predicate.is_signed());
     let (least, greatest) = (Int::least(width, signed), Int::greatest(width, signed));
     let gap = Int::new(width, predicate.is_strict().into());
     match predicate {
-        Predicate::Eq => Some((bound, bound)),
-        Predicate::Ne => bound.is_zero().then_some((gap, greatest)),
-        _ if predicate.is_greater() => (bound != greatest).then(|| (bound + gap, greatest)),
-        _ => (bound != least).then(|| (least, bound - gap)),
+        Predicate::Eq => Some((low, high)),
+        Predicate::Ne => None,
+        _ if predicate.is_greater() => (low != greatest).then(|| (low + gap, greatest)),
+        _ => (high != least).then(|| (least, high - gap)),
     }
 }

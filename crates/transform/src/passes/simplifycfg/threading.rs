@@ -9,6 +9,7 @@ use chrec_ir::{
     Predicate, Table, ValueId,
 };
 
+use crate::passes::gvn::implied;
 use crate::utilities::{BlockOrder, Predecessors, SsaBuilder, predecessors, target_for};
 
 /// How many instructions a block may have besides its phis and its lifetime markers.
@@ -83,7 +84,14 @@ fn destination(
     };
     let known = match (decider.op, decider.targets) {
         (Op::Branch, &[first, second]) if first != second && decider.targets.contains(&taken) => {
-            Some((editor.resolve(decider.operands[0]), first == taken))
+            Some((editor.resolve(decider.operands[0]), Int::from_bool(first == taken)))
+        }
+        (Op::Switch, targets) if targets[0] != taken && targets.len() <= MAX_EDGES => {
+            let mut cases = decider.incoming().filter(|&(target, _)| target == taken);
+            let only = cases.next().filter(|_| cases.next().is_none());
+            only.and_then(|(_, case)| {
+                Some((editor.resolve(decider.operands[0]), editor.as_int(case)?))
+            })
         }
         _ => None,
     };
@@ -95,8 +103,8 @@ struct Edge<'a> {
     editor: &'a Editor,
     from: BlockId,
     block: BlockId,
-    /// A condition that led here, and its value.
-    known: Option<(ValueId, bool)>,
+    /// What was tested on the way here, and its value.
+    known: Option<(ValueId, Int)>,
 }
 
 impl Edge<'_> {
@@ -108,14 +116,46 @@ impl Edge<'_> {
         self.editor.resolve(taken.unwrap_or(value))
     }
 
+    /// The number that the last test has shown `value` to be.
+    fn known_value(&self, value: ValueId) -> Option<Int> {
+        let (tested, outcome) = self.known?;
+        match self.editor.op(tested) {
+            _ if tested == value => Some(outcome),
+            Op::Compare(predicate)
+                if predicate.is_equality() && (predicate == Predicate::Eq) == outcome.is_one() =>
+            {
+                self.editor
+                    .as_int(self.editor.operand(tested, 1))
+                    .filter(|_| self.editor.operand(tested, 0) == value)
+            }
+            _ => None,
+        }
+    }
+
+    /// The outcome of a comparison in the block, if on this edge it has the last test's operands.
+    fn repeats_known_test(&self, value: ValueId) -> Option<bool> {
+        let (editor, (tested, outcome)) = (self.editor, self.known?);
+        let (Op::Compare(known), Op::Compare(asked)) = (editor.op(tested), editor.op(value)) else {
+            return None;
+        };
+        let is_same = |position| {
+            self.translate(editor.operand(value, position)) == editor.operand(tested, position)
+        };
+        implied(if outcome.is_one() { known } else { known.inverse() }, asked)
+            .filter(|_| is_same(0) && is_same(1))
+    }
+
     fn evaluate(&self, value: ValueId, depth: u32) -> Option<Int> {
         let (editor, value) = (self.editor, self.translate(value));
         let data = editor.get(value);
-        if let Some((_, truth)) = self.known.filter(|known| known.0 == value) {
-            return Some(Int::from_bool(truth));
+        if let Some(known) = self.known_value(value) {
+            return Some(known);
         }
         if data.block != Some(self.block) {
             return editor.as_int(value);
+        }
+        if let Some(truth) = self.repeats_known_test(value) {
+            return Some(Int::from_bool(truth));
         }
         let operand = |at| self.evaluate(editor.operand(value, at), depth.checked_sub(1)?);
         match data.op {
@@ -135,6 +175,25 @@ impl Edge<'_> {
             // An order, as in a clamp, is tested on data and is better off as a `select`.
             Op::Compare(predicate) if predicate.is_equality() => {
                 Some(Int::from_bool(operand(0)?.compare(predicate, operand(1)?)))
+            }
+            Op::ExtractValue => {
+                let mut whole = self.translate(editor.operand(value, 0));
+                for _ in 0..depth {
+                    match editor.get(whole) {
+                        inserted
+                            if inserted.op != Op::InsertValue
+                                || inserted.path().len() != 1
+                                || data.path().len() != 1 =>
+                        {
+                            break;
+                        }
+                        inserted if inserted.path() == data.path() => {
+                            return editor.as_int(inserted.operands[1]);
+                        }
+                        inserted => whole = editor.resolve(inserted.operands[0]),
+                    }
+                }
+                None
             }
             Op::Select => operand(if operand(0)?.is_one() { 1 } else { 2 }),
             _ => None,
