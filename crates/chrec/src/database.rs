@@ -29,7 +29,9 @@
 
 use chrec_analysis::Code;
 pub use chrec_lower::{Change, ChangeKind, Item, ItemKind, Module};
-use chrec_program::{Definition, Retention, assemble, check_item, find_function, function_text, item_errors, parts};
+use chrec_program::{
+    Definition, Retention, assemble, check_item, find_function, function_text, item_errors, parts,
+};
 use chrec_transform::Pipeline;
 pub use salsa;
 use salsa::Database;
@@ -42,22 +44,25 @@ pub use crate::renewal::Gauge;
 /// The analyses of a body's control flow and memory. Each is a query.
 pub mod analysis {
     pub use chrec_analysis::{
-        Aliasing, Code, Flow, Graph, Invariance, Location, Loop, LoopForest, LoopId, Users, aliasing, dominators, flow,
-        invariance_depth, loops, users, violations,
+        Aliasing, Code, Flow, Graph, Invariance, Location, Loop, LoopForest, LoopId, Users,
+        aliasing, dominators, flow, invariance_depth, loops, users, violations,
     };
 }
 
 /// Scalar evolution of a nest: what a value is on each iteration, and how often a loop runs.
 pub mod scev {
     pub use chrec_scev::{
-        Analysis, Evolution, ExitCount, Expansion, Expr, Function, Kind, NoWrap, Range, Reason, Request, Term, TooCostly,
-        TripCount, Unknown,
+        Analysis, Evolution, ExitCount, Expansion, Expr, Function, Kind, NoWrap, Range, Reason,
+        Request, Term, TooCostly, TripCount, Unknown,
     };
 }
 
 /// The passes as queries from one body to another.
 pub mod transform {
-    pub use chrec_transform::{History, Nest, PassFailure, Remark, Revision, Schedule, Topic, explain, loop_form, nests, optimize};
+    pub use chrec_transform::{
+        History, Nest, PassFailure, Remark, Revision, Schedule, Topic, explain, loop_form, nests,
+        optimize,
+    };
 }
 
 /// The hidden lines that open the examples here.
@@ -148,10 +153,19 @@ pub fn define(
     module: Module,
     text: &str,
 ) -> Result<Vec<Change>, Diagnostics> {
-    let errors_of =
-        |db: &dyn Database, item| check_item(db, module, item, || {}).err().map_or(Vec::new(), |fault| fault.1);
+    Ok(define_tentatively(db, module, text)?.changes)
+}
+
+pub(crate) fn define_tentatively(
+    db: &mut dyn Database,
+    module: Module,
+    text: &str,
+) -> Result<chrec_lower::Defined, Diagnostics> {
+    let errors_of = |db: &dyn Database, item| {
+        check_item(db, module, item, || {}).err().map_or(Vec::new(), |fault| fault.1)
+    };
     module
-        .define(db, text, errors_of)
+        .define_tentatively(db, text, errors_of)
         .map_err(|errors| Diagnostics::in_text(text.to_owned(), errors))
 }
 
@@ -166,8 +180,13 @@ pub fn renew(old: &dyn Database, module: Module, fresh: &dyn Database) -> Module
     Module::from_text(fresh, &module.text(old))
 }
 
-fn definition(db: &dyn Database, module: Module, item: Item) -> Result<Definition<'_>, Diagnostics> {
-    Definition::of(db, module, item, Retention::Everything).map_err(|fault| Diagnostics::in_items(db, module, [fault]))
+fn definition(
+    db: &dyn Database,
+    module: Module,
+    item: Item,
+) -> Result<Definition<'_>, Diagnostics> {
+    Definition::of(db, module, item, Retention::Everything)
+        .map_err(|fault| Diagnostics::in_items(db, module, [fault]))
 }
 
 fn check_items(db: &dyn Database, module: Module, items: &[Item]) -> Result<(), Diagnostics> {

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use chrec_lower::{Change, ChangeKind, ErrorKind};
+use chrec_lower::{Change, ChangeKind, ErrorKind, Module};
 use chrec_program::global_name;
 use salsa::Database;
-
 
 use crate::storage::SessionDatabase;
 use crate::{Diagnostics, Session, database};
@@ -36,8 +35,10 @@ impl Session {
         let mut text = self.text();
         if text.get(range.clone()).is_none() {
             let length = text.len();
-            return Err(Diagnostics::new(ErrorKind::Request, format!("{range:?} is not a range of whole characters in a text of {length} bytes"
-            )));
+            return Err(Diagnostics::new(
+                ErrorKind::Request,
+                format!("{range:?} is not a range of whole characters in a text of {length} bytes"),
+            ));
         }
         text.replace_range(range, replacement);
         self.set_text(&text);
@@ -49,8 +50,26 @@ impl Session {
     ///
     /// If any of them has an error, nothing changes, and the errors point into `text`.
     pub fn define(&mut self, text: &str) -> Result<(), Diagnostics> {
+        self.define_if(text, |_, _, _| Ok(()))
+    }
+
+    /// As [`Session::define`], but nothing changes either if `accept` finds fault with the new version.
+    pub(crate) fn define_if(
+        &mut self,
+        text: &str,
+        accept: impl FnOnce(&SessionDatabase, Module, &[Change]) -> Result<(), Diagnostics>,
+    ) -> Result<(), Diagnostics> {
         self.cancel_snapshots();
-        let changes = database::define(&mut self.db, self.module, text);
+        let changes =
+            database::define_tentatively(&mut self.db, self.module, text).and_then(|defined| {
+                match accept(&self.db, self.module, &defined.changes) {
+                    Ok(()) => Ok(defined.changes),
+                    Err(errors) => {
+                        defined.undo(&mut self.db);
+                        Err(errors)
+                    }
+                }
+            });
         let result = changes.as_ref().map(drop).map_err(Diagnostics::clone);
         self.finish_edit(changes.unwrap_or_default());
         result
@@ -67,7 +86,10 @@ impl Session {
     pub fn remove(&mut self, name: &str) -> Result<(), Diagnostics> {
         let name = global_name(name);
         if !self.module.names(&self.db).contains_key(&name) {
-            return Err(Diagnostics::new(ErrorKind::MissingSymbol,format!("`{name}` is not defined")));
+            return Err(Diagnostics::new(
+                ErrorKind::MissingSymbol,
+                format!("`{name}` is not defined"),
+            ));
         }
         self.cancel_snapshots();
         let changes = self.module.remove(&mut self.db, &name);
@@ -97,7 +119,10 @@ impl Session {
 
     /// The items that the last edit added, changed or removed, each with its sigil.
     pub fn changed(&self) -> impl Iterator<Item = &str> {
-        self.last_changes.iter().filter(|change| change.kind != ChangeKind::Uses).map(|change| change.name.as_str())
+        self.last_changes
+            .iter()
+            .filter(|change| change.kind != ChangeKind::Uses)
+            .map(|change| change.name.as_str())
     }
 
     /// The text of any item, named as [`Session::changed`] does. An undo history can keep it.

@@ -1,5 +1,6 @@
 //! Reads one item.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use chrec_ir::SourceFunction;
 use chrec_syntax::{ItemKind, Node, SyntaxError, SyntaxKind, Tree, canonical_name, parse, spell};
 use salsa::{Accumulator, Database};
 
-use crate::lowerer::Lowerer;
+use crate::lowerer::{Lowerer, with_canonical_name};
 use crate::{Extent, Item, Module, Names, Read, types};
 
 /// Something wrong in an item. The offsets are into the item's own text.
@@ -79,6 +80,13 @@ pub fn read_item(db: &dyn Database, module: Module, item: Item) -> ReadItem {
 }
 
 impl ReadItem {
+    /// The names that must be defined although their meaning was not needed. `text` is the item's.
+    /// No [`Read`] speaks of them.
+    pub fn referenced_names<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Cow<'a, str>> {
+        let name = |range: &Range<u32>| &text[range.start as usize..range.end as usize];
+        self.references.iter().map(move |range| with_canonical_name(name(range)))
+    }
+
     /// As [`read_item`], but the result is the caller's to drop.
     pub fn of(db: &dyn Database, module: Module, item: Item) -> ReadItem {
         let _span = tracing::debug_span!("read_item", name = item.name(db).as_deref()).entered();

@@ -15,6 +15,7 @@ use smol_str::SmolStr;
 
 use crate::{Extent, Read};
 
+pub use define::Defined;
 pub use names::Names;
 pub use splice::{Change, ChangeKind};
 

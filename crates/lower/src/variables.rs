@@ -46,6 +46,29 @@ pub fn variable(db: &dyn Database, module: Module, item: Item) -> Option<Variabl
     Lowerer::new(db, module).variable(well_formed(&tree, SyntaxKind::Variable)?).ok()
 }
 
+/// The constants that a function's header places around its entry.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct FunctionData {
+    /// `prefix`, which lies before the entry.
+    pub prefix: Option<Variable>,
+    /// Whether it has `prologue`, which lies at the entry and is run.
+    pub has_prologue: bool,
+}
+
+/// Lowers a function's `prefix`. It gives `None` if that or the function is not well formed.
+#[salsa::tracked(returns(as_ref))]
+pub fn function_data(db: &dyn Database, module: Module, item: Item) -> Option<FunctionData> {
+    let tree = parse(item.text(db));
+    let header = well_formed(&tree, SyntaxKind::Function)?.child(SyntaxKind::Header)?;
+    let find =
+        |word: &str| header.children_of(SyntaxKind::Attribute).find(|node| node.word(0) == word);
+    let prefix = match find("prefix") {
+        Some(node) => Some(Lowerer::new(db, module).variable(node).ok()?),
+        None => None,
+    };
+    Some(FunctionData { prefix, has_prologue: find("prologue").is_some() })
+}
+
 impl<'t> Lowerer<'_, 't> {
     pub(crate) fn variable(&mut self, node: Node<'t>) -> Lowered<Variable> {
         let kind = node.own_tokens().find_map(|token| match node.text_of(token) {

@@ -9,6 +9,24 @@ use salsa::Database;
 use super::{Change, Item, Module, Piece, pieces, without_byte_order_mark};
 use crate::{ErrorKind, ItemError};
 
+/// Items that have been put into a module, and can be taken out again until its next edit.
+pub struct Defined {
+    /// What they have changed.
+    pub changes: Vec<Change>,
+    module: Module,
+    splices: Vec<Undo>,
+}
+
+impl Defined {
+    /// Gives the module the items that it had before.
+    pub fn undo(self, db: &mut dyn Database) {
+        for Undo { range, old } in self.splices.into_iter().rev() {
+            let piece = old.as_ref().map(|(item, text)| like(db, *item, text));
+            self.module.splice(db, range, piece.as_slice(), &mut Vec::new());
+        }
+    }
+}
+
 /// What takes a splice back: where its items stand, and what stood there.
 struct Undo {
     range: Range<usize>,
@@ -26,6 +44,16 @@ impl Module {
         text: &str,
         errors_of: impl Fn(&dyn Database, Item) -> Vec<ItemError>,
     ) -> Result<Vec<Change>, Vec<ItemError>> {
+        Ok(self.define_tentatively(db, text, errors_of)?.changes)
+    }
+
+    /// As [`Module::define`], for a caller who has checks of its own to make.
+    pub fn define_tentatively(
+        self,
+        db: &mut dyn Database,
+        text: &str,
+        errors_of: impl Fn(&dyn Database, Item) -> Vec<ItemError>,
+    ) -> Result<Defined, Vec<ItemError>> {
         let _span = tracing::debug_span!("define").entered();
         let mut offset = text.len() - without_byte_order_mark(text).len();
         let whole_lines = with_line_end(&text[offset..]);
@@ -70,13 +98,11 @@ impl Module {
             let found = errors_of(db, item).into_iter();
             errors.extend(found.map(|error| located(offset, error)));
         }
+        let defined = Defined { changes, module: self, splices: undo };
         if errors.is_empty() {
-            return Ok(changes);
+            return Ok(defined);
         }
-        for Undo { range, old } in undo.into_iter().rev() {
-            let piece = old.as_ref().map(|(item, text)| like(db, *item, text));
-            self.splice(db, range, piece.as_slice(), &mut changes);
-        }
+        defined.undo(db);
         errors.sort_by_key(|error| error.range.start);
         Err(errors)
     }
