@@ -25,5 +25,7 @@ pub use optimized::Optimized;
 pub use remarks::Remark;
 pub use retention::{Retention, drop_scratch_database};
 pub use runs::{Part, Run, parts};
-pub use startup::{constructors, destructors};
+pub use startup::{
+    Phase, StartupEntry, constructors, destructors, has_startup_entries, startup_entries,
+};
 pub use threads::{PROCESSORS, on_threads};
