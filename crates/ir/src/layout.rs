@@ -38,6 +38,11 @@ impl Target {
         *self.pointers.iter().find(|pointer| pointer.space == space).unwrap_or(&self.pointers[0])
     }
 
+    /// The pointers of every address space that the layout speaks of.
+    pub fn pointers(&self) -> &[PointerLayout] {
+        &self.pointers
+    }
+
     fn pointer_mut(&mut self, space: u32) -> &mut PointerLayout {
         let position = self.pointers.iter().position(|pointer| pointer.space == space);
         let position = position.unwrap_or_else(|| {

@@ -79,6 +79,8 @@ pub struct Pass(Source);
 enum Source {
     /// A position in the table. The pass takes its settings from the pipeline's [`Options`].
     BuiltIn(usize),
+    /// One that belongs to another crate of chrec.
+    Internal(Arc<dyn Transform>),
     User(Arc<dyn Transform>),
 }
 
@@ -86,6 +88,12 @@ impl Pass {
     /// A pass of your own. All that it makes is verified.
     pub fn new(transform: impl Transform) -> Pass {
         Pass(Source::User(Arc::new(transform)))
+    }
+
+    /// A pass of another crate of chrec. Like those here, it is verified only on request.
+    #[doc(hidden)]
+    pub fn internal(transform: impl Transform) -> Pass {
+        Pass(Source::Internal(Arc::new(transform)))
     }
 
     /// Every pass that comes with chrec.
@@ -97,7 +105,7 @@ impl Pass {
     pub fn name(&self) -> &'static str {
         match &self.0 {
             Source::BuiltIn(position) => BUILT_IN[*position].0,
-            Source::User(transform) => transform.name(),
+            Source::Internal(transform) | Source::User(transform) => transform.name(),
         }
     }
 
@@ -107,14 +115,14 @@ impl Pass {
     }
 
     pub(crate) fn is_built_in(&self) -> bool {
-        matches!(self.0, Source::BuiltIn(_))
+        !matches!(self.0, Source::User(_))
     }
 
     /// The pass with those of `options` that it reads, and no others.
     pub(crate) fn configure(&self, options: &Options) -> Arc<dyn Transform> {
         match &self.0 {
             Source::BuiltIn(position) => BUILT_IN[*position].1(options),
-            Source::User(transform) => Arc::clone(transform),
+            Source::Internal(transform) | Source::User(transform) => Arc::clone(transform),
         }
     }
 }
