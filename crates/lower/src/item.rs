@@ -1,6 +1,5 @@
 //! Reads one item.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -80,13 +79,6 @@ pub fn read_item(db: &dyn Database, module: Module, item: Item) -> ReadItem {
 }
 
 impl ReadItem {
-    /// The names that must be defined although their meaning was not needed. `text` is the item's.
-    /// No [`Read`] speaks of them.
-    pub fn referenced_names<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Cow<'a, str>> {
-        let name = |range: &Range<u32>| &text[range.start as usize..range.end as usize];
-        self.references.iter().map(move |range| with_canonical_name(name(range)))
-    }
-
     /// As [`read_item`], but the result is the caller's to drop.
     pub fn of(db: &dyn Database, module: Module, item: Item) -> ReadItem {
         let _span = tracing::debug_span!("read_item", name = item.name(db).as_deref()).entered();
@@ -155,6 +147,15 @@ pub fn reference_errors(
     read: &ReadItem,
 ) -> Vec<ItemError> {
     errors_in_names(db, module.names(db), item, &read.references)
+}
+
+/// What [`reference_errors`] rests on besides the item itself. Salsa sees only that it reads all names.
+pub fn item_reads(db: &dyn Database, module: Module, item: Item) -> impl Iterator<Item = Read> {
+    let text = item.text(db);
+    read_item(db, module, item).references.iter().map(|range| Read {
+        name: with_canonical_name(&text[range.start as usize..range.end as usize]).into(),
+        extent: Extent::Interface,
+    })
 }
 
 pub(crate) fn errors_in_names(

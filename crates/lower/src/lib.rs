@@ -25,11 +25,12 @@ mod types;
 mod variables;
 
 pub use chrec_syntax::ItemKind;
-pub use item::{ErrorKind, ItemError, ReadItem, read_item, reference_errors};
+pub use item::{ErrorKind, ItemError, ReadItem, item_reads, read_item, reference_errors};
 pub use linking::{Placement, placement};
 pub use metadata::ModuleMetadata;
 pub use module::{Change, ChangeKind, Defined, Item, Module, ModuleSize, Names, resolve};
 pub use reads::{Extent, Read};
 pub use run::ReadRun;
+pub use symbols::declared_signature;
 pub use types::data_layout;
 pub use variables::{FunctionData, Variable, VariableKind, function_data, variable};

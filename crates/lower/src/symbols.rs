@@ -40,6 +40,18 @@ pub(crate) fn symbol<'db>(db: &'db dyn Database, name: Name<'db>) -> Option<Shar
     Some(detail.unwrap_or_default().into())
 }
 
+/// The header of the function of this name, as its callers see it.
+pub fn declared_signature<'db>(
+    db: &'db dyn Database,
+    module: crate::Module,
+    name: &str,
+) -> Option<&'db Signature> {
+    match &symbol(db, Name::new(db, module, name))?.payload {
+        Payload::Global(global) => global.signature.as_deref(),
+        _ => None,
+    }
+}
+
 /// A weak symbol may be missing, and an absolute one is any number that the linker is told.
 fn has_special_address(node: Node<'_>) -> bool {
     let special = [Linkage::ExternWeak.keyword(), "!absolute_symbol"];
