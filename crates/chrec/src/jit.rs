@@ -14,21 +14,16 @@
 //! including what safe Rust cannot. Traps catch accidents; run only IR that you trust.
 
 mod builder;
-mod error;
-mod linker;
+mod listing;
+mod modules;
 mod program;
-mod units;
 
 pub use builder::{Builder, Operand, Variable};
 pub use chrec_ir::{BinaryOp, CastOp, FloatKind, FloatOp, FloatPredicate, Predicate, Type};
 pub use chrec_jit::{
-    ArgumentError, Function, HostFunction, Interrupter, LinkError, Listing, NotAValue, Parameters,
-    Scalar, Signature, Trap, TrapKind, Value,
+    ArgumentError, Error, Executable, Function, HostFunction, Interrupter, LinkError, Linker,
+    Listing, NotAValue, Parameters, Scalar, Signature, Trap, TrapKind, Value,
 };
-use chrec_syntax::split_items;
-pub use error::Error;
-pub use linker::Linker;
-pub use program::Executable;
 
 use crate::{Diagnostics, Pipeline, Session};
 
@@ -62,7 +57,7 @@ impl Jit {
     /// Takes over a session, with its results and its number of threads.
     pub fn from_session(session: Session) -> Jit {
         let mut linker = Linker::default();
-        linker.jobs = session.jobs;
+        linker.set_jobs(std::num::NonZeroUsize::new(session.jobs).expect("a session has a thread"));
         Jit { session, linker }
     }
 
@@ -173,37 +168,35 @@ impl Jit {
     }
 
     /// As [`Session::define`]. If a function that has been compiled can no longer be, nothing changes.
+    ///
+    /// A whole module, whose `source_filename` is another than this one's, replaces nothing: if it would,
+    /// it goes to [`Jit::load`] under that name.
     pub fn define(&mut self, text: &str) -> Result<(), Diagnostics> {
-        let (db, module) = (self.session.db(), self.session.module);
-        let old_text = |name: &str| Some(module.names(db).get(name)?.text(db).to_owned());
-        let names = split_items(text, 0).filter_map(|item| item.name);
-        let undo: Vec<_> = names.map(|name| (old_text(&name), name)).collect();
-
-        self.session.define(text)?;
-        let Session { db, module, last_changes, .. } = &mut self.session;
-        let result = self.linker.update_or_refuse(db, *module, last_changes);
-        for (old_text, name) in undo.into_iter().rev().filter(|_| result.is_err()) {
-            match old_text {
-                Some(text) => _ = module.define(db, &text, |_, _| Vec::new()),
-                None => _ = module.remove(db, &name),
-            }
+        if let Some(name) = self.name_of_other_module(text) {
+            self.session.last_changes.clear();
+            return self.load(&name, text);
         }
-        result
+        self.session.define_if(text, |db, module, changes| {
+            self.linker.update_or_refuse(db, module, changes)
+        })
     }
 
     /// As [`Session::set_text`]. A compiled function that now has errors keeps its old code, and
     /// those errors are returned.
     pub fn set_text(&mut self, text: &str) -> Result<(), Diagnostics> {
         self.session.set_text(text);
-        self.update()
+        self.linker.update(&self.session.db, self.session.module, &self.session.last_changes)
     }
 
     /// Removes a function or a global. Its callers keep their code, and a call of it traps.
     pub fn remove(&mut self, name: &str) -> Result<(), Diagnostics> {
         self.session.remove(name)?;
         // The callers have errors now, as was asked for.
-        _ = self.update();
-        Ok(())
+        self.linker.update_quietly(
+            &self.session.db,
+            self.session.module,
+            &self.session.last_changes,
+        )
     }
 
     /// Runs the handlers that the program has given to `atexit`, as `exit` would. Dropping the JIT does
@@ -239,9 +232,5 @@ impl Jit {
     /// As [`Linker::code_size`].
     pub fn code_size(&self) -> usize {
         self.linker.code_size()
-    }
-
-    fn update(&mut self) -> Result<(), Diagnostics> {
-        self.linker.update(&self.session.db, self.session.module, &self.session.last_changes)
     }
 }

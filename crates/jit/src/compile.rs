@@ -1,66 +1,37 @@
 //! From a body to relocatable machine code.
 
-use std::borrow::Cow;
+mod alignment;
+mod unwind_tables;
+
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-use chrec_ir::{Body, Symbols, ValueId};
+use chrec_analysis::Flow;
+use chrec_ir::{Id, Symbols, ValueId};
 use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::entity::EntityRef;
 use cranelift_codegen::ir::{ExternalName, LibCall, TrapCode};
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
-use cranelift_codegen::{Context, FinalizedMachReloc, FinalizedRelocTarget};
+use cranelift_codegen::{CompiledCode, Context, FinalizedMachReloc, FinalizedRelocTarget};
 
-use crate::host::{Builtin, RelocationKind};
-use crate::translate::{Translated, translate};
+use crate::compiled::{Compiled, Import, Relocation, Supported, Unsupported, refuse};
+use crate::host::{Builtin, Mode, RelocationKind, epilogue};
+use crate::translate::{Mark, REFUSED, Translated, outgoing_slot, translate};
 use crate::{Name, Signature};
+pub(crate) use unwind_tables::{LandingPads, common_information_entry};
 
 /// A thread keeps Cranelift's tables for the next function, unless one this large has grown them.
 const MAX_VALUES_FOR_REUSE: usize = 2000;
 
-/// A function's machine code, which does not yet know any address.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Compiled {
-    pub(crate) signature: Signature,
-    pub(crate) bytes: Vec<u8>,
-    pub(crate) imports: Vec<Import>,
-    pub(crate) relocations: Vec<Relocation>,
-    /// The offsets of the instructions that trap on purpose, rising.
-    pub(crate) traps: Vec<(u32, TrapCode)>,
-}
-
-/// Something whose address the code needs.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Import {
-    Address(Name),
-    /// A function that is called with this signature.
-    Callee(Name, Signature),
-    Builtin(Builtin),
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Relocation {
-    pub(crate) offset: usize,
-    /// A position in [`Compiled::imports`].
-    pub(crate) import: usize,
-    pub(crate) addend: i64,
-    pub(crate) kind: RelocationKind,
-}
-
-/// Why a function or a variable cannot be compiled.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unsupported {
-    /// What the JIT lacks, as a noun.
-    pub subject: Cow<'static, str>,
-    /// The instruction that needs it, if one does.
-    pub at: Option<ValueId>,
-}
-
-pub(crate) type Supported<T> = Result<T, Unsupported>;
-
-#[cold]
-pub(crate) fn refuse<T>(subject: impl Into<Cow<'static, str>>) -> Supported<T> {
-    Err(Unsupported { subject: subject.into(), at: None })
+/// All that a function's machine code depends on.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    /// A verified body.
+    pub(crate) flow: &'a Flow,
+    /// The globals whose names start with `@llvm.`, in order. No other name bears on the code.
+    pub(crate) intrinsics: &'a [(ValueId, Name)],
+    pub(crate) mode: Mode,
 }
 
 /// A form in which compiled code can be read.
@@ -79,94 +50,137 @@ pub enum Listing {
     Assembly,
 }
 
-impl Compiled {
-    /// What the function takes and gives.
-    pub fn signature(&self) -> &Signature {
-        &self.signature
-    }
-
-    pub(crate) fn uses(&self) -> impl Iterator<Item = &Name> {
-        self.imports.iter().filter_map(|import| match import {
-            Import::Address(name) | Import::Callee(name, _) => Some(name),
-            Import::Builtin(_) => None,
-        })
-    }
-}
-
-/// Compiles a verified body. `symbols` has the names of its globals.
-pub fn compile(body: &Body, symbols: &Symbols) -> Result<Compiled, Unsupported> {
+pub(crate) fn compile(input: Input<'_>) -> Supported<Compiled> {
     // Setting up the register allocator's tables is much of the time for a small function.
     thread_local!(static SPARE: Cell<Option<Box<Context>>> = const { Cell::new(None) });
     let mut context = SPARE.take().unwrap_or_else(|| Box::new(Context::new()));
-    let compiled = compile_in(&mut context, body, symbols);
-    if body.value_count() <= MAX_VALUES_FOR_REUSE {
+    let compiled = compile_in(&mut context, input);
+    if input.flow.body.value_count() <= MAX_VALUES_FOR_REUSE {
         context.clear();
         SPARE.set(Some(context));
     }
     compiled
 }
 
-fn compile_in(context: &mut Context, body: &Body, symbols: &Symbols) -> Supported<Compiled> {
-    let Translated { function, mut imports, labels } = translate(isa()?, body, symbols)?;
-    context.func = function;
-    let buffer = &generate(context)?.buffer;
-    let mut relocation = |found: &FinalizedMachReloc| {
-        let import = match &found.target {
-            FinalizedRelocTarget::ExternalName(ExternalName::LibCall(call)) => {
-                imports.push(Import::Builtin(Builtin::Helper(library_name(*call)?.into())));
-                Some(imports.len() - 1)
-            }
-            FinalizedRelocTarget::ExternalName(name) => labels.get(name).copied(),
-            FinalizedRelocTarget::Func(_) => None,
-        };
-        match import.zip(RelocationKind::of(found.kind)) {
-            Some((import, kind)) => {
-                Ok(Relocation { offset: found.offset as usize, import, addend: found.addend, kind })
-            }
-            None => refuse(format!("the relocation {}", found.kind)),
-        }
-    };
-    let relocations = buffer.relocs().iter().map(&mut relocation).collect::<Supported<_>>()?;
-    let traps = buffer.traps().iter().filter(|trap| trap.code != TrapCode::HEAP_OUT_OF_BOUNDS);
-    Ok(Compiled {
-        signature: Signature::of_body(body),
-        bytes: buffer.data().to_vec(),
+fn compile_in(context: &mut Context, input: Input<'_>) -> Supported<Compiled> {
+    let Translated { mut imports, marks, landing_pads } =
+        translate(&mut context.func, input, None)?;
+    let code = generate(context)?;
+    let entry = alignment::best_entry(code);
+    let relocations =
+        code.buffer.relocs().iter().map(|found| relocation(found, entry, &mut imports));
+    let relocations = relocations.collect::<Supported<_>>()?;
+    let traps = code
+        .buffer
+        .traps()
+        .iter()
+        .filter(|trap| ![TrapCode::HEAP_OUT_OF_BOUNDS, REFUSED].contains(&trap.code));
+    let mut compiled = Compiled {
+        signature: Signature::of_body(&input.flow.body),
+        bytes: [&vec![0; entry], code.buffer.data()].concat(),
+        entry,
         imports,
         relocations,
-        traps: traps.map(|trap| (trap.offset, trap.code)).collect(),
-    })
+        traps: traps.map(|trap| (entry + trap.offset as usize, trap.code)).collect(),
+        refusals: Vec::new(),
+        labels: input.flow.body.roots().labels.iter().map(|(_, label)| label.clone()).collect(),
+        frame_instructions: unwind_tables::frame_instructions(code, entry)?,
+        lsda: None,
+    };
+    apply_marks(&mut compiled, code, &marks)?;
+    landing_pads.append_table(&mut compiled, code);
+    Ok(compiled)
 }
 
-/// What [`compile`] makes of a body, as text.
-pub fn listing(body: &Body, symbols: &Symbols, form: Listing) -> Result<String, Unsupported> {
-    let Translated { function, .. } = translate(isa()?, body, symbols)?;
-    if form == Listing::Clif {
-        return Ok(function.display().to_string());
+fn relocation(
+    found: &FinalizedMachReloc,
+    entry: usize,
+    imports: &mut Vec<Import<ValueId>>,
+) -> Supported<Relocation> {
+    let import = match &found.target {
+        FinalizedRelocTarget::ExternalName(ExternalName::User(name)) => Some(name.index()),
+        FinalizedRelocTarget::ExternalName(ExternalName::LibCall(call)) => {
+            imports.push(Import::Builtin(Builtin::Helper(library_name(*call)?.into())));
+            Some(imports.len() - 1)
+        }
+        _ => None,
+    };
+    match import.zip(RelocationKind::of(found.kind)) {
+        Some((import, kind)) => Ok(Relocation {
+            offset: entry + found.offset as usize,
+            import,
+            addend: found.addend,
+            kind,
+        }),
+        None => refuse(format!("the relocation {}", found.kind)),
     }
-    let mut context = Context::for_function(function);
+}
+
+/// An instruction's source location is the position of its mark.
+fn apply_marks(compiled: &mut Compiled, code: &CompiledCode, marks: &[Mark]) -> Supported<()> {
+    for range in code.buffer.get_srclocs_sorted() {
+        let (start, end) =
+            (compiled.entry + range.start as usize, compiled.entry + range.end as usize);
+        match marks.get(range.loc.bits() as usize) {
+            Some(Mark::Return) => epilogue::shorten_return(&mut compiled.bytes[start..end]),
+            Some(Mark::TailCall { is_variadic }) => {
+                if !epilogue::adjust_tail_call(&mut compiled.bytes[start..end]) && *is_variadic {
+                    return refuse("a variadic tail call of this form");
+                }
+            }
+            Some(Mark::Refusal(unsupported)) => {
+                compiled.refusals.push((start..end, unsupported.clone()))
+            }
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+/// What [`compile`] makes of a body, as text, and the instructions that it refuses.
+pub(crate) fn listing(
+    input: Input<'_>,
+    symbols: &Symbols,
+    form: Listing,
+) -> Supported<(String, Vec<Unsupported>)> {
+    let mut context = Context::new();
+    let Translated { marks, .. } = translate(&mut context.func, input, Some(symbols))?;
+    let mut refusals: Vec<_> = marks.into_iter().filter_map(Mark::into_refusal).collect();
+    refusals.sort_by_key(|refusal| refusal.at.map(Id::index));
+    if form == Listing::Clif {
+        context.func.srclocs.clear();
+        return Ok((context.func.display().to_string(), refusals));
+    }
     context.set_disasm(true);
-    Ok(generate(&mut context)?.vcode.clone().unwrap_or_default())
+    Ok((generate(&mut context)?.vcode.clone().unwrap_or_default(), refusals))
 }
 
-fn generate(context: &mut Context) -> Supported<&cranelift_codegen::CompiledCode> {
-    let compiled = context.compile(&**isa()?, &mut ControlPlane::default());
-    compiled.or_else(|error| refuse(format!("code that Cranelift refuses ({:?})", error.inner)))
+fn generate(context: &mut Context) -> Supported<&CompiledCode> {
+    let _span = tracing::debug_span!("cranelift").entered();
+    let code = context.compile(&**isa()?, &mut ControlPlane::default());
+    let code =
+        code.or_else(|error| refuse(format!("code that Cranelift refuses ({:?})", error.inner)))?;
+    let frame = code.buffer.frame_layout().expect("every function has a frame");
+    assert_eq!(frame.stackslots[outgoing_slot()].offset, 0, "arguments lie at the stack pointer");
+    Ok(code)
 }
 
-fn isa() -> Supported<&'static OwnedTargetIsa> {
-    const SETTINGS: [(&str, &str); 7] = [
-        // Cranelift's optimiser moves invariant code back into loops, which made the kernels 13%
-        // slower. It also keeps values in registers across `setjmp`, merges volatile loads and makes
-        // 128-bit instructions that it cannot compile.
+pub(crate) fn isa() -> Supported<&'static OwnedTargetIsa> {
+    const SETTINGS: [(&str, &str); 8] = [
+        // Cranelift's optimiser gains nothing after our passes. It also keeps values in registers across
+        // `setjmp`, merges volatile loads and makes 128-bit instructions that it cannot compile.
         ("opt_level", "none"),
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
         // A large frame must not step over the stack's guard page.
         ("enable_probestack", "true"),
         ("probestack_strategy", "inline"),
-        // `va_start` finds the caller's arguments from the frame pointer.
+        // Arguments on the stack are found from the frame pointer.
         ("preserve_frame_pointers", "true"),
-        ("enable_multi_ret_implicit_sret", "true"),
-        ("unwind_info", "false"),
+        // A third integer result is in a register.
+        ("enable_llvm_abi_extensions", "true"),
+        ("unwind_info", "true"),
+        // It tells where the loops are.
+        ("machine_code_cfg_info", "true"),
     ];
     static ISA: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
         let mut flags = settings::builder();
@@ -183,7 +197,6 @@ fn isa() -> Supported<&'static OwnedTargetIsa> {
 /// The function that Cranelift calls when the processor lacks an instruction.
 fn library_name(call: LibCall) -> Supported<&'static str> {
     Ok(match call {
-        LibCall::Memcpy => "memcpy",
         LibCall::CeilF32 => "ceilf",
         LibCall::CeilF64 => "ceil",
         LibCall::FloorF32 => "floorf",

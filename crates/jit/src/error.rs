@@ -1,12 +1,14 @@
-//! Why a name cannot be used.
+//! Why a name cannot be used, and why a call gave no result.
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::{fmt, io};
 
 use chrec_ir::Type;
 use chrec_lower::ErrorKind;
-use chrec_program::Diagnostics;
+use chrec_program::{Diagnostics, plain_name};
 
-use crate::{Name, Signature, Value};
+use crate::{Name, Signature, Trap, Value};
 
 /// Why a function or a variable cannot be installed, reached or called.
 ///
@@ -33,7 +35,7 @@ pub enum LinkError {
     Uncompilable {
         name: Name,
         kind: ErrorKind,
-        reason: String,
+        reason: Arc<str>,
     },
     /// The function uses a variable that is unavailable.
     CannotRun {
@@ -73,6 +75,20 @@ pub enum LinkError {
         table: Name,
         target: Name,
     },
+    /// Two modules define this name, and neither definition may give way.
+    Clash {
+        name: Name,
+        modules: [String; 2],
+    },
+    /// The system cannot load this shared library.
+    Library {
+        path: PathBuf,
+        reason: String,
+    },
+    /// A constructor has trapped.
+    Constructor(Box<Trap>),
+    /// Code that was compiled for one kind of variable meets the other.
+    ThreadLocalMismatch(Name),
     /// The program has called `exec` or `daemon` in the host's own process.
     WouldReplaceHost,
     /// C's library lacks a function that stands in for an instruction.
@@ -115,9 +131,13 @@ impl LinkError {
             | NotAnEntry { .. }
             | Arguments { .. }
             | NotAScalar(_) => ErrorKind::Request,
-            AliasCycle(_) => ErrorKind::Invalid,
+            AliasCycle(_) | Clash { .. } | ThreadLocalMismatch(_) => ErrorKind::Invalid,
             TooFar { .. } | WouldReplaceHost => ErrorKind::Unsupported,
-            OutOfAddressSpace | System(_) => ErrorKind::System,
+            Constructor(trap) => match &trap.kind {
+                crate::TrapKind::Unavailable(cause) => cause.kind(),
+                _ => ErrorKind::Request,
+            },
+            Library { .. } | OutOfAddressSpace | System(_) => ErrorKind::System,
         }
     }
 
@@ -129,6 +149,19 @@ impl LinkError {
     pub(crate) fn wrong_signature(name: &Name, own: &Signature, called: &Signature) -> LinkError {
         let (own, called) = (Box::new(own.clone()), Box::new(called.clone()));
         LinkError::WrongSignature { name: name.clone(), own, called }
+    }
+}
+
+/// A name, followed by its demangled form if it has one.
+pub(crate) struct Readable<'a>(pub(crate) &'a str);
+
+impl fmt::Display for Readable<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (plain, _) = crate::linker::split_scope(self.0);
+        match crate::demangle(&plain_name(plain.trim_start_matches('@'))) {
+            Some(demangled) => write!(out, "{} [{demangled}]", self.0),
+            None => out.write_str(self.0),
+        }
     }
 }
 
@@ -154,12 +187,12 @@ impl fmt::Display for LinkError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         use LinkError::*;
         match self {
-            Undefined(name) => write!(out, "{name} is not defined"),
+            Undefined(name) => write!(out, "{} is not defined", Readable(name)),
             LibcDisabled(name) => {
                 write!(out, "{name} is not defined; C's library has it, but is not enabled")
             }
             Uncompilable { reason, .. } => out.write_str(reason),
-            CannotRun { name, cause } => write!(out, "{name} cannot run: {cause}"),
+            CannotRun { name, cause } => write!(out, "{} cannot run: {cause}", Readable(name)),
             NotAFunction(name) => write!(out, "{name} is not a function"),
             NoSuchBytes { name, length } => {
                 write!(out, "{name} is no variable of {length} bytes or more")
@@ -183,6 +216,14 @@ impl fmt::Display for LinkError {
                 out,
                 "{table} cannot hold a 32-bit distance to {target}, which is no function or small variable of the module"
             ),
+            Clash { name, modules: [first, second] } => {
+                write!(out, "{} is defined both in {first} and in {second}", Readable(name))
+            }
+            Library { path, reason } => write!(out, "cannot load {}: {reason}", path.display()),
+            Constructor(trap) => write!(out, "a constructor has failed: {trap}"),
+            ThreadLocalMismatch(name) => {
+                write!(out, "{name} is thread-local in one place and not in another")
+            }
             WouldReplaceHost => {
                 out.write_str("`exec` and `daemon` would replace the host; call `fork` first")
             }
@@ -224,3 +265,54 @@ impl fmt::Display for NotAValue {
 impl std::error::Error for LinkError {}
 
 impl std::error::Error for NotAValue {}
+
+/// Why a call gave no result.
+///
+/// ```
+/// use chrec::jit::{Error, Jit};
+///
+/// assert!(matches!(Jit::new("").call("absent", &[]), Err(Error::Invalid(_))));
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub enum Error {
+    /// The function is missing, has errors, cannot be compiled or takes other arguments.
+    Invalid(Diagnostics),
+    /// It began to run, and trapped.
+    Trap(Trap),
+}
+
+impl From<LinkError> for Error {
+    fn from(error: LinkError) -> Error {
+        Error::Invalid(error.into())
+    }
+}
+
+impl From<Diagnostics> for Error {
+    fn from(errors: Diagnostics) -> Error {
+        Error::Invalid(errors)
+    }
+}
+
+impl From<Trap> for Error {
+    fn from(trap: Trap) -> Error {
+        Error::Trap(trap)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::Invalid(errors) => errors.fmt(out),
+            Error::Trap(trap) => trap.fmt(out),
+        }
+    }
+}
+
+// `unwrap` and `?` in `main` show this, so it is the readable form too.
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,7 +1,8 @@
-//! Compiles chrec's IR with Cranelift, and keeps it callable while it is redefined.
+//! Compiles a module with Cranelift, and keeps it callable while it is redefined.
 //!
-//! [`compile`] and [`Image::of`] are pure functions, so their results can be memoized. A [`Runtime`]
-//! gives those addresses and runs them. Only the module `host` knows the machine and the system.
+//! Three layers lead from text to a call. `units` has the queries that say what each name compiles to,
+//! with no addresses yet. A `Runtime` gives those units addresses and runs them. The [`Linker`] asks the
+//! one what to put into the other. Only the module `host` knows the machine and the system.
 //!
 //! This is not a sandbox: compiled code can do whatever the process can.
 
@@ -9,26 +10,42 @@
 compile_error!("the JIT runs on x86-64 Linux only; build chrec without its `jit` feature");
 
 mod compile;
+mod compiled;
 mod data;
 mod error;
 #[expect(unsafe_code, reason = "running generated code cannot be done in safe Rust")]
 mod host;
+mod keep_traps;
+mod linker;
 mod runtime;
 mod signature;
 mod translate;
 mod trap;
 mod typed;
+mod units;
 mod value;
 
-pub use compile::{Compiled, Listing, Unsupported, compile, listing};
-pub use data::{Address, Constants, Image};
-pub use error::{ArgumentError, LinkError, NotAValue};
-pub use host::{PendingCall, flush_c_output};
-pub use runtime::{Executable, Interrupter, ProgramNames, Runtime, Unit};
+pub use compile::Listing;
+pub use error::{ArgumentError, Error, LinkError, NotAValue};
+pub use linker::Linker;
+pub use runtime::{Executable, Interrupter};
 pub use signature::Signature;
 pub use trap::{Trap, TrapKind};
 pub use typed::{Function, HostFunction, Parameters, Scalar};
+pub use units::listing;
 pub use value::Value;
 
-/// A global's name, with its `@`.
+/// A global's name, with its `@`. One of a module that was loaded beside the main one is followed by
+/// that module's name in brackets.
 pub type Name = smol_str::SmolStr;
+
+/// A symbol of Rust or of C++ as its programmer would write it.
+fn demangle(symbol: &str) -> Option<String> {
+    match rustc_demangle::try_demangle(symbol) {
+        Ok(rust) => Some(format!("{rust:#}")),
+        Err(_) if symbol.starts_with("_Z") => {
+            cpp_demangle::Symbol::new(symbol).ok()?.demangle().ok()
+        }
+        Err(_) => None,
+    }
+}

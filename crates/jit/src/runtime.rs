@@ -1,7 +1,8 @@
 //! Installed code and data, and the handles that reach them.
 //!
 //! Every call goes through a stub, one for each name and signature, so a redefinition is a store to
-//! each stub of that name. A stub whose signature no longer fits leads to an error instead.
+//! each stub of that name. A stub whose signature no longer fits leads to an error instead. Only a program
+//! that owns the process, and so is never edited, calls its functions directly.
 
 mod entry;
 mod interrupter;
@@ -10,19 +11,21 @@ mod program;
 mod symbols;
 mod unit;
 
+use std::path::Path;
 use std::sync::Arc;
 
-use crate::host::{CodeBatch, Instance, Linkage, PendingCall, Routine};
+use crate::host::{CodeBatch, Instance, Library, Mode, PendingCall, Routine};
 use crate::{Function, HostFunction, LinkError, Name, Parameters, Scalar, Signature, Trap, Value};
 pub(crate) use entry::Entry;
 pub use interrupter::Interrupter;
-use link::Link;
-pub use program::{Executable, ProgramNames};
+use link::{Link, find_native};
+pub use program::Executable;
+pub(crate) use program::StartupNames;
 use symbols::{Host, Symbols};
-pub use unit::Unit;
+pub(crate) use unit::{External, FunctionUnit, Unit};
 
 /// Holds machine code and variables under their names. A method that fails has changed nothing.
-pub struct Runtime {
+pub(crate) struct Runtime {
     symbols: Symbols,
     instance: Arc<Instance>,
 }
@@ -35,57 +38,78 @@ impl Default for Runtime {
 
 impl Runtime {
     /// Lets external names reach C's library. `exit` and `abort` then end the call, not the process.
-    pub fn enable_libc(&mut self) -> Result<(), LinkError> {
+    pub(crate) fn enable_libc(&mut self) -> Result<(), LinkError> {
         if self.symbols.libc.is_some() {
             return Ok(());
         }
-        self.link(|link| link.set_libc(Linkage::Embedded))
+        self.link(|link| link.set_libc(Mode::Embedded))
     }
 
-    /// Makes `function` what the external function `name` stands for.
-    pub fn register<P: Parameters, R: Scalar>(
+    /// Lets external names reach a shared library, before C's and after those that came earlier.
+    pub(crate) fn load_library(&mut self, path: &Path) -> Result<(), LinkError> {
+        let library = Library::open(path)?;
+        self.link(|link| link.add_library(library))
+    }
+
+    pub(crate) fn mode(&self) -> Mode {
+        self.symbols.libc.unwrap_or_default()
+    }
+
+    /// Whether the host or a library has this name.
+    pub(crate) fn has_external(&self, name: &Name) -> bool {
+        self.symbols.hosts.contains_key(name)
+            || find_native(name, &self.symbols.libraries, self.symbols.libc).is_ok()
+    }
+
+    /// Makes `function` what the external function `name` stands for. `users` has that name in each scope.
+    pub(crate) fn register<P: Parameters, R: Scalar>(
         &mut self,
         name: Name,
         function: impl HostFunction<P, R>,
+        users: Vec<Name>,
     ) -> Result<(), LinkError> {
         let (signature, mut batch) = (Function::<P, R>::signature()?, CodeBatch::default());
         let routine = Arc::new(Routine::host(&mut batch, &self.instance, function)?);
         batch.write()?;
-        self.link(|link| link.register(name, Host { signature, routine }))
+        self.link(|link| link.register(name, Host { signature, routine }, users))
     }
 
     /// Adds the units, or replaces those of their names. Running calls finish in the old code. The time
     /// depends on these units and on the users of those that move, and not on what else is installed.
-    pub fn install(&mut self, units: Vec<(Name, Unit)>) -> Result<(), LinkError> {
+    pub(crate) fn install(&mut self, units: Vec<(Name, Unit)>) -> Result<(), LinkError> {
         self.link(|link| link.install(units))
     }
 
     /// What is installed under this name.
-    pub fn unit(&self, name: &str) -> Option<Unit> {
-        self.symbols.all.get(name).map(|symbol| symbol.unit.clone())
+    pub(crate) fn unit(&self, name: &str) -> Option<&Unit> {
+        self.symbols.all.get(name).map(|symbol| &symbol.unit)
     }
 
     /// Every name that is installed.
-    pub fn names(&self) -> Vec<Name> {
+    pub(crate) fn names(&self) -> Vec<Name> {
         self.symbols.all.keys().cloned().collect()
     }
 
-    /// The address of a variable or a function.
-    pub fn address(&mut self, name: &Name) -> Result<usize, LinkError> {
-        self.link(|link| link.address(name))
+    /// The address of a variable or a function, as the calling thread sees it.
+    pub(crate) fn address(&mut self, name: &Name) -> Result<usize, LinkError> {
+        self.link(|link| match link.thread_local(name) {
+            Ok(Some((variable, offset))) => Ok(variable.address()?.wrapping_add_signed(offset)),
+            _ => link.address(name),
+        })
     }
 
     /// The signature of the function that a call of this name reaches.
-    pub fn signature(&self, name: &Name) -> Result<&Signature, LinkError> {
+    pub(crate) fn signature(&self, name: &Name) -> Result<&Signature, LinkError> {
         self.symbols.signature(name)
     }
 
     /// A handle that calls `name` with the signature that `P` and `R` stand for.
-    pub fn function<P: Parameters, R: Scalar>(
+    pub(crate) fn function<P: Parameters, R: Scalar>(
         &mut self,
         name: &Name,
     ) -> Result<Function<P, R>, LinkError> {
-        let (own, wanted) = (self.signature(name)?, Function::<P, R>::signature()?);
+        let own = self.signature(name)?;
+        let wanted = Function::<P, R>::signature()?.for_callee(own);
         if !own.accepts(&wanted) {
             return Err(LinkError::wrong_signature(name, own, &wanted));
         }
@@ -93,13 +117,13 @@ impl Runtime {
     }
 
     /// Announces a call, ahead of the compiling for it.
-    pub fn begin_call(&self) -> PendingCall {
+    pub(crate) fn begin_call(&self) -> PendingCall {
         PendingCall::new(&self.instance)
     }
 
     /// Calls a function whose types are known only at run time. The outer error says that the call could
     /// not be made.
-    pub fn call(
+    pub(crate) fn call(
         &mut self,
         pending: &PendingCall,
         name: &Name,
@@ -114,40 +138,41 @@ impl Runtime {
     }
 
     /// Runs the handlers that the program has given to `atexit` and its kin, and flushes C's streams.
-    pub fn run_exit_handlers(&self) -> Result<(), Trap> {
+    pub(crate) fn run_exit_handlers(&self) -> Result<(), Trap> {
         self.instance.run_exit_handlers()
     }
 
     /// The trap that has ended the program's threads while no call was running, if there was one.
-    pub fn take_thread_trap(&self) -> Option<Trap> {
+    pub(crate) fn take_thread_trap(&self) -> Option<Trap> {
         self.instance.take_unreported_trap()
     }
 
     /// Copies the first bytes of a variable of the module.
-    pub fn read(&self, name: &Name, length: usize) -> Result<Vec<u8>, LinkError> {
-        let (storage, mut bytes) = (self.symbols.storage(name, length)?, vec![0; length]);
-        storage.read(0, &mut bytes);
+    pub(crate) fn read(&self, name: &Name, length: usize) -> Result<Vec<u8>, LinkError> {
+        let ((storage, offset), mut bytes) = (self.symbols.storage(name, length)?, vec![0; length]);
+        storage.read(offset, &mut bytes);
         Ok(bytes)
     }
 
     /// Overwrites the first bytes of a variable of the module.
-    pub fn write(&mut self, name: &Name, bytes: &[u8]) -> Result<(), LinkError> {
-        self.symbols.storage(name, bytes.len())?.write(0, bytes);
+    pub(crate) fn write(&mut self, name: &Name, bytes: &[u8]) -> Result<(), LinkError> {
+        let (storage, offset) = self.symbols.storage(name, bytes.len())?;
+        storage.write(offset, bytes);
         Ok(())
     }
 
     /// A means to stop calls from another thread.
-    pub fn interrupter(&self) -> Interrupter {
+    pub(crate) fn interrupter(&self) -> Interrupter {
         Interrupter::new(&self.instance)
     }
 
     /// How many bytes the compiled functions take, with the old ones that a call may still be in.
-    pub fn code_size(&self) -> usize {
+    pub(crate) fn code_size(&self) -> usize {
         self.instance.code_size()
     }
 
     fn entry(&mut self, name: &Name, signature: &Signature) -> Result<Entry, LinkError> {
-        let stub = self.link(|link| link.callee(name, signature))?;
+        let stub = self.link(|link| link.callee(name, Some(signature)))?;
         Ok(Entry { instance: Arc::clone(&self.instance), stub })
     }
 

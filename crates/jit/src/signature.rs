@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chrec_ir::{Body, SizedType, Type, Value};
+use chrec_ir::{Attributes, Body, Convention, SizedType, Type, Value};
 
 /// The types that a function takes and gives.
 ///
@@ -15,58 +15,114 @@ use chrec_ir::{Body, SizedType, Type, Value};
 /// assert!(f.accepts(&Signature::new([Type::Int(8), Type::Int(32)], Type::Void)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Signature {
+    pub(crate) abi: Abi,
     pub(crate) parameters: Vec<Parameter>,
     pub(crate) result: Type,
     /// Whether more arguments may follow. A call lists all of its arguments instead.
     pub(crate) variadic: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The calling conventions that the JIT tells apart. It compiles all others as C's, which is right as
+/// long as no native code takes part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Abi {
+    C,
+    /// As C's, but every call leaves room on the stack for the arguments of tail calls.
+    Tail,
+    Windows,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Parameter {
     pub(crate) ty: Type,
-    pub(crate) by_value: Option<SizedType>,
-    /// The stated alignment of a `byval` argument that the callee does not name, and so finds by
-    /// rounding an address up.
-    pub(crate) variadic_align: Option<u64>,
+    /// The type that is copied, and the alignment of the copy.
+    pub(crate) by_value: Option<(SizedType, u64)>,
+}
+
+impl Abi {
+    pub(crate) fn of(convention: &Convention) -> Abi {
+        match convention {
+            Convention::Tail => Abi::Tail,
+            Convention::Other(name) if name == "swifttailcc" => Abi::Tail,
+            Convention::Windows => Abi::Windows,
+            Convention::C | Convention::Fast | Convention::Cold | Convention::Other(_) => Abi::C,
+        }
+    }
+}
+
+impl Parameter {
+    /// The first of `attributes` that states something counts.
+    fn new<'a>(ty: &Type, attributes: impl IntoIterator<Item = &'a Attributes>) -> Parameter {
+        let (mut copied, mut align) = (None, None);
+        for attributes in attributes {
+            (copied, align) = (copied.or(attributes.by_value()), align.or(attributes.align));
+        }
+        let with_align = |copied: &SizedType| {
+            (copied.clone(), align.map(|log| 1 << log).or(copied.align()).unwrap_or(1))
+        };
+        Parameter { ty: ty.clone(), by_value: copied.map(with_align) }
+    }
+
+    fn is_like(&self, other: &Parameter) -> bool {
+        // A copy on the stack is aligned to a word in any case.
+        let room =
+            |own: &Parameter| own.by_value.as_ref().map(|(ty, align)| (ty.size(), *align.max(&8)));
+        are_alike(&self.ty, &other.ty) && room(self) == room(other)
+    }
+}
+
+fn are_alike(one: &Type, other: &Type) -> bool {
+    one == other || one.is_pointer() && other.is_pointer()
 }
 
 impl Signature {
     /// A signature with no `byval` parameters.
     pub fn new(parameters: impl IntoIterator<Item = Type>, result: Type) -> Signature {
-        let parameters = parameters
-            .into_iter()
-            .map(|ty| Parameter { ty, by_value: None, variadic_align: None })
-            .collect();
-        Signature { parameters, result, variadic: false }
+        let parameters =
+            parameters.into_iter().map(|ty| Parameter { ty, by_value: None }).collect();
+        Signature { abi: Abi::C, parameters, result, variadic: false }
     }
 
     pub(crate) fn of_body(body: &Body) -> Signature {
-        let parameter = |data: Value<'_>| Parameter {
-            ty: data.ty.clone(),
-            by_value: data.attributes().by_value().cloned(),
-            variadic_align: None,
-        };
+        let parameter = |value| Parameter::new(body.ty(value), [body.get(value).attributes()]);
+        let header = body.header();
         Signature {
-            parameters: body.parameters().map(|value| parameter(body.get(value))).collect(),
-            result: body.header().result.clone(),
-            variadic: body.header().is_variadic,
+            abi: Abi::of(&header.convention),
+            parameters: body.parameters().map(parameter).collect(),
+            result: header.result.clone(),
+            variadic: header.is_variadic,
+        }
+    }
+
+    pub(crate) fn of_declaration(declared: &chrec_ir::Signature) -> Signature {
+        let parameters = declared.parameter_types.iter().zip(&declared.parameters);
+        Signature {
+            abi: Abi::of(&declared.convention),
+            parameters: parameters
+                .map(|(ty, attributes)| Parameter::new(ty, [attributes]))
+                .collect(),
+            result: declared.result_type.clone(),
+            variadic: declared.is_variadic,
         }
     }
 
     pub(crate) fn of_call(call: Value<'_>) -> Signature {
-        let named = call.call().and_then(|call| call.fixed_arguments).unwrap_or(u32::MAX) as usize;
         let parameter = |(position, &argument)| {
-            let align = call.argument_attributes(position).find_map(|attributes| attributes.align);
-            Parameter {
-                ty: call.values().ty(argument).clone(),
-                by_value: call.copied_argument(position).cloned(),
-                variadic_align: align.filter(|_| position >= named).map(|log| 1 << log),
-            }
+            Parameter::new(call.values().ty(argument), call.argument_attributes(position))
         };
-        let parameters = call.arguments().iter().enumerate().map(parameter).collect();
-        Signature { parameters, result: call.ty.clone(), variadic: false }
+        Signature {
+            abi: call.call().map_or(Abi::C, |call| Abi::of(&call.convention)),
+            parameters: call.arguments().iter().enumerate().map(parameter).collect(),
+            result: call.ty.clone(),
+            variadic: false,
+        }
+    }
+
+    /// This signature of a call from Rust, which suits `tailcc` as well as C's convention, for `callee`.
+    pub(crate) fn for_callee(self, callee: &Signature) -> Signature {
+        Signature { abi: if callee.abi == Abi::Tail { Abi::Tail } else { Abi::C }, ..self }
     }
 
     /// The types of the named parameters.
@@ -81,12 +137,12 @@ impl Signature {
 
     /// Whether a function of this signature can be called as `call` says.
     pub fn accepts(&self, call: &Signature) -> bool {
-        let size = |parameter: &Parameter| parameter.by_value.as_ref().map(SizedType::size);
         let (named, given) = (self.parameters.len(), call.parameters.len());
         let mut pairs = self.parameters.iter().zip(&call.parameters);
-        (given == named || self.variadic && given > named)
-            && pairs.all(|(own, other)| own.ty == other.ty && size(own) == size(other))
-            && self.result == call.result
+        (self.abi == call.abi || (self.abi, call.abi) == (Abi::C, Abi::Tail))
+            && (given == named || self.variadic && given > named)
+            && pairs.all(|(own, other)| own.is_like(other))
+            && are_alike(&self.result, &call.result)
     }
 }
 
@@ -94,11 +150,16 @@ impl fmt::Display for Signature {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parameters =
             self.parameters.iter().map(|Parameter { ty, by_value, .. }| match by_value {
-                Some(stored) => format!("{ty} byval({})", stored.ty()),
+                Some((copied, align)) => format!("{ty} byval({}) align {align}", copied.ty()),
                 None => ty.to_string(),
             });
         let parameters: Vec<_> =
             parameters.chain(self.variadic.then(|| "...".to_owned())).collect();
-        write!(out, "{} ({})", self.result, parameters.join(", "))
+        let convention = match self.abi {
+            Abi::C => "",
+            Abi::Tail => "tailcc ",
+            Abi::Windows => "win64cc ",
+        };
+        write!(out, "{convention}{} ({})", self.result, parameters.join(", "))
     }
 }

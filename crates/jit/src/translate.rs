@@ -2,57 +2,89 @@
 //!
 //! A value becomes its scalars: one for each lane of a vector and each member of an aggregate. An
 //! integer lives in the next of Cranelift's widths, with the spare bits zero.
+//!
+//! An instruction that cannot be translated becomes a trap, so it fails only if it is reached.
 
+mod assembly;
 mod atomics;
+mod block_operations;
+mod branches;
 mod calls;
 mod coloring;
+mod constants;
 mod division;
+mod exceptions;
 mod float;
+mod frame;
+mod imports;
 mod indirect;
 mod integer;
 mod intrinsics;
 mod lanes;
+mod likelihood;
+mod masked;
+mod mathematics;
 mod memory;
+mod named_intrinsics;
 mod numbering;
 mod passing;
 mod scalars;
 mod setjmp;
 mod stack;
+mod switches;
+mod tail_calls;
+mod variadic;
 mod wide;
 
-use std::collections::BTreeMap;
-
-use chrec_ir::{
-    BlockId, Body, CastOp, Cfg, DominatorTree, Effects, Int, Op, Symbols, Table, Type, ValueId,
-};
-use cranelift_codegen::ir::{
-    self, Block, BlockArg, ExternalName, GlobalValueData, InstBuilder, TrapCode, Value, types,
-};
-use cranelift_codegen::isa::OwnedTargetIsa;
-use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
+use chrec_analysis::Flow;
+use chrec_ir::{BlockId, Body, CastOp, Effects, Id, Op, Symbols, Table, Type, ValueId};
+use cranelift_codegen::ir::{self, Block, InstBuilder, SourceLoc, TrapCode, Value};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::compile::{Import, Supported, refuse};
-use crate::{Name, Unsupported};
-use calls::Frame;
-pub(crate) use calls::stack_words;
+use crate::Name;
+use crate::compile::{Input, LandingPads, isa};
+use crate::compiled::{Import, Supported, Unsupported, refuse};
+use crate::host::Mode;
+use crate::host::abi::SPECIAL_ADDRESS_SPACES;
+use frame::Frame;
+use imports::Imports;
+use likelihood::Likelihood;
+pub(crate) use passing::{native_mismatch, stack_words};
 use scalars::{Kind, leaves};
 use setjmp::{LiveAcross, SCALAR_SIZE};
+pub(crate) use stack::outgoing_slot;
 use stack::{Local, Stack};
 use wide::is_wide;
 
 pub(crate) const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
 pub(crate) const ABORTED: TrapCode = TrapCode::unwrap_user(2);
+pub(crate) const REFUSED: TrapCode = TrapCode::unwrap_user(3);
 
 /// The scalars of one value.
 type Parts = SmallVec<[Value; 2]>;
 
+/// What goes with Cranelift's function.
 pub(crate) struct Translated {
-    pub(crate) function: ir::Function,
-    pub(crate) imports: Vec<Import>,
-    /// The position of each import, by the name that the function has for it.
-    pub(crate) labels: FxHashMap<ExternalName, usize>,
+    /// The function knows each by its position.
+    pub(crate) imports: Vec<Import<ValueId>>,
+    pub(crate) marks: Vec<Mark>,
+    pub(crate) landing_pads: LandingPads,
+}
+
+/// An instruction that has to be found again in the machine code. Its source location is the position
+/// of its mark.
+pub(crate) enum Mark {
+    Return,
+    TailCall { is_variadic: bool },
+    Refusal(Unsupported),
+}
+
+impl Mark {
+    pub(crate) fn into_refusal(self) -> Option<Unsupported> {
+        if let Mark::Refusal(unsupported) = self { Some(unsupported) } else { None }
+    }
 }
 
 /// Where a parameter or an instruction's result is kept.
@@ -67,15 +99,24 @@ enum Home {
 
 struct Translator<'a> {
     body: &'a Body,
-    symbols: &'a Symbols,
+    flow: &'a Flow,
+    intrinsics: &'a [(ValueId, Name)],
+    mode: Mode,
     builder: FunctionBuilder<'a>,
+    /// The instruction that is being translated.
+    current: ValueId,
     /// `None` for a constant, which is made again at each use.
     homes: Table<ValueId, Option<Home>>,
     /// The loads that extend as they read: whether with the sign, and the result once there is one.
     extending: FxHashMap<ValueId, (bool, Option<Value>)>,
+    /// `None` for a block that nothing translated leads to.
     blocks: Table<BlockId, Option<Block>>,
-    imports: Vec<Import>,
-    labels: FxHashMap<ExternalName, usize>,
+    likelihood: Likelihood,
+    imports: Imports<'a>,
+    marks: Vec<Mark>,
+    landing_pads: LandingPads,
+    /// The action of each landing pad that has one by now.
+    actions: FxHashMap<ValueId, u32>,
     frame: Frame,
     stack: Stack,
     /// Whether it calls a function such as `setjmp`.
@@ -83,185 +124,140 @@ struct Translator<'a> {
     live_across: LiveAcross,
 }
 
+/// Fills `function`, which must be empty. With `symbols`, it is for reading and names its imports.
 pub(crate) fn translate(
-    isa: &OwnedTargetIsa,
-    body: &Body,
-    symbols: &Symbols,
+    function: &mut ir::Function,
+    input: Input<'_>,
+    symbols: Option<&Symbols>,
 ) -> Supported<Translated> {
-    let pointer = body.target().pointer(0);
-    if body.target().big_endian || (pointer.width, pointer.index_width) != (64, 64) {
-        return refuse("a data layout that is not little-endian with 64-bit pointers");
-    }
-    let (mut function, mut context) = (ir::Function::new(), FunctionBuilderContext::new());
+    let (Input { flow, intrinsics, mode }, mut context) = (input, FunctionBuilderContext::new());
+    let body = &*flow.body;
+    check_layout(body)?;
+    let returns_twice = |value: ValueId| {
+        body.op(value).has_callee() && body.get(value).effects().contains(Effects::RETURNS_TWICE)
+    };
     let mut translator = Translator {
         body,
-        symbols,
-        builder: FunctionBuilder::new(&mut function, &mut context),
+        flow,
+        intrinsics,
+        mode,
+        builder: FunctionBuilder::new(function, &mut context),
+        current: ValueId::at(0),
         homes: Table::filled(body.value_count(), None),
         extending: memory::extending_loads(body),
         blocks: Table::filled(body.block_count(), None),
-        imports: Vec::new(),
-        labels: FxHashMap::default(),
+        likelihood: Likelihood::of(flow),
+        imports: Imports::new(symbols),
+        marks: Vec::new(),
+        landing_pads: LandingPads::default(),
+        actions: FxHashMap::default(),
         frame: Frame::default(),
         stack: Stack::default(),
         live_across: LiveAcross::default(),
-        returns_twice: body
-            .values()
-            .any(|(_, data)| data.effects().contains(Effects::RETURNS_TWICE)),
+        returns_twice: body.all_instructions().any(returns_twice),
     };
-    let cfg = flow_without_unwinding(body);
-    let dominators = DominatorTree::of(&cfg);
-    translator.prologue(&cfg, dominators.reverse_postorder())?;
-    for &block in dominators.reverse_postorder() {
-        translator.fill(block)?;
-    }
+    translator.prologue()?;
+    translator.fill_all();
     translator.finish_stack();
-    let Translator { mut builder, imports, labels, .. } = translator;
+    let Translator { mut builder, imports, marks, landing_pads, .. } = translator;
     builder.seal_all_blocks();
-    builder.finalize(isa.frontend_config());
-    Ok(Translated { function, imports, labels })
+    builder.finalize(isa()?.frontend_config());
+    Ok(Translated { imports: imports.into_list(), marks, landing_pads })
 }
 
-/// Nothing unwinds through compiled code, so landing pads are never reached.
-fn flow_without_unwinding(body: &Body) -> Cfg {
-    let edges = body.blocks().flat_map(|from| {
-        let all = body.successors(from);
-        let taken =
-            if matches!(body.op(body.terminator(from)), Op::Invoke) { &all[..1] } else { all };
-        taken.iter().map(move |&to| (from, to))
-    });
-    Cfg::from_edges(body.block_count(), edges)
+fn check_layout(body: &Body) -> Supported<()> {
+    let mut pointers = body
+        .target()
+        .pointers()
+        .iter()
+        .filter(|pointer| !SPECIAL_ADDRESS_SPACES.contains(&pointer.space));
+    if body.target().big_endian
+        || pointers.any(|pointer| (pointer.width, pointer.index_width) != (64, 64))
+    {
+        return refuse("a data layout that is not little-endian with 64-bit pointers");
+    }
+    Ok(())
 }
 
 impl<'a> Translator<'a> {
-    fn fill(&mut self, block: BlockId) -> Supported<()> {
+    /// Translates each block after some block that leads to it, and so after its dominators. A refusal
+    /// takes edges away, after which an irreducible loop may be entered only from a later block.
+    fn fill_all(&mut self) {
+        let mut waiting = self.flow.dominators.reverse_postorder().to_vec();
+        loop {
+            let count = waiting.len();
+            waiting.retain(|&block| {
+                let is_reached = self.blocks[block].is_some();
+                if is_reached {
+                    self.fill(block);
+                }
+                !is_reached
+            });
+            if waiting.len() == count {
+                return;
+            }
+        }
+    }
+
+    fn fill(&mut self, block: BlockId) {
         let body = self.body;
         let mut parameters = Vec::new();
-        if block != body.entry() {
-            let target = self.block(block)?;
+        if let Some(target) = self.blocks[block].filter(|_| block != body.entry()) {
             self.builder.switch_to_block(target);
             parameters = self.builder.block_params(target).to_vec();
         }
         let mut parameters = parameters.into_iter();
         for value in body.instructions(block) {
-            let data = body.get(value);
-            let translated = match data.op {
-                Op::Phi => leaves(data.ty)
+            self.current = value;
+            let translated = match body.op(value) {
+                Op::Phi => leaves(body.ty(value))
                     .map(|leaves| Some(parameters.by_ref().take(leaves.len()).collect())),
+                Op::LandingPad { .. } => self.landing_pad(value, parameters.as_slice()).map(Some),
                 Op::Alloca => self.alloca(value),
+                Op::Call if self.is_tail_call(value) => match self.tail_call(value) {
+                    Ok(()) => return,
+                    Err(error) => Err(error),
+                },
                 op if op.is_terminator() => self.terminator(value, block).map(|()| None),
                 _ => self.instruction(value).map(Some),
             };
-            let defined = translated.map(|parts| parts.map(|parts| self.define(value, parts)));
-            defined.map_err(|error| Unsupported { at: error.at.or(Some(value)), ..error })?;
-        }
-        Ok(())
-    }
-
-    /// Cranelift's block for `block`, with a parameter for each scalar of its phis.
-    fn block(&mut self, block: BlockId) -> Supported<Block> {
-        if let Some(known) = self.blocks[block] {
-            return Ok(known);
-        }
-        let (body, new) = (self.body, self.builder.create_block());
-        for phi in body.phis(block) {
-            for leaf in
-                leaves(body.ty(phi)).map_err(|error| Unsupported { at: Some(phi), ..error })?
-            {
-                self.builder.append_block_param(new, leaf.kind.ty());
+            match translated {
+                Ok(Some(parts)) => self.define(value, parts),
+                Ok(None) => {}
+                Err(error) => {
+                    return self.trap_for(Unsupported { at: error.at.or(Some(value)), ..error });
+                }
             }
         }
-        if body.op(body.terminator(block)) == Op::Unreachable {
+    }
+
+    /// Ends the current block with a trap that says what cannot be compiled. So whatever may fail must do
+    /// so before it ends a block or leaves one to be filled.
+    fn trap_for(&mut self, unsupported: Unsupported) {
+        self.marked(Mark::Refusal(unsupported), |builder| builder.ins().trap(REFUSED));
+    }
+
+    fn marked(&mut self, mark: Mark, build: impl FnOnce(&mut FunctionBuilder<'a>) -> ir::Inst) {
+        self.builder.set_srcloc(SourceLoc::new(self.marks.len() as u32));
+        self.marks.push(mark);
+        build(&mut self.builder);
+        self.builder.set_srcloc(SourceLoc::default());
+    }
+
+    /// A block for a part of the current instruction. It is as cold as the current one.
+    fn new_block(&mut self) -> Block {
+        let new = self.builder.create_block();
+        if self.builder.current_block().is_some_and(|block| self.builder.func.layout.is_cold(block))
+        {
             self.builder.set_cold_block(new);
         }
-        Ok(*self.blocks[block].insert(new))
+        new
     }
 
-    fn edge(&mut self, from: BlockId, to: BlockId) -> Supported<(Block, Vec<BlockArg>)> {
-        let (body, target) = (self.body, self.block(to)?);
-        let mut arguments = Vec::new();
-        for incoming in body.phis(to).filter_map(|phi| body.get(phi).incoming_from(from)) {
-            arguments.extend(self.parts(incoming)?.into_iter().map(BlockArg::Value));
-        }
-        Ok((target, arguments))
-    }
-
-    fn jump(&mut self, from: BlockId, to: BlockId) -> Supported<()> {
-        let (target, arguments) = self.edge(from, to)?;
-        self.builder.ins().jump(target, &arguments);
-        Ok(())
-    }
-
-    fn terminator(&mut self, value: ValueId, block: BlockId) -> Supported<()> {
-        let data = self.body.get(value);
-        match data.op {
-            Op::Jump => self.jump(block, data.targets[0])?,
-            Op::Branch => {
-                let (yes, no) =
-                    (self.edge(block, data.targets[0])?, self.edge(block, data.targets[1])?);
-                let condition = self.scalar(data.operands[0])?;
-                self.builder.ins().brif(condition, yes.0, &yes.1, no.0, &no.1);
-            }
-            Op::Switch => self.switch(data, block)?,
-            Op::Return => self.epilogue(data.operands.first().copied())?,
-            Op::Unreachable => _ = self.builder.ins().trap(UNREACHABLE),
-            Op::Invoke => {
-                let result = self.call(value)?;
-                self.define(value, result);
-                self.jump(block, data.targets[0])?;
-            }
-            _ => return refuse("this kind of control flow"),
-        }
-        Ok(())
-    }
-
-    fn switch(&mut self, data: chrec_ir::Value<'_>, block: BlockId) -> Supported<()> {
-        let tested = self.scalar(data.operands[0])?;
-        // A jump table passes no arguments, so an edge to phis gets a block of its own.
-        let mut edges = BTreeMap::new();
-        let mut landing = |this: &mut Self, target: BlockId| match this.body.phis(target).next() {
-            Some(_) => Ok(*edges.entry(target).or_insert_with(|| this.builder.create_block())),
-            None => this.block(target),
-        };
-        let mut switch = Switch::new();
-        for (&case, &target) in data.operands.iter().zip(data.targets).skip(1) {
-            let Some(case) = self.body.as_int(case) else {
-                return refuse("a case that is not a number");
-            };
-            switch.set_entry(case.unsigned(), landing(self, target)?);
-        }
-        let otherwise = landing(self, data.targets[0])?;
-        if self.register_type(tested) == types::I128 {
-            self.switch_by_words(&switch, tested, otherwise);
-        } else {
-            switch.emit(&mut self.builder, tested, otherwise);
-        }
-        for (target, edge) in edges {
-            self.builder.switch_to_block(edge);
-            self.jump(block, target)?;
-        }
-        Ok(())
-    }
-
-    /// Tests the high word, then the low one. On 128 bits, Cranelift misses a run of cases that
-    /// starts between 2^63 and 2^64.
-    fn switch_by_words(&mut self, whole: &Switch, tested: Value, otherwise: Block) {
-        let mut by_high_word = BTreeMap::<u128, Switch>::new();
-        for (&case, &target) in whole.entries() {
-            by_high_word.entry(case >> 64).or_default().set_entry((case as u64).into(), target);
-        }
-        let (low, high) = self.builder.ins().isplit(tested);
-        let (mut first, mut seconds) = (Switch::new(), Vec::new());
-        for (word, second) in by_high_word {
-            let block = self.builder.create_block();
-            first.set_entry(word, block);
-            seconds.push((block, second));
-        }
-        first.emit(&mut self.builder, high, otherwise);
-        for (block, second) in seconds {
-            self.builder.switch_to_block(block);
-            second.emit(&mut self.builder, low, otherwise);
-        }
+    fn cold_block(&mut self) -> Block {
+        let new = self.builder.create_block();
+        self.builder.set_cold_block(new);
+        new
     }
 
     /// An instruction that is no terminator, or a constant.
@@ -275,29 +271,22 @@ impl<'a> Translator<'a> {
             {
                 self.wide(data)
             }
-            Op::Binary(op) => {
-                let constant = self.body.as_int(operands[1]).filter(|_| op.is_division());
-                self.each_lane(ty, operands, |this, kind, x| {
-                    let quick =
-                        constant.map(|divisor| this.divide_by(op, x[0].1, divisor)).transpose()?;
-                    quick.flatten().map_or_else(|| this.binary(op, kind.bits(), x[0].1, x[1].1), Ok)
-                })
-            }
+            Op::Binary(op) => self.integer_operation(op, data),
             Op::Compare(predicate) => self.each_lane(ty, operands, |this, _, x| {
                 Ok(this.compare(predicate, x[0].0.bits(), x[0].1, x[1].1))
             }),
             Op::FloatBinary(op) => self.each_lane(ty, operands, |this, kind, x| {
-                this.float_binary(op, kind, x[0].1, x[1].1)
+                Ok(this.float_binary(op, kind, x[0].1, x[1].1))
             }),
             Op::FloatNegate => {
-                self.each_lane(ty, operands, |this, _, x| Ok(this.builder.ins().fneg(x[0].1)))
+                self.each_lane(ty, operands, |this, kind, x| Ok(this.float_negate(kind, x[0].1)))
             }
             Op::FloatCompare(predicate) => self.each_lane(ty, operands, |this, _, x| {
-                Ok(this.float_compare(predicate, x[0].1, x[1].1))
+                Ok(this.float_compare(predicate, x[0].0, x[0].1, x[1].1))
             }),
             Op::Cast(CastOp::Bitcast) => {
                 let parts = self.parts(operands[0])?;
-                self.bitcast(self.body.ty(operands[0]), ty, &parts)
+                self.bitcast(self.type_of(operands[0]), ty, &parts)
             }
             Op::Cast(op @ (CastOp::ZExt | CastOp::SExt))
                 if let Some(wide) = self.extended(operands[0], op == CastOp::SExt) =>
@@ -305,7 +294,11 @@ impl<'a> Translator<'a> {
                 Ok(smallvec![self.resize(wide, 64, Kind::of(ty)?.bits(), op == CastOp::SExt)])
             }
             Op::Cast(op) => {
-                self.each_lane(ty, operands, |this, kind, x| this.cast(op, x[0].0, kind, x[0].1))
+                let signed =
+                    matches!(op, CastOp::SExt | CastOp::SignedToFloat | CastOp::FloatToSigned);
+                self.each_lane(ty, operands, |this, kind, x| {
+                    Ok(this.convert(x[0].0, kind, x[0].1, signed))
+                })
             }
             Op::Select => self.select(operands),
             Op::Freeze => self.parts(operands[0]),
@@ -316,83 +309,25 @@ impl<'a> Translator<'a> {
             Op::Load => self.load(value),
             Op::Store => self.store(data).map(|()| Parts::new()),
             Op::Fence => {
-                self.builder.ins().fence();
+                self.fence(data);
                 Ok(Parts::new())
             }
             Op::CompareExchange => self.compare_exchange(data),
             Op::Atomic(op) => self.modify(op, data).map(|old| smallvec![old]),
             Op::VaArg => self.next_variadic(data).map(|next| smallvec![next]),
-            Op::Call => self.call(value),
+            Op::Call => self.call(value, None),
             Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, data),
             _ if data.is_constant() => self.constant(value),
             _ => refuse("this instruction"),
         }
     }
 
-    fn constant(&mut self, value: ValueId) -> Supported<Parts> {
-        let data = self.body.get(value);
-        let leaves = leaves(data.ty)?;
-        if let Some(number) = self.body.as_int(value) {
-            return Ok(smallvec![self.int(number)]);
-        }
-        Ok(match data.op {
-            Op::Float => {
-                smallvec![self.bits_as(leaves[0].kind, data.float_bits().unwrap_or(0).into())]
-            }
-            Op::Null | Op::Undef | Op::Poison => {
-                leaves.iter().map(|leaf| self.bits_as(leaf.kind, 0)).collect()
-            }
-            Op::Bytes => {
-                let bytes = data.bytes().map_or(&[][..], |bytes| bytes);
-                bytes.iter().map(|&byte| self.int(Int::new(8, byte.into()))).collect()
-            }
-            Op::Splat => smallvec![self.scalar(data.operands[0])?; leaves.len()],
-            Op::Aggregate => {
-                let members = data.operands.iter().map(|&member| self.parts(member));
-                members.collect::<Supported<Vec<_>>>()?.into_iter().flatten().collect()
-            }
-            Op::Global => {
-                let name = self.label(Import::Address(self.name(value).clone()));
-                let symbol = GlobalValueData::Symbol {
-                    name,
-                    offset: 0.into(),
-                    colocated: false,
-                    tls: false,
-                };
-                let symbol = self.builder.create_global_value(symbol);
-                smallvec![self.builder.ins().symbol_value(types::I64, symbol)]
-            }
-            _ => return refuse("inline assembly or a block's address"),
-        })
-    }
-
-    fn name(&self, global: ValueId) -> &'a Name {
-        self.body.get(global).symbol().expect("a global has a symbol").name(self.symbols)
-    }
-
-    /// The name for an import, which shows in listings.
-    fn label(&mut self, import: Import) -> ExternalName {
-        let name = match &import {
-            Import::Address(name) | Import::Callee(name, _) => name.trim_start_matches('@'),
-            Import::Builtin(builtin) => builtin.label(),
-        };
-        let (mut label, mut variant) = (ExternalName::testcase(name), 1);
-        while let Some(&known) = self.labels.get(&label) {
-            if self.imports[known] == import {
-                return label;
-            }
-            variant += 1;
-            // No name holds a space without quotes.
-            label = ExternalName::testcase(format!("{name} #{variant}"));
-        }
-        self.labels.insert(label.clone(), self.imports.len());
-        self.imports.push(import);
-        label
-    }
-
     fn define(&mut self, value: ValueId, parts: Parts) {
-        self.homes[value] =
-            Some(if self.live_across.in_memory.contains(&value) && !parts.is_empty() {
+        self.homes[value] = Some(
+            if self.returns_twice
+                && self.live_across.in_memory.contains(&value)
+                && !parts.is_empty()
+            {
                 let local = self.local(parts.len() as u64 * SCALAR_SIZE, SCALAR_SIZE);
                 let address = self.local_address(local);
                 for (index, &part) in (0..).zip(&parts) {
@@ -401,7 +336,8 @@ impl<'a> Translator<'a> {
                 Home::Memory(local)
             } else {
                 Home::Registers(parts)
-            });
+            },
+        );
     }
 
     fn parts(&mut self, value: ValueId) -> Supported<Parts> {
@@ -417,8 +353,13 @@ impl<'a> Translator<'a> {
                     })
                     .collect())
             }
-            None if self.body.get(value).is_constant() => self.instruction(value),
-            None => refuse("a value that comes from a landing pad"),
+            None => {
+                debug_assert!(
+                    self.body.get(value).is_constant(),
+                    "a value is used before it is defined"
+                );
+                self.instruction(value)
+            }
         }
     }
 

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use chrec_lower::ErrorKind;
 use cranelift_codegen::ir::TrapCode;
 
 use crate::host::signal_description;
+use crate::runtime::FunctionUnit;
 use crate::translate::{ABORTED, UNREACHABLE};
-use crate::{Compiled, LinkError, Name};
+use crate::{LinkError, Name};
 
 /// A call ended without a result. The program's memory is as it was left, and may be used again.
 ///
@@ -58,14 +60,29 @@ pub enum TrapKind {
     Signalled(i32),
     /// A host function panicked with this message.
     HostPanic(String),
-    /// A function was called that is missing, cannot be compiled or has another signature.
+    /// An exception reached the host's call. This says what it was, as far as that is known.
+    Uncaught(String),
+    /// A function was called that is missing, has errors or has another signature, or an instruction
+    /// was reached that the JIT cannot compile.
     Unavailable(LinkError),
 }
 
 impl TrapKind {
-    /// The trap that the instruction at this offset is there for, if it is there for one.
-    pub(crate) fn at(compiled: &Compiled, offset: usize) -> Option<TrapKind> {
-        let position = compiled.traps.binary_search_by_key(&offset, |trap| trap.0 as usize).ok()?;
+    /// The trap that the instruction at this offset is there for, if it is there for one. It does not
+    /// allocate.
+    pub(crate) fn at(name: &Name, function: &FunctionUnit, offset: usize) -> Option<TrapKind> {
+        let compiled = &function.compiled;
+        if let Some(position) =
+            compiled.refusals.iter().position(|refusal| refusal.0.contains(&offset))
+        {
+            let (kind, reason) = (ErrorKind::Unsupported, function.reasons[position].clone());
+            return Some(TrapKind::Unavailable(LinkError::Uncompilable {
+                name: name.clone(),
+                kind,
+                reason,
+            }));
+        }
+        let position = compiled.traps.binary_search_by_key(&offset, |trap| trap.0).ok()?;
         match compiled.traps[position].1 {
             TrapCode::INTEGER_DIVISION_BY_ZERO => Some(TrapKind::DivisionByZero),
             TrapCode::INTEGER_OVERFLOW => Some(TrapKind::DivisionOverflow),
@@ -101,6 +118,11 @@ impl fmt::Display for Trap {
                 None => write!(out, "the program got signal {signal}"),
             },
             TrapKind::HostPanic(message) => write!(out, "a host function panicked: {message}"),
+            TrapKind::Uncaught(what) => write!(out, "nothing catches {what}"),
+            // It names the function itself.
+            TrapKind::Unavailable(reason @ LinkError::Uncompilable { .. }) => {
+                return reason.fmt(out);
+            }
             TrapKind::Unavailable(reason) => reason.fmt(out),
         }?;
         match &self.function {

@@ -68,7 +68,7 @@ pub(crate) fn fits_registers(ty: &Type) -> bool {
         Type::Void
             | Type::Int(1..=128)
             | Type::Float(FloatKind::Single | FloatKind::Double)
-            | Type::Pointer(0)
+            | Type::Pointer(_)
     )
 }
 

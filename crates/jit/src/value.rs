@@ -39,7 +39,7 @@ impl Signature {
             _ => Type::Pointer(0),
         });
         let named = self.parameters().take(arguments.len()).cloned();
-        let call = Signature::new(named.chain(extra), self.result.clone());
+        let call = Signature::new(named.chain(extra), self.result.clone()).for_callee(self);
         if !self.accepts(&call) {
             return Err(ArgumentError::Count { signature: self.clone(), given: arguments.len() });
         }
@@ -71,9 +71,9 @@ impl Value {
                 (number as f32).to_bits().into()
             }
             (&Value::Float(number), Type::Float(FloatKind::Double)) => number.to_bits().into(),
-            (&Value::Int(address), Type::Pointer(0)) => u64::try_from(address).ok()?.into(),
-            (&Value::Pointer(address), Type::Pointer(0)) => address as u128,
-            (Value::Text(_), Type::Pointer(0)) => text as u128,
+            (&Value::Int(address), Type::Pointer(_)) => u64::try_from(address).ok()?.into(),
+            (&Value::Pointer(address), Type::Pointer(_)) => address as u128,
+            (Value::Text(_), Type::Pointer(_)) => text as u128,
             _ => return None,
         })
     }
@@ -85,7 +85,7 @@ impl Value {
             Type::Int(width @ ..=Int::MAX_WIDTH) => Value::Int(Int::new(width, bits).signed()),
             Type::Float(FloatKind::Single) => Value::Float(f32::from_bits(bits as u32).into()),
             Type::Float(FloatKind::Double) => Value::Float(f64::from_bits(bits as u64)),
-            Type::Pointer(0) => Value::Pointer(bits as usize),
+            Type::Pointer(_) => Value::Pointer(bits as usize),
             _ => return None,
         })
     }

@@ -1,27 +1,7 @@
 //! Runs a module as a C program.
 
-use std::ffi::OsString;
-
-use chrec_jit::{Name, ProgramNames, flush_c_output};
-use chrec_program::{constructors, destructors};
-
-use super::{Error, Jit};
+use super::{Error, Executable, Jit};
 use crate::Diagnostics;
-
-/// A compiled program that is to have the process to itself, as under `chrec run`.
-pub struct Executable {
-    program: chrec_jit::Executable,
-    /// To free the session would only delay the start.
-    _jit: Jit,
-}
-
-impl Executable {
-    /// Runs the program in place of the caller, and ends the process when it ends. `arguments` starts
-    /// with the program's name. A trap prints its message and ends the process with status 1.
-    pub fn exec(self, arguments: &[OsString]) -> ! {
-        self.program.exec(arguments)
-    }
-}
 
 impl Jit {
     /// Runs the module's constructors, then `entry` as C's `main`, then its exit handlers and
@@ -34,12 +14,7 @@ impl Jit {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn run_main(&mut self, entry: &str, arguments: &[String]) -> Result<i32, Error> {
-        let pending = self.linker.runtime.begin_call();
-        let names = self.link_program(entry)?;
-        let arguments: Vec<&[u8]> = arguments.iter().map(String::as_bytes).collect();
-        let result = self.linker.runtime.run_program(&pending, &names, &arguments)?;
-        flush_c_output();
-        Ok(result?)
+        self.linker.run_main(&self.session.db, self.session.module, entry, arguments)
     }
 
     /// Compiles the module as a program that calls C's library as native code does: its `exit` ends the
@@ -50,21 +25,11 @@ impl Jit {
     /// jit.into_executable("main")?.exec(&["program".into()]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn into_executable(mut self, entry: &str) -> Result<Executable, Diagnostics> {
-        self.linker.runtime.own_process()?;
-        let names = self.link_program(entry)?;
-        Ok(Executable { program: self.linker.runtime.executable(&names)?, _jit: self })
-    }
-
-    /// Compiles all that the program starts from, so that none of it fails half way through.
-    fn link_program(&mut self, entry: &str) -> Result<ProgramNames, Diagnostics> {
+    pub fn into_executable(self, entry: &str) -> Result<Executable, Diagnostics> {
         let Jit { session, linker } = self;
-        let mut link = |name: &str| linker.link(&session.db, session.module, name);
-        let main = link(entry)?;
-        let mut link_all =
-            |names: Vec<&str>| names.into_iter().map(&mut link).collect::<Result<Vec<Name>, _>>();
-        let constructors = link_all(constructors(&session.db, session.module)?)?;
-        let destructors = link_all(destructors(&session.db, session.module)?)?;
-        Ok(ProgramNames { constructors, main, destructors })
+        let executable = linker.into_executable(&session.db, session.module, entry)?;
+        // To free it would only delay the start.
+        std::mem::forget(session);
+        Ok(executable)
     }
 }

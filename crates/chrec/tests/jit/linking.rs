@@ -120,5 +120,8 @@ fn a_scalar_of_the_hosts_own_must_fit_the_registers() {
     let mut jit = Jit::new("define i256 @f() { ret i256 0 }");
     let expected = LinkError::NotAScalar(Type::Int(256));
     assert_eq!(jit.function::<(), Wide>("f").err().unwrap().cause::<LinkError>(), Some(&expected));
-    assert_eq!(jit.register("host", |_: Wide| {}).unwrap_err().cause::<LinkError>(), Some(&expected));
+    assert_eq!(
+        jit.register("host", |_: Wide| {}).unwrap_err().cause::<LinkError>(),
+        Some(&expected)
+    );
 }

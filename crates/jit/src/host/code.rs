@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::frame_table::FrameSlot;
 use super::processor::PAGE_SIZE;
 use super::region::{Block, Use};
 use super::system::Gate;
@@ -13,10 +14,19 @@ use super::system::pages::{Access, protect};
 use crate::LinkError;
 
 /// A block of executable memory.
-pub(super) struct Code(Arc<Block>);
+pub(crate) struct Code(Arc<Block>);
 
 impl Code {
-    pub(super) fn range(&self) -> Range<usize> {
+    /// Room for a function, which is filled once the addresses of all that it calls are known.
+    pub(crate) fn for_function(length: usize) -> Result<Code, LinkError> {
+        Ok(Code(Arc::new(Block::for_function(length)?)))
+    }
+
+    pub(super) fn frame(&self) -> Option<&FrameSlot> {
+        self.0.frame.as_ref()
+    }
+
+    pub(crate) fn range(&self) -> Range<usize> {
         self.0.range()
     }
 }
@@ -37,10 +47,16 @@ impl CodeBatch {
         align: usize,
         relocate: impl FnOnce(&mut [u8], usize),
     ) -> Result<Code, LinkError> {
-        let block = Arc::new(Block::new(Use::Code, bytes.len(), align)?);
-        relocate(&mut bytes, block.range().start);
-        self.writes.push((Arc::clone(&block), bytes));
-        Ok(Code(block))
+        let code = Code(Arc::new(Block::new(Use::Code, bytes.len(), align)?));
+        relocate(&mut bytes, code.range().start);
+        self.fill(&code, bytes);
+        Ok(code)
+    }
+
+    /// Has `bytes` written to a block that nothing runs yet.
+    pub(super) fn fill(&mut self, code: &Code, bytes: Vec<u8>) {
+        assert!(bytes.len() <= code.range().len());
+        self.writes.push((Arc::clone(&code.0), bytes));
     }
 
     pub(crate) fn write(mut self) -> Result<(), LinkError> {

@@ -3,13 +3,14 @@
 //! The handlers belong to the instance and not to C's library, so they run when the program exits and
 //! not when the host does, and go when the instance goes.
 
+use std::cell::RefCell;
 use std::mem;
 
 use super::Instance;
 use super::processor::Arguments;
 use super::processor::abi::Class;
 use super::stop::{end_call, poll};
-use super::system::flush_all_streams;
+use super::system::{flush_all_streams, process};
 use crate::{Trap, TrapKind};
 
 /// `exit`, or `quick_exit`. Each has its own handlers.
@@ -47,7 +48,56 @@ impl ExitHandlers {
     }
 }
 
+/// The destructor of a thread-local variable.
+struct ThreadDestructor {
+    instance: *const Instance,
+    function: usize,
+    argument: usize,
+}
+
+thread_local! {
+    /// In the order in which they came. It needs no dropping, and so can be used while the thread ends.
+    static THREAD_DESTRUCTORS: mem::ManuallyDrop<RefCell<Vec<ThreadDestructor>>> = const { mem::ManuallyDrop::new(RefCell::new(Vec::new())) };
+}
+
+/// Runs this thread's destructors of one program or of all, the latest first.
+fn run_thread_destructors(only: Option<&Instance>) {
+    let take = |all: &mut Vec<ThreadDestructor>| {
+        let is_wanted =
+            |own: &ThreadDestructor| only.is_none_or(|only| std::ptr::eq(only, own.instance));
+        let destructor = all.iter().rposition(is_wanted).map(|position| all.remove(position));
+        if all.is_empty() {
+            *all = Vec::new();
+        }
+        destructor
+    };
+    while let Some(destructor) = THREAD_DESTRUCTORS.with(|all| take(&mut all.borrow_mut())) {
+        // SAFETY: Whoever added it has vouched for it.
+        let function =
+            unsafe { mem::transmute::<usize, extern "C-unwind" fn(usize)>(destructor.function) };
+        function(destructor.argument);
+        poll();
+    }
+}
+
 impl Instance {
+    /// Has `function` called when this thread ends, or when the program exits on it.
+    ///
+    /// # Safety
+    ///
+    /// It must be a function that takes `argument`, and that lasts as long as the process.
+    pub(super) unsafe fn at_thread_exit(&self, function: usize, argument: usize) {
+        extern "C" fn run_all(_: usize) {
+            run_thread_destructors(None);
+        }
+        THREAD_DESTRUCTORS.with(|all| {
+            if all.borrow().is_empty() {
+                process::at_thread_exit(run_all);
+            }
+            all.borrow_mut().push(ThreadDestructor { instance: self, function, argument });
+        });
+    }
+
     /// # Safety
     ///
     /// The handler must be a function of its kind that lasts as long as the instance.
@@ -58,6 +108,9 @@ impl Instance {
     /// Runs the handlers on top of the program's frames, whose variables they may use, and only then
     /// ends the call.
     pub(super) fn exit(&self, kind: ExitKind, status: i32) -> ! {
+        if let ExitKind::Normal = kind {
+            run_thread_destructors(Some(self));
+        }
         self.run_handlers(kind, status, |_| true);
         self.discard_exit_handlers();
         let kind = match kind {
@@ -111,6 +164,7 @@ impl Instance {
     /// Runs the handlers that wait for `exit`, as a call of its own.
     pub(crate) fn run_exit_handlers(&self) -> Result<(), Trap> {
         extern "C-unwind" fn run(instance: &Instance) {
+            run_thread_destructors(Some(instance));
             instance.run_handlers(ExitKind::Normal, 0, |_| true);
         }
         let mut arguments = Arguments::default();

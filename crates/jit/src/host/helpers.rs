@@ -1,10 +1,16 @@
 //! What generated code uses besides the module's own names.
 
 use super::activation::Activation;
-use super::processor::{allocate_stack, encode, poll_preserving_registers, restore_stack};
+use super::processor::{
+    allocate_stack, encode, extended_control_register, pause, poll_preserving_registers,
+    read_cycle_counter, restore_stack, x87::*,
+};
+use super::region::code_range;
+use super::soft_float::*;
 use super::stop::{PENDING_STOPS, poll};
-use super::system::c_function;
-use super::{CodeBatch, Linkage, Routine};
+use super::system::system_symbol;
+use super::thread_local::thread_local_address;
+use super::{CodeBatch, Mode, Routine};
 use crate::{LinkError, Name};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +24,9 @@ pub(crate) enum Builtin {
     PendingStops,
     /// Ends the call if it is one of those, and otherwise changes no register.
     Poll,
+    /// Where generated code starts and ends.
+    CodeStart,
+    CodeEnd,
 }
 
 impl Builtin {
@@ -28,6 +37,8 @@ impl Builtin {
             Builtin::VariadicCall(_) => "call_variadic",
             Builtin::PendingStops => "pending_stops",
             Builtin::Poll => "poll",
+            Builtin::CodeStart => "code_start",
+            Builtin::CodeEnd => "code_end",
         }
     }
 
@@ -36,6 +47,8 @@ impl Builtin {
         match self {
             Builtin::PendingStops => Some(PENDING_STOPS.as_ptr() as usize),
             Builtin::Poll => Some(poll_preserving_registers as *const () as usize),
+            Builtin::CodeStart => Some(code_range().start),
+            Builtin::CodeEnd => Some(code_range().end),
             Builtin::Helper(_) | Builtin::VariadicCall(_) => None,
         }
     }
@@ -50,11 +63,7 @@ impl Builtin {
     }
 
     /// What its stub leads to.
-    pub(crate) fn routine(
-        &self,
-        batch: &mut CodeBatch,
-        linkage: Linkage,
-    ) -> Result<Routine, LinkError> {
+    pub(crate) fn routine(&self, batch: &mut CodeBatch, mode: Mode) -> Result<Routine, LinkError> {
         if let Builtin::VariadicCall(word) = *self {
             // SAFETY: The thunk holds no address.
             return unsafe { Routine::thunk(batch, encode::jump_to_argument(word)) };
@@ -63,10 +72,10 @@ impl Builtin {
             helper(self.label()).ok_or_else(|| LinkError::NoHelper(self.label().into()))?;
         // SAFETY: A helper is a function of this crate, or of C's library, which is never unloaded.
         unsafe {
-            match linkage {
-                Linkage::OwnProcess => Ok(Routine::external(address)),
+            match mode {
+                Mode::OwnProcess => Ok(Routine::external(address)),
                 // A loop around `memmove` is hardly ever in generated code, where a signal could stop it.
-                Linkage::Embedded => Routine::thunk(batch, encode::jumping_thunk(address)),
+                Mode::Embedded => Routine::thunk(batch, encode::jumping_thunk(address)),
             }
         }
     }
@@ -78,14 +87,15 @@ fn helper(name: &str) -> Option<usize> {
         ($($function:ident)*) => {
             match name {
                 $(stringify!($function) => Some($function as *const () as usize),)*
-                _ => c_function(name),
+                _ => system_symbol(name),
             }
         };
     }
     helpers!(
         wide_udiv wide_sdiv wide_urem wide_srem wide_umul_overflows wide_smul_overflows
-        unsigned_to_f32 unsigned_to_f64 signed_to_f32 signed_to_f64 f64_to_unsigned f64_to_signed
-        allocate_stack restore_stack landed
+        convert_float integer_to_float float_to_integer compare_floats
+        x87_add x87_sub x87_mul x87_div x87_push x87_pop
+        allocate_stack restore_stack landed thread_local_address pause read_cycle_counter extended_control_register
     )
 }
 
@@ -103,12 +113,6 @@ one_liners! {
     wide_srem(a: i128, b: i128) -> i128 = a.checked_rem(b).unwrap_or(0);
     wide_umul_overflows(a: u128, b: u128) -> u8 = a.checked_mul(b).is_none().into();
     wide_smul_overflows(a: i128, b: i128) -> u8 = a.checked_mul(b).is_none().into();
-    unsigned_to_f32(a: u128) -> f32 = a as f32;
-    unsigned_to_f64(a: u128) -> f64 = a as f64;
-    signed_to_f32(a: i128) -> f32 = a as f32;
-    signed_to_f64(a: i128) -> f64 = a as f64;
-    f64_to_unsigned(a: f64) -> u128 = a as u128;
-    f64_to_signed(a: f64) -> i128 = a as i128;
 }
 
 /// Generated code calls it wherever it may have been reached by a jump out of C's library, as after

@@ -8,16 +8,17 @@ use super::exit::ExitHandlers;
 use super::reclaim::Retired;
 use super::system::{Lock, Retention};
 use super::thread::Thread;
-use super::{Routine, Storage, Stub};
+use super::{Routine, Storage, Stub, ThreadLocal};
 use crate::Trap;
 
-/// How a program reaches C's library.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Linkage {
-    /// It shares the process with a host, and so goes through polls and stand-ins.
+/// Whether a program has a host.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Mode {
+    /// It shares the process with a host, which may edit and interrupt it. So it calls through stubs,
+    /// and reaches C's library through polls and stand-ins.
     #[default]
     Embedded,
-    /// It has the process to itself, and calls the library as native code would.
+    /// It has the process to itself and is never edited. It calls as native code would.
     OwnProcess,
 }
 
@@ -46,7 +47,8 @@ pub(crate) struct Instance {
 struct Owned {
     stubs: Vec<Arc<Stub>>,
     storage: Vec<Arc<Storage>>,
-    /// Old code that C's library may be running, outside any call.
+    thread_locals: Vec<Arc<ThreadLocal>>,
+    /// Code that is called with no stub, and old code that C's library may be running outside any call.
     routines: Vec<Arc<Routine>>,
     retention: Retention,
 }
@@ -81,6 +83,14 @@ impl Instance {
 
     pub(crate) fn keep(&self, storage: Arc<Storage>) {
         self.owned.lock().storage.push(storage);
+    }
+
+    pub(crate) fn keep_thread_local(&self, variable: Arc<ThreadLocal>) {
+        self.owned.lock().thread_locals.push(variable);
+    }
+
+    pub(crate) fn keep_routine(&self, routine: Arc<Routine>) {
+        self.owned.lock().routines.push(routine);
     }
 
     /// Whether anything but the program's own data may hold a pointer that a finished call was given.
@@ -137,6 +147,7 @@ impl Drop for Instance {
         let owned = self.owned.get_mut();
         if owned.retention >= Retention::Data {
             std::mem::forget(std::mem::take(&mut owned.storage));
+            std::mem::forget(std::mem::take(&mut owned.thread_locals));
         }
     }
 }

@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashMap;
 
+use super::frame_table::FrameSlot;
 use super::processor::{PAGE_SIZE, REACH};
 use super::system::Lock;
 use super::system::pages::{self, Access, Mapping};
@@ -22,6 +23,9 @@ const MIN_TOTAL_SIZE: usize = 4 << 20;
 const GROWTH: usize = 64 << 10;
 /// Blocks of this size and more start on a cache line. Smaller ones are aligned to their size.
 const CACHE_LINE: usize = 64;
+/// The bounds on a slab of blocks for functions.
+const MIN_SLAB: usize = 1 << 10;
+const MAX_SLAB: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) enum Use {
@@ -37,7 +41,12 @@ static REGIONS: Lock<Option<[Region; 3]>> = Lock::new(None);
 
 /// Whether this is the address of generated code or of a stub. A signal handler may ask.
 pub(super) fn is_generated(address: usize) -> bool {
-    (BOUNDS[0].load(Relaxed)..BOUNDS[1].load(Relaxed)).contains(&address)
+    code_range().contains(&address)
+}
+
+/// The addresses of all generated code. It is empty before the first block is made.
+pub(super) fn code_range() -> Range<usize> {
+    BOUNDS[0].load(Relaxed)..BOUNDS[1].load(Relaxed)
 }
 
 /// Whether a 32-bit distance leads from any block to this address.
@@ -51,6 +60,16 @@ struct Region {
     accessible_end: usize,
     /// The addresses of the free blocks of each size and alignment.
     free: FxHashMap<(usize, usize), Vec<usize>>,
+    /// The blocks for functions, by their size.
+    slabs: FxHashMap<usize, Slabs>,
+}
+
+/// Blocks of one size, each with its place in an unwind table. They are made many at a time, and each
+/// slab is as large as all before it, so there are few tables.
+#[derive(Default)]
+struct Slabs {
+    bytes: usize,
+    free: Vec<(usize, FrameSlot)>,
 }
 
 /// Some bytes of a region. They may hold anything at first.
@@ -59,27 +78,35 @@ pub(super) struct Block {
     address: usize,
     size: usize,
     align: usize,
+    /// Only a function's block has one.
+    pub(super) frame: Option<FrameSlot>,
 }
 
 impl Block {
     /// At least `length` bytes, at a multiple of `align`, which is a power of two.
     pub(super) fn new(purpose: Use, length: usize, align: usize) -> Result<Block, LinkError> {
-        // Four sizes for each doubling, so that freed blocks are used again and little is wasted.
-        let rounded = length.next_power_of_two();
-        let step = rounded.clamp(8, CACHE_LINE);
-        let (size, align) =
-            (length.max(1).next_multiple_of(step.max(rounded / 8)), align.max(step));
-        let mut regions = REGIONS.lock();
-        let regions = match &mut *regions {
-            Some(regions) => regions,
-            none => none.insert(reserve()?),
-        };
-        let region = &mut regions[purpose as usize];
-        let address = match region.free.get_mut(&(size, align)).and_then(Vec::pop) {
-            Some(address) => address,
-            None => region.grow(purpose, size, align)?,
-        };
-        Ok(Block { purpose, address, size, align })
+        let (size, least_align) = size_class(length);
+        let align = align.max(least_align);
+        with_region(purpose, |region| {
+            let address = match region.free.get_mut(&(size, align)).and_then(Vec::pop) {
+                Some(address) => address,
+                None => region.grow(purpose, size, align)?,
+            };
+            Ok(Block { purpose, address, size, align, frame: None })
+        })
+    }
+
+    /// At least `length` bytes of code that the unwinder can find.
+    pub(super) fn for_function(length: usize) -> Result<Block, LinkError> {
+        let (purpose, (size, align)) = (Use::Code, size_class(length.max(16)));
+        with_region(purpose, |region| {
+            loop {
+                if let Some((address, frame)) = region.slabs.entry(size).or_default().free.pop() {
+                    return Ok(Block { purpose, address, size, align, frame: Some(frame) });
+                }
+                region.add_slab(size, align)?;
+            }
+        })
     }
 
     pub(super) fn range(&self) -> Range<usize> {
@@ -90,13 +117,50 @@ impl Block {
 impl Drop for Block {
     fn drop(&mut self) {
         if let Some(regions) = &mut *REGIONS.lock() {
-            let free = &mut regions[self.purpose as usize].free;
-            free.entry((self.size, self.align)).or_default().push(self.address);
+            let region = &mut regions[self.purpose as usize];
+            match self.frame.take() {
+                Some(frame) => {
+                    region.slabs.entry(self.size).or_default().free.push((self.address, frame))
+                }
+                None => region.free.entry((self.size, self.align)).or_default().push(self.address),
+            }
         }
     }
 }
 
+/// The size and the least alignment of a block for `length` bytes. There are four sizes for each
+/// doubling, so that freed blocks are used again and little is wasted.
+fn size_class(length: usize) -> (usize, usize) {
+    let rounded = length.next_power_of_two();
+    let align = rounded.clamp(8, CACHE_LINE);
+    (length.max(1).next_multiple_of(align.max(rounded / 8)), align)
+}
+
+fn with_region<T>(
+    purpose: Use,
+    work: impl FnOnce(&mut Region) -> Result<T, LinkError>,
+) -> Result<T, LinkError> {
+    let mut regions = REGIONS.lock();
+    let regions = match &mut *regions {
+        Some(regions) => regions,
+        none => none.insert(reserve()?),
+    };
+    work(&mut regions[purpose as usize])
+}
+
 impl Region {
+    fn add_slab(&mut self, size: usize, align: usize) -> Result<(), LinkError> {
+        let wanted = self.slabs[&size].bytes.clamp(MIN_SLAB, MAX_SLAB);
+        // The last of the room must not go to blocks that nobody may need.
+        let count = (wanted.min(self.unused.len() / 64) / size).max(1);
+        let start = self.grow(Use::Code, count * size, align)?;
+        let slabs = self.slabs.entry(size).or_default();
+        slabs.bytes += count * size;
+        let frames = FrameSlot::register_table(start, size, count).enumerate().rev();
+        slabs.free.extend(frames.map(|(index, frame)| (start + index * size, frame)));
+        Ok(())
+    }
+
     fn grow(&mut self, purpose: Use, size: usize, align: usize) -> Result<usize, LinkError> {
         let start = self.unused.start.next_multiple_of(align);
         if size > self.unused.end.saturating_sub(start) {
@@ -138,5 +202,6 @@ fn reserve() -> Result<[Region; 3], LinkError> {
         unused: bounds[index]..bounds[index + 1],
         accessible_end: bounds[index],
         free: FxHashMap::default(),
+        slabs: FxHashMap::default(),
     }))
 }

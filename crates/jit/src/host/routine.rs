@@ -6,16 +6,17 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Instance;
 use super::code::{Code, CodeBatch};
 use super::processor::{Registers, encode};
 use super::system::Lock;
-use crate::{Compiled, LinkError, Name, TrapKind};
+use super::{Instance, Storage, Stub};
+use crate::runtime::FunctionUnit;
+use crate::{LinkError, Name, TrapKind};
 
 const CODE_ALIGN: usize = 16;
 
 /// Every compiled function of the process by its address, for saying what has trapped.
-static FUNCTIONS: Lock<BTreeMap<usize, (Name, Arc<Compiled>)>> = Lock::new(BTreeMap::new());
+static FUNCTIONS: Lock<BTreeMap<usize, (Name, Arc<FunctionUnit>)>> = Lock::new(BTreeMap::new());
 
 /// Takes its context, the argument registers and the stack arguments. See `enter_host`.
 pub(super) type RustEntry<C> = extern "C-unwind" fn(&C, &mut Registers, *const u64) -> usize;
@@ -23,8 +24,16 @@ pub(super) type RustEntry<C> = extern "C-unwind" fn(&C, &mut Registers, *const u
 pub(crate) struct Routine(Kind);
 
 enum Kind {
-    /// With the instance's count of the bytes that these take.
-    Compiled(Code, Arc<AtomicUsize>),
+    Compiled {
+        code: Code,
+        /// The offset of its first instruction.
+        entry: usize,
+        _label_table: Option<Storage>,
+        /// The instance's count of the bytes that these take.
+        total: Arc<AtomicUsize>,
+    },
+    /// The stub of another name.
+    Forward(Arc<Stub>),
     /// The code holds the address of the context.
     Rust {
         code: Code,
@@ -36,28 +45,53 @@ enum Kind {
 }
 
 impl Routine {
-    /// `imports` has the address of each of the function's imports.
+    /// Puts a function into `code`. `imports` has the address of each of its imports, among which may be
+    /// that of `label_table`.
     pub(crate) fn compiled(
         batch: &mut CodeBatch,
         instance: &Instance,
-        name: &Name,
-        compiled: &Arc<Compiled>,
+        code: Code,
+        (name, function): (&Name, &Arc<FunctionUnit>),
         imports: &[usize],
-    ) -> Result<Routine, LinkError> {
-        let code = batch.add(compiled.bytes.clone(), CODE_ALIGN, |bytes, start| {
-            for relocation in &compiled.relocations {
-                let target =
-                    imports[relocation.import].wrapping_add_signed(relocation.addend as isize);
-                relocation.kind.apply(
-                    &mut bytes[relocation.offset..],
-                    start + relocation.offset,
-                    target,
-                );
-            }
-        })?;
-        FUNCTIONS.lock().insert(code.range().start, (name.clone(), Arc::clone(compiled)));
+        label_table: Option<Storage>,
+    ) -> Routine {
+        let (compiled, start) = (&function.compiled, code.range().start);
+        let mut bytes = compiled.bytes.clone();
+        for relocation in &compiled.relocations {
+            let target = imports[relocation.import].wrapping_add_signed(relocation.addend as isize);
+            relocation.kind.apply(
+                &mut bytes[relocation.offset..],
+                start + relocation.offset,
+                target,
+            );
+        }
+        batch.fill(&code, bytes);
+        let lsda = compiled.lsda.map_or(0, |offset| start + offset);
+        let frame = code.frame().expect("it is a function's block");
+        // SAFETY: Nothing leads to the block yet.
+        unsafe { frame.describe(lsda, &compiled.frame_instructions) };
+
+        FUNCTIONS.lock().insert(start, (name.clone(), Arc::clone(function)));
         instance.code_size.fetch_add(code.range().len(), Relaxed);
-        Ok(Routine(Kind::Compiled(code, Arc::clone(&instance.code_size))))
+        let total = Arc::clone(&instance.code_size);
+        Routine(Kind::Compiled { code, entry: compiled.entry, _label_table: label_table, total })
+    }
+
+    /// Makes `code`, which callers enter at the offset `entry`, lead to `stub` instead of holding a function.
+    pub(crate) fn diverted(
+        batch: &mut CodeBatch,
+        code: Code,
+        entry: usize,
+        stub: &Stub,
+    ) -> Routine {
+        let mut bytes = vec![0; entry];
+        bytes.extend(encode::jump(code.range().start + entry, stub.address()));
+        batch.fill(&code, bytes);
+        Routine(Kind::Thunk(code))
+    }
+
+    pub(crate) fn forward(stub: Arc<Stub>) -> Routine {
+        Routine(Kind::Forward(stub))
     }
 
     pub(super) fn calling_rust<C: Send + Sync + 'static>(
@@ -89,13 +123,19 @@ impl Routine {
     }
 
     pub(super) fn address(&self) -> usize {
-        self.range().start
+        match self.0 {
+            Kind::Compiled { entry, .. } => self.range().start + entry,
+            _ => self.range().start,
+        }
     }
 
     /// The code that goes when this is dropped.
     pub(super) fn range(&self) -> Range<usize> {
         match &self.0 {
-            Kind::Compiled(code, _) | Kind::Rust { code, .. } | Kind::Thunk(code) => code.range(),
+            Kind::Compiled { code, .. } | Kind::Rust { code, .. } | Kind::Thunk(code) => {
+                code.range()
+            }
+            Kind::Forward(stub) => stub.address()..stub.address(),
             Kind::External(address) => *address..*address,
         }
     }
@@ -103,7 +143,7 @@ impl Routine {
 
 impl Drop for Routine {
     fn drop(&mut self) {
-        if let Kind::Compiled(code, total) = &self.0 {
+        if let Kind::Compiled { code, total, .. } = &self.0 {
             FUNCTIONS.lock().remove(&code.range().start);
             total.fetch_sub(code.range().len(), Relaxed);
         }
@@ -114,8 +154,8 @@ impl Drop for Routine {
 /// It does not allocate.
 pub(super) fn trap_at(instruction: usize) -> (Option<Name>, Option<TrapKind>) {
     match FUNCTIONS.lock().range(..=instruction).next_back() {
-        Some((start, (name, compiled))) if instruction - start < compiled.bytes.len() => {
-            (Some(name.clone()), TrapKind::at(compiled, instruction - start))
+        Some((start, (name, function))) if instruction - start < function.compiled.bytes.len() => {
+            (Some(name.clone()), TrapKind::at(name, function, instruction - start))
         }
         _ => (None, None),
     }

@@ -21,7 +21,8 @@ pub(crate) struct Startup {
     /// Each in the order in which they run.
     pub(crate) constructors: Vec<Arc<Stub>>,
     pub(crate) destructors: Vec<Arc<Stub>>,
-    pub(crate) main: Arc<Stub>,
+    /// `None` if only the constructors are to run.
+    pub(crate) main: Option<Arc<Stub>>,
     /// How many of the low bits of `main`'s result are the status: zero if it gives no integer.
     pub(crate) status_bits: u32,
 }
@@ -30,23 +31,10 @@ impl Startup {
     /// Runs the program as one call, and gives its exit status.
     pub(crate) fn run(&self, arguments: &[&[u8]], pending: &PendingCall) -> Result<i32, Trap> {
         extern "C-unwind" fn start(startup: &Startup, count: usize, table: usize) {
-            // They come first on the list, so they run after all the handlers that the program adds.
-            for destructor in startup.destructors.iter().rev() {
-                // SAFETY: The instance keeps its stubs.
-                unsafe {
-                    startup
-                        .instance
-                        .at_exit(ExitKind::Normal, ExitHandler::plain(destructor.address()))
-                };
-            }
+            startup.add_destructors();
             startup.instance.exit(ExitKind::Normal, startup.construct_and_run(count, table))
         }
-        let table = self.copy_arguments(arguments).map_err(TrapKind::Unavailable)?;
-        let mut words = self.words(arguments.len(), table);
-        // SAFETY: `start` takes these arguments, and owns nothing.
-        let result = unsafe {
-            self.instance.call_address(start as *const () as usize, &mut words, Some(pending))
-        };
+        let result = self.call(start, arguments, Some(pending));
         // A program that has crashed runs no handlers, now or with the next program.
         self.instance.discard_exit_handlers();
         match result {
@@ -55,6 +43,37 @@ impl Startup {
                 kind: TrapKind::Exited(status) | TrapKind::ExitedAtOnce(status), ..
             }) => Ok(status),
             Err(trap) => Err(trap),
+        }
+    }
+
+    /// Runs the constructors as one call. The destructors then wait among the exit handlers.
+    pub(crate) fn construct(&self) -> Result<(), Trap> {
+        extern "C-unwind" fn start(startup: &Startup, count: usize, table: usize) {
+            startup.add_destructors();
+            startup.construct_and_run(count, table);
+        }
+        self.call(start, &[], None)
+    }
+
+    fn call(
+        &self,
+        start: extern "C-unwind" fn(&Startup, usize, usize),
+        arguments: &[&[u8]],
+        pending: Option<&PendingCall>,
+    ) -> Result<(), Trap> {
+        let table = self.copy_arguments(arguments).map_err(TrapKind::Unavailable)?;
+        let mut words = self.words(arguments.len(), table);
+        // SAFETY: `start` takes these arguments, and owns nothing.
+        unsafe { self.instance.call_address(start as usize, &mut words, pending) }
+    }
+
+    /// They come first on the list, so they run after all the handlers that the program adds.
+    fn add_destructors(&self) {
+        for destructor in self.destructors.iter().rev() {
+            // SAFETY: The instance keeps its stubs.
+            unsafe {
+                self.instance.at_exit(ExitKind::Normal, ExitHandler::plain(destructor.address()))
+            };
         }
     }
 
@@ -96,7 +115,7 @@ impl Startup {
         for constructor in &self.constructors {
             call(constructor);
         }
-        let bits = call(&self.main) as i32;
+        let bits = self.main.as_deref().map_or(0, call) as i32;
         match self.status_bits {
             0 => 0,
             1 => bits & 1,

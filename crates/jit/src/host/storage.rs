@@ -91,6 +91,18 @@ impl Storage {
         }
     }
 
+    /// Makes this storage, which is all zeros, start as `source` does. Pages of zeros stay untouched.
+    pub(super) fn copy_onto_zeros(&self, source: &Storage) {
+        let mut buffer = [0; 256];
+        for offset in (0..source.size()).step_by(buffer.len()) {
+            let piece = &mut buffer[..(source.size() - offset).min(256)];
+            source.read(offset, piece);
+            if piece.iter().any(|&byte| byte != 0) {
+                self.write(offset, piece);
+            }
+        }
+    }
+
     /// Replaces the pointer at `offset`, unless the program has put another there than `old`.
     pub(crate) fn replace_pointer(&self, offset: usize, old: usize, new: usize) {
         let (address, mut present) = (self.address() + offset, [0; 8]);

@@ -12,16 +12,17 @@ use super::{Routine, reclaim};
 use crate::LinkError;
 
 /// What a program can see of a function through its address, which is that of a stub.
-#[derive(Clone, Copy)]
-pub(crate) struct EntryLayout<'a> {
-    /// A power of two.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct EntryLayout {
+    /// A power of two, and no less than that of [`EntryLayout::PLAIN`].
     pub(crate) align: usize,
     /// The bytes just before the address.
-    pub(crate) prefix: &'a [u8],
+    pub(crate) prefix: Vec<u8>,
 }
 
-impl EntryLayout<'_> {
-    pub(crate) const PLAIN: EntryLayout<'static> = EntryLayout { align: 16, prefix: &[] };
+impl EntryLayout {
+    /// What every stub and every function's own code has.
+    pub(crate) const PLAIN: EntryLayout = EntryLayout { align: 16, prefix: Vec::new() };
 }
 
 pub(crate) struct Stub {
@@ -41,11 +42,11 @@ pub(super) struct Published {
 
 impl Stub {
     /// Its target is null until `Instance::redirect` gives it one.
-    pub(crate) fn new(batch: &mut CodeBatch, layout: EntryLayout<'_>) -> Result<Stub, LinkError> {
+    pub(crate) fn new(batch: &mut CodeBatch, layout: &EntryLayout) -> Result<Stub, LinkError> {
         let slot = Block::new(Use::Slots, size_of::<usize>(), align_of::<usize>())?;
         let entry = layout.prefix.len().next_multiple_of(layout.align);
         let mut bytes = vec![0; entry + STUB_SIZE];
-        bytes[entry - layout.prefix.len()..entry].copy_from_slice(layout.prefix);
+        bytes[entry - layout.prefix.len()..entry].copy_from_slice(&layout.prefix);
         let code = batch.add(bytes, layout.align, |bytes, start| {
             bytes[entry..].copy_from_slice(&encode::stub(start + entry, slot.range().start));
         })?;

@@ -3,13 +3,16 @@
 pub(crate) mod abi;
 pub(super) mod encode;
 mod entry;
+pub(crate) mod epilogue;
 mod float_mode;
 mod frame;
 mod native;
 mod registers;
 mod relocation;
+pub(super) mod x87;
 
 use std::arch::asm;
+use std::arch::x86_64::_rdtsc;
 
 pub(super) use entry::{enter, enter_host, leave};
 pub(super) use float_mode::FloatMode;
@@ -45,4 +48,25 @@ pub(super) unsafe fn peek(address: usize) -> usize {
         asm!("mov {}, [{}]", out(reg) word, in(reg) address, options(readonly, nostack, preserves_flags));
     }
     word
+}
+
+/// `llvm.x86.sse2.pause`
+pub(super) extern "C" fn pause() {
+    std::hint::spin_loop();
+}
+
+/// `llvm.readcyclecounter` and `llvm.x86.rdtsc`
+pub(super) extern "C" fn read_cycle_counter() -> u64 {
+    // SAFETY: Every x86-64 processor has the instruction.
+    unsafe { _rdtsc() }
+}
+
+/// `llvm.x86.xgetbv`
+pub(super) extern "C" fn extended_control_register(number: u32) -> u64 {
+    let (low, high): (u32, u32);
+    // SAFETY: It only reads a register. Where there is none it faults, as the program's own would.
+    unsafe {
+        asm!("xgetbv", in("ecx") number, out("eax") low, out("edx") high, options(nomem, nostack))
+    };
+    u64::from(high) << 32 | u64::from(low)
 }

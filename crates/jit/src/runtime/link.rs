@@ -3,6 +3,7 @@
 //! All that can fail is done on a draft: finding addresses, allocating, and writing code that nothing
 //! leads to yet. What `commit` does after that cannot fail. Dropping the draft frees what it allocated.
 
+mod code;
 mod commit;
 mod data;
 mod lookup;
@@ -11,16 +12,21 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Unit;
 use super::symbols::{Host, Symbol, Symbols, Target};
-use crate::host::{Builtin, CSymbol, CodeBatch, Instance, Linkage, Routine, Storage, Stub};
-use crate::{Compiled, Image, LinkError, Name};
+use super::{External, Unit};
+use crate::data::Image;
+use crate::host::{
+    Builtin, Code, CodeBatch, Instance, Library, Mode, NativeSymbol, Routine, Storage, Stub,
+    ThreadLocal,
+};
+use crate::{LinkError, Name};
 use data::DataWrite;
+pub(super) use lookup::find_native;
 
 pub(super) struct Link<'a> {
     installed: &'a mut Symbols,
     instance: &'a Arc<Instance>,
-    libc: Option<Linkage>,
+    libc: Option<Mode>,
     /// The symbols that are new or have changed.
     draft: FxHashMap<Name, Symbol>,
     /// Those among them whose calls go elsewhere now.
@@ -28,8 +34,13 @@ pub(super) struct Link<'a> {
     new_host: Option<(Name, Host)>,
     /// The builtins that are new, or whose stubs are to be pointed anew.
     builtins: FxHashMap<Builtin, Arc<Stub>>,
-    /// What the program gets to use of C's library.
-    c_symbols: Vec<CSymbol>,
+    /// What the program gets to use of the libraries.
+    natives: Vec<NativeSymbol>,
+    libraries: Vec<Library>,
+    /// The room for the functions whose callers need its address before it is filled.
+    reserved: FxHashMap<Name, Code>,
+    /// What fills such room if the function turns out not to be able to run.
+    diversions: Vec<Routine>,
     code: CodeBatch,
     data: Vec<DataWrite>,
 }
@@ -38,66 +49,110 @@ impl<'a> Link<'a> {
     pub(super) fn new(installed: &'a mut Symbols, instance: &'a Arc<Instance>) -> Link<'a> {
         Link {
             libc: installed.libc,
+            libraries: installed.libraries.clone(),
             installed,
             instance,
             draft: FxHashMap::default(),
             retargeted: FxHashSet::default(),
             new_host: None,
             builtins: FxHashMap::default(),
-            c_symbols: Vec::new(),
+            natives: Vec::new(),
+            reserved: FxHashMap::default(),
+            diversions: Vec::new(),
             code: CodeBatch::default(),
             data: Vec::new(),
         }
     }
 
-    pub(super) fn set_libc(&mut self, linkage: Linkage) -> Result<(), LinkError> {
-        self.libc = Some(linkage);
+    pub(super) fn set_libc(&mut self, mode: Mode) -> Result<(), LinkError> {
+        self.libc = Some(mode);
         self.builtins = self.installed.builtins.clone();
-        let externals = self
-            .installed
-            .all
-            .iter()
-            .filter(|(_, symbol)| matches!(symbol.unit, Unit::External { .. }));
-        let externals: Vec<Name> = externals.map(|(name, _)| name.clone()).collect();
-        self.place_externals(externals)
+        self.place_all_externals()
     }
 
-    pub(super) fn register(&mut self, name: Name, host: Host) -> Result<(), LinkError> {
-        self.new_host = Some((name.clone(), host));
-        match self.get(&name) {
-            Some(Symbol { unit: Unit::External { .. }, .. }) => self.place_externals(vec![name]),
-            _ => Ok(()),
-        }
+    pub(super) fn add_library(&mut self, library: Library) -> Result<(), LinkError> {
+        self.libraries.push(library);
+        self.place_all_externals()
+    }
+
+    /// `users` has the names by which the modules may know the function.
+    pub(super) fn register(
+        &mut self,
+        name: Name,
+        host: Host,
+        mut users: Vec<Name>,
+    ) -> Result<(), LinkError> {
+        self.new_host = Some((name, host));
+        users.retain(|user| matches!(self.get(user), Some(Symbol { unit: Unit::External(_), .. })));
+        self.place_externals(users)
     }
 
     pub(super) fn install(&mut self, units: Vec<(Name, Unit)>) -> Result<(), LinkError> {
         let (mut changed, mut moved) = (Vec::new(), Vec::new());
         for (name, unit) in units {
-            let old = self.get(&name);
-            if old.is_some_and(|old| old.unit == unit) {
+            if self.get(&name).is_some_and(|old| old.unit == unit) {
                 continue;
             }
-            let (stubs, mut storage) =
-                old.map(|old| (old.stubs.clone(), old.storage.clone())).unwrap_or_default();
-            let mut stays =
-                old.is_some_and(|old| old.unit.is_plain_function()) && unit.is_plain_function();
-            if let Unit::Variable(image) = &unit {
-                if storage.as_ref().is_some_and(|storage| storage.fits(image.size, image.align)) {
-                    stays = old.is_some_and(|old| matches!(old.unit, Unit::Variable(_)));
-                } else {
-                    storage = Some(Arc::new(new_storage(image, storage.as_deref())?));
-                }
-            }
-            if !stays {
+            let symbol = self.symbol_for(&name, unit)?;
+            if !self.get(&name).is_some_and(|old| old.has_address_of(&symbol)) {
                 moved.push(name.clone());
             }
-            let target = Target::Failure(LinkError::NotAFunction(name.clone()));
-            self.draft
-                .insert(name.clone(), Symbol { unit, target, stubs, storage, resolved: None });
+            self.draft.insert(name.clone(), symbol);
             self.retargeted.insert(name.clone());
             changed.push(name);
         }
         self.place_with_users(changed, moved)
+    }
+
+    /// A symbol that has its memory, but is yet to be placed. It takes over what it can of the old one's.
+    fn symbol_for(&mut self, name: &Name, unit: Unit) -> Result<Symbol, LinkError> {
+        let old = self.get(name);
+        let mut symbol = Symbol {
+            unit,
+            target: Target::Failure(LinkError::NotAFunction(name.clone())),
+            stubs: old.map(|old| old.stubs.clone()).unwrap_or_default(),
+            storage: old.and_then(|old| old.storage.clone()),
+            thread_local: old.and_then(|old| old.thread_local.clone()),
+            labels: old.map(|old| Arc::clone(&old.labels)).unwrap_or_default(),
+            entry: None,
+            resolved: None,
+        };
+        match &symbol.unit {
+            Unit::Variable { image, is_thread_local } => {
+                let storage = match symbol.storage.take() {
+                    Some(storage) if storage.fits(image.size, image.align) => storage,
+                    old => Arc::new(new_storage(image, old.as_deref())?),
+                };
+                if *is_thread_local
+                    && !symbol
+                        .thread_local
+                        .as_ref()
+                        .is_some_and(|old| old.is_made_from(&storage, image.align))
+                {
+                    symbol.thread_local =
+                        Some(ThreadLocal::new(self.instance, Arc::clone(&storage), image.align));
+                }
+                symbol.storage = Some(storage);
+            }
+            Unit::Function(function) if self.libc == Some(Mode::OwnProcess) => {
+                let code = Code::for_function(function.compiled.bytes.len())?;
+                symbol.entry = Some(code.range().start + function.compiled.entry);
+                self.reserved.insert(name.clone(), code);
+            }
+            // The variable of a library is found when it is first used.
+            Unit::External(_) => symbol.thread_local = None,
+            _ => {}
+        }
+        Ok(symbol)
+    }
+
+    fn place_all_externals(&mut self) -> Result<(), LinkError> {
+        let externals = self
+            .installed
+            .all
+            .iter()
+            .filter(|(_, symbol)| matches!(symbol.unit, Unit::External(_)));
+        self.place_externals(externals.map(|(name, _)| name.clone()).collect())
     }
 
     /// Places external names whose meaning has changed.
@@ -136,12 +191,13 @@ impl<'a> Link<'a> {
     /// Brings a symbol's memory and target up to date with its unit and the addresses that it uses.
     fn place(&mut self, name: &Name) -> Result<(), LinkError> {
         let target = match self.symbol(name).unit.clone() {
-            Unit::Function(compiled) => return self.place_code(name, &compiled),
-            Unit::Variable(image) => return self.place_data(name, &image),
-            Unit::Alias(_) | Unit::External { is_function: false, .. } => return Ok(()),
-            Unit::External { is_function: true, .. } => match self.host(name) {
+            Unit::Function(function) => return self.place_code(name, &function),
+            Unit::Variable { image, .. } => return self.place_data(name, &image),
+            Unit::Alias(_) if !self.symbol(name).stubs.is_empty() => self.forwarding(name)?,
+            Unit::Alias(_) | Unit::External(External { is_variable: true, .. }) => return Ok(()),
+            Unit::External(_) => match self.host(name) {
                 Some(host) => Target::Host(host.clone()),
-                None => self.c_symbol(name).map_or_else(Target::Failure, Target::Native),
+                None => self.native(name).map_or_else(Target::Failure, Target::Native),
             },
             Unit::Broken { kind, reason, .. } => {
                 Target::Failure(LinkError::Uncompilable { name: name.clone(), kind, reason })
@@ -151,27 +207,15 @@ impl<'a> Link<'a> {
         Ok(())
     }
 
-    fn place_code(&mut self, name: &Name, compiled: &Arc<Compiled>) -> Result<(), LinkError> {
-        let imports: Result<Arc<[usize]>, _> =
-            compiled.imports.iter().map(|import| self.import(import)).collect();
-        match imports {
-            Ok(imports) if self.symbol(name).resolved.as_ref() == Some(&imports) => {}
-            Ok(imports) => {
-                let routine =
-                    Routine::compiled(&mut self.code, self.instance, name, compiled, &imports)?;
-                self.retarget(
-                    name,
-                    Target::Code(Arc::new(routine), Arc::clone(compiled)),
-                    Some(imports),
-                );
-            }
-            Err(error) if error.is_of_system() => return Err(error),
-            Err(cause) => {
-                let error = LinkError::CannotRun { name: name.clone(), cause: Box::new(cause) };
-                self.retarget(name, Target::Failure(error), None);
-            }
+    /// Where the stubs lead that an alias has from the time when it was a function. Handles and function
+    /// pointers still hold those.
+    fn forwarding(&mut self, alias: &Name) -> Result<Target, LinkError> {
+        let stubs = self.symbol(alias).stubs.clone();
+        match stubs.iter().map(|(kind, _)| self.callee(alias, kind.signature())).collect() {
+            Ok(targets) => Ok(Target::Forward(targets)),
+            Err(error) if error.is_of_system() => Err(error),
+            Err(error) => Ok(Target::Failure(error)),
         }
-        Ok(())
     }
 
     fn retarget(&mut self, name: &Name, target: Target, resolved: Option<Arc<[usize]>>) {
@@ -190,6 +234,28 @@ impl<'a> Link<'a> {
 
     fn symbol_mut(&mut self, name: &Name) -> &mut Symbol {
         self.draft.entry(name.clone()).or_insert_with(|| self.installed.all[name].clone())
+    }
+}
+
+impl Symbol {
+    /// Whether code that was linked with this symbol is right for `new` too.
+    fn has_address_of(&self, new: &Symbol) -> bool {
+        fn is_same<T>(old: &Option<Arc<T>>, new: &Option<Arc<T>>) -> bool {
+            old.as_ref().map(Arc::as_ptr) == new.as_ref().map(Arc::as_ptr)
+        }
+        match (&self.unit, &new.unit) {
+            (
+                Unit::Variable { is_thread_local: was, .. },
+                Unit::Variable { is_thread_local: is, .. },
+            ) => {
+                was == is
+                    && is_same(&self.storage, &new.storage)
+                    && is_same(&self.thread_local, &new.thread_local)
+            }
+            (old, new) => {
+                old.is_plain_function() && new.is_plain_function() && old.layout() == new.layout()
+            }
+        }
     }
 }
 

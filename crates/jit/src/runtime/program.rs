@@ -6,29 +6,28 @@ use std::sync::Arc;
 use chrec_ir::Type;
 
 use super::Runtime;
-use crate::host::{Linkage, PendingCall, Startup, Stub};
+use crate::host::{Mode, PendingCall, Startup, Stub};
 use crate::{LinkError, Name, Signature, Trap};
 
 /// What `main` may take: any number of the first of these. So may constructors and destructors.
 const MAIN_PARAMETERS: [Type; 3] = [Type::Int(32), Type::Pointer(0), Type::Pointer(0)];
 
-/// The functions of a program, each list in the order in which it runs.
-pub struct ProgramNames {
-    /// What runs first.
-    pub constructors: Vec<Name>,
-    /// What gives the exit status.
-    pub main: Name,
-    /// What runs after all exit handlers.
-    pub destructors: Vec<Name>,
+/// The functions that a program starts from, each list in the order in which it runs.
+#[derive(Default)]
+pub(crate) struct StartupNames {
+    pub(crate) constructors: Vec<Name>,
+    /// `None` if only the constructors are to run.
+    pub(crate) main: Option<Name>,
+    pub(crate) destructors: Vec<Name>,
 }
 
-/// A compiled program that is linked to have the process to itself.
+/// A compiled program that is to have the process to itself, as under `chrec run`.
 pub struct Executable(Startup);
 
 impl Executable {
     /// Runs the program in place of the caller, and ends the process when it ends. `arguments` starts
-    /// with its name.
-    pub fn exec(&self, arguments: &[OsString]) -> ! {
+    /// with the program's name. A trap prints its message and ends the process with status 1.
+    pub fn exec(self, arguments: &[OsString]) -> ! {
         self.0
             .exec(&arguments.iter().map(|argument| argument.as_encoded_bytes()).collect::<Vec<_>>())
     }
@@ -37,34 +36,45 @@ impl Executable {
 impl Runtime {
     /// Runs the program as one call, and gives its exit status. The outer error says that it could not
     /// be started.
-    pub fn run_program(
+    pub(crate) fn run_program(
         &mut self,
         pending: &PendingCall,
-        names: &ProgramNames,
+        names: &StartupNames,
         arguments: &[&[u8]],
     ) -> Result<Result<i32, Trap>, LinkError> {
         Ok(self.startup(names)?.run(arguments, pending))
     }
 
+    /// Runs the constructors as one call, and leaves the destructors among the exit handlers.
+    pub(crate) fn construct(
+        &mut self,
+        names: &StartupNames,
+    ) -> Result<Result<(), Trap>, LinkError> {
+        Ok(self.startup(names)?.construct())
+    }
+
     /// Links C's library with no stand-ins, so that `exit` ends the process. Nothing that is installed
     /// is freed after this.
-    pub fn own_process(&mut self) -> Result<(), LinkError> {
-        if self.symbols.libc == Some(Linkage::OwnProcess) {
+    pub(crate) fn own_process(&mut self) -> Result<(), LinkError> {
+        if self.symbols.libc == Some(Mode::OwnProcess) {
             return Ok(());
         }
         self.instance.keep_for_good();
-        self.link(|link| link.set_libc(Linkage::OwnProcess))
+        self.link(|link| link.set_libc(Mode::OwnProcess))
     }
 
     /// The program, after [`Runtime::own_process`].
-    pub fn executable(&mut self, names: &ProgramNames) -> Result<Executable, LinkError> {
+    pub(crate) fn executable(&mut self, names: &StartupNames) -> Result<Executable, LinkError> {
         self.own_process()?;
         self.startup(names).map(Executable)
     }
 
-    fn startup(&mut self, names: &ProgramNames) -> Result<Startup, LinkError> {
-        let status_bits = self.signature(&names.main)?.result().int_width().unwrap_or(0);
-        let main = self.entry_point(&names.main)?;
+    fn startup(&mut self, names: &StartupNames) -> Result<Startup, LinkError> {
+        let (mut main, mut status_bits) = (None, 0);
+        if let Some(name) = &names.main {
+            status_bits = self.signature(name)?.result().int_width().unwrap_or(0);
+            main = Some(self.entry_point(name)?);
+        }
         let mut all = |names: &[Name]| {
             names.iter().map(|name| self.entry_point(name)).collect::<Result<_, _>>()
         };

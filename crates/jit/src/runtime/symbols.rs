@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
 
-use super::Unit;
-use crate::host::{Builtin, CSymbol, Linkage, Routine, Storage, Stub};
-use crate::{Compiled, LinkError, Name, Signature};
+use super::{FunctionUnit, Unit};
+use crate::host::{
+    Builtin, EntryLayout, Library, Mode, NativeSymbol, Routine, Storage, Stub, ThreadLocal,
+};
+use crate::{LinkError, Name, Signature};
 
 const MAX_ALIAS_DEPTH: usize = 64;
 
@@ -17,22 +20,42 @@ pub(super) struct Symbols {
     pub(super) users: FxHashMap<Name, FxHashSet<Name>>,
     /// The names that can be reached, or once could, from a function whose address has been taken.
     pub(super) exposed: FxHashSet<Name>,
+    /// By their names without a scope.
     pub(super) hosts: FxHashMap<Name, Host>,
     pub(super) builtins: FxHashMap<Builtin, Arc<Stub>>,
     /// `None` while C's library is not enabled.
-    pub(super) libc: Option<Linkage>,
+    pub(super) libc: Option<Mode>,
+    pub(super) libraries: Vec<Library>,
 }
 
 #[derive(Clone)]
 pub(super) struct Symbol {
     pub(super) unit: Unit,
     pub(super) target: Target,
-    /// They stay when the name goes, since code and handles hold their addresses. The one without a
-    /// signature is the function's address.
-    pub(super) stubs: Vec<(Option<Signature>, Arc<Stub>)>,
+    /// They stay when the name goes, since code and handles hold their addresses.
+    pub(super) stubs: Vec<(StubKind, Arc<Stub>)>,
+    /// A variable's memory. For a thread-local one, what each thread's copy starts as.
     pub(super) storage: Option<Arc<Storage>>,
+    pub(super) thread_local: Option<Arc<ThreadLocal>>,
+    /// The number for each label that a `blockaddress` has ever named in it, from one.
+    pub(super) labels: Arc<FxHashMap<SmolStr, u32>>,
+    /// Where its code starts, if that is never replaced and so needs no stub.
+    pub(super) entry: Option<usize>,
     /// The addresses that its code or data was made with; `None` until it has been made.
     pub(super) resolved: Option<Arc<[usize]>>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum StubKind {
+    /// The function's address. Whoever calls that vouches for the types.
+    Address(EntryLayout),
+    Call(Signature),
+}
+
+impl StubKind {
+    pub(super) fn signature(&self) -> Option<&Signature> {
+        if let StubKind::Call(signature) = self { Some(signature) } else { None }
+    }
 }
 
 /// A closure of the host.
@@ -45,9 +68,11 @@ pub(super) struct Host {
 /// Where the calls of a name go.
 #[derive(Clone)]
 pub(super) enum Target {
-    Code(Arc<Routine>, Arc<Compiled>),
+    Code(Arc<Routine>, Arc<FunctionUnit>),
     Host(Host),
-    Native(CSymbol),
+    Native(NativeSymbol),
+    /// For a function that has become an alias: where each of its stubs leads.
+    Forward(Vec<Arc<Stub>>),
     Failure(LinkError),
 }
 
@@ -55,23 +80,37 @@ impl Symbols {
     pub(super) fn signature(&self, name: &Name) -> Result<&Signature, LinkError> {
         let function = function_behind(name, |name| self.all.get(name))?;
         match &self.all[&function].target {
-            Target::Code(_, compiled) => Ok(compiled.signature()),
+            Target::Code(_, function) => Ok(&function.compiled.signature),
             Target::Host(host) => Ok(&host.signature),
             Target::Native(_) => Err(LinkError::NoSignature(name.clone())),
+            Target::Forward(_) => unreachable!("aliases have been followed"),
             Target::Failure(error) => Err(error.clone()),
         }
     }
 
-    /// The storage of a variable that has at least `length` bytes.
-    pub(super) fn storage(&self, name: &Name, length: usize) -> Result<&Storage, LinkError> {
-        match self.all.get(name) {
-            Some(Symbol { unit: Unit::Variable(image), storage: Some(storage), .. })
-                if length <= image.size =>
+    /// The storage and the offset of `length` bytes at the address of a variable or of an alias of one.
+    pub(super) fn storage(
+        &self,
+        name: &Name,
+        length: usize,
+    ) -> Result<(Arc<Storage>, usize), LinkError> {
+        let (base, offset) = follow_aliases(name, |name| self.all.get(name))?;
+        let (symbol, offset) = (&self.all[&base], offset as usize);
+        let storage = match (&symbol.unit, &symbol.thread_local) {
+            (Unit::Variable { image, .. }, _)
+                if offset.checked_add(length).is_none_or(|end| end > image.size) =>
             {
-                Ok(storage)
+                None
             }
-            _ => Err(LinkError::NoSuchBytes { name: name.clone(), length }),
-        }
+            (Unit::Variable { is_thread_local: true, .. }, Some(variable)) => {
+                variable.own_copy()?
+            }
+            (Unit::Variable { .. }, _) => symbol.storage.clone(),
+            _ => None,
+        };
+        storage
+            .zip(Some(offset))
+            .ok_or_else(|| LinkError::NoSuchBytes { name: name.clone(), length })
     }
 }
 

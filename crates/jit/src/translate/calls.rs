@@ -1,286 +1,326 @@
-//! Calls, and the start and end of a function.
+//! Calls that come back.
 
-use chrec_ir::{AttributeFlags, BlockId, Cfg, Effects, Int, Op, Predicate, Type, ValueId};
-use cranelift_codegen::ir::{AbiParam, ExtFuncData, InstBuilder, Value, types};
-use smallvec::smallvec;
+use chrec_ir::{Effects, FunctionFlags, Op, ValueId};
+use cranelift_codegen::ir::{
+    self, AbiParam, BlockArg, ExceptionTableData, ExceptionTableItem, ExtFuncData, FuncRef,
+    InstBuilder, SigRef, Value,
+};
+use cranelift_codegen::isa::CallConv;
+use smallvec::{SmallVec, smallvec};
 
-use super::indirect::VariadicCall;
-use super::passing::{Convention, Piece};
+use super::exceptions::Handler;
+use super::passing::{Extension, Piece, Placement};
 use super::scalars::Kind;
-use super::stack::Local;
 use super::{Parts, Translator};
 use crate::Signature;
-use crate::compile::{Import, Supported, refuse};
+use crate::compiled::{Import, Supported, refuse};
 use crate::host::Builtin;
 use crate::host::abi::{
-    ARGUMENTS_OFFSET, FLOAT_REGISTERS, INTEGER_REGISTERS, RESULT_REGISTERS, STACK_ALIGN, Taken,
-    va_list,
+    FLOAT_REGISTERS, INTEGER_REGISTERS, Location, STACK_ALIGN, TAIL_CALL_WORDS, WINDOWS_REGISTERS,
 };
+use crate::keep_traps::is_checked_call;
+use crate::signature::Abi;
 
-/// What a function's start sets up for the rest of it.
-#[derive(Default)]
-pub(super) struct Frame {
-    /// The saved argument registers of a variadic function, and what its named arguments take.
-    variadic: Option<(Local, Taken)>,
-    /// An `sret` parameter, which C also returns.
-    result_address: Option<ValueId>,
-}
-
-enum Callee {
-    Direct(Import),
+pub(super) enum Callee {
+    Direct(Import<ValueId>),
     Indirect(Value),
 }
 
-/// How many words of the stack the arguments of a call take, if the JIT can make such a call.
-pub(crate) fn stack_words(signature: &Signature) -> Option<usize> {
-    Some(Convention::of(signature).ok()?.taken.stack_words)
+/// What the argument registers of a call are to hold.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Registers {
+    pub(super) integers: [Option<Value>; INTEGER_REGISTERS],
+    pub(super) floats: [Option<Value>; FLOAT_REGISTERS],
 }
 
+/// One value for each piece of a call's arguments.
+pub(super) type Arguments = SmallVec<[Value; 6]>;
+
 impl Translator<'_> {
-    /// `order` has the blocks of `cfg` in the order in which they are translated.
-    pub(super) fn prologue(&mut self, cfg: &Cfg, order: &[BlockId]) -> Supported<()> {
-        let (body, signature) = (self.body, Signature::of_body(self.body));
-        let mut convention = Convention::of(&signature)?;
-        let first = body.parameters().next().filter(|_| signature.result == Type::Void);
-        self.frame.result_address = first.filter(|&first| {
-            body.get(first).attributes().is_struct_result() && body.ty(first).is_pointer()
-        });
-        convention
-            .signature
-            .returns
-            .extend(self.frame.result_address.map(|_| AbiParam::new(types::I64)));
-        if signature.variadic && convention.signature.returns.len() > RESULT_REGISTERS {
-            return refuse("a variadic function with so large a result");
-        }
-        // Cranelift keeps the address for it in a register or a spill slot, which `longjmp` may lose.
-        if self.returns_twice && convention.signature.returns.len() > RESULT_REGISTERS {
-            return refuse("`setjmp` in a function with so large a result");
-        }
-        self.builder.func.signature = convention.signature;
-        let entry = self.builder.create_block();
-        self.builder.append_block_params_for_function_params(entry);
-        self.builder.switch_to_block(entry);
-        let carriers = self.builder.block_params(entry).to_vec();
-        self.lay_out_stack(cfg, order)?;
-        if self.returns_twice {
-            self.find_live_across(cfg, order);
-        }
-        if signature.variadic {
-            self.save_registers(&carriers, convention.taken);
-        }
-
-        let mut arguments = convention.arguments.into_iter();
-        let mut next = |this: &mut Self, _| {
-            let (piece, position) = arguments.next().expect("the convention lists every piece");
-            this.receive(piece, &mut &carriers[position..])
-        };
-        for (value, parameter) in body.parameters().zip(&signature.parameters) {
-            let mut parts = self.join_pieces(&parameter.ty, &mut next)?;
-            // The caller aligns its copy only as the type asks.
-            if let Some((size, align @ 4..=20)) = parameter
-                .by_value
-                .as_ref()
-                .and_then(|stored| stored.size())
-                .zip(body.get(value).attributes().align)
-            {
-                let copy = self.local(size, 1 << align);
-                let copy = self.local_address(copy);
-                self.copy_bytes(copy, parts[0], size)?;
-                parts = smallvec![copy];
-            }
-            self.define(value, parts);
-        }
-        Ok(())
-    }
-
-    pub(super) fn epilogue(&mut self, result: Option<ValueId>) -> Supported<()> {
-        let mut carriers = Vec::new();
-        if let Some(result) = result.or(self.frame.result_address) {
-            let (parts, signed) = (
-                self.parts(result)?,
-                self.body.header().result_attributes.has(AttributeFlags::SIGNEXT),
-            );
-            for (piece, value) in self.split_into_pieces(self.type_of(result), &parts)? {
-                carriers.extend(self.carry_result(piece, value, signed));
-            }
-        }
-        self.leave_stack()?;
-        self.builder.ins().return_(&carriers);
-        Ok(())
-    }
-
-    pub(super) fn call(&mut self, value: ValueId) -> Supported<Parts> {
+    pub(super) fn call(&mut self, value: ValueId, handler: Option<Handler>) -> Supported<Parts> {
         let data = self.body.get(value);
-        let call = data.call().expect("a call with a callee has a payload");
-        let (callee, signature) = (data.operands[0], Signature::of_call(data));
-        let name = (self.body.op(callee) == Op::Global).then(|| self.name(callee));
-        if name.is_some_and(|name| name.starts_with("@llvm.")) {
-            return refuse("this intrinsic");
+        if let Some(assembly) = self.body.get(data.operands[0]).assembly() {
+            return self.assembly(assembly, data);
         }
-        let snapshot = match data.effects().contains(Effects::RETURNS_TWICE) {
+        if let Some(name) = self.intrinsic_name(data.operands[0]) {
+            return self.named_intrinsic(name, data);
+        }
+        let signature = Signature::of_call(data);
+        let (abi, mut placement) = (signature.abi, Placement::of(&signature)?);
+        let mut callee = self.callee(data, signature)?;
+        let mut arguments = self.arguments(data)?;
+        let room = placement.results.is_none().then(|| self.room_for(data.ty));
+        if let Some(room) = room {
+            arguments.insert(0, room);
+        }
+        let snapshot = match self.returns_twice && data.effects().contains(Effects::RETURNS_TWICE) {
             true => Some(self.take_snapshot(value)?),
             false => None,
         };
-        let mut convention = Convention::of(&signature)?;
-        let mut arguments = Vec::new();
-        for (position, &argument) in data.arguments().iter().enumerate() {
-            let mut parts = self.parts(argument)?;
-            let signed = data.argument_has(position, AttributeFlags::SIGNEXT);
-            // Cranelift copies whole words, and must not read beyond the argument.
-            if let Some(size) = data.copied_argument(position).and_then(|copied| copied.size())
-                && size % 8 != 0
-            {
-                let copy = self.slot(size.next_multiple_of(8));
-                let copy = self.slot_address(copy);
-                self.copy_bytes(copy, parts[0], size)?;
-                parts = smallvec![copy];
-            }
-            arguments.extend(
-                self.split_into_pieces(self.type_of(argument), &parts)?
-                    .into_iter()
-                    .map(|(_, value)| (value, signed)),
-            );
+
+        let is_indirect = matches!(callee, Callee::Indirect(_));
+        let is_variadic = data.call().is_some_and(|call| call.fixed_arguments.is_some());
+        if let (Callee::Indirect(address), true) = (&callee, is_variadic) {
+            // Only a stub can say how many float registers are in use. It finds the callee on the stack.
+            let word = placement.taken.stack_words;
+            placement.arguments.push((Piece::Scalar(Kind::POINTER), Location::Stack(word)));
+            placement.taken.stack_words += 1;
+            arguments.push(*address);
+            callee = Callee::Direct(Import::Builtin(Builtin::VariadicCall(word)));
         }
-        let target = match name {
-            Some(name) => Callee::Direct(Import::Callee(name.clone(), signature)),
-            None if call.fixed_arguments.is_none() => Callee::Indirect(self.scalar(callee)?),
-            None => {
-                let variadic = VariadicCall::new(signature, &convention)?;
-                arguments.extend(vec![(self.scalar(callee)?, false); variadic.added]);
-                convention = variadic.convention;
-                Callee::Direct(variadic.stub)
-            }
+        if abi == Abi::Tail {
+            self.reserve_outgoing(TAIL_CALL_WORDS);
+        }
+        let mut registers = self.pass(&placement, &arguments);
+        if abi == Abi::Windows && is_variadic {
+            self.mirror_floats(&mut registers);
+        }
+        let results = self.emit_call(callee, &placement, registers, handler);
+        let parts = match room {
+            Some(_) => self.load_parts(data.ty, results[0])?,
+            None => self.join_pieces(data.ty, &mut results.into_iter())?,
         };
-        let results = self.emit_call(target, convention, &arguments);
-        let mut results = &results[..];
-        let parts = self.join_pieces(data.ty, |this, piece| this.receive(piece, &mut results))?;
         match snapshot {
-            Some(snapshot) => self.restore_snapshot(snapshot)?,
-            None if name.is_none() => self.poll(),
+            Some(snapshot) => self.restore_snapshot(snapshot),
+            None if is_indirect => self.poll(),
             None => {}
         }
         Ok(parts)
     }
 
-    /// Calls a function of the runtime or of C's library. One with no result gives any value.
-    pub(super) fn helper(
-        &mut self,
-        name: &str,
-        arguments: &[Value],
-        result: Kind,
-    ) -> Supported<Value> {
-        let piece = |&value: &Value| match self.register_type(value) {
-            types::F32 => Piece::Scalar(Kind::Single),
-            types::F64 => Piece::Scalar(Kind::Double),
-            ty => Piece::Scalar(Kind::Int(ty.bits())),
-        };
-        let result = Piece::Scalar(result);
-        let convention =
-            Convention::new(arguments.iter().map(piece).collect(), [result].into_iter(), false);
-        let arguments: Vec<_> = arguments.iter().map(|&value| (value, false)).collect();
-        let results = self.emit_call(
-            Callee::Direct(Import::Builtin(Builtin::Helper(name.into()))),
-            convention,
-            &arguments,
-        );
-        Ok(self.receive(result, &mut &results[..]))
+    /// Calls a function of the runtime or of the system's libraries with integers, `float`s and
+    /// `double`s. One with no result gives any value.
+    pub(super) fn helper(&mut self, name: &str, arguments: &[Value], result: Kind) -> Value {
+        let typed: SmallVec<[_; 4]> = arguments
+            .iter()
+            .map(|&value| (Kind::in_register(self.register_type(value)), value))
+            .collect();
+        self.typed_helper(name, &typed, result)
     }
 
-    /// `arguments` has a value for each piece, and whether it is sign-extended.
+    pub(super) fn typed_helper(
+        &mut self,
+        name: &str,
+        arguments: &[(Kind, Value)],
+        result: Kind,
+    ) -> Value {
+        let (pieces, values): (SmallVec<[_; 4]>, Arguments) =
+            arguments.iter().map(|&(kind, value)| (Piece::Scalar(kind), value)).unzip();
+        let placement = Placement::new(&pieces, Some(smallvec![Piece::Scalar(result)]));
+        let registers = self.pass(&placement, &values);
+        let callee = Callee::Direct(Import::Builtin(Builtin::Helper(name.into())));
+        self.emit_call(callee, &placement, registers, None)[0]
+    }
+
+    /// A call that names its callee traps if that has other types, as it may after an edit. One that was
+    /// written with a pointer does what the ABI does, even if a pass has found out where that points.
+    pub(super) fn callee(
+        &mut self,
+        data: chrec_ir::Value<'_>,
+        signature: Signature,
+    ) -> Supported<Callee> {
+        let call = data.call().expect("a call with a callee has a payload");
+        // The others say what a checker or a garbage collector may do, and the JIT has neither.
+        if let Some(bundle) = call
+            .bundles
+            .iter()
+            .find(|bundle| !matches!(&*bundle.tag, "\"deopt\"" | "\"gc-live\"" | "\"kcfi\""))
+        {
+            return refuse(format!("the operand bundle {}", bundle.tag));
+        }
+        let unnamed =
+            signature.parameters.iter().skip(call.fixed_arguments.unwrap_or(u32::MAX) as usize);
+        // The callee would look for it by rounding an address up.
+        if let Some((_, align)) =
+            unnamed.filter_map(|own| own.by_value.as_ref()).find(|own| own.1 > STACK_ALIGN)
+        {
+            return refuse(format!("a variadic argument aligned to {align} bytes"));
+        }
+        let target = data.operands[0];
+        if self.body.op(target) != Op::Global {
+            let address = self.scalar(target)?;
+            self.check_pointer_callee(data, address);
+            return Ok(Callee::Indirect(address));
+        }
+        let fits = || {
+            data.callee_signature()
+                .is_none_or(|declared| Signature::of_declaration(declared).accepts(&signature))
+        };
+        let is_as_written =
+            self.body.has_attribute(FunctionFlags::NO_OPTIMIZATION) || is_checked_call(call);
+        // The unnamed arguments that it hands on are of no known types.
+        let is_checked = !call.forwards_variadic && (is_as_written || fits());
+        Ok(Callee::Direct(Import::Callee(target, is_checked.then_some(signature))))
+    }
+
+    pub(super) fn arguments(&mut self, data: chrec_ir::Value<'_>) -> Supported<Arguments> {
+        let mut values = Arguments::new();
+        for (position, &argument) in data.arguments().iter().enumerate() {
+            let (ty, parts) = (self.type_of(argument), self.parts(argument)?);
+            match Kind::of_scalar(ty) {
+                Some(kind) => {
+                    let extension = Extension::of(|flag| data.argument_has(position, flag));
+                    values.push(self.extend(Piece::Scalar(kind), parts[0], extension));
+                }
+                None => values.extend(self.split_into_pieces(ty, &parts)?),
+            }
+        }
+        Ok(values)
+    }
+
+    /// Stores the arguments that go on the stack, and gives the others.
+    fn pass(&mut self, placement: &Placement, arguments: &[Value]) -> Registers {
+        self.reserve_outgoing(placement.taken.stack_words);
+        self.pass_in(placement, arguments, |this| this.slot_address(super::outgoing_slot()))
+    }
+
+    /// `stack` gives the address of the first word of the stack that the callee sees.
+    pub(super) fn pass_in(
+        &mut self,
+        placement: &Placement,
+        arguments: &[Value],
+        stack: impl Fn(&mut Self) -> Value,
+    ) -> Registers {
+        let mut registers = Registers::default();
+        for (&(piece, location), &value) in placement.arguments.iter().zip(arguments) {
+            match (location, piece) {
+                (Location::Integer(first), _) => {
+                    for (register, word) in
+                        registers.integers[first..].iter_mut().zip(self.carry(piece, value))
+                    {
+                        *register = Some(word);
+                    }
+                }
+                (Location::Float(index), _) => {
+                    registers.floats[index] = Some(self.carry(piece, value)[0])
+                }
+                (Location::Stack(word), Piece::Copied { size, .. }) => {
+                    let stack = stack(self);
+                    let place = self.offset(stack, word as u64 * 8);
+                    self.copy_bytes(place, value, size);
+                }
+                (Location::Stack(word), _) => {
+                    let stack = stack(self);
+                    self.write(value, stack, word as i32 * 8);
+                }
+            }
+        }
+        registers
+    }
+
+    /// A variadic callee of `win64cc` takes all its unnamed arguments from the integer registers.
+    fn mirror_floats(&mut self, registers: &mut Registers) {
+        for (float, register) in registers.floats.into_iter().zip(WINDOWS_REGISTERS) {
+            if let Some(float) = float {
+                registers.integers[register] =
+                    Some(self.reinterpret(float, self.register_type(float).as_int()));
+            }
+        }
+    }
+
+    /// The values for Cranelift, and a signature that puts each in its register.
+    pub(super) fn fill_registers(
+        &mut self,
+        registers: Registers,
+        convention: CallConv,
+    ) -> (Arguments, ir::Signature) {
+        let mut values = Arguments::new();
+        for (all, kind) in
+            [(&registers.integers[..], Kind::POINTER), (&registers.floats[..], Kind::Double)]
+        {
+            let used = all.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+            for value in &all[..used] {
+                values.push(value.unwrap_or_else(|| self.bits_as(kind, 0)));
+            }
+        }
+        let mut signature = ir::Signature::new(convention);
+        signature.params =
+            values.iter().map(|&value| AbiParam::new(self.register_type(value))).collect();
+        (values, signature)
+    }
+
+    pub(super) fn import_function(
+        &mut self,
+        import: Import<ValueId>,
+        signature: SigRef,
+    ) -> FuncRef {
+        let name = self.import_name(import);
+        self.builder.import_function(ExtFuncData {
+            name,
+            signature,
+            colocated: true,
+            patchable: false,
+        })
+    }
+
+    /// Gives one value for each piece of the result, or the address of a result in memory.
     fn emit_call(
         &mut self,
         callee: Callee,
-        convention: Convention,
-        arguments: &[(Value, bool)],
+        placement: &Placement,
+        registers: Registers,
+        handler: Option<Handler>,
     ) -> Parts {
-        let parameters = &convention.signature.params;
-        let mut carriers = vec![None; parameters.len()];
-        for (&(piece, position), &(value, signed)) in convention.arguments.iter().zip(arguments) {
-            let carried = self.carry(piece, value, parameters[position].value_type, signed);
-            carriers[position..]
-                .iter_mut()
-                .zip(carried)
-                .for_each(|(carrier, value)| *carrier = Some(value));
+        let (values, mut signature) = self.fill_registers(registers, CallConv::SystemV);
+        signature.returns = placement.result_registers().into_iter().map(AbiParam::new).collect();
+        let signature = self.builder.import_signature(signature);
+        let returned = match (handler, callee) {
+            (Some(handler), callee) => self.try_call(callee, signature, &values, handler),
+            (None, Callee::Direct(import)) => {
+                let function = self.import_function(import, signature);
+                let call = self.builder.ins().call(function, &values);
+                self.builder.inst_results(call).into()
+            }
+            (None, Callee::Indirect(address)) => {
+                let call = self.builder.ins().call_indirect(signature, address, &values);
+                self.builder.inst_results(call).into()
+            }
+        };
+        let Some(pieces) = &placement.results else { return returned };
+        let (mut integers, mut floats) = returned
+            .split_at(returned.partition_point(|&value| self.register_type(value).is_int()));
+        let take = |&piece: &Piece| match *piece.carriers() {
+            [] => self.helper("x87_pop", &[], Kind::Int(128)),
+            [float] if float.is_float() => {
+                self.receive(piece, floats.split_off(..1).unwrap_or_default())
+            }
+            ref words => self.receive(piece, integers.split_off(..words.len()).unwrap_or_default()),
+        };
+        pieces.iter().map(take).collect()
+    }
+
+    /// Goes on in a new block, which takes the result.
+    fn try_call(
+        &mut self,
+        callee: Callee,
+        signature: SigRef,
+        values: &[Value],
+        handler: Handler,
+    ) -> Parts {
+        let (next, mut results) = (self.new_block(), Vec::new());
+        let flow = &mut self.builder.func.dfg;
+        for index in 0..flow.signatures[signature].returns.len() {
+            flow.append_block_param(next, flow.signatures[signature].returns[index].value_type);
+            results.push(BlockArg::TryCallRet(index as u32));
         }
-        let carriers: Vec<Value> =
-            carriers.into_iter().map(|carrier| carrier.unwrap_or_else(|| self.word(0))).collect();
-        let signature = self.builder.import_signature(convention.signature);
-        let call = match callee {
+        let normal = flow.block_call(next, &results);
+        let pad =
+            flow.block_call(handler.block, &[BlockArg::TryCallExn(0), BlockArg::TryCallExn(1)]);
+        let table = flow.exception_tables.push(ExceptionTableData::new(
+            signature,
+            normal,
+            [ExceptionTableItem::Tag(handler.action, pad)],
+        ));
+        match callee {
             Callee::Direct(import) => {
-                let name = self.label(import);
-                let callee = self.builder.import_function(ExtFuncData {
-                    name,
-                    signature,
-                    colocated: true,
-                    patchable: false,
-                });
-                self.builder.ins().call(callee, &carriers)
+                let function = self.import_function(import, signature);
+                self.builder.ins().try_call(function, values, table)
             }
             Callee::Indirect(address) => {
-                self.builder.ins().call_indirect(signature, address, &carriers)
+                self.builder.ins().try_call_indirect(address, values, table)
             }
         };
-        self.builder.inst_results(call).into()
-    }
-
-    fn save_registers(&mut self, carriers: &[Value], taken: Taken) {
-        let saved = self.local(va_list::FLOATS_END as u64, STACK_ALIGN);
-        let address = self.local_address(saved);
-        let integers = (taken.integers..INTEGER_REGISTERS).map(|index| (index, index * 8));
-        let floats = (taken.floats..FLOAT_REGISTERS)
-            .map(|index| (INTEGER_REGISTERS + index, va_list::INTEGERS_END + index * 16));
-        for (carrier, offset) in integers.chain(floats) {
-            self.write(carriers[carrier], address, offset as i32);
-        }
-        self.frame.variadic = Some((saved, taken));
-    }
-
-    pub(super) fn start_variadic(&mut self, list: Value) -> Supported<()> {
-        let Some((saved, taken)) = self.frame.variadic else {
-            return refuse("`va_start` in a function that is not variadic");
-        };
-        if self.body.header().convention == chrec_ir::Convention::Windows {
-            return refuse("the `va_list` of `win64cc`");
-        }
-        let frame = self.builder.ins().get_frame_pointer(types::I64);
-        let fields = [
-            (va_list::INTEGER_OFFSET, self.int(Int::new(32, taken.integers as u128 * 8))),
-            (
-                va_list::FLOAT_OFFSET,
-                self.int(Int::new(32, (va_list::INTEGERS_END + taken.floats * 16) as u128)),
-            ),
-            (va_list::STACK, self.offset(frame, (ARGUMENTS_OFFSET + taken.stack_words * 8) as u64)),
-            (va_list::SAVED, self.local_address(saved)),
-        ];
-        fields.into_iter().for_each(|(offset, value)| self.write(value, list, offset));
-        Ok(())
-    }
-
-    /// The `va_arg` instruction.
-    pub(super) fn next_variadic(&mut self, data: chrec_ir::Value<'_>) -> Supported<Value> {
-        let (field, end, step) = match Kind::of(data.ty)? {
-            Kind::Int(..=64) => (va_list::INTEGER_OFFSET, va_list::INTEGERS_END, 8),
-            Kind::Int(_) => return refuse(format!("`va_arg` of type {}", data.ty)),
-            _ => (va_list::FLOAT_OFFSET, va_list::FLOATS_END, 16),
-        };
-        let list = self.scalar(data.operands[0])?;
-        let offset = self.read(types::I32, list, field);
-        let offset = self.resize(offset, 32, 64, false);
-        let [stack, saved] =
-            [va_list::STACK, va_list::SAVED].map(|field| self.read(types::I64, list, field));
-        let is_saved = self.compare_with(Predicate::Ult, offset, Int::new(64, end as u128));
-        let (in_register, next_offset, next_stack) = (
-            self.builder.ins().iadd(saved, offset),
-            self.offset(offset, step),
-            self.offset(stack, 8),
-        );
-        let [address, offset, stack] =
-            [(in_register, stack), (next_offset, offset), (stack, next_stack)].map(
-                |(if_saved, otherwise)| self.builder.ins().select(is_saved, if_saved, otherwise),
-            );
-        let offset = self.resize(offset, 64, 32, false);
-        self.write(offset, list, field);
-        self.write(stack, list, va_list::STACK);
-        Ok(self.load_parts(data.ty, address)?[0])
+        self.builder.switch_to_block(next);
+        self.builder.block_params(next).into()
     }
 }

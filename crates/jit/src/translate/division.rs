@@ -5,20 +5,14 @@ use chrec_ir::{BinaryOp, Int};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::Translator;
-use crate::compile::Supported;
 
 impl Translator<'_> {
     /// A division or a remainder; `None` if it has to be done the slow way.
-    pub(super) fn divide_by(
-        &mut self,
-        op: BinaryOp,
-        value: Value,
-        divisor: Int,
-    ) -> Supported<Option<Value>> {
+    pub(super) fn divide_by(&mut self, op: BinaryOp, value: Value, divisor: Int) -> Option<Value> {
         let (width, signed) = (divisor.width(), matches!(op, BinaryOp::SDiv | BinaryOp::SRem));
         let size = if signed { divisor.signed().unsigned_abs() } else { divisor.unsigned() };
         if !op.is_division() || width > 64 || size < 2 {
-            return Ok(None);
+            return None;
         }
         if let (false, Some(bits)) = (signed, divisor.exact_log2()) {
             let (op, operand) = match op {
@@ -26,7 +20,7 @@ impl Translator<'_> {
                 _ => (BinaryOp::And, size - 1),
             };
             let operand = self.int(Int::new(width, operand));
-            return self.binary(op, width, value, operand).map(Some);
+            return Some(self.binary(op, width, value, operand));
         }
         let wide = self.resize(value, width, 64, signed);
         let mut quotient = if signed {
@@ -39,11 +33,11 @@ impl Translator<'_> {
         }
         let quotient = self.resize(quotient, 64, width, false);
         if matches!(op, BinaryOp::UDiv | BinaryOp::SDiv) {
-            return Ok(Some(quotient));
+            return Some(quotient);
         }
         let divisor = self.int(divisor);
-        let whole = self.binary(BinaryOp::Mul, width, quotient, divisor)?;
-        self.binary(BinaryOp::Sub, width, value, whole).map(Some)
+        let whole = self.binary(BinaryOp::Mul, width, quotient, divisor);
+        Some(self.binary(BinaryOp::Sub, width, value, whole))
     }
 
     fn unsigned_quotient(&mut self, value: Value, divisor: u128, width: u32) -> Value {

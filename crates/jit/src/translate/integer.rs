@@ -1,16 +1,40 @@
 //! Integers of any width up to 128 bits.
 
-use chrec_ir::{BinaryOp, Int, Intrinsic, Predicate};
+use chrec_ir::{BinaryOp, Body, FunctionFlags, Int, Intrinsic, Predicate, ValueId};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, TrapCode, Value, types};
+use cranelift_codegen::ir::{InstBuilder, InstructionData, Opcode, TrapCode, Value, types};
 
-use super::Translator;
 use super::scalars::{Kind, container};
-use crate::compile::Supported;
+use super::{Parts, Translator};
+use crate::compiled::Supported;
 
 /// How many bits of its register an integer leaves unused.
 fn spare(width: u32) -> u32 {
     container(width).bits() - width
+}
+
+/// For an `or` of `high << amount` and `low >> (width - amount)`, those three. If the first two are the
+/// same, it is a rotation.
+fn funnel_shift(body: &Body, or: chrec_ir::Value<'_>) -> Option<(ValueId, ValueId, ValueId)> {
+    let shifts = |up: ValueId, down: ValueId| {
+        body.as_binary(up, BinaryOp::Shl).zip(body.as_binary(down, BinaryOp::LShr))
+    };
+    let ([high, up], [low, down]) = shifts(or.operands[0], or.operands[1])
+        .or_else(|| shifts(or.operands[1], or.operands[0]))?;
+    let width = u128::from(or.ty.int_width()?);
+    let is_rest_of = |rest: ValueId, amount: ValueId| {
+        body.as_binary(rest, BinaryOp::Sub).is_some_and(|[whole, part]| {
+            part == amount && body.as_int(whole).is_some_and(|whole| whole.unsigned() == width)
+        })
+    };
+    // If an amount is zero, the other shift gives poison.
+    let complement = match (body.as_int(up), body.as_int(down)) {
+        (Some(up), Some(down)) => up.unsigned().checked_add(down.unsigned()) == Some(width),
+        _ => {
+            high == low && width.is_power_of_two() && (is_rest_of(down, up) || is_rest_of(up, down))
+        }
+    };
+    complement.then_some((high, low, up))
 }
 
 impl Translator<'_> {
@@ -57,14 +81,45 @@ impl Translator<'_> {
         if to < from || signed && to > from { self.clean(value, to) } else { value }
     }
 
-    pub(super) fn binary(
+    /// The number that a register of up to 64 bits is known to hold.
+    fn known_number(&self, value: Value) -> Option<u64> {
+        let flow = &self.builder.func.dfg;
+        match flow.insts[flow.value_def(value).inst()?] {
+            InstructionData::UnaryImm { opcode: Opcode::Iconst, imm } => Some(imm.bits() as u64),
+            _ => None,
+        }
+    }
+
+    /// `add` and its kin.
+    pub(super) fn integer_operation(
         &mut self,
         op: BinaryOp,
-        width: u32,
-        left: Value,
-        right: Value,
-    ) -> Supported<Value> {
+        data: chrec_ir::Value<'_>,
+    ) -> Supported<Parts> {
+        if op == BinaryOp::Or
+            && let Some((high, low, amount)) = funnel_shift(self.body, data)
+        {
+            return self.each_lane(data.ty, &[high, low, amount], |this, kind, x| {
+                Ok(this.funnel(true, kind.bits(), x[0].1, x[1].1, x[2].1))
+            });
+        }
+        let divisor =
+            if op.is_division() { self.body.as_int_or_splat(data.operands[1]) } else { None };
+        self.each_lane(data.ty, data.operands, |this, kind, x| {
+            let quick = divisor.and_then(|divisor| this.divide_by(op, x[0].1, divisor));
+            Ok(quick.unwrap_or_else(|| this.binary(op, kind.bits(), x[0].1, x[1].1)))
+        })
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, width: u32, left: Value, right: Value) -> Value {
         use BinaryOp::*;
+        // The processor does not see every overflow, and `KeepTraps` adds no checks where no pass runs.
+        if matches!(op, SDiv | SRem) && self.body.has_attribute(FunctionFlags::NO_OPTIMIZATION) {
+            let is_least = self.compare_with(Predicate::Eq, left, Int::least(width, true));
+            let is_minus_one = self.compare_with(Predicate::Eq, right, Int::all_ones(width));
+            let overflows = self.builder.ins().band(is_least, is_minus_one);
+            self.builder.ins().trapnz(overflows, TrapCode::INTEGER_OVERFLOW);
+        }
         let left = self.fill_spare(left, width, matches!(op, SDiv | SRem | AShr));
         let right = match op {
             Shl | LShr | AShr if width > 64 => self.builder.ins().ireduce(types::I64, right),
@@ -75,7 +130,7 @@ impl Translator<'_> {
                 let (low, high) = self.builder.ins().isplit(right);
                 let either = self.builder.ins().bor(low, high);
                 self.builder.ins().trapz(either, TrapCode::INTEGER_DIVISION_BY_ZERO);
-                self.helper(&format!("wide_{}", op.keyword()), &[left, right], Kind::Int(128))?
+                self.helper(&format!("wide_{}", op.keyword()), &[left, right], Kind::Int(128))
             }
             Add => self.builder.ins().iadd(left, right),
             Sub => self.builder.ins().isub(left, right),
@@ -92,7 +147,7 @@ impl Translator<'_> {
             Xor => self.builder.ins().bxor(left, right),
         };
         let stays_clean = matches!(op, UDiv | URem | LShr | And | Or | Xor);
-        Ok(if stays_clean { result } else { self.clean(result, width) })
+        if stays_clean { result } else { self.clean(result, width) }
     }
 
     pub(super) fn compare(
@@ -137,7 +192,7 @@ impl Translator<'_> {
         width: u32,
         left: Value,
         right: Value,
-    ) -> Supported<Value> {
+    ) -> Value {
         // At the top of its register, a number overflows just when the register does.
         let left = self.shift(BinaryOp::Shl, left, spare(width));
         let right = match op {
@@ -157,7 +212,7 @@ impl Translator<'_> {
             (_, false) => builder.umul_overflow(left, right),
             (_, true) => builder.smul_overflow(left, right),
         };
-        Ok(overflows)
+        overflows
     }
 
     /// One lane of an arithmetic intrinsic that gives one integer.
@@ -166,11 +221,11 @@ impl Translator<'_> {
         intrinsic: Intrinsic,
         width: u32,
         operands: &[Value],
-    ) -> Supported<Value> {
+    ) -> Value {
         use Intrinsic::*;
         let (a, b) = (operands[0], operands[operands.len().min(2) - 1]);
         let whole = container(width).bits();
-        Ok(match intrinsic {
+        match intrinsic {
             SMin | UMin | SMax | UMax => {
                 let is_less = self.compare(
                     Predicate::less(matches!(intrinsic, SMin | SMax), true),
@@ -188,10 +243,10 @@ impl Translator<'_> {
                 self.clean(size, width)
             }
             UAddSaturate | SAddSaturate => {
-                self.saturate(BinaryOp::Add, intrinsic == SAddSaturate, width, a, b)?
+                self.saturate(BinaryOp::Add, intrinsic == SAddSaturate, width, a, b)
             }
             USubSaturate | SSubSaturate => {
-                self.saturate(BinaryOp::Sub, intrinsic == SSubSaturate, width, a, b)?
+                self.saturate(BinaryOp::Sub, intrinsic == SSubSaturate, width, a, b)
             }
             CountOnes => self.builder.ins().popcnt(a),
             LeadingZeros => {
@@ -214,10 +269,10 @@ impl Translator<'_> {
                 self.shift(BinaryOp::LShr, reversed, spare(width))
             }
             FunnelLeft | FunnelRight => {
-                self.funnel(intrinsic == FunnelLeft, width, a, b, operands[2])?
+                self.funnel(intrinsic == FunnelLeft, width, a, b, operands[2])
             }
             _ => unreachable!("`{}` does not give one integer", intrinsic.keyword()),
-        })
+        }
     }
 
     fn saturate(
@@ -227,7 +282,7 @@ impl Translator<'_> {
         width: u32,
         left: Value,
         right: Value,
-    ) -> Supported<Value> {
+    ) -> Value {
         let [least, greatest] =
             [Int::least, Int::greatest].map(|limit| self.int(limit(width, signed)));
         let limit = if signed {
@@ -239,8 +294,8 @@ impl Translator<'_> {
             least
         };
         let (wrapped, overflows) =
-            (self.binary(op, width, left, right)?, self.overflows(op, signed, width, left, right)?);
-        Ok(self.builder.ins().select(overflows, limit, wrapped))
+            (self.binary(op, width, left, right), self.overflows(op, signed, width, left, right));
+        self.builder.ins().select(overflows, limit, wrapped)
     }
 
     fn funnel(
@@ -250,29 +305,35 @@ impl Translator<'_> {
         high: Value,
         low: Value,
         amount: Value,
-    ) -> Supported<Value> {
+    ) -> Value {
         if high == low && spare(width) == 0 && width <= 64 {
             let builder = self.builder.ins();
-            return Ok(if leftwards {
-                builder.rotl(high, amount)
-            } else {
-                builder.rotr(high, amount)
-            });
+            return if leftwards { builder.rotl(high, amount) } else { builder.rotr(high, amount) };
         }
         let whole = container(width).bits();
         let size = self.int(Int::new(whole, width.into()));
-        let amount = self.binary(BinaryOp::URem, whole, amount, size)?;
+        let known = self.known_number(amount).map(|amount| (amount % u64::from(width)) as u32);
+        if let Some(amount @ 1..) = known {
+            let up = if leftwards { amount } else { width - amount };
+            let (high, low) =
+                (self.shift(BinaryOp::Shl, high, up), self.shift(BinaryOp::LShr, low, width - up));
+            // Of an `or` Cranelift would make `shld`, which is slow on AMD's processors.
+            let joined = self.builder.ins().iadd(high, low);
+            return self.clean(joined, width);
+        }
+        let remainder = self.divide_by(BinaryOp::URem, amount, Int::new(whole, width.into()));
+        let amount = remainder.unwrap_or_else(|| self.binary(BinaryOp::URem, whole, amount, size));
         let rest = self.builder.ins().isub(size, amount);
         let (up, down, unmoved) =
             if leftwards { (amount, rest, high) } else { (rest, amount, low) };
         let (high, low) = (
-            self.binary(BinaryOp::Shl, width, high, up)?,
-            self.binary(BinaryOp::LShr, width, low, down)?,
+            self.binary(BinaryOp::Shl, width, high, up),
+            self.binary(BinaryOp::LShr, width, low, down),
         );
         let (joined, is_zero) = (
             self.builder.ins().bor(high, low),
             self.compare_with(Predicate::Eq, amount, Int::zero(whole)),
         );
-        Ok(self.builder.ins().select(is_zero, unmoved, joined))
+        self.builder.ins().select(is_zero, unmoved, joined)
     }
 }

@@ -5,9 +5,9 @@ use cranelift_codegen::ir::{InstBuilder, Value, types};
 use smallvec::{SmallVec, smallvec};
 
 use super::scalars::Kind;
-use super::{ABORTED, Parts, Translator};
-use crate::compile::{Supported, refuse};
-use crate::host::abi::va_list;
+use super::{Parts, Translator};
+use crate::compiled::{Supported, refuse};
+use crate::keep_traps::trap_code;
 
 /// What a reduction does to the total and the next lane.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ impl Translator<'_> {
             | SSubSaturate | CountOnes | LeadingZeros | TrailingZeros | ByteSwap | BitReverse
             | FunnelLeft | FunnelRight => self.each_lane(ty, arguments, |this, kind, x| {
                 let values: SmallVec<[Value; 3]> = x.iter().map(|scalar| scalar.1).collect();
-                this.arithmetic(intrinsic, kind.bits(), &values)
+                Ok(this.arithmetic(intrinsic, kind.bits(), &values))
             }),
             UAddOverflow | SAddOverflow | USubOverflow | SSubOverflow | UMulOverflow
             | SMulOverflow => self.checked(intrinsic, arguments),
@@ -45,13 +45,15 @@ impl Translator<'_> {
             | MaximumNum | Fma | MulAdd | Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh
             | Cosh | Tanh | Exp | Exp2 | Exp10 | Log | Log2 | Log10 | Pow | PowInt | Ldexp
             | LRound | LLRound | LRint | LLRint => {
-                self.each_lane(ty, arguments, |this, kind, x| this.mathematics(intrinsic, kind, x))
+                self.each_lane(ty, arguments, |this, kind, x| {
+                    Ok(this.mathematics(intrinsic, kind, x))
+                })
             }
             Frexp | Modf | SinCos => self.pair_of_results(intrinsic, ty, arguments),
             FloatToSignedSaturate | FloatToUnsignedSaturate => {
                 self.each_lane(ty, arguments, |this, to, x| {
                     let signed = intrinsic == FloatToSignedSaturate;
-                    this.saturating_cast(x[0].0, x[0].1, to.bits(), signed)
+                    Ok(this.saturating_cast(x[0].0, x[0].1, to.bits(), signed))
                 })
             }
             IsFloatClass => self.each_lane(ty, &arguments[..1], |this, _, x| {
@@ -80,7 +82,7 @@ impl Translator<'_> {
 
             MemoryCopy | MemoryCopyInline | MemoryMove | MemorySet | MemorySetInline => {
                 let operands = [arguments[0], arguments[1], arguments[2]];
-                self.block_operation(intrinsic.is_block_fill(), operands).map(nothing)
+                self.block_operation(intrinsic, operands).map(nothing)
             }
             LoadRelative => self.each_lane(ty, arguments, |this, _, x| {
                 let offset = this.resize(x[1].1, x[1].0.bits(), 64, true);
@@ -92,7 +94,8 @@ impl Translator<'_> {
             StackSave => Ok(smallvec![self.save_stack()]),
             StackRestore => {
                 let height = self.scalar(arguments[0])?;
-                self.restore_stack(height).map(nothing)
+                self.restore_stack(height);
+                Ok(Parts::new())
             }
             VaStart => {
                 let list = self.scalar(arguments[0])?;
@@ -100,26 +103,37 @@ impl Translator<'_> {
             }
             VaCopy => {
                 let (to, from) = (self.scalar(arguments[0])?, self.scalar(arguments[1])?);
-                self.copy_bytes(to, from, va_list::SIZE).map(nothing)
+                self.copy_variadic(to, from);
+                Ok(Parts::new())
             }
 
-            Expect | ExpectWithProbability | LaunderInvariantGroup | StripInvariantGroup => {
-                self.parts(arguments[0])
-            }
+            Expect
+            | ExpectWithProbability
+            | LaunderInvariantGroup
+            | StripInvariantGroup
+            | ThreadLocalAddress => self.parts(arguments[0]),
             IsConstant | InvariantStart => Ok(smallvec![self.bits_as(Kind::of(ty)?, 0)]),
             // The size is not known: that is -1 for an upper bound, and 0 for a lower one.
             ObjectSize => Ok(smallvec![self.bits_as(Kind::of(ty)?, number(1).wrapping_sub(1))]),
             LifetimeStart | LifetimeEnd | InvariantEnd | VaEnd | Assume | ScopeDeclaration
             | SideEffect | Prefetch | DoNothing => Ok(Parts::new()),
             Trap | DebugTrap | SanitizerTrap => {
-                self.builder.ins().trap(ABORTED);
+                self.builder.ins().trap(trap_code(data));
                 // It is no terminator in LLVM's IR, so what follows needs a block.
-                let rest = self.builder.create_block();
+                let rest = self.cold_block();
                 self.builder.switch_to_block(rest);
                 Ok(Parts::new())
             }
-            MaskedLoad | MaskedStore | MaskedGather | MaskedScatter | ThreadLocalAddress
-            | TypeId | VectorScale | DecrementLoopCounter | Guard => refuse("this intrinsic"),
+            MaskedLoad | MaskedGather => {
+                self.masked_load([arguments[0], arguments[1], arguments[2]])
+            }
+            MaskedStore | MaskedScatter => {
+                self.masked_store([arguments[0], arguments[1], arguments[2]])
+            }
+            TypeId => self.type_id(arguments[0]),
+            VectorScale | DecrementLoopCounter | Guard => {
+                refuse(format!("the intrinsic `llvm.{}`", intrinsic.keyword()))
+            }
         }
     }
 
@@ -128,10 +142,10 @@ impl Translator<'_> {
         let (op, signed) = intrinsic.checked_operation().expect("it reports overflow");
         let operand = self.type_of(arguments[0]);
         let mut parts = self.each_lane(operand, arguments, |this, kind, x| {
-            this.binary(op, kind.bits(), x[0].1, x[1].1)
+            Ok(this.binary(op, kind.bits(), x[0].1, x[1].1))
         })?;
         parts.extend(self.each_lane(operand, arguments, |this, kind, x| {
-            this.overflows(op, signed, kind.bits(), x[0].1, x[1].1)
+            Ok(this.overflows(op, signed, kind.bits(), x[0].1, x[1].1))
         })?);
         Ok(parts)
     }
@@ -148,7 +162,7 @@ impl Translator<'_> {
                 let holds = this.compare(predicate, x[0].0.bits(), x[0].1, x[1].1);
                 this.resize(holds, 1, to.bits(), false)
             });
-            this.binary(BinaryOp::Sub, to.bits(), above, below)
+            Ok(this.binary(BinaryOp::Sub, to.bits(), above, below))
         })
     }
 
@@ -161,7 +175,7 @@ impl Translator<'_> {
         let [first, second] = [0, 1].map(|index| ty.member(index).expect("it gives a pair"));
         let (second, mut seconds) = (Kind::of(&second.scalar())?, Parts::new());
         let mut parts = self.each_lane(first, arguments, |this, _, x| {
-            let results = this.two_results(intrinsic, second, x[0])?;
+            let results = this.two_results(intrinsic, second, x[0]);
             seconds.push(results.1);
             Ok(results.0)
         })?;
@@ -178,13 +192,13 @@ impl Translator<'_> {
         let mut total = lanes[0];
         for &lane in &lanes[1..] {
             total = match reduction {
-                Reduction::Binary(op) => self.binary(op, kind.bits(), total, lane)?,
-                Reduction::Float(op) => self.float_binary(op, kind, total, lane)?,
+                Reduction::Binary(op) => self.binary(op, kind.bits(), total, lane),
+                Reduction::Float(op) => self.float_binary(op, kind, total, lane),
                 Reduction::IntegerExtreme(extreme) => {
-                    self.arithmetic(extreme, kind.bits(), &[total, lane])?
+                    self.arithmetic(extreme, kind.bits(), &[total, lane])
                 }
                 Reduction::FloatExtreme(extreme) => {
-                    self.mathematics(extreme, kind, &[(kind, total), (kind, lane)])?
+                    self.mathematics(extreme, kind, &[(kind, total), (kind, lane)])
                 }
             };
         }

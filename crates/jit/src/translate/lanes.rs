@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::scalars::{Kind, leaves};
 use super::{Parts, Translator};
-use crate::compile::{Supported, refuse};
+use crate::compiled::{Supported, refuse};
 
 impl Translator<'_> {
     /// Gives `operation` the kind of one lane of the result, and the operands' scalars for it. A
@@ -17,6 +17,14 @@ impl Translator<'_> {
         operands: &[ValueId],
         mut operation: impl FnMut(&mut Self, Kind, &[(Kind, Value)]) -> Supported<Value>,
     ) -> Supported<Parts> {
+        // Only a vector has vectors among its operands.
+        if let Some(kind) = Kind::of_scalar(result) {
+            let mut scalars = SmallVec::<[(Kind, Value); 3]>::new();
+            for &operand in operands {
+                scalars.push((Kind::of(self.type_of(operand))?, self.parts(operand)?[0]));
+            }
+            return Ok(smallvec![operation(self, kind, &scalars)?]);
+        }
         let (kind, lanes) = (Kind::of(&result.scalar())?, leaves(result)?.len());
         let mut all = SmallVec::<[(Kind, Parts); 3]>::new();
         for &operand in operands {

@@ -7,10 +7,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::scalars::{Kind, container, leaves};
 use super::{Parts, Translator};
-use crate::compile::{Supported, refuse};
+use crate::compiled::{Supported, refuse};
 
-/// Copies and fills up to this size need no call.
-const MAX_INLINE_BYTES: u64 = 64;
+/// An access may well fault, but the signal's handler needs no record of it.
+const ACCESS: MemFlagsData = MemFlagsData::new().with_notrap();
 
 /// The largest pieces, up to a word each, that cover `size` bytes: each one's offset and width.
 fn pieces(size: u64) -> impl Iterator<Item = (i32, u32)> {
@@ -86,15 +86,15 @@ impl Translator<'_> {
     }
 
     pub(super) fn read(&mut self, ty: ir::Type, address: Value, offset: i32) -> Value {
-        self.builder.ins().load(ty, MemFlagsData::new(), address, offset)
+        self.builder.ins().load(ty, ACCESS, address, offset)
     }
 
     pub(super) fn write(&mut self, value: Value, address: Value, offset: i32) {
-        self.builder.ins().store(MemFlagsData::new(), value, address, offset);
+        self.builder.ins().store(ACCESS, value, address, offset);
     }
 
     /// Touches no byte beyond the scalar's own.
-    fn load_scalar(&mut self, kind: Kind, address: Value, offset: i32) -> Value {
+    pub(super) fn load_scalar(&mut self, kind: Kind, address: Value, offset: i32) -> Value {
         let (width, size) = (kind.bits(), kind.bits().div_ceil(8));
         if size.is_power_of_two() {
             let value = self.read(kind.ty(), address, offset);
@@ -110,7 +110,7 @@ impl Translator<'_> {
         self.clean(value, width)
     }
 
-    fn store_scalar(&mut self, kind: Kind, value: Value, address: Value, offset: i32) {
+    pub(super) fn store_scalar(&mut self, kind: Kind, value: Value, address: Value, offset: i32) {
         let size = kind.bits().div_ceil(8);
         if size.is_power_of_two() {
             return self.write(value, address, offset);
@@ -124,7 +124,7 @@ impl Translator<'_> {
 
     /// The width of the integer as which a vector of lanes that share bytes is kept in memory.
     fn packed_width(&self, ty: &Type) -> Supported<Option<u32>> {
-        if leaves(ty)?.iter().all(|leaf| leaf.bit_offset % 8 == 0) {
+        if ty.is_scalar() || leaves(ty)?.iter().all(|leaf| leaf.bit_offset % 8 == 0) {
             return Ok(None);
         }
         match self.body.target().bits(ty) {
@@ -168,7 +168,7 @@ impl Translator<'_> {
 
     pub(super) fn load(&mut self, value: ValueId) -> Supported<Parts> {
         let data = self.body.get(value);
-        let (address, flags) = (self.scalar(data.operands[0])?, MemFlagsData::new());
+        let (address, flags) = (self.scalar(data.operands[0])?, ACCESS);
         if data.atomic().is_some() {
             return self.atomic_load(data.ty, address);
         }
@@ -194,54 +194,9 @@ impl Translator<'_> {
             self.parts(data.operands[0])?,
             self.scalar(data.operands[1])?,
         );
-        if data.atomic().is_some() {
-            return self.atomic_store(ty, parts[0], address);
+        if let Some(atomic) = data.atomic() {
+            return self.atomic_store(ty, parts[0], address, atomic.ordering);
         }
         self.store_parts(ty, &parts, address)
-    }
-
-    /// Copies a known number of bytes. The two places may overlap.
-    pub(super) fn copy_bytes(&mut self, to: Value, from: Value, size: u64) -> Supported<()> {
-        if size > MAX_INLINE_BYTES {
-            let size = self.word(size);
-            return self.helper("memmove", &[to, from, size], Kind::POINTER).map(drop);
-        }
-        let loaded: Vec<_> = pieces(size)
-            .map(|(start, bits)| (start, self.read(container(bits), from, start)))
-            .collect();
-        loaded.into_iter().for_each(|(start, piece)| self.write(piece, to, start));
-        Ok(())
-    }
-
-    /// `llvm.memcpy`, `llvm.memmove` or `llvm.memset`.
-    pub(super) fn block_operation(
-        &mut self,
-        is_fill: bool,
-        [to, source, size]: [ValueId; 3],
-    ) -> Supported<()> {
-        let number = |value| {
-            self.body.as_int(value).and_then(|number| u64::try_from(number.unsigned()).ok())
-        };
-        let (byte, known_size) = (number(source), number(size));
-        let (to, source) = (self.as_word(to)?, self.as_word(source)?);
-        match (is_fill, byte, known_size) {
-            (false, _, Some(size)) => self.copy_bytes(to, source, size)?,
-            (true, Some(byte), Some(size @ ..=MAX_INLINE_BYTES)) => {
-                for (start, bits) in pieces(size) {
-                    let piece =
-                        self.int(Int::new(bits, u64::from_le_bytes([byte as u8; 8]).into()));
-                    self.write(piece, to, start);
-                }
-            }
-            _ => {
-                let size = self.as_word(size)?;
-                self.helper(
-                    if is_fill { "memset" } else { "memmove" },
-                    &[to, source, size],
-                    Kind::POINTER,
-                )?;
-            }
-        }
-        Ok(())
     }
 }

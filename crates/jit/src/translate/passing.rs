@@ -1,50 +1,59 @@
 //! How arguments and results travel.
 //!
-//! Cranelift differs from C on wide integers and knows no vectors of our kind, so every argument
-//! is given its place here. Cranelift then sees only words and floats, listed so that it puts each
-//! in that place: the integer registers, the float registers, then the stack.
+//! Every argument is given its place here, and Cranelift is told only of those in registers. It differs
+//! from C on wide integers, copies `byval` arguments with a call, and has its tail calls pop the stack.
 
-use chrec_ir::Type;
-use cranelift_codegen::ir::{self, AbiParam, ArgumentPurpose, InstBuilder, Value, types};
-use cranelift_codegen::isa::CallConv;
+use chrec_ir::{AttributeFlags, Attributes, Pointee, Type};
+use cranelift_codegen::ir::{self, InstBuilder, Value, types};
 use smallvec::{SmallVec, smallvec};
 
 use super::scalars::{Kind, container, leaves};
 use super::{Parts, Translator};
 use crate::Signature;
-use crate::compile::{Supported, refuse};
-use crate::host::abi::{Class, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, STACK_ALIGN, Taken};
+use crate::compiled::{Supported, refuse};
+use crate::host::Format;
+use crate::host::abi::{
+    Class, FLOAT_RESULTS, INTEGER_RESULTS, Location, STACK_ALIGN, Taken, WINDOWS_REGISTERS,
+    X87_RESULTS,
+};
+use crate::signature::Abi;
 
 /// The largest `byval` argument, in bytes.
-const MAX_BY_VALUE: u64 = 1 << 20;
+const MAX_BY_VALUE: u64 = 1 << 24;
+const VECTOR_BITS: u32 = 128;
 
 /// A part of a value that travels as one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Piece {
     Scalar(Kind),
-    /// A vector padded to 64 or 128 bits, which C keeps in one float register.
+    /// Lanes padded to 64 or 128 bits, which C keeps in one float register.
     Vector(u32),
     /// The address of this many bytes to copy.
     Copied {
         size: u64,
-        is_aligned: bool,
+        align: u64,
     },
 }
 
 impl Piece {
+    /// It is passed on the stack, and returned on the stack of the x87.
+    pub(super) const EXTENDED: Piece = Piece::Scalar(Kind::Soft(Format::Extended));
+
     pub(super) fn class(self) -> Class {
         match self {
+            Piece::EXTENDED => Class::Memory(2, 2),
             Piece::Scalar(Kind::Int(width)) => Class::Integer(width.div_ceil(64) as usize),
-            Piece::Scalar(_) => Class::Float(1),
-            Piece::Vector(width) => Class::Float(width as usize / 64),
-            Piece::Copied { size, is_aligned } => {
-                Class::Memory(size.div_ceil(8) as usize, is_aligned)
+            Piece::Scalar(_) | Piece::Vector(_) => {
+                Class::Float(self.kind().bits().div_ceil(64) as usize)
+            }
+            Piece::Copied { size, align } => {
+                Class::Memory(size.div_ceil(8) as usize, align.div_ceil(8) as usize)
             }
         }
     }
 
     /// Its scalar, or a vector's lanes as one integer.
-    fn kind(self) -> Kind {
+    pub(super) fn kind(self) -> Kind {
         match self {
             Piece::Scalar(kind) => kind,
             Piece::Vector(width) => Kind::Int(width),
@@ -52,192 +61,306 @@ impl Piece {
         }
     }
 
-    /// The types that carry it, in a float register or else in words.
-    fn carriers(self, in_float_register: bool) -> SmallVec<[ir::Type; 2]> {
-        match (self.kind().bits(), in_float_register) {
-            (32, true) => smallvec![types::F32],
-            (64, true) => smallvec![types::F64],
-            (_, true) => smallvec![types::F128],
-            (width, false) => smallvec![types::I64; width.div_ceil(64) as usize],
+    /// The types of the registers that carry it.
+    pub(super) fn carriers(self) -> SmallVec<[ir::Type; 2]> {
+        match (self.class(), self.kind().bits()) {
+            (Class::Integer(1), width) => smallvec![container(width)],
+            (Class::Integer(words), _) => smallvec![types::I64; words],
+            (Class::Float(_), ..=32) => smallvec![types::F32],
+            (Class::Float(_), ..=64) => smallvec![types::F64],
+            (Class::Float(_), _) => smallvec![types::F128],
+            (Class::Memory(..), _) => smallvec![],
         }
     }
+}
 
-    fn is_float(self) -> bool {
-        matches!(self.class(), Class::Float(_))
+/// How an integer fills the first 32 or 64 bits of its register.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extension {
+    Unspecified,
+    Zero,
+    Sign,
+}
+
+impl Extension {
+    pub(super) fn of(has: impl Fn(AttributeFlags) -> bool) -> Extension {
+        match (has(AttributeFlags::SIGNEXT), has(AttributeFlags::ZEROEXT)) {
+            (true, _) => Extension::Sign,
+            (_, true) => Extension::Zero,
+            _ => Extension::Unspecified,
+        }
     }
 }
 
 /// The pieces of a value, each with its type.
 pub(super) fn pieces(ty: &Type) -> Supported<SmallVec<[(Piece, Type); 2]>> {
     let all = leaves(ty)?;
-    let width = all.iter().map(|leaf| leaf.kind.bits()).sum();
-    Ok(match (ty.shape(), ty.lanes()) {
-        (_, Some(_)) if matches!(width, 64..=128) => {
-            smallvec![(Piece::Vector(u32::next_power_of_two(width)), ty.clone())]
+    let mut own = SmallVec::new();
+    match *ty {
+        Type::Vector(vector) if fills_registers(ty) => {
+            let (width, mut left) = (all[0].kind.bits(), vector.length);
+            while left > 0 {
+                let lanes = left.min(VECTOR_BITS / width);
+                own.push((
+                    Piece::Vector((lanes * width).next_multiple_of(64)),
+                    vector.element().vector(lanes),
+                ));
+                left -= lanes;
+            }
         }
-        (Some(_), None) => {
-            let members = (0..).map_while(|index| ty.member(index)).map(pieces);
-            members.collect::<Supported<Vec<_>>>()?.into_iter().flatten().collect()
+        Type::Compound(_) => {
+            for member in (0..).map_while(|index| ty.member(index)) {
+                own.extend(pieces(member)?);
+            }
         }
-        _ => all.iter().map(|leaf| (Piece::Scalar(leaf.kind), ty.scalar())).collect(),
-    })
+        _ => own.extend(all.iter().map(|leaf| (Piece::Scalar(leaf.kind), ty.scalar()))),
+    }
+    Ok(own)
 }
 
-/// Where the arguments of one signature go.
-pub(super) struct Convention {
-    pub(super) signature: ir::Signature,
-    /// Each piece of each argument, with the position of its first carrier among the parameters.
-    pub(super) arguments: Vec<(Piece, usize)>,
+/// Whether it is a vector that travels in vector registers, and not lane by lane.
+fn fills_registers(ty: &Type) -> bool {
+    matches!(
+        (ty.lanes(), Kind::of(&ty.scalar()).map(Kind::bits)),
+        (Some((2.., _)), Ok(8 | 16 | 32 | 64))
+    )
+}
+
+/// Where the arguments and the result of one signature go.
+pub(super) struct Placement {
+    /// Each piece of each argument.
+    pub(super) arguments: SmallVec<[(Piece, Location); 6]>,
     pub(super) taken: Taken,
+    /// The pieces of the result. `None` if it does not fit the registers, so that the caller passes the
+    /// address of some room first, and gets that back.
+    pub(super) results: Option<SmallVec<[Piece; 2]>>,
 }
 
-impl Convention {
-    pub(super) fn of(signature: &Signature) -> Supported<Convention> {
-        let mut arguments = Vec::new();
+impl Placement {
+    pub(super) fn of(signature: &Signature) -> Supported<Placement> {
+        let results: SmallVec<[Piece; 2]> =
+            pieces(&signature.result)?.into_iter().map(|(piece, _)| piece).collect();
+        let results = Some(results).filter(|results| fit_result_registers(results));
+        let mut arguments = SmallVec::<[Piece; 6]>::new();
+        if results.is_none() {
+            arguments.push(Piece::Scalar(Kind::POINTER));
+        }
         for parameter in &signature.parameters {
-            let Some(stored) = &parameter.by_value else {
+            let Some((copied, align)) = &parameter.by_value else {
                 arguments.extend(pieces(&parameter.ty)?.into_iter().map(|(piece, _)| piece));
                 continue;
             };
-            if parameter.ty != Type::POINTER {
-                return refuse(format!("`byval` on {}", parameter.ty));
+            match copied
+                .size()
+                .filter(|&size| size.max(*align) <= MAX_BY_VALUE && parameter.ty.is_pointer())
+            {
+                Some(size) => arguments.push(Piece::Copied { size, align: *align }),
+                None => return refuse(format!("`{} byval({})`", parameter.ty, copied.ty())),
             }
-            let Some(size) = stored.size().filter(|&size| size <= MAX_BY_VALUE) else {
-                return refuse(format!("`byval({})`", stored.ty()));
-            };
-            let is_aligned = match (parameter.variadic_align, &stored.ty()) {
-                (Some(align @ ..=STACK_ALIGN), _) => align > 8,
-                (Some(align), _) => {
-                    return refuse(format!("a variadic argument aligned to {align} bytes"));
-                }
-                (_, Type::Compound(compound)) => {
-                    compound.layout.is_some_and(|layout| layout.align > 8)
-                }
-                _ => size > 8,
-            };
-            arguments.push(Piece::Copied { size, is_aligned });
         }
-        let results = pieces(&signature.result)?.into_iter().map(|(piece, _)| piece);
-        Ok(Convention::new(arguments, results, signature.variadic))
+        match signature.abi {
+            Abi::C | Abi::Tail => Ok(Placement::new(&arguments, results)),
+            Abi::Windows => Placement::for_windows(&arguments, results),
+        }
     }
 
-    /// A `variadic` function takes every register, to save them.
-    pub(super) fn new(
-        pieces: Vec<Piece>,
-        results: impl Iterator<Item = Piece>,
-        variadic: bool,
-    ) -> Convention {
-        let word = AbiParam::new(types::I64);
-        let (mut taken, mut floats, mut stack) = (Taken::default(), Vec::new(), Vec::new());
-        let mut places = Vec::with_capacity(pieces.len());
-        for &piece in &pieces {
-            let used = taken.stack_words;
-            let mut location = taken.place(piece.class());
-            if let Location::Stack(first) = location {
-                stack.extend((used..first).map(|_| word));
-                location = Location::Stack(stack.len());
-                let size = (taken.stack_words - first) as u32 * 8;
-                match piece {
-                    Piece::Copied { .. } => stack
-                        .push(AbiParam::special(types::I64, ArgumentPurpose::StructArgument(size))),
-                    _ => stack.extend((first..taken.stack_words).map(|_| word)),
-                }
-            } else if piece.is_float() {
-                floats.push(AbiParam::new(piece.carriers(true)[0]));
+    pub(super) fn new(pieces: &[Piece], results: Option<SmallVec<[Piece; 2]>>) -> Placement {
+        let mut taken = Taken::default();
+        let arguments = pieces.iter().map(|&piece| (piece, taken.place(piece.class()))).collect();
+        Placement { arguments, taken, results }
+    }
+
+    /// Each argument has a word of the stack, and the first four are in registers instead.
+    fn for_windows(
+        pieces: &[Piece],
+        results: Option<SmallVec<[Piece; 2]>>,
+    ) -> Supported<Placement> {
+        let is_word = |piece: &Piece| {
+            matches!(piece, Piece::Scalar(Kind::Int(..=64) | Kind::Single | Kind::Double))
+        };
+        if !results
+            .as_ref()
+            .is_some_and(|results| results.len() <= 1 && pieces.iter().chain(results).all(is_word))
+        {
+            return refuse(
+                "`win64cc` with other types than integers, pointers, `float` and `double`",
+            );
+        }
+        let place = |(position, &piece): (usize, &Piece)| match (
+            WINDOWS_REGISTERS.get(position),
+            piece.class(),
+        ) {
+            (None, _) => (piece, Location::Stack(position)),
+            (Some(_), Class::Float(_)) => (piece, Location::Float(position)),
+            (Some(&register), _) => (piece, Location::Integer(register)),
+        };
+        let taken =
+            Taken { stack_words: pieces.len().max(WINDOWS_REGISTERS.len()), ..Taken::default() };
+        Ok(Placement { arguments: pieces.iter().enumerate().map(place).collect(), taken, results })
+    }
+
+    /// The registers of the result: those for integers, and then those for floats.
+    pub(super) fn result_registers(&self) -> SmallVec<[ir::Type; 2]> {
+        let Some(results) = &self.results else { return smallvec![types::I64] };
+        let mut registers: SmallVec<[_; 2]> =
+            results.iter().flat_map(|piece| piece.carriers()).collect();
+        registers.sort_by_key(|ty| ty.is_float());
+        registers
+    }
+}
+
+fn fit_result_registers(results: &[Piece]) -> bool {
+    let registers = || results.iter().flat_map(|piece| piece.carriers());
+    registers().filter(|ty| ty.is_int()).count() <= INTEGER_RESULTS
+        && registers().filter(|ty| ty.is_float()).count() <= FLOAT_RESULTS
+        && results.iter().filter(|&&piece| piece == Piece::EXTENDED).count() <= X87_RESULTS
+}
+
+/// How many words of the stack the arguments of a call take, if the JIT can make such a call.
+pub(crate) fn stack_words(signature: &Signature) -> Option<usize> {
+    Some(Placement::of(signature).ok()?.taken.stack_words)
+}
+
+/// What in a function's header the JIT does otherwise than LLVM. Its own functions agree with each other
+/// all the same, but it must not call native code so.
+pub(crate) fn native_mismatch<'a>(
+    convention: &chrec_ir::Convention,
+    result: &Type,
+    parameters: impl Iterator<Item = (&'a Type, &'a Attributes)>,
+) -> Option<String> {
+    // A callee of these takes its arguments as in C, and at most keeps more registers.
+    const LIKE_C: [&str; 7] = [
+        "ccc",
+        "fastcc",
+        "coldcc",
+        "win64cc",
+        "x86_64_sysvcc",
+        "preserve_mostcc",
+        "preserve_allcc",
+    ];
+    const OWN_REGISTER: AttributeFlags = AttributeFlags::NEST
+        .union(AttributeFlags::SWIFT_SELF)
+        .union(AttributeFlags::SWIFT_ERROR)
+        .union(AttributeFlags::SWIFT_ASYNC);
+    if !LIKE_C.contains(&convention.keyword()) {
+        return Some(format!("`{}`", convention.keyword()));
+    }
+    let has_many_floats = || {
+        pieces(result).is_ok_and(|all| {
+            all.iter().filter(|own| !matches!(own.0.class(), Class::Integer(_))).count()
+                > FLOAT_RESULTS
+        })
+    };
+    if has_odd_vector(result) || result.compound().is_some() && has_many_floats() {
+        return Some(format!("a result of type {result}"));
+    }
+    for (ty, attributes) in parameters {
+        if has_odd_vector(ty) {
+            return Some(format!("an argument of type {ty}"));
+        }
+        if attributes.flags.intersects(OWN_REGISTER) {
+            return Some("a `nest` or a Swift argument".to_owned());
+        }
+        match (attributes.pointee(), attributes.align) {
+            (Some((Pointee::ByValue, copied)), align)
+                if align.map(|log| 1 << log).or(copied.align()) > Some(STACK_ALIGN) =>
+            {
+                return Some(format!("a `byval` argument aligned to over {STACK_ALIGN} bytes"));
             }
-            places.push(location);
+            (Some((kind @ (Pointee::InAlloca | Pointee::Preallocated), _)), _) => {
+                return Some(format!("`{}`", kind.keyword()));
+            }
+            _ => {}
         }
-        if variadic {
-            floats.resize(FLOAT_REGISTERS, AbiParam::new(types::F128));
+    }
+    None
+}
+
+/// Whether it holds a vector that does not fit one register. How LLVM passes that depends on the
+/// processor that it compiles for.
+fn has_odd_vector(ty: &Type) -> bool {
+    match ty {
+        Type::Vector(vector) => {
+            vector.length > 1
+                && (!fills_registers(ty) || !pieces(ty).is_ok_and(|all| all.len() == 1))
         }
-        let integers =
-            if variadic || !stack.is_empty() { INTEGER_REGISTERS } else { taken.integers };
-        let positions = places.into_iter().map(|location| match location {
-            Location::Integer(index) => index,
-            Location::Float(index) => integers + index,
-            Location::Stack(index) => integers + floats.len() + index,
-        });
-        let arguments = pieces.into_iter().zip(positions).collect();
-        let mut signature = ir::Signature::new(CallConv::SystemV);
-        signature.params = [vec![word; integers], floats, stack].concat();
-        signature.returns =
-            results.flat_map(|piece| piece.carriers(piece.is_float())).map(AbiParam::new).collect();
-        Convention { signature, arguments, taken }
+        Type::Compound(_) => {
+            leaves(ty).is_ok() && (0..).map_while(|index| ty.member(index)).any(has_odd_vector)
+        }
+        _ => false,
     }
 }
 
 impl Translator<'_> {
     /// One value for each piece of a value of type `ty`.
-    pub(super) fn split_into_pieces(
-        &mut self,
-        ty: &Type,
-        mut parts: &[Value],
-    ) -> Supported<SmallVec<[(Piece, Value); 2]>> {
-        let mut values = SmallVec::new();
+    pub(super) fn split_into_pieces(&mut self, ty: &Type, mut parts: &[Value]) -> Supported<Parts> {
+        let mut values = Parts::new();
         for (piece, ty) in pieces(ty)? {
             let own = parts
                 .split_off(..ty.lanes().map_or(1, |(lanes, _)| lanes as usize))
                 .unwrap_or_default();
-            values.push((
-                piece,
-                if let Piece::Vector(width) = piece { self.pack(&ty, own, width)? } else { own[0] },
-            ));
+            values.push(if let Piece::Vector(width) = piece {
+                self.pack(&ty, own, width)?
+            } else {
+                own[0]
+            });
         }
         Ok(values)
     }
 
-    /// The scalars of a value of type `ty`, whose pieces `next` gives.
+    /// The scalars of a value of type `ty`, whose pieces are the next of `values`.
     pub(super) fn join_pieces(
         &mut self,
         ty: &Type,
-        mut next: impl FnMut(&mut Self, Piece) -> Value,
+        values: &mut impl Iterator<Item = Value>,
     ) -> Supported<Parts> {
         let mut parts = Parts::new();
-        for (piece, ty) in pieces(ty)? {
-            match (piece, next(self, piece)) {
-                (Piece::Vector(width), packed) => parts.extend(self.unpack(&ty, packed, width)?),
-                (_, scalar) => parts.push(scalar),
+        for ((piece, ty), value) in pieces(ty)?.into_iter().zip(values) {
+            match piece {
+                Piece::Vector(width) => parts.extend(self.unpack(&ty, value, width)?),
+                _ => parts.push(value),
             }
         }
         Ok(parts)
     }
 
-    /// Puts a piece in the carriers that begin with one of type `first`.
-    pub(super) fn carry(
-        &mut self,
-        piece: Piece,
-        value: Value,
-        first: ir::Type,
-        signed: bool,
-    ) -> Parts {
-        if first.is_float() {
-            return smallvec![self.reinterpret(value, first)];
-        }
-        let width = piece.kind().bits();
-        let bits = self.reinterpret(value, container(width));
-        let wide = self.resize(bits, width, width.next_multiple_of(64), signed);
-        if width <= 64 {
-            smallvec![wide]
-        } else {
-            <[Value; 2]>::from(self.builder.ins().isplit(wide)).into()
+    /// The integer as which a piece is passed.
+    pub(super) fn extend(&mut self, piece: Piece, value: Value, extension: Extension) -> Value {
+        match piece {
+            Piece::Scalar(Kind::Int(width)) if extension != Extension::Unspecified => self.resize(
+                value,
+                width,
+                container(width).bits().max(32),
+                extension == Extension::Sign,
+            ),
+            _ => value,
         }
     }
 
-    /// Puts a piece of the result in its carriers.
-    pub(super) fn carry_result(&mut self, piece: Piece, value: Value, signed: bool) -> Parts {
-        self.carry(piece, value, piece.carriers(piece.is_float())[0], signed)
-    }
-
-    /// Takes a piece off the front of `carriers`.
-    pub(super) fn receive(&mut self, piece: Piece, carriers: &mut &[Value]) -> Value {
-        let (kind, is_float) = (piece.kind(), self.register_type(carriers[0]).is_float());
-        match *carriers.split_off(..piece.carriers(is_float).len()).unwrap_or_default() {
-            [float] if is_float => self.reinterpret(float, kind.ty()),
-            [word] => self.narrowed_bits(word, 64, kind),
-            ref words => {
-                let wide = self.builder.ins().iconcat(words[0], words[1]);
-                self.narrowed_bits(wide, 128, kind)
+    /// Puts a piece, which has been extended, into its registers.
+    pub(super) fn carry(&mut self, piece: Piece, value: Value) -> Parts {
+        match *piece.carriers() {
+            [float] if float.is_float() && piece.kind().bits() < 32 => {
+                let wide = self.widened_bits(piece.kind(), value, 32);
+                smallvec![self.reinterpret(wide, float)]
             }
+            [float] if float.is_float() => smallvec![self.reinterpret(value, float)],
+            [_] => smallvec![value],
+            _ => <[Value; 2]>::from(self.builder.ins().isplit(value)).into(),
+        }
+    }
+
+    /// Takes a piece out of its registers.
+    pub(super) fn receive(&mut self, piece: Piece, registers: &[Value]) -> Value {
+        let kind = piece.kind();
+        let whole = match *registers {
+            [low, high] => self.builder.ins().iconcat(low, high),
+            _ if self.register_type(registers[0]) == kind.ty() => registers[0],
+            _ => self.reinterpret(registers[0], self.register_type(registers[0]).as_int()),
+        };
+        match kind {
+            Kind::Single | Kind::Double => whole,
+            _ => self.resize(whole, self.register_type(whole).bits(), kind.bits(), false),
         }
     }
 }

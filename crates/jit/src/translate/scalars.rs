@@ -8,7 +8,9 @@ use smallvec::SmallVec;
 
 use super::Translator;
 use super::wide::is_wide;
-use crate::compile::{Supported, refuse};
+use crate::compiled::{Supported, refuse};
+use crate::host::Format;
+use crate::host::abi::SPECIAL_ADDRESS_SPACES;
 
 /// The most scalars that one value may have.
 const MAX_LEAVES: usize = 1024;
@@ -19,18 +21,51 @@ pub(super) enum Kind {
     Int(u32),
     Single,
     Double,
+    /// A float that Cranelift cannot compute with. It is held as an integer.
+    Soft(Format),
 }
 
 impl Kind {
     pub(super) const POINTER: Kind = Kind::Int(64);
 
+    #[inline]
     pub(super) fn of(ty: &Type) -> Supported<Kind> {
-        match *ty {
-            Type::Int(width @ ..=Int::MAX_WIDTH) => Ok(Kind::Int(width)),
-            Type::POINTER => Ok(Kind::POINTER),
-            Type::Float(FloatKind::Single) => Ok(Kind::Single),
-            Type::Float(FloatKind::Double) => Ok(Kind::Double),
-            _ => refuse(format!("the type {ty}")),
+        Kind::of_scalar(ty).map_or_else(|| refuse(format!("the type {ty}")), Ok)
+    }
+
+    #[inline]
+    pub(super) fn of_scalar(ty: &Type) -> Option<Kind> {
+        Some(match *ty {
+            Type::Int(width @ ..=Int::MAX_WIDTH) => Kind::Int(width),
+            Type::Pointer(space) if space == 0 || !SPECIAL_ADDRESS_SPACES.contains(&space) => {
+                Kind::POINTER
+            }
+            Type::Float(FloatKind::Single) => Kind::Single,
+            Type::Float(FloatKind::Double) => Kind::Double,
+            Type::Float(FloatKind::Half) => Kind::Soft(Format::Half),
+            Type::Float(FloatKind::BFloat) => Kind::Soft(Format::BFloat),
+            Type::Float(FloatKind::X86Extended) => Kind::Soft(Format::Extended),
+            Type::Float(FloatKind::Quad) => Kind::Soft(Format::Quad),
+            _ => return None,
+        })
+    }
+
+    /// What fills a register of this type.
+    pub(super) fn in_register(ty: ir::Type) -> Kind {
+        match ty {
+            types::F32 => Kind::Single,
+            types::F64 => Kind::Double,
+            _ => Kind::Int(ty.bits()),
+        }
+    }
+
+    /// The format of a float.
+    pub(super) fn format(self) -> Format {
+        match self {
+            Kind::Int(_) => unreachable!("the verifier has checked that it is a float"),
+            Kind::Single => Format::Single,
+            Kind::Double => Format::Double,
+            Kind::Soft(format) => format,
         }
     }
 
@@ -39,13 +74,14 @@ impl Kind {
             Kind::Int(width) => width,
             Kind::Single => 32,
             Kind::Double => 64,
+            Kind::Soft(format) => format.bits(),
         }
     }
 
     /// The type of the register that holds it.
     pub(super) fn ty(self) -> ir::Type {
         match self {
-            Kind::Int(width) => container(width),
+            Kind::Int(_) | Kind::Soft(_) => container(self.bits()),
             Kind::Single => types::F32,
             Kind::Double => types::F64,
         }
@@ -113,7 +149,9 @@ pub(super) fn leaves(ty: &Type) -> Supported<SmallVec<[Leaf; 2]>> {
         }
     }
     let mut leaves = SmallVec::new();
-    if *ty != Type::Void {
+    if let Some(kind) = Kind::of_scalar(ty) {
+        leaves.push(Leaf { kind, bit_offset: 0 });
+    } else if *ty != Type::Void {
         add(ty, 0, &mut leaves, &mut (MAX_LEAVES + 1))?;
     }
     Ok(leaves)
@@ -137,7 +175,7 @@ impl Translator<'_> {
     /// The constant with these bits.
     pub(super) fn bits_as(&mut self, kind: Kind, bits: u128) -> Value {
         match kind {
-            Kind::Int(width) => self.int(Int::new(width, bits)),
+            Kind::Int(_) | Kind::Soft(_) => self.int(Int::new(kind.bits(), bits)),
             Kind::Single => self.builder.ins().f32const(immediates::Ieee32::with_bits(bits as u32)),
             Kind::Double => self.builder.ins().f64const(immediates::Ieee64::with_bits(bits as u64)),
         }

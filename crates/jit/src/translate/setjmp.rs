@@ -14,14 +14,14 @@
 //!
 //! So each call also has a snapshot of its live values, and restores that after every return.
 
-use chrec_ir::{BlockId, Cfg, Effects, Table, ValueId};
+use chrec_ir::{BlockId, Effects, Table, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::numbering::Numbering;
 use super::scalars::{Kind, leaves};
 use super::stack::Local;
 use super::{Home, Translator};
-use crate::compile::Supported;
+use crate::compiled::Supported;
 
 /// The room that each scalar of a value has in memory.
 pub(super) const SCALAR_SIZE: u64 = 16;
@@ -40,7 +40,8 @@ pub(super) struct Snapshot(Vec<(Local, Local, u64)>);
 impl Translator<'_> {
     /// Finds what is live across each call that returns twice, by walking back from every use of a value
     /// to its definition.
-    pub(super) fn find_live_across(&mut self, cfg: &Cfg, order: &[BlockId]) {
+    pub(super) fn find_live_across(&mut self) {
+        let (cfg, order) = (self.body.cfg(), self.flow.dominators.reverse_postorder());
         let (body, numbering) = (self.body, Numbering::new(self.body, order));
         let mut calls: Table<BlockId, Vec<ValueId>> = Table::filled(body.block_count(), Vec::new());
         // A value, and a block in which it is needed up to some position.
@@ -100,23 +101,22 @@ impl Translator<'_> {
             let Some(Home::Memory(home)) = self.homes[value] else { continue };
             let size = leaves(self.type_of(value))?.len() as u64 * SCALAR_SIZE;
             let copy = self.local(size, SCALAR_SIZE);
-            self.copy_local(copy, home, size)?;
+            self.copy_local(copy, home, size);
             copies.push((home, copy, size));
         }
         Ok(Snapshot(copies))
     }
 
     /// It comes right after the call.
-    pub(super) fn restore_snapshot(&mut self, snapshot: Snapshot) -> Supported<()> {
-        self.helper("landed", &[], Kind::POINTER)?;
+    pub(super) fn restore_snapshot(&mut self, snapshot: Snapshot) {
+        self.helper("landed", &[], Kind::POINTER);
         for (home, copy, size) in snapshot.0 {
-            self.copy_local(home, copy, size)?;
+            self.copy_local(home, copy, size);
         }
-        Ok(())
     }
 
-    fn copy_local(&mut self, to: Local, from: Local, size: u64) -> Supported<()> {
+    fn copy_local(&mut self, to: Local, from: Local, size: u64) {
         let (to, from) = (self.local_address(to), self.local_address(from));
-        self.copy_bytes(to, from, size)
+        self.copy_bytes(to, from, size);
     }
 }

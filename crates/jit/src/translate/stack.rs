@@ -4,7 +4,7 @@
 //! down the stack, with the slots in it. So whatever needs a lasting address there is put in an *area*
 //! that the prologue allocates in the same way, and slots serve only as scratch for one instruction.
 
-use chrec_ir::{BlockId, Body, Cfg, Int, Op, Predicate, ValueId};
+use chrec_ir::{Body, Int, Op, Predicate, Type, ValueId};
 use cranelift_codegen::ir::{
     Inst, InstBuilder, StackSlot, StackSlotData, StackSlotKind, TrapCode, Value, types,
 };
@@ -14,8 +14,14 @@ use smallvec::smallvec;
 use super::coloring::{StaticAlloca, color};
 use super::scalars::Kind;
 use super::{Home, Parts, Translator};
-use crate::compile::{Supported, refuse};
+use crate::compiled::{Supported, refuse};
 use crate::host::abi::STACK_ALIGN;
+
+/// The arguments that calls pass on the stack. Cranelift knows of none, and so puts its first slot right
+/// at the stack pointer.
+pub(crate) fn outgoing_slot() -> StackSlot {
+    StackSlot::from_u32(0)
+}
 
 /// More static allocas than this go in an area, so that frames stay far below Cranelift's limit.
 const MAX_FIXED_FRAME: u64 = 16 << 20;
@@ -81,19 +87,22 @@ fn static_allocas(body: &Body) -> Vec<StaticAlloca> {
 
 impl Translator<'_> {
     /// Finds room for the static allocas. It comes first in the prologue.
-    pub(super) fn lay_out_stack(&mut self, cfg: &Cfg, order: &[BlockId]) -> Supported<()> {
+    pub(super) fn lay_out_stack(&mut self) {
+        let outgoing =
+            StackSlotData::new(StackSlotKind::ExplicitSlot, 0, STACK_ALIGN.ilog2() as u8);
+        assert_eq!(self.builder.create_sized_stack_slot(outgoing), outgoing_slot());
         let (body, allocas) = (self.body, static_allocas(self.body));
         // A second return of `setjmp` brings lifetimes back that the markers say have ended.
         let groups = match self.returns_twice {
             true => allocas.iter().map(StaticAlloca::alone).collect(),
-            false => color(body, cfg, order, &allocas),
+            false => color(body, body.cfg(), self.flow.dominators.reverse_postorder(), &allocas),
         };
-        let count = body.values().filter(|(_, data)| matches!(data.op, Op::Alloca)).count();
+        let count = body.all_instructions().filter(|&value| body.op(value) == Op::Alloca).count();
         let total = groups
             .iter()
             .fold(0_u64, |total, group| total.saturating_add(group.size + group.align));
         if count > allocas.len() || total > MAX_FIXED_FRAME {
-            self.start_moving_frame()?;
+            self.start_moving_frame();
         }
         for group in groups {
             let local = self.local(group.size, group.align);
@@ -101,10 +110,15 @@ impl Translator<'_> {
                 .static_allocas
                 .extend(group.members.into_iter().map(|member| (member, local)));
         }
-        Ok(())
     }
 
-    fn start_moving_frame(&mut self) -> Supported<()> {
+    /// Makes room for a call with this many words of arguments on the stack.
+    pub(super) fn reserve_outgoing(&mut self, words: usize) {
+        let size = &mut self.builder.func.sized_stack_slots[outgoing_slot()].size;
+        *size = (words as u32 * 8).max(*size);
+    }
+
+    fn start_moving_frame(&mut self) {
         let anchors = self.slot(16);
         let top = self.builder.ins().get_frame_pointer(types::I64);
         let bottom = self.builder.ins().get_stack_pointer(types::I64);
@@ -113,11 +127,10 @@ impl Translator<'_> {
         // None of the original frame is reused, since it holds the caller's registers for an unwinder.
         let (size, align, reusable) = (self.word(0), self.word(STACK_ALIGN), self.word(0));
         let area =
-            self.helper("allocate_stack", &[size, align, frame_size, reusable], Kind::POINTER)?;
+            self.helper("allocate_stack", &[size, align, frame_size, reusable], Kind::POINTER);
         self.builder.ins().stack_store(types::I64, area, anchors, AREA);
         let area_size_constant = self.builder.func.dfg.value_def(size).unwrap_inst();
         self.stack.moving = Some(MovingFrame { anchors, area, area_size: 0, area_size_constant });
-        Ok(())
     }
 
     /// Fills in the size of the area, once the whole function has been translated.
@@ -131,12 +144,12 @@ impl Translator<'_> {
     }
 
     /// Moves the frame back to where Cranelift's epilogue expects it.
-    pub(super) fn leave_stack(&mut self) -> Supported<()> {
-        let Some(frame) = self.stack.moving else { return Ok(()) };
+    pub(super) fn leave_stack(&mut self) {
+        let Some(frame) = self.stack.moving else { return };
         let (top, size) =
             (self.builder.ins().get_frame_pointer(types::I64), self.anchor(frame, FRAME_SIZE));
         let bottom = self.builder.ins().isub(top, size);
-        self.restore_stack(bottom)
+        self.restore_stack(bottom);
     }
 
     /// `llvm.stacksave`
@@ -145,12 +158,11 @@ impl Translator<'_> {
     }
 
     /// `llvm.stackrestore`
-    pub(super) fn restore_stack(&mut self, saved: Value) -> Supported<()> {
+    pub(super) fn restore_stack(&mut self, saved: Value) {
         if let Some(frame) = self.stack.moving {
             let size = self.anchor(frame, FRAME_SIZE);
-            self.helper("restore_stack", &[saved, size], Kind::POINTER)?;
+            self.helper("restore_stack", &[saved, size], Kind::POINTER);
         }
-        Ok(())
     }
 
     fn anchor(&mut self, frame: MovingFrame, offset: i32) -> Value {
@@ -190,7 +202,7 @@ impl Translator<'_> {
             "allocate_stack",
             &[size, align, frame_size, reusable],
             Kind::POINTER
-        )?]))
+        )]))
     }
 
     pub(super) fn local(&mut self, size: u64, align: u64) -> Local {
@@ -235,6 +247,12 @@ impl Translator<'_> {
             size.max(1) as u32,
             align,
         ))
+    }
+
+    /// Scratch room for a value whose scalars have been counted, and are few.
+    pub(super) fn room_for(&mut self, ty: &Type) -> Value {
+        let slot = self.slot(self.body.target().store_size(ty).unwrap_or(0));
+        self.slot_address(slot)
     }
 
     pub(super) fn slot_address(&mut self, slot: StackSlot) -> Value {

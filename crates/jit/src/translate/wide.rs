@@ -8,7 +8,7 @@ use smallvec::smallvec;
 
 use super::scalars::leaves;
 use super::{Parts, Translator};
-use crate::compile::{Supported, refuse};
+use crate::compiled::{Supported, refuse};
 
 pub(super) fn is_wide(ty: &Type) -> bool {
     matches!(*ty, Type::Int(width) if width > Int::MAX_WIDTH)
@@ -52,7 +52,7 @@ impl Translator<'_> {
             Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)) => {
                 let pairs = self.parts(operands[0])?.into_iter().zip(self.parts(operands[1])?);
                 let words = pairs.zip(leaves(ty)?);
-                words.map(|((x, y), leaf)| self.binary(op, leaf.kind.bits(), x, y)).collect()
+                Ok(words.map(|((x, y), leaf)| self.binary(op, leaf.kind.bits(), x, y)).collect())
             }
             _ => refuse("arithmetic on over 128 bits"),
         }

@@ -30,7 +30,7 @@ pub(super) fn retention(name: &str) -> Retention {
         | "aio_write64" | "aio_fsync" | "aio_fsync64" | "lio_listio" | "lio_listio64"
         // What runs when a thread ends, or the process forks
         | "pthread_key_create" | "__pthread_key_create" | "tss_create" | "__cxa_thread_atexit_impl"
-        | "pthread_atfork" | "__register_atfork"
+        | "pthread_atfork" | "__pthread_atfork" | "__register_atfork"
         // Hooks of the library's own functions
         | "fopencookie" | "register_printf_function" | "register_printf_specifier"
         | "register_printf_type" | "mcheck" | "mcheck_pedantic" | "error_print_progname"
@@ -58,6 +58,16 @@ pub(super) fn retention(name: &str) -> Retention {
     }
 }
 
+/// The same for C++'s library, where any object may have virtual functions.
+pub(super) fn cpp_retention(name: &str) -> Retention {
+    const NEW_AND_DELETE: [&str; 4] = ["_Znw", "_Zna", "_Zdl", "_Zda"];
+    match name {
+        "__gxx_personality_v0" => Retention::Nothing,
+        _ if NEW_AND_DELETE.iter().any(|stem| name.starts_with(stem)) => Retention::Nothing,
+        _ => Retention::Code,
+    }
+}
+
 /// Whether the function may return with another rounding mode or other exception masks.
 #[rustfmt::skip]
 pub(super) fn changes_float_mode(name: &str) -> bool {
@@ -69,7 +79,7 @@ pub(super) fn changes_float_mode(name: &str) -> bool {
 }
 
 /// Whether the function may return more than once, and so needs its caller's own frame to return to.
-pub(super) fn returns_twice(name: &str) -> bool {
+pub(super) fn needs_callers_frame(name: &str) -> bool {
     matches!(
         name,
         "setjmp" | "_setjmp" | "__sigsetjmp" | "getcontext" | "swapcontext" | "vfork" | "__vfork"

@@ -29,6 +29,11 @@ unsafe extern "C" {
     static mut program_invocation_short_name: *const c_char;
     fn fcloseall() -> c_int;
     fn __cxa_atexit(handler: usize, argument: usize, module: usize) -> c_int;
+    fn __cxa_thread_atexit_impl(
+        handler: extern "C" fn(usize),
+        argument: usize,
+        module: usize,
+    ) -> c_int;
 }
 
 pub(super) fn note_id() {
@@ -78,6 +83,12 @@ pub(in crate::host) fn take_over(name: &'static CStr) {
 pub(in crate::host) unsafe fn at_exit(handler: usize) {
     // SAFETY: The caller vouches for the function.
     unsafe { __cxa_atexit(handler, 0, 0) };
+}
+
+/// Has `handler` called with the destructors of this thread's thread-local variables.
+pub(in crate::host) fn at_thread_exit(handler: extern "C" fn(usize)) {
+    // SAFETY: The last argument names the library that has to stay loaded, by any address in it.
+    unsafe { __cxa_thread_atexit_impl(handler, 0, handler as usize) };
 }
 
 /// C's `exit`. Rust's may be called only once, and the program's handlers may call it again.

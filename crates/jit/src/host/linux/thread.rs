@@ -28,6 +28,38 @@ thread_local! {
     static TIMER: Cell<Option<c_int>> = const { Cell::new(None) };
 }
 
+/// A function that threads can have called when they end. Unlike a `thread_local!`, it works while the
+/// thread is being torn down: it runs after the destructors of those, and again if it is asked for again.
+pub(in crate::host) struct ThreadEnd {
+    handler: unsafe extern "C" fn(*mut c_void),
+    key: Lock<Option<libc::pthread_key_t>>,
+}
+
+impl ThreadEnd {
+    /// How often the system goes over the keys of a thread that ends: `PTHREAD_DESTRUCTOR_ITERATIONS`.
+    pub(in crate::host) const ROUNDS: usize = 4;
+
+    pub(in crate::host) const fn new(handler: unsafe extern "C" fn(*mut c_void)) -> ThreadEnd {
+        ThreadEnd { handler, key: Lock::new(None) }
+    }
+
+    /// # Safety
+    ///
+    /// The handler must be safe to call with `argument`, which is not null, when this thread ends.
+    pub(in crate::host) unsafe fn ask_for(&self, argument: *const c_void) {
+        let (mut key, mut new) = (self.key.lock(), 0);
+        // SAFETY: These calls touch only the key, and the caller vouches for the handler.
+        unsafe {
+            if key.is_none() && libc::pthread_key_create(&raw mut new, Some(self.handler)) == 0 {
+                *key = Some(new);
+            }
+            if let Some(key) = *key {
+                libc::pthread_setspecific(key, argument);
+            }
+        }
+    }
+}
+
 /// The system's names for a thread. Both are zero while there is no such thread.
 #[derive(Default)]
 pub(in crate::host) struct SystemThread {
@@ -42,21 +74,9 @@ impl SystemThread {
             // SAFETY: It is the record that is set below.
             unsafe { &*record.cast::<Thread>() }.release();
         }
-        // Unlike a `thread_local!`, a key works while the thread is being torn down: its destructor
-        // runs last, and again if a later one makes a call.
-        static KEY: Lock<Option<libc::pthread_key_t>> = Lock::new(None);
-        let mut key = KEY.lock();
-        let mut new = 0;
-        // SAFETY: These calls touch only the key, and the record lasts as long as the process.
-        unsafe {
-            if key.is_none() && libc::pthread_key_create(&raw mut new, Some(release)) == 0 {
-                *key = Some(new);
-            }
-            if let Some(key) = *key {
-                libc::pthread_setspecific(key, ptr::from_ref(record).cast());
-            }
-        }
-        drop(key);
+        static END: ThreadEnd = ThreadEnd::new(release);
+        // SAFETY: `release` takes the record, which lasts as long as the process.
+        unsafe { END.ask_for(ptr::from_ref(record).cast()) };
         self.identify();
         install_signal_stack();
         SignalSet::OURS.unblock();

@@ -2,8 +2,20 @@
 
 pub(crate) const INTEGER_REGISTERS: usize = 6;
 pub(crate) const FLOAT_REGISTERS: usize = 8;
-/// How many of each kind carry a result.
-pub(crate) const RESULT_REGISTERS: usize = 2;
+/// How many registers of each kind carry a result. C uses two for integers, and LLVM one more.
+pub(crate) const INTEGER_RESULTS: usize = 3;
+pub(crate) const FLOAT_RESULTS: usize = 2;
+pub(crate) const X87_RESULTS: usize = 2;
+/// How many words of the stack every call of `tailcc` has for its arguments. The caller takes them off,
+/// as in C, so a tail call has to make do with these.
+pub(crate) const TAIL_CALL_WORDS: usize = 32;
+/// The registers in which `win64cc` passes its first four arguments, by their places among C's. Each
+/// also has a word of the stack.
+pub(crate) const WINDOWS_REGISTERS: [usize; 4] = [3, 2, 4, 5];
+/// The address spaces that are no plain pointers: three segments, and two of 32 bits.
+pub(crate) const SPECIAL_ADDRESS_SPACES: [u32; 5] = [256, 257, 258, 270, 271];
+/// Whether plain loads acquire and plain stores release.
+pub(crate) const HAS_TOTAL_STORE_ORDER: bool = true;
 /// The alignment of the stack at a call.
 pub(crate) const STACK_ALIGN: u64 = 16;
 /// From the frame pointer to the first argument on the stack.
@@ -25,8 +37,8 @@ pub(crate) mod va_list {
 pub enum Class {
     Integer(usize),
     Float(usize),
-    /// A `byval` argument, and whether it is aligned to 16 bytes.
-    Memory(usize, bool),
+    /// An argument that is always on the stack, and its alignment in words.
+    Memory(usize, usize),
 }
 
 /// The first register or stack word of an argument.
@@ -49,17 +61,17 @@ impl Taken {
     #[inline]
     pub(crate) fn place(&mut self, class: Class) -> Location {
         let take = |count: &mut usize, more: usize| std::mem::replace(count, *count + more);
-        let (words, is_aligned) = match class {
+        let (words, align) = match class {
             Class::Integer(words) if self.integers + words <= INTEGER_REGISTERS => {
                 return Location::Integer(take(&mut self.integers, words));
             }
             Class::Float(_) if self.floats < FLOAT_REGISTERS => {
                 return Location::Float(take(&mut self.floats, 1));
             }
-            Class::Integer(words) | Class::Float(words) => (words, words > 1),
-            Class::Memory(words, is_aligned) => (words, is_aligned),
+            Class::Integer(words) | Class::Float(words) => (words, words),
+            Class::Memory(words, align) => (words, align),
         };
-        self.stack_words += usize::from(is_aligned) * (self.stack_words % 2);
+        self.stack_words = self.stack_words.next_multiple_of(align);
         Location::Stack(take(&mut self.stack_words, words))
     }
 }

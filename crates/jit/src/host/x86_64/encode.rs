@@ -6,7 +6,7 @@ use super::enter_host;
 use super::native::{call_native, jump_native};
 
 /// `mov al, 8`: tells a variadic callee that all float registers may hold arguments.
-const SET_FLOAT_COUNT: [u8; 2] = [0xB0, 8];
+pub(super) const SET_FLOAT_COUNT: [u8; 2] = [0xB0, 8];
 /// `jmp [rip + distance]`, without the distance.
 const JUMP_THROUGH: [u8; 2] = [0xFF, 0x25];
 
@@ -23,6 +23,12 @@ pub(super) const HOST_CONTEXT: usize = 32;
 pub(in crate::host) fn stub(address: usize, slot: usize) -> Vec<u8> {
     let distance = slot.wrapping_sub(address + STUB_SIZE) as i32;
     [&SET_FLOAT_COUNT[..], &JUMP_THROUGH, &distance.to_le_bytes()].concat()
+}
+
+/// The code at `address` that jumps to `target`, which is within reach.
+pub(in crate::host) fn jump(address: usize, target: usize) -> Vec<u8> {
+    let distance = target.wrapping_sub(address + 5) as i32;
+    [&[0xE9][..], &distance.to_le_bytes()].concat()
 }
 
 /// Goes to [`enter_host`] with its own address in r10.

@@ -7,9 +7,11 @@
 use std::arch::naked_asm;
 use std::mem::offset_of;
 
+use super::abi::TAIL_CALL_WORDS;
 use super::encode::{HOST_CONTEXT, HOST_FUNCTION};
 use super::native::{check_stack, stack_exhausted};
 use super::{Arguments, Registers};
+use crate::host::exceptions::entry_personality;
 
 /// Moves between the argument registers and the [`Registers`] at an address.
 macro_rules! registers {
@@ -61,7 +63,7 @@ pub(in crate::host) unsafe fn enter(
 }
 
 // SAFETY: It saves every register that its caller relies on, and restores them however the call ends.
-// It has no unwind table on purpose: `pthread_exit` must not unwind into the frames above.
+// To an unwinder it is the last frame of the stack, since nothing may unwind into the frames above.
 #[unsafe(naked)]
 unsafe extern "C" fn enter_with(
     target: usize,
@@ -71,9 +73,14 @@ unsafe extern "C" fn enter_with(
     stack: *const u64,
 ) {
     naked_asm!(
+        ".cfi_startproc; .cfi_undefined rip",
+        // The encoding is that of a 32-bit distance.
+        ".cfi_personality 0x1b, .Lchrec_entry_personality",
         "push rbp; mov rbp, rsp; push rbx; push r12; push r13; push r14; push r15; push rdx",
         "sub rsp, 16; stmxcsr [rsp]; fnstcw [rsp + 4]",
         "mov [rdx], rsp; mov r11, rdi; mov rbx, rsi",
+        // The callee may be of `tailcc`.
+        "sub rsp, 8 * {tail_call_words}",
         "test rcx, rcx; jz 3f",
         "2: push qword ptr [r8 + 8 * rcx - 8]; dec rcx; jnz 2b",
         "3:",
@@ -82,6 +89,10 @@ unsafe extern "C" fn enter_with(
         "mov [rbx], rax; mov [rbx + 8], rdx; movq [rbx + {floats}], xmm0",
         "lea rsp, [rbp - 64]",
         epilogue!(),
+        ".cfi_endproc",
+        ".Lchrec_entry_personality: jmp {personality}",
+        personality = sym entry_personality,
+        tail_call_words = const TAIL_CALL_WORDS,
         floats = const offset_of!(Registers, floats),
     )
 }

@@ -25,7 +25,7 @@ impl RelocationKind {
             RelocationKind::Absolute => bytes[..8].copy_from_slice(&target.to_le_bytes()),
             RelocationKind::Relative => {
                 let distance = i32::try_from(target.wrapping_sub(address) as isize)
-                    .expect("a direct call goes to a stub, and all code is within reach");
+                    .expect("a direct call goes to generated code, all of which is within reach");
                 bytes[..4].copy_from_slice(&distance.to_le_bytes());
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Link;
 use super::data::State;
-use crate::host::{Exposure, Routine, Stub};
+use crate::host::{Exposure, Instance, Routine, Stub};
 use crate::runtime::symbols::{Symbol, Symbols, Target};
 use crate::translate::stack_words;
 use crate::{LinkError, Name, Signature};
@@ -22,17 +22,34 @@ impl Link<'_> {
     pub(in crate::runtime) fn commit(mut self) -> Result<(), LinkError> {
         let draft = mem::take(&mut self.draft);
         let redirections = self.redirections(&draft)?;
-        let Link { installed, instance, libc, new_host, builtins, c_symbols, code, data, .. } =
-            self;
+        let Link {
+            installed,
+            instance,
+            libc,
+            libraries,
+            new_host,
+            builtins,
+            natives,
+            diversions,
+            code,
+            data,
+            ..
+        } = self;
         code.write()?;
 
         // Nothing fails from here on. What is replaced is dropped last, since that may run the host's code.
-        installed.libc = libc;
+        (installed.libc, installed.libraries) = (libc, libraries);
         installed.builtins.extend(builtins);
         let _old_host = new_host.map(|(name, host)| installed.hosts.insert(name, host));
+        for (name, symbol) in &draft {
+            keep_what_no_stub_holds(instance, installed.all.get(name), symbol);
+        }
+        for diversion in diversions {
+            instance.keep_routine(Arc::new(diversion));
+        }
         let _old_symbols = installed.take_over(draft);
-        for symbol in c_symbols {
-            symbol.admit(instance);
+        for symbol in natives {
+            symbol.admit(instance, libc.unwrap_or_default());
         }
 
         // First comes all that no thread can reach yet, since the rest may lead to it at once.
@@ -73,9 +90,9 @@ impl Link<'_> {
     ) -> Result<Vec<Redirection>, LinkError> {
         let mut redirections = Vec::new();
         for (name, symbol) in draft {
-            for (signature, stub) in &symbol.stubs {
+            for (position, (kind, stub)) in symbol.stubs.iter().enumerate() {
                 if self.retargeted.contains(name) || !stub.has_target() {
-                    let routine = self.routine(name, &symbol.target, signature.as_ref())?;
+                    let routine = self.routine(name, &symbol.target, position, kind.signature())?;
                     redirections.push(Redirection {
                         name: Some(name.clone()),
                         stub: Arc::clone(stub),
@@ -91,18 +108,22 @@ impl Link<'_> {
         Ok(redirections)
     }
 
-    /// What a call of `name` runs, if it has this signature. One through a pointer has none that is known.
+    /// What the stub at this position among those of `name` leads to.
     fn routine(
         &mut self,
         name: &Name,
         target: &Target,
+        position: usize,
         called: Option<&Signature>,
     ) -> Result<Arc<Routine>, LinkError> {
         let (routine, own) = match target {
-            Target::Code(routine, compiled) => (routine, compiled.signature()),
+            Target::Code(routine, function) => (routine, &function.compiled.signature),
+            Target::Forward(stubs) => {
+                return Ok(Arc::new(Routine::forward(Arc::clone(&stubs[position]))));
+            }
             Target::Host(host) => (&host.routine, &host.signature),
             Target::Native(symbol) => {
-                self.c_symbols.push(symbol.clone());
+                self.natives.push(symbol.clone());
                 let (linkage, words) =
                     (self.libc.unwrap_or_default(), called.and_then(stack_words));
                 return symbol.routine(&mut self.code, self.instance, linkage, words).map(Arc::new);
@@ -119,6 +140,21 @@ impl Link<'_> {
 
     fn failure(&mut self, error: LinkError) -> Result<Arc<Routine>, LinkError> {
         Routine::failure(&mut self.code, self.instance, error).map(Arc::new)
+    }
+}
+
+/// Handles keep the instance alive when the symbols have gone, so that has to own all that code refers to.
+fn keep_what_no_stub_holds(instance: &Instance, old: Option<&Symbol>, new: &Symbol) {
+    if let (Target::Code(routine, _), Some(_)) = (&new.target, new.entry)
+        && old.is_none_or(|old| old.entry != new.entry)
+    {
+        instance.keep_routine(Arc::clone(routine));
+    }
+    let old_variable = old.and_then(|old| old.thread_local.as_ref());
+    if let Some(variable) = &new.thread_local
+        && old_variable.is_none_or(|old| !Arc::ptr_eq(old, variable))
+    {
+        instance.keep_thread_local(Arc::clone(variable));
     }
 }
 
@@ -139,7 +175,7 @@ impl Symbols {
                     self.users.entry(used.clone()).or_default().insert(name.clone());
                 }
             }
-            if symbol.stubs.iter().any(|(signature, _)| signature.is_none()) {
+            if symbol.stubs.iter().any(|(kind, _)| kind.signature().is_none()) {
                 exposed.push(name.clone());
             }
             if is_changed && self.exposed.contains(&name) {

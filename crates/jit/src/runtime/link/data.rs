@@ -4,8 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Link;
-use crate::host::{Storage, is_near};
-use crate::{Address, Image, LinkError, Name};
+use crate::data::{Address, Distance, Image};
+use crate::host::{Storage, ThreadLocal, is_near};
+use crate::runtime::Unit;
+use crate::{LinkError, Name};
 
 /// What an initialiser holds in place of the address of a variable that is missing. Using it traps.
 const NOWHERE: usize = 1 << 62;
@@ -14,6 +16,8 @@ const NOWHERE: usize = 1 << 62;
 pub(super) struct DataWrite {
     pub(super) storage: Arc<Storage>,
     pub(super) state: State,
+    /// If the storage is the template of this variable, its copies are written too.
+    thread_local: Option<Arc<ThreadLocal>>,
     image: Arc<Image>,
     /// One for each of the image's pointers, and then one for each of its distances.
     resolved: Arc<[usize]>,
@@ -34,8 +38,8 @@ impl Link<'_> {
         for (_, to) in &image.pointers {
             resolved.push(self.locate(to)?);
         }
-        for (_, ends) in &image.distances {
-            resolved.push(self.distance(name, ends)? as usize);
+        for distance in &image.distances {
+            resolved.push(self.distance(name, distance)? as usize);
         }
         let resolved: Arc<[usize]> = resolved.into();
         let storage = self.symbol(name).storage.clone().expect("a variable has storage");
@@ -46,12 +50,25 @@ impl Link<'_> {
             None if is_in_place => State::Redefined,
             None => State::New,
         };
-        self.data.push(DataWrite { storage, state, image: Arc::clone(image), resolved });
+        let symbol = self.symbol(name);
+        let is_thread_local = matches!(symbol.unit, Unit::Variable { is_thread_local: true, .. });
+        let thread_local = symbol.thread_local.clone().filter(|_| is_thread_local);
+        self.data.push(DataWrite {
+            storage,
+            state,
+            thread_local,
+            image: Arc::clone(image),
+            resolved,
+        });
         Ok(())
     }
 
     fn locate(&mut self, address: &Address) -> Result<usize, LinkError> {
-        match self.address(&address.base) {
+        let base = match &address.label {
+            Some(label) => self.label_number(&address.base, label),
+            None => self.address(&address.base),
+        };
+        match base {
             Ok(base) => Ok(base.wrapping_add_signed(address.offset as isize)),
             Err(error) if error.is_of_system() => Err(error),
             Err(_) => Ok(NOWHERE),
@@ -60,61 +77,78 @@ impl Link<'_> {
 
     /// Whatever lies outside the region is refused even if it happens to be close, so that the answer
     /// does not depend on where the system has put it.
-    fn distance(&mut self, table: &Name, [to, from]: &[Address; 2]) -> Result<i32, LinkError> {
+    fn distance(
+        &mut self,
+        table: &Name,
+        Distance { size, to, from, .. }: &Distance,
+    ) -> Result<isize, LinkError> {
         let too_far =
             |end: &Address| LinkError::TooFar { table: table.clone(), target: end.base.clone() };
+        let is_between_labels = to.label.is_some() && from.label.is_some();
         let mut locate_near = |end: &Address| match self.locate(end)? {
-            address if is_near(address) => Ok(address as isize),
+            address if *size == size_of::<usize>() || is_between_labels || is_near(address) => {
+                Ok(address as isize)
+            }
             _ => Err(too_far(end)),
         };
-        let distance = locate_near(to)? - locate_near(from)?;
-        i32::try_from(distance).map_err(|_| too_far(to))
+        let distance = locate_near(to)?.wrapping_sub(locate_near(from)?);
+        let spare = isize::BITS - *size as u32 * 8;
+        if distance << spare >> spare == distance { Ok(distance) } else { Err(too_far(to)) }
     }
 }
 
 impl DataWrite {
     pub(super) fn apply(&self) {
+        self.apply_to(&self.storage);
+        if let Some(variable) = &self.thread_local {
+            variable.change_copies(|copy| self.apply_to(copy));
+        }
+    }
+
+    fn apply_to(&self, storage: &Storage) {
         match &self.state {
-            State::Relocated(old) => self.relocate(old),
-            State::New | State::Redefined => self.initialize(),
+            State::Relocated(old) => self.relocate(storage, old),
+            State::New | State::Redefined => self.initialize(storage),
         }
     }
 
     /// Writes each byte once, so that a running thread never finds a pointer null in between.
-    fn initialize(&self) {
+    fn initialize(&self, storage: &Storage) {
         let pointers = self.image.pointers.iter().map(|&(offset, _)| (offset, size_of::<usize>()));
-        let distances = self.image.distances.iter().map(|&(offset, _)| (offset, size_of::<i32>()));
+        let distances =
+            self.image.distances.iter().map(|distance| (distance.offset, distance.size));
         let mut fields: Vec<_> = pointers.chain(distances).zip(self.resolved.iter()).collect();
         fields.sort_unstable();
         let mut done = 0;
         for ((offset, width), value) in fields {
-            self.fill(done..offset);
-            self.storage.write(offset, &value.to_le_bytes()[..width]);
+            self.fill(storage, done..offset);
+            storage.write(offset, &value.to_le_bytes()[..width]);
             done = offset + width;
         }
-        self.fill(done..self.image.size);
+        self.fill(storage, done..self.image.size);
     }
 
-    fn fill(&self, part: Range<usize>) {
+    fn fill(&self, storage: &Storage, part: Range<usize>) {
         let bytes = &self.image.bytes;
         let zeros_start = bytes.len().clamp(part.start, part.end);
-        self.storage.write(part.start, bytes.get(part.start..zeros_start).unwrap_or_default());
+        storage.write(part.start, bytes.get(part.start..zeros_start).unwrap_or_default());
         if let State::Redefined = self.state {
-            self.storage.clear(zeros_start..part.end);
+            storage.clear(zeros_start..part.end);
         }
     }
 
     /// Changes only the pointers that the program has left alone.
-    fn relocate(&self, old: &[usize]) {
+    fn relocate(&self, storage: &Storage, old: &[usize]) {
         let count = self.image.pointers.len();
         for (position, (&old, &new)) in old.iter().zip(self.resolved.iter()).enumerate() {
             if old == new {
                 continue;
             }
             match position.checked_sub(count) {
-                None => self.storage.replace_pointer(self.image.pointers[position].0, old, new),
+                None => storage.replace_pointer(self.image.pointers[position].0, old, new),
                 Some(index) => {
-                    self.storage.write(self.image.distances[index].0, &(new as i32).to_le_bytes())
+                    let Distance { offset, size, .. } = self.image.distances[index];
+                    storage.write(offset, &new.to_le_bytes()[..size]);
                 }
             }
         }

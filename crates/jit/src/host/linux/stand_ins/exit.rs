@@ -48,6 +48,13 @@ pub(super) fn cxa_atexit(call: &mut CCall<'_>) -> Outcome {
     register(call, ExitKind::Normal, ExitHandler::WithArgument { function, argument, module })
 }
 
+pub(super) fn cxa_thread_atexit(call: &mut CCall<'_>) -> Outcome {
+    let [function, argument] = call.arguments.words();
+    // SAFETY: The program vouches for its destructor, and this name has its code kept for good.
+    unsafe { call.instance().at_thread_exit(function, argument) };
+    Outcome::Return(0)
+}
+
 pub(super) fn on_exit(call: &mut CCall<'_>) -> Outcome {
     let [function, argument] = call.arguments.words();
     register(call, ExitKind::Normal, ExitHandler::WithStatus { function, argument })

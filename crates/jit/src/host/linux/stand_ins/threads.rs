@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::{CCall, Outcome};
 use crate::host::activation::Activation;
+use crate::host::exceptions::unwind_call;
 use crate::host::exit::ExitKind;
 use crate::host::linux::cleanup::with_cleanup;
 use crate::host::linux::pause;
@@ -59,21 +60,28 @@ extern "C" fn run(thread: &'static Thread) -> usize {
 
 /// A thread of the host is to the program what its main thread would be: when that exits, the
 /// program goes on until its other threads have ended, and then exits with zero.
-pub(super) fn pthread_exit(call: &mut CCall<'_>) -> Outcome {
+pub(super) fn pthread_exit(_: &mut CCall<'_>) -> Outcome {
     let Some(activation) = Activation::current() else { return Outcome::Forward };
     if activation.is_program_thread() {
         return Outcome::Forward;
     }
+    unwind_call(wait_and_exit)
+}
+
+fn wait_and_exit() -> ! {
+    let activation = Activation::current().expect("only the call's own frames have been unwound");
+    // SAFETY: The call is this thread's own.
+    let instance = unsafe { activation.instance() };
     // This thread may be one of the program's that has come through a host function.
     let is_other_thread =
         |(thread, other): (&Thread, &Activation)| other.is_program_thread() && !thread.is_current();
-    while call.instance().activations().any(is_other_thread) {
+    while instance.activations().any(is_other_thread) {
         activation.fall_asleep();
         pause(Duration::from_millis(1));
         activation.wake();
         poll();
     }
-    call.instance().exit(ExitKind::Normal, 0)
+    instance.exit(ExitKind::Normal, 0)
 }
 
 /// Cancellation would end one of the host's threads without its knowing.

@@ -1,0 +1,137 @@
+//! The personalities of compiled functions and of the host's call, after the Itanium C++ ABI.
+//!
+//! An unwinder first searches the stack for a handler, and then goes over it again to run the
+//! clean-ups. In both phases it asks each frame's *personality* what that frame wants.
+
+use std::cell::UnsafeCell;
+use std::ffi::{c_int, c_void};
+
+use super::activation::Activation;
+use super::stop::end_call;
+use super::system::cpp_runtime;
+use crate::TrapKind;
+
+/// `_Unwind_Action`
+const SEARCH_PHASE: c_int = 1;
+const HANDLER_FRAME: c_int = 4;
+const FORCE_UNWIND: c_int = 8;
+const END_OF_STACK: c_int = 16;
+
+/// `_Unwind_Reason_Code`
+const NO_REASON: c_int = 0;
+const HANDLER_FOUND: c_int = 6;
+const CONTINUE_UNWIND: c_int = 8;
+
+/// `_Unwind_Exception`
+#[repr(C, align(16))]
+pub(super) struct Exception {
+    class: u64,
+    cleanup: usize,
+    private: [usize; 6],
+}
+
+type Personality = unsafe extern "C" fn(c_int, c_int, u64, *mut Exception, *mut c_void) -> c_int;
+type StopFunction =
+    unsafe extern "C" fn(c_int, c_int, u64, *mut Exception, *mut c_void, fn() -> !) -> c_int;
+
+// SAFETY: These are the functions' signatures in the ABI. The last argument is only handed on.
+#[expect(improper_ctypes, reason = "the unwinder takes the Rust function for an opaque pointer")]
+unsafe extern "C-unwind" {
+    fn _Unwind_GetLanguageSpecificData(context: *mut c_void) -> *const Personality;
+    fn _Unwind_DeleteException(exception: *mut Exception);
+    fn _Unwind_ForcedUnwind(
+        exception: *mut Exception,
+        stop: StopFunction,
+        then: fn() -> !,
+    ) -> c_int;
+}
+
+/// The personality of every compiled function. One that has landing pads holds the address of its own
+/// personality just before its table of those.
+pub(super) unsafe extern "C" fn dispatching_personality(
+    version: c_int,
+    actions: c_int,
+    class: u64,
+    exception: *mut Exception,
+    context: *mut c_void,
+) -> c_int {
+    // SAFETY: The arguments are the unwinder's, and the table is laid out as `compile` has made it.
+    unsafe {
+        let table = _Unwind_GetLanguageSpecificData(context);
+        if table.is_null() {
+            return CONTINUE_UNWIND;
+        }
+        table.sub(1).read()(version, actions, class, exception, context)
+    }
+}
+
+/// The personality of the frame in which the host's call begins. It catches every exception, and makes a
+/// trap of it. A program that owns the process is in no call, and ends as it would natively.
+pub(super) unsafe extern "C" fn entry_personality(
+    _version: c_int,
+    actions: c_int,
+    class: u64,
+    exception: *mut Exception,
+) -> c_int {
+    let Some(activation) = Activation::current().filter(|_| actions & FORCE_UNWIND == 0) else {
+        return CONTINUE_UNWIND;
+    };
+    if actions & SEARCH_PHASE != 0 {
+        return HANDLER_FOUND;
+    }
+    if actions & HANDLER_FRAME == 0 {
+        return CONTINUE_UNWIND;
+    }
+    // SAFETY: The exception is ours now, and the call is this thread's own. The unwinder holds no
+    // lock while it asks a personality, so its frames may be dropped with the others.
+    unsafe {
+        end_call(activation.instance(), TrapKind::Uncaught(dispose_of(class, exception)).into())
+    }
+}
+
+/// Frees an exception that has been caught, and says what it was.
+///
+/// # Safety
+///
+/// Nothing may use the exception afterwards.
+unsafe fn dispose_of(class: u64, exception: *mut Exception) -> String {
+    let is_of =
+        |tag: &[u8]| class.to_be_bytes().starts_with(tag) || class.to_le_bytes().starts_with(tag);
+    // SAFETY: The class tells whose exception it is.
+    unsafe {
+        if is_of(b"GNUCC++")
+            && let Some(description) = cpp_runtime::catch(exception.cast(), class)
+        {
+            return description;
+        }
+        // Rust ends the process if anything but its own `catch_unwind` frees a panic.
+        if is_of(b"MOZ\0RUST") {
+            return "a Rust panic".to_owned();
+        }
+        _Unwind_DeleteException(exception);
+    }
+    "an exception".to_owned()
+}
+
+/// Runs the clean-ups of all frames of this thread's current call, as `pthread_exit` does, and goes on in
+/// `then`. The callers' frames must own nothing that needs dropping.
+pub(super) fn unwind_call(then: fn() -> !) -> ! {
+    #[expect(improper_ctypes_definitions, reason = "the unwinder only hands the function on")]
+    unsafe extern "C" fn stop(
+        _: c_int,
+        actions: c_int,
+        _: u64,
+        _: *mut Exception,
+        _: *mut c_void,
+        then: fn() -> !,
+    ) -> c_int {
+        if actions & END_OF_STACK != 0 { then() } else { NO_REASON }
+    }
+    // Each clean-up drops the frames below it, so the exception cannot lie in one of those.
+    thread_local! {
+        static EXCEPTION: UnsafeCell<Exception> = const { UnsafeCell::new(Exception { class: 0, cleanup: 0, private: [0; 6] }) };
+    }
+    // SAFETY: The exception lasts as long as the thread, and the stack ends at the host's call.
+    unsafe { _Unwind_ForcedUnwind(EXCEPTION.with(UnsafeCell::get), stop, then) };
+    then()
+}

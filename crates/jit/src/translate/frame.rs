@@ -1,0 +1,253 @@
+//! The start and the end of a function.
+
+use chrec_ir::{Type, ValueId};
+use cranelift_codegen::ir::{self, AbiParam, InstBuilder, Value, types};
+use cranelift_codegen::isa::CallConv;
+use smallvec::{SmallVec, smallvec};
+
+use super::calls::Registers;
+use super::passing::{Extension, Piece, Placement};
+use super::scalars::Kind;
+use super::stack::Local;
+use super::variadic::VariadicFrame;
+use super::{Mark, Parts, Translator};
+use crate::Signature;
+use crate::compiled::Supported;
+use crate::host::abi::{
+    ARGUMENTS_OFFSET, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, STACK_ALIGN, TAIL_CALL_WORDS,
+    WINDOWS_REGISTERS,
+};
+use crate::signature::Abi;
+
+/// What a function's start sets up for the rest of it.
+#[derive(Default)]
+pub(super) struct Frame {
+    pub(super) variadic: Option<VariadicFrame>,
+    /// How many words of the caller's stack hold arguments, and so may hold those of a tail call.
+    pub(super) stack_words: usize,
+    /// An `sret` parameter, which C also returns.
+    pub(super) result_parameter: Option<ValueId>,
+    /// For a result that does not fit the registers, what holds the address that the caller has passed.
+    pub(super) result_room: Option<Local>,
+    results: SmallVec<[Piece; 2]>,
+    pub(super) has_tail_calls: bool,
+}
+
+impl Translator<'_> {
+    pub(super) fn prologue(&mut self) -> Supported<()> {
+        let (body, signature) = (self.body, Signature::of_body(self.body));
+        let placement = Placement::of(&signature)?;
+        let first = body.parameters().next().filter(|_| signature.result == Type::Void);
+        self.frame.result_parameter = first.filter(|&first| {
+            body.get(first).attributes().is_struct_result() && body.ty(first).is_pointer()
+        });
+        self.frame.results = placement.results.clone().unwrap_or_default();
+        self.frame.stack_words = match signature.abi {
+            Abi::Tail => placement.taken.stack_words.max(TAIL_CALL_WORDS),
+            Abi::C | Abi::Windows => placement.taken.stack_words,
+        };
+
+        let entry = self.builder.create_block();
+        self.blocks[body.entry()] = Some(entry);
+        self.builder.switch_to_block(entry);
+        let registers = self.take_registers(&signature, &placement, entry);
+        self.lay_out_stack();
+        if self.returns_twice {
+            self.find_live_across();
+        }
+        if signature.variadic {
+            self.save_registers(registers, &placement);
+        }
+        let values: Parts = placement
+            .arguments
+            .iter()
+            .map(|&(piece, location)| self.parameter(piece, location, &registers))
+            .collect();
+        let mut values = values.into_iter();
+        if placement.results.is_none() {
+            let room = self.local(8, 8);
+            let address = self.local_address(room);
+            self.write(values.next().expect("the address comes first"), address, 0);
+            self.frame.result_room = Some(room);
+        }
+        for value in body.parameters() {
+            let parts = self.join_pieces(body.ty(value), &mut values)?;
+            self.define(value, parts);
+        }
+        self.declare_results(signature.abi, &placement);
+        Ok(())
+    }
+
+    /// Gives the entry block a parameter for each register that may hold an argument.
+    fn take_registers(
+        &mut self,
+        signature: &Signature,
+        placement: &Placement,
+        entry: ir::Block,
+    ) -> Registers {
+        let mut wanted = SmallVec::<[(Location, ir::Type); 8]>::new();
+        for &(piece, location) in &placement.arguments {
+            match location {
+                Location::Integer(first) => {
+                    wanted.extend((first..).map(Location::Integer).zip(piece.carriers()))
+                }
+                Location::Float(_) => wanted.push((location, piece.carriers()[0])),
+                Location::Stack(_) => {}
+            }
+        }
+        match signature.abi {
+            _ if !signature.variadic => {}
+            Abi::Windows => {
+                let unnamed = WINDOWS_REGISTERS.into_iter().skip(wanted.len());
+                wanted.extend(unnamed.map(|register| (Location::Integer(register), types::I64)));
+            }
+            Abi::C | Abi::Tail => {
+                wanted.extend(
+                    (placement.taken.integers..INTEGER_REGISTERS)
+                        .map(|index| (Location::Integer(index), types::I64)),
+                );
+                wanted.extend(
+                    (placement.taken.floats..FLOAT_REGISTERS)
+                        .map(|index| (Location::Float(index), types::F128)),
+                );
+            }
+        }
+        let mut registers = Registers::default();
+        for (location, ty) in wanted {
+            self.builder.func.signature.params.push(AbiParam::new(ty));
+            let value = Some(self.builder.append_block_param(entry, ty));
+            match location {
+                Location::Integer(index) => registers.integers[index] = value,
+                Location::Float(index) => registers.floats[index] = value,
+                Location::Stack(_) => unreachable!("only registers are wanted"),
+            }
+        }
+        registers
+    }
+
+    fn parameter(&mut self, piece: Piece, location: Location, registers: &Registers) -> Value {
+        let word = match location {
+            Location::Integer(first) => {
+                let words: Parts = registers.integers[first..]
+                    .iter()
+                    .flatten()
+                    .copied()
+                    .take(piece.carriers().len())
+                    .collect();
+                return self.receive(piece, &words);
+            }
+            Location::Float(index) => {
+                return self.receive(piece, registers.floats[index].as_slice());
+            }
+            Location::Stack(word) => word,
+        };
+        let stack = self.incoming_arguments();
+        let address = self.offset(stack, word as u64 * 8);
+        match piece {
+            // The caller's copy is aligned no better than the stack.
+            Piece::Copied { size, align } if align > STACK_ALIGN => {
+                let copy = self.local(size, align);
+                let copy = self.local_address(copy);
+                self.copy_bytes(copy, address, size);
+                copy
+            }
+            Piece::Copied { .. } => address,
+            _ => self.load_scalar(piece.kind(), address, 0),
+        }
+    }
+
+    /// The address of the first argument that the caller has put on the stack.
+    pub(super) fn incoming_arguments(&mut self) -> Value {
+        let frame = self.builder.ins().get_frame_pointer(types::I64);
+        self.offset(frame, ARGUMENTS_OFFSET as u64)
+    }
+
+    fn declare_results(&mut self, abi: Abi, placement: &Placement) {
+        self.frame.has_tail_calls =
+            self.body.all_instructions().any(|value| self.is_tail_call(value));
+        let mut registers = match self.frame.result_parameter {
+            Some(_) => smallvec![types::I64],
+            None => placement.result_registers(),
+        };
+        // A narrow integer is extended.
+        if let ([only], true) =
+            (&mut registers[..], self.result_extension() != Extension::Unspecified)
+            && only.bits() < 32
+        {
+            *only = types::I32;
+        }
+        let integers = registers.iter().filter(|ty| ty.is_int()).count();
+        let convention = match abi {
+            Abi::Windows => CallConv::WindowsFastcall,
+            _ if self.frame.has_tail_calls => CallConv::Tail,
+            _ => CallConv::SystemV,
+        };
+        let signature = &mut self.builder.func.signature;
+        signature.call_conv = convention;
+        signature.returns =
+            in_order_of(convention, integers, &registers).into_iter().map(AbiParam::new).collect();
+    }
+
+    pub(super) fn result_extension(&self) -> Extension {
+        let header = self.body.header();
+        Extension::of(|flag| {
+            matches!(header.result, Type::Int(_)) && header.result_attributes.has(flag)
+        })
+    }
+
+    /// Where the caller wants a result that does not fit the registers.
+    pub(super) fn result_address(&mut self) -> Option<Value> {
+        let room = self.local_address(self.frame.result_room?);
+        Some(self.read(types::I64, room, 0))
+    }
+
+    pub(super) fn epilogue(&mut self, result: Option<ValueId>) -> Supported<()> {
+        let mut registers = Parts::new();
+        if let Some(result) = result {
+            let (ty, parts) = (self.type_of(result), self.parts(result)?);
+            if let Some(address) = self.result_address() {
+                self.store_parts(ty, &parts, address)?;
+                registers.push(address);
+            } else {
+                let values = self.split_into_pieces(ty, &parts)?;
+                registers = self.carry_results(&values);
+            }
+        } else if let Some(parameter) = self.frame.result_parameter {
+            registers.push(self.scalar(parameter)?);
+        }
+        self.leave_stack();
+        let integers =
+            registers.iter().filter(|&&value| self.register_type(value).is_int()).count();
+        let registers = in_order_of(self.builder.func.signature.call_conv, integers, &registers);
+        self.marked(Mark::Return, |builder| builder.ins().return_(&registers));
+        Ok(())
+    }
+
+    fn carry_results(&mut self, values: &[Value]) -> Parts {
+        let (pieces, mut registers) = (self.frame.results.clone(), Parts::new());
+        // The first `long double` has to end up on top.
+        for (&piece, &value) in pieces.iter().zip(values).rev() {
+            if piece == Piece::EXTENDED {
+                self.helper("x87_push", &[value], Kind::POINTER);
+                continue;
+            }
+            let value = self.extend(piece, value, self.result_extension());
+            registers.insert_many(0, self.carry(piece, value));
+        }
+        registers.sort_by_key(|&value| self.register_type(value).is_float());
+        registers
+    }
+}
+
+/// Orders results, of which the first `integers` are integers, so that they land where C has them. Only a
+/// function of Cranelift's `tail` convention can make tail calls. With nothing on the stack that is the
+/// same as C's, except that it gives integers in rax, rcx and rdx, and C in rax, rdx and rcx.
+fn in_order_of<T: Copy>(convention: CallConv, integers: usize, results: &[T]) -> SmallVec<[T; 4]> {
+    let mut ordered = SmallVec::from_slice(results);
+    match (convention, integers) {
+        (CallConv::Tail, 2) => ordered.insert(1, results[1]),
+        (CallConv::Tail, 3) => ordered.swap(1, 2),
+        _ => {}
+    }
+    ordered
+}

@@ -1,0 +1,135 @@
+//! Calls that take the place of their caller.
+//!
+//! The arguments for the stack go where the caller's own came, and whoever put those there takes them
+//! off. So a tail call is possible only if they fit: `musttail` sees to that by its equal types, and
+//! `tailcc` by the room that every call of it leaves.
+
+use chrec_ir::{Op, TailKind, Type, ValueId};
+use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::isa::CallConv;
+
+use super::calls::Callee;
+use super::passing::{Extension, Piece, Placement};
+use super::{Mark, Translator};
+use crate::Signature;
+use crate::compiled::{Supported, refuse};
+use crate::host::abi::TAIL_CALL_WORDS;
+use crate::signature::Abi;
+
+impl Translator<'_> {
+    /// Whether a call has to be a tail call, or is marked `tail` and easily can be.
+    pub(super) fn is_tail_call(&self, value: ValueId) -> bool {
+        let data = self.body.get(value);
+        let Some(call) = data.call().filter(|_| data.op == Op::Call) else { return false };
+        let is_function = || {
+            self.body.op(data.operands[0]) != Op::Assembly
+                && self.intrinsic_name(data.operands[0]).is_none()
+        };
+        match call.tail {
+            Some(TailKind::Must) => return is_function(),
+            Some(TailKind::Tail) if self.is_followed_by_return(value) && is_function() => {}
+            _ => return false,
+        }
+        // The result must need nothing more done to it, and no `setjmp` may want the frame.
+        let extension = self.result_extension();
+        if self.returns_twice
+            || extension != Extension::Unspecified
+                && extension != Extension::of(|flag| data.has(flag))
+        {
+            return false;
+        }
+        let signature = Signature::of_call(data);
+        match (Abi::of(&self.body.header().convention), signature.abi) {
+            (Abi::Tail, Abi::Tail) => true,
+            (Abi::C | Abi::Tail, Abi::C) => {
+                self.frame.result_parameter.is_none()
+                    && signature.parameters.iter().all(|parameter| parameter.by_value.is_none())
+                    && Placement::of(&signature)
+                        .is_ok_and(|own| own.taken.stack_words <= self.frame.stack_words)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether all that comes after `call` is to return its result. Passes merge returns, so that may
+    /// happen in the next block.
+    fn is_followed_by_return(&self, call: ValueId) -> bool {
+        let body = self.body;
+        let Some(block) = body.block_of(call) else { return false };
+        let next_in = |block, after: Option<ValueId>| {
+            let mut rest =
+                body.instructions(block).rev().take_while(|&value| Some(value) != after).skip(1);
+            rest.all(|value| body.op(value).is_marker() || body.op(value) == Op::Phi)
+                .then(|| body.get(body.terminator(block)))
+        };
+        let exit = match next_in(block, Some(call)) {
+            Some(jump) if jump.op == Op::Jump => next_in(jump.targets[0], None),
+            other => other,
+        };
+        match exit.filter(|exit| exit.op == Op::Return).map(|exit| (exit.block, exit.operands)) {
+            None => false,
+            Some((_, [])) => *body.ty(call) == Type::Void,
+            Some((last, &[result, ..])) => {
+                let result = body.get(result);
+                let is_passed_on = result.is_phi()
+                    && result.block == last
+                    && last != Some(block)
+                    && result.incoming_from(block) == Some(call);
+                is_passed_on || exit.is_some_and(|exit| exit.operands == [call])
+            }
+        }
+    }
+
+    pub(super) fn tail_call(&mut self, value: ValueId) -> Supported<()> {
+        let data = self.body.get(value);
+        let call = data.call().expect("a call with a callee has a payload");
+        let signature = Signature::of_call(data);
+        let placement = Placement::of(&signature)?;
+        if self.builder.func.signature.call_conv != CallConv::Tail || signature.abi == Abi::Windows
+        {
+            return refuse("a tail call of `win64cc`");
+        }
+        if placement.taken.stack_words > self.frame.stack_words {
+            return refuse(format!(
+                "a tail call with more arguments on the stack than its caller has, and than {TAIL_CALL_WORDS} words"
+            ));
+        }
+        let callee = self.callee(data, signature)?;
+        let mut arguments = self.arguments(data)?;
+        if let Some(address) = self.result_address() {
+            arguments.insert(0, address);
+        }
+        // A `byval` argument may be one of the function's own, which another is about to overwrite.
+        for (&(piece, _), argument) in placement.arguments.iter().zip(&mut arguments) {
+            if let Piece::Copied { size, .. } = piece {
+                let copy = self.slot(size);
+                let copy = self.slot_address(copy);
+                self.copy_bytes(copy, *argument, size);
+                *argument = copy;
+            }
+        }
+        if let Callee::Indirect(_) = callee {
+            self.poll();
+        }
+        let mut registers = self.pass_in(&placement, &arguments, Self::incoming_arguments);
+        if self.body.header().is_variadic && call.tail == Some(TailKind::Must) {
+            self.forward_unnamed(&mut registers);
+        }
+        self.leave_stack();
+
+        let (values, mut signature) = self.fill_registers(registers, CallConv::Tail);
+        signature.returns = self.builder.func.signature.returns.clone();
+        let signature = self.builder.import_signature(signature);
+        let mark = Mark::TailCall { is_variadic: call.fixed_arguments.is_some() };
+        match callee {
+            Callee::Direct(import) => {
+                let function = self.import_function(import, signature);
+                self.marked(mark, |builder| builder.ins().return_call(function, &values));
+            }
+            Callee::Indirect(address) => self.marked(mark, |builder| {
+                builder.ins().return_call_indirect(signature, address, &values)
+            }),
+        }
+        Ok(())
+    }
+}
