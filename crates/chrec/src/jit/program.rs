@@ -5,8 +5,8 @@ use crate::Diagnostics;
 
 impl Jit {
     /// Runs the module's constructors, then `entry` as C's `main`, then its exit handlers and
-    /// destructors, and gives the exit status. `arguments` starts with the program's name. Threads that
-    /// the program has left running end with it.
+    /// destructors, and gives the exit status. `arguments` starts with the program's name. Threads
+    /// that the program has left running end with it.
     ///
     /// ```
     /// let mut jit = chrec::jit::Jit::new("define i32 @main(i32 %argc, ptr %argv) { ret i32 %argc }");
@@ -17,8 +17,8 @@ impl Jit {
         self.linker.run_main(&self.session.db, self.session.module, entry, arguments)
     }
 
-    /// Compiles the module as a program that calls C's library as native code does: its `exit` ends the
-    /// process, and it cannot be interrupted. That holds for the handles of this JIT too.
+    /// Compiles the module as a program that calls C's library as native code does: its `exit` ends
+    /// the process, and it cannot be interrupted. That holds for the handles of this JIT too.
     ///
     /// ```no_run
     /// let jit = chrec::jit::Jit::new("define i32 @main() { ret i32 3 }");

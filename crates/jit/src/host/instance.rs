@@ -105,7 +105,8 @@ impl Instance {
         self.retain(Retention::Stacks);
     }
 
-    /// C's library cannot be asked whether it still holds a pointer, so what it may hold is never freed.
+    /// C's library cannot be asked whether it still holds a pointer, so what it may hold is never
+    /// freed.
     pub(super) fn retain(self: &Arc<Instance>, retention: Retention) {
         let mut owned = self.owned.lock();
         if retention >= Retention::Code && owned.retention < Retention::Code {

@@ -30,7 +30,8 @@ const MAX_SLAB: usize = 1 << 20;
 #[derive(Clone, Copy)]
 pub(super) enum Use {
     Code,
-    /// Where stubs keep their targets: away from variables, which are written often and may overflow.
+    /// Where stubs keep their targets: away from variables, which are written often and may
+    /// overflow.
     Slots,
     Data,
 }

@@ -1,7 +1,8 @@
 //! One change to the symbol table, which happens as a whole or not at all.
 //!
-//! All that can fail is done on a draft: finding addresses, allocating, and writing code that nothing
-//! leads to yet. What `commit` does after that cannot fail. Dropping the draft frees what it allocated.
+//! All that can fail is done on a draft: finding addresses, allocating, and writing code that
+//! nothing leads to yet. What `commit` does after that cannot fail. Dropping the draft frees what
+//! it allocated.
 
 mod code;
 mod commit;
@@ -163,7 +164,8 @@ impl<'a> Link<'a> {
         self.place_with_users(names, moved)
     }
 
-    /// Places `names`, and whatever holds the address of a `moved` name, directly or through aliases.
+    /// Places `names`, and whatever holds the address of a `moved` name, directly or through
+    /// aliases.
     fn place_with_users(
         &mut self,
         mut names: Vec<Name>,

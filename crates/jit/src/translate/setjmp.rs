@@ -1,8 +1,8 @@
 //! Calls that return twice, such as `setjmp` and `vfork`.
 //!
 //! When one returns again, every value that is live across it must be what it was when the call was
-//! made. Registers and spill slots hold anything by then, so such a value lives in memory of its own.
-//! That is not enough if it has been computed again meanwhile:
+//! made. Registers and spill slots hold anything by then, so such a value lives in memory of its
+//! own. That is not enough if it has been computed again meanwhile:
 //!
 //! ```llvm
 //! loop:  %i = phi i32 [ 0, %entry ], [ %next, %latch ]

@@ -13,8 +13,8 @@ pub(in crate::host) enum Retention {
     Stacks,
 }
 
-/// Callbacks that end before their function does, as in `qsort`, need no entry. Nor do exit handlers
-/// and threads, which the stand-ins keep track of.
+/// Callbacks that end before their function does, as in `qsort`, need no entry. Nor do exit
+/// handlers and threads, which the stand-ins keep track of.
 pub(super) fn retention(name: &str) -> Retention {
     match name {
         // Through `dlsym` the program reaches anything, and no stand-in sees it.
