@@ -167,10 +167,11 @@ impl Jit {
         self.linker.call(&self.session.db, self.session.module, name, arguments)
     }
 
-    /// As [`Session::define`]. If a function that has been compiled can no longer be, nothing changes.
+    /// As [`Session::define`]. If a function that has been compiled can no longer be, nothing
+    /// changes.
     ///
-    /// A whole module, whose `source_filename` is another than this one's, replaces nothing: if it would,
-    /// it goes to [`Jit::load`] under that name.
+    /// A whole module, whose `source_filename` is another than this one's, replaces nothing: if it
+    /// would, it goes to [`Jit::load`] under that name.
     pub fn define(&mut self, text: &str) -> Result<(), Diagnostics> {
         if let Some(name) = self.name_of_other_module(text) {
             self.session.last_changes.clear();

@@ -26,8 +26,12 @@ use state::State;
 
 #[derive(Args)]
 pub struct Options {
-    /// A module to start from
-    file: Option<PathBuf>,
+    /// A module to start from, and more to link with it
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A shared library for what the modules only declare
+    #[arg(long, value_name = "LIBRARY")]
+    load: Vec<PathBuf>,
     #[command(flatten)]
     pipeline: PipelineArguments,
 }
@@ -36,8 +40,18 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
     let interactive = io::stdin().is_terminal();
     let mut state = ManuallyDrop::new(State::new(options.pipeline.pipeline(), jobs)?);
     calls::interrupt_on_ctrl_c(&state.jit, interactive)?;
-    if let Some(file) = &options.file {
-        state.load(file)?;
+    for library in &options.load {
+        crate::run::load_library(&mut state.jit, library)?;
+    }
+    if let Some((first, more)) = options.files.split_first() {
+        state.load(first)?;
+        for file in more {
+            state.link(file)?;
+        }
+        if let Err(error) = calls::run_constructors(&mut state.jit) {
+            files::complain(&error);
+            state.errors += 1;
+        }
     }
     let result =
         if interactive { terminal::converse(&mut state) } else { follow_script(&mut state) };

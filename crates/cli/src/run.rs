@@ -4,11 +4,12 @@ use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use chrec::Session;
 use chrec::interpret::{Failure, Stop};
-use chrec::jit::{Executable, Jit, Listing};
+use chrec::jit::{Executable, Jit, LinkError, Listing};
 use clap::{Args, ValueEnum};
 
 use crate::arguments::PipelineArguments;
@@ -22,6 +23,12 @@ const ABORTED: i32 = 134;
 pub struct Options {
     #[command(flatten)]
     source: Source,
+    /// More modules to link with the first
+    #[arg(value_name = "MORE", conflicts_with_all = ["interpret", "emit"])]
+    more: Vec<PathBuf>,
+    /// A shared library for what the modules only declare
+    #[arg(long, value_name = "LIBRARY", conflicts_with_all = ["interpret", "emit"])]
+    load: Vec<PathBuf>,
     /// Use the reference interpreter, which fails on undefined behaviour
     #[arg(long)]
     interpret: bool,
@@ -82,7 +89,30 @@ fn compile(options: &Options, mut session: Session, entry: &str) -> Result<Execu
     options.source.locate(progress::of("checking", &mut session, Session::check))?;
     let mut jit = Jit::from_session(session);
     options.source.locate(jit.set_pipeline(options.pipeline.pipeline()))?;
-    options.source.locate(progress::timed("compiling", || jit.into_executable(entry)))
+    for library in &options.load {
+        load_library(&mut jit, library)?;
+    }
+    let mut names = vec![options.source.name()];
+    for file in &options.more {
+        let source = Source { file: file.clone() };
+        // A second module of one name would take the place of the first.
+        ensure!(!names.contains(&source.name()), "{} is given twice", source.name());
+        let text = source.text()?;
+        source.locate(progress::timed("checking", || jit.add_module(&source.name(), &text)))?;
+        names.push(source.name());
+    }
+    let executable = progress::timed("compiling", || jit.into_executable(entry));
+    let is_at_fault = |module: &&String| {
+        let cause = executable.as_ref().err().and_then(|errors| errors.cause());
+        matches!(cause, Some(LinkError::Uncompilable { name, .. }) if name.ends_with(&format!(" ({module})")))
+    };
+    files::locate(names.iter().find(is_at_fault).unwrap_or(&names[0]), executable)
+}
+
+/// Unlike the system's loader, it looks in the working directory first.
+pub fn load_library(jit: &mut Jit, library: &Path) -> Result<()> {
+    let path = if library.is_file() { &Path::new(".").join(library) } else { library };
+    files::locate("", jit.load_library(path))
 }
 
 fn aborted(error: anyhow::Error) -> i32 {

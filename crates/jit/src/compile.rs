@@ -167,8 +167,9 @@ fn generate(context: &mut Context) -> Supported<&CompiledCode> {
 
 pub(crate) fn isa() -> Supported<&'static OwnedTargetIsa> {
     const SETTINGS: [(&str, &str); 8] = [
-        // Cranelift's optimiser gains nothing after our passes. It also keeps values in registers across
-        // `setjmp`, merges volatile loads and makes 128-bit instructions that it cannot compile.
+        // Cranelift's optimiser gains nothing after our passes. It also keeps values in registers
+        // across `setjmp`, merges volatile loads and makes 128-bit instructions that it cannot
+        // compile.
         ("opt_level", "none"),
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
         // A large frame must not step over the stack's guard page.

@@ -10,8 +10,8 @@ use smol_str::SmolStr;
 use crate::Signature;
 use crate::host::{Builtin, RelocationKind};
 
-/// A function's machine code. It knows globals only as values of its body, so renaming one leaves it
-/// as it is. All offsets count from the start of `bytes`.
+/// A function's machine code. It knows globals only as values of its body, so renaming one leaves
+/// it as it is. All offsets count from the start of `bytes`.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Compiled {
     pub(crate) signature: Signature,
@@ -28,7 +28,8 @@ pub(crate) struct Compiled {
     pub(crate) labels: Vec<SmolStr>,
     /// How an unwinder finds the caller's registers, in DWARF.
     pub(crate) frame_instructions: Vec<u8>,
-    /// The offset of the *language-specific data area*: the table of its landing pads, if it has any.
+    /// The offset of the *language-specific data area*: the table of its landing pads, if it has
+    /// any.
     pub(crate) lsda: Option<usize>,
 }
 
@@ -42,8 +43,8 @@ pub(crate) enum Import<G> {
     ThreadLocal(G),
     /// The number that stands for the address of a function's block.
     Label(G, SmolStr),
-    /// The 32-bit position in [`Compiled::labels`] for each such number of this function. In place of
-    /// the number zero comes the highest number.
+    /// The 32-bit position in [`Compiled::labels`] for each such number of this function. In place
+    /// of the number zero comes the highest number.
     LabelTable,
     Builtin(Builtin),
 }

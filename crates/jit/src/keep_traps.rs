@@ -1,5 +1,5 @@
-//! Turns the undefined behaviour for which the JIT promises a trap into traps, before any other pass can
-//! rely on its not happening.
+//! Turns the undefined behaviour for which the JIT promises a trap into traps, before any other
+//! pass can rely on its not happening.
 //!
 //! ```llvm
 //! %q = udiv i32 1, %x       ; becomes      %zero = icmp eq i32 %x, 0
@@ -92,8 +92,8 @@ fn may_fail(body: &Body, op: BinaryOp, division: ValueId) -> bool {
         && divisor.is_none_or(|divisor| divisor.is_zero() || is_signed(op) && divisor.is_all_ones())
 }
 
-/// No pass removes the way to a call that may not return, and the `unreachable` behind it then traps by
-/// itself. That leaves most functions as they are.
+/// No pass removes the way to a call that may not return, and the `unreachable` behind it then
+/// traps by itself. That leaves most functions as they are.
 fn follows_call_that_may_stay(body: &Body, unreachable: ValueId) -> bool {
     let previous = unreachable.index().checked_sub(1).map(|index| body.get(ValueId::at(index)));
     previous.is_some_and(|previous| {

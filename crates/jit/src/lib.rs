@@ -1,8 +1,9 @@
 //! Compiles a module with Cranelift, and keeps it callable while it is redefined.
 //!
-//! Three layers lead from text to a call. `units` has the queries that say what each name compiles to,
-//! with no addresses yet. A `Runtime` gives those units addresses and runs them. The [`Linker`] asks the
-//! one what to put into the other. Only the module `host` knows the machine and the system.
+//! Three layers lead from text to a call. `units` has the queries that say what each name compiles
+//! to, with no addresses yet. A `Runtime` gives those units addresses and runs them. The [`Linker`]
+//! asks the one what to put into the other. Only the module `host` knows the machine and the
+//! system.
 //!
 //! This is not a sandbox: compiled code can do whatever the process can.
 
@@ -35,8 +36,8 @@ pub use typed::{Function, HostFunction, Parameters, Scalar};
 pub use units::listing;
 pub use value::Value;
 
-/// A global's name, with its `@`. One of a module that was loaded beside the main one is followed by
-/// that module's name in brackets.
+/// A global's name, with its `@`. One of a module that was loaded beside the main one is followed
+/// by that module's name in brackets.
 pub type Name = smol_str::SmolStr;
 
 /// A symbol of Rust or of C++ as its programmer would write it.

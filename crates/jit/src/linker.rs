@@ -86,7 +86,8 @@ impl Linker {
         pipeline: Pipeline,
     ) -> Result<(), Diagnostics> {
         let old = std::mem::replace(&mut self.pipeline, pipeline);
-        // Errors in the text leave the other functions updated, but a failed install changes nothing.
+        // Errors in the text leave the other functions updated, but a failed install changes
+        // nothing.
         let outdated = self
             .install(self.plan(db, module, self.runtime.names()))
             .inspect_err(|_| self.pipeline = old)?;
@@ -214,8 +215,8 @@ impl Linker {
         Ok(())
     }
 
-    /// As [`Linker::update`], but nothing is installed if the edit has broken what worked. The caller
-    /// must then take the edit back.
+    /// As [`Linker::update`], but nothing is installed if the edit has broken what worked. The
+    /// caller must then take the edit back.
     pub fn update_or_refuse(
         &mut self,
         db: &(impl Database + Clone),
@@ -286,7 +287,8 @@ impl Linker {
         Ok(name)
     }
 
-    /// Installs `names` and all that they use, unless they are installed. It fails if one has errors.
+    /// Installs `names` and all that they use, unless they are installed. It fails if one has
+    /// errors.
     fn link(
         &mut self,
         db: &(impl Database + Clone),

@@ -1,8 +1,8 @@
 //! Installed code and data, and the handles that reach them.
 //!
 //! Every call goes through a stub, one for each name and signature, so a redefinition is a store to
-//! each stub of that name. A stub whose signature no longer fits leads to an error instead. Only a program
-//! that owns the process, and so is never edited, calls its functions directly.
+//! each stub of that name. A stub whose signature no longer fits leads to an error instead. Only a
+//! program that owns the process, and so is never edited, calls its functions directly.
 
 mod entry;
 mod interrupter;
@@ -37,7 +37,8 @@ impl Default for Runtime {
 }
 
 impl Runtime {
-    /// Lets external names reach C's library. `exit` and `abort` then end the call, not the process.
+    /// Lets external names reach C's library. `exit` and `abort` then end the call, not the
+    /// process.
     pub(crate) fn enable_libc(&mut self) -> Result<(), LinkError> {
         if self.symbols.libc.is_some() {
             return Ok(());
@@ -61,7 +62,8 @@ impl Runtime {
             || find_native(name, &self.symbols.libraries, self.symbols.libc).is_ok()
     }
 
-    /// Makes `function` what the external function `name` stands for. `users` has that name in each scope.
+    /// Makes `function` what the external function `name` stands for. `users` has that name in each
+    /// scope.
     pub(crate) fn register<P: Parameters, R: Scalar>(
         &mut self,
         name: Name,
@@ -74,8 +76,9 @@ impl Runtime {
         self.link(|link| link.register(name, Host { signature, routine }, users))
     }
 
-    /// Adds the units, or replaces those of their names. Running calls finish in the old code. The time
-    /// depends on these units and on the users of those that move, and not on what else is installed.
+    /// Adds the units, or replaces those of their names. Running calls finish in the old code. The
+    /// time depends on these units and on the users of those that move, and not on what else is
+    /// installed.
     pub(crate) fn install(&mut self, units: Vec<(Name, Unit)>) -> Result<(), LinkError> {
         self.link(|link| link.install(units))
     }
@@ -121,8 +124,8 @@ impl Runtime {
         PendingCall::new(&self.instance)
     }
 
-    /// Calls a function whose types are known only at run time. The outer error says that the call could
-    /// not be made.
+    /// Calls a function whose types are known only at run time. The outer error says that the call
+    /// could not be made.
     pub(crate) fn call(
         &mut self,
         pending: &PendingCall,
@@ -137,7 +140,8 @@ impl Runtime {
         self.entry(name, &signature)?.call_with_values(pending, &signature, arguments)
     }
 
-    /// Runs the handlers that the program has given to `atexit` and its kin, and flushes C's streams.
+    /// Runs the handlers that the program has given to `atexit` and its kin, and flushes C's
+    /// streams.
     pub(crate) fn run_exit_handlers(&self) -> Result<(), Trap> {
         self.instance.run_exit_handlers()
     }

@@ -24,8 +24,8 @@ pub struct Signature {
     pub(crate) variadic: bool,
 }
 
-/// The calling conventions that the JIT tells apart. It compiles all others as C's, which is right as
-/// long as no native code takes part.
+/// The calling conventions that the JIT tells apart. It compiles all others as C's, which is right
+/// as long as no native code takes part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Abi {
     C,
@@ -120,7 +120,8 @@ impl Signature {
         }
     }
 
-    /// This signature of a call from Rust, which suits `tailcc` as well as C's convention, for `callee`.
+    /// This signature of a call from Rust, which suits `tailcc` as well as C's convention, for
+    /// `callee`.
     pub(crate) fn for_callee(self, callee: &Signature) -> Signature {
         Signature { abi: if callee.abi == Abi::Tail { Abi::Tail } else { Abi::C }, ..self }
     }

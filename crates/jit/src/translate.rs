@@ -73,8 +73,8 @@ pub(crate) struct Translated {
     pub(crate) landing_pads: LandingPads,
 }
 
-/// An instruction that has to be found again in the machine code. Its source location is the position
-/// of its mark.
+/// An instruction that has to be found again in the machine code. Its source location is the
+/// position of its mark.
 pub(crate) enum Mark {
     Return,
     TailCall { is_variadic: bool },
@@ -180,8 +180,9 @@ fn check_layout(body: &Body) -> Supported<()> {
 }
 
 impl<'a> Translator<'a> {
-    /// Translates each block after some block that leads to it, and so after its dominators. A refusal
-    /// takes edges away, after which an irreducible loop may be entered only from a later block.
+    /// Translates each block after some block that leads to it, and so after its dominators. A
+    /// refusal takes edges away, after which an irreducible loop may be entered only from a later
+    /// block.
     fn fill_all(&mut self) {
         let mut waiting = self.flow.dominators.reverse_postorder().to_vec();
         loop {
@@ -231,8 +232,8 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// Ends the current block with a trap that says what cannot be compiled. So whatever may fail must do
-    /// so before it ends a block or leaves one to be filled.
+    /// Ends the current block with a trap that says what cannot be compiled. So whatever may fail
+    /// must do so before it ends a block or leaves one to be filled.
     fn trap_for(&mut self, unsupported: Unsupported) {
         self.marked(Mark::Refusal(unsupported), |builder| builder.ins().trap(REFUSED));
     }

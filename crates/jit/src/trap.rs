@@ -62,14 +62,14 @@ pub enum TrapKind {
     HostPanic(String),
     /// An exception reached the host's call. This says what it was, as far as that is known.
     Uncaught(String),
-    /// A function was called that is missing, has errors or has another signature, or an instruction
-    /// was reached that the JIT cannot compile.
+    /// A function was called that is missing, has errors or has another signature, or an
+    /// instruction was reached that the JIT cannot compile.
     Unavailable(LinkError),
 }
 
 impl TrapKind {
-    /// The trap that the instruction at this offset is there for, if it is there for one. It does not
-    /// allocate.
+    /// The trap that the instruction at this offset is there for, if it is there for one. It does
+    /// not allocate.
     pub(crate) fn at(name: &Name, function: &FunctionUnit, offset: usize) -> Option<TrapKind> {
         let compiled = &function.compiled;
         if let Some(position) =

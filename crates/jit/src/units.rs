@@ -107,7 +107,8 @@ pub(crate) fn reads_of<'db>(
     let gather = || {
         let mut reads: Vec<Read> =
             unit::accumulated::<Read>(db, settings, item).into_iter().cloned().collect();
-        // An item has an error if a name that it only mentions is missing, such as that of its comdat.
+        // An item has an error if a name that it only mentions is missing, such as that of its
+        // comdat.
         let whole = reads.iter().filter(|read| read.extent == Extent::Whole);
         let items: Vec<Item> =
             whole.filter_map(|read| resolve(db, settings.module(db), &read.name)).collect();

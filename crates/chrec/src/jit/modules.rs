@@ -10,8 +10,9 @@ use super::Jit;
 use crate::Diagnostics;
 
 impl Jit {
-    /// Links another module with those that are there, and runs its constructors. Its internal names
-    /// stay its own. It takes the place of an earlier one of this name, and is not edited otherwise.
+    /// Links another module with those that are there, and runs its constructors. Its internal
+    /// names stay its own. It takes the place of an earlier one of this name, and is not edited
+    /// otherwise.
     ///
     /// ```
     /// let mut jit = chrec::jit::Jit::new(
@@ -27,8 +28,8 @@ impl Jit {
         self.run_constructors()
     }
 
-    /// As [`Jit::load`], but the constructors wait until something is used. So they may need a module
-    /// that is added later.
+    /// As [`Jit::load`], but the constructors wait until something is used. So they may need a
+    /// module that is added later.
     pub fn add_module(&mut self, name: &str, text: &str) -> Result<(), Diagnostics> {
         self.linker.add_module(&self.session.db, self.session.module, name, text)
     }
@@ -48,8 +49,8 @@ impl Jit {
         self.linker.load_library(path)
     }
 
-    /// The `source_filename` of a text that is a module of its own, and whose items would take the places
-    /// of this one's only because front ends name theirs alike.
+    /// The `source_filename` of a text that is a module of its own, and whose items would take the
+    /// places of this one's only because front ends name theirs alike.
     pub(super) fn name_of_other_module(&self, text: &str) -> Option<String> {
         let name = split_items(text, 0).find_map(|item| source_filename(&text[item.offset..]))?;
         if self.linker.has_module(&name) {

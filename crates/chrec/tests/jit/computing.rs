@@ -23,8 +23,8 @@ const FLOATS: [f64; 14] = [
     f64::NAN,
 ];
 
-/// Checks bodies that make `%r` from `%a` and `%b`. Each type comes with its width, since all values
-/// travel as `i128`.
+/// Checks bodies that make `%r` from `%a` and `%b`. Each type comes with its width, since all
+/// values travel as `i128`.
 fn check(operand: (&str, u32), bodies: &[(String, (&str, u32))]) {
     let (ty, width) = operand;
     let mut text = String::new();

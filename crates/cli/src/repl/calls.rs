@@ -72,6 +72,11 @@ pub fn call(state: &mut State, line: &str, timed: bool) -> Result<()> {
     Ok(())
 }
 
+/// Runs the constructors of the modules that have just been loaded.
+pub fn run_constructors(jit: &mut Jit) -> Result<()> {
+    in_module(interruptible(|| jit.run_constructors()))
+}
+
 /// Runs what the session's calls have given to `atexit`. It comes last.
 pub fn run_exit_handlers(jit: &mut Jit) -> Result<()> {
     report_thread_trap(jit);

@@ -23,8 +23,10 @@ pub struct Command {
 }
 
 #[rustfmt::skip]
-pub const COMMANDS: [Command; 16] = [
+pub const COMMANDS: [Command; 18] = [
     Command { name: "load",   arguments: "FILE",        run: load,       help: "takes a file in place of the module" },
+    Command { name: "link",   arguments: "FILE",        run: link,       help: "links another module beside this one" },
+    Command { name: "dlopen", arguments: "FILE",        run: library,    help: "lets declarations reach a shared library" },
     Command { name: "save",   arguments: "FILE",        run: save,       help: "writes the module as it was entered" },
     Command { name: "list",   arguments: "[@f]",        run: list,       help: "shows the functions, or the text of one" },
     Command { name: "remove", arguments: "@f",          run: remove,     help: "removes a function or a global" },
@@ -94,7 +96,17 @@ fn path(written: &str) -> PathBuf {
 }
 
 fn load(state: &mut State, file: &str) -> Result<String> {
-    state.load(&path(file)).map(|()| String::new())
+    state.load(&path(file))?;
+    calls::run_constructors(&mut state.jit).map(|()| String::new())
+}
+
+fn link(state: &mut State, file: &str) -> Result<String> {
+    state.link(&path(file))?;
+    calls::run_constructors(&mut state.jit).map(|()| String::new())
+}
+
+fn library(state: &mut State, file: &str) -> Result<String> {
+    crate::run::load_library(&mut state.jit, &path(file)).map(|()| String::new())
 }
 
 fn save(state: &mut State, file: &str) -> Result<String> {

@@ -75,17 +75,21 @@ impl State {
 
     /// Takes the file in place of the module, unless it has errors.
     pub fn load(&mut self, file: &Path) -> Result<()> {
-        ensure!(
-            file != Path::new("-"),
-            "the REPL reads its entries from standard input, so name a file"
-        );
-        let source = Source { file: file.to_owned() };
+        let source = named_file(file)?;
         let text = source.text()?;
         source.locate(Session::for_one_version(&text).check())?;
         // The text is taken even if the JIT cannot compile a part of it.
         self.remember(Undo::of_load(&self.session().text(), &text));
         self.edit(|jit| source.locate(jit.set_text(&text)))?;
         self.report("loading changed");
+        Ok(())
+    }
+
+    /// Links the file as a module of its own.
+    pub fn link(&mut self, file: &Path) -> Result<()> {
+        let source = named_file(file)?;
+        source.locate(self.jit.add_module(&source.name(), &source.text()?))?;
+        remark(&format!("linked {} in {:.1?}", source.name(), self.waiting_since.elapsed()));
         Ok(())
     }
 
@@ -137,6 +141,14 @@ impl State {
         // The function stands, and can be analysed; only a call of it will fail.
         refusals.iter().for_each(files::complain);
     }
+}
+
+fn named_file(file: &Path) -> Result<Source> {
+    ensure!(
+        file != Path::new("-"),
+        "the REPL reads its entries from standard input, so name a file"
+    );
+    Ok(Source { file: file.to_owned() })
 }
 
 /// Says that the errors are in the module, and not in the entry.

@@ -1,7 +1,7 @@
 //! Places a function so that its inner loops span few cache lines.
 //!
-//! Cranelift aligns no block, and a short loop that straddles a line runs up to a half slower. What can
-//! still be chosen is where in a line the function starts.
+//! Cranelift aligns no block, and a short loop that straddles a line runs up to a half slower. What
+//! can still be chosen is where in a line the function starts.
 
 use std::ops::Range;
 

@@ -1,6 +1,6 @@
-//! What an unwinder reads of a function: how to restore its caller's registers, and where its landing
-//! pads are. The latter is in the format of GCC's `.gcc_except_table`, which the personalities of C, C++
-//! and Rust all read.
+//! What an unwinder reads of a function: how to restore its caller's registers, and where its
+//! landing pads are. The latter is in the format of GCC's `.gcc_except_table`, which the
+//! personalities of C, C++ and Rust all read.
 
 use cranelift_codegen::gimli::write::{
     Address, CommonInformationEntry, EhFrame, EndianVec, FrameDescriptionEntry, FrameTable,
@@ -95,7 +95,8 @@ impl LandingPads {
         own
     }
 
-    /// The number by which a call names a pad with these clauses. Cranelift gets it as the call's tag.
+    /// The number by which a call names a pad with these clauses. Cranelift gets it as the call's
+    /// tag.
     pub(crate) fn action(&mut self, selectors: &[i64], is_cleanup: bool) -> u32 {
         if selectors.is_empty() {
             return 0;
@@ -132,8 +133,8 @@ impl LandingPads {
     }
 }
 
-/// Ranges of code, each with its landing pad or zero, and its action. A call in no range would end the
-/// program, so they cover all.
+/// Ranges of code, each with its landing pad or zero, and its action. A call in no range would end
+/// the program, so they cover all.
 fn call_sites(code: &CompiledCode, entry: usize) -> Vec<u8> {
     let (mut sites, mut done) = (Vec::new(), 0);
     let mut add = |end: usize, pad: usize, action: usize| {

@@ -31,23 +31,29 @@ pub(super) struct Exception {
 }
 
 type Personality = unsafe extern "C" fn(c_int, c_int, u64, *mut Exception, *mut c_void) -> c_int;
-type StopFunction =
-    unsafe extern "C" fn(c_int, c_int, u64, *mut Exception, *mut c_void, fn() -> !) -> c_int;
+type Continuation = extern "C-unwind" fn() -> !;
+type StopFunction = unsafe extern "C-unwind" fn(
+    c_int,
+    c_int,
+    u64,
+    *mut Exception,
+    *mut c_void,
+    Continuation,
+) -> c_int;
 
-// SAFETY: These are the functions' signatures in the ABI. The last argument is only handed on.
-#[expect(improper_ctypes, reason = "the unwinder takes the Rust function for an opaque pointer")]
+// SAFETY: These are the functions' signatures in the ABI.
 unsafe extern "C-unwind" {
     fn _Unwind_GetLanguageSpecificData(context: *mut c_void) -> *const Personality;
     fn _Unwind_DeleteException(exception: *mut Exception);
     fn _Unwind_ForcedUnwind(
         exception: *mut Exception,
         stop: StopFunction,
-        then: fn() -> !,
+        then: Continuation,
     ) -> c_int;
 }
 
-/// The personality of every compiled function. One that has landing pads holds the address of its own
-/// personality just before its table of those.
+/// The personality of every compiled function. One that has landing pads holds the address of its
+/// own personality just before its table of those.
 pub(super) unsafe extern "C" fn dispatching_personality(
     version: c_int,
     actions: c_int,
@@ -65,8 +71,9 @@ pub(super) unsafe extern "C" fn dispatching_personality(
     }
 }
 
-/// The personality of the frame in which the host's call begins. It catches every exception, and makes a
-/// trap of it. A program that owns the process is in no call, and ends as it would natively.
+/// The personality of the frame in which the host's call begins. It catches every exception, and
+/// makes a trap of it. A program that owns the process is in no call, and ends as it would
+/// natively.
 pub(super) unsafe extern "C" fn entry_personality(
     _version: c_int,
     actions: c_int,
@@ -113,17 +120,16 @@ unsafe fn dispose_of(class: u64, exception: *mut Exception) -> String {
     "an exception".to_owned()
 }
 
-/// Runs the clean-ups of all frames of this thread's current call, as `pthread_exit` does, and goes on in
-/// `then`. The callers' frames must own nothing that needs dropping.
-pub(super) fn unwind_call(then: fn() -> !) -> ! {
-    #[expect(improper_ctypes_definitions, reason = "the unwinder only hands the function on")]
-    unsafe extern "C" fn stop(
+/// Runs the clean-ups of all frames of this thread's current call, as `pthread_exit` does, and goes
+/// on in `then`. The callers' frames must own nothing that needs dropping.
+pub(super) fn unwind_call(then: Continuation) -> ! {
+    unsafe extern "C-unwind" fn stop(
         _: c_int,
         actions: c_int,
         _: u64,
         _: *mut Exception,
         _: *mut c_void,
-        then: fn() -> !,
+        then: Continuation,
     ) -> c_int {
         if actions & END_OF_STACK != 0 { then() } else { NO_REASON }
     }

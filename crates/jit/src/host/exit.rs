@@ -56,7 +56,8 @@ struct ThreadDestructor {
 }
 
 thread_local! {
-    /// In the order in which they came. It needs no dropping, and so can be used while the thread ends.
+    /// In the order in which they came. It needs no dropping, and so can be used while the thread
+    /// ends.
     static THREAD_DESTRUCTORS: mem::ManuallyDrop<RefCell<Vec<ThreadDestructor>>> = const { mem::ManuallyDrop::new(RefCell::new(Vec::new())) };
 }
 

@@ -1,20 +1,21 @@
 //! Tells the system's unwinder about compiled functions.
 //!
-//! The unwinder takes tables in the format of `.eh_frame`, with one *frame description entry* (FDE) for
-//! each range of code. It wants few tables, since its time grows with the square of their number, and
-//! they must not overlap. Nor can one be taken back safely while another thread unwinds.
+//! The unwinder takes tables in the format of `.eh_frame`, with one *frame description entry* (FDE)
+//! for each range of code. It wants few tables, since its time grows with the square of their
+//! number, and they must not overlap. Nor can one be taken back safely while another thread
+//! unwinds.
 //!
-//! So a table describes a slab of blocks, and is registered once. Each block keeps its entry and its
-//! range for good. The rest of the entry is written anew for each function that moves into the block,
-//! at a time when no frame can be in there.
+//! So a table describes a slab of blocks, and is registered once. Each block keeps its entry and
+//! its range for good. The rest of the entry is written anew for each function that moves into the
+//! block, at a time when no frame can be in there.
 
 use std::sync::LazyLock;
 
 use super::exceptions::dispatching_personality;
 use crate::compile::common_information_entry;
 
-/// The fields of an entry: its length, the distance back to the common entry, the start and the length
-/// of the code, and the length of what follows before the instructions.
+/// The fields of an entry: its length, the distance back to the common entry, the start and the
+/// length of the code, and the length of what follows before the instructions.
 const HEADER_SIZE: usize = 4 + 4 + 8 + 8 + 1;
 const LSDA_SIZE: usize = size_of::<usize>();
 const ENTRY_SIZE: usize = 104;
@@ -30,7 +31,8 @@ unsafe extern "C" {
 pub(super) struct FrameSlot(usize);
 
 impl FrameSlot {
-    /// Registers a table for `count` blocks of `size` bytes from `start` on, and gives their entries.
+    /// Registers a table for `count` blocks of `size` bytes from `start` on, and gives their
+    /// entries.
     pub(super) fn register_table(
         start: usize,
         size: usize,

@@ -74,7 +74,8 @@ impl Builtin {
         unsafe {
             match mode {
                 Mode::OwnProcess => Ok(Routine::external(address)),
-                // A loop around `memmove` is hardly ever in generated code, where a signal could stop it.
+                // A loop around `memmove` is hardly ever in generated code, where a signal could
+                // stop it.
                 Mode::Embedded => Routine::thunk(batch, encode::jumping_thunk(address)),
             }
         }

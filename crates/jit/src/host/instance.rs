@@ -14,8 +14,8 @@ use crate::Trap;
 /// Whether a program has a host.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Mode {
-    /// It shares the process with a host, which may edit and interrupt it. So it calls through stubs,
-    /// and reaches C's library through polls and stand-ins.
+    /// It shares the process with a host, which may edit and interrupt it. So it calls through
+    /// stubs, and reaches C's library through polls and stand-ins.
     #[default]
     Embedded,
     /// It has the process to itself and is never edited. It calls as native code would.
@@ -48,7 +48,8 @@ struct Owned {
     stubs: Vec<Arc<Stub>>,
     storage: Vec<Arc<Storage>>,
     thread_locals: Vec<Arc<ThreadLocal>>,
-    /// Code that is called with no stub, and old code that C's library may be running outside any call.
+    /// Code that is called with no stub, and old code that C's library may be running outside any
+    /// call.
     routines: Vec<Arc<Routine>>,
     retention: Retention,
 }
@@ -93,7 +94,8 @@ impl Instance {
         self.owned.lock().routines.push(routine);
     }
 
-    /// Whether anything but the program's own data may hold a pointer that a finished call was given.
+    /// Whether anything but the program's own data may hold a pointer that a finished call was
+    /// given.
     pub(crate) fn may_hold_pointers(&self) -> bool {
         self.retention() >= Retention::Data
             || self.has_threads()

@@ -65,8 +65,8 @@ struct Region {
     slabs: FxHashMap<usize, Slabs>,
 }
 
-/// Blocks of one size, each with its place in an unwind table. They are made many at a time, and each
-/// slab is as large as all before it, so there are few tables.
+/// Blocks of one size, each with its place in an unwind table. They are made many at a time, and
+/// each slab is as large as all before it, so there are few tables.
 #[derive(Default)]
 struct Slabs {
     bytes: usize,

@@ -45,8 +45,8 @@ enum Kind {
 }
 
 impl Routine {
-    /// Puts a function into `code`. `imports` has the address of each of its imports, among which may be
-    /// that of `label_table`.
+    /// Puts a function into `code`. `imports` has the address of each of its imports, among which
+    /// may be that of `label_table`.
     pub(crate) fn compiled(
         batch: &mut CodeBatch,
         instance: &Instance,
@@ -77,7 +77,8 @@ impl Routine {
         Routine(Kind::Compiled { code, entry: compiled.entry, _label_table: label_table, total })
     }
 
-    /// Makes `code`, which callers enter at the offset `entry`, lead to `stub` instead of holding a function.
+    /// Makes `code`, which callers enter at the offset `entry`, lead to `stub` instead of holding a
+    /// function.
     pub(crate) fn diverted(
         batch: &mut CodeBatch,
         code: Code,

@@ -1,7 +1,7 @@
 //! Conversions and comparisons for the formats that the processor or Cranelift lacks.
 //!
-//! Every number is taken apart into a sign, an exponent and a significand of 128 bits, which holds any
-//! of them exactly. So each conversion rounds once, to nearest with ties to even.
+//! Every number is taken apart into a sign, an exponent and a significand of 128 bits, which holds
+//! any of them exactly. So each conversion rounds once, to nearest with ties to even.
 
 use std::cmp::Ordering;
 

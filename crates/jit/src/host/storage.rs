@@ -92,7 +92,8 @@ impl Storage {
         }
     }
 
-    /// Makes this storage, which is all zeros, start as `source` does. Pages of zeros stay untouched.
+    /// Makes this storage, which is all zeros, start as `source` does. Pages of zeros stay
+    /// untouched.
     pub(super) fn copy_onto_zeros(&self, source: &Storage) {
         let mut buffer = [0; 256];
         for offset in (0..source.size()).step_by(buffer.len()) {

@@ -1,8 +1,8 @@
 //! Thread-local variables.
 //!
-//! Variables come with every edit, and threads may be started by anybody. So a thread makes its copy of
-//! a variable when it first asks for the address, and notes that in a table of its own. The copy goes
-//! when the thread or the variable does.
+//! Variables come with every edit, and threads may be started by anybody. So a thread makes its
+//! copy of a variable when it first asks for the address, and notes that in a table of its own. The
+//! copy goes when the thread or the variable does.
 
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -38,7 +38,8 @@ enum Source {
 /// How many indices there have been, and those that are free again.
 static INDICES: Lock<(usize, Vec<usize>)> = Lock::new((0, Vec::new()));
 
-/// What one thread knows. It is changed only behind the gate, where no signal handler comes between.
+/// What one thread knows. It is changed only behind the gate, where no signal handler comes
+/// between.
 struct Table {
     entries: Box<[Entry]>,
     /// The table before it grew, which code that a signal has interrupted may still be reading.
@@ -47,8 +48,8 @@ struct Table {
 
 #[derive(Default)]
 struct Entry {
-    /// The address of the variable. An entry that a dropped variable has left matches no other, since
-    /// `owner` keeps that address from being used again.
+    /// The address of the variable. An entry that a dropped variable has left matches no other,
+    /// since `owner` keeps that address from being used again.
     variable: Cell<usize>,
     owner: Cell<Weak<ThreadLocal>>,
     address: Cell<usize>,
@@ -168,7 +169,8 @@ pub(super) extern "C" fn thread_local_address(variable: &ThreadLocal) -> usize {
     variable.known_address().unwrap_or_else(|| slowly(variable))
 }
 
-/// The calling thread's table, which is made to have an entry at `index`. The caller holds the gate.
+/// The calling thread's table, which is made to have an entry at `index`. The caller holds the
+/// gate.
 fn table_with_room(index: usize) -> &'static Table {
     let present = TABLE.get();
     // SAFETY: The pointer is null or comes from `Box::into_raw` below, and only this thread has it.
@@ -193,7 +195,8 @@ fn table_with_room(index: usize) -> &'static Table {
     }
 }
 
-/// It waits for the last round, since the destructors of the program's own keys may use the variables.
+/// It waits for the last round, since the destructors of the program's own keys may use the
+/// variables.
 extern "C" fn release_copies(round: *mut c_void) {
     if round.addr() < ThreadEnd::ROUNDS {
         // SAFETY: The argument is only a number.

@@ -1,8 +1,8 @@
 //! The modules that are loaded beside the main one, and which definition each name stands for.
 //!
-//! In the runtime every module has names of its own: `@f` of the main module is `@f`, and that of `b.ll`
-//! is `@f (b.ll)`. So internal names never meet. Where a module only declares a name, or has a copy that
-//! gives way, its name is an alias of the definition that counts.
+//! In the runtime every module has names of its own: `@f` of the main module is `@f`, and that of
+//! `b.ll` is `@f (b.ll)`. So internal names never meet. Where a module only declares a name, or has
+//! a copy that gives way, its name is an alias of the definition that counts.
 
 use std::ops::Index;
 
@@ -48,7 +48,8 @@ pub(super) struct Modules {
     claimants: FxHashMap<Name, Vec<usize>>,
 }
 
-/// What a module says of a name that others can see. The strongest counts, and among equals the first.
+/// What a module says of a name that others can see. The strongest counts, and among equals the
+/// first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Claim {
     WeakDeclaration,
@@ -219,8 +220,8 @@ impl Modules {
 }
 
 impl Linker {
-    /// Links a module with the main one and with those that were added before. It takes the place of an
-    /// earlier one of this name. Its constructors run with [`Linker::run_constructors`].
+    /// Links a module with the main one and with those that were added before. It takes the place
+    /// of an earlier one of this name. Its constructors run with [`Linker::run_constructors`].
     ///
     /// If it has errors, or defines what another module defines, nothing changes.
     pub fn add_module(

@@ -17,7 +17,8 @@ pub(super) struct Construction {
     pub(super) is_due: bool,
     /// The constructors that have run, and the destructors that wait among the exit handlers.
     done: FxHashSet<(Name, bool)>,
-    /// Whether the program has run to its end, so that the next run starts with all constructors again.
+    /// Whether the program has run to its end, so that the next run starts with all constructors
+    /// again.
     has_exited: bool,
 }
 
@@ -42,8 +43,9 @@ impl Construction {
 }
 
 impl Linker {
-    /// Runs the constructors of all modules that have not run yet, and leaves their destructors among the
-    /// exit handlers. The methods that reach a function or a variable do so by themselves.
+    /// Runs the constructors of all modules that have not run yet, and leaves their destructors
+    /// among the exit handlers. The methods that reach a function or a variable do so by
+    /// themselves.
     pub fn run_constructors(
         &mut self,
         db: &(impl Database + Clone),
@@ -63,8 +65,8 @@ impl Linker {
         Ok(result.map_err(|trap| LinkError::Constructor(Box::new(trap)))?)
     }
 
-    /// Runs the constructors, then `entry` as C's `main`, then the exit handlers and the destructors, and
-    /// gives the exit status. `arguments` starts with the program's name.
+    /// Runs the constructors, then `entry` as C's `main`, then the exit handlers and the
+    /// destructors, and gives the exit status. `arguments` starts with the program's name.
     pub fn run_main(
         &mut self,
         db: &(impl Database + Clone),
@@ -97,12 +99,14 @@ impl Linker {
         self.construction.done.retain(|&(_, is_constructor)| is_constructor);
         let names = self.link_startup(db, module, Some(entry))?;
         let executable = self.runtime.executable(&names)?;
-        // The program's code is kept for good by now, and to free the rest would only delay its start.
+        // The program's code is kept for good by now, and to free the rest would only delay its
+        // start.
         std::mem::forget(self);
         Ok(executable)
     }
 
-    /// Compiles all that the program has yet to start from, so that none of it fails half way through.
+    /// Compiles all that the program has yet to start from, so that none of it fails half way
+    /// through.
     fn link_startup(
         &mut self,
         db: &(impl Database + Clone),
@@ -171,8 +175,9 @@ impl Linker {
     }
 }
 
-/// `module asm` is never assembled. A symbol that it defines is missing, which shows when that is used.
-/// But nothing would show that it was to run code at the start, or to choose a symbol's version.
+/// `module asm` is never assembled. A symbol that it defines is missing, which shows when that is
+/// used. But nothing would show that it was to run code at the start, or to choose a symbol's
+/// version.
 fn refuse_meaningful_assembly(db: &dyn Database, module: Module) -> Result<(), Diagnostics> {
     const DIRECTIVES: [&str; 6] = [".init", ".preinit", ".fini", ".ctors", ".dtors", ".symver"];
     for &item in module.items(db).iter().filter(|item| item.kind(db) == ItemKind::Other) {

@@ -105,7 +105,8 @@ impl<'a> Link<'a> {
         self.place_with_users(changed, moved)
     }
 
-    /// A symbol that has its memory, but is yet to be placed. It takes over what it can of the old one's.
+    /// A symbol that has its memory, but is yet to be placed. It takes over what it can of the old
+    /// one's.
     fn symbol_for(&mut self, name: &Name, unit: Unit) -> Result<Symbol, LinkError> {
         let old = self.get(name);
         let mut symbol = Symbol {
@@ -209,8 +210,8 @@ impl<'a> Link<'a> {
         Ok(())
     }
 
-    /// Where the stubs lead that an alias has from the time when it was a function. Handles and function
-    /// pointers still hold those.
+    /// Where the stubs lead that an alias has from the time when it was a function. Handles and
+    /// function pointers still hold those.
     fn forwarding(&mut self, alias: &Name) -> Result<Target, LinkError> {
         let stubs = self.symbol(alias).stubs.clone();
         match stubs.iter().map(|(kind, _)| self.callee(alias, kind.signature())).collect() {
@@ -261,8 +262,8 @@ impl Symbol {
     }
 }
 
-/// The old storage stays, since pointers to it may still be about. Doubling keeps all of that smaller
-/// than the new.
+/// The old storage stays, since pointers to it may still be about. Doubling keeps all of that
+/// smaller than the new.
 fn new_storage(image: &Image, old: Option<&Storage>) -> Result<Storage, LinkError> {
     Storage::new(image.size.max(old.map_or(0, |old| old.size() * 2)), image.align)
 }

@@ -25,8 +25,9 @@ pub(crate) struct StartupNames {
 pub struct Executable(Startup);
 
 impl Executable {
-    /// Runs the program in place of the caller, and ends the process when it ends. `arguments` starts
-    /// with the program's name. A trap prints its message and ends the process with status 1.
+    /// Runs the program in place of the caller, and ends the process when it ends. `arguments`
+    /// starts with the program's name. A trap prints its message and ends the process with status
+    /// 1.
     pub fn exec(self, arguments: &[OsString]) -> ! {
         self.0
             .exec(&arguments.iter().map(|argument| argument.as_encoded_bytes()).collect::<Vec<_>>())
@@ -34,8 +35,8 @@ impl Executable {
 }
 
 impl Runtime {
-    /// Runs the program as one call, and gives its exit status. The outer error says that it could not
-    /// be started.
+    /// Runs the program as one call, and gives its exit status. The outer error says that it could
+    /// not be started.
     pub(crate) fn run_program(
         &mut self,
         pending: &PendingCall,
@@ -53,8 +54,8 @@ impl Runtime {
         Ok(self.startup(names)?.construct())
     }
 
-    /// Links C's library with no stand-ins, so that `exit` ends the process. Nothing that is installed
-    /// is freed after this.
+    /// Links C's library with no stand-ins, so that `exit` ends the process. Nothing that is
+    /// installed is freed after this.
     pub(crate) fn own_process(&mut self) -> Result<(), LinkError> {
         if self.symbols.libc == Some(Mode::OwnProcess) {
             return Ok(());

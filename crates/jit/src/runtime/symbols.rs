@@ -88,7 +88,8 @@ impl Symbols {
         }
     }
 
-    /// The storage and the offset of `length` bytes at the address of a variable or of an alias of one.
+    /// The storage and the offset of `length` bytes at the address of a variable or of an alias of
+    /// one.
     pub(super) fn storage(
         &self,
         name: &Name,

@@ -9,7 +9,8 @@ use super::{Parts, Translator};
 use crate::compiled::{Supported, refuse};
 use crate::host::abi::HAS_TOTAL_STORE_ORDER;
 
-/// Whether an ordering needs more than that accesses stay in their order, in which Cranelift leaves them.
+/// Whether an ordering needs more than that accesses stay in their order, in which Cranelift leaves
+/// them.
 fn needs_barrier(ordering: AtomicOrdering) -> bool {
     ordering == AtomicOrdering::Sequential || !HAS_TOTAL_STORE_ORDER
 }
@@ -137,7 +138,8 @@ impl Translator<'_> {
         self.builder.ins().select(is_inside, stepped, otherwise)
     }
 
-    /// Stores what `change` makes of the old value, and tries until no other thread has come in between.
+    /// Stores what `change` makes of the old value, and tries until no other thread has come in
+    /// between.
     fn update(
         &mut self,
         kind: Kind,

@@ -12,8 +12,8 @@ use crate::compiled::Supported;
 const MAX_INLINE_COPY: u64 = 128;
 const MAX_INLINE_FILL: u64 = 256;
 
-/// Accesses that cover `size` bytes: each one's offset and type. None overlaps another, since a later
-/// load of such bytes would have to wait for both stores.
+/// Accesses that cover `size` bytes: each one's offset and type. None overlaps another, since a
+/// later load of such bytes would have to wait for both stores.
 fn accesses(size: u64) -> impl Iterator<Item = (i32, ir::Type)> {
     let mut done = 0;
     std::iter::from_fn(move || {

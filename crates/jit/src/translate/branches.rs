@@ -38,7 +38,8 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Cranelift's block for `block`. It takes each scalar of its phis, and then what a landing pad gets.
+    /// Cranelift's block for `block`. It takes each scalar of its phis, and then what a landing pad
+    /// gets.
     pub(super) fn block(&mut self, block: BlockId) -> Supported<Block> {
         if let Some(known) = self.blocks[block] {
             return Ok(known);
@@ -86,8 +87,8 @@ impl Translator<'_> {
         self.body.get(phi).incoming_from(from).expect("a phi has an entry for each predecessor")
     }
 
-    /// A block without parameters that leads to `to`. The values for phis are made on the edge itself, so
-    /// that a constant costs the other edges neither an instruction nor a register.
+    /// A block without parameters that leads to `to`. The values for phis are made on the edge
+    /// itself, so that a constant costs the other edges neither an instruction nor a register.
     pub(super) fn edge_block(&mut self, to: BlockId, edges: &mut EdgeBlocks) -> Block {
         if self.body.phis(to).next().is_none() {
             return self.block(to).expect("only a phi can be refused");
@@ -132,8 +133,9 @@ impl Translator<'_> {
         }
     }
 
-    /// A block's address is a number that the linker has given to its label, and which stays the same
-    /// through all edits. A table that is made with each version says which of its labels that is.
+    /// A block's address is a number that the linker has given to its label, and which stays the
+    /// same through all edits. A table that is made with each version says which of its labels that
+    /// is.
     fn indirect_branch(&mut self, data: chrec_ir::Value<'_>, block: BlockId) -> Supported<()> {
         let number = self.scalar(data.operands[0])?;
         let table = self.import_address(Import::LabelTable);

@@ -61,7 +61,8 @@ impl Translator<'_> {
         let is_indirect = matches!(callee, Callee::Indirect(_));
         let is_variadic = data.call().is_some_and(|call| call.fixed_arguments.is_some());
         if let (Callee::Indirect(address), true) = (&callee, is_variadic) {
-            // Only a stub can say how many float registers are in use. It finds the callee on the stack.
+            // Only a stub can say how many float registers are in use. It finds the callee on the
+            // stack.
             let word = placement.taken.stack_words;
             placement.arguments.push((Piece::Scalar(Kind::POINTER), Location::Stack(word)));
             placement.taken.stack_words += 1;
@@ -112,8 +113,9 @@ impl Translator<'_> {
         self.emit_call(callee, &placement, registers, None)[0]
     }
 
-    /// A call that names its callee traps if that has other types, as it may after an edit. One that was
-    /// written with a pointer does what the ABI does, even if a pass has found out where that points.
+    /// A call that names its callee traps if that has other types, as it may after an edit. One
+    /// that was written with a pointer does what the ABI does, even if a pass has found out where
+    /// that points.
     pub(super) fn callee(
         &mut self,
         data: chrec_ir::Value<'_>,

@@ -1,7 +1,7 @@
 //! The operations on floats, and the casts.
 //!
-//! A `half` or a `bfloat` is computed as a `double`, which is so much wider that rounding twice gives the
-//! same as rounding once. `x86_fp80` and `fp128` have helpers.
+//! A `half` or a `bfloat` is computed as a `double`, which is so much wider that rounding twice
+//! gives the same as rounding once. `x86_fp80` and `fp128` have helpers.
 
 use chrec_ir::{FloatOp, FloatPredicate, Int, Predicate};
 use cranelift_codegen::ir::condcodes::FloatCC;

@@ -27,7 +27,8 @@ pub(super) struct Frame {
     pub(super) stack_words: usize,
     /// An `sret` parameter, which C also returns.
     pub(super) result_parameter: Option<ValueId>,
-    /// For a result that does not fit the registers, what holds the address that the caller has passed.
+    /// For a result that does not fit the registers, what holds the address that the caller has
+    /// passed.
     pub(super) result_room: Option<Local>,
     results: SmallVec<[Piece; 2]>,
     pub(super) has_tail_calls: bool,
@@ -239,9 +240,10 @@ impl Translator<'_> {
     }
 }
 
-/// Orders results, of which the first `integers` are integers, so that they land where C has them. Only a
-/// function of Cranelift's `tail` convention can make tail calls. With nothing on the stack that is the
-/// same as C's, except that it gives integers in rax, rcx and rdx, and C in rax, rdx and rcx.
+/// Orders results, of which the first `integers` are integers, so that they land where C has them.
+/// Only a function of Cranelift's `tail` convention can make tail calls. With nothing on the stack
+/// that is the same as C's, except that it gives integers in rax, rcx and rdx, and C in rax, rdx
+/// and rcx.
 fn in_order_of<T: Copy>(convention: CallConv, integers: usize, results: &[T]) -> SmallVec<[T; 4]> {
     let mut ordered = SmallVec::from_slice(results);
     match (convention, integers) {

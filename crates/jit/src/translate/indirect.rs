@@ -9,7 +9,8 @@ use crate::compiled::{Import, Unsupported};
 use crate::host::{Builtin, Mode};
 
 impl Translator<'_> {
-    /// Traps if `address` is native code, and the call is of a kind that only the JIT's own understands.
+    /// Traps if `address` is native code, and the call is of a kind that only the JIT's own
+    /// understands.
     pub(super) fn check_pointer_callee(&mut self, data: chrec_ir::Value<'_>, address: Value) {
         let Some(call) = data.call() else { return };
         let types = data.arguments().iter().map(|&argument| self.type_of(argument));

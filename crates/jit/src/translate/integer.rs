@@ -13,8 +13,8 @@ fn spare(width: u32) -> u32 {
     container(width).bits() - width
 }
 
-/// For an `or` of `high << amount` and `low >> (width - amount)`, those three. If the first two are the
-/// same, it is a rotation.
+/// For an `or` of `high << amount` and `low >> (width - amount)`, those three. If the first two are
+/// the same, it is a rotation.
 fn funnel_shift(body: &Body, or: chrec_ir::Value<'_>) -> Option<(ValueId, ValueId, ValueId)> {
     let shifts = |up: ValueId, down: ValueId| {
         body.as_binary(up, BinaryOp::Shl).zip(body.as_binary(down, BinaryOp::LShr))
@@ -113,7 +113,8 @@ impl Translator<'_> {
 
     pub(super) fn binary(&mut self, op: BinaryOp, width: u32, left: Value, right: Value) -> Value {
         use BinaryOp::*;
-        // The processor does not see every overflow, and `KeepTraps` adds no checks where no pass runs.
+        // The processor does not see every overflow, and `KeepTraps` adds no checks where no pass
+        // runs.
         if matches!(op, SDiv | SRem) && self.body.has_attribute(FunctionFlags::NO_OPTIMIZATION) {
             let is_least = self.compare_with(Predicate::Eq, left, Int::least(width, true));
             let is_minus_one = self.compare_with(Predicate::Eq, right, Int::all_ones(width));

@@ -1,8 +1,8 @@
 //! Guesses which blocks hardly ever run, and which way a branch goes.
 //!
-//! Cranelift puts cold blocks last. The others it lays out in reverse postorder, with a branch's first
-//! target before its second. Its register allocator takes all that lies between a loop's header and its
-//! latch for the loop, so the exits have to come second.
+//! Cranelift puts cold blocks last. The others it lays out in reverse postorder, with a branch's
+//! first target before its second. Its register allocator takes all that lies between a loop's
+//! header and its latch for the loop, so the exits have to come second.
 
 use chrec_analysis::Flow;
 use chrec_ir::{BlockId, Body, FunctionFlags, Id, Intrinsic, Op, Predicate, Table, ValueId};
@@ -45,7 +45,8 @@ impl Likelihood {
         self.is_cold[block]
     }
 
-    /// Whether the second target of the branch that ends `block` should be laid out before the first.
+    /// Whether the second target of the branch that ends `block` should be laid out before the
+    /// first.
     pub(super) fn prefers_second(&self, flow: &Flow, block: BlockId) -> bool {
         let (body, loops) = (&*flow.body, &flow.loops);
         let weights = body.get(body.terminator(block)).weights();

@@ -1,5 +1,5 @@
-//! The intrinsics that mean nothing to the passes, and so are not in the table: those of the machine,
-//! and the forms that LLVM has given up. Nothing has checked their types.
+//! The intrinsics that mean nothing to the passes, and so are not in the table: those of the
+//! machine, and the forms that LLVM has given up. Nothing has checked their types.
 
 use chrec_ir::{Intrinsic, Type, ValueId};
 use cranelift_codegen::ir::{InstBuilder, Value, types};

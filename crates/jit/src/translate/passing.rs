@@ -1,7 +1,8 @@
 //! How arguments and results travel.
 //!
-//! Every argument is given its place here, and Cranelift is told only of those in registers. It differs
-//! from C on wide integers, copies `byval` arguments with a call, and has its tail calls pop the stack.
+//! Every argument is given its place here, and Cranelift is told only of those in registers. It
+//! differs from C on wide integers, copies `byval` arguments with a call, and has its tail calls
+//! pop the stack.
 
 use chrec_ir::{AttributeFlags, Attributes, Pointee, Type};
 use cranelift_codegen::ir::{self, InstBuilder, Value, types};
@@ -131,8 +132,8 @@ pub(super) struct Placement {
     /// Each piece of each argument.
     pub(super) arguments: SmallVec<[(Piece, Location); 6]>,
     pub(super) taken: Taken,
-    /// The pieces of the result. `None` if it does not fit the registers, so that the caller passes the
-    /// address of some room first, and gets that back.
+    /// The pieces of the result. `None` if it does not fit the registers, so that the caller passes
+    /// the address of some room first, and gets that back.
     pub(super) results: Option<SmallVec<[Piece; 2]>>,
 }
 
@@ -221,8 +222,8 @@ pub(crate) fn stack_words(signature: &Signature) -> Option<usize> {
     Some(Placement::of(signature).ok()?.taken.stack_words)
 }
 
-/// What in a function's header the JIT does otherwise than LLVM. Its own functions agree with each other
-/// all the same, but it must not call native code so.
+/// What in a function's header the JIT does otherwise than LLVM. Its own functions agree with each
+/// other all the same, but it must not call native code so.
 pub(crate) fn native_mismatch<'a>(
     convention: &chrec_ir::Convention,
     result: &Type,

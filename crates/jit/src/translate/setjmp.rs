@@ -38,8 +38,8 @@ pub(super) struct LiveAcross {
 pub(super) struct Snapshot(Vec<(Local, Local, u64)>);
 
 impl Translator<'_> {
-    /// Finds what is live across each call that returns twice, by walking back from every use of a value
-    /// to its definition.
+    /// Finds what is live across each call that returns twice, by walking back from every use of a
+    /// value to its definition.
     pub(super) fn find_live_across(&mut self) {
         let (cfg, order) = (self.body.cfg(), self.flow.dominators.reverse_postorder());
         let (body, numbering) = (self.body, Numbering::new(self.body, order));

@@ -18,8 +18,8 @@ use super::{Home, Parts, Translator};
 use crate::compiled::{Supported, refuse};
 use crate::host::abi::STACK_ALIGN;
 
-/// The arguments that calls pass on the stack. Cranelift knows of none, and so puts its first slot right
-/// at the stack pointer.
+/// The arguments that calls pass on the stack. Cranelift knows of none, and so puts its first slot
+/// right at the stack pointer.
 pub(crate) fn outgoing_slot() -> StackSlot {
     StackSlot::from_u32(0)
 }

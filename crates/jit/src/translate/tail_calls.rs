@@ -1,8 +1,8 @@
 //! Calls that take the place of their caller.
 //!
-//! The arguments for the stack go where the caller's own came, and whoever put those there takes them
-//! off. So a tail call is possible only if they fit: `musttail` sees to that by its equal types, and
-//! `tailcc` by the room that every call of it leaves.
+//! The arguments for the stack go where the caller's own came, and whoever put those there takes
+//! them off. So a tail call is possible only if they fit: `musttail` sees to that by its equal
+//! types, and `tailcc` by the room that every call of it leaves.
 
 use chrec_ir::{Op, TailKind, Type, ValueId};
 use cranelift_codegen::ir::InstBuilder;
@@ -51,8 +51,8 @@ impl Translator<'_> {
         }
     }
 
-    /// Whether all that comes after `call` is to return its result. Passes merge returns, so that may
-    /// happen in the next block.
+    /// Whether all that comes after `call` is to return its result. Passes merge returns, so that
+    /// may happen in the next block.
     fn is_followed_by_return(&self, call: ValueId) -> bool {
         let body = self.body;
         let Some(block) = body.block_of(call) else { return false };

@@ -55,7 +55,8 @@ impl Translator<'_> {
         self.frame.variadic = Some(VariadicFrame { registers, taken, saved: Some(saved) });
     }
 
-    /// Has a `musttail` call hand on the unnamed arguments. Those on the stack are in place already.
+    /// Has a `musttail` call hand on the unnamed arguments. Those on the stack are in place
+    /// already.
     pub(super) fn forward_unnamed(&mut self, registers: &mut Registers) {
         if let Some(VariadicFrame { registers: own, taken, .. }) = self.frame.variadic {
             registers.integers[taken.integers..].copy_from_slice(&own.integers[taken.integers..]);

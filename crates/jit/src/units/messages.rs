@@ -55,8 +55,8 @@ impl<'a> Locator<'a> {
         Locator { definition, sources, origins }
     }
 
-    /// The message quotes the instruction, and names the function that it was written in. The error lies
-    /// at the instruction if that is this function's own, and otherwise at the header.
+    /// The message quotes the instruction, and names the function that it was written in. The error
+    /// lies at the instruction if that is this function's own, and otherwise at the header.
     fn error(&self, unsupported: &Unsupported) -> ItemError {
         let (db, own) = (self.definition.db, self.definition.item);
         let header = first_line(own.text(db));

@@ -78,7 +78,8 @@ pub(super) fn changes_float_mode(name: &str) -> bool {
     )
 }
 
-/// Whether the function may return more than once, and so needs its caller's own frame to return to.
+/// Whether the function may return more than once, and so needs its caller's own frame to return
+/// to.
 pub(super) fn needs_callers_frame(name: &str) -> bool {
     matches!(
         name,

@@ -47,7 +47,8 @@ pub(in crate::host) unsafe fn catch(exception: *mut c_void, class: u64) -> Optio
     let begin = system_symbol("__cxa_begin_catch")?;
     let current_type = system_symbol("__cxa_current_exception_type")?;
     let end = system_symbol("__cxa_end_catch")?;
-    // SAFETY: These are the functions' signatures in the ABI, in which a type's name follows its vtable.
+    // SAFETY: These are the functions' signatures in the ABI, in which a type's name follows its
+    // vtable.
     unsafe {
         transmute::<usize, extern "C" fn(*mut c_void)>(begin)(exception);
         let ty = transmute::<usize, extern "C" fn() -> *const TypeInfo>(current_type)();

@@ -40,7 +40,8 @@ impl Library {
         let refuse = |reason: String| LinkError::Library { path: path.to_owned(), reason };
         let name =
             CString::new(path.as_os_str().as_bytes()).map_err(|error| refuse(error.to_string()))?;
-        // A missing symbol must be an error now, since the loader would end the process for it later.
+        // A missing symbol must be an error now, since the loader would end the process for it
+        // later.
         // SAFETY: The user vouches for the library as for the program. A failure leaves a message.
         unsafe {
             match libc::dlopen(name.as_ptr(), libc::RTLD_NOW | libc::RTLD_GLOBAL) as usize {
@@ -90,8 +91,8 @@ impl NativeSymbol {
         }
     }
 
-    /// What a call of this function runs. `stack_words` is how much of the stack its arguments take,
-    /// if the signature of the call is known.
+    /// What a call of this function runs. `stack_words` is how much of the stack its arguments
+    /// take, if the signature of the call is known.
     pub(crate) fn routine(
         &self,
         batch: &mut CodeBatch,
@@ -134,7 +135,8 @@ impl NativeSymbol {
     }
 }
 
-/// The address of a function or a variable of the libraries that a C or C++ compiler links by itself.
+/// The address of a function or a variable of the libraries that a C or C++ compiler links by
+/// itself.
 pub(in crate::host) fn system_symbol(name: &str) -> Option<usize> {
     find_in_system(name).map(|found| found.address)
 }

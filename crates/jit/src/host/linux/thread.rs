@@ -28,15 +28,17 @@ thread_local! {
     static TIMER: Cell<Option<c_int>> = const { Cell::new(None) };
 }
 
-/// A function that threads can have called when they end. Unlike a `thread_local!`, it works while the
-/// thread is being torn down: it runs after the destructors of those, and again if it is asked for again.
+/// A function that threads can have called when they end. Unlike a `thread_local!`, it works while
+/// the thread is being torn down: it runs after the destructors of those, and again if it is asked
+/// for again.
 pub(in crate::host) struct ThreadEnd {
     handler: unsafe extern "C" fn(*mut c_void),
     key: Lock<Option<libc::pthread_key_t>>,
 }
 
 impl ThreadEnd {
-    /// How often the system goes over the keys of a thread that ends: `PTHREAD_DESTRUCTOR_ITERATIONS`.
+    /// How often the system goes over the keys of a thread that ends:
+    /// `PTHREAD_DESTRUCTOR_ITERATIONS`.
     pub(in crate::host) const ROUNDS: usize = 4;
 
     pub(in crate::host) const fn new(handler: unsafe extern "C" fn(*mut c_void)) -> ThreadEnd {

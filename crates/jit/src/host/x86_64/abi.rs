@@ -6,11 +6,11 @@ pub(crate) const FLOAT_REGISTERS: usize = 8;
 pub(crate) const INTEGER_RESULTS: usize = 3;
 pub(crate) const FLOAT_RESULTS: usize = 2;
 pub(crate) const X87_RESULTS: usize = 2;
-/// How many words of the stack every call of `tailcc` has for its arguments. The caller takes them off,
-/// as in C, so a tail call has to make do with these.
+/// How many words of the stack every call of `tailcc` has for its arguments. The caller takes them
+/// off, as in C, so a tail call has to make do with these.
 pub(crate) const TAIL_CALL_WORDS: usize = 32;
-/// The registers in which `win64cc` passes its first four arguments, by their places among C's. Each
-/// also has a word of the stack.
+/// The registers in which `win64cc` passes its first four arguments, by their places among C's.
+/// Each also has a word of the stack.
 pub(crate) const WINDOWS_REGISTERS: [usize; 4] = [3, 2, 4, 5];
 /// The address spaces that are no plain pointers: three segments, and two of 32 bits.
 pub(crate) const SPECIAL_ADDRESS_SPACES: [u32; 5] = [256, 257, 258, 270, 271];

@@ -62,8 +62,9 @@ pub(in crate::host) unsafe fn enter(
     unsafe { enter_with(target, &raw mut arguments.registers, stack_pointer, words, stack) }
 }
 
-// SAFETY: It saves every register that its caller relies on, and restores them however the call ends.
-// To an unwinder it is the last frame of the stack, since nothing may unwind into the frames above.
+// SAFETY: It saves every register that its caller relies on, and restores them however the call
+// ends. To an unwinder it is the last frame of the stack, since nothing may unwind into the frames
+// above.
 #[unsafe(naked)]
 unsafe extern "C" fn enter_with(
     target: usize,

@@ -2,8 +2,9 @@
 
 use super::encode::SET_FLOAT_COUNT;
 
-/// `mov rsp, rbp` and `pop rbp`. The move does nothing, since the frame has been taken off already. But
-/// it makes the caller's stack pointer wait for a load, which costs code that calls a lot a fifth.
+/// `mov rsp, rbp` and `pop rbp`. The move does nothing, since the frame has been taken off already.
+/// But it makes the caller's stack pointer wait for a load, which costs code that calls a lot a
+/// fifth.
 const LEAVE: [u8; 4] = [0x48, 0x89, 0xEC, 0x5D];
 const POP: u8 = 0x5D;
 const RET: u8 = 0xC3;

@@ -61,8 +61,8 @@ impl Link<'_> {
         Ok(())
     }
 
-    /// What [`Import::LabelTable`] asks for. A label that the function no longer has gets a position past
-    /// the end.
+    /// What [`Import::LabelTable`] asks for. A label that the function no longer has gets a
+    /// position past the end.
     fn label_table(&mut self, name: &Name, function: &FunctionUnit) -> Result<Storage, LinkError> {
         let labels = &function.compiled.labels;
         let numbers: Vec<usize> =

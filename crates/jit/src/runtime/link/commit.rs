@@ -37,7 +37,8 @@ impl Link<'_> {
         } = self;
         code.write()?;
 
-        // Nothing fails from here on. What is replaced is dropped last, since that may run the host's code.
+        // Nothing fails from here on. What is replaced is dropped last, since that may run the
+        // host's code.
         (installed.libc, installed.libraries) = (libc, libraries);
         installed.builtins.extend(builtins);
         let _old_host = new_host.map(|(name, host)| installed.hosts.insert(name, host));
@@ -143,7 +144,8 @@ impl Link<'_> {
     }
 }
 
-/// Handles keep the instance alive when the symbols have gone, so that has to own all that code refers to.
+/// Handles keep the instance alive when the symbols have gone, so that has to own all that code
+/// refers to.
 fn keep_what_no_stub_holds(instance: &Instance, old: Option<&Symbol>, new: &Symbol) {
     if let (Target::Code(routine, _), Some(_)) = (&new.target, new.entry)
         && old.is_none_or(|old| old.entry != new.entry)

@@ -75,8 +75,8 @@ impl Link<'_> {
         }
     }
 
-    /// Whatever lies outside the region is refused even if it happens to be close, so that the answer
-    /// does not depend on where the system has put it.
+    /// Whatever lies outside the region is refused even if it happens to be close, so that the
+    /// answer does not depend on where the system has put it.
     fn distance(
         &mut self,
         table: &Name,

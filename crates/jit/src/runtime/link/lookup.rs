@@ -118,7 +118,8 @@ impl Link<'_> {
         }
     }
 
-    /// What a `blockaddress` is. A label keeps its number for good, since the program may have stored it.
+    /// What a `blockaddress` is. A label keeps its number for good, since the program may have
+    /// stored it.
     pub(super) fn label_number(
         &mut self,
         function: &Name,

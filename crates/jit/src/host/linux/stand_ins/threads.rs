@@ -68,7 +68,7 @@ pub(super) fn pthread_exit(_: &mut CCall<'_>) -> Outcome {
     unwind_call(wait_and_exit)
 }
 
-fn wait_and_exit() -> ! {
+extern "C-unwind" fn wait_and_exit() -> ! {
     let activation = Activation::current().expect("only the call's own frames have been unwound");
     // SAFETY: The call is this thread's own.
     let instance = unsafe { activation.instance() };
