@@ -3,7 +3,8 @@
 //! A value becomes its scalars: one for each lane of a vector and each member of an aggregate. An
 //! integer lives in the next of Cranelift's widths, with the spare bits zero.
 //!
-//! An instruction that cannot be translated becomes a trap, so it fails only if it is reached.
+//! An instruction that cannot be translated becomes a trap, so it fails only if it is reached. If
+//! every call reaches it before doing anything else, the function as a whole is refused.
 
 mod assembly;
 mod atomics;
@@ -158,11 +159,22 @@ pub(crate) fn translate(
     };
     translator.prologue()?;
     translator.fill_all();
+    if let Some(Mark::Refusal(first)) = translator.marks.first()
+        && first.at.is_some_and(|at| comes_first(body, at))
+    {
+        return Err(first.clone());
+    }
     translator.finish_stack();
     let Translator { mut builder, imports, marks, landing_pads, .. } = translator;
     builder.seal_all_blocks();
     builder.finalize(isa()?.frontend_config());
     Ok(Translated { imports: imports.into_list(), marks, landing_pads })
+}
+
+/// Whether every call gets to `value`, and does nothing on the way that could be seen.
+fn comes_first(body: &Body, value: ValueId) -> bool {
+    let mut earlier = body.instructions(body.entry()).take_while(|&other| other != value);
+    earlier.all(|other| body.get(other).is_removable())
 }
 
 fn check_layout(body: &Body) -> Supported<()> {

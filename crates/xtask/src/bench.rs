@@ -14,7 +14,7 @@ use anyhow::Result;
 use clap::Subcommand;
 
 use crate::setup::Setup;
-pub use timing::{geometric_mean, percentile};
+pub use timing::{command, geometric_mean, in_turns, percentile};
 
 const EDITS: usize = 200;
 

@@ -3,13 +3,21 @@
 mod boundary;
 mod redefinition;
 mod speed;
+mod torture;
+mod workloads;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
+
+use crate::setup::Setup;
 
 #[derive(clap::Args)]
 pub struct Options {
     #[command(subcommand)]
     mode: Mode,
+    #[command(flatten)]
+    setup: Setup,
 }
 
 #[derive(clap::Subcommand)]
@@ -22,6 +30,17 @@ enum Mode {
         /// How many turns each side gets; the fastest counts
         #[arg(long, value_name = "N", default_value_t = 100)]
         turns: usize,
+    },
+    /// Whole programs under `chrec run`, against their builds by LLVM: results, speed and compile
+    /// time
+    Workloads(workloads::Options),
+    /// GCC's execution torture tests, under `chrec run` and after `chrec opt`
+    Torture {
+        /// GCC's `gcc/testsuite/gcc.c-torture/execute`
+        folder: PathBuf,
+        /// Run only the tests whose names contain this
+        #[arg(default_value = "")]
+        filter: String,
     },
     /// A call through a handle, and one back into a closure, against a Rust call through a pointer
     Calls,
@@ -41,6 +60,10 @@ enum Mode {
 pub fn run(options: &Options) -> Result<()> {
     match &options.mode {
         Mode::Kernels { filter, turns } => speed::kernels(filter, *turns),
+        Mode::Workloads(own) => workloads::run(&options.setup.chrec("release")?, own),
+        Mode::Torture { folder, filter } => {
+            torture::run(&options.setup.chrec("quick")?, folder, filter)
+        }
         Mode::Calls => boundary::calls(),
         Mode::Latency => redefinition::latency(),
         Mode::Redefine { edits, one_call: false } => redefinition::endurance(*edits),

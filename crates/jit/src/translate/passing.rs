@@ -151,12 +151,12 @@ impl Placement {
                 arguments.extend(pieces(&parameter.ty)?.into_iter().map(|(piece, _)| piece));
                 continue;
             };
-            match copied
-                .size()
-                .filter(|&size| size.max(*align) <= MAX_BY_VALUE && parameter.ty.is_pointer())
-            {
+            if !parameter.ty.is_pointer() {
+                return refuse(format!("`byval` on {}", parameter.ty));
+            }
+            match copied.size().filter(|&size| size.max(*align) <= MAX_BY_VALUE) {
                 Some(size) => arguments.push(Piece::Copied { size, align: *align }),
-                None => return refuse(format!("`{} byval({})`", parameter.ty, copied.ty())),
+                None => return refuse(format!("`byval({})`", copied.ty())),
             }
         }
         match signature.abi {
