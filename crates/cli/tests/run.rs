@@ -219,3 +219,73 @@ fn emit_lists_code_and_runs_nothing() {
         "{assembly}"
     );
 }
+
+#[test]
+fn several_modules_and_a_library_are_linked() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str, text: &str| {
+        fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name).display().to_string()
+    };
+    let main = "@n = internal global i32 1  declare i32 @other()
+        define i32 @main() { %a = load i32, ptr @n  %b = call i32 @other()  %c = add i32 %a, %b  ret i32 %c }";
+    let other = file(
+        "other.ll",
+        r#"@n = internal global i32 0  @bytes = constant [2 x i8] c"\00\14"  declare i32 @ns_get16(ptr)
+        @hook = global ptr @start, section ".init_array"
+        define internal void @start() { %n = call i32 @ns_get16(ptr @bytes)  store i32 %n, ptr @n  ret void }
+        define i32 @other() { %a = load i32, ptr @n  ret i32 %a }"#,
+    );
+    assert_eq!(
+        run(main, &[&other, "--load", "libresolv.so.2"]),
+        (Some(21), String::new(), String::new())
+    );
+
+    let clash = file("clash.ll", "define i32 @other() { ret i32 0 }");
+    let wrong = file("wrong.ll", "define i32 @unused() {\n  ret i32 %absent\n}");
+    for (arguments, message) in [
+        ([&*other, &*clash], "@other is defined both in"),
+        ([&*other, &*wrong], "wrong.ll:2:11"),
+        ([&*other, &*other], "given twice"),
+        (["--load", "absent.so"], "cannot load absent.so"),
+    ] {
+        let (status, _, errors) = run(main, &arguments);
+        assert!(status == Some(1) && errors.contains(message), "{status:?}: {errors}");
+    }
+
+    let script = format!(":dlopen libresolv.so.2\n:link {other}\n@other()\n@main()\n");
+    let output = pipe(Command::new(CHREC).args(["repl", &file("main.ll", main)]), &script);
+    assert_eq!(output.stdout, b"20\n21\n", "{output:?}");
+}
+
+#[test]
+fn a_refusal_comes_when_its_instruction_is_reached() {
+    let module = r#"declare i32 @putchar(i32)  @absent = external global i8
+        define void @cannot_run() noinline { store i8 0, ptr @absent  ret void }
+        define void @link_error() { call i32 @putchar(i32 65)  call void @cannot_run()  ret void }
+        define i32 @main(i32 %count) {
+          call i32 @putchar(i32 65)  %is_alone = icmp eq i32 %count, 1  br i1 %is_alone, label %fine, label %refused
+        refused: call void asm sideeffect "hlt", ""()  br label %fine
+        fine: ret i32 0 }"#;
+    assert_eq!(run(module, &[]), (Some(0), "A".into(), String::new()));
+    for (arguments, culprit) in
+        [(["--", "more"], "hlt"), (["--entry", "link_error"], "@absent is not defined")]
+    {
+        let (status, output, errors) = run(module, &arguments);
+        assert!(
+            status == Some(1)
+                && output == "A"
+                && errors.contains("cannot")
+                && errors.contains(culprit),
+            "{errors}"
+        );
+    }
+}
+
+#[test]
+fn an_exception_that_nothing_catches_ends_the_program_as_it_does_natively() {
+    let module = "declare void @_ZSt17__throw_bad_allocv()
+        define i32 @main() { call void @_ZSt17__throw_bad_allocv()  ret i32 0 }";
+    let (status, _, errors) = run(module, &[]);
+    assert!(status == Some(134) && errors.contains("std::bad_alloc"), "{status:?}: {errors}");
+}

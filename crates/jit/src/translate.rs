@@ -158,12 +158,7 @@ pub(crate) fn translate(
         returns_twice: body.all_instructions().any(returns_twice),
     };
     translator.prologue()?;
-    translator.fill_all();
-    if let Some(Mark::Refusal(first)) = translator.marks.first()
-        && first.at.is_some_and(|at| comes_first(body, at))
-    {
-        return Err(first.clone());
-    }
+    translator.fill_all()?;
     translator.finish_stack();
     let Translator { mut builder, imports, marks, landing_pads, .. } = translator;
     builder.seal_all_blocks();
@@ -171,7 +166,7 @@ pub(crate) fn translate(
     Ok(Translated { imports: imports.into_list(), marks, landing_pads })
 }
 
-/// Whether every call gets to `value`, and does nothing on the way that could be seen.
+/// Whether nothing that could be seen happens in the entry block before `value`.
 fn comes_first(body: &Body, value: ValueId) -> bool {
     let mut earlier = body.instructions(body.entry()).take_while(|&other| other != value);
     earlier.all(|other| body.get(other).is_removable())
@@ -195,24 +190,27 @@ impl<'a> Translator<'a> {
     /// Translates each block after some block that leads to it, and so after its dominators. A
     /// refusal takes edges away, after which an irreducible loop may be entered only from a later
     /// block.
-    fn fill_all(&mut self) {
+    fn fill_all(&mut self) -> Supported<()> {
         let mut waiting = self.flow.dominators.reverse_postorder().to_vec();
         loop {
             let count = waiting.len();
-            waiting.retain(|&block| {
-                let is_reached = self.blocks[block].is_some();
-                if is_reached {
-                    self.fill(block);
+            for block in std::mem::take(&mut waiting) {
+                if self.blocks[block].is_none() {
+                    waiting.push(block);
+                } else if let Err(error) = self.fill(block) {
+                    if block == self.body.entry() && comes_first(self.body, self.current) {
+                        return Err(error);
+                    }
+                    self.trap_for(error);
                 }
-                !is_reached
-            });
+            }
             if waiting.len() == count {
-                return;
+                return Ok(());
             }
         }
     }
 
-    fn fill(&mut self, block: BlockId) {
+    fn fill(&mut self, block: BlockId) -> Supported<()> {
         let body = self.body;
         let mut parameters = Vec::new();
         if let Some(target) = self.blocks[block].filter(|_| block != body.entry()) {
@@ -228,7 +226,7 @@ impl<'a> Translator<'a> {
                 Op::LandingPad { .. } => self.landing_pad(value, parameters.as_slice()).map(Some),
                 Op::Alloca => self.alloca(value),
                 Op::Call if self.is_tail_call(value) => match self.tail_call(value) {
-                    Ok(()) => return,
+                    Ok(()) => return Ok(()),
                     Err(error) => Err(error),
                 },
                 op if op.is_terminator() => self.terminator(value, block).map(|()| None),
@@ -238,10 +236,11 @@ impl<'a> Translator<'a> {
                 Ok(Some(parts)) => self.define(value, parts),
                 Ok(None) => {}
                 Err(error) => {
-                    return self.trap_for(Unsupported { at: error.at.or(Some(value)), ..error });
+                    return Err(Unsupported { at: error.at.or(Some(value)), ..error });
                 }
             }
         }
+        Ok(())
     }
 
     /// Ends the current block with a trap that says what cannot be compiled. So whatever may fail

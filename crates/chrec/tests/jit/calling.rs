@@ -70,25 +70,102 @@ fn libc_is_opt_in_and_takes_variadic_floats() {
 #[test]
 fn what_cannot_be_compiled_is_an_error_only_when_it_is_needed() {
     let mut jit = Jit::new(
-        "@own = thread_local global i32 0
-        define i32 @long(ptr %p) { %x = load x86_fp80, ptr %p  %n = fptosi x86_fp80 %x to i32  ret i32 %n }
-        define i32 @local() { %x = load i32, ptr @own  ret i32 %x }
+        "@chosen = ifunc i32 (), ptr @wide
+        define i32 @wide(ptr %p) { %x = load ppc_fp128, ptr %p  %n = fptosi ppc_fp128 %x to i32  ret i32 %n }
+        define i32 @indirect() { %x = load i32, ptr @chosen  ret i32 %x }
         define i32 @wrong() { ret i8 0 }
         define i32 @pick(i32 %which) {
           switch i32 %which, label %fine [ i32 1, label %one  i32 2, label %two  i32 3, label %three ]
-        one: %a = call i32 @long(ptr null)  ret i32 %a
-        two: %b = call i32 @local()  ret i32 %b
+        one: %a = call i32 @wide(ptr null)  ret i32 %a
+        two: %b = call i32 @indirect()  ret i32 %b
         three: %c = call i32 @wrong()  ret i32 %c
         fine: ret i32 7
         }",
     );
     assert_eq!(call(&mut jit, "pick", &[0]), 7);
-    assert_mentions(trap(&mut jit, "pick", &[1]), &["@long", "%x = load x86_fp80, ptr %p"]);
-    assert_mentions(trap(&mut jit, "pick", &[2]), &["@local", "@own", "thread-local"]);
+    assert_mentions(trap(&mut jit, "pick", &[1]), &["@wide", "%x = load ppc_fp128, ptr %p"]);
+    assert_mentions(trap(&mut jit, "pick", &[2]), &["@indirect", "@chosen", "ifunc"]);
     assert_mentions(trap(&mut jit, "pick", &[3]), &["@wrong has an error"]);
-    assert_eq!(
-        jit.signature("long").unwrap_err().iter().next().unwrap().location.as_ref().unwrap().line,
-        2
+    let errors = jit.signature("wide").unwrap_err();
+    assert_eq!(errors.kind(), chrec::ErrorKind::Unsupported);
+    assert_eq!(errors.iter().next().unwrap().location.as_ref().unwrap().line, 2);
+}
+
+#[test]
+fn a_refused_instruction_fails_only_when_it_is_reached() {
+    // The second edge into the loop is refused, so that the first block of it is reached last.
+    let text = r#"
+        @steps = global i32 0
+        define i32 @NAME(i32 %which) {
+          store i32 1, ptr @steps
+          switch i32 %which, label %b [ i32 1, label %assembly  i32 2, label %unknown  i32 3, label %wide ]
+        assembly: call void asm "cpuid", ""()  br label %a
+        unknown: call void @llvm.x86.avx.vzeroupper()  br label %a
+        wide: br label %wider
+        wider: %w = phi ppc_fp128 [ zeroinitializer, %wide ]  store ppc_fp128 %w, ptr @steps  ret i32 0
+        a: %n = phi i32 [ 0, %assembly ], [ 0, %unknown ], [ %m, %b ]
+          %next = add i32 %n, 1  %more = icmp ult i32 %next, 9  br i1 %more, label %b, label %end
+        b: %m = phi i32 [ 0, %0 ], [ %next, %a ]  br label %a
+        end: ret i32 %next
+        }"#;
+    let names = [
+        ("_ZN4shop5priceEi", "shop::price(int)"),
+        ("_ZN4shop5price17h0123456789abcdefE", "[shop::price]"),
+    ];
+    for (name, demangled) in names {
+        let mut jit = Jit::new(&text.replace("NAME", name));
+        jit.set_pipeline("none".parse().unwrap()).unwrap();
+        assert_eq!(call(&mut jit, name, &[0]), 9);
+        for (which, culprit) in
+            [(1, "asm \"cpuid\""), (2, "llvm.x86.avx.vzeroupper"), (3, "%w = phi")]
+        {
+            jit.write("steps", &[0]).unwrap();
+            let crate::TrapKind::Unavailable(error) = trap(&mut jit, name, &[which]) else {
+                panic!()
+            };
+            assert_mentions(error, &["cannot", name, demangled, culprit]);
+            assert_eq!(jit.read("steps", 1).unwrap(), [1]);
+        }
+    }
+}
+
+#[test]
+fn a_large_result_comes_back_through_memory() {
+    let mut jit = Jit::new(
+        "define [5 x i64] @make(i64 %x, ...) {
+           %a = insertvalue [5 x i64] zeroinitializer, i64 %x, 4  ret [5 x i64] %a }
+         define [5 x i64] @pass(i64 %x, ...) {
+           %a = musttail call [5 x i64] (i64, ...) @make(i64 %x, ...)  ret [5 x i64] %a }
+         define { i64, i64, i64 } @three(i64 %x) {
+           %a = insertvalue { i64, i64, i64 } { i64 1, i64 20, i64 0 }, i64 %x, 2  ret { i64, i64, i64 } %a }
+         define { i64, i64, i64 } @pass_three(i64 %x) {
+           %is_zero = icmp eq i64 %x, 0  br i1 %is_zero, label %own, label %other
+         own: ret { i64, i64, i64 } { i64 4, i64 50, i64 600 }
+         other: %a = musttail call { i64, i64, i64 } @three(i64 %x)  ret { i64, i64, i64 } %a }
+         define i64 @f(i64 %x) {
+           %a = call [5 x i64] (i64, ...) @pass(i64 %x, double 1.0)  %last = extractvalue [5 x i64] %a, 4
+           %b = call { i64, i64, i64 } @pass_three(i64 %last)
+           %second = extractvalue { i64, i64, i64 } %b, 1  %third = extractvalue { i64, i64, i64 } %b, 2
+           %r = sub i64 %third, %second  ret i64 %r }",
+    );
+    assert_eq!([call(&mut jit, "f", &[300]), call(&mut jit, "f", &[0])], [280, 550]);
+}
+
+#[test]
+fn the_host_calls_tailcc_and_a_tail_call_may_take_more_of_the_stack() {
+    let words = |count: usize| (0..count).map(|_| "i64 0, ").collect::<String>();
+    let program = |count: usize| {
+        Jit::new(&format!(
+            "define tailcc i64 @many({} i64 %x) noinline {{ ret i64 %x }}
+             define tailcc i64 @few(i64 %x) {{ %r = tail call tailcc i64 @many({} i64 %x)  ret i64 %r }}",
+            "i64, ".repeat(count),
+            words(count)
+        ))
+    };
+    assert_eq!(program(37).function::<(i64,), i64>("few").unwrap().call((5,)), Ok(5));
+    assert_mentions(
+        program(38).call("few", &[Value::Int(5)]),
+        &["cannot", "more arguments on the stack"],
     );
 }
 
@@ -171,7 +248,7 @@ fn a_variadic_copy_lies_where_its_stated_alignment_puts_it() {
     };
     assert_eq!(crate::call(&mut program("[2 x i64]", 16), "f", &[]), 42);
     assert_eq!(crate::call(&mut program("[1 x i128]", 8), "f", &[]), 42);
-    assert_mentions(program("[4 x i64]", 32).signature("f").err(), &["aligned to 32 bytes"]);
+    assert_mentions(program("[4 x i64]", 32).call("f", &[]), &["aligned to 32 bytes"]);
 }
 
 #[test]
@@ -184,13 +261,4 @@ fn a_vector_of_three_floats_takes_one_register() {
            %r = call double (...) @second(<3 x float> splat (float 1.0), double 2.5)  ret double %r }",
     );
     assert_eq!(jit.function::<(), f64>("f").unwrap().call(()), Ok(2.5));
-}
-
-#[test]
-fn a_windows_va_list_is_refused() {
-    let mut jit = Jit::new(
-        "define win64cc void @f(...) {
-           %list = alloca ptr  call void @llvm.va_start.p0(ptr %list)  ret void }",
-    );
-    assert_mentions(jit.signature("f").err(), &["the `va_list` of `win64cc`"]);
 }

@@ -65,8 +65,7 @@ fn a_failed_edit_keeps_the_old_version() {
     let mut jit = Jit::new(COUNTER);
     let step = jit.function::<(), i64>("step").unwrap();
     assert_mentions(jit.define("define i64 @step() { ret i64 %nothing }"), &["%nothing"]);
-    let unsupported =
-        "@new = global i8 0\ndefine i64 @step() { %x = call i64 asm \"\", \"=r\"()  ret i64 %x }";
+    let unsupported = "module asm \"\"\n!named = !{}\n@new = global i8 0\ndefine i64 @step() { %x = call i64 asm \"rdtsc\", \"=r\"()  ret i64 %x }";
     assert_mentions(jit.define(unsupported), &["@step", "inline assembly"]);
     assert_eq!((step.call(()), jit.session().text().as_str()), (Ok(1), COUNTER));
 
@@ -139,4 +138,80 @@ fn other_threads_always_get_a_current_answer() {
         done.store(true, SeqCst);
     });
     assert_eq!(jit.code_size(), size);
+}
+
+#[test]
+fn tail_calls_reach_a_redefinition_and_take_no_stack() {
+    let version = |result: i64| {
+        format!(
+            "define i64 @ping(i64 %n) {{
+               %is_done = icmp eq i64 %n, 0  br i1 %is_done, label %done, label %more
+             done: ret i64 {result}
+             more: %less = sub i64 %n, 1  %r = musttail call i64 @pong(i64 %less)  ret i64 %r }}"
+        )
+    };
+    let pong = "declare void @visit(i64)
+        define i64 @pong(i64 %n) { call void @visit(i64 %n)  %r = musttail call i64 @ping(i64 %n)  ret i64 %r }";
+    let (mut jit, barrier) = (Jit::new(&(version(1) + pong)), Arc::new(Barrier::new(2)));
+    let inside = Arc::clone(&barrier);
+    let visit = move |n: i64| {
+        if n == 500_000 {
+            _ = (inside.wait(), inside.wait());
+        }
+    };
+    jit.register("visit", visit).unwrap();
+    let ping = jit.function::<(i64,), i64>("ping").unwrap();
+    let caller = std::thread::spawn(move || ping.call((1_000_000,)));
+    barrier.wait();
+    jit.define(&version(2)).unwrap();
+    barrier.wait();
+    assert_eq!(caller.join().unwrap(), Ok(2));
+}
+
+#[test]
+fn a_stored_label_keeps_its_meaning_through_edits() {
+    let version = |labels: &[&str], factor: usize| {
+        let targets: Vec<String> = labels.iter().map(|label| format!("label %{label}")).collect();
+        let block = |label: &&str| {
+            format!(
+                "{label}: store volatile ptr blockaddress(@jump, %{label}), ptr @last  ret i64 {}\n",
+                label.len() * factor
+            )
+        };
+        format!(
+            "define i64 @jump() {{ %to = load ptr, ptr @saved  indirectbr ptr %to, [{}]\n{} }}",
+            targets.join(", "),
+            labels.iter().map(block).collect::<String>()
+        )
+    };
+    let variables = "@saved = global ptr blockaddress(@jump, %bb)  @last = global ptr null\n";
+    let mut jit = Jit::new(&(variables.to_owned() + &version(&["bb", "ccc"], 1)));
+    assert_eq!(call(&mut jit, "jump", &[]), 2);
+    let stored = jit.read("last", 8).unwrap();
+
+    jit.define(&version(&["a", "ccc", "bb"], 10)).unwrap();
+    jit.write("saved", &stored).unwrap();
+    assert_eq!(call(&mut jit, "jump", &[]), 20);
+    for number in [0, 99_u64] {
+        jit.write("saved", &number.to_le_bytes()).unwrap();
+        assert_eq!(trap(&mut jit, "jump", &[]), crate::TrapKind::Unreachable);
+    }
+}
+
+#[test]
+fn an_address_follows_its_functions_alignment_and_the_old_one_still_works() {
+    let mut jit = Jit::new(
+        "define i64 @f() { ret i64 1 }  @pointer = global ptr @f
+         define i64 @through(ptr %f) { %r = call i64 %f()  ret i64 %r }",
+    );
+    let old = jit.address("f").unwrap();
+    jit.address("pointer").unwrap();
+    jit.define("define i64 @f() align 8192 { ret i64 2 }").unwrap();
+    let new = jit.address("f").unwrap();
+    assert_eq!((new % 8192, jit.read("pointer", 8).unwrap()), (0, new.to_le_bytes().to_vec()));
+    assert_eq!([old, new].map(|address| call(&mut jit, "through", &[address as i128])), [2, 2]);
+    assert_mentions(
+        jit.define("define i64 @f() prologue i8 144 { ret i64 3 }"),
+        &["cannot", "`prologue`"],
+    );
 }

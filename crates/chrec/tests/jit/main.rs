@@ -13,11 +13,16 @@ mod exiting;
 mod freeing;
 mod host_state;
 mod interrupting;
+mod libraries;
 mod linking;
+mod modules;
 mod programs;
+mod recompiling;
 mod stack;
+mod thread_locals;
 mod threads;
 mod trapping;
+mod unwinding;
 
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};

@@ -126,3 +126,34 @@ fn the_hosts_faults_reach_the_hosts_handlers() {
         "{output:?}"
     );
 }
+
+#[test]
+fn the_passes_keep_every_trap_that_is_promised() {
+    let text = "
+        define i32 @unused(i32 %x) ATTRIBUTES { %q = udiv i32 1, %x  ret i32 0 }
+        define i32 @assumed(i32 %x) ATTRIBUTES {
+          %c = icmp slt i32 %x, 0  br i1 %c, label %bad, label %ok  bad: unreachable  ok: ret i32 %x }
+        define i128 @wide(i128 %x, i128 %y) ATTRIBUTES { %q = sdiv i128 %x, %y  ret i128 %q }
+        define i5 @narrow(i5 %x, i5 %y) ATTRIBUTES { %q = sdiv i5 %x, %y  ret i5 %q }
+        define i32 @rest(i32 %x) ATTRIBUTES { %r = srem i32 %x, -1  ret i32 %r }
+        define i8 @lanes(i8 %x) ATTRIBUTES {
+          %v = insertelement <2 x i8> splat (i8 1), i8 %x, i32 1  %q = urem <2 x i8> splat (i8 5), %v  ret i8 0 }";
+    let cases: [(&str, &[i128], &[i128], TrapKind); 6] = [
+        ("unused", &[1], &[0], TrapKind::DivisionByZero),
+        ("assumed", &[1], &[-1], TrapKind::Unreachable),
+        ("wide", &[i128::MIN, 1], &[i128::MIN, -1], TrapKind::DivisionOverflow),
+        ("narrow", &[-15, -1], &[-16, -1], TrapKind::DivisionOverflow),
+        ("rest", &[5], &[i32::MIN.into()], TrapKind::DivisionOverflow),
+        ("lanes", &[2], &[0], TrapKind::DivisionByZero),
+    ];
+    for attributes in ["", "noinline optnone"] {
+        let mut jit = Jit::new(&text.replace("ATTRIBUTES", attributes));
+        let mut pipeline = chrec::Pipeline::default();
+        pipeline.options.verify_each = true;
+        jit.set_pipeline(pipeline).unwrap();
+        for (name, good, bad, kind) in &cases {
+            crate::call(&mut jit, name, good);
+            assert_eq!(trap(&mut jit, name, bad), *kind, "@{name} {attributes}");
+        }
+    }
+}

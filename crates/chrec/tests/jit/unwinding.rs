@@ -1,0 +1,133 @@
+//! Exceptions that reach the host, and unwind tables through edits.
+
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+use chrec::jit::TrapKind;
+
+use crate::{call, in_own_process, trap, with_libc};
+
+const THROWING: &str = r#"
+@_ZTIi = external constant ptr
+@_ZTIl = external constant ptr
+@cleanups = global i8 0
+@text = constant [9 x i8] c"too long\00"
+declare ptr @__cxa_allocate_exception(i64)
+declare void @__cxa_throw(ptr, ptr, ptr)
+declare ptr @__cxa_begin_catch(ptr)
+declare void @__cxa_end_catch()
+declare i32 @__gxx_personality_v0(...)
+declare i32 @_ZSt19uncaught_exceptionsv()
+declare void @_ZSt20__throw_length_errorPKc(ptr)
+declare void @_ZSt9terminatev()
+declare void @pthread_exit(ptr)
+
+define void @throw(i32 %n) noinline {
+  %e = call ptr @__cxa_allocate_exception(i64 4)
+  store i32 %n, ptr %e
+  call void @__cxa_throw(ptr %e, ptr @_ZTIi, ptr null)
+  unreachable
+}
+define void @from_library(i32) { call void @_ZSt20__throw_length_errorPKc(ptr @text)  unreachable }
+define void @leave_thread(i32) { call void @pthread_exit(ptr null)  unreachable }
+define void @terminate(i32) { call void @_ZSt9terminatev()  unreachable }
+define i32 @in_flight() { %n = call i32 @_ZSt19uncaught_exceptionsv()  ret i32 %n }
+
+define void @guard(ptr %work) personality ptr @__gxx_personality_v0 {
+  invoke void %work(i32 1) to label %fine unwind label %pad
+fine:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  store i8 1, ptr @cleanups
+  resume { ptr, i32 } %e
+}
+
+define i32 @filter(ptr %work) personality ptr @__gxx_personality_v0 {
+  invoke void %work(i32 1) to label %fine unwind label %pad
+fine:
+  ret i32 0
+pad:
+  %e = landingpad { ptr, i32 } filter [2 x ptr] [ptr @_ZTIl, ptr @_ZTIi]
+  %object = extractvalue { ptr, i32 } %e, 0
+  %selector = extractvalue { ptr, i32 } %e, 1
+  call ptr @__cxa_begin_catch(ptr %object)
+  call void @__cxa_end_catch()
+  ret i32 %selector
+}
+"#;
+
+/// It gives what `@throw` has thrown. The versions differ in their sizes and in the registers they
+/// save.
+fn catcher(version: usize) -> String {
+    let kept = 0..version % 7;
+    let loads: String =
+        kept.clone().map(|n| format!("%k{n} = load volatile i8, ptr @cleanups\n")).collect();
+    let stores: String =
+        kept.map(|n| format!("store volatile i8 %k{n}, ptr @cleanups\n")).collect();
+    format!(
+        "define i32 @catch(i32 %n) personality ptr @__gxx_personality_v0 {{
+           {loads} invoke void @throw(i32 %n) to label %fine unwind label %pad
+         fine: ret i32 {version}
+         pad:
+           %e = landingpad {{ ptr, i32 }} catch ptr @_ZTIi
+           {stores} %object = extractvalue {{ ptr, i32 }} %e, 0
+           %number = call ptr @__cxa_begin_catch(ptr %object)
+           %r = load i32, ptr %number
+           call void @__cxa_end_catch()
+           ret i32 %r }}"
+    )
+}
+
+#[test]
+fn what_reaches_the_host_is_an_error_after_the_cleanups() {
+    let mut jit = with_libc(THROWING);
+    let uncaught = |what: &str| TrapKind::Uncaught(format!("a C++ exception of type {what}"));
+    for (work, kind) in [
+        ("throw", uncaught("int")),
+        ("from_library", uncaught("std::length_error: too long")),
+        ("leave_thread", TrapKind::Exited(0)),
+    ] {
+        jit.write("cleanups", &[0]).unwrap();
+        let work = jit.address(work).unwrap() as i128;
+        assert_eq!(trap(&mut jit, "guard", &[work]), kind);
+        assert_eq!(
+            (jit.read("cleanups", 1).unwrap(), call(&mut jit, "in_flight", &[])),
+            (vec![1], 0)
+        );
+    }
+}
+
+#[test]
+fn terminate_ends_the_call_and_not_the_host() {
+    in_own_process(|| {
+        assert_eq!(trap(&mut with_libc(THROWING), "terminate", &[0]), TrapKind::Aborted)
+    });
+}
+
+#[test]
+fn a_filter_stops_what_it_does_not_list() {
+    let mut jit = with_libc(THROWING);
+    let [listed, other] = ["throw", "from_library"].map(|name| jit.address(name).unwrap() as i128);
+    assert!(matches!(trap(&mut jit, "filter", &[listed]), TrapKind::Uncaught(_)));
+    assert!(call(&mut jit, "filter", &[other]) < 0);
+}
+
+#[test]
+fn tables_go_with_their_code_while_another_thread_throws() {
+    let mut jit = with_libc(&(THROWING.to_owned() + &catcher(0)));
+    let (catch, size) = (jit.function::<(i32,), i32>("catch").unwrap(), jit.code_size());
+    let is_done = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for number in (0..).take_while(|_| !is_done.load(SeqCst)) {
+                assert_eq!(catch.call((number,)), Ok(number));
+            }
+        });
+        for version in 1..=7 * 30 {
+            jit.define(&catcher(version)).unwrap();
+            assert_eq!(catch.call((-5,)), Ok(-5));
+        }
+        is_done.store(true, SeqCst);
+    });
+    assert_eq!(jit.code_size(), size);
+}
