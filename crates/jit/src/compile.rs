@@ -1,6 +1,7 @@
 //! From a body to relocatable machine code.
 
 mod alignment;
+mod backend;
 mod unwind_tables;
 
 use std::cell::Cell;
@@ -8,17 +9,17 @@ use std::sync::LazyLock;
 
 use chrec_analysis::Flow;
 use chrec_ir::{Id, Symbols, ValueId};
-use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::entity::EntityRef;
 use cranelift_codegen::ir::{ExternalName, LibCall, TrapCode};
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
-use cranelift_codegen::{CompiledCode, Context, FinalizedMachReloc, FinalizedRelocTarget};
+use cranelift_codegen::{CompiledCode, FinalizedMachReloc, FinalizedRelocTarget};
 
 use crate::compiled::{Compiled, Import, Relocation, Supported, Unsupported, refuse};
 use crate::host::{Builtin, Mode, RelocationKind, epilogue};
-use crate::translate::{Mark, REFUSED, Translated, outgoing_slot, translate};
+use crate::translate::{Mark, REFUSED, Translated, translate};
 use crate::{Name, Signature};
+use backend::Backend;
 pub(crate) use unwind_tables::{LandingPads, common_information_entry};
 
 /// A thread keeps Cranelift's tables for the next function, unless one this large has grown them.
@@ -52,20 +53,20 @@ pub enum Listing {
 
 pub(crate) fn compile(input: Input<'_>) -> Supported<Compiled> {
     // Setting up the register allocator's tables is much of the time for a small function.
-    thread_local!(static SPARE: Cell<Option<Box<Context>>> = const { Cell::new(None) });
-    let mut context = SPARE.take().unwrap_or_else(|| Box::new(Context::new()));
-    let compiled = compile_in(&mut context, input);
+    thread_local!(static SPARE: Cell<Option<Box<Backend>>> = const { Cell::new(None) });
+    let mut backend = SPARE.take().unwrap_or_else(|| Box::new(Backend::new()));
+    let compiled = compile_in(&mut backend, input);
     if input.flow.body.value_count() <= MAX_VALUES_FOR_REUSE {
-        context.clear();
-        SPARE.set(Some(context));
+        backend.function.clear();
+        SPARE.set(Some(backend));
     }
     compiled
 }
 
-fn compile_in(context: &mut Context, input: Input<'_>) -> Supported<Compiled> {
+fn compile_in(backend: &mut Backend, input: Input<'_>) -> Supported<Compiled> {
     let Translated { mut imports, marks, landing_pads } =
-        translate(&mut context.func, input, None)?;
-    let code = generate(context)?;
+        translate(&mut backend.function, input, None)?;
+    let code = &backend.generate(false)?;
     let entry = alignment::best_entry(code);
     let relocations =
         code.buffer.relocs().iter().map(|found| relocation(found, entry, &mut imports));
@@ -143,35 +144,23 @@ pub(crate) fn listing(
     symbols: &Symbols,
     form: Listing,
 ) -> Supported<(String, Vec<Unsupported>)> {
-    let mut context = Context::new();
-    let Translated { marks, .. } = translate(&mut context.func, input, Some(symbols))?;
+    let mut backend = Backend::new();
+    let Translated { marks, .. } = translate(&mut backend.function, input, Some(symbols))?;
     let mut refusals: Vec<_> = marks.into_iter().filter_map(Mark::into_refusal).collect();
     refusals.sort_by_key(|refusal| refusal.at.map(Id::index));
     if form == Listing::Clif {
-        context.func.srclocs.clear();
-        return Ok((context.func.display().to_string(), refusals));
+        backend.function.srclocs.clear();
+        return Ok((backend.function.display().to_string(), refusals));
     }
-    context.set_disasm(true);
-    Ok((generate(&mut context)?.vcode.clone().unwrap_or_default(), refusals))
-}
-
-fn generate(context: &mut Context) -> Supported<&CompiledCode> {
-    let _span = tracing::debug_span!("cranelift").entered();
-    let code = context.compile(&**isa()?, &mut ControlPlane::default());
-    let code =
-        code.or_else(|error| refuse(format!("code that Cranelift refuses ({:?})", error.inner)))?;
-    let frame = code.buffer.frame_layout().expect("every function has a frame");
-    assert_eq!(frame.stackslots[outgoing_slot()].offset, 0, "arguments lie at the stack pointer");
-    Ok(code)
+    Ok((backend.generate(true)?.vcode.unwrap_or_default(), refusals))
 }
 
 pub(crate) fn isa() -> Supported<&'static OwnedTargetIsa> {
-    const SETTINGS: [(&str, &str); 8] = [
+    const SETTINGS: [(&str, &str); 7] = [
         // Cranelift's optimiser gains nothing after our passes. It also keeps values in registers
         // across `setjmp`, merges volatile loads and makes 128-bit instructions that it cannot
         // compile.
         ("opt_level", "none"),
-        ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
         // A large frame must not step over the stack's guard page.
         ("enable_probestack", "true"),
         ("probestack_strategy", "inline"),

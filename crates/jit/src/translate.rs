@@ -28,6 +28,7 @@ mod mathematics;
 mod memory;
 mod named_intrinsics;
 mod numbering;
+mod order;
 mod passing;
 mod scalars;
 mod setjmp;
@@ -112,6 +113,9 @@ struct Translator<'a> {
     extending: FxHashMap<ValueId, (bool, Option<Value>)>,
     /// `None` for a block that nothing translated leads to.
     blocks: Table<BlockId, Option<Block>>,
+    /// The edges that leave a loop and are yet to be filled, by their targets.
+    exit_edges: FxHashMap<BlockId, Vec<(BlockId, Block)>>,
+    is_filled: Table<BlockId, bool>,
     likelihood: Likelihood,
     imports: Imports<'a>,
     marks: Vec<Mark>,
@@ -147,6 +151,8 @@ pub(crate) fn translate(
         homes: Table::filled(body.value_count(), None),
         extending: memory::extending_loads(body),
         blocks: Table::filled(body.block_count(), None),
+        exit_edges: FxHashMap::default(),
+        is_filled: Table::filled(body.block_count(), false),
         likelihood: Likelihood::of(flow),
         imports: Imports::new(symbols),
         marks: Vec::new(),
@@ -191,10 +197,11 @@ impl<'a> Translator<'a> {
     /// refusal takes edges away, after which an irreducible loop may be entered only from a later
     /// block.
     fn fill_all(&mut self) -> Supported<()> {
-        let mut waiting = self.flow.dominators.reverse_postorder().to_vec();
+        let mut waiting = order::block_order(self.flow, &self.likelihood);
         loop {
             let count = waiting.len();
             for block in std::mem::take(&mut waiting) {
+                self.fill_exit_edges(block);
                 if self.blocks[block].is_none() {
                     waiting.push(block);
                 } else if let Err(error) = self.fill(block) {
@@ -215,12 +222,14 @@ impl<'a> Translator<'a> {
         let mut parameters = Vec::new();
         if let Some(target) = self.blocks[block].filter(|_| block != body.entry()) {
             self.builder.switch_to_block(target);
+            self.is_filled[block] = true;
             parameters = self.builder.block_params(target).to_vec();
         }
         let mut parameters = parameters.into_iter();
         for value in body.instructions(block) {
             self.current = value;
             let translated = match body.op(value) {
+                Op::Phi if !self.takes_phis(block) => self.parts(body.operand(value, 0)).map(Some),
                 Op::Phi => leaves(body.ty(value))
                     .map(|leaves| Some(parameters.by_ref().take(leaves.len()).collect())),
                 Op::LandingPad { .. } => self.landing_pad(value, parameters.as_slice()).map(Some),
@@ -311,6 +320,9 @@ impl<'a> Translator<'a> {
                 self.each_lane(ty, operands, |this, kind, x| {
                     Ok(this.convert(x[0].0, kind, x[0].1, signed))
                 })
+            }
+            Op::Select if let Some((op, sides)) = branches::junction(self.body, value) => {
+                self.each_lane(ty, &sides, |this, _, x| Ok(this.binary(op, 1, x[0].1, x[1].1)))
             }
             Op::Select => self.select(operands),
             Op::Freeze => self.parts(operands[0]),

@@ -1,13 +1,16 @@
 //! Blocks, edges and the terminators that follow them.
 
-use chrec_ir::{BlockId, Int, Op, Predicate, ValueId};
-use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
-use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, InstructionData, Value, types};
+use chrec_ir::{BinaryOp, BlockId, Body, Op, Type, ValueId};
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value, types};
 use smallvec::SmallVec;
 
 use super::scalars::leaves;
 use super::{Translator, UNREACHABLE};
 use crate::compiled::{Import, Supported, Unsupported, refuse};
+
+/// A condition becomes at most four branches.
+const MAX_SPLIT_DEPTH: u32 = 2;
 
 type Arguments = SmallVec<[BlockArg; 4]>;
 
@@ -15,7 +18,7 @@ type Arguments = SmallVec<[BlockArg; 4]>;
 #[derive(Default)]
 pub(super) struct EdgeBlocks(std::collections::BTreeMap<BlockId, Block>);
 
-impl Translator<'_> {
+impl<'a> Translator<'a> {
     pub(super) fn terminator(&mut self, value: ValueId, block: BlockId) -> Supported<()> {
         let data = self.body.get(value);
         match data.op {
@@ -45,7 +48,7 @@ impl Translator<'_> {
             return Ok(known);
         }
         let (body, new) = (self.body, self.builder.create_block());
-        for phi in body.phis(block) {
+        for phi in self.phis_to_pass(block) {
             for leaf in
                 leaves(body.ty(phi)).map_err(|error| Unsupported { at: Some(phi), ..error })?
             {
@@ -73,8 +76,8 @@ impl Translator<'_> {
     }
 
     fn phi_arguments(&mut self, from: BlockId, to: BlockId) -> Supported<Arguments> {
-        let (body, mut arguments) = (self.body, Arguments::new());
-        for phi in body.phis(to) {
+        let mut arguments = Arguments::new();
+        for phi in self.phis_to_pass(to) {
             let incoming = self.incoming(phi, from);
             let parts =
                 self.parts(incoming).map_err(|error| Unsupported { at: Some(phi), ..error })?;
@@ -87,10 +90,20 @@ impl Translator<'_> {
         self.body.get(phi).incoming_from(from).expect("a phi has an entry for each predecessor")
     }
 
+    /// A block with one predecessor needs no parameters for its phis.
+    pub(super) fn takes_phis(&self, block: BlockId) -> bool {
+        self.body.cfg().predecessors(block).len() > 1
+    }
+
+    fn phis_to_pass(&self, block: BlockId) -> impl Iterator<Item = ValueId> + use<'a> {
+        let takes_phis = self.takes_phis(block);
+        self.body.phis(block).take_while(move |_| takes_phis)
+    }
+
     /// A block without parameters that leads to `to`. The values for phis are made on the edge
     /// itself, so that a constant costs the other edges neither an instruction nor a register.
     pub(super) fn edge_block(&mut self, to: BlockId, edges: &mut EdgeBlocks) -> Block {
-        if self.body.phis(to).next().is_none() {
+        if !self.takes_phis(to) {
             return self.block(to).expect("only a phi can be refused");
         }
         *edges.0.entry(to).or_insert_with(|| match self.likelihood.is_cold(to) {
@@ -99,38 +112,69 @@ impl Translator<'_> {
         })
     }
 
+    /// An edge that leaves a loop waits for its target, so that its moves are not in the loop's
+    /// way.
     pub(super) fn fill_edges(&mut self, from: BlockId, edges: EdgeBlocks) {
+        let loops = &self.flow.loops;
         for (to, edge) in edges.0 {
+            if !self.is_filled[to]
+                && loops.innermost(from).is_some_and(|id| !loops.contains(id, to))
+            {
+                self.exit_edges.entry(to).or_default().push((from, edge));
+            } else {
+                self.builder.switch_to_block(edge);
+                self.jump(from, to, &[]);
+            }
+        }
+    }
+
+    pub(super) fn fill_exit_edges(&mut self, to: BlockId) {
+        // The last is most often the latch's, which can then fall through.
+        for (from, edge) in self.exit_edges.remove(&to).unwrap_or_default().into_iter().rev() {
             self.builder.switch_to_block(edge);
             self.jump(from, to, &[]);
         }
     }
 
     fn branch(&mut self, data: chrec_ir::Value<'_>, block: BlockId) -> Supported<()> {
-        let mut condition = self.scalar(data.operands[0])?;
+        let condition = self.scalar(data.operands[0])?;
         let mut edges = EdgeBlocks::default();
-        let mut targets =
-            [0, 1].map(|position| self.edge_block(data.targets[position], &mut edges));
-        if self.likelihood.prefers_second(self.flow, block) {
-            condition = self.negation(condition);
-            targets.reverse();
-        }
-        self.builder.ins().brif(condition, targets[0], &[], targets[1], &[]);
+        let targets = [0, 1].map(|position| self.edge_block(data.targets[position], &mut edges));
+        self.branch_on(data.operands[0], condition, block, targets, MAX_SPLIT_DEPTH);
         self.fill_edges(block, edges);
         Ok(())
     }
 
-    fn negation(&mut self, condition: Value) -> Value {
-        let flow = &self.builder.func.dfg;
-        match flow.value_def(condition).inst().map(|instruction| flow.insts[instruction]) {
-            Some(InstructionData::IntCompare { cond, args: [x, y], .. }) => {
-                self.builder.ins().icmp(cond.complement(), x, y)
-            }
-            Some(InstructionData::FloatCompare { cond, args: [x, y], .. }) => {
-                self.builder.ins().fcmp(cond.complement(), x, y)
-            }
-            _ => self.compare_with(Predicate::Eq, condition, Int::zero(8)),
-        }
+    /// An `and` or an `or` of comparisons becomes a branch for each, which saves putting them in
+    /// registers.
+    fn branch_on(
+        &mut self,
+        condition: ValueId,
+        value: Value,
+        block: BlockId,
+        [yes, no]: [Block; 2],
+        depth: u32,
+    ) {
+        let body = self.body;
+        let is_test = |side: ValueId| {
+            body.block_of(side) == Some(block)
+                && (matches!(body.op(side), Op::Compare(_) | Op::FloatCompare(_))
+                    || junction(body, side).is_some())
+        };
+        let split = junction(body, condition).filter(|&(_, sides)| {
+            depth > 0 && is_test(condition) && sides.into_iter().all(is_test)
+        });
+        let Some((op, [first, second])) = split else {
+            self.builder.ins().brif(value, yes, &[], no, &[]);
+            return;
+        };
+        let [first_value, second_value] =
+            [first, second].map(|side| self.scalar(side).expect("it has been translated"));
+        let undecided = self.new_block();
+        let targets = if op == BinaryOp::And { [undecided, no] } else { [yes, undecided] };
+        self.branch_on(first, first_value, block, targets, depth - 1);
+        self.builder.switch_to_block(undecided);
+        self.branch_on(second, second_value, block, [yes, no], depth - 1);
     }
 
     /// A block's address is a number that the linker has given to its label, and which stays the
@@ -148,7 +192,7 @@ impl Translator<'_> {
         self.builder.ins().trap(UNREACHABLE);
 
         self.builder.switch_to_block(known);
-        let offset = self.shift(chrec_ir::BinaryOp::Shl, number, 2);
+        let offset = self.shift(BinaryOp::Shl, number, 2);
         let entry = self.builder.ins().iadd(table, offset);
         let position = self.read(types::I32, entry, 0);
         let mut allowed = data.targets.to_vec();
@@ -163,5 +207,26 @@ impl Translator<'_> {
         self.jump_through_table(position, &targets, nowhere);
         self.fill_edges(block, edges);
         Ok(())
+    }
+}
+
+/// An `and` or an `or` of two truth values, which may be written as a `select`.
+pub(super) fn junction(body: &Body, value: ValueId) -> Option<(BinaryOp, [ValueId; 2])> {
+    let data = body.get(value);
+    let is = |operand: ValueId, truth: bool| {
+        body.get(operand).int().is_some_and(|number| (number != 0) == truth)
+    };
+    match (data.op, data.operands) {
+        _ if *data.ty != Type::BOOL => None,
+        (Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)), &[first, second]) => {
+            Some((op, [first, second]))
+        }
+        (Op::Select, &[first, second, otherwise]) if is(otherwise, false) => {
+            Some((BinaryOp::And, [first, second]))
+        }
+        (Op::Select, &[first, then, second]) if is(then, true) => {
+            Some((BinaryOp::Or, [first, second]))
+        }
+        _ => None,
     }
 }

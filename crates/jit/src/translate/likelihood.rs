@@ -1,11 +1,7 @@
-//! Guesses which blocks hardly ever run, and which way a branch goes.
-//!
-//! Cranelift puts cold blocks last. The others it lays out in reverse postorder, with a branch's
-//! first target before its second. Its register allocator takes all that lies between a loop's
-//! header and its latch for the loop, so the exits have to come second.
+//! Guesses which blocks hardly ever run. Cranelift puts those at the end of the code.
 
 use chrec_analysis::Flow;
-use chrec_ir::{BlockId, Body, FunctionFlags, Id, Intrinsic, Op, Predicate, Table, ValueId};
+use chrec_ir::{BlockId, Body, FunctionFlags, Intrinsic, Op, Predicate, Table, ValueId};
 
 /// An edge is cold if another is taken so many times as often. `__builtin_expect` says 2,000.
 const COLD_RATIO: u64 = 1000;
@@ -43,27 +39,6 @@ impl Likelihood {
 
     pub(super) fn is_cold(&self, block: BlockId) -> bool {
         self.is_cold[block]
-    }
-
-    /// Whether the second target of the branch that ends `block` should be laid out before the
-    /// first.
-    pub(super) fn prefers_second(&self, flow: &Flow, block: BlockId) -> bool {
-        let (body, loops) = (&*flow.body, &flow.loops);
-        let weights = body.get(body.terminator(block)).weights();
-        let rank = |position: usize| {
-            let target = body.successors(block)[position];
-            let shared_depth = loops
-                .ancestors(loops.innermost(block))
-                .find(|&id| loops.contains(id, target))
-                .map(|id| loops[id].depth);
-            (
-                !self.is_cold[target],
-                shared_depth,
-                weights.get(position),
-                usize::MAX - target.index(),
-            )
-        };
-        rank(1) > rank(0)
     }
 }
 
