@@ -163,11 +163,19 @@ pub fn define(
     module: Module,
     text: &str,
 ) -> Result<Vec<Change>, Diagnostics> {
+    Ok(define_tentatively(db, module, text)?.changes)
+}
+
+pub(crate) fn define_tentatively(
+    db: &mut dyn Database,
+    module: Module,
+    text: &str,
+) -> Result<chrec_lower::Defined, Diagnostics> {
     let errors_of = |db: &dyn Database, item| {
         check_item(db, module, item, || {}).err().map_or(Vec::new(), |fault| fault.1)
     };
     module
-        .define(db, text, errors_of)
+        .define_tentatively(db, text, errors_of)
         .map_err(|errors| Diagnostics::in_text(text.to_owned(), errors))
 }
 

@@ -98,6 +98,9 @@ pub struct PipelineArguments {
     /// The passes or pipelines to run, separated by commas
     #[arg(long, short, value_name = "LIST", default_value = "default", value_parser = PassList)]
     passes: Pipeline,
+    /// A level as `opt` has them, in place of --passes: 0 inlines only what must be, 1 is quick, and 2 and 3 are `default`
+    #[arg(short = 'O', value_name = "LEVEL", conflicts_with = "passes", value_parser = |level: &str| format!("default<O{level}>").parse::<Pipeline>())]
+    level: Option<Pipeline>,
     /// The size up to which a loop is unrolled completely
     #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().full_unroll_budget)]
     full_unroll_budget: u32,
@@ -131,11 +134,14 @@ pub struct PipelineArguments {
     /// How many instructions may come to run on both paths when a branch becomes a `select`
     #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().select_budget)]
     select_budget: u32,
+    /// The size up to which a function is inlined at an ordinary call
+    #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().inline_budget)]
+    inline_budget: u32,
 }
 
 impl PipelineArguments {
     pub fn pipeline(&self) -> Pipeline {
-        let mut pipeline = self.passes.clone();
+        let mut pipeline = self.level.as_ref().unwrap_or(&self.passes).clone();
         let options = &mut pipeline.options;
         options.full_unroll_budget = self.full_unroll_budget;
         options.unroll_budget = self.unroll_budget;
@@ -148,6 +154,7 @@ impl PipelineArguments {
         options.range_check_budget = self.range_check_budget;
         options.rotate_budget = self.rotate_budget;
         options.select_budget = self.select_budget;
+        options.inline_budget = self.inline_budget;
         pipeline
     }
 }

@@ -25,12 +25,12 @@ mod types;
 mod variables;
 
 pub use chrec_syntax::ItemKind;
-pub use item::{ErrorKind, ItemError, ReadItem, read_item, reference_errors};
+pub use item::{ErrorKind, ItemError, ReadItem, item_reads, read_item, reference_errors};
 pub use linking::{Placement, placement};
 pub use metadata::ModuleMetadata;
-pub use module::{Change, ChangeKind, Item, Module, ModuleSize, Names, resolve, users};
+pub use module::{Change, ChangeKind, Defined, Item, Module, ModuleSize, Names, resolve, users};
 pub use reads::{Extent, Read};
 pub use run::ReadRun;
-pub use symbols::symbol_detail;
+pub use symbols::{declared_signature, symbol_detail};
 pub use types::data_layout;
-pub use variables::{Variable, VariableKind, variable};
+pub use variables::{FunctionData, Variable, VariableKind, function_data, variable};

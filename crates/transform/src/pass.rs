@@ -82,6 +82,8 @@ enum Source {
     BuiltIn(usize),
     /// A position in the table of the passes across functions.
     Module(usize),
+    /// One that belongs to another crate of chrec.
+    Internal(Arc<dyn Transform>),
     User(Arc<dyn Transform>),
 }
 
@@ -89,6 +91,12 @@ impl Pass {
     /// A pass of your own. All that it makes is verified.
     pub fn new(transform: impl Transform) -> Pass {
         Pass(Source::User(Arc::new(transform)))
+    }
+
+    /// A pass of another crate of chrec. Like those here, it is verified only on request.
+    #[doc(hidden)]
+    pub fn internal(transform: impl Transform) -> Pass {
+        Pass(Source::Internal(Arc::new(transform)))
     }
 
     /// Every pass that comes with chrec.
@@ -104,7 +112,7 @@ impl Pass {
         match &self.0 {
             Source::BuiltIn(position) => BUILT_IN[*position].0,
             Source::Module(position) => ACROSS_FUNCTIONS[*position].0,
-            Source::User(transform) => transform.name(),
+            Source::Internal(transform) | Source::User(transform) => transform.name(),
         }
     }
 
@@ -121,7 +129,7 @@ impl Pass {
     }
 
     pub(crate) fn is_built_in(&self) -> bool {
-        matches!(self.0, Source::BuiltIn(_))
+        !matches!(self.0, Source::User(_))
     }
 
     /// The pass with those of `options` that it reads, and no others.
@@ -129,7 +137,7 @@ impl Pass {
         match &self.0 {
             Source::BuiltIn(position) => Some(BUILT_IN[*position].1(options)),
             Source::Module(_) => None,
-            Source::User(transform) => Some(Arc::clone(transform)),
+            Source::Internal(transform) | Source::User(transform) => Some(Arc::clone(transform)),
         }
     }
 }

@@ -65,7 +65,8 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
 pub(crate) const ACROSS_FUNCTIONS: &[(&str, ModulePasses)] = &[
     ("globalopt", ModulePasses::GLOBAL_OPT),
     ("ipsccp", ModulePasses::CONSTANT_ARGUMENTS),
-    ("inline", ModulePasses::INLINE),
+    ("always-inline", ModulePasses::ALWAYS_INLINE),
+    ("inline", ModulePasses::INLINE.union(ModulePasses::ALWAYS_INLINE)),
     ("function-attrs", ModulePasses::ATTRIBUTES),
     ("globaldce", ModulePasses::GLOBAL_DCE),
 ];

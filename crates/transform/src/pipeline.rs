@@ -15,6 +15,14 @@ const PIPELINES: &[(&str, &str)] = &[
                  indvars,loop-deletion,loop-peel,irce,loop-unroll,loop-reduce,globaldce"),
 ];
 
+/// `opt`'s levels, as in `default<O1>`.
+const LEVELS: [(&str, &str); 4] = [
+    ("O0", "always-inline"),
+    ("O1", "sroa,always-inline,gvn,simplifycfg,globaldce"),
+    ("O2", "default"),
+    ("O3", "default"),
+];
+
 /// `opt`'s words for where passes run. Here each pass knows that itself.
 const NESTINGS: [&str; 5] = ["module", "cgscc", "function", "loop", "loop-mssa"];
 
@@ -86,7 +94,14 @@ impl FromStr for Pipeline {
             if name.is_empty() || piece.ends_with('(') && NESTINGS.contains(&name) {
                 continue;
             }
-            match PIPELINES.iter().find(|entry| entry.0 == name) {
+            let mut known = PIPELINES.iter().find(|entry| entry.0 == name);
+            if let Some((_, level)) = piece.split_once('<').filter(|_| name == "default") {
+                let level = level.split('>').next().unwrap_or_default();
+                let unknown =
+                    || UnknownPass(format!("there is no level `{level}`, but only O0 to O3"));
+                known = Some(LEVELS.iter().find(|entry| entry.0 == level).ok_or_else(unknown)?);
+            }
+            match known {
                 Some((_, list)) => pipeline.passes.extend(list.parse::<Pipeline>()?.passes),
                 None => {
                     let pass = Pass::all().find(|pass| pass.name() == name);

@@ -74,6 +74,26 @@ impl<'a> Machine<'a> {
         Ok(pointer)
     }
 
+    /// A constant that a pass has made, and that the program therefore lacks.
+    fn add_table(&mut self, name: &'a str, bytes: &[u8], align: u8) -> Result<Scalar> {
+        let pointer = self.memory.allocate(
+            ObjectKind::Global,
+            bytes.len() as u64,
+            1 << align,
+            Byte::new(0),
+        )?;
+        for (place, &byte) in
+            self.memory.write(pointer, bytes.len() as u64, 1)?.iter_mut().zip(bytes)
+        {
+            *place = Byte::new(byte);
+        }
+        if let Some(object) = self.memory.object_mut(pointer) {
+            object.kind = ObjectKind::Constant;
+        }
+        self.symbols.insert(name, pointer);
+        Ok(pointer)
+    }
+
     /// Goes member by member, since an initialiser may be far too large for a register.
     fn initialize(&mut self, at: Scalar, variable: Variable<'a>, value: ValueId) -> Result<()> {
         let data = variable.constants.get(value);
@@ -127,6 +147,9 @@ impl<'a> Machine<'a> {
             let name = symbol.name(symbols).as_str();
             return match self.symbols.get(name) {
                 Some(&address) => Ok(address.into()),
+                None if let Some(table) = data.global().and_then(|own| own.contents.as_ref()) => {
+                    Ok(self.add_table(name, table.bytes(), data.known_align().unwrap_or(0))?.into())
+                }
                 None => Ok(self.add_callee(name, None)?.into()),
             };
         }

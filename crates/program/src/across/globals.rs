@@ -108,9 +108,8 @@ pub(super) fn library_detail<'db>(
     entity: Entity<'db>,
 ) -> Option<SharedDetail> {
     let (build, name) = (entity.build(db), entity.name(db));
-    // Where externals can be replaced, the module may come to define the name, or a host may.
-    if entity.item(db)?.kind(db) != ItemKind::Declaration || build.options(db).replaceable_externals
-    {
+    // A host may register anything under the name.
+    if entity.item(db)?.kind(db) != ItemKind::Declaration || build.options(db).has_host {
         return None;
     }
     let module = build.module(db);
@@ -176,9 +175,7 @@ enum Argument {
 /// derived from the answer can change it. Metadata does not count, or debug information would.
 fn all_uses<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Vec<(Item, &'db Use)>> {
     let (build, name) = (entity.build(db), entity.name(db));
-    if build.options(db).host_reaches_internals
-        || !placement(db, entity.item(db)?).linkage.is_local()
-    {
+    if build.options(db).has_host || !placement(db, entity.item(db)?).linkage.is_local() {
         return None;
     }
     let mut found = Vec::new();

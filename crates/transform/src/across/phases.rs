@@ -18,10 +18,12 @@ bitflags! {
         const INLINE = 1 << 2;
         /// `function-attrs`
         const ATTRIBUTES = 1 << 3;
+        /// `always-inline`, which `inline` does too.
+        const ALWAYS_INLINE = 1 << 4;
         /// `globaldce`
-        const GLOBAL_DCE = 1 << 4;
+        const GLOBAL_DCE = 1 << 5;
         /// Those that bring something into a function.
-        const IMPORTING = 0b1111;
+        const IMPORTING = 0b1_1111;
     }
 }
 

@@ -12,7 +12,7 @@ use crate::utilities::{
     BlockOrder, bypass_empty_blocks, merge_blocks, propagate, remove_dead_code,
 };
 
-super::pass!(SimplifyCfg { select_budget: u32 }, "simplifycfg", Function, run);
+super::pass!(SimplifyCfg { select_budget: u32, has_host: bool }, "simplifycfg", Function, run);
 
 /// Each round takes apart one more level of nested choices.
 const MAX_ROUNDS: usize = 8;
@@ -43,7 +43,7 @@ fn simplify_control_flow(editor: &mut Editor, options: &SimplifyCfg) {
                 |editor: &Editor, block| !walk.is_cycle_head[editor.successors(block)[0]];
             if !(bypass_empty_blocks(editor, &walk, leads_on)
                 || selected
-                || switches::simplify_switches(editor, &walk.order))
+                || switches::simplify_switches(editor, &walk.order, !options.has_host))
             {
                 break;
             }

@@ -9,7 +9,12 @@ use chrec_ir::{
 
 use crate::PassContext;
 
-super::pass!(TailCallElim { replaceable_externals: bool }, "tailcallelim", Function, run);
+super::pass!(
+    TailCallElim { has_host: bool, inline_externals: bool },
+    "tailcallelim",
+    Function,
+    run
+);
 
 /// A call of the function itself, after which it only returns.
 struct TailCall {
@@ -21,8 +26,10 @@ struct TailCall {
 fn run(context: &mut PassContext<'_>, options: &TailCallElim) {
     let body = &*context.flow().body;
     // A call of a replaceable function must reach its newest definition.
-    let Some(own) =
-        body.header().recursion.filter(|own| !(own.is_external && options.replaceable_externals))
+    let Some(own) = body
+        .header()
+        .recursion
+        .filter(|own| !(own.is_external && options.has_host && !options.inline_externals))
     else {
         return;
     };

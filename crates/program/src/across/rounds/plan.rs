@@ -137,7 +137,7 @@ impl<'db> Planner<'_, '_, 'db> {
         let mut chosen = Vec::new();
         for site in hot.into_iter().chain(other) {
             let callee = interface(self.db, self.entity(site.callee))
-                .filter(|_| self.build.has(self.db, ModulePasses::INLINE));
+                .filter(|_| self.build.has(self.db, ModulePasses::ALWAYS_INLINE));
             let verdict =
                 callee.and_then(|callee| self.judge(site, callee, counts[&site.callee] == 1));
             if let Some(verdict) = verdict {
@@ -165,6 +165,9 @@ impl<'db> Planner<'_, '_, 'db> {
     ) -> Option<Verdict> {
         let (db, function) = (self.db, callee.function);
         let is_forced = self.body.get(site.call).call_has(FunctionFlags::ALWAYS_INLINE);
+        if !is_forced && !self.build.has(db, ModulePasses::INLINE) {
+            return None;
+        }
         if let Some(reason) =
             callee.secrecy.or_else(|| obstacle_at(&self.body, site, &callee.signature))
         {

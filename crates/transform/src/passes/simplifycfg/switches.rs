@@ -17,13 +17,25 @@ const MAX_ENTRIES_PER_CASE: u128 = 4;
 const MAX_TABLES: usize = 4;
 
 /// Says whether it changed anything. Unreachable blocks are left for the caller.
-pub(super) fn simplify_switches(editor: &mut Editor, blocks: &[BlockId]) -> bool {
+///
+/// A table in memory lasts as long as the program, so code that is edited while it runs gets none.
+pub(super) fn simplify_switches(
+    editor: &mut Editor,
+    blocks: &[BlockId],
+    may_add_tables: bool,
+) -> bool {
     let before = editor.changes();
     for &block in blocks {
         let switch = editor.terminator(block);
         if editor.op(switch) == Op::Switch {
             drop_default_cases(editor, switch);
-            if let Some(lookup) = Lookup::of(editor, switch) {
+            if let Some(lookup) = Lookup::of(editor, switch)
+                && (may_add_tables
+                    || lookup
+                        .tables
+                        .iter()
+                        .all(|(_, entries)| is_linear(entries) || fits_word(entries)))
+            {
                 lookup.emit(editor, switch);
             }
         }
@@ -149,6 +161,18 @@ impl Lookup {
     }
 }
 
+fn is_linear(entries: &[Int]) -> bool {
+    entries.windows(2).all(|pair| pair[1] - pair[0] == entries[1] - entries[0])
+}
+
+fn needed_bits(entries: &[Int]) -> u32 {
+    entries.iter().map(|entry| u128::BITS - entry.unsigned().leading_zeros()).fold(1, u32::max)
+}
+
+fn fits_word(entries: &[Int]) -> bool {
+    needed_bits(entries) as usize * entries.len() <= 64
+}
+
 /// Computes `entries[index]` at the end of `block`, in the cheapest way.
 fn emit_entry(
     editor: &mut Editor,
@@ -158,16 +182,9 @@ fn emit_entry(
     entries: &[Int],
 ) -> ValueId {
     let (width, step) = (entries[0].width(), entries[1] - entries[0]);
-    let is_linear = entries.windows(2).all(|pair| pair[1] - pair[0] == step);
-    let needed_bits = entries
-        .iter()
-        .map(|entry| 128 - entry.unsigned().leading_zeros())
-        .max()
-        .unwrap_or(1)
-        .max(1);
-    let fits_word = needed_bits as usize * entries.len() <= 64;
+    let (is_linear, needed_bits) = (is_linear(entries), needed_bits(entries));
     let bytes = needed_bits.div_ceil(8).next_power_of_two();
-    let table = (!is_linear && !fits_word).then(|| constant_table(editor, entries, bytes));
+    let table = (!is_linear && !fits_word(entries)).then(|| constant_table(editor, entries, bytes));
     let origin = editor.derived(phi, "lookup");
     let mut builder = editor.at(Position::End(block)).with_origin(origin);
     if is_linear {
