@@ -69,7 +69,7 @@ impl Default for Options {
             range_check_budget: 100,
             rotate_budget: 16,
             select_budget: 2,
-            inline_budget: 48,
+            inline_budget: 20,
             inline_externals: false,
             has_host: false,
             verify_each: false,

@@ -120,10 +120,13 @@ pub(super) fn library_detail<'db>(
     )
 }
 
-/// The only function that names an internal one, if it does nothing but call it.
+/// The only function that names one which may be dropped, if it does nothing but call it.
 #[salsa::tracked(returns(copy))]
 pub(super) fn sole_caller<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Entity<'db>> {
-    match all_uses(db, entity)?[..] {
+    if !placement(db, entity.item(db)?).linkage.is_discardable() {
+        return None;
+    }
+    match uses_in_module(db, entity)?[..] {
         [(caller, Use::Called(_))] => Some(entity.build(db).entity(db, caller.name(db).as_ref()?)),
         _ => None,
     }
@@ -170,12 +173,17 @@ enum Argument {
 }
 
 /// How each function uses an internal global, if nothing else can reach it.
+fn all_uses<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Vec<(Item, &'db Use)>> {
+    placement(db, entity.item(db)?).linkage.is_local().then(|| uses_in_module(db, entity))?
+}
+
+/// How each function uses a global, if nothing else in the module names it and there is no host.
 ///
 /// This reads the users as they are written, so none has to be optimised, and nothing that is
 /// derived from the answer can change it. Metadata does not count, or debug information would.
-fn all_uses<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Vec<(Item, &'db Use)>> {
+fn uses_in_module<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Vec<(Item, &'db Use)>> {
     let (build, name) = (entity.build(db), entity.name(db));
-    if build.options(db).has_host || !placement(db, entity.item(db)?).linkage.is_local() {
+    if build.options(db).has_host {
         return None;
     }
     let mut found = Vec::new();

@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
-use chrec_analysis::{Code, cold_blocks, flow};
-use chrec_ir::{Body, Op, Symbol, SymbolId, Type, ValueId};
+use chrec_analysis::{Code, Flow, LoopId, cold_blocks, flow};
+use chrec_ir::{BlockId, Body, Op, Symbol, SymbolId, Table, Type, ValueId};
+use rustc_hash::FxHashMap;
 use salsa::Database;
 use smallvec::SmallVec;
 
 /// How far an address is followed back to its object.
 const MAX_STEPS: usize = 8;
+/// The size up to which a loop is tight, and what each callee is taken to add to it.
+const MAX_TIGHT_SIZE: u32 = 150;
+const CALLEE_SIZE: u32 = 10;
 
 /// The places where a body meets the rest of its module.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,6 +36,8 @@ pub struct CallSite {
     pub callee: SymbolId,
     /// Whether it lies in a loop.
     pub is_in_loop: bool,
+    /// Whether that loop does so little else that the call is a good part of its time.
+    pub is_in_tight_loop: bool,
     /// Whether it lies on a path of failure.
     pub is_cold: bool,
     /// What it passes.
@@ -66,7 +72,7 @@ pub fn outline<'db>(db: &'db dyn Database, code: Code<'db>) -> Arc<Outline> {
     let body: &Body = code.body(db);
     let mut outline = Outline::default();
     let names_globals = body.constants().any(|constant| body.op(constant) == Op::Global);
-    let mut places = None;
+    let (mut places, mut tight_loops) = (None, FxHashMap::default());
     for value in body.all_instructions() {
         let data = body.get(value);
         outline.size += data.size();
@@ -96,11 +102,14 @@ pub fn outline<'db>(db: &'db dyn Database, code: Code<'db>) -> Arc<Outline> {
             if flow.dominators.is_reachable(block) {
                 let arguments =
                     data.arguments().iter().map(|&argument| classify(body, argument)).collect();
-                let is_in_loop = flow.loops.innermost(block).is_some();
+                let around = flow.loops.innermost(block);
+                let is_in_loop = around.is_some();
+                let is_in_tight_loop = around.is_some_and(|id| *tight_loops.entry(id).or_insert_with(|| is_tight(flow, is_cold, id)));
                 outline.calls.push(CallSite {
                     call: value,
                     callee,
                     is_in_loop,
+                    is_in_tight_loop,
                     is_cold: is_cold[block],
                     arguments,
                 });
@@ -110,6 +119,15 @@ pub fn outline<'db>(db: &'db dyn Database, code: Code<'db>) -> Arc<Outline> {
     outline.read_globals.sort_unstable();
     outline.read_globals.dedup();
     Arc::new(outline)
+}
+
+fn is_tight(flow: &Flow, is_cold: &Table<BlockId, bool>, id: LoopId) -> bool {
+    let warm = flow.loops.blocks(id).iter().filter(|&&block| !is_cold[block]);
+    let mut size = 0;
+    warm.flat_map(|&block| flow.body.instructions(block)).all(|value| {
+        size += flow.body.get(value).size() + if flow.body.op(value).has_callee() { CALLEE_SIZE } else { 0 };
+        size <= MAX_TIGHT_SIZE
+    })
 }
 
 /// The number of the global that `value` is.

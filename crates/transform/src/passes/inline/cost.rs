@@ -20,7 +20,7 @@ const MAX_SAVINGS: usize = 8;
 /// What inlining a function would cost, and what would keep it from being inlined.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InlineCost {
-    /// About how many machine instructions it has. Those on paths of failure count for less.
+    /// About how many machine instructions it has. 
     pub size: u32,
     /// Sets of parameters as bit masks, each with the size that goes if all of it is constant.
     pub(super) if_constant: Vec<(u32, u32)>,
@@ -82,12 +82,12 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
     if let Some(obstacle) = obstacle(body) {
         return InlineCost::impossible(cost.header, obstacle);
     }
-    // The size of each block, and then of all that it dominates, in halves of an instruction.
+    // The size of each block, and then of all that it dominates.
     let mut sizes = Table::filled(body.block_count(), 0);
     for &block in flow.dominators.preorder() {
         for value in body.instructions(block) {
             let data = body.get(value);
-            sizes[block] += size(data) * if is_cold[block] { 1 } else { 2 };
+            sizes[block] += size(data);
             cost.passes_vectors |= data.op.has_callee() && passes_vectors(data);
             if data.op == Op::Alloca {
                 cost.add_variable(body, value);
@@ -101,7 +101,7 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
             sizes[parent] += sizes[block];
         }
     }
-    cost.size = sizes[body.entry()].div_ceil(2);
+    cost.size = sizes[body.entry()];
     cost.if_constant = savings_from_constants(flow, &sizes);
     cost.if_variable = savings_from_variables(flow);
     cost
@@ -130,8 +130,7 @@ pub(super) fn is_static(body: &Body, alloca: ValueId) -> bool {
 fn size(data: Value<'_>) -> u32 {
     match data.op {
         Op::Alloca | Op::Return | Op::Unreachable | Op::InsertValue => 0,
-        // A comparison and its branch are one on most machines.
-        Op::Compare(_) => 0,
+        
         op if op.has_callee() => CALL_SIZE + data.arguments().len() as u32,
         _ => data.size(),
     }
@@ -206,7 +205,7 @@ fn savings_from_constants(flow: &Flow, dominated_sizes: &Table<BlockId, u32>) ->
             Op::Branch | Op::Switch => {
                 let arms =
                     data.targets.iter().filter(|&&arm| flow.cfg.predecessors(arm).len() == 1);
-                let all = arms.map(|&arm| dominated_sizes[arm]).sum::<u32>() / 2;
+                let all = arms.map(|&arm| dominated_sizes[arm]).sum::<u32>();
                 size(data) + all - all / data.targets.len() as u32
             }
             op if op.has_callee() => DIRECT_CALL_SAVING,

@@ -11,8 +11,10 @@ use crate::across::{Argument, CallSite};
 /// How many times the budget a callee may cost if it then goes away: at any call, and at one that
 /// lies in a loop or passes a variable. Merging larger functions would gain little, and would make
 /// each edit of them cost more.
-const LAST_USE_FACTOR: u32 = 5;
-const HOT_LAST_USE_FACTOR: u32 = 20;
+const LAST_USE_FACTOR: u32 = 12;
+const HOT_LAST_USE_FACTOR: u32 = 48;
+/// How many times the budget the hints and the loop around a call can together allow.
+const GREATEST_FACTOR: u32 = 12;
 /// By how many times the budget, besides its own size, a caller may grow.
 const GROWTH_FACTOR: u32 = 60;
 /// The size past which not even `alwaysinline` is followed. Only recursion gets there.
@@ -83,7 +85,7 @@ impl Caller {
 
     /// The greatest cost that any call can be allowed under this budget.
     pub fn greatest_budget(budget: u32, may_be_last_use: bool) -> u32 {
-        budget.saturating_mul(if may_be_last_use { HOT_LAST_USE_FACTOR + 1 } else { 5 })
+        budget.saturating_mul(if may_be_last_use { HOT_LAST_USE_FACTOR + 2 } else { GREATEST_FACTOR + 1 })
     }
 
     /// Tells it its size after a clean-up.
@@ -163,17 +165,16 @@ impl Caller {
             || call.call_has(FunctionFlags::COLD)
             || body.has_attribute(FunctionFlags::MIN_SIZE)
         {
-            return budget / 16;
+            return budget / 8;
         }
         if body.has_attribute(FunctionFlags::OPT_SIZE) {
-            return budget / 5;
+            return budget / 2;
         }
-        let half_more_if = |holds: bool, budget: u32| {
-            if holds { budget.saturating_add(budget / 2) } else { budget }
-        };
-        let hinted =
-            half_more_if(call.call_has(FunctionFlags::INLINE_HINT | FunctionFlags::HOT), budget);
-        half_more_if(callee.is_straight, hinted).saturating_mul(if site.is_in_loop { 2 } else { 1 })
+        // In halves. Straight code merges with what is around it.
+        let mut factor = if call.call_has(FunctionFlags::INLINE_HINT | FunctionFlags::HOT) { 5 } else { 2 };
+        factor += if callee.is_straight { factor / 2 } else { 0 };
+        factor *= if site.is_in_tight_loop { 3 } else { 1 };
+        budget.saturating_mul(factor) / 2
     }
 }
 
