@@ -26,18 +26,39 @@ use state::State;
 
 #[derive(Args)]
 pub struct Options {
-    /// A module to start from
-    file: Option<PathBuf>,
+    /// A module to start from, and more to link with it
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A shared library for what the modules only declare
+    #[arg(long, value_name = "LIBRARY")]
+    load: Vec<PathBuf>,
+    /// Inline external functions too. A call that is running then goes on with their old code
+    #[arg(long)]
+    inline_externals: bool,
     #[command(flatten)]
     pipeline: PipelineArguments,
 }
 
 pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
     let interactive = io::stdin().is_terminal();
-    let mut state = ManuallyDrop::new(State::new(options.pipeline.pipeline(), jobs)?);
+    let mut pipeline = options.pipeline.pipeline();
+    // So that what is shown of a function is what the JIT makes of it.
+    (pipeline.options.has_host, pipeline.options.inline_externals) =
+        (true, options.inline_externals);
+    let mut state = ManuallyDrop::new(State::new(pipeline, jobs)?);
     calls::interrupt_on_ctrl_c(&state.jit, interactive)?;
-    if let Some(file) = &options.file {
-        state.load(file)?;
+    for library in &options.load {
+        crate::run::load_library(&mut state.jit, library)?;
+    }
+    if let Some((first, more)) = options.files.split_first() {
+        state.load(first)?;
+        for file in more {
+            state.link(file)?;
+        }
+        if let Err(error) = calls::run_constructors(&mut state.jit) {
+            files::complain(&error);
+            state.errors += 1;
+        }
     }
     let result =
         if interactive { terminal::converse(&mut state) } else { follow_script(&mut state) };

@@ -7,7 +7,7 @@ use chrec_ir::SourceFunction;
 use chrec_syntax::{ItemKind, Node, SyntaxError, SyntaxKind, Tree, canonical_name, parse, spell};
 use salsa::{Accumulator, Database};
 
-use crate::lowerer::Lowerer;
+use crate::lowerer::{Lowerer, with_canonical_name};
 use crate::{Extent, Item, Module, Names, Read, types};
 
 /// Something wrong in an item. The offsets are into the item's own text.
@@ -147,6 +147,15 @@ pub fn reference_errors(
     read: &ReadItem,
 ) -> Vec<ItemError> {
     errors_in_names(db, module.names(db), item, &read.references)
+}
+
+/// What [`reference_errors`] rests on besides the item itself. Salsa sees only that it reads all names.
+pub fn item_reads(db: &dyn Database, module: Module, item: Item) -> impl Iterator<Item = Read> {
+    let text = item.text(db);
+    read_item(db, module, item).references.iter().map(|range| Read {
+        name: with_canonical_name(&text[range.start as usize..range.end as usize]).into(),
+        extent: Extent::Interface,
+    })
 }
 
 pub(crate) fn errors_in_names(

@@ -54,7 +54,8 @@ impl<'a> Output<'a> {
     /// Whether dead items go, so that its functions come from a [`LiveSearch`](crate::LiveSearch).
     /// That happens last, wherever `globaldce` stands.
     pub fn drops_dead_items(&self) -> bool {
-        self.count == self.pipeline.passes.len()
+        !self.pipeline.options.has_host
+            && self.count == self.pipeline.passes.len()
             && self.pipeline.module_passes().contains(ModulePasses::GLOBAL_DCE)
     }
 

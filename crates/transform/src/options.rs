@@ -37,14 +37,22 @@ pub struct Options {
     /// The size up to which a function is inlined at an ordinary call. Hints, loops and cold paths
     /// scale it.
     pub inline_budget: u32,
-    /// Whether an external definition may be replaced while the program runs. It is then neither
-    /// inlined nor looked into, unless it is `alwaysinline`. A JIT sets this itself.
-    pub replaceable_externals: bool,
-    /// Whether the host may call internal functions and write to internal variables, so that the
-    /// module does not show all their uses. A JIT sets this itself.
-    pub host_reaches_internals: bool,
+    /// Whether the module lives in a host, which may call any function, write to any variable, give
+    /// any meaning to a declaration, and replace an external definition while it runs. A JIT sets
+    /// this itself.
+    pub has_host: bool,
+    /// Lets external functions be inlined and looked into although there is a host. Redefining one
+    /// still recompiles its callers, but a call of those that is running goes on with the old code.
+    pub inline_externals: bool,
     /// Verifies what every pass makes, and not only what users' passes do.
     pub verify_each: bool,
+}
+
+impl Options {
+    /// Whether a running call must be able to reach a new definition of an external function.
+    pub fn externals_are_replaceable(&self) -> bool {
+        self.has_host && !self.inline_externals
+    }
 }
 
 impl Default for Options {
@@ -61,9 +69,9 @@ impl Default for Options {
             range_check_budget: 100,
             rotate_budget: 16,
             select_budget: 2,
-            inline_budget: 48,
-            replaceable_externals: false,
-            host_reaches_internals: false,
+            inline_budget: 20,
+            inline_externals: false,
+            has_host: false,
             verify_each: false,
         }
     }

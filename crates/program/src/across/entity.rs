@@ -141,7 +141,8 @@ fn secrecy(
 }
 
 fn is_replaceable(db: &dyn Database, build: Build<'_>, item: Item) -> bool {
-    build.options(db).replaceable_externals && placement(db, item).linkage == Linkage::External
+    build.options(db).externals_are_replaceable()
+        && placement(db, item).linkage == Linkage::External
 }
 
 /// Whether another definition, which does something else, may take the place of this one.

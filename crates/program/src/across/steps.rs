@@ -58,7 +58,12 @@ pub(super) fn local<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<D
 fn candidate_callees<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Vec<Entity<'db>>> {
     let build = entity.build(db);
     let header = &interface(db, entity).filter(|own| own.secrecy.is_none())?.signature.function;
-    if !build.has(db, ModulePasses::INLINE) || header.has(FunctionFlags::NO_INLINE) {
+    let pass = if header.has(FunctionFlags::ALWAYS_INLINE) {
+        ModulePasses::ALWAYS_INLINE
+    } else {
+        ModulePasses::INLINE
+    };
+    if !build.has(db, pass) || header.has(FunctionFlags::NO_INLINE) {
         return None;
     }
     let Draft { function, outline } = local(db, entity)?;
