@@ -50,7 +50,7 @@ pub(crate) fn encode(target: &Target, ty: &Type, value: &Value, bytes: &mut [Byt
             byte.undef ^= place(!scalar.undef) << piece.in_byte;
             byte.state = byte.state.max(scalar.state);
             byte.object = scalar.object;
-            byte.tag = scalar.tag.0.unbounded_shr(piece.in_scalar) as u8;
+            byte.tag = scalar.tag.packed(scalar.width()).unbounded_shr(piece.in_scalar) as u8;
         }
     }
     Ok(())
@@ -100,9 +100,7 @@ pub(crate) fn decode(target: &Target, ty: &Type, bytes: &[Byte]) -> Result<Value
 #[inline]
 fn with_provenance_of(ty: &Type, scalar: Scalar) -> Scalar {
     match ty {
-        Type::Pointer(_) if scalar.width() >= u64::BITS => scalar,
-        // A narrower pointer has too few bytes to hold its tag.
-        Type::Pointer(_) => Scalar { tag: Tag::UNKNOWN, ..scalar },
+        Type::Pointer(_) => Scalar { tag: Tag::unpacked(scalar.tag.0, scalar.width()), ..scalar },
         _ => scalar.without_provenance(),
     }
 }
@@ -116,9 +114,12 @@ fn is_plain(target: &Target, width: u32, size: usize) -> bool {
 #[inline]
 fn encode_plain(scalar: Scalar, bytes: &mut [Byte]) {
     let Scalar { state, object, .. } = scalar;
-    let [bits, undef, tag] =
-        [scalar.bits.unsigned() as u64, scalar.undef.unsigned() as u64, scalar.tag.0]
-            .map(u64::to_le_bytes);
+    let [bits, undef, tag] = [
+        scalar.bits.unsigned() as u64,
+        scalar.undef.unsigned() as u64,
+        scalar.tag.packed(scalar.width()),
+    ]
+    .map(u64::to_le_bytes);
     for (at, byte) in bytes.iter_mut().enumerate() {
         *byte = Byte { bits: bits[at], undef: undef[at], state, tag: tag[at], object };
     }

@@ -2,6 +2,8 @@
 //!
 //! `CHREC_EDITS=100000 cargo test --profile quick --test incremental random` makes a long run.
 
+mod calls;
+
 use chrec::{Pipeline, Session};
 use fastrand::Rng;
 
@@ -162,9 +164,13 @@ impl Walk {
     }
 }
 
+fn edit_count() -> usize {
+    std::env::var("CHREC_EDITS").map_or(600, |edits| edits.parse().unwrap())
+}
+
 #[test]
 fn random_edits_give_what_a_fresh_session_gives() {
-    let edits = std::env::var("CHREC_EDITS").map_or(600, |edits| edits.parse().unwrap());
+    let edits = edit_count();
     let (mut good, mut broken) = (0, 0);
     for seed in 0..edits / EDITS_PER_SEED {
         println!("seed {seed}");

@@ -8,6 +8,8 @@
 pub(super) const MAX_SLOTS: usize = 31;
 /// Set in a pointer that was made from an integer.
 const FROM_INTEGER: u64 = 1 << MAX_SLOTS;
+/// The same in the bytes of a narrow pointer.
+const NARROW_UNKNOWN: u64 = 1 << 15;
 
 /// One use of a bit of the tags.
 #[derive(Clone, Copy)]
@@ -36,6 +38,27 @@ impl Tag {
     pub(crate) const NONE: Tag = Tag(0);
     /// Perhaps based on any.
     pub(crate) const UNKNOWN: Tag = Tag(FROM_INTEGER);
+
+    /// What the bytes of a pointer of this width hold. Four have room for the first 15 slots, and for
+    /// a time of 16 bits. What does not fit is taken to come from an integer.
+    #[inline]
+    pub(crate) fn packed(self, width: u32) -> u64 {
+        let (time, slots) = (self.0 >> 32, self.0 & u64::from(u32::MAX));
+        match width {
+            64.. => self.0,
+            _ if time >> 16 == 0 && slots < NARROW_UNKNOWN => time << 16 | slots,
+            _ => NARROW_UNKNOWN,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn unpacked(bits: u64, width: u32) -> Tag {
+        match width {
+            64.. => Tag(bits),
+            32.. if bits & NARROW_UNKNOWN == 0 => Tag(bits >> 16 << 32 | bits & 0xFFFF),
+            _ => Tag::UNKNOWN,
+        }
+    }
 
     /// Whether the bit of `slot` speaks of this use of it, and not of an earlier one.
     pub(super) fn knows(self, slot: Slot) -> bool {
