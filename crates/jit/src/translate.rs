@@ -13,6 +13,7 @@ mod branches;
 mod calls;
 mod coloring;
 mod constants;
+mod counters;
 mod division;
 mod exceptions;
 mod float;
@@ -153,6 +154,7 @@ pub(crate) fn translate(
         blocks: Table::filled(body.block_count(), None),
         exit_edges: FxHashMap::default(),
         is_filled: Table::filled(body.block_count(), false),
+
         likelihood: Likelihood::of(flow),
         imports: Imports::new(symbols),
         marks: Vec::new(),
@@ -234,6 +236,10 @@ impl<'a> Translator<'a> {
                     .map(|leaves| Some(parameters.by_ref().take(leaves.len()).collect())),
                 Op::LandingPad { .. } => self.landing_pad(value, parameters.as_slice()).map(Some),
                 Op::Alloca => self.alloca(value),
+                Op::Gep if let Some(part) = self.part_of_local(body.get(value)) => {
+                    self.homes[value] = Some(Home::Address(part));
+                    continue;
+                }
                 Op::Call if self.is_tail_call(value) => match self.tail_call(value) {
                     Ok(()) => return Ok(()),
                     Err(error) => Err(error),
@@ -390,6 +396,12 @@ impl<'a> Translator<'a> {
     fn scalar(&mut self, value: ValueId) -> Supported<Value> {
         Kind::of(self.body.ty(value))?;
         Ok(self.parts(value)?[0])
+    }
+
+    /// Whether an instruction may be computed from the operands of its operands. After a second
+    /// return of `setjmp`, only the values that the text still uses are there.
+    fn may_look_through(&self) -> bool {
+        !self.returns_twice
     }
 
     fn type_of(&self, value: ValueId) -> &'a Type {

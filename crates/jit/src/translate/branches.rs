@@ -21,6 +21,9 @@ pub(super) struct EdgeBlocks(std::collections::BTreeMap<BlockId, Block>);
 impl<'a> Translator<'a> {
     pub(super) fn terminator(&mut self, value: ValueId, block: BlockId) -> Supported<()> {
         let data = self.body.get(value);
+        if matches!(data.op, Op::Jump | Op::Branch) && self.may_look_through() {
+            self.step_counters(block);
+        }
         match data.op {
             Op::Jump => self.jump(block, data.targets[0], &[]),
             Op::Branch => self.branch(data, block)?,
@@ -69,6 +72,7 @@ impl<'a> Translator<'a> {
         match self.phi_arguments(from, to).and_then(|arguments| Ok((self.block(to)?, arguments))) {
             Ok((target, mut arguments)) => {
                 arguments.extend(extra.iter().copied().map(BlockArg::Value));
+
                 self.builder.ins().jump(target, &arguments);
             }
             Err(error) => self.trap_for(error),
@@ -162,7 +166,10 @@ impl<'a> Translator<'a> {
                     || junction(body, side).is_some())
         };
         let split = junction(body, condition).filter(|&(_, sides)| {
-            depth > 0 && is_test(condition) && sides.into_iter().all(is_test)
+            depth > 0
+                && self.may_look_through()
+                && is_test(condition)
+                && sides.into_iter().all(is_test)
         });
         let Some((op, [first, second])) = split else {
             self.builder.ins().brif(value, yes, &[], no, &[]);

@@ -3,12 +3,15 @@
 //! A `half` or a `bfloat` is computed as a `double`, which is so much wider that rounding twice
 //! gives the same as rounding once. `x86_fp80` and `fp128` have helpers.
 
-use chrec_ir::{FloatOp, FloatPredicate, Int, Predicate};
+use chrec_ir::{FloatOp, FloatPredicate, Int, Op, Predicate, ValueId};
 use cranelift_codegen::ir::condcodes::FloatCC;
 use cranelift_codegen::ir::{InstBuilder, Value, types};
 
+use smallvec::SmallVec;
+
 use super::Translator;
 use super::scalars::Kind;
+use crate::compiled::Supported;
 use crate::host::Format;
 
 impl Kind {
@@ -16,6 +19,27 @@ impl Kind {
     pub(super) fn promoted(self) -> Kind {
         if matches!(self, Kind::Soft(Format::Half | Format::BFloat)) { Kind::Double } else { self }
     }
+}
+
+fn condition_code(predicate: FloatPredicate) -> Option<FloatCC> {
+    use FloatPredicate::*;
+    Some(match predicate {
+        False | True => return None,
+        Oeq => FloatCC::Equal,
+        Ogt => FloatCC::GreaterThan,
+        Oge => FloatCC::GreaterThanOrEqual,
+        Olt => FloatCC::LessThan,
+        Ole => FloatCC::LessThanOrEqual,
+        One => FloatCC::OrderedNotEqual,
+        Ord => FloatCC::Ordered,
+        Uno => FloatCC::Unordered,
+        Ueq => FloatCC::UnorderedOrEqual,
+        Ugt => FloatCC::UnorderedOrGreaterThan,
+        Uge => FloatCC::UnorderedOrGreaterThanOrEqual,
+        Ult => FloatCC::UnorderedOrLessThan,
+        Ule => FloatCC::UnorderedOrLessThanOrEqual,
+        Une => FloatCC::NotEqual,
+    })
 }
 
 impl Translator<'_> {
@@ -75,29 +99,51 @@ impl Translator<'_> {
         left: Value,
         right: Value,
     ) -> Value {
-        use FloatPredicate::*;
-        let code = match predicate {
-            False | True => return self.int(Int::from_bool(predicate == True)),
-            Oeq => FloatCC::Equal,
-            Ogt => FloatCC::GreaterThan,
-            Oge => FloatCC::GreaterThanOrEqual,
-            Olt => FloatCC::LessThan,
-            Ole => FloatCC::LessThanOrEqual,
-            One => FloatCC::OrderedNotEqual,
-            Ord => FloatCC::Ordered,
-            Uno => FloatCC::Unordered,
-            Ueq => FloatCC::UnorderedOrEqual,
-            Ugt => FloatCC::UnorderedOrGreaterThan,
-            Uge => FloatCC::UnorderedOrGreaterThanOrEqual,
-            Ult => FloatCC::UnorderedOrLessThan,
-            Ule => FloatCC::UnorderedOrLessThanOrEqual,
-            Une => FloatCC::NotEqual,
+        let Some(code) = condition_code(predicate) else {
+            return self.int(Int::from_bool(predicate == FloatPredicate::True));
         };
         let Kind::Soft(format) = kind else { return self.builder.ins().fcmp(code, left, right) };
         let [left, right] = [left, right].map(|side| self.widened_bits(kind, side, 128));
         let (format, zero) = (self.word(format as u64), self.bits_as(Kind::Double, 0));
         let order = self.helper("compare_floats", &[left, right, format], Kind::Double);
         self.builder.ins().fcmp(code, order, zero)
+    }
+
+    /// Cranelift chooses between two floats with a branch. If the condition compares floats of the
+    /// same type, the mask from comparing vectors does it without one.
+    pub(super) fn select_float(&mut self, operands: &[ValueId]) -> Supported<Option<Value>> {
+        let (test, ty) = (self.body.get(operands[0]), self.type_of(operands[1]));
+        let vector = match Kind::of_scalar(ty) {
+            Some(Kind::Single) => types::F32X4,
+            Some(Kind::Double) => types::F64X2,
+            _ => return Ok(None),
+        };
+        let (Op::FloatCompare(predicate), &[left, right]) = (test.op, test.operands) else {
+            return Ok(None);
+        };
+        let (code, left, right) = match condition_code(predicate) {
+            _ if self.type_of(left) != ty || !self.may_look_through() => return Ok(None),
+            // Cranelift has these only for scalars.
+            None | Some(FloatCC::OrderedNotEqual | FloatCC::UnorderedOrEqual) => return Ok(None),
+            // It makes one instruction of a minimum or a maximum that is written with `<`.
+            Some(FloatCC::GreaterThan) => (FloatCC::LessThan, right, left),
+            Some(code) => (code, left, right),
+        };
+        let (sides, mut vectors) =
+            ([left, right, operands[1], operands[2]], SmallVec::<[_; 4]>::new());
+        for (position, side) in sides.into_iter().enumerate() {
+            vectors.push(match sides[..position].iter().position(|&other| other == side) {
+                Some(earlier) => vectors[earlier],
+                None => {
+                    let scalar = self.scalar(side)?;
+                    self.builder.ins().splat(vector, scalar)
+                }
+            });
+        }
+        let mask = self.builder.ins().fcmp(code, vectors[0], vectors[1]);
+        let mask = self.reinterpret(mask, vector);
+        let chosen = self.builder.ins().bitselect(mask, vectors[2], vectors[3]);
+        Ok(Some(self.builder.ins().extractlane(chosen, 0)))
     }
 
     /// Any cast but `bitcast`. `signed` speaks of the side that is an integer.

@@ -71,6 +71,11 @@ impl Translator<'_> {
 
     pub(super) fn resize(&mut self, value: Value, from: u32, to: u32, signed: bool) -> Value {
         let (old, new) = (container(from), container(to));
+        if from == 1 && to > 1 && signed {
+            let bit = self.resize(value, 1, to, false);
+            let filled = self.builder.ins().ineg(bit);
+            return self.clean(filled, to);
+        }
         let value = self.fill_spare(value, from, signed && to > from);
         let value = match new.bits().cmp(&old.bits()) {
             std::cmp::Ordering::Less => self.builder.ins().ireduce(new, value),
@@ -97,6 +102,7 @@ impl Translator<'_> {
         data: chrec_ir::Value<'_>,
     ) -> Supported<Parts> {
         if op == BinaryOp::Or
+            && self.may_look_through()
             && let Some((high, low, amount)) = funnel_shift(self.body, data)
         {
             return self.each_lane(data.ty, &[high, low, amount], |this, kind, x| {
@@ -194,6 +200,15 @@ impl Translator<'_> {
         left: Value,
         right: Value,
     ) -> Value {
+        // Cranelift can branch on a comparison, but first puts a carry in a register.
+        match (op, signed) {
+            (BinaryOp::Sub, false) => return self.compare(Predicate::Ult, width, left, right),
+            (BinaryOp::Add, false) if width <= 64 => {
+                let sum = self.binary(op, width, left, right);
+                return self.compare(Predicate::Ult, width, sum, left);
+            }
+            _ => {}
+        }
         // At the top of its register, a number overflows just when the register does.
         let left = self.shift(BinaryOp::Shl, left, spare(width));
         let right = match op {
@@ -208,8 +223,7 @@ impl Translator<'_> {
         let (_, overflows) = match (op, signed) {
             (BinaryOp::Add, false) => builder.uadd_overflow(left, right),
             (BinaryOp::Add, true) => builder.sadd_overflow(left, right),
-            (BinaryOp::Sub, false) => builder.usub_overflow(left, right),
-            (BinaryOp::Sub, true) => builder.ssub_overflow(left, right),
+            (BinaryOp::Sub, _) => builder.ssub_overflow(left, right),
             (_, false) => builder.umul_overflow(left, right),
             (_, true) => builder.smul_overflow(left, right),
         };

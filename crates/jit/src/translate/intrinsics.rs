@@ -1,6 +1,6 @@
 //! The intrinsics of the table. The verifier has checked their types.
 
-use chrec_ir::{BinaryOp, FloatOp, Int, Intrinsic, Predicate, Type, ValueId};
+use chrec_ir::{BinaryOp, FloatOp, Int, Intrinsic, Op, Predicate, Type, ValueId};
 use cranelift_codegen::ir::{InstBuilder, Value, types};
 use smallvec::{SmallVec, smallvec};
 
@@ -112,7 +112,11 @@ impl Translator<'_> {
             | LaunderInvariantGroup
             | StripInvariantGroup
             | ThreadLocalAddress => self.parts(arguments[0]),
-            IsConstant | InvariantStart => Ok(smallvec![self.bits_as(Kind::of(ty)?, 0)]),
+            IsConstant => {
+                let is_number = matches!(body.op(arguments[0]), Op::Int | Op::Float | Op::Null);
+                Ok(smallvec![self.int(Int::from_bool(is_number))])
+            }
+            InvariantStart => Ok(smallvec![self.bits_as(Kind::of(ty)?, 0)]),
             // The size is not known: that is -1 for an upper bound, and 0 for a lower one.
             ObjectSize => Ok(smallvec![self.bits_as(Kind::of(ty)?, number(1).wrapping_sub(1))]),
             LifetimeStart | LifetimeEnd | InvariantEnd | VaEnd | Assume | ScopeDeclaration

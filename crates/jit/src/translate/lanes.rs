@@ -38,6 +38,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn select(&mut self, operands: &[ValueId]) -> Supported<Parts> {
+        if let Some(chosen) = self.select_float(operands)? {
+            return Ok(smallvec![chosen]);
+        }
         let (conditions, yes, no) =
             (self.parts(operands[0])?, self.parts(operands[1])?, self.parts(operands[2])?);
         let triples = yes.into_iter().zip(no).zip(conditions.into_iter().cycle());

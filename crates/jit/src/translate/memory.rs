@@ -33,6 +33,15 @@ pub(super) fn extending_loads(body: &Body) -> FxHashMap<ValueId, (bool, Option<V
     body.values().filter_map(extension).collect()
 }
 
+pub(super) fn constant_offset(body: &Body, term: GepTerm) -> Option<u64> {
+    match term {
+        GepTerm::Offset(bytes) => Some(bytes),
+        GepTerm::Scaled(index, size) => {
+            Some(size.wrapping_mul(body.as_int(index)?.signed() as u64))
+        }
+    }
+}
+
 impl Translator<'_> {
     /// An integer operand, zero-extended or truncated to 64 bits.
     pub(super) fn as_word(&mut self, operand: ValueId) -> Supported<Value> {
@@ -57,17 +66,12 @@ impl Translator<'_> {
             (0_u64, SmallVec::<[ValueId; 3]>::new(), SmallVec::<[u64; 2]>::new());
         operands.push(data.operands[0]);
         for term in terms {
-            constant = constant.wrapping_add(match term {
-                GepTerm::Offset(bytes) => bytes,
-                GepTerm::Scaled(index, size) => body
-                    .as_int(index)
-                    .map(|index| size.wrapping_mul(index.signed() as u64))
-                    .unwrap_or_else(|| {
-                        operands.push(index);
-                        sizes.push(size);
-                        0
-                    }),
-            });
+            if let Some(bytes) = constant_offset(body, term) {
+                constant = constant.wrapping_add(bytes);
+            } else if let GepTerm::Scaled(index, size) = term {
+                operands.push(index);
+                sizes.push(size);
+            }
         }
         self.each_lane(data.ty, &operands, |this, _, scalars| {
             let mut address = scalars[0].1;
@@ -163,7 +167,7 @@ impl Translator<'_> {
 
     /// The 64 bits that a load has already extended its result to.
     pub(super) fn extended(&self, load: ValueId, signed: bool) -> Option<Value> {
-        self.extending.get(&load).filter(|entry| entry.0 == signed && !self.returns_twice)?.1
+        self.extending.get(&load).filter(|entry| entry.0 == signed && self.may_look_through())?.1
     }
 
     pub(super) fn load(&mut self, value: ValueId) -> Supported<Parts> {

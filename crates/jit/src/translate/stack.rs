@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use super::coloring::{StaticAlloca, color};
+use super::memory::constant_offset;
 use super::scalars::Kind;
 use super::{Home, Parts, Translator};
 use crate::compiled::{Supported, refuse};
@@ -40,6 +41,9 @@ const AREA: i32 = 8;
 pub(super) struct Local {
     place: Place,
     align: u64,
+    size: u64,
+    /// Which of its bytes is meant.
+    offset: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -223,11 +227,26 @@ impl Translator<'_> {
             }
             None => Place::Slot(self.slot(size)),
         };
-        Local { place, align }
+        Local { place, align, size, offset: 0 }
+    }
+
+    /// What a `getelementptr` points at, if that is a known byte of a local. Its address is then
+    /// made at each use, and takes no register meanwhile.
+    pub(super) fn part_of_local(&self, gep: chrec_ir::Value<'_>) -> Option<Local> {
+        let Some(Home::Address(local)) = self.homes[gep.operands[0]] else { return None };
+        let mut offset = local.offset;
+        for term in gep.gep_terms().filter(|_| gep.ty.is_scalar())? {
+            offset = offset.wrapping_add(constant_offset(self.body, term)?);
+        }
+        (offset < local.size).then_some(Local { offset, ..local })
     }
 
     pub(super) fn local_address(&mut self, local: Local) -> Value {
         let start = match local.place {
+            // Cranelift folds only this form into a load or a store.
+            Place::Slot(slot) if local.align <= STACK_ALIGN => {
+                return self.builder.ins().stack_addr(types::I64, slot, local.offset as i32);
+            }
             Place::Slot(slot) => self.slot_address(slot),
             Place::Area(offset) => {
                 let frame = self.stack.moving.expect("only a moving frame has an area");
@@ -236,11 +255,12 @@ impl Translator<'_> {
             }
         };
         if local.align <= STACK_ALIGN {
-            return start;
+            return self.offset(start, local.offset);
         }
         let (end, mask) =
             (self.offset(start, local.align - 1), self.word(local.align.wrapping_neg()));
-        self.builder.ins().band(end, mask)
+        let aligned = self.builder.ins().band(end, mask);
+        self.offset(aligned, local.offset)
     }
 
     /// Scratch room. Its address must not be kept beyond the instruction that is being translated.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chrec_ir::{BlockId, Int, Predicate};
+use chrec_ir::{BlockId, Int, Intrinsic, Op, Predicate};
 use cranelift_codegen::ir::{Block, InstBuilder, JumpTableData, Value};
 
 use super::Translator;
@@ -39,6 +39,12 @@ impl Translator<'_> {
         let Some(numbers) = numbers.collect::<Option<Vec<Int>>>() else {
             return refuse("a case that is not a number");
         };
+        if let Op::Intrinsic(order @ (Intrinsic::SCompare | Intrinsic::UCompare)) =
+            self.body.op(data.operands[0])
+            && self.may_look_through()
+        {
+            return self.switch_on_order(data, &numbers, order == Intrinsic::SCompare, block);
+        }
         let mut edges = EdgeBlocks::default();
         let otherwise = self.edge_block(data.targets[0], &mut edges);
         let mut by_high_word = BTreeMap::<u64, Vec<(u64, Block)>>::new();
@@ -65,6 +71,37 @@ impl Translator<'_> {
                 self.search(Test { value: low, width: 64, otherwise }, cases);
             }
         }
+        self.fill_edges(block, edges);
+        Ok(())
+    }
+
+    /// Compares the two numbers themselves, and not the result of their three-way comparison.
+    fn switch_on_order(
+        &mut self,
+        data: chrec_ir::Value<'_>,
+        numbers: &[Int],
+        signed: bool,
+        block: BlockId,
+    ) -> Supported<()> {
+        let sides = self.body.get(data.operands[0]).operands;
+        let (width, left, right) = (
+            Kind::of(self.type_of(sides[0]))?.bits(),
+            self.scalar(sides[0])?,
+            self.scalar(sides[1])?,
+        );
+        let mut edges = EdgeBlocks::default();
+        let [less, equal, greater] = [-1, 0, 1].map(|order| {
+            let case = numbers.iter().position(|number| number.signed() == order);
+            self.edge_block(data.targets[case.map_or(0, |case| case + 1)], &mut edges)
+        });
+        let (is_greater, other) = (
+            self.compare(Predicate::less(signed, true).swapped(), width, left, right),
+            self.new_block(),
+        );
+        self.builder.ins().brif(is_greater, greater, &[], other, &[]);
+        self.builder.switch_to_block(other);
+        let is_equal = self.compare(Predicate::Eq, width, left, right);
+        self.builder.ins().brif(is_equal, equal, &[], less, &[]);
         self.fill_edges(block, edges);
         Ok(())
     }
