@@ -24,7 +24,7 @@ impl Translator<'_> {
         }
         let wide = self.resize(value, width, 64, signed);
         let mut quotient = if signed {
-            self.signed_quotient(wide, size)
+            self.signed_quotient(wide, size, width)
         } else {
             self.unsigned_quotient(wide, size, width)
         };
@@ -55,7 +55,7 @@ impl Translator<'_> {
         self.shift(BinaryOp::LShr, sum, bits - 1)
     }
 
-    fn signed_quotient(&mut self, value: Value, divisor: u128) -> Value {
+    fn signed_quotient(&mut self, value: Value, divisor: u128, width: u32) -> Value {
         let (bits, sign) =
             (divisor.next_power_of_two().ilog2(), self.shift(BinaryOp::AShr, value, 63));
         if divisor.is_power_of_two() {
@@ -63,6 +63,12 @@ impl Translator<'_> {
             let bias = self.shift(BinaryOp::LShr, sign, 64 - bits);
             let raised = self.builder.ins().iadd(value, bias);
             return self.shift(BinaryOp::AShr, raised, bits);
+        }
+        if width <= 32 {
+            let factor = self.word(((1 << (31 + bits)) / divisor + 1) as u64);
+            let product = self.builder.ins().imul(value, factor);
+            let rounded_down = self.shift(BinaryOp::AShr, product, 31 + bits);
+            return self.builder.ins().isub(rounded_down, sign);
         }
         let factor = self.word(((1 << (63 + bits)) / divisor + 1) as u64);
         let high = self.builder.ins().smulhi(value, factor);
