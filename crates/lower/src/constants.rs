@@ -75,7 +75,7 @@ impl<'l, 'db, 't> Constants<'l, 'db, 't> {
         }
         let Some(number) = big_integer(node.word(0), width) else {
             let message = format!("this is not an integer of at most {MAX_DIGITS} digits");
-            return self.lowerer.error(node, message);
+            return self.lowerer.error_of_kind(ErrorKind::Unsupported, node.first_token(), message);
         };
         if let Ok(small) = i64::try_from(&number) {
             return Ok(self.small_integer(width, small));

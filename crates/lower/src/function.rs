@@ -12,6 +12,7 @@ use la_arena::{Arena, IdxRange};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use crate::ErrorKind;
 use crate::constants::Constants;
 use crate::instructions::local_in_metadata;
 use crate::locals::{Local, Locals};
@@ -212,7 +213,10 @@ impl<'db, 't> FunctionLowerer<'_, 'db, 't> {
             Some(Local::Block(_)) => {
                 self.lowerer().error(node, format!("`{written}` is a block, not a value"))
             }
-            None => self.lowerer().error(node, format!("`{written}` is not defined")),
+            None => {
+                let message = format!("`{written}` is not defined");
+                self.lowerer().error_of_kind(ErrorKind::MissingSymbol, token, message)
+            }
         }
     }
 

@@ -52,7 +52,8 @@ impl ItemError {
 
 impl From<SyntaxError> for ItemError {
     fn from(error: SyntaxError) -> ItemError {
-        ItemError::new(ErrorKind::Syntax, error.range, error.message)
+        let kind = if error.is_limit { ErrorKind::Unsupported } else { ErrorKind::Syntax };
+        ItemError::new(kind, error.range, error.message)
     }
 }
 

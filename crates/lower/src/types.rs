@@ -8,10 +8,11 @@ use smol_str::SmolStr;
 use crate::item::well_formed;
 use crate::lowerer::{Failed, Lowered, Lowerer};
 use crate::module::{Name, named_item};
-use crate::{Module, resolve};
+use crate::{ErrorKind, Module, resolve};
 
 /// LLVM's own limit.
 const MAX_INT_WIDTH: u32 = 1 << 23;
+const UNDEFINED: &str = "is not defined";
 
 /// The module's data layout; a default one if that is malformed, which its item reports.
 #[salsa::tracked]
@@ -34,7 +35,7 @@ pub(crate) fn parse_layout(db: &dyn Database, module: Module) -> Result<DataLayo
 /// The type of this name, or how to finish a sentence that says why there is none.
 #[salsa::tracked(cycle_result = contains_itself)]
 fn named_type<'db>(db: &'db dyn Database, name: Name<'db>) -> Result<Type, String> {
-    let tree = parse(named_item(db, name).ok_or("is not defined")?.text(db));
+    let tree = parse(named_item(db, name).ok_or(UNDEFINED)?.text(db));
     let definition = well_formed(&tree, SyntaxKind::TypeDefinition).ok_or("has an error")?;
     let mut lowerer = Lowerer::new(db, name.module(db));
     let shape = match definition.child(SyntaxKind::Type) {
@@ -106,9 +107,14 @@ impl<'t> Lowerer<'_, 't> {
                 };
             }
             (SyntaxKind::Local, _) => {
-                let found = named_type(self.db, self.name(word)).clone();
-                return found
-                    .or_else(|why| self.token_error(first, format!("the type `{word}` {why}")));
+                return named_type(self.db, self.name(word)).clone().or_else(|why| {
+                    let kind = if why == UNDEFINED {
+                        ErrorKind::MissingSymbol
+                    } else {
+                        ErrorKind::Invalid
+                    };
+                    self.error_of_kind(kind, first, format!("the type `{word}` {why}"))
+                });
             }
             (_, "ptr") => {
                 return Ok(Type::Pointer(if end > 3 { self.number(node, 3)? } else { 0 }));

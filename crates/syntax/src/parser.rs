@@ -99,11 +99,12 @@ impl<'a> Parser<'a> {
     /// A node that may hold another of its kind.
     #[inline]
     fn nested(&mut self, kind: SyntaxKind, rule: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
-        if self.depth == MAX_NESTING {
-            return self.fail(format!("nesting is limited to {MAX_NESTING} levels"));
-        }
         self.depth += 1;
-        let result = self.node(kind, rule);
+        let result = if self.depth > MAX_NESTING {
+            self.fail(format!("nesting is limited to {MAX_NESTING} levels"))
+        } else {
+            self.node(kind, rule)
+        };
         self.depth -= 1;
         result
     }
@@ -233,7 +234,8 @@ impl<'a> Parser<'a> {
     fn fail(&mut self, message: std::string::String) -> Parsed {
         let token = self.nth(0);
         if self.tree.errors.last().is_none_or(|last| last.range.start != token.start) {
-            self.tree.errors.push(SyntaxError { range: token.start..token.end, message });
+            let (range, is_limit) = (token.start..token.end, self.depth > MAX_NESTING);
+            self.tree.errors.push(SyntaxError { range, message, is_limit });
         }
         Err(Failed)
     }

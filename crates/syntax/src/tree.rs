@@ -30,6 +30,8 @@ pub struct SyntaxError {
     pub range: Range<u32>,
     /// What is wrong with them.
     pub message: String,
+    /// Whether the text may be valid, but goes past a limit of this parser.
+    pub is_limit: bool,
 }
 
 #[derive(Clone, Copy)]
