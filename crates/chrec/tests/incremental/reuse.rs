@@ -1,7 +1,7 @@
 //! What runs after each kind of edit. Each test asserts its claim, and snapshots the whole log in
 //! `test-data/reuse`; `UPDATE_EXPECT=1` rewrites the snapshots.
 
-use chrec::{QueryLog, Session};
+use chrec::{Options, QueryLog, Session};
 use expect_test::expect_file;
 
 use crate::{MODULE, logged, pipeline, replaced};
@@ -158,6 +158,37 @@ fn the_alignment_of_a_type_reaches_only_the_functions_that_lay_it_out() {
     let (_, log) = logs(&before, &replaced(&before, "-i64:64", "-i64:64-f64:32"), "default");
     assert_eq!(redone(&log), ["fields"]);
     snapshot("layout-alignment", &log);
+}
+
+/// The log of the pipeline's second run, after a change to its options.
+fn log_of_new_options(passes: &str, change: fn(&mut Options)) -> QueryLog {
+    let (session, mut pipeline) = (logged(MODULE), pipeline(passes));
+    let before = session.optimize(&pipeline).unwrap();
+    session.take_log();
+    change(&mut pipeline.options);
+    let after = session.optimize(&pipeline).unwrap();
+    assert_eq!(Ok(&after), Session::new(MODULE).optimize(&pipeline).as_ref());
+    assert_eq!(after == before, pipeline.options.max_unroll_count > 1);
+    session.take_log()
+}
+
+#[test]
+fn a_new_threshold_reruns_nothing_before_its_pass() {
+    let passes = "sroa,gvn,simplifycfg,loop-rotate,licm,indvars,loop-unroll";
+    let log = log_of_new_options(passes, |options| options.max_unroll_count = 1);
+    snapshot("threshold", &log);
+    // For each nest there is one run, which can only be that of `loop-unroll`.
+    assert!(log.executed.of("optimize_nest") > 1);
+    assert_eq!(log.executed.of("run_pass"), log.executed.of("optimize_nest"));
+    for query in ["read_item", "nests", "scev", "trip_count", "aliasing"] {
+        assert_eq!(log.executed.of(query), 0, "{query}");
+    }
+}
+
+#[test]
+fn a_threshold_that_no_pass_reads_reruns_no_pass() {
+    let log = log_of_new_options("sroa,gvn,loops", |options| options.rotate_budget = 1);
+    assert_eq!((log.executed.of("run_pass"), log.executed.of("optimize_nest")), (0, 0));
 }
 
 #[test]
