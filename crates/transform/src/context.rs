@@ -8,7 +8,7 @@ use chrec_scev::Analysis;
 use salsa::Database;
 
 use crate::utilities::tidy_nest;
-use crate::{Declined, History, Remark, Revision, Topic, loop_form};
+use crate::{Declined, Expander, History, Remark, Revision, Topic, loop_form};
 
 /// A function or a nest on its way through a pass.
 ///
@@ -55,14 +55,21 @@ impl<'db> PassContext<'db> {
         aliasing(self.db, self.code)
     }
 
-    /// Scalar evolution. It is for nests only.
+    /// Scalar evolution. It panics in a function pass, since its answers rest on the form of a nest.
     pub fn scalar_evolution(&self) -> Analysis<'db> {
+        let is_nest = self.code.body(self.db).header().is_nest;
+        assert!(is_nest, "only a nest pass can ask for scalar evolution");
         Analysis::new(self.db, self.code)
     }
 
     /// A scratch copy of the body, with the same ids.
     pub fn editor(&self) -> Editor {
         Editor::new(self.code.body(self.db))
+    }
+
+    /// An editor that can also emit the expansions that scalar evolution plans.
+    pub fn expander(&self) -> Expander<'db> {
+        Expander::new(self.flow())
     }
 
     /// Makes what the editor holds the latest revision, if it has been changed.

@@ -26,4 +26,4 @@ pub use pipeline::{Pipeline, UnknownPass};
 pub use remark::{Declined, Remark, Topic};
 pub use revision::{History, Revision};
 pub use schedule::Schedule;
-pub use utilities::{Expander, SimpleLoop, loop_form};
+pub use utilities::{ExitBranch, Expander, SimpleLoop, loop_form};

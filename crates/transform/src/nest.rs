@@ -17,7 +17,7 @@ mod summary;
 mod surroundings;
 
 use chrec_analysis::{Code, LoopId, aliasing, flow};
-use chrec_ir::{BlockId, SymbolId};
+use chrec_ir::{BlockId, Body, Op, SymbolId, ValueId};
 use salsa::Database;
 
 use crate::History;
@@ -64,4 +64,11 @@ pub fn nests<'db>(db: &'db dyn Database, code: Code<'db>) -> Vec<Nest<'db>> {
         );
     }
     nests
+}
+
+/// The instructions at the start of an exit block that its stub takes over.
+fn handed_on(function: &Body, exit: BlockId) -> impl Iterator<Item = ValueId> + '_ {
+    function
+        .instructions(exit)
+        .take_while(|&value| matches!(function.op(value), Op::Phi | Op::LandingPad { .. }))
 }

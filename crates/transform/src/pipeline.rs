@@ -35,6 +35,11 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
+    /// These passes, with the default options.
+    pub fn of(passes: impl IntoIterator<Item = Pass>) -> Pipeline {
+        Pipeline { passes: passes.into_iter().collect(), options: Options::default() }
+    }
+
     /// Every name that a list may hold: the pipelines, and then the passes.
     pub fn names() -> impl Iterator<Item = &'static str> {
         PIPELINES.iter().map(|entry| entry.0).chain(Pass::all().map(|pass| pass.name()))

@@ -25,8 +25,8 @@ pub use form::loop_form;
 pub(crate) use loop_cloner::{LoopCloner, cut_back_edge, redirect_phis, scale_weights, set_hints};
 pub(crate) use main_loop::MainLoop;
 pub(crate) use propagate::{propagate, target_for};
-pub use simple_loop::SimpleLoop;
-pub(crate) use simple_loop::{LoopContents, needed_by};
+pub use simple_loop::{ExitBranch, SimpleLoop};
+pub(crate) use simple_loop::{LoopContents, is_cold_exit, needed_by};
 pub(crate) use simplify::{decide, only_incoming, simplify};
 pub(crate) use ssa::{Access, SsaBuilder};
 

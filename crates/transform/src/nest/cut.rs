@@ -4,13 +4,25 @@ use std::sync::Arc;
 
 use chrec_analysis::{Aliasing, Code, Flow, LoopId};
 use chrec_ir::{
-    Attributes, BlockId, Cloner, Editor, ExitKind, Header, Id, Instruction, Op, Origin, Payload,
-    Position, SymbolId, Type, ValueId,
+    Attributes, BlockId, Body, Cloner, Editor, ExitKind, Header, Id, Instruction, Op, Origin,
+    Payload, Position, SymbolId, Type, ValueId,
 };
 use salsa::Database;
 
-use super::{Nest, Surroundings};
+use super::{Nest, Surroundings, handed_on};
 use crate::passes::loop_simplify::is_simplified;
+
+/// How many blocks from an exit on are searched for an `unreachable`.
+const MAX_BLOCKS_TO_UNREACHABLE: usize = 4;
+
+/// What a header phi takes from outside its loop.
+struct Start {
+    phi: ValueId,
+    /// Where among the phi's entries that one stood.
+    position: usize,
+    /// The nest's value.
+    value: ValueId,
+}
 
 /// Cuts the nests of one function, one after another.
 pub(super) struct Cutter<'a> {
@@ -117,32 +129,29 @@ impl<'a> Cutter<'a> {
         }
         // The edges into the loop become the one from the preheader. They are kept from the cloner,
         // since in an irreducible cycle a way in may be an exit block too.
-        let mut entries = Vec::new();
+        let header = self.cloner.block(flow.loops[id].header);
+        let mut starts = Vec::new();
         for copy in copies {
-            if self.editor.block_of(copy) == Some(self.cloner.block(flow.loops[id].header))
-                && self.editor.op(copy) == Op::Phi
-            {
-                entries.extend(self.take_entries(copy, id).map(|entry| (copy, entry)));
+            if self.editor.op(copy) == Op::Phi && self.editor.block_of(copy) == Some(header) {
+                starts.extend(self.take_start(copy, id));
             }
             for position in 0..self.editor.get(copy).operands.len() {
                 self.input(self.editor.get(copy).operands[position]);
             }
         }
         self.cloner.remap(&mut self.editor);
-        for (phi, (position, start)) in entries {
+        for Start { phi, position, value } in starts {
             let mut incoming: Vec<_> = self.editor.get(phi).incoming().collect();
-            incoming.insert(position, (preheader, start));
+            incoming.insert(position, (preheader, value));
             self.editor.set_incoming(phi, incoming);
         }
     }
 
     /// Copies an instruction as it is, with the function's ids in it.
     fn copy(&mut self, value: ValueId) -> ValueId {
-        let block = self
-            .cloner
-            .block(self.flow.body.block_of(value).expect("only instructions are copied"));
-        let copy =
-            self.cloner.copy(&mut self.editor, value, Position::End(block), Origin::kept(value));
+        let block = self.flow.body.block_of(value).expect("only instructions are copied");
+        let end = Position::End(self.cloner.block(block));
+        let copy = self.cloner.copy(&mut self.editor, value, end, Origin::kept(value));
         // Once a loop is copied or deleted, an access after it would no longer belong to the
         // declaration that ran last.
         if self.flow.body.get(value).scopes().is_some() {
@@ -154,51 +163,61 @@ impl<'a> Cutter<'a> {
     /// Fills the stub for an exit block, and gives the copies in it.
     fn stub(&mut self, id: LoopId, exit: BlockId, number: u32) -> Vec<ValueId> {
         let (flow, body) = (self.flow, &*self.flow.body);
-        let first = body.first_non_phi(exit);
         let mut copies = Vec::new();
-        for value in body.phis(exit).chain(body.op(first).is_landing_pad().then_some(first)) {
+        for value in handed_on(body, exit) {
             let copy = self.copy(value);
             // To the loop, a value of an exit block that dominates it is an input like any other.
             self.cloner.unmap_value(value);
             if body.op(value) == Op::Phi {
+                let incoming = body.get(value).incoming();
                 self.editor.set_incoming(
                     copy,
-                    body.get(value).incoming().filter(|entry| flow.loops.contains(id, entry.0)),
+                    incoming.filter(|&(from, _)| flow.loops.contains(id, from)),
                 );
             }
             copies.push(copy);
         }
-        let ahead = std::iter::successors(Some(exit), |&block| match body.successors(block) {
-            [next] => Some(*next),
-            _ => None,
-        });
-        let kind = match ahead.take(4).last().map(|last| body.op(body.terminator(last))) {
-            _ if body.op(first).is_pad() => ExitKind::Unwind,
-            Some(Op::Unreachable) => ExitKind::Unreachable,
-            _ => ExitKind::Normal,
-        };
-        let end = Instruction::new(Op::Exit(kind), Type::Void, &copies)
+        let end = Instruction::new(Op::Exit(exit_kind(body, exit)), Type::Void, &copies)
             .with_payload(Payload::Exit(number));
         self.editor.insert(Position::End(self.cloner.block(exit)), end, Origin::fresh("exit"));
         copies
     }
 
-    /// Takes the entries from outside the loop out of a header phi. Gives the position of the first,
-    /// and the nest's value for them all. If they differ, for want of a preheader, that is an input.
-    fn take_entries(&mut self, phi: ValueId, id: LoopId) -> Option<(usize, ValueId)> {
-        let is_inside = |entry: &(BlockId, ValueId)| self.flow.loops.contains(id, entry.0);
+    /// Takes the entries from outside the loop out of a header phi, and finds one value for them all.
+    /// If they differ, for want of a preheader, that is a parameter.
+    fn take_start(&mut self, phi: ValueId, id: LoopId) -> Option<Start> {
+        let is_inside = |&(from, _): &(BlockId, ValueId)| self.flow.loops.contains(id, from);
         let position = self.editor.get(phi).incoming().position(|entry| !is_inside(&entry))?;
         let (inside, outside): (Vec<_>, Vec<_>) =
             self.editor.get(phi).incoming().partition(is_inside);
         self.editor.set_incoming(phi, inside);
-        if outside.iter().all(|entry| entry.1 == outside[0].1) {
-            return Some((position, self.input(outside[0].1)));
-        }
-        let start = Instruction::new(Op::Parameter, self.editor.ty(phi).clone(), &[]);
-        Some((position, self.editor.add_parameter(start, self.editor.derived(phi, "start"))))
+        let (_, first) = outside[0];
+        let value = if outside.iter().all(|&(_, value)| value == first) {
+            self.input(first)
+        } else {
+            let parameter = Instruction::new(Op::Parameter, self.editor.ty(phi).clone(), &[]);
+            self.editor.add_parameter(parameter, self.editor.derived(phi, "start"))
+        };
+        Some(Start { phi, position, value })
     }
 }
 
+fn exit_kind(function: &Body, exit: BlockId) -> ExitKind {
+    if function.op(function.first_non_phi(exit)).is_pad() {
+        return ExitKind::Unwind;
+    }
+    let mut block = exit;
+    for _ in 0..MAX_BLOCKS_TO_UNREACHABLE {
+        if function.op(function.terminator(block)) == Op::Unreachable {
+            return ExitKind::Unreachable;
+        }
+        let &[next] = function.successors(block) else { break };
+        block = next;
+    }
+    ExitKind::Normal
+}
+
+/// Why no pass may change the nest, if none may.
 fn frozen(flow: &Flow, id: LoopId, exits: &[BlockId]) -> Option<&'static str> {
     let body = &*flow.body;
     for &block in flow.loops.blocks(id) {
@@ -210,14 +229,17 @@ fn frozen(flow: &Flow, id: LoopId, exits: &[BlockId]) -> Option<&'static str> {
             return Some("the nest has funclets");
         }
     }
-    let unusual = |&exit: &BlockId| {
+    let is_unique_pad = |&exit: &BlockId| {
         let first = body.get(body.first_non_phi(exit));
-        first.op.is_funclet() || *first.ty == Type::Token && first.op.is_pad()
+        first.op.is_funclet() || (first.op.is_pad() && *first.ty == Type::Token)
     };
-    if exits.iter().any(unusual) {
+    if exits.iter().any(is_unique_pad) {
         return Some("the nest unwinds to a pad that cannot be copied");
     }
-    let simplified = flow.loops.subtree(id).all(|inner| is_simplified(flow, inner));
-    (!simplified)
-        .then_some("an edge of the nest cannot be split, so it cannot be put in loop-simplify form")
+    if !flow.loops.subtree(id).all(|inner| is_simplified(flow, inner)) {
+        return Some(
+            "an edge of the nest cannot be split, so it cannot be put in loop-simplify form",
+        );
+    }
+    None
 }

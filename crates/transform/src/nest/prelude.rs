@@ -10,8 +10,11 @@ use super::cut::Cutter;
 use super::summary::summary;
 use super::surroundings::{Condition, Finding};
 
-/// How many instructions a prelude may have, and how long a chain of them.
+/// How many instructions a prelude may have.
 pub(super) const MAX_INSTRUCTIONS: u32 = 256;
+/// How many of those are kept from values that the loop does not use, so that the guards have room.
+const RESERVED_INSTRUCTIONS: u32 = 16;
+/// How long a chain of them may be.
 const MAX_DEPTH: u32 = 12;
 const MAX_GUARDS: usize = 32;
 /// How many dominating conditions and costly values are looked at.
@@ -67,11 +70,12 @@ impl Cutter<'_> {
     /// Whether `value` is made of constants and what the nest has already.
     fn is_within_reach(&self, value: ValueId, depth: u32) -> bool {
         let data = self.flow.body.get(value);
-        self.cloner.mapped(value).is_some()
-            || data.is_constant()
-            || depth > 0
-                && self.is_transparent(value)
-                && data.operands.iter().all(|&operand| self.is_within_reach(operand, depth - 1))
+        if self.cloner.mapped(value).is_some() || data.is_constant() {
+            return true;
+        }
+        depth > 0
+            && self.is_transparent(value)
+            && data.operands.iter().all(|&operand| self.is_within_reach(operand, depth - 1))
     }
 
     /// Adds the values that an expansion might reuse, and then the guards.
@@ -87,40 +91,43 @@ impl Cutter<'_> {
                 self.add_side_value(value);
             }
         }
-        let mut guards: Vec<(Op, [ValueId; 2])> = Vec::new();
+        let mut guards = Vec::new();
         for finding in self.surroundings.at(above).take(MAX_FINDINGS) {
             match finding {
                 Finding::Costly(value) => self.add_side_value(value),
-                Finding::Condition(condition) if guards.len() < MAX_GUARDS => {
-                    let guard = self.guard(condition).filter(|guard| !guards.contains(guard));
-                    guards.extend(guard);
+                Finding::Condition(condition) => {
+                    if guards.len() < MAX_GUARDS
+                        && let Some(guard) = self.guard(condition)
+                        && !guards.contains(&guard)
+                    {
+                        guards.push(guard);
+                    }
                 }
-                Finding::Condition(_) => {}
             }
         }
-        for (op, operands) in guards {
-            self.editor.insert(
-                Position::End(self.editor.entry()),
-                Instruction::new(op, Type::Void, &operands),
-                Origin::fresh("guard"),
-            );
+        let end = Position::End(self.editor.entry());
+        for guard in guards {
+            self.editor.insert(end, guard, Origin::fresh("guard"));
         }
     }
 
+    /// Adds a value that the loop does not use, if that needs no further parameter.
     fn add_side_value(&mut self, value: ValueId) {
-        if self.room > 16 && self.is_within_reach(value, MAX_SIDE_DEPTH) {
+        if self.room > RESERVED_INSTRUCTIONS && self.is_within_reach(value, MAX_SIDE_DEPTH) {
             self.input(value);
         }
     }
 
-    fn guard(&mut self, condition: Condition) -> Option<(Op, [ValueId; 2])> {
-        let reachable = |value| self.is_within_reach(value, MAX_SIDE_DEPTH);
+    /// The instruction that states a condition, if that needs no further parameter.
+    fn guard(&mut self, condition: Condition) -> Option<Instruction> {
+        if !condition.values().all(|value| self.is_within_reach(value, MAX_SIDE_DEPTH)) {
+            return None;
+        }
         let right = match condition.right {
-            _ if !reachable(condition.left) => return None,
-            Operand::Value(right) if !reachable(right) => return None,
             Operand::Value(right) => self.input(right),
             Operand::Bool(truth) => self.editor.bool(truth),
         };
-        Some((Op::Guard(condition.predicate), [self.input(condition.left), right]))
+        let left = self.input(condition.left);
+        Some(Instruction::new(Op::Guard(condition.predicate), Type::Void, &[left, right]))
     }
 }

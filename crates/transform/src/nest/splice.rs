@@ -7,7 +7,7 @@ use chrec_ir::{
 };
 use rustc_hash::FxHashSet;
 
-use super::Nest;
+use super::{Nest, handed_on};
 use crate::utilities::{
     BlockOrder, bypass_empty_blocks, merge_blocks, only_incoming, remove_dead_code,
 };
@@ -31,16 +31,8 @@ pub(crate) fn splice<'db>(
         for role in &origins.copyings {
             editor.begin_copying(role);
         }
-        Splicer {
-            flow,
-            nest,
-            body,
-            origins,
-            copyings,
-            editor: &mut editor,
-            cloner: Cloner::of_other(body),
-        }
-        .run();
+        let cloner = Cloner::of_other(body);
+        Splicer { flow, nest, body, origins, copyings, editor: &mut editor, cloner }.run();
     }
     remove_scaffolding(&mut editor, context.history());
     context.commit(editor);
@@ -93,31 +85,38 @@ impl Splicer<'_> {
         let function = &*self.flow.body;
         let preheader =
             self.flow.preheader(self.nest.outermost).expect("a nest that changes has a preheader");
+        // The nest's instructions take over the origins of these.
         let exit_starts = self.nest.exits.iter().flat_map(|&exit| handed_on(function, exit));
-        for value in self
-            .flow
-            .instructions_of(self.nest.outermost)
-            .chain([function.terminator(preheader)])
-            .chain(exit_starts)
-        {
+        for value in self.flow.instructions_of(self.nest.outermost).chain(exit_starts) {
             self.editor.retire(value);
         }
+        self.editor.retire(function.terminator(preheader));
         self.place_blocks(preheader);
         self.map_inputs();
+        self.map_scopes();
         self.copy_instructions();
         self.join_exits();
+        self.record_gone_values();
+    }
+
+    /// An origin of the nest's, with its copyings numbered as the function's are.
+    fn in_function<I: Copy>(&self, origin: OriginRef<'_, I>) -> Origin<I> {
+        origin.through(self.copyings, OriginRef::unchanged)
+    }
+
+    /// Hands on, for debug records, what became of the instructions that the passes removed.
+    fn record_gone_values(&mut self) {
         for (origin, replacement) in self.origins.gone() {
-            let is_mapped = |&value: &ValueId| {
+            let exists = |&value: &ValueId| {
                 self.cloner.mapped(value).is_some() || self.body.get(value).is_constant()
             };
             let replacement =
-                replacement.filter(is_mapped).map(|value| self.cloner.import(self.editor, value));
-            self.editor
-                .record_gone(origin.through(self.copyings, OriginRef::unchanged), replacement);
+                replacement.filter(exists).map(|value| self.cloner.import(self.editor, value));
+            self.editor.record_gone(self.in_function(origin), replacement);
         }
     }
 
-    /// Says what the function has for the parameters, the prelude, the symbols and the scopes.
+    /// Says what the function has for the parameters, the prelude and the symbols.
     fn map_inputs(&mut self) {
         for value in self.body.parameters().chain(self.body.instructions(self.body.entry())) {
             // A guard and the prelude's jump have no counterpart, and nothing uses them.
@@ -131,47 +130,54 @@ impl Splicer<'_> {
         for (own, &outer) in self.nest.symbols.iter().enumerate() {
             self.cloner.map_symbol(SymbolId::at(own), outer);
         }
-        // A scope that is declared in the nest gets a fresh number. The accesses after the nest keep
-        // the old one, since they cannot tell which copy of the declaration ran last.
-        let declarations = self
-            .body
-            .values()
-            .filter(|(_, data)| data.op == Op::Intrinsic(Intrinsic::ScopeDeclaration));
-        let declared: FxHashSet<u32> = declarations
-            .filter_map(|(_, data)| data.scopes())
-            .flat_map(|scopes| &scopes.inside)
-            .map(|scope| scope.number)
-            .collect();
-        for (own, &outer) in (0..).zip(&self.nest.scopes).filter(|(own, _)| !declared.contains(own))
-        {
-            self.cloner.scopes.set(own, outer);
+    }
+
+    /// A scope that is declared in the nest gets a fresh number. The accesses after the nest keep
+    /// the old one, since they cannot tell which copy of the declaration ran last.
+    fn map_scopes(&mut self) {
+        if self.nest.scopes.is_empty() {
+            return;
+        }
+        let mut declared = FxHashSet::default();
+        for (_, data) in self.body.values() {
+            if let (Op::Intrinsic(Intrinsic::ScopeDeclaration), Some(scopes)) =
+                (data.op, data.scopes())
+            {
+                declared.extend(scopes.inside.iter().map(|scope| scope.number));
+            }
+        }
+        for (own, &outer) in (0..).zip(&self.nest.scopes) {
+            if !declared.contains(&own) {
+                self.cloner.scopes.set(own, outer);
+            }
         }
     }
 
+    /// Copies all but the prelude, which the function has, and the `Exit`s.
     fn copy_instructions(&mut self) {
         for block in self.body.blocks().skip(1) {
             let home = self.cloner.block(block);
-            // An exit block goes on with its own instructions.
-            let own = self.editor.first(home).filter(|_| self.exit_of(block) == Some(home));
-            let position = own.map_or(Position::End(home), Position::Before);
-            for value in self
-                .body
-                .instructions(block)
-                .filter(|&value| !matches!(self.body.op(value), Op::Exit(_)))
-            {
-                let origin = self.origins.value(value).through(self.copyings, OriginRef::unchanged);
-                self.cloner.copy(self.editor, value, position, origin);
+            let position = match self.editor.first(home) {
+                // An exit block goes on with its own instructions.
+                Some(own) if self.exit_of(block) == Some(home) => Position::Before(own),
+                _ => Position::End(home),
+            };
+            for value in self.body.instructions(block) {
+                if !matches!(self.body.op(value), Op::Exit(_)) {
+                    let origin = self.in_function(self.origins.value(value));
+                    self.cloner.copy(self.editor, value, position, origin);
+                }
             }
         }
         self.cloner.remap(self.editor);
     }
 
+    /// Gives the code after the nest the values that the stubs hand on.
     fn join_exits(&mut self) {
         for block in self.body.blocks() {
             let Some(exit) = self.exit_of(block) else { continue };
-            for (old, &new) in handed_on(&self.flow.body, exit)
-                .zip(self.body.get(self.body.terminator(block)).operands)
-            {
+            let results = self.body.get(self.body.terminator(block)).operands;
+            for (old, &new) in handed_on(&self.flow.body, exit).zip(results) {
                 let new = self.cloner.import(self.editor, new);
                 self.editor.replace(old, new);
             }
@@ -189,35 +195,26 @@ impl Splicer<'_> {
 
     /// Kept blocks stay where they are in the function, and each new one follows its neighbour.
     fn place_blocks(&mut self, preheader: BlockId) {
-        let first = self.body.successors(self.body.entry())[0];
+        let (prelude, outermost) = (self.body.entry(), self.nest.outermost);
+        let own_preheader = self.body.successors(prelude)[0];
         let mut previous = preheader;
         for block in self.body.blocks() {
             let origin = self.origins.block(block);
-            let home = match origin.as_kept() {
-                _ if block == self.body.entry() || block == first => preheader,
-                Some(kept) if self.exit_of(block) == Some(kept) => kept,
-                kept => {
-                    previous = match kept {
-                        Some(kept) if self.flow.loops.contains(self.nest.outermost, kept) => kept,
-                        Some(kept) => {
-                            self.editor.add_block_after(previous, Origin::derived(kept, "split"))
-                        }
-                        None => self.editor.add_block_after(
-                            previous,
-                            origin.through(self.copyings, OriginRef::unchanged),
-                        ),
-                    };
-                    previous
-                }
+            if block == prelude || block == own_preheader {
+                self.cloner.map_block(block, preheader);
+                continue;
+            }
+            if let Some(exit) = self.exit_of(block).filter(|&exit| origin.as_kept() == Some(exit)) {
+                self.cloner.map_block(block, exit);
+                continue;
+            }
+            previous = match origin.as_kept() {
+                Some(kept) if self.flow.loops.contains(outermost, kept) => kept,
+                // It was the preheader or an exit block, and another block has taken that place.
+                Some(kept) => self.editor.add_block_after(previous, Origin::derived(kept, "split")),
+                None => self.editor.add_block_after(previous, self.in_function(origin)),
             };
-            self.cloner.map_block(block, home);
+            self.cloner.map_block(block, previous);
         }
     }
-}
-
-/// The instructions at the start of an exit block that its stub takes over.
-fn handed_on(function: &Body, exit: BlockId) -> impl Iterator<Item = ValueId> + '_ {
-    function
-        .instructions(exit)
-        .take_while(|&value| matches!(function.op(value), Op::Phi | Op::LandingPad { .. }))
 }

@@ -8,72 +8,80 @@ pub(super) use chrec_analysis::Condition;
 
 #[derive(Clone, Copy)]
 pub(super) enum Finding {
+    /// It holds.
     Condition(Condition),
+    /// A division or a product, which an expansion would be glad to reuse.
     Costly(ValueId),
 }
 
 /// The findings form a tree, since a block shares those of its dominator.
 pub(super) struct Surroundings {
-    /// Each finding, and the one before it on the way from the entry.
-    findings: Vec<(Finding, Option<u32>)>,
+    nodes: Vec<Node>,
+    /// The last finding on the way to the end of each block, as a position in `nodes`.
     last: Table<BlockId, Option<u32>>,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    finding: Finding,
+    /// The one before it on the way from the entry.
+    previous: Option<u32>,
 }
 
 impl Surroundings {
     pub(super) fn of(flow: &Flow) -> Surroundings {
-        let body = &*flow.body;
-        let mut findings = Vec::new();
-        let mut last = Table::filled(body.block_count(), None);
-        let mut leads_to_loop = Table::filled(body.block_count(), false);
-        for id in flow.loops.outermost() {
-            let above = flow.dominators.ancestors(flow.loops[id].header).skip(1);
-            for block in above {
-                if std::mem::replace(&mut leads_to_loop[block], true) {
-                    break;
-                }
-            }
-        }
-        for &block in flow.dominators.preorder().iter().filter(|&&block| leads_to_loop[block]) {
+        let mut nodes = Vec::new();
+        let mut last = Table::filled(flow.body.block_count(), None);
+        let dominates_loop = dominators_of_loops(flow);
+        for &block in flow.dominators.preorder().iter().filter(|&&block| dominates_loop[block]) {
             let mut previous = flow.dominators.parent(block).and_then(|parent| last[parent]);
-            let mut add = |finding: Finding| {
-                findings.push((finding, previous));
-                previous = Some(findings.len() as u32 - 1);
-            };
-            // What holds inside an earlier loop is that nest's own affair.
+            // What holds inside an earlier loop is left out, or an edit there would change this nest.
             if flow.loops.innermost(block).is_none() {
-                conditions_on_entry(flow, block, &mut |condition| {
-                    add(Finding::Condition(condition))
+                find_in_block(flow, block, |finding| {
+                    nodes.push(Node { finding, previous });
+                    previous = Some(nodes.len() as u32 - 1);
                 });
-                for value in body.instructions(block) {
-                    let data = body.get(value);
-                    match data.op {
-                        Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv) => add(Finding::Costly(value)),
-                        Op::Binary(BinaryOp::Mul)
-                            if !data
-                                .operands
-                                .iter()
-                                .any(|&factor| body.get(factor).is_constant()) =>
-                        {
-                            add(Finding::Costly(value));
-                        }
-                        Op::Intrinsic(Intrinsic::Assume | Intrinsic::Guard) => {
-                            Condition::split(body, data.operands[0], true, &mut |condition| {
-                                add(Finding::Condition(condition))
-                            });
-                        }
-                        _ => {}
-                    }
-                }
             }
             last[block] = previous;
         }
-        Surroundings { findings, last }
+        Surroundings { nodes, last }
     }
 
     /// What is known at the end of `block`, nearest first.
     pub(super) fn at(&self, block: BlockId) -> impl Iterator<Item = Finding> + '_ {
-        let entry = |index: Option<u32>| index.map(|index| self.findings[index as usize]);
-        std::iter::successors(entry(self.last[block]), move |found| entry(found.1))
-            .map(|found| found.0)
+        let node = |position: Option<u32>| position.map(|position| self.nodes[position as usize]);
+        std::iter::successors(node(self.last[block]), move |later| node(later.previous))
+            .map(|node| node.finding)
+    }
+}
+
+/// Whether each block strictly dominates an outermost loop.
+fn dominators_of_loops(flow: &Flow) -> Table<BlockId, bool> {
+    let mut found = Table::filled(flow.body.block_count(), false);
+    for id in flow.loops.outermost() {
+        for block in flow.dominators.ancestors(flow.loops[id].header).skip(1) {
+            if std::mem::replace(&mut found[block], true) {
+                break;
+            }
+        }
+    }
+    found
+}
+
+fn find_in_block(flow: &Flow, block: BlockId, mut add: impl FnMut(Finding)) {
+    let body = &*flow.body;
+    conditions_on_entry(flow, block, &mut |condition| add(Finding::Condition(condition)));
+    for value in body.instructions(block) {
+        let data = body.get(value);
+        let has_constant = || data.operands.iter().any(|&operand| body.get(operand).is_constant());
+        match data.op {
+            Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv) => add(Finding::Costly(value)),
+            Op::Binary(BinaryOp::Mul) if !has_constant() => add(Finding::Costly(value)),
+            Op::Intrinsic(Intrinsic::Assume | Intrinsic::Guard) => {
+                let mut add_condition = |condition| add(Finding::Condition(condition));
+                Condition::split(body, data.operands[0], true, &mut add_condition);
+            }
+            _ => {}
+        }
     }
 }

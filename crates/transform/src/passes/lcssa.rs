@@ -1,4 +1,6 @@
-//! `lcssa`: lets values leave their loops only through phis.
+//! `lcssa`: lets values leave their loops only through phis, which is loop-closed SSA form.
+//!
+//! A pass that copies a loop then has only those phis to mend, and not every later user.
 
 use chrec_analysis::{Flow, LoopId};
 use chrec_ir::{Adjacency, BlockId, Editor, Instruction, Position, Type, ValueId};
@@ -67,15 +69,25 @@ pub(crate) fn open_uses(flow: &Flow) -> impl Iterator<Item = OpenUse> + '_ {
         data.operands.iter().enumerate().filter_map(move |(position, &value)| {
             let id = flow.loop_of(value)?;
             let block = if data.is_phi() { data.targets[position] } else { data.block? };
-            let open = !flow.loops.contains(id, block) && flow.dominators.is_reachable(block);
-            open.then_some(OpenUse { value, user, position, block })
+            if flow.loops.contains(id, block) || !flow.dominators.is_reachable(block) {
+                return None;
+            }
+            Some(OpenUse { value, user, position, block })
         })
     })
 }
 
+/// No phi may be a token or a `swifterror` value, and a lifetime marker must name its `alloca`.
 fn can_close(flow: &Flow, open: &OpenUse) -> bool {
     let data = flow.body.get(open.value);
     *data.ty != Type::Token && !data.is_pinned() && !flow.body.op(open.user).is_lifetime_marker()
+}
+
+/// A phi that has no entries yet.
+struct NewPhi {
+    phi: ValueId,
+    carries: ValueId,
+    block: BlockId,
 }
 
 struct Closer<'a> {
@@ -84,9 +96,9 @@ struct Closer<'a> {
     children: Adjacency<BlockId, BlockId>,
     /// For each loop, the blocks outside it whose immediate dominators are inside, in preorder.
     frontiers: FxHashMap<LoopId, Vec<BlockId>>,
+    /// The phi that carries a value into a block.
     phis: FxHashMap<(ValueId, BlockId), ValueId>,
-    /// New phis that have no entries yet, each with the value that it carries.
-    unfilled: Vec<(ValueId, ValueId, BlockId)>,
+    unfilled: Vec<NewPhi>,
     /// How many entries the new phis have been given.
     entries: usize,
 }
@@ -99,41 +111,53 @@ impl Closer<'_> {
         while let Some(id) = self.editor.block_of(value).and_then(|home| flow.loops.innermost(home))
             && !flow.loops.contains(id, block)
         {
-            let frontier = self.frontiers.entry(id).or_insert_with(|| {
-                let below = flow.loops.blocks(id).iter().flat_map(|&inside| &self.children[inside]);
-                let mut outside: Vec<BlockId> =
-                    below.copied().filter(|&child| !flow.loops.contains(id, child)).collect();
-                outside.sort_by_key(|&child| flow.dominators.position(child));
-                for phi in outside.iter().flat_map(|&child| flow.body.phis(child)) {
-                    let data = flow.body.get(phi);
-                    if data.flags.is_empty()
-                        && data.operands.iter().all(|&other| other == data.operands[0])
-                    {
-                        self.phis.extend(data.block.map(|child| ((data.operands[0], child), phi)));
-                    }
-                }
-                outside
-            });
-            let after = frontier.partition_point(|&child| {
-                flow.dominators.position(child) <= flow.dominators.position(block)
-            });
-            let meeting = frontier[after - 1];
-            value = *self.phis.entry((value, meeting)).or_insert_with(|| {
-                let phi = Instruction::phi(self.editor.ty(value).clone(), []);
-                let origin = self.editor.derived(value, "lcssa");
-                let phi = self.editor.insert(Position::Start(meeting), phi, origin);
-                self.unfilled.push((phi, value, meeting));
-                phi
-            });
+            if !self.frontiers.contains_key(&id) {
+                self.find_frontier(id);
+            }
+            // The value dominates `block`, so one of the frontier does: the last before it in preorder.
+            let position = |block: BlockId| flow.dominators.position(block);
+            let frontier = &self.frontiers[&id];
+            let after = frontier.partition_point(|&child| position(child) <= position(block));
+            value = self.phi_for(value, frontier[after - 1]);
         }
         value
     }
 
+    /// Also notes the phis there that carry one value already.
+    fn find_frontier(&mut self, id: LoopId) {
+        let flow = self.flow;
+        let children = flow.loops.blocks(id).iter().flat_map(|&inside| &self.children[inside]);
+        let mut frontier: Vec<BlockId> =
+            children.copied().filter(|&child| !flow.loops.contains(id, child)).collect();
+        frontier.sort_by_key(|&child| flow.dominators.position(child));
+        for &block in &frontier {
+            for phi in flow.body.phis(block) {
+                let data = flow.body.get(phi);
+                // With fast-math flags, the phi may be poison where its value is not.
+                if data.flags.is_empty() && data.operands.iter().all(|&own| own == data.operands[0])
+                {
+                    self.phis.insert((data.operands[0], block), phi);
+                }
+            }
+        }
+        self.frontiers.insert(id, frontier);
+    }
+
+    fn phi_for(&mut self, value: ValueId, block: BlockId) -> ValueId {
+        *self.phis.entry((value, block)).or_insert_with(|| {
+            let phi = Instruction::phi(self.editor.ty(value).clone(), []);
+            let origin = self.editor.derived(value, "lcssa");
+            let phi = self.editor.insert(Position::Start(block), phi, origin);
+            self.unfilled.push(NewPhi { phi, carries: value, block });
+            phi
+        })
+    }
+
     fn fill_phis(&mut self) {
-        while let Some((phi, value, block)) = self.unfilled.pop() {
+        while let Some(NewPhi { phi, carries, block }) = self.unfilled.pop() {
             for &from in self.flow.cfg.predecessors(block) {
                 if self.flow.dominators.is_reachable(from) {
-                    let incoming = self.value_at(value, from);
+                    let incoming = self.value_at(carries, from);
                     self.editor.add_incoming(phi, from, incoming);
                     self.entries += 1;
                 }

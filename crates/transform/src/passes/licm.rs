@@ -1,7 +1,7 @@
 //! `licm`: moves what does not change in a loop to its preheader, and keeps in a register what the
 //! loop reads and writes at one address.
 
-mod behavior;
+mod effects;
 mod promotion;
 
 use chrec_analysis::{Aliasing, Flow, LoopId};
@@ -10,7 +10,7 @@ use chrec_ir::{BlockId, Editor, Effects, Marks, Op, Table, Value, ValueId};
 use crate::PassContext;
 use crate::remark::counted;
 use crate::utilities::remove_dead_code;
-use behavior::Behavior;
+use effects::LoopEffects;
 
 super::pass!(Licm, "licm", Nest, run);
 
@@ -20,8 +20,9 @@ fn run(context: &mut PassContext<'_>) {
         flow,
         aliasing: context.aliasing(),
         editor: context.editor(),
-        behaviors: flow.loops.ids().map(|id| Behavior::of(flow, id)).collect(),
+        effects: flow.loops.ids().map(|id| LoopEffects::of(flow, id)).collect(),
     };
+    // Each instruction comes after its operands, and moves out one loop at a time.
     let mut hoisted = Table::filled(flow.loops.len(), 0);
     for value in flow.loops.outermost().flat_map(|id| flow.instructions_of(id)) {
         for id in flow.loops.ancestors(flow.loop_of(value)) {
@@ -32,7 +33,6 @@ fn run(context: &mut PassContext<'_>) {
         }
     }
     let mut ssa = None;
-    let mut changed = false;
     for id in flow.loops.ids() {
         let promoted = mover.promote(id, &mut ssa);
         if hoisted[id] > 0 {
@@ -44,9 +44,8 @@ fn run(context: &mut PassContext<'_>) {
         if hoisted[id] + promoted == 0 {
             context.declined(id, "nothing in it is invariant and safe to move");
         }
-        changed |= hoisted[id] + promoted > 0;
     }
-    if changed {
+    if mover.editor.changes() > 0 {
         remove_dead_code(&mut mover.editor);
         context.commit(mover.editor);
     }
@@ -56,7 +55,7 @@ struct Mover<'a> {
     flow: &'a Flow,
     aliasing: &'a Aliasing,
     editor: Editor,
-    behaviors: Table<LoopId, Behavior>,
+    effects: Table<LoopId, LoopEffects>,
 }
 
 impl Mover<'_> {
@@ -67,30 +66,34 @@ impl Mover<'_> {
         let is_load = data.op == Op::Load && data.is_plain_access();
         let is_movable =
             is_load || data.is_pure() || data.op == Op::Freeze || data.is_plain_function();
-        if !is_movable
-            || !data.operands.iter().all(|&operand| self.is_invariant(operand, id))
-            || data.effects().reads() && self.may_read_a_change(data, id)
-        {
+        if !is_movable || !data.operands.iter().all(|&operand| self.is_invariant(operand, id)) {
             return false;
         }
+        if data.effects().reads() && self.may_read_a_change(data, id) {
+            return false;
+        }
+        // In the preheader it runs even where a test in the loop would have kept it from running:
+        //
+        //   br i1 %is_zero, label %latch, label %divide
         if !self.always_runs(value, id) {
-            if !(data.is_speculatable() || is_load && self.aliasing.can_load_early(data, preheader))
-            {
+            let is_harmless = data.is_speculatable()
+                || (is_load && self.aliasing.can_load_early(data, preheader));
+            if !is_harmless {
                 return false;
             }
             self.editor.make_speculative(value);
         }
-        let lasting = self
-            .editor
-            .get(value)
-            .scopes()
-            .and_then(|scopes| self.aliasing.lasting_scopes(scopes, id));
-        self.editor.set_scopes(value, lasting);
+        // A scope that the loop declares holds for one iteration, and says nothing before the first.
+        if let Some(scopes) = self.editor.get(value).scopes() {
+            let lasting = self.aliasing.lasting_scopes(scopes, id);
+            self.editor.set_scopes(value, lasting);
+        }
         self.editor.mark(value, Marks::HOISTED);
         self.editor.move_to(value, self.editor.before_terminator(preheader));
         true
     }
 
+    /// The block that holds `value` now.
     fn home(&self, value: ValueId) -> Option<BlockId> {
         self.editor.block_of(self.editor.resolve(value))
     }
@@ -105,32 +108,25 @@ impl Mover<'_> {
         // What has been hoisted stands at the end of its block.
         let is_in_place = body.block_of(value) == Some(home);
         let place = if is_in_place { value } else { body.terminator(home) };
-        self.behaviors[id].always_reaches(self.flow, home, place)
+        self.effects[id].always_reaches(self.flow, home, place)
     }
 
     /// Whether the loop may write to what a load or a call reads.
     fn may_read_a_change(&self, reader: Value<'_>, id: LoopId) -> bool {
-        let (body, writers) = (&*self.flow.body, self.behaviors[id].writers.as_deref());
-        let across = |location| self.aliasing.across_iterations(location, id);
-        match self.aliasing.accessed(reader).map(across) {
-            Some(location) if self.aliasing.is_immutable(&location) => false,
-            Some(location) => writers.is_none_or(|writers| {
-                writers
-                    .iter()
-                    .any(|&at| self.aliasing.may_touch(body.get(at), Effects::WRITES, &location))
-            }),
-            None => writers.is_none_or(|writers| {
-                writers.iter().any(|&at| {
-                    let written = self
-                        .aliasing
-                        .accessed(body.get(at))
-                        .filter(|_| body.get(at).is_plain_access())
-                        .map(across);
-                    written.is_none_or(|written| {
-                        self.aliasing.may_touch(reader, Effects::READS, &written)
-                    })
-                })
-            }),
+        let location = |access: Value<'_>| {
+            Some(self.aliasing.across_iterations(self.aliasing.accessed(access)?, id))
+        };
+        let read = location(reader);
+        if read.as_ref().is_some_and(|read| self.aliasing.is_immutable(read)) {
+            return false;
         }
+        let Some(writers) = &self.effects[id].writers else { return true };
+        // One side of each question must be a location. A call has none, so two calls always meet.
+        writers.iter().map(|&writer| self.flow.body.get(writer)).any(|writer| match &read {
+            Some(read) => self.aliasing.may_touch(writer, Effects::WRITES, read),
+            None if !writer.is_plain_access() => true,
+            None => location(writer)
+                .is_none_or(|written| self.aliasing.may_touch(reader, Effects::READS, &written)),
+        })
     }
 }

@@ -28,11 +28,8 @@ fn run(context: &mut PassContext<'_>) {
         match plan(analysis, id) {
             Err(reason) => context.declined(id, reason),
             Ok(Deletion::RunOnce) => {
-                cut_back_edge(
-                    editor.get_or_insert_with(|| context.editor()),
-                    shape.latch,
-                    shape.header,
-                );
+                let editor = editor.get_or_insert_with(|| context.editor());
+                cut_back_edge(editor, shape.latch, shape.header);
                 context.changed(id, "removed the back edge, which is never taken");
             }
             Ok(Deletion::Skip(exit)) => {
@@ -46,19 +43,31 @@ fn run(context: &mut PassContext<'_>) {
             }
         }
     }
-    editor.into_iter().for_each(|editor| context.commit_tidy(editor));
+    if let Some(editor) = editor {
+        context.commit_tidy(editor);
+    }
 }
 
 fn plan(analysis: Analysis<'_>, id: LoopId) -> Result<Deletion, Declined> {
-    // The inner loops ask for the basic count of an outer one anyway, and little else does for the full.
-    let counter = analysis.lower().filter(|_| !analysis.flow.loops.is_leaf(id)).unwrap_or(analysis);
-    let runs_once = || counter.trip_count(id).max == Some(0);
-    exit_if_idle(analysis, id)
-        .map(Deletion::Skip)
-        .or_else(|reason| if runs_once() { Ok(Deletion::RunOnce) } else { Err(reason) })
+    match exit_if_dead(analysis, id) {
+        Ok(exit) => Ok(Deletion::Skip(exit)),
+        Err(_) if runs_once(analysis, id) => Ok(Deletion::RunOnce),
+        Err(reason) => Err(reason),
+    }
 }
 
-fn exit_if_idle(analysis: Analysis<'_>, id: LoopId) -> Result<BlockId, Declined> {
+fn runs_once(analysis: Analysis<'_>, id: LoopId) -> bool {
+    // The basic count of an outer loop is known already, since its inner loops ask for it. Little
+    // else asks for its full count, so that is spared.
+    let level = match analysis.lower() {
+        Some(basic) if !analysis.flow.loops.is_leaf(id) => basic,
+        _ => analysis,
+    };
+    level.trip_count(id).max == Some(0)
+}
+
+/// The block that the loop leads to, if going straight there would be the same.
+fn exit_if_dead(analysis: Analysis<'_>, id: LoopId) -> Result<BlockId, Declined> {
     let (flow, body) = (analysis.flow, analysis.body());
     if LoopContents::of(flow, id).effects.intersects(Effects::OBSERVABLE) {
         return Err("it writes memory, or calls something that may not return".into());
@@ -70,15 +79,17 @@ fn exit_if_idle(analysis: Analysis<'_>, id: LoopId) -> Result<BlockId, Declined>
         return Err("it is left by unwinding".into());
     }
     for phi in body.phis(exit) {
-        let first = body.get(phi).operands[0];
-        if let Some(&result) = body
-            .get(phi)
-            .operands
-            .iter()
-            .find(|&&result| result != first || flow.is_inside(result, id))
-        {
-            return Err(Declined::about(result, "its result {} is used after it"));
+        // Which entry the phi takes depends on the loop, so all must be one value from outside it.
+        let results = body.get(phi).operands;
+        for &result in results {
+            if result != results[0] || flow.is_inside(result, id) {
+                return Err(Declined::about(result, "its result {} is used after it"));
+            }
         }
     }
-    if analysis.is_finite(id) { Ok(exit) } else { Err("it may run for ever".into()) }
+    // Never ending is an effect too: what comes after the loop may be undefined.
+    if !analysis.is_finite(id) {
+        return Err("it may run for ever".into());
+    }
+    Ok(exit)
 }

@@ -20,7 +20,7 @@ use chrec_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::utilities::simplify;
+use crate::utilities::{ExitBranch, SimpleLoop, simplify};
 use crate::{Declined, PassContext};
 
 super::pass!(LoopRotate { rotate_budget: u32 }, "loop-rotate", Nest, run);
@@ -30,7 +30,7 @@ const MAX_SMALL_HEADER: usize = 3;
 /// How many instructions of a latch may move up before the test that precedes it.
 const MAX_LATCH: usize = 2;
 
-enum Plan {
+enum RotatePlan {
     Rotate(Rotation),
     /// The test is already at the bottom but for a few steps after it, which can go before it.
     FoldLatch {
@@ -55,13 +55,13 @@ fn run(context: &mut PassContext<'_>, options: &LoopRotate) {
     // Outer loops first, so that an inner header is copied with its operands up to date.
     for id in flow.loops.ids() {
         match plan(flow, id, options.rotate_budget as usize) {
-            Ok(Plan::Rotate(shape)) => {
+            Ok(RotatePlan::Rotate(shape)) => {
                 let editor = editor.get_or_insert_with(|| context.editor());
                 drop_scopes_of_header(editor, flow, shape.header);
                 rotate(editor, flow, users(context.db(), context.code()), shape);
                 context.changed(id, "moved the test to the bottom");
             }
-            Ok(Plan::FoldLatch { test, latch }) => {
+            Ok(RotatePlan::FoldLatch { test, latch }) => {
                 let editor = editor.get_or_insert_with(|| context.editor());
                 fold_latch(editor, test, latch);
                 context.changed(
@@ -77,39 +77,33 @@ fn run(context: &mut PassContext<'_>, options: &LoopRotate) {
     }
 }
 
-fn plan(flow: &Flow, id: LoopId, budget: usize) -> Result<Plan, Declined> {
-    let (body, header) = (&*flow.body, flow.loops[id].header);
-    let (preheader, latch) = flow
-        .preheader(id)
-        .zip(flow.loops[id].latch())
-        .ok_or("the loop has no preheader or no single latch")?;
-    // The successors inside and outside the loop of a block that ends in an exit test.
-    let sides = |block: BlockId| {
-        let data = body.get(body.terminator(block));
-        let (Op::Branch, &[first, second]) = (data.op, data.targets) else { return None };
-        let sides = if flow.loops.contains(id, first) { (first, second) } else { (second, first) };
-        (flow.loops.innermost(block) == Some(id) && !flow.loops.contains(id, sides.1))
-            .then_some(sides)
+fn plan(flow: &Flow, id: LoopId, budget: usize) -> Result<RotatePlan, Declined> {
+    let (body, shape) = (&*flow.body, SimpleLoop::of(flow, id));
+    let SimpleLoop { preheader, header, latch, .. } = shape;
+    let exit_test = |block: BlockId| {
+        shape.exit_branch(flow, block).filter(|_| flow.loops.innermost(block) == Some(id))
     };
-    let fails =
-        |exit: BlockId| matches!(body.op(body.terminator(exit)), Op::Exit(ExitKind::Unreachable));
-    let at_top = sides(header);
-    let is_jump = body.op(body.terminator(latch)) == Op::Jump;
-    let ends_in_check = sides(latch).is_some_and(|(_, exit)| fails(exit))
-        && at_top.is_some_and(|(_, exit)| !fails(exit));
-    if !is_jump && !ends_in_check {
+    // A check, such as one of an index, is not the test that ends the loop.
+    let is_check = |test: ExitBranch| {
+        body.op(body.terminator(test.outside)) == Op::Exit(ExitKind::Unreachable)
+    };
+    let at_top = exit_test(header);
+    let ends_in_jump = body.op(body.terminator(latch)) == Op::Jump;
+    let ends_in_check =
+        exit_test(latch).is_some_and(is_check) && at_top.is_some_and(|test| !is_check(test));
+    if !ends_in_jump && !ends_in_check {
         return Err("the test is already at the bottom".into());
     }
     if let [test] = *flow.cfg.predecessors(latch)
-        && is_jump
-        && sides(test).is_some()
-        && at_top.is_none_or(|(_, exit)| test == header || fails(exit))
+        && ends_in_jump
+        && exit_test(test).is_some()
+        && (test == header || at_top.is_none_or(is_check))
         && body.instructions(latch).len() <= MAX_LATCH + 1
         && body.instructions(latch).rev().skip(1).all(|value| body.get(value).is_cheap())
     {
-        return Ok(Plan::FoldLatch { test, latch });
+        return Ok(RotatePlan::FoldLatch { test, latch });
     }
-    let (inside, exit) = at_top.ok_or("the header does not end in an exit test")?;
+    let test = at_top.ok_or("the header does not end in an exit test")?;
     let is_small = body.has_attribute(FunctionFlags::SMALL);
     let copied = body
         .instructions(header)
@@ -118,6 +112,7 @@ fn plan(flow: &Flow, id: LoopId, budget: usize) -> Result<Plan, Declined> {
     if copied > budget || is_small && copied > MAX_SMALL_HEADER {
         return Err("the header is too large to copy".into());
     }
+    // The two copies of a value meet in a phi, which can be no token and takes no lifetime marker.
     let is_unique = |&value: &ValueId| {
         let data = body.get(value);
         data.effects().intersects(Effects::CONVERGENT | Effects::NO_DUPLICATE)
@@ -127,9 +122,16 @@ fn plan(flow: &Flow, id: LoopId, budget: usize) -> Result<Plan, Declined> {
     if let Some(value) = body.instructions(header).find(is_unique) {
         return Err(Declined::about(value, "{} cannot be copied"));
     }
-    Ok(Plan::Rotate(Rotation { preheader, header, body: inside, exit, latch }))
+    Ok(RotatePlan::Rotate(Rotation {
+        preheader,
+        header,
+        body: test.inside,
+        exit: test.outside,
+        latch,
+    }))
 }
 
+/// The latch's instructions then also run on the way out, which is why they must be cheap and safe.
 fn fold_latch(editor: &mut Editor, test: BlockId, latch: BlockId) {
     let (branch, jump) = (editor.terminator(test), editor.terminator(latch));
     while let Some(value) = editor.first(latch).filter(|&value| value != jump) {
@@ -152,7 +154,7 @@ fn take_hints(editor: &mut Editor, branch: ValueId, latch_end: ValueId) {
 }
 
 fn rotate(editor: &mut Editor, flow: &Flow, users: &Users, shape: Rotation) {
-    let Rotation { preheader, header, body, exit, latch } = shape;
+    let Rotation { preheader, header, body, latch, .. } = shape;
     let originals: Vec<ValueId> = editor.instructions(header).collect();
     let (phis, body_phis) = (editor.phis(header), editor.phis(body));
     let entry = editor.add_block_before(body, editor.derived_block(body, "preheader"));
@@ -161,32 +163,22 @@ fn rotate(editor: &mut Editor, flow: &Flow, users: &Users, shape: Rotation) {
     editor.insert(Position::End(entry), Instruction::jump(body), jump_origin.clone());
 
     // The header now runs after the latch, so the body takes its values through phis.
-    for &value in &originals[phis.len()..] {
-        let mut carried = None;
-        for &user in &users[value] {
-            for position in 0..editor.get(user).operands.len() {
-                let data = editor.get(user);
-                let place = if data.is_phi() { Some(data.targets[position]) } else { data.block };
-                if data.operands[position] == value && place != Some(header) {
-                    let carried = *carried.get_or_insert_with(|| {
-                        let incoming = [(entry, first.value(value)), (header, value)];
-                        let phi = Instruction::phi(editor.ty(value).clone(), incoming);
-                        editor.insert(Position::Start(body), phi, editor.derived(value, "carried"))
-                    });
-                    editor.set_operand(user, position, carried);
-                }
-            }
-        }
+    let others = &originals[phis.len()..];
+    for &value in others {
+        let incoming = [(entry, first.value(value)), (header, value)];
+        carry_into_body(editor, shape, value, &users[value], incoming);
     }
-    let next: FxHashMap<ValueId, ValueId> =
+    // It runs for the next iteration, so where it used one of its phis it uses that phi's next value.
+    let next_values: FxHashMap<ValueId, ValueId> =
         phis.iter().filter_map(|&phi| Some((phi, editor.get(phi).incoming_from(latch)?))).collect();
-    let advance = |value: ValueId| next.get(&value).copied().unwrap_or(value);
-    for &value in &originals[phis.len()..] {
+    let advance = |value: ValueId| next_values.get(&value).copied().unwrap_or(value);
+    for &value in others {
         for operand in editor.operands_mut(value) {
             *operand = advance(*operand);
         }
     }
 
+    // The body is the new header.
     for phi in body_phis {
         let value = editor.get(phi).operands[0];
         editor.set_operand(phi, 0, advance(value));
@@ -198,26 +190,60 @@ fn rotate(editor: &mut Editor, flow: &Flow, users: &Users, shape: Rotation) {
         editor.move_to(phi, Position::Start(body));
     }
 
-    // The guard skips the loop, which keeps an exit block of its own.
+    let own_exit = split_exit(editor, flow, shape, &first, advance);
+    editor.insert(Position::End(own_exit), Instruction::jump(shape.exit), jump_origin);
+    move_hints(editor, shape);
+}
+
+/// Makes the uses of a header's value that lie outside the header use a phi with these entries.
+fn carry_into_body(
+    editor: &mut Editor,
+    shape: Rotation,
+    value: ValueId,
+    users: &[ValueId],
+    incoming: [(BlockId, ValueId); 2],
+) {
+    let mut carried = None;
+    for &user in users {
+        for position in 0..editor.get(user).operands.len() {
+            let data = editor.get(user);
+            let place = if data.is_phi() { Some(data.targets[position]) } else { data.block };
+            if data.operands[position] != value || place == Some(shape.header) {
+                continue;
+            }
+            let phi = *carried.get_or_insert_with(|| {
+                let phi = Instruction::phi(editor.ty(value).clone(), incoming);
+                editor.insert(Position::Start(shape.body), phi, editor.derived(value, "carried"))
+            });
+            editor.set_operand(user, position, phi);
+        }
+    }
+}
+
+/// The guard leads to the exit block too, so the loop gets a new one of its own, which is given
+/// without its terminator. `first` and `advance` say what a value of the header is in the guard and
+/// at the bottom of the loop.
+fn split_exit(
+    editor: &mut Editor,
+    flow: &Flow,
+    Rotation { preheader, header, exit, .. }: Rotation,
+    first: &Cloner<'_>,
+    advance: impl Fn(ValueId) -> ValueId,
+) -> BlockId {
     let own_exit = editor.add_block_before(exit, editor.derived_block(exit, "loopexit"));
     for phi in editor.phis(exit) {
-        let skipped = editor.get(phi).incoming_from(header).expect("the header leads to its exit");
-        let closed = editor.insert(
-            Position::End(own_exit),
-            editor.get(phi).to_instruction(),
-            editor.derived(phi, "lcssa"),
-        );
-        editor.set_incoming_from(closed, header, advance(skipped));
-        let incoming = [(preheader, first.value(skipped)), (own_exit, closed)];
-        editor.set_incoming(phi, incoming);
+        let result = editor.get(phi).incoming_from(header).expect("the header leads to its exit");
+        let (copy, origin) = (editor.get(phi).to_instruction(), editor.derived(phi, "lcssa"));
+        let closed = editor.insert(Position::End(own_exit), copy, origin);
+        editor.set_incoming_from(closed, header, advance(result));
+        editor.set_incoming(phi, [(preheader, first.value(result)), (own_exit, closed)]);
     }
-    editor.insert(Position::End(own_exit), Instruction::jump(exit), jump_origin);
     let mut sources = flow.cfg.predecessors(exit).to_vec();
     sources.dedup();
     for from in sources {
         editor.redirect(from, exit, own_exit);
     }
-    move_hints(editor, shape);
+    own_exit
 }
 
 /// Ends the preheader with a copy of the header that leads to `entry`. Gives each of the header's

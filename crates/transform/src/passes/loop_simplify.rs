@@ -1,8 +1,8 @@
 //! `loop-simplify`: gives each loop a preheader, a single latch and exit blocks of its own.
 
 use chrec_analysis::{Flow, LoopId};
-use chrec_ir::{BlockId, Editor, Instruction, Op, Origin, Position};
-use rustc_hash::{FxHashMap, FxHashSet};
+use chrec_ir::{BlockId, Editor, Instruction, Op, Origin, Position, ValueId};
+use rustc_hash::FxHashSet;
 
 use crate::PassContext;
 
@@ -55,17 +55,32 @@ fn needs_work(flow: &Flow, block: BlockId) -> bool {
     let predecessors = flow.cfg.predecessors(block);
     let header = flow.loops.with_header(block);
     let mut left = predecessors.iter().map(|&from| left_loop(flow, from, block));
-    let first = left.next().flatten();
-    let untidy = left.any(|other| other != first)
-        || header
-            .is_some_and(|id| flow.preheader(id).is_none() || flow.loops[id].latch().is_none());
-    let can_move = |&from: &BlockId| {
-        !matches!(flow.body.op(flow.body.terminator(from)), Op::IndirectBranch | Op::CallBranch)
+    let first_left = left.next().flatten();
+    let is_shared_exit = left.any(|other| other != first_left);
+    let is_untidy_header =
+        header.is_some_and(|id| flow.preheader(id).is_none() || flow.loops[id].latch().is_none());
+    (is_shared_exit || is_untidy_header) && can_split_edges_into(flow, block)
+}
+
+fn can_split_edges_into(flow: &Flow, block: BlockId) -> bool {
+    let body = &*flow.body;
+    // These go to an address, which would still be that of the old block.
+    let is_indirect = |&from: &BlockId| {
+        matches!(body.op(body.terminator(from)), Op::IndirectBranch | Op::CallBranch)
     };
-    untidy && predecessors.iter().all(can_move) && {
-        let first = flow.body.op(flow.body.first_non_phi(block));
-        !first.is_pad() || first.is_landing_pad() && header.is_none()
+    if flow.cfg.predecessors(block).iter().any(is_indirect) {
+        return false;
     }
+    // Of the pads, only a `landingpad` can be copied into the new blocks.
+    let first = body.op(body.first_non_phi(block));
+    !first.is_pad() || (first.is_landing_pad() && flow.loops.with_header(block).is_none())
+}
+
+/// Whether the edges into a block are back edges of the loop that it heads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Edges {
+    Forward,
+    Back,
 }
 
 /// Sorts out the edges into one block.
@@ -81,70 +96,88 @@ impl Splitter<'_> {
         let mut predecessors = flow.cfg.predecessors(block).to_vec();
         predecessors.dedup();
         predecessors.retain(|&from| flow.dominators.is_reachable(from));
+        // The edges that leave one loop get one exit block.
         predecessors.sort_by_key(|&from| left_loop(flow, from, block));
         let groups = predecessors
             .chunk_by(|&one, &other| left_loop(flow, one, block) == left_loop(flow, other, block));
         let header = flow.loops.with_header(block);
         let pad =
             Some(flow.body.first_non_phi(block)).filter(|&first| flow.body.op(first).is_pad());
-        let (mut entries, mut latches, mut pads) = (Vec::new(), Vec::new(), Vec::new());
+        let is_latch = |from: BlockId| header.is_some_and(|id| flow.loops.contains(id, from));
+        let (mut entries, mut latches, mut exits) = (Vec::new(), Vec::new(), Vec::new());
         for group in groups {
-            let is_latch = |from: BlockId| header.is_some_and(|id| flow.loops.contains(id, from));
             if left_loop(flow, group[0], block).is_none() && pad.is_none() {
-                group.iter().for_each(|&from| {
-                    if is_latch(from) { latches.push(from) } else { entries.push(from) }
-                });
-                continue;
-            }
-            let exit = self.split(group, "loopexit", is_latch(group[0]));
-            if is_latch(group[0]) {
-                latches.push(exit)
+                latches.extend(group.iter().copied().filter(|&from| is_latch(from)));
+                entries.extend(group.iter().copied().filter(|&from| !is_latch(from)));
+            } else if is_latch(group[0]) {
+                latches.push(self.split(group, "loopexit", Edges::Back));
             } else {
-                entries.push(exit)
-            }
-            // Only a pad may be unwound to, so each new block lands for itself.
-            if let Some(pad) = pad {
-                let origin = Origin::kept(pad).copied(self.editor.begin_copying(""));
-                pads.push((
-                    exit,
-                    self.editor.insert(
-                        self.editor.after_phis(exit),
-                        flow.body.get(pad).to_instruction(),
-                        origin,
-                    ),
-                ));
+                let exit = self.split(group, "loopexit", Edges::Forward);
+                entries.push(exit);
+                exits.push(exit);
             }
         }
         if let Some(pad) = pad {
-            let phi = Instruction::phi(flow.body.ty(pad).clone(), pads);
-            let phi =
-                self.editor.insert(Position::Before(pad), phi, Origin::derived(pad, "merged"));
-            self.editor.replace(pad, phi);
+            self.move_pad(pad, &exits);
         }
         if header.is_some() {
             if entries.len() > 1 || self.editor.op(self.editor.terminator(entries[0])) != Op::Jump {
-                self.split(&entries, "preheader", false);
+                self.split(&entries, "preheader", Edges::Forward);
             }
             if latches.len() > 1 {
-                self.split(&latches, "backedge", true);
+                self.split(&latches, "backedge", Edges::Back);
             }
         }
     }
 
+    /// Only a pad may be unwound to, so each new block gets a copy of it. A phi of those replaces it.
+    fn move_pad(&mut self, pad: ValueId, new_blocks: &[BlockId]) {
+        let (editor, data) = (&mut *self.editor, self.flow.body.get(pad));
+        let mut copies = Vec::new();
+        for &block in new_blocks {
+            let origin = Origin::kept(pad).copied(editor.begin_copying(""));
+            copies.push((
+                block,
+                editor.insert(editor.after_phis(block), data.to_instruction(), origin),
+            ));
+        }
+        let phi = Instruction::phi(data.ty.clone(), copies);
+        let phi = editor.insert(Position::Before(pad), phi, Origin::derived(pad, "merged"));
+        editor.replace(pad, phi);
+    }
+
     /// Leads the edges from `sources` through a new block.
-    fn split(&mut self, sources: &[BlockId], role: &'static str, is_latch: bool) -> BlockId {
-        let (editor, block) = (&mut *self.editor, self.block);
-        let origin = Origin::derived(block, role);
-        let new = match is_latch {
-            true => editor.add_block_after(sources.iter().copied().max().unwrap_or(block), origin),
-            false => editor.add_block_before(block, origin),
+    fn split(&mut self, sources: &[BlockId], role: &'static str, edges: Edges) -> BlockId {
+        let (block, origin) = (self.block, Origin::derived(self.block, role));
+        let new = match (edges, sources.iter().max()) {
+            (Edges::Back, Some(&last)) => self.editor.add_block_after(last, origin),
+            _ => self.editor.add_block_before(block, origin),
         };
+        self.split_phis(sources, new);
+        for &from in sources {
+            self.editor.redirect(from, block, new);
+        }
+        let agreed = if edges == Edges::Back { self.agreeing_latch(sources) } else { None };
+        let hints = agreed.and_then(|latch| self.editor.get(latch).loop_hints());
+        let model = agreed.unwrap_or(self.editor.terminator(sources[0]));
+        let origin = self.editor.derived(model, "jump");
+        let jump = self.editor.at(Position::End(new)).with_origin(origin).jump(block);
+        self.editor.set_loop_hints(jump, hints);
+        if edges == Edges::Back {
+            self.clear_hints(sources);
+        }
+        new
+    }
+
+    /// Gives each phi one entry from `new` for all those from `sources`.
+    fn split_phis(&mut self, sources: &[BlockId], new: BlockId) {
+        let editor = &mut *self.editor;
         let moved: FxHashSet<BlockId> = sources.iter().copied().collect();
-        for phi in editor.phis(block) {
+        for phi in editor.phis(self.block) {
             let (taken, mut kept): (Vec<_>, Vec<_>) =
-                editor.get(phi).incoming().partition(|entry| moved.contains(&entry.0));
-            let mut value = taken[0].1;
-            if taken.iter().any(|entry| entry.1 != value) {
+                editor.get(phi).incoming().partition(|(from, _)| moved.contains(from));
+            let (_, mut value) = taken[0];
+            if taken.iter().any(|&(_, other)| other != value) {
                 let merge = Instruction::phi(editor.ty(phi).clone(), taken);
                 value = editor.insert(Position::End(new), merge, Origin::derived(phi, "merged"));
             }
@@ -152,35 +185,27 @@ impl Splitter<'_> {
             kept.insert(first.unwrap_or(0), (new, value));
             editor.set_incoming(phi, kept);
         }
-        let mut jump_hints = None;
-        let mut model = editor.terminator(sources[0]);
-        for &from in sources {
-            editor.redirect(from, block, new);
-        }
-        if is_latch {
-            let mut hints = FxHashMap::default();
-            for &from in sources {
-                let terminator = editor.terminator(from);
-                hints.insert(editor.get(terminator).loop_hints(), terminator);
-                // A latch of an inner loop as well keeps the hints for that one.
-                let inner = self
-                    .flow
-                    .loops
-                    .innermost(from)
-                    .filter(|&id| self.flow.loops[id].header != block);
-                if inner.is_some_and(|id| self.flow.loops[id].latches.contains(&from)) {
-                    continue;
-                }
-                editor.set_loop_hints(terminator, None);
-            }
-            // `mustprogress` and the like hold for the loop only if every way round it says so.
-            if let [(hints, terminator)] = Vec::from_iter(hints)[..] {
-                (jump_hints, model) = (hints, terminator);
+    }
+
+    /// The terminator of one of the latches, if all have the same hints. `mustprogress` and the like
+    /// hold for the loop only if every way round it says so.
+    fn agreeing_latch(&self, latches: &[BlockId]) -> Option<ValueId> {
+        let hints = |latch: BlockId| self.editor.get(self.editor.terminator(latch)).loop_hints();
+        let &last = latches.last()?;
+        let agree = latches.iter().all(|&latch| hints(latch) == hints(last));
+        agree.then(|| self.editor.terminator(last))
+    }
+
+    /// One that is a latch of an inner loop as well keeps the hints, for that one.
+    fn clear_hints(&mut self, former_latches: &[BlockId]) {
+        let loops = &self.flow.loops;
+        for &from in former_latches {
+            let closes_inner_loop = loops.innermost(from).is_some_and(|id| {
+                loops[id].header != self.block && loops[id].latches.contains(&from)
+            });
+            if !closes_inner_loop {
+                self.editor.set_loop_hints(self.editor.terminator(from), None);
             }
         }
-        let origin = editor.derived(model, "jump");
-        let jump = editor.at(Position::End(new)).with_origin(origin).jump(block);
-        editor.set_loop_hints(jump, jump_hints);
-        new
     }
 }

@@ -10,8 +10,14 @@ use rustc_hash::FxHashMap;
 
 use super::SimpleLoop;
 
-/// An instruction's block, operation, type and operands.
-type Key = (BlockId, Op, Type, List<ValueId>);
+/// What two emitted instructions have in common if one can serve for both.
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    block: BlockId,
+    op: Op,
+    ty: Type,
+    operands: List<ValueId>,
+}
 
 /// An editor of a nest that can emit an [`Expansion`]. It does not emit the same instruction twice
 /// in one block.
@@ -47,20 +53,23 @@ impl<'a> Expander<'a> {
         inside: BlockId,
         origin: &Origin<ValueId>,
     ) -> ValueId {
+        // A value that the plan reuses must be no more poisonous than the expression is.
         for &value in &plan.drops {
             self.editor.drop_flags(self.editor.resolve(value), Flags::POISON_GENERATING);
         }
         let loops = &self.flow.loops;
         let mut values: Table<StepId, ValueId> = Table::default();
         for (step, depth) in plan.steps.items() {
-            let around = loops.ancestors(Some(before)).find(|&id| loops[id].depth == depth + 1);
-            let block = around.map_or(inside, |around| SimpleLoop::of(self.flow, around).preheader);
+            // Each step goes before the outermost loop in which it does not change.
+            let outermost = loops.ancestors(Some(before)).find(|&id| loops[id].depth == depth + 1);
+            let block = outermost.map_or(inside, |id| SimpleLoop::of(self.flow, id).preheader);
             let value = self.step(step, &values, block, origin);
             values.push(value);
         }
         values[plan.result]
     }
 
+    /// `values` holds the results of the earlier steps.
     fn step(
         &mut self,
         step: &Step,
@@ -70,19 +79,17 @@ impl<'a> Expander<'a> {
     ) -> ValueId {
         let ty = |step: StepId| self.editor.ty(values[step]).clone();
         let instruction = |op: Op, ty: Type, steps: &[StepId]| {
-            Instruction::new(op, ty, &steps.iter().map(|&step| values[step]).collect::<List<_>>())
+            let operands: List<_> = steps.iter().map(|&step| values[step]).collect();
+            Instruction::new(op, ty, &operands)
         };
         let instruction = match *step {
             Step::Existing(value) => return value,
             Step::Constant(constant) => return self.editor.int(constant),
             Step::Counter(id, start, step) => {
-                return self.counter(
-                    SimpleLoop::of(self.flow, id),
-                    values[start],
-                    values[step],
-                    origin,
-                );
+                let shape = SimpleLoop::of(self.flow, id);
+                return self.counter(shape, values[start], values[step], origin);
             }
+            Step::SquareRoot(operand) => return self.square_root(block, values[operand], origin),
             Step::Binary(op, left, right) => instruction(Op::Binary(op), ty(left), &[left, right]),
             Step::Cast(op, operand, width) => {
                 instruction(Op::Cast(op), Type::Int(width), &[operand])
@@ -90,32 +97,32 @@ impl<'a> Expander<'a> {
             Step::Compare(predicate, left, right) => {
                 instruction(Op::Compare(predicate), Type::BOOL, &[left, right])
             }
-            Step::Select(condition, one, other) => {
-                instruction(Op::Select, ty(one), &[condition, one, other])
+            Step::Select(condition, if_true, if_false) => {
+                instruction(Op::Select, ty(if_true), &[condition, if_true, if_false])
             }
             Step::Freeze(operand) => instruction(Op::Freeze, ty(operand), &[operand]),
             Step::Offset(pointer, bytes) => instruction(Op::Gep, ty(pointer), &[pointer, bytes]),
             Step::LeadingZeros(operand) => {
                 let zero_is_poison = self.editor.bool(false);
-                Instruction::new(
-                    Op::Intrinsic(Intrinsic::LeadingZeros),
-                    Type::Int(64),
-                    &[values[operand], zero_is_poison],
-                )
-            }
-            Step::SquareRoot(operand) => {
-                let mut value = values[operand];
-                for op in [Op::Cast(CastOp::UnsignedToFloat), Op::Intrinsic(Intrinsic::Sqrt)] {
-                    value = self.emit(
-                        block,
-                        Instruction::new(op, Type::Float(FloatKind::Double), &[value]),
-                        origin,
-                    );
-                }
-                Instruction::new(Op::Cast(CastOp::FloatToUnsigned), Type::Int(64), &[value])
+                let operands = [values[operand], zero_is_poison];
+                Instruction::new(Op::Intrinsic(Intrinsic::LeadingZeros), Type::Int(64), &operands)
             }
         };
         self.emit(block, instruction, origin)
+    }
+
+    /// A `double` holds the operand exactly, since the plan keeps it below 2^52.
+    fn square_root(
+        &mut self,
+        block: BlockId,
+        operand: ValueId,
+        origin: &Origin<ValueId>,
+    ) -> ValueId {
+        const DOUBLE: Type = Type::Float(FloatKind::Double);
+        let mut emit = |op, ty, value| self.emit(block, Instruction::new(op, ty, &[value]), origin);
+        let square = emit(Op::Cast(CastOp::UnsignedToFloat), DOUBLE, operand);
+        let root = emit(Op::Intrinsic(Intrinsic::Sqrt), DOUBLE, square);
+        emit(Op::Cast(CastOp::FloatToUnsigned), Type::Int(64), root)
     }
 
     /// Adds an instruction with no flags at the end of `block`, unless it is there already.
@@ -125,10 +132,10 @@ impl<'a> Expander<'a> {
         instruction: Instruction,
         origin: &Origin<ValueId>,
     ) -> ValueId {
-        let key = (block, instruction.op, instruction.ty.clone(), instruction.operands.clone());
-        let insert = || {
-            self.editor.insert(self.editor.before_terminator(block), instruction, origin.clone())
-        };
+        let Instruction { op, ty, operands, .. } = &instruction;
+        let key = Key { block, op: *op, ty: ty.clone(), operands: operands.clone() };
+        let end = self.editor.before_terminator(block);
+        let insert = || self.editor.insert(end, instruction, origin.clone());
         *self.emitted.entry(key).or_insert_with(insert)
     }
 
@@ -154,7 +161,8 @@ impl<'a> Expander<'a> {
         origin: &Origin<ValueId>,
     ) -> ValueId {
         let ty = self.editor.ty(start).clone();
-        let key = (shape.header, Op::Phi, ty.clone(), List::from_slice(&[start, step]));
+        let operands = List::from_slice(&[start, step]);
+        let key = Key { block: shape.header, op: Op::Phi, ty: ty.clone(), operands };
         if let Some(&phi) = self.emitted.get(&key) {
             return phi;
         }

@@ -10,7 +10,7 @@ use salsa::Database;
 use crate::Revision;
 use crate::passes::{lcssa, loop_simplify};
 
-/// The body in loop form, unless it is as near to that as it can be.
+/// The body in loop-simplify and LCSSA form. `None` if it has that form, or can come no nearer.
 #[salsa::tracked(returns(as_ref))]
 pub fn loop_form<'db>(db: &'db dyn Database, code: Code<'db>) -> Option<Revision<'db>> {
     let _span = tracing::debug_span!("loop_form").entered();
@@ -20,10 +20,10 @@ pub fn loop_form<'db>(db: &'db dyn Database, code: Code<'db>) -> Option<Revision
     };
     // A key is never freed, so the body between the two steps does not become one.
     let (body, origins) = simplified.finish();
-    let between = Flow::of(db, Arc::new(body));
-    let (body, origins) = match lcssa::closed(&between).map(Editor::finish) {
+    let simplified = Flow::of(db, Arc::new(body));
+    let (body, origins) = match lcssa::closed(&simplified).map(Editor::finish) {
         Some((body, later)) => (Arc::new(body), origins.then(&later)),
-        None => (between.body, origins),
+        None => (simplified.body, origins),
     };
     Some(Revision { code: Code::new(db, body), history: origins.into() })
 }

@@ -28,11 +28,13 @@ impl<'a> LoopCloner<'a> {
 
     /// What the header phis would take from the latest copy's latch.
     pub(crate) fn carried(&self, shape: SimpleLoop) -> Vec<ValueId> {
-        self.flow
-            .body
-            .phis(shape.header)
-            .map(|phi| self.value(shape.start_and_next(self.flow.body.get(phi)).1))
-            .collect()
+        let body = &self.flow.body;
+        body.phis(shape.header).map(|phi| self.value(shape.next(body.get(phi)))).collect()
+    }
+
+    /// Where the latest copy of a branch leads that led to `target`. The back edge is not copied.
+    pub(crate) fn target(&self, shape: SimpleLoop, target: BlockId) -> BlockId {
+        if target == shape.header { target } else { self.block(target) }
     }
 
     /// Copies the loop's blocks to just after `after`, with `inputs` for the header phis, and gives
@@ -57,18 +59,14 @@ impl<'a> LoopCloner<'a> {
         for &block in blocks {
             after = editor.add_block_after(after, Origin::kept(block).copied(copying));
             self.cloner.map_block(block, after);
-            for value in
-                body.instructions(block).skip(if block == shape.header { inputs.len() } else { 0 })
-            {
-                self.cloner.copy(
-                    editor,
-                    value,
-                    Position::End(after),
-                    Origin::kept(value).copied(copying),
-                );
+            let mapped_phis = if block == shape.header { inputs.len() } else { 0 };
+            for value in body.instructions(block).skip(mapped_phis) {
+                let origin = Origin::kept(value).copied(copying);
+                self.cloner.copy(editor, value, Position::End(after), origin);
             }
         }
-        // An exit may be a block of a loop that was copied earlier, and the copy leaves to that itself.
+        // An exit block may lie in a loop that was copied earlier. The new copy leaves to the block
+        // itself, and not to that copy of it.
         let exits = flow.loops.exit_blocks(shape.id);
         for &exit in &exits {
             self.cloner.map_block(exit, exit);
@@ -77,17 +75,19 @@ impl<'a> LoopCloner<'a> {
         editor.redirect(self.block(shape.latch), self.block(shape.header), shape.header);
         set_hints(editor, self.block(shape.latch), None);
 
+        // In LCSSA form these phis are the loop's only users.
         for phi in exits.into_iter().flat_map(|exit| body.phis(exit)) {
-            for (from, value) in
-                body.get(phi).incoming().filter(|&(from, _)| flow.loops.contains(shape.id, from))
-            {
-                editor.add_incoming(phi, self.block(from), self.value(value));
+            for (from, value) in body.get(phi).incoming() {
+                if flow.loops.contains(shape.id, from) {
+                    editor.add_incoming(phi, self.block(from), self.value(value));
+                }
             }
         }
         after
     }
 }
 
+/// Gives the loop that `latch` closes these hints.
 pub(crate) fn set_hints(editor: &mut Editor, latch: BlockId, hints: Option<LoopHints>) {
     editor.set_loop_hints(editor.terminator(latch), hints);
 }
@@ -129,11 +129,10 @@ pub(crate) fn scale_weights(
     divisor: u32,
 ) {
     let branch = editor.get(editor.terminator(latch));
-    if let (&[one, other], Op::Branch) = (branch.weights(), branch.op) {
-        let (mut weights, back) = ([one, other], usize::from(branch.targets[1] == header));
-        weights[back] = (weights[back].saturating_sub(weights[1 - back].saturating_mul(fewer))
-            / divisor)
-            .max(1);
-        editor.set_weights(editor.terminator(latch), &weights);
-    }
+    let (Op::Branch, &[if_true, if_false]) = (branch.op, branch.weights()) else { return };
+    let mut weights = [if_true, if_false];
+    let (back, exit) = if branch.targets[1] == header { (1, 0) } else { (0, 1) };
+    let left = weights[back].saturating_sub(weights[exit].saturating_mul(fewer));
+    weights[back] = (left / divisor).max(1);
+    editor.set_weights(editor.terminator(latch), &weights);
 }

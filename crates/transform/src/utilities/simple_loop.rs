@@ -1,7 +1,7 @@
 //! The parts of a loop in loop form, and what copying it would mean.
 
 use chrec_analysis::{Flow, LoopId};
-use chrec_ir::{BlockId, Effects, Op, Type, Value, ValueId};
+use chrec_ir::{BlockId, Body, Effects, ExitKind, Op, Type, Value, ValueId};
 use rustc_hash::FxHashSet;
 
 use crate::Declined;
@@ -19,6 +19,19 @@ pub struct SimpleLoop {
     pub latch: BlockId,
 }
 
+/// A conditional branch that stays in a loop one way, and leaves it the other.
+#[derive(Clone, Copy)]
+pub struct ExitBranch {
+    /// What it tests.
+    pub condition: ValueId,
+    /// The value of the condition for which it stays.
+    pub stays_if: bool,
+    /// Its successor in the loop.
+    pub inside: BlockId,
+    /// Its other successor, which is an exit block.
+    pub outside: BlockId,
+}
+
 impl SimpleLoop {
     /// It panics if the loop is not in loop-simplify form, as those that a nest pass gets are.
     pub fn of(flow: &Flow, id: LoopId) -> SimpleLoop {
@@ -27,11 +40,14 @@ impl SimpleLoop {
         SimpleLoop { id, preheader, header: flow.loops[id].header, latch }
     }
 
-    /// What a header phi starts with, and what it takes from the latch.
-    pub fn start_and_next(self, phi: Value<'_>) -> (ValueId, ValueId) {
-        phi.incoming_from(self.preheader)
-            .zip(phi.incoming_from(self.latch))
-            .expect("a phi has a value for each edge")
+    /// What a header phi takes from the preheader.
+    pub fn start(self, phi: Value<'_>) -> ValueId {
+        phi.incoming_from(self.preheader).expect("a phi has a value for each edge")
+    }
+
+    /// What a header phi takes from the latch.
+    pub fn next(self, phi: Value<'_>) -> ValueId {
+        phi.incoming_from(self.latch).expect("a phi has a value for each edge")
     }
 
     /// Whether the loop has one exit, and nothing that could keep an iteration from reaching it.
@@ -42,17 +58,23 @@ impl SimpleLoop {
             && !LoopContents::of(flow, self.id).effects.intersects(Effects::MAY_STOP)
     }
 
-    /// For a block that leaves the loop by a two-way branch: the condition, the successor inside
-    /// and the one outside.
-    pub fn exit_branch(self, flow: &Flow, block: BlockId) -> Option<(ValueId, BlockId, BlockId)> {
+    /// The terminator of `block`, if it is a conditional branch out of the loop.
+    pub fn exit_branch(self, flow: &Flow, block: BlockId) -> Option<ExitBranch> {
         let branch = flow.body.get(flow.body.terminator(block));
-        let [one, other] = *branch.targets.as_array().filter(|_| branch.op == Op::Branch)?;
-        match (flow.loops.contains(self.id, one), flow.loops.contains(self.id, other)) {
-            (true, false) => Some((branch.operands[0], one, other)),
-            (false, true) => Some((branch.operands[0], other, one)),
-            _ => None,
+        let (Op::Branch, &[if_true, if_false]) = (branch.op, branch.targets) else { return None };
+        let stays_if = flow.loops.contains(self.id, if_true);
+        if flow.loops.contains(self.id, if_false) == stays_if {
+            return None;
         }
+        let (inside, outside) = if stays_if { (if_true, if_false) } else { (if_false, if_true) };
+        Some(ExitBranch { condition: branch.operands[0], stays_if, inside, outside })
     }
+}
+
+/// Whether an exit block of a nest is that of a failed check or of an exception, and so is seldom
+/// reached.
+pub(crate) fn is_cold_exit(nest: &Body, exit: BlockId) -> bool {
+    matches!(nest.op(nest.terminator(exit)), Op::Exit(ExitKind::Unreachable | ExitKind::Unwind))
 }
 
 /// What a loop holds.
@@ -60,28 +82,32 @@ pub(crate) struct LoopContents {
     /// The number of instructions that cost something.
     pub(crate) size: u32,
     pub(crate) effects: Effects,
-    /// Whether it calls anything that is not an instruction in disguise.
-    pub(crate) calls: bool,
+    /// Whether it calls anything but intrinsics that become instructions.
+    pub(crate) has_calls: bool,
     has_token: bool,
 }
+
+/// How many instructions that cost nothing to run count as one. They still cost time to copy.
+const FREE_INSTRUCTIONS_PER_UNIT: u32 = 16;
 
 impl LoopContents {
     pub(crate) fn of(flow: &Flow, id: LoopId) -> LoopContents {
         let mut contents =
-            LoopContents { size: 0, effects: Effects::empty(), calls: false, has_token: false };
+            LoopContents { size: 0, effects: Effects::empty(), has_calls: false, has_token: false };
         for data in flow.instructions_of(id).map(|value| flow.body.get(value)) {
-            // Even what is free to run is not free to copy without end.
-            contents.size += (16 * data.size()).max(1);
+            contents.size += (FREE_INSTRUCTIONS_PER_UNIT * data.size()).max(1);
+            // An assumption or a scope declaration has an effect only so that it stays in place.
             if !data.op.is_marker() || data.op.is_lifetime_marker() {
                 contents.effects |= data.effects();
             }
-            contents.calls |= data.is_real_call();
+            contents.has_calls |= data.is_real_call();
             contents.has_token |= *data.ty == Type::Token;
         }
-        contents.size = (contents.size / 16).max(1);
+        contents.size = (contents.size / FREE_INSTRUCTIONS_PER_UNIT).max(1);
         contents
     }
 
+    /// The copies of a value meet in phis, and no phi may be a token.
     pub(crate) fn check_copyable(&self) -> Result<(), Declined> {
         if self.effects.intersects(Effects::NO_DUPLICATE | Effects::RETURNS_TWICE) || self.has_token
         {

@@ -1,7 +1,9 @@
 //! Merges header phis that are the same recurrence, or truncations of one.
 
+use std::cmp::Reverse;
+
 use chrec_analysis::{Condition, LoopId};
-use chrec_ir::{BinaryOp, Body, CastOp, Editor, Flags, Instruction, Op, Origin, ValueId};
+use chrec_ir::{BinaryOp, Body, CastOp, Editor, Flags, Op, Origin, ValueId};
 use chrec_scev::{Analysis, Kind, Variation};
 
 use crate::utilities::SimpleLoop;
@@ -12,36 +14,40 @@ const MAX_COUNTERS: usize = 32;
 pub(super) struct Merge {
     kept: ValueId,
     removed: ValueId,
-    /// The kept phi's increment, and the flags that it may still have.
-    increment: (ValueId, Flags),
+    kept_increment: ValueId,
+    /// The flags that the kept increment may still have.
+    flags: Flags,
     /// The removed phi's increment, if the kept one can stand in for it.
-    twin: Option<ValueId>,
+    removed_increment: Option<ValueId>,
+}
+
+/// The one instruction that gives a phi its next value.
+#[derive(Clone, Copy)]
+struct Increment {
+    value: ValueId,
+    /// What it adds or subtracts.
+    step: ValueId,
 }
 
 pub(super) fn merges(analysis: Analysis<'_>, id: LoopId) -> Vec<Merge> {
     let (body, shape) = (analysis.body(), SimpleLoop::of(analysis.flow, id));
-    let mut phis: Vec<ValueId> = body
-        .phis(shape.header)
-        .filter(|&phi| {
-            analysis.variations()[phi] == Variation::Phis
-                && analysis.width_of(body.ty(phi)).is_some()
-        })
-        .collect();
-    let (mut counters, mut merges) = (Vec::new(), Vec::new());
+    let width = |phi: ValueId| analysis.width_of(body.ty(phi));
+    let may_count =
+        |&phi: &ValueId| analysis.variations()[phi] == Variation::Phis && width(phi).is_some();
+    let mut phis: Vec<ValueId> = body.phis(shape.header).filter(may_count).collect();
     if phis.len() < 2 {
-        return merges;
+        return Vec::new();
     }
-    phis.retain(|&phi| matches!(analysis.kind(analysis.evolution(phi).expr), Kind::Recurrence(own, _) if *own == id));
-    // The widest first, and among those the ones that can be kept.
-    phis.sort_by_key(|&phi| {
-        (std::cmp::Reverse(analysis.width_of(body.ty(phi))), step_of(body, shape, phi).is_none())
+    phis.retain(|&phi| {
+        let kind = analysis.kind(analysis.evolution(phi).expr);
+        matches!(kind, Kind::Recurrence(own, _) if *own == id)
     });
+    // The widest first, and among those the ones that can be kept.
+    phis.sort_by_key(|&phi| (Reverse(width(phi)), increment_of(body, shape, phi).is_none()));
+    let (mut counters, mut merges) = (Vec::new(), Vec::new());
     for phi in phis {
-        match counters
-            .iter()
-            .take(MAX_COUNTERS)
-            .find_map(|&kept| merge(analysis.within(id), shape, kept, phi))
-        {
+        let mut earlier = counters.iter().take(MAX_COUNTERS);
+        match earlier.find_map(|&kept| plan(analysis.within(id), shape, kept, phi)) {
             Some(merge) => merges.push(merge),
             None => counters.push(phi),
         }
@@ -49,19 +55,20 @@ pub(super) fn merges(analysis: Analysis<'_>, id: LoopId) -> Vec<Merge> {
     merges
 }
 
-/// A phi's increment and what that adds, if it is one instruction.
-fn step_of(body: &Body, shape: SimpleLoop, phi: ValueId) -> Option<(ValueId, ValueId)> {
-    let next = shape.start_and_next(body.get(phi)).1;
-    match (body.op(next), body.get(next).operands) {
+fn increment_of(body: &Body, shape: SimpleLoop, phi: ValueId) -> Option<Increment> {
+    let value = shape.next(body.get(phi));
+    match (body.op(value), body.get(value).operands) {
         (Op::Binary(BinaryOp::Add | BinaryOp::Sub) | Op::Gep, &[from, step]) if from == phi => {
-            Some((next, step))
+            Some(Increment { value, step })
         }
-        (Op::Binary(BinaryOp::Add), &[step, from]) if from == phi => Some((next, step)),
+        (Op::Binary(BinaryOp::Add), &[step, from]) if from == phi => {
+            Some(Increment { value, step })
+        }
         _ => None,
     }
 }
 
-fn merge(
+fn plan(
     analysis: Analysis<'_>,
     shape: SimpleLoop,
     kept: ValueId,
@@ -69,68 +76,83 @@ fn merge(
 ) -> Option<Merge> {
     let (flow, body) = (analysis.flow, analysis.body());
     let (wide, narrow) = (analysis.evolution(kept), analysis.evolution(removed));
-    let same_type = *body.ty(kept) == *body.ty(removed);
-    let comparable = wide.base == narrow.base && (same_type || wide.base.is_none());
-    (comparable && analysis.resize(wide.expr, analysis.width(narrow.expr), false) == narrow.expr)
-        .then_some(())?;
+    let is_same_type = *body.ty(kept) == *body.ty(removed);
+    // Equal addresses with different bases may not reach the same objects.
+    let are_comparable = wide.base == narrow.base && (is_same_type || wide.base.is_none());
+    if !are_comparable
+        || analysis.resize(wide.expr, analysis.width(narrow.expr), false) != narrow.expr
+    {
+        return None;
+    }
 
-    // The kept phi must be poison no sooner than the one that it replaces.
-    let ((increment, step), other) = (step_of(body, shape, kept)?, step_of(body, shape, removed));
-    let no_worse = |one: ValueId, other: Option<ValueId>| {
-        let source = |value: ValueId| {
-            matches!(body.op(value), Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc))
-                .then(|| body.get(value).operands[0])
-        };
-        let plain = source(one).filter(|_| body.get(one).flags.is_empty()).unwrap_or(one);
-        body.get(plain).is_well_defined()
-            || other.is_some_and(|other| {
-                [Some(other), source(other)]
-                    .into_iter()
-                    .flatten()
-                    .any(|other| other == one || other == plain)
-            })
+    // Expressions say nothing of poison, so the kept phi must be shown to be poison no sooner than
+    // the one that it replaces. Counters that start at `%x` and at `%z` are equal, but `%y` can
+    // poison only the second:
+    //
+    //   %sum = add i8 %x, %y
+    //   %z = sub i8 %sum, %y
+    let (own, other) = (increment_of(body, shape, kept)?, increment_of(body, shape, removed));
+    let other_start = other.map(|_| shape.start(body.get(removed)));
+    if !analysis.reads_undef_once_per_step(kept)
+        || !is_no_more_poisonous(body, shape.start(body.get(kept)), other_start)
+        || !is_no_more_poisonous(body, own.step, other.map(|other| other.step))
+    {
+        return None;
+    }
+
+    let own_data = body.get(own.value);
+    let is_same_operation = |other: &Increment| {
+        let data = body.get(other.value);
+        is_same_type
+            && data.op == own_data.op
+            && data.element() == own_data.element()
+            && other.step == own.step
     };
-    let starts = [kept, removed].map(|phi| shape.start_and_next(body.get(phi)).0);
-    analysis.reads_undef_once_per_step(kept).then_some(())?;
-    (no_worse(starts[0], other.map(|_| starts[1])) && no_worse(step, other.map(|(_, step)| step)))
-        .then_some(())?;
+    let twin = other.filter(is_same_operation).map(|other| other.value);
+    let shared_flags = twin.map_or(Flags::empty(), |twin| body.get(twin).flags & own_data.flags);
+    let removed_increment = twin.filter(|&twin| flow.is_available(own.value, twin));
+    // If the latch branches on the increment, its poison never reaches the phi. It could still reach
+    // the users of the increment that it replaces, which may run before that branch.
+    let keeps_flags = removed_increment.is_none() && is_tested_by_latch(body, shape, own.value);
+    let flags = if keeps_flags { own_data.flags } else { shared_flags };
+    Some(Merge { kept, removed, kept_increment: own.value, flags, removed_increment })
+}
 
-    let twin = other
-        .filter(|&(next, by)| {
-            same_type
-                && (body.op(next), body.get(next).element())
-                    == (body.op(increment), body.get(increment).element())
-                && by == step
-        })
-        .map(|(next, _)| next);
+/// Whether `value` is poison only if `other` is: it never is, or both are one value but for a cast.
+fn is_no_more_poisonous(body: &Body, value: ValueId, other: Option<ValueId>) -> bool {
+    let uncast = |value: ValueId| match body.op(value) {
+        Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc) => body.operand(value, 0),
+        _ => value,
+    };
+    // A cast with flags may add poison of its own.
+    let source = if body.get(value).flags.is_empty() { uncast(value) } else { value };
+    let is_same = |other: ValueId| other == value || other == source;
+    body.get(source).is_well_defined()
+        || other.is_some_and(|other| is_same(other) || is_same(uncast(other)))
+}
+
+fn is_tested_by_latch(body: &Body, shape: SimpleLoop, value: ValueId) -> bool {
     let mut is_tested = false;
-    let mut note =
-        |condition: Condition| is_tested |= condition.values().any(|side| side == increment);
-    Condition::on_edge(body, shape.latch, shape.header, &mut note);
-    let shared =
-        twin.map_or(Flags::empty(), |twin| body.get(twin).flags & body.get(increment).flags);
-    let twin = twin.filter(|&twin| flow.is_available(increment, twin));
-    // If the latch branches on the increment, its poison never reaches the phi.
-    let flags = if is_tested && twin.is_none() { body.get(increment).flags } else { shared };
-    Some(Merge { kept, removed, increment: (increment, flags), twin })
+    Condition::on_edge(body, shape.latch, shape.header, &mut |condition: Condition| {
+        is_tested |= condition.values().any(|side| side == value);
+    });
+    is_tested
 }
 
 impl Merge {
     pub(super) fn apply(&self, editor: &mut Editor) {
-        editor.drop_flags(self.increment.0, !self.increment.1);
-        let mut kept = self.kept;
-        if let Some(header) =
-            editor.block_of(kept).filter(|_| *editor.ty(kept) != *editor.ty(self.removed))
-        {
-            let narrow =
-                Instruction::new(Op::Cast(CastOp::Trunc), editor.ty(self.removed).clone(), &[kept]);
-            kept = editor.insert(
-                editor.after_phis(header),
-                narrow,
-                Origin::derived(self.removed, "narrow"),
-            );
+        editor.drop_flags(self.kept_increment, !self.flags);
+        let ty = editor.ty(self.removed).clone();
+        let mut replacement = self.kept;
+        if *editor.ty(self.kept) != ty {
+            let header = editor.block_of(self.kept).expect("a phi is in a block");
+            let builder = editor.at(editor.after_phis(header));
+            let origin = Origin::derived(self.removed, "narrow");
+            replacement = builder.with_origin(origin).cast(CastOp::Trunc, self.kept, ty);
         }
-        editor.replace(self.removed, kept);
-        self.twin.into_iter().for_each(|twin| editor.replace(twin, self.increment.0));
+        editor.replace(self.removed, replacement);
+        if let Some(increment) = self.removed_increment {
+            editor.replace(increment, self.kept_increment);
+        }
     }
 }

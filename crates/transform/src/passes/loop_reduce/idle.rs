@@ -2,17 +2,16 @@
 
 use std::fmt;
 
-use chrec_ir::{BlockId, ValueId};
+use chrec_analysis::{Flow, LoopId};
+use chrec_ir::ValueId;
 use chrec_scev::{Analysis, Variation};
 use rustc_hash::FxHashSet;
 
 use super::exit_test::{self, ExitTest};
-use super::groups::{Form, Group};
+use super::groups::{Group, replaced_values};
 use crate::remark::counted;
 use crate::utilities::exit_values::{ExitValue, closed_forms};
 use crate::utilities::{Expander, SimpleLoop, needed_by};
-
-type Values = FxHashSet<ValueId>;
 
 /// What lets idle counters go.
 pub(super) struct Retirement<'db> {
@@ -31,67 +30,81 @@ pub(super) fn plan<'db>(
     may_test: impl Fn(&Group<'db>) -> bool,
 ) -> Option<Retirement<'db>> {
     let (flow, body, id) = (analysis.flow, analysis.body(), shape.id);
-    (groups.len() > 1).then_some(())?;
-    let counted_test = |block: BlockId| {
-        let condition = shape.exit_branch(flow, block)?.0;
+    if groups.len() < 2 {
+        return None;
+    }
+    // The last exit that tests counters alone.
+    let (block, condition) = flow.loops[id].exits.iter().rev().find_map(|&(block, _)| {
+        let condition = shape.exit_branch(flow, block)?.condition;
         (analysis.variations()[condition] == Variation::Phis).then_some((block, condition))
-    };
-    let (block, condition) =
-        flow.loops[id].exits.iter().rev().find_map(|exit| counted_test(exit.0))?;
-    let replaced: Values = groups
-        .iter()
-        .filter(|group| group.form != Form::Kept)
-        .flat_map(|group| &group.members)
-        .map(|member| member.0)
-        .collect();
-    let needed_from = |roots: &mut dyn Iterator<Item = ValueId>| {
-        needed_by(flow, id, roots, |value| replaced.contains(&value))
-    };
-    let is_in = |group: &Group<'db>, values: &Values| {
-        group.members.iter().any(|member| values.contains(&member.0))
-    };
+    })?;
+    let uses = Uses { flow, id, replaced: replaced_values(groups).collect() };
 
-    let mut needed = needed_from(
-        &mut flow
-            .instructions_of(id)
-            .filter(|&value| value != body.terminator(block) && !body.get(value).is_removable()),
-    );
+    // A counter is idle if no effect needs it, other than that exit.
+    let has_effect =
+        |&value: &ValueId| value != body.terminator(block) && !body.get(value).is_removable();
+    let mut needed = uses.needed_by(flow.instructions_of(id).filter(has_effect));
     let mut idle: Vec<&Group<'db>> = groups.iter().filter(|group| !is_in(group, &needed)).collect();
-    let keeps_any = |idle: &[&Group<'db>], value: ValueId| {
-        !idle.is_empty() && {
-            let sources = needed_from(&mut [value].into_iter());
-            idle.iter().any(|group| is_in(group, &sources))
-        }
-    };
-    let mut results = closed_forms(analysis, id, |_, result| keeps_any(&idle, result));
+
+    // It is needed after all if it gives a result that cannot be computed in advance.
+    let mut results = closed_forms(analysis, id, |_, result| uses.needs_any(result, &idle));
     results.retain(|result| result.is_within(budget));
-    let leaving = flow.loops[id]
-        .exits
-        .iter()
-        .flat_map(|&(from, to)| body.phis(to).map(move |phi| (phi, from)));
-    let kept = leaving.filter(|&(phi, from)| {
-        !results.iter().any(|result| (result.phi, result.from) == (phi, from))
-    });
-    needed
-        .extend(needed_from(&mut kept.filter_map(|(phi, from)| body.get(phi).incoming_from(from))));
+    let mut other_results = Vec::new();
+    for &(from, to) in &flow.loops[id].exits {
+        for phi in body.phis(to) {
+            if !results.iter().any(|result| result.phi == phi && result.from == from) {
+                other_results.extend(body.get(phi).incoming_from(from));
+            }
+        }
+    }
+    needed.extend(uses.needed_by(other_results));
     idle.retain(|group| !is_in(group, &needed));
 
-    // A loop may run only a few times, so the new test has to be cheap to set up.
-    let mut staying =
-        groups.iter().enumerate().filter(|(_, group)| is_in(group, &needed) && may_test(group));
-    let test = keeps_any(&idle, condition)
-        .then(|| {
-            staying.find_map(|group| exit_test::plan(analysis, shape, block, group, budget / 2))
-        })
-        .flatten();
-    let tested = needed_from(&mut [condition].into_iter());
-    idle.retain(|group| test.is_some() || !is_in(group, &tested));
-    results.retain(|result| keeps_any(&idle, result.value));
-    (test.is_some() || !results.is_empty()).then_some(Retirement {
-        results,
-        test,
-        count: idle.len(),
-    })
+    // Or if the exit test needs it, and cannot move. A loop may run only a few times, so the new
+    // test has to be cheap to set up.
+    let mut test = None;
+    if uses.needs_any(condition, &idle) {
+        let mut staying =
+            groups.iter().enumerate().filter(|(_, group)| is_in(group, &needed) && may_test(group));
+        test = staying.find_map(|(position, group)| {
+            exit_test::plan(analysis, shape, block, position, group, budget / 2)
+        });
+    }
+    if test.is_none() {
+        let tested = uses.needed_by([condition]);
+        idle.retain(|group| !is_in(group, &tested));
+    }
+    results.retain(|result| uses.needs_any(result.value, &idle));
+    if test.is_none() && results.is_empty() {
+        return None;
+    }
+    Some(Retirement { results, test, count: idle.len() })
+}
+
+/// What the values of a loop will depend on once its groups have their new counters.
+struct Uses<'a> {
+    flow: &'a Flow,
+    id: LoopId,
+    /// These will no longer need their operands.
+    replaced: FxHashSet<ValueId>,
+}
+
+impl Uses<'_> {
+    fn needed_by(&self, roots: impl IntoIterator<Item = ValueId>) -> FxHashSet<ValueId> {
+        needed_by(self.flow, self.id, roots.into_iter(), |value| self.replaced.contains(&value))
+    }
+
+    fn needs_any(&self, value: ValueId, groups: &[&Group<'_>]) -> bool {
+        if groups.is_empty() {
+            return false;
+        }
+        let needed = self.needed_by([value]);
+        groups.iter().any(|group| is_in(group, &needed))
+    }
+}
+
+fn is_in(group: &Group<'_>, values: &FxHashSet<ValueId>) -> bool {
+    group.values().any(|value| values.contains(&value))
 }
 
 impl Retirement<'_> {
@@ -102,8 +115,12 @@ impl Retirement<'_> {
         shape: SimpleLoop,
         counters: &[ValueId],
     ) {
-        self.results.iter().for_each(|result| result.apply(expander));
-        self.test.iter().for_each(|test| test.apply(expander, shape, counters));
+        for result in &self.results {
+            result.apply(expander);
+        }
+        if let Some(test) = &self.test {
+            test.apply(expander, shape, counters);
+        }
     }
 
     pub(super) fn moves_test(&self) -> bool {

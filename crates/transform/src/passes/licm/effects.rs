@@ -6,47 +6,55 @@ use chrec_ir::{BlockId, Effects, Intrinsic, Value, ValueId};
 /// How many writes a loop may have for each read to be checked against them all.
 const MAX_WRITERS: usize = 128;
 
-pub(super) struct Behavior {
+pub(super) struct LoopEffects {
     /// The instructions that may write to anything that can be read, unless there are too many.
     pub(super) writers: Option<Vec<ValueId>>,
     /// Whether it can be left other than by an edge, as by unwinding.
     pub(super) may_stop: bool,
-    /// The blocks that every first iteration enters, in order, each with the last of its
-    /// instructions that is certain to start.
-    certain: Vec<(BlockId, ValueId)>,
+    /// The blocks that every first iteration enters, in reverse postorder.
+    certain: Vec<CertainBlock>,
 }
 
-impl Behavior {
-    pub(super) fn of(flow: &Flow, id: LoopId) -> Behavior {
-        let body = &*flow.body;
+struct CertainBlock {
+    block: BlockId,
+    /// The last of its instructions that is certain to start.
+    last: ValueId,
+}
+
+impl LoopEffects {
+    pub(super) fn of(flow: &Flow, id: LoopId) -> LoopEffects {
+        let certain = certain_blocks(flow, id);
         let (mut writers, mut may_stop) = (Vec::new(), false);
         for value in flow.instructions_of(id) {
-            let effects = body.get(value).effects();
-            may_stop |= effects.intersects(Effects::MAY_STOP);
-            writers.extend(is_writer(body.get(value)).then_some(value));
+            let data = flow.body.get(value);
+            may_stop |= data.effects().intersects(Effects::MAY_STOP);
+            if is_writer(data) {
+                writers.push(value);
+            }
             if writers.len() > MAX_WRITERS {
-                return Behavior { writers: None, may_stop: true, certain: certain(flow, id) };
+                return LoopEffects { writers: None, may_stop: true, certain };
             }
         }
-        Behavior { writers: Some(writers), may_stop, certain: certain(flow, id) }
+        LoopEffects { writers: Some(writers), may_stop, certain }
     }
 
     /// Whether entering the loop always leads to the instruction `place` of `block`.
     pub(super) fn always_reaches(&self, flow: &Flow, block: BlockId, place: ValueId) -> bool {
         let rank = |block| flow.dominators.rank(block);
-        let found = self.certain.binary_search_by_key(&rank(block), |entry| rank(entry.0));
-        found.is_ok_and(|position| place <= self.certain[position].1)
+        let found = self.certain.binary_search_by_key(&rank(block), |certain| rank(certain.block));
+        found.is_ok_and(|position| place <= self.certain[position].last)
     }
 }
 
-/// What no pointer reaches counts too, since a call can read it. Hints only pretend to write there.
+/// Memory that no pointer reaches counts too, since a call can read it. An assumption or a scope
+/// declaration is said to write there only so that it stays in place.
 fn is_writer(data: Value<'_>) -> bool {
     data.effects().writes()
         && !matches!(data.op.intrinsic(), Some(Intrinsic::Assume | Intrinsic::ScopeDeclaration))
 }
 
 /// Goes through the loop in order, up to the first thing that may leave it or may never end.
-fn certain(flow: &Flow, id: LoopId) -> Vec<(BlockId, ValueId)> {
+fn certain_blocks(flow: &Flow, id: LoopId) -> Vec<CertainBlock> {
     let (body, loops) = (&*flow.body, &*flow.loops);
     let mut certain = Vec::new();
     for &block in loops.blocks(id).iter().take_while(|&&block| loops.innermost(block) == Some(id)) {
@@ -54,7 +62,7 @@ fn certain(flow: &Flow, id: LoopId) -> Vec<(BlockId, ValueId)> {
             .instructions(block)
             .find(|&at| body.get(at).effects().intersects(Effects::MAY_STOP));
         if loops[id].latches.iter().all(|&latch| flow.dominators.dominates(block, latch)) {
-            certain.push((block, stop.unwrap_or(body.terminator(block))));
+            certain.push(CertainBlock { block, last: stop.unwrap_or(body.terminator(block)) });
         }
         let leaves = body.successors(block).iter().any(|&next| !loops.contains(id, next));
         if stop.is_some() || leaves || loops[id].has_irreducible_cycle {

@@ -1,0 +1,70 @@
+//! The block that reports a false claim. A nest can add no global, so it builds its message on the
+//! stack, from words of eight bytes.
+
+use chrec_ir::{BlockId, Editor, Instruction, Int, Op, Origin, Position, Predicate, Type, ValueId};
+
+use super::checks_at;
+
+/// The word for the kind of claim follows.
+const MESSAGE: &[u8; 40] = b"assert-scev: a false claim was made on a";
+
+/// What a claim is about.
+#[derive(Clone, Copy)]
+pub(super) enum Claim {
+    Value,
+    Range,
+    Wrap,
+    Count,
+    Bound,
+}
+
+impl Claim {
+    /// The last word of the message, which is never zero.
+    pub(super) fn word(self, editor: &mut Editor) -> ValueId {
+        let bytes = match self {
+            Claim::Value => b" value\0\0",
+            Claim::Range => b" range\0\0",
+            Claim::Wrap => b" wrap\0\0\0",
+            Claim::Count => b" count\0\0",
+            Claim::Bound => b" bound\0\0",
+        };
+        word(editor, *bytes)
+    }
+}
+
+/// The `i64` that lies in memory as these bytes.
+fn word(editor: &mut Editor, bytes: [u8; 8]) -> ValueId {
+    let is_big_endian = editor.target().big_endian;
+    let word = if is_big_endian { u64::from_be_bytes(bytes) } else { u64::from_le_bytes(bytes) };
+    editor.int(Int::new(64, word.into()))
+}
+
+/// Splits each of these blocks just before its terminator, to report its verdict unless that is zero.
+pub(super) fn add_branches(editor: &mut Editor, verdicts: &[(BlockId, ValueId)]) {
+    let zero = editor.zero(Type::Int(64));
+    let failure = editor.add_block(Origin::fresh("false.claim"));
+    for &(block, verdict) in verdicts {
+        let rest = editor.split_block(editor.terminator(block), "checked");
+        let mut builder = checks_at(editor, Position::End(block));
+        let holds = builder.compare(Predicate::Eq, verdict, zero);
+        builder.branch(holds, rest, failure);
+    }
+
+    let (chunks, _) = MESSAGE.as_chunks();
+    let mut words: Vec<ValueId> = chunks.iter().map(|&bytes| word(editor, bytes)).collect();
+    let mut builder = checks_at(editor, Position::End(failure));
+    words.push(builder.phi(Type::Int(64), verdicts.iter().copied()));
+    let size = builder.int(Int::new(64, words.len() as u128 * 8));
+    let text =
+        builder.insert(Instruction::new(Op::Alloca, Type::POINTER, &[size]).with_align(Some(3)));
+    for (position, &word) in words.iter().enumerate() {
+        let offset = builder.int(Int::new(64, position as u128 * 8));
+        let address = builder.offset(text, offset);
+        builder.store(word, address, Some(3));
+    }
+    let all_streams = builder.editor.zero(Type::POINTER);
+    builder.call_named("@puts", Type::Int(32), &[text]);
+    builder.call_named("@fflush", Type::Int(32), &[all_streams]);
+    builder.call_named("@abort", Type::Void, &[]);
+    builder.unreachable();
+}
