@@ -34,11 +34,14 @@
 //!     }
 //! }
 //!
-//! let mut pipeline: chrec::Pipeline = "none".parse()?;
-//! pipeline.passes.push(chrec::Pass::new(Double));
+//! let pipeline = chrec::Pipeline::of([chrec::Pass::new(Double)]);
 //! let session = chrec::Session::new("define i8 @f(i8 %x) { %y = add i8 %x, %x  ret i8 %y }");
 //! assert!(session.optimize(&pipeline)?.contains("%y.doubled = shl i8 %x, 1"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub use chrec_transform::{Declined, Expander, Key, PassContext, SimpleLoop, Transform, Unit};
+pub use chrec_analysis::{Aliasing, Code, Flow, LoopId};
+pub use chrec_scev::{Analysis, Expansion, Request};
+pub use chrec_transform::{
+    Declined, ExitBranch, Expander, Key, PassContext, SimpleLoop, Transform, Unit,
+};
