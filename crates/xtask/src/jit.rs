@@ -3,6 +3,7 @@
 mod boundary;
 mod redefinition;
 mod speed;
+mod throwing;
 mod torture;
 mod workloads;
 
@@ -44,6 +45,8 @@ enum Mode {
     },
     /// A call through a handle, and one back into a closure, against a Rust call through a pointer
     Calls,
+    /// The first C++ exception among 100,000 compiled functions
+    Throws,
     /// From a function's new text to a call of it, against `opt-22 -O2` and `llc-22 -O2`
     Latency,
     /// Memory over many redefinitions, while another thread calls the function
@@ -65,6 +68,7 @@ pub fn run(options: &Options) -> Result<()> {
             torture::run(&options.setup.chrec("quick")?, folder, filter)
         }
         Mode::Calls => boundary::calls(),
+        Mode::Throws => throwing::throws(),
         Mode::Latency => redefinition::latency(),
         Mode::Redefine { edits, one_call: false } => redefinition::endurance(*edits),
         Mode::Redefine { edits, one_call: true } => redefinition::endurance_in_one_call(*edits),
