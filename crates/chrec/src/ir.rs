@@ -7,7 +7,7 @@ pub use chrec_ir::{
     Atomic, AtomicOp, AtomicOrdering, AttributeFlags, Attributes, BinaryOp, BlockId, Body, Builder,
     Call, CastOp, Cfg, Cloner, Convention, Detail, DominatorTree, Editor, Effects, ExitKind, Flags,
     FloatKind, FloatOp, FloatPredicate, FunctionAttributes, FunctionFlags, GepTerm, Header, Id,
-    Instruction, Int, Intrinsic, KnownBits, LoopHints, Metadata, Op, Origin, Payload, Position,
-    Predicate, Shape, SizedType, Symbol, SymbolId, Table, TailKind, Target, Type, UnrollHint,
-    Value, ValueId, Values, VectorType,
+    Instruction, Int, Intrinsic, KnownBits, LoopHints, Metadata, Op, Origin, OriginRef, Origins,
+    Payload, Position, Predicate, Shape, SizedType, Symbol, SymbolId, Table, TailKind, Target,
+    Type, UnrollHint, Value, ValueId, Values, VectorType,
 };

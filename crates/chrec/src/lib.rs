@@ -44,6 +44,14 @@ pub use snapshot::{Cancelled, Snapshot};
 #[doc = include_str!("../../../docs/embedding.md")]
 struct Manual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/ir.md")]
+struct IrManual;
+
+#[cfg(all(doctest, feature = "jit"))]
+#[doc = include_str!("../../../docs/writing-a-pass.md")]
+struct PassManual;
+
 #[cfg(all(doctest, feature = "jit"))]
 #[doc = include_str!("../../../docs/jit.md")]
 struct JitManual;

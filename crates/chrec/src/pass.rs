@@ -1,7 +1,7 @@
 //! For those who write a pass. `docs/writing-a-pass.md` is the guide.
 //!
 //! ```
-//! use chrec::ir::{BinaryOp, Op};
+//! use chrec::ir::{BinaryOp, Type};
 //! use chrec::pass::{PassContext, Transform, Unit};
 //!
 //! /// Turns `x + x` into `x << 1`.
@@ -22,7 +22,7 @@
 //!         for value in body.all_instructions() {
 //!             if let Some([x, y]) = body.as_binary(value, BinaryOp::Add)
 //!                 && x == y
-//!                 && body.ty(x).int_width() > Some(1)
+//!                 && matches!(body.ty(x), Type::Int(2..=128))
 //!             {
 //!                 let mut builder = editor.before(value, "doubled");
 //!                 let one = builder.number(body.ty(x), 1);
