@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 /// The attachments of an instruction that are modelled. Those that promise something of a value,
 /// such as `!range`, are among its [`Attributes`](crate::Attributes) instead.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Metadata {
     /// A terminator's branch weights, one for each target.
-    pub weights: Box<[u32]>,
+    pub weights: SmallVec<[u32; 2]>,
     /// The `llvm.loop` of a loop's latch.
     pub loop_hints: Option<LoopHints>,
     /// The `!tbaa` of a load or a store.

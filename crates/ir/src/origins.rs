@@ -77,7 +77,7 @@ impl<I: Copy, C: Deref<Target = [u32]>> Origin<I, C> {
     /// A copy that borrows nothing.
     #[inline]
     pub fn owned(&self) -> Origin<I> {
-        Origin { source: self.source, role: self.role, copies: SmallVec::from_slice(&self.copies) }
+        Origin { source: self.source, role: self.role, copies: self.copies.iter().copied().collect() }
     }
 
     /// This origin in terms of a yet earlier body, to which `earlier` relates its source.
@@ -146,7 +146,14 @@ impl Lineages {
     }
 
     fn find(&mut self, lineage: Lineage) -> u32 {
-        let back = self.0.iter().rev().take(Self::RECENT).position(|other| *other == lineage);
+        // Not `==`, which calls `memcmp`. Most roles are empty and so point nowhere, and with AVX-512
+        // glibc is very slow on such a pointer.
+        let is_same = |other: &Lineage| {
+            other.copies.iter().eq(&lineage.copies)
+                && other.role.len() == lineage.role.len()
+                && (other.role.is_empty() || other.role == lineage.role)
+        };
+        let back = self.0.iter().rev().take(Self::RECENT).position(is_same);
         if back.is_none() {
             self.0.push(lineage);
         }

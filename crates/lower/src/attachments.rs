@@ -121,7 +121,7 @@ impl<'db, 't> FunctionLowerer<'_, 'db, 't> {
         inside: Option<Node<'t>>,
         apart: Option<Node<'t>>,
     ) -> Option<Arc<Scopes>> {
-        let key = [inside, apart].map(|list| list.map_or("", Node::text));
+        let key = [inside, apart].map(|list| list.map(Node::text));
         if !self.scope_lists.contains_key(&key) {
             let scopes =
                 Scopes { inside: self.numbered_scopes(inside), apart: self.numbered_scopes(apart) };

@@ -38,7 +38,7 @@ pub(crate) struct FunctionLowerer<'l, 'db, 't> {
     details: FxHashSet<SharedDetail>,
     pub(crate) elements: FxHashMap<Type, SharedDetail>,
     pub(crate) tags: FxHashMap<&'t str, Option<&'db SharedDetail>>,
-    pub(crate) scope_lists: FxHashMap<[&'t str; 2], Option<Arc<Scopes>>>,
+    pub(crate) scope_lists: FxHashMap<[Option<&'t str>; 2], Option<Arc<Scopes>>>,
     pub(crate) scratch: String,
 }
 

@@ -157,22 +157,24 @@ impl Namer<'_> {
         origin: OriginRef<'_, I>,
         is_moved: bool,
     ) -> SmolStr {
-        let (base, quote) = base.strip_suffix('"').map_or((base, ""), |open| (open, "\""));
+        let (base, quote) = base.strip_suffix('"').map_or((base, None), |open| (open, Some('"')));
         let copying = origin.copies.last().map_or("", |&copy| self.copyings[copy as usize]);
         self.text.clear();
-        self.text.extend([if number(base).is_some() { prefix } else { "" }, base]);
-        for part in [if is_moved { "i" } else { "" }, origin.role, copying]
-            .into_iter()
-            .filter(|part| !part.is_empty())
-        {
-            self.text.push_str(if self.text.is_empty() { "" } else { "." });
-            self.text.push_str(part);
+        if number(base).is_some() {
+            self.text.push_str(prefix);
         }
+        for part in [base, if is_moved { "i" } else { "" }, origin.role, copying] {
+            if !part.is_empty() {
+                self.text.push_str(part);
+                self.text.push('.');
+            }
+        }
+        self.text.pop();
         if self.text.is_empty() {
             self.text.push_str(prefix);
         }
         let stem = self.text.len();
-        self.text.push_str(quote);
+        self.text.extend(quote);
         let plain = SmolStr::new(&self.text);
         // A copy always gets a counter, even if the value that it copies is gone.
         let plain_will_do = origin.copies.is_empty() || !copying.is_empty();
@@ -186,7 +188,9 @@ impl Namer<'_> {
         loop {
             counter += 1;
             self.text.truncate(stem);
-            self.text.extend([".", itoa::Buffer::new().format(counter), quote]);
+            self.text.push('.');
+            self.text.push_str(itoa::Buffer::new().format(counter));
+            self.text.extend(quote);
             let name = SmolStr::new(&self.text);
             if let std::collections::hash_map::Entry::Vacant(free) = self.taken.entry(name.clone())
             {
