@@ -29,8 +29,8 @@ const THRESHOLDS: &[Threshold] = &[
     Threshold { name: "rotate_budget",       values: &[2, 200],           set: |options, value| options.rotate_budget = value },
     Threshold { name: "select_budget",       values: &[0, 20],            set: |options, value| options.select_budget = value },
     Threshold { name: "inline_budget",       values: &[0, 10, 400, 400],  set: |options, value| options.inline_budget = value },
-    Threshold { name: "replaceable_externals",  values: &[0, 1],          set: |options, value| options.replaceable_externals = value != 0 },
-    Threshold { name: "host_reaches_internals", values: &[0, 0, 1],       set: |options, value| options.host_reaches_internals = value != 0 },
+    Threshold { name: "has_host",               values: &[0, 1],          set: |options, value| options.has_host = value != 0 },
+    Threshold { name: "inline_externals",       values: &[0, 0, 1],       set: |options, value| options.inline_externals = value != 0 },
 ];
 
 /// Passes, and the thresholds that differ from the defaults.

@@ -77,7 +77,11 @@ impl<I: Copy, C: Deref<Target = [u32]>> Origin<I, C> {
     /// A copy that borrows nothing.
     #[inline]
     pub fn owned(&self) -> Origin<I> {
-        Origin { source: self.source, role: self.role, copies: self.copies.iter().copied().collect() }
+        Origin {
+            source: self.source,
+            role: self.role,
+            copies: self.copies.iter().copied().collect(),
+        }
     }
 
     /// This origin in terms of a yet earlier body, to which `earlier` relates its source.

@@ -87,8 +87,8 @@ fn pipeline(given: Option<&Pipeline>, directives: &[(&str, &str)]) -> Result<Pip
             "rotate_budget" => options.rotate_budget = value,
             "select_budget" => options.select_budget = value,
             "inline_budget" => options.inline_budget = value,
-            "replaceable_externals" => options.replaceable_externals = value != 0,
-            "host_reaches_internals" => options.host_reaches_internals = value != 0,
+            "has_host" => options.has_host = value != 0,
+            "inline_externals" => options.inline_externals = value != 0,
             _ => return Err(format!("there is no option `{name}`")),
         }
     }

@@ -181,7 +181,10 @@ fn all_uses<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Vec<(Item
 ///
 /// This reads the users as they are written, so none has to be optimised, and nothing that is
 /// derived from the answer can change it. Metadata does not count, or debug information would.
-fn uses_in_module<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Vec<(Item, &'db Use)>> {
+fn uses_in_module<'db>(
+    db: &'db dyn Database,
+    entity: Entity<'db>,
+) -> Option<Vec<(Item, &'db Use)>> {
     let (build, name) = (entity.build(db), entity.name(db));
     if build.options(db).has_host {
         return None;

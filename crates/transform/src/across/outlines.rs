@@ -104,7 +104,9 @@ pub fn outline<'db>(db: &'db dyn Database, code: Code<'db>) -> Arc<Outline> {
                     data.arguments().iter().map(|&argument| classify(body, argument)).collect();
                 let around = flow.loops.innermost(block);
                 let is_in_loop = around.is_some();
-                let is_in_tight_loop = around.is_some_and(|id| *tight_loops.entry(id).or_insert_with(|| is_tight(flow, is_cold, id)));
+                let is_in_tight_loop = around.is_some_and(|id| {
+                    *tight_loops.entry(id).or_insert_with(|| is_tight(flow, is_cold, id))
+                });
                 outline.calls.push(CallSite {
                     call: value,
                     callee,
@@ -125,7 +127,8 @@ fn is_tight(flow: &Flow, is_cold: &Table<BlockId, bool>, id: LoopId) -> bool {
     let warm = flow.loops.blocks(id).iter().filter(|&&block| !is_cold[block]);
     let mut size = 0;
     warm.flat_map(|&block| flow.body.instructions(block)).all(|value| {
-        size += flow.body.get(value).size() + if flow.body.op(value).has_callee() { CALLEE_SIZE } else { 0 };
+        size += flow.body.get(value).size()
+            + if flow.body.op(value).has_callee() { CALLEE_SIZE } else { 0 };
         size <= MAX_TIGHT_SIZE
     })
 }

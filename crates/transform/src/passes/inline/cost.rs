@@ -20,7 +20,7 @@ const MAX_SAVINGS: usize = 8;
 /// What inlining a function would cost, and what would keep it from being inlined.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InlineCost {
-    /// About how many machine instructions it has. 
+    /// About how many machine instructions it has.
     pub size: u32,
     /// Sets of parameters as bit masks, each with the size that goes if all of it is constant.
     pub(super) if_constant: Vec<(u32, u32)>,
@@ -130,7 +130,7 @@ pub(super) fn is_static(body: &Body, alloca: ValueId) -> bool {
 fn size(data: Value<'_>) -> u32 {
     match data.op {
         Op::Alloca | Op::Return | Op::Unreachable | Op::InsertValue => 0,
-        
+
         op if op.has_callee() => CALL_SIZE + data.arguments().len() as u32,
         _ => data.size(),
     }

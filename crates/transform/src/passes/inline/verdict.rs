@@ -85,7 +85,11 @@ impl Caller {
 
     /// The greatest cost that any call can be allowed under this budget.
     pub fn greatest_budget(budget: u32, may_be_last_use: bool) -> u32 {
-        budget.saturating_mul(if may_be_last_use { HOT_LAST_USE_FACTOR + 2 } else { GREATEST_FACTOR + 1 })
+        budget.saturating_mul(if may_be_last_use {
+            HOT_LAST_USE_FACTOR + 2
+        } else {
+            GREATEST_FACTOR + 1
+        })
     }
 
     /// Tells it its size after a clean-up.
@@ -171,7 +175,8 @@ impl Caller {
             return budget / 2;
         }
         // In halves. Straight code merges with what is around it.
-        let mut factor = if call.call_has(FunctionFlags::INLINE_HINT | FunctionFlags::HOT) { 5 } else { 2 };
+        let mut factor =
+            if call.call_has(FunctionFlags::INLINE_HINT | FunctionFlags::HOT) { 5 } else { 2 };
         factor += if callee.is_straight { factor / 2 } else { 0 };
         factor *= if site.is_in_tight_loop { 3 } else { 1 };
         budget.saturating_mul(factor) / 2
