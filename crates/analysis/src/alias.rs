@@ -223,7 +223,7 @@ impl Aliasing {
         if possible.is_empty() {
             return false;
         }
-        if instruction.is_plain_access() {
+        if instruction.is_unordered_access() {
             return self
                 .accessed(instruction)
                 .is_none_or(|other| self.may_overlap(location, &other));

@@ -63,8 +63,8 @@ pub struct QueryLog {
 pub struct FunctionLog {
     /// The queries that ran.
     pub executed: Counts,
-    /// The changed items that it reads, which may include itself. Empty if it had not been asked
-    /// for in this way before.
+    /// The changed items that it reads, which may include itself or a function that it has inlined.
+    /// Empty if it had not been asked for in this way before.
     pub causes: Vec<String>,
 }
 

@@ -127,7 +127,7 @@ impl Generator {
             name: "@f".to_owned(),
             is_root: true,
             result: Some(Type::Int(64)),
-            personality: "null",
+            personality: "@__gxx_personality_v0",
             ..Sketch::default()
         };
         let current = sketch.blocks.push(Block::default());

@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use crate::{AttributeFlags, Flags, FunctionFlags, Intrinsic, Op, Value};
+use crate::{AtomicOrdering, AttributeFlags, Flags, FunctionFlags, Intrinsic, Op, Value};
 
 bitflags! {
     /// What an instruction may do besides giving its result. The first six are LLVM's `memory(…)`.
@@ -84,8 +84,10 @@ impl Value<'_> {
     pub fn effects(&self) -> Effects {
         match self.op {
             Op::Binary(op) if op.is_division() => Effects::MAY_TRAP,
-            Op::Load if self.is_plain_access() => Effects::READS_ARGUMENTS | Effects::MAY_TRAP,
-            Op::Store if self.is_plain_access() => Effects::WRITES_ARGUMENTS | Effects::MAY_TRAP,
+            Op::Load if self.is_unordered_access() => Effects::READS_ARGUMENTS | Effects::MAY_TRAP,
+            Op::Store if self.is_unordered_access() => {
+                Effects::WRITES_ARGUMENTS | Effects::MAY_TRAP
+            }
             Op::Load | Op::Store | Op::Fence | Op::CompareExchange | Op::Atomic(_) | Op::VaArg => {
                 self.ordered_effects()
             }
@@ -175,6 +177,15 @@ impl Value<'_> {
         matches!(self.op, Op::Load | Op::Store)
             && !self.flags.contains(Flags::VOLATILE)
             && self.atomic().is_none()
+    }
+
+    /// Whether this is a load or a store that orders no other: a plain or an `unordered` one. The
+    /// latter may move and merge, but must not be split, repeated or made plain.
+    #[inline]
+    pub fn is_unordered_access(&self) -> bool {
+        matches!(self.op, Op::Load | Op::Store)
+            && !self.flags.contains(Flags::VOLATILE)
+            && self.atomic().is_none_or(|atomic| atomic.ordering == AtomicOrdering::Unordered)
     }
 
     /// Whether this copies or fills memory, is not volatile, and has no bundles.

@@ -7,6 +7,7 @@ mod jobs;
 mod latency;
 mod memory;
 mod modules;
+mod programs;
 mod repl;
 mod timing;
 
@@ -45,7 +46,12 @@ enum Mode {
         /// How many edits to make
         #[arg(long, value_name = "N", default_value_t = EDITS)]
         edits: usize,
+        /// A front end's output, to edit under `default` beside `-O2` [default: a real module in
+        /// SSA form, under `loops`]
+        module: Option<std::path::PathBuf>,
     },
+    /// Programs that time themselves, after `chrec opt` and after `opt-22 -O2`
+    Programs(programs::Selection),
     /// Replacing one function through the library, in a small module and a huge one
     Replace,
     /// A piped script that redefines and calls a ten-line loop, and the growth of many edits
@@ -77,14 +83,15 @@ pub fn run(options: &Options) -> Result<()> {
     match &options.mode {
         None | Some(Mode::Loops) => jobs::loops(options),
         Some(Mode::Jobs { filter }) => jobs::all(options, filter),
-        Some(Mode::Edits { edits }) => edits::replay(options, *edits),
+        Some(Mode::Edits { edits, module }) => edits::replay(options, *edits, module.as_deref()),
+        Some(Mode::Programs(selection)) => programs::compare(options, selection),
         Some(Mode::Replace) => latency::replace(options),
         Some(Mode::Repl) => repl::rate(options),
         Some(Mode::Builder) => builder::latency(options),
         Some(Mode::All) => {
             jobs::loops(options)?;
             jobs::all(options, "")?;
-            edits::replay(options, EDITS)?;
+            edits::replay(options, EDITS, None)?;
             latency::replace(options)?;
             repl::rate(options)?;
             builder::latency(options)

@@ -11,6 +11,7 @@ mod mutate;
 mod process;
 mod setup;
 mod shapes;
+mod timed;
 
 use clap::Parser;
 

@@ -11,10 +11,7 @@ pub const LLVM_LOOPS: &str = "function(loop-simplify,lcssa,loop(indvars,loop-del
     loop-unroll<O2;runtime;peeling>,loop(loop-reduce))";
 
 /// What `opt-22` runs in place of our `default`.
-pub const LLVM_DEFAULT: &str = "function(sroa,early-cse,simplifycfg,\
-    instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm),simplifycfg,\
-    instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion),\
-    loop-unroll<O2;runtime;peeling>,loop(loop-reduce))";
+pub const LLVM_DEFAULT: &str = "default<O2>";
 
 #[derive(clap::Args)]
 pub struct Setup {

@@ -4,7 +4,8 @@
 ; count: 1 load in @overlap
 ; count: 1 load in @one_arm_writes
 ; count: 0 load in @reads_only
-; count: 2 load in @loop_writes
+; count: 1 load in @loop_writes
+; count: 1 phi in @loop_writes
 declare void @anything(ptr)
 declare void @look(ptr) memory(read)
 

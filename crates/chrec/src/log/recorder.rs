@@ -1,5 +1,6 @@
 //! Makes a log of salsa's events.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -30,6 +31,33 @@ const SHARED_QUERIES: [&str; 16] = [
     "stages",
     "symbol",
     "value_range",
+];
+
+/// These are about one global, but run for whichever of its users asks first. The passes that they
+/// run in turn are put down to the right function.
+const IMPORT_QUERIES: [&str; 22] = [
+    "allows_interposition",
+    "callee_code",
+    "callee_cost",
+    "callee_provenance",
+    "candidate_callees",
+    "constant_arguments",
+    "constant_variable",
+    "height",
+    "height_up_to",
+    "inferred_detail",
+    "interface",
+    "is_never_written",
+    "library_detail",
+    "local",
+    "node",
+    "own_references",
+    "placement",
+    "simplified",
+    "sole_caller",
+    "summary",
+    "users_of",
+    "uses_by_name",
 ];
 
 /// Gathers a [`QueryLog`]. Give it every event of a database. Its clones are the same recorder.
@@ -96,21 +124,31 @@ impl Recorder {
         for ((function, query), count) in drain(&self.0.executed) {
             let query = db.ingredient_debug_name(query);
             log.executed.add(&query, count);
-            if let Some(name) = function.filter(|_| !SHARED_QUERIES.contains(&&*query)) {
+            let is_shared = SHARED_QUERIES.contains(&&*query) || IMPORT_QUERIES.contains(&&*query);
+            if let Some(name) = function.filter(|_| !is_shared) {
                 log.functions.entry(name[1..].to_owned()).or_default().executed.add(&query, count);
             }
         }
         for (query, count) in drain(&self.0.reused) {
             log.reused.add(&db.ingredient_debug_name(query), count);
         }
-        let changed = drain(&self.0.changed).into_iter().collect();
+        let changed: BTreeMap<_, _> = drain(&self.0.changed).into_iter().collect();
+        let has_imported = IMPORT_QUERIES.iter().any(|query| log.executed.of(query) > 0);
         for (name, function) in &mut log.functions {
-            function.causes = causes::causes(db, module, &format!("@{name}"), &changed);
+            let name = format!("@{name}");
+            function.causes = causes::causes(db, module, &name, &changed);
             // A name that comes, goes or moves has every function's references looked up again.
+            let look_ups =
+                function.executed.of("item_errors") + function.executed.of("live_function");
+            let has_looked_up_names = function.executed.of("item_errors") > 0;
             if function.causes.is_empty()
-                && function.executed.total() == function.executed.of("item_errors")
+                && has_looked_up_names
+                && function.executed.total() == look_ups
             {
                 function.causes.push("the list of names".to_owned());
+            }
+            if function.causes.is_empty() && has_imported && !changed.is_empty() {
+                function.causes = causes::imported_causes(db, module, &name, &changed);
             }
         }
         log.changed = changed.into_keys().map(String::from).collect();

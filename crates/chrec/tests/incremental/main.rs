@@ -1,5 +1,6 @@
 //! Sessions under edits: what runs again, and that the results are those of a fresh session.
 
+mod calls;
 mod edits;
 mod own_database;
 mod random;

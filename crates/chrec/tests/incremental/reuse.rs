@@ -6,8 +6,10 @@ use expect_test::expect_file;
 
 use crate::{MODULE, logged, pipeline, replaced};
 
-/// The queries that only read and write text. Every other is an analysis or a transform.
-const TEXT_QUERIES: [&str; 4] = ["read_item", "item_errors", "code", "printed"];
+/// The queries that only read and write text, or look up the results for it. Every other is an
+/// analysis or a transform.
+const TEXT_QUERIES: [&str; 6] =
+    ["read_item", "item_errors", "code", "finished", "printed", "live_function"];
 
 const NEST_QUERIES: [&str; 5] =
     ["scev", "trip_count", "existing_expansion", "invariance_depth", "optimize_nest"];
@@ -121,9 +123,9 @@ fn a_callee_attribute_reaches_only_callers() {
 }
 
 #[test]
-fn the_body_of_a_callee_reaches_no_caller() {
+fn the_body_of_a_callee_reaches_no_caller_under_the_loop_passes() {
     let before = replaced(MODULE, "call i32 @helper", "call i32 @plain");
-    let (_, log) = logs(&before, &replaced(&before, "%x, 1", "%x, 2"), "default");
+    let (_, log) = logs(&before, &replaced(&before, "%x, 1", "%x, 2"), "loops");
     assert_reaches(&log, &["plain"], "@plain");
     snapshot("callee-body", &log);
 }
@@ -216,7 +218,7 @@ fn functions_that_nobody_asks_for_keep_their_results() {
     session.take_log();
     session.optimize(&pipeline).unwrap();
     let log = session.take_log();
-    assert_eq!(log.executed.total(), 0);
+    assert_eq!(log.executed.total(), log.functions["lookup"].executed.of("live_function"));
     snapshot("unasked", &log);
 }
 

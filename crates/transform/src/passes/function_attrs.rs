@@ -58,26 +58,38 @@ pub fn solve(functions: &[(&Skeleton, Vec<Option<usize>>)]) -> Summary {
     summary
 }
 
-/// Here what is not shown is not assumed, since a recursion may have no end.
+/// Whether the first function returns or unwinds.
+///
+/// A function that must make progress, and writes nothing, leaves its own loops and a recursion
+/// among its like. The promise does not bind a callee that lacks it, which may spin for ever.
 fn will_return(functions: &[(&Skeleton, Vec<Option<usize>>)], summaries: &[Summary]) -> bool {
-    let mut is_shown = vec![false; functions.len()];
-    let mut is_stable = false;
-    while !std::mem::replace(&mut is_stable, true) {
-        for (position, (skeleton, callees)) in functions.iter().enumerate().rev() {
-            let ends = |(call, callee): (&CallEdge, &Option<usize>)| {
-                !call.effects.contains(Effects::MAY_NOT_RETURN)
-                    || callee.is_some_and(|callee| is_shown[callee])
-            };
-            let all_ends = !skeleton.own.effects.contains(Effects::MAY_NOT_RETURN)
-                && skeleton.calls.iter().zip(callees).all(ends);
-            // A function that must make progress, and has no other way to, returns.
-            let has_to = skeleton.must_progress && !summaries[position].effects.writes();
-            if (all_ends || has_to) && !std::mem::replace(&mut is_shown[position], true) {
-                is_stable = false;
-            }
-        }
+    let has_to = |position: usize| {
+        functions[position].0.must_progress && !summaries[position].effects.writes()
+    };
+    let ends = |position: usize, callee_ends: &[bool]| {
+        let (skeleton, callees) = &functions[position];
+        let call_ends = |(call, callee): (&CallEdge, &Option<usize>)| {
+            !call.effects.contains(Effects::MAY_NOT_RETURN)
+                || callee.is_some_and(|callee| callee_ends[callee])
+        };
+        !skeleton.own.effects.contains(Effects::MAY_NOT_RETURN)
+            && (!skeleton.has_cycle || has_to(position))
+            && skeleton.calls.iter().zip(callees).all(call_ends)
+    };
+    // First nothing is assumed, since a recursion may have no end.
+    let mut known = vec![false; functions.len()];
+    while let Some(shown) = (0..functions.len()).rfind(|&at| !known[at] && ends(at, &known)) {
+        known[shown] = true;
     }
-    is_shown[0]
+    if known[0] || !has_to(0) {
+        return known[0];
+    }
+    // Then those that have to are assumed to end, until one of their calls shows otherwise.
+    let mut assumed: Vec<bool> = (0..functions.len()).map(|at| known[at] || has_to(at)).collect();
+    while let Some(wrong) = (0..functions.len()).find(|&at| assumed[at] && !ends(at, &assumed)) {
+        assumed[wrong] = false;
+    }
+    assumed[0]
 }
 
 impl Summary {

@@ -57,7 +57,7 @@ fn run(context: &mut PassContext<'_>) {
             joins.replace(&mut editor, load, location);
         }
     }
-    if editor.changes() > 0 {
+    if editor.changes() > 0 || decided_branch {
         if decided_branch {
             propagate(&mut editor);
             merge_blocks(&mut editor, |_, _, _| true);

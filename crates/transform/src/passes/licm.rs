@@ -63,7 +63,7 @@ impl Mover<'_> {
     fn hoist(&mut self, value: ValueId, id: LoopId) -> bool {
         let data = self.editor.get(value);
         let Some(preheader) = self.flow.preheader(id) else { return false };
-        let is_load = data.op == Op::Load && data.is_plain_access();
+        let is_load = data.op == Op::Load && data.is_unordered_access();
         let is_movable =
             is_load || data.is_pure() || data.op == Op::Freeze || data.is_plain_function();
         if !is_movable || !data.operands.iter().all(|&operand| self.is_invariant(operand, id)) {
@@ -124,7 +124,7 @@ impl Mover<'_> {
         // One side of each question must be a location. A call has none, so two calls always meet.
         writers.iter().map(|&writer| self.flow.body.get(writer)).any(|writer| match &read {
             Some(read) => self.aliasing.may_touch(writer, Effects::WRITES, read),
-            None if !writer.is_plain_access() => true,
+            None if !writer.is_unordered_access() => true,
             None => location(writer)
                 .is_none_or(|written| self.aliasing.may_touch(reader, Effects::READS, &written)),
         })

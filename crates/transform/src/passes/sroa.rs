@@ -10,7 +10,7 @@ use chrec_analysis::Flow;
 use chrec_ir::{Editor, Op, Value, ValueId};
 
 use crate::PassContext;
-use crate::utilities::{SsaBuilder, merge_blocks, propagate, remove_dead_code};
+use crate::utilities::{SsaBuilder, merge_blocks, propagate, remove_dead_code, simplify};
 
 // Promotes the variables that are only ever loaded and stored whole.
 super::pass!(Mem2Reg, "mem2reg", Function, |context| run(context, false));
@@ -34,9 +34,10 @@ fn run(context: &mut PassContext<'_>, splitting: bool) {
     let mut changed = false;
     for round in 0..MAX_ROUNDS {
         let promoted = promote::promote(&mut editor, flow, &mut ssa);
+        let unpacked = splitting && unpack_addresses(&mut editor, flow);
         // The last round only promotes what the one before has cut.
         let split = splitting && round + 1 < MAX_ROUNDS && split::split(&mut editor, flow);
-        changed |= promoted.any || split;
+        changed |= promoted.any || unpacked || split;
         if !split && !promoted.held_addresses {
             break;
         }
@@ -53,6 +54,35 @@ fn run(context: &mut PassContext<'_>, splitting: bool) {
         }
         context.commit(editor);
     }
+}
+
+/// Where a variable's address is a member of an aggregate, gives it straight to those that extract
+/// it. Once the aggregate is gone, nothing hides what becomes of the variable. Says whether it did.
+fn unpack_addresses(editor: &mut Editor, flow: &Flow) -> bool {
+    let holds_address = |value: ValueId| {
+        editor.op(value) == Op::InsertValue
+            && promote::points_to_variable(editor, editor.operand(value, 1))
+    };
+    if !editor.all_instructions().any(holds_address) {
+        return false;
+    }
+    let blocks = flow.dominators.preorder().iter();
+    let extractions: Vec<ValueId> = blocks
+        .flat_map(|&block| editor.instructions(block))
+        .filter(|&value| editor.op(value) == Op::ExtractValue)
+        .collect();
+    let mut changed = false;
+    for extraction in extractions {
+        editor.resolve_operands(extraction);
+        if let Some(member) = simplify(editor, extraction).filter(|&member| member != extraction) {
+            editor.replace(extraction, member);
+            changed = true;
+        }
+    }
+    if changed {
+        remove_dead_code(editor);
+    }
+    changed
 }
 
 /// Whether an instruction of the entry block makes room for one value.

@@ -1,6 +1,7 @@
 //! One-function edits through `chrec replay`, beside `opt-22` on the whole module.
 
 use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -10,12 +11,17 @@ use super::Options;
 use super::modules::Editor;
 use super::timing::{command, percentile};
 use crate::process;
-use crate::setup::LLVM_LOOPS;
+use crate::setup::{LLVM_DEFAULT, LLVM_LOOPS};
 
-pub fn replay(options: &Options, edits: usize) -> Result<()> {
+/// Edits `module` under `default`, or else a module in SSA form under `loops`.
+pub fn replay(options: &Options, edits: usize, module: Option<&Path>) -> Result<()> {
     ensure!(edits > 0, "there must be an edit");
     let chrec = options.setup.chrec("release")?;
-    let original = options.setup.corpus()?.join("images.ssa.ll").display().to_string();
+    let (original, passes, peer) = match module {
+        Some(module) => (module.to_owned(), "default", LLVM_DEFAULT),
+        None => (options.setup.corpus()?.join("images.ssa.ll"), "loops", LLVM_LOOPS),
+    };
+    let original = original.display().to_string();
     let mut editor = Editor::new(fs::read_to_string(&original)?);
     let (folder, mut files) = (tempfile::tempdir()?, vec![original.clone()]);
     for version in 1..=edits {
@@ -27,11 +33,10 @@ pub fn replay(options: &Options, edits: usize) -> Result<()> {
     let (mut llvm, mut ours) = (Vec::new(), [Vec::new(), Vec::new()]);
     for _ in 0..options.turns.get() {
         llvm.push(
-            process::measure(&mut command("opt-22", &["-S", "-passes", LLVM_LOOPS, &original]))?
-                .cpu,
+            process::measure(&mut command("opt-22", &["-S", "-passes", peer, &original]))?.cpu,
         );
         for (jobs, times) in ["-j1", "-j2"].into_iter().zip(&mut ours) {
-            let mut arguments = vec!["replay", "--passes", "loops", "--json", jobs];
+            let mut arguments = vec!["replay", "--passes", passes, "--json", jobs];
             arguments.extend(files.iter().map(String::as_str));
             for line in process::output(&chrec, &arguments, "")?.lines().skip(1) {
                 let micros = serde_json::from_str::<Value>(line)?["micros"].as_u64();
@@ -40,7 +45,7 @@ pub fn replay(options: &Options, edits: usize) -> Result<()> {
         }
     }
     let llvm = percentile(llvm, 50);
-    println!("{edits} edits of images.ssa.ll, which takes opt-22 {llvm:.0?} of processor time");
+    println!("{edits} edits of {original}, which takes opt-22 {llvm:.0?} of processor time");
     for (jobs, times) in (1..).zip(ours) {
         for (name, percent) in [("median", 50), ("99th percentile", 99)] {
             let time = percentile(times.iter().copied(), percent);

@@ -1,13 +1,14 @@
 //! Whole programs that time themselves, under `chrec run` and as LLVM builds them.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use crate::bench::{command, geometric_mean, in_turns};
 use crate::process::output;
 use crate::setup::Sample;
+use crate::timed;
 
 /// The least speeds of the code, as shares of LLVM's: on average, and of any job.
 const SPEED_TARGETS: [f64; 2] = [0.85, 0.45];
@@ -25,11 +26,8 @@ define i32 @chrec.compile_only() {
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// It holds each program twice: as the module NAME.raw.ll, and built as NAME.O2. A program
-    /// prints a line for each of its jobs, with a name, a checksum and nanoseconds.
-    folder: PathBuf,
-    /// The programs to run [default: all]
-    names: Vec<String>,
+    #[command(flatten)]
+    programs: timed::Programs,
     /// Give the JIT what `opt-22 -O2` makes without its vectorisers, and run no passes
     #[arg(long)]
     back_end: bool,
@@ -41,28 +39,13 @@ pub struct Options {
     turns: usize,
 }
 
-struct Job {
-    name: String,
-    checksum: String,
-    nanoseconds: f64,
-}
-
 pub fn run(chrec: &Path, options: &Options) -> Result<()> {
-    let mut programs = Sample::directly_in(&options.folder, ".raw.ll")?;
-    for program in &mut programs {
-        program.name.truncate(program.name.len() - ".raw.ll".len());
-    }
-    programs.retain(|program| options.names.is_empty() || options.names.contains(&program.name));
-    ensure!(!programs.is_empty(), "there is no such program");
-
-    let mut speeds = Vec::new();
-    println!("{:32}{:>10}{:>10}{:>8}", "job", "chrec µs", "LLVM µs", "speed");
+    let (programs, mut speeds) = (options.programs.find()?, Vec::new());
+    timed::print_heading();
     for program in &programs {
         speeds.extend(compare_speed(chrec, program, options)?);
     }
-    let (mean, least) =
-        (geometric_mean(&speeds), speeds.iter().copied().fold(f64::INFINITY, f64::min));
-    println!("geometric mean {mean:.2}, least {least:.2}");
+    let (mean, least) = timed::sum_up(&speeds);
 
     let mut compile_ratio = COMPILE_TARGET;
     if !options.speed_only && !options.back_end {
@@ -89,54 +72,9 @@ fn compare_speed(chrec: &Path, program: &Sample, options: &Options) -> Result<Ve
         let flags = ["-O2", "-S", "-vectorize-loops=false", "-vectorize-slp=false"];
         (module, passes) = (output("opt-22", &flags, &module)?, "none");
     }
-    let native = program.path.with_file_name(format!("{}.O2", program.name));
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    for _ in 0..options.turns {
-        keep_fastest(&mut ours, &output(chrec, &["run", "-", "--passes", passes], &module)?)?;
-        keep_fastest(&mut theirs, &output(&native, &[], "")?)?;
-    }
-    ensure!(
-        !ours.is_empty() && ours.len() == theirs.len(),
-        "{} prints other jobs than natively",
-        program.name
-    );
-    let mut speeds = Vec::new();
-    for (ours, theirs) in ours.iter().zip(&theirs) {
-        let name = format!("{} {}", program.name, theirs.name);
-        ensure!(
-            ours.checksum == theirs.checksum,
-            "{name} gives {}, and natively {}",
-            ours.checksum,
-            theirs.checksum
-        );
-        let speed = theirs.nanoseconds / ours.nanoseconds;
-        println!(
-            "{name:32}{:>10.0}{:>10.0}{speed:>8.2}",
-            ours.nanoseconds / 1e3,
-            theirs.nanoseconds / 1e3
-        );
-        speeds.push(speed);
-    }
-    Ok(speeds)
-}
-
-fn keep_fastest(jobs: &mut Vec<Job>, printed: &str) -> Result<()> {
-    for (position, line) in printed.lines().enumerate() {
-        let [name, checksum, time] = line.split(' ').collect::<Vec<_>>()[..] else {
-            bail!("`{line}` is no job's line")
-        };
-        let nanoseconds = time.parse().with_context(|| format!("`{line}` has no time"))?;
-        match jobs.get_mut(position) {
-            Some(job) if job.checksum == checksum => {
-                job.nanoseconds = job.nanoseconds.min(nanoseconds)
-            }
-            Some(_) => bail!("{name} gives another checksum each time"),
-            None => {
-                jobs.push(Job { name: name.to_owned(), checksum: checksum.to_owned(), nanoseconds })
-            }
-        }
-    }
-    Ok(())
+    timed::compare(program, options.turns, || {
+        output(chrec, &["run", "-", "--passes", passes], &module)
+    })
 }
 
 /// Compares the processor time on one thread. LLVM's two tools hand the module on as bitcode.

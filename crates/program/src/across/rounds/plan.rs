@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use chrec_ir::{
-    Body, FunctionFlags, Name, Origin, Payload, SharedDetail, Symbol, SymbolId, Symbols,
+    Body, FunctionFlags, Name, Origin, Payload, SharedDetail, Signature, Symbol, SymbolId, Symbols,
 };
 use chrec_lower::symbol_detail;
 use chrec_transform::across::{
@@ -111,8 +111,8 @@ impl<'db> Planner<'_, '_, 'db> {
                 self.details.remove(&symbol);
             }
         }
-        // What is inferred of a callee is left to the late passes, unless there is a clean-up anyway.
-        let is_foldable = |detail: &SharedDetail| matches!(&detail.payload, Payload::Global(own) if own.contents.is_some() || own.library.is_some());
+        let has_pads = self.personality.is_some();
+        let is_foldable = |detail: &SharedDetail| enables_folds(detail, has_pads);
         let imports = &mut self.plan.imports;
         self.plan.enables_folds = !imports.inlined.is_empty()
             || !imports.constants.is_empty()
@@ -121,6 +121,18 @@ impl<'db> Planner<'_, '_, 'db> {
         self.plan.symbols = Arc::into_inner(self.symbols);
         self.plan
     }
+}
+
+/// Whether this news of a global is worth a clean-up of its own. Less is left to the late passes.
+fn enables_folds(detail: &SharedDetail, has_pads: bool) -> bool {
+    let Payload::Global(global) = &detail.payload else { return false };
+    let frees_caller = |signature: &Signature| {
+        let function = &signature.function;
+        !function.memory.writes() || has_pads && function.has(FunctionFlags::NO_UNWIND)
+    };
+    global.contents.is_some()
+        || global.library.is_some()
+        || global.signature.as_deref().is_some_and(frees_caller)
 }
 
 /// Calls.

@@ -14,6 +14,7 @@ pub struct Skeleton {
     pub(super) own: Summary,
     pub(super) calls: Vec<CallEdge>,
     pub(super) must_progress: bool,
+    pub(super) has_cycle: bool,
 }
 
 /// A direct call.
@@ -61,17 +62,15 @@ pub fn skeleton<'db>(db: &'db dyn Database, code: Code<'db>) -> Skeleton {
     let initial = |parameter: ValueId| {
         if body.ty(parameter).is_pointer() { Usage::empty() } else { Usage::all() }
     };
-    let mut own = Summary {
+    let own = Summary {
         effects: Effects::empty(),
         may_return: !returns.is_empty(),
         parameters: body.parameters().map(initial).collect(),
     };
-    own.effects
-        .set(Effects::MAY_NOT_RETURN, !flow.loops.is_empty() || flow.has_irreducible_cycle());
-
     let skeleton = Skeleton {
         own,
         calls: Vec::new(),
+        has_cycle: !flow.loops.is_empty() || flow.has_irreducible_cycle(),
         must_progress: body.has_attribute(FunctionFlags::MUST_PROGRESS),
     };
     let mut reader = Reader { flow, aliasing: aliasing(db, code), returns, skeleton };
@@ -116,7 +115,7 @@ impl Reader<'_> {
         }
         if data.op == Op::Resume {
             self.skeleton.own.effects |= Effects::MAY_UNWIND;
-        } else if !data.is_plain_access() {
+        } else if !data.is_unordered_access() {
             self.skeleton.own.effects |= data.effects() & (Effects::UNKNOWN - Effects::MAY_TRAP);
             // A volatile access counts as talking to another thread.
             self.skeleton
@@ -130,8 +129,8 @@ impl Reader<'_> {
             }
             let target = self.target(operand);
             let usage = match data.op {
-                Op::Load if data.is_plain_access() => Usage::READS,
-                Op::Store if data.is_plain_access() && position == 1 => Usage::WRITES,
+                Op::Load if data.is_unordered_access() => Usage::READS,
+                Op::Store if data.is_unordered_access() && position == 1 => Usage::WRITES,
                 Op::Compare(_) => Usage::COMPARES,
                 Op::Gep | Op::Phi | Op::Select
                     if data.ty.is_pointer() && self.target(value) == target =>

@@ -117,7 +117,7 @@ impl<'a> Memory<'a> {
         block: BlockId,
     ) -> Option<ValueId> {
         let data = editor.get(value);
-        let Some(location) = self.accessed(data).filter(|_| data.is_plain_access()) else {
+        let Some(location) = self.accessed(data).filter(|_| data.is_unordered_access()) else {
             if effects.writes_accessible() {
                 self.extend(Writes::One(value));
             }
@@ -144,7 +144,8 @@ impl<'a> Memory<'a> {
         if data.op == Op::Store {
             // A store also gives the bytes its type, which the earlier access may not have had.
             let is_repeat = |earlier: &Earlier| {
-                value_of(editor, earlier.access) == data.operands[0]
+                data.is_plain_access()
+                    && value_of(editor, earlier.access) == data.operands[0]
                     && editor.get(earlier.access).access_tag() == data.access_tag()
             };
             if earlier.filter(is_repeat).is_some_and(|earlier| {
@@ -155,8 +156,11 @@ impl<'a> Memory<'a> {
             }
             self.extend(Writes::One(value));
         } else {
+            let is_plain = data.is_plain_access();
             known = self.find(editor, value, location, self.chain, MAX_COPIES);
-            self.unknown.extend(known.is_none().then_some(value));
+            if known.is_none() && is_plain {
+                self.unknown.push(value);
+            }
         }
         self.accesses
             .entry(address)
@@ -197,7 +201,10 @@ impl<'a> Memory<'a> {
         let is_earlier =
             |earlier: &&Earlier| earlier.chain <= at && is_usable(flow, earlier, block);
         let accesses = self.accesses.get(&address).map_or(&[][..], |accesses| &accesses.usable);
+        // In a race a plain access gives undef, which an `unordered` load never does.
+        let is_atomic = !editor.get(load).is_plain_access();
         if let Some(&earlier) = accesses.iter().rev().take(MAX_CANDIDATES).find(is_earlier)
+            && !(is_atomic && editor.get(earlier.access).is_plain_access())
             && let known = value_of(editor, earlier.access)
             && let Some(conversion) =
                 conversion(editor, editor.ty(known), editor.ty(load), earlier.access)
@@ -212,6 +219,9 @@ impl<'a> Memory<'a> {
             );
         }
 
+        if is_atomic {
+            return None;
+        }
         let writes =
             self.block_writes.get(&address.0)?.iter().rev().take(MAX_CANDIDATES).filter(is_earlier);
         let covers = |&write: &Earlier| {

@@ -61,7 +61,7 @@ pub(super) fn promote(editor: &mut Editor, flow: &Flow, ssa: &mut SsaBuilder<'_>
     promoted
 }
 
-fn points_to_variable(editor: &Editor, pointer: ValueId) -> bool {
+pub(super) fn points_to_variable(editor: &Editor, pointer: ValueId) -> bool {
     let base = |&at: &ValueId| matches!(editor.op(at), Op::Gep).then(|| editor.get(at).operands[0]);
     let mut bases = std::iter::successors(Some(pointer), base).take(8);
     bases.any(|at| matches!(editor.op(at), Op::Alloca))

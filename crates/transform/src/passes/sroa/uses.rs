@@ -94,6 +94,12 @@ impl Uses {
                     phis.push(user);
                 } else if editor.get(user).operands.iter().any(|&operand| places[operand].is_some())
                 {
+                    // An address that is stored is lost from sight until its holder is replaced.
+                    if editor.op(user) == Op::Store
+                        && let Some(stored) = places[editor.get(user).operands[0]]
+                    {
+                        found.variables[stored.variable].escapes = true;
+                    }
                     match found.classify(editor, user, &mut places) {
                         Some(known) => found.uses.push((user, known)),
                         None => found.escape(editor, user, &places),
@@ -148,9 +154,7 @@ impl Uses {
                 return Some(Use::Address(from.variable));
             }
             (Op::Load, &[pointer]) => (pointer, data.ty),
-            (Op::Store, &[value, pointer]) if places[value].is_none() => {
-                (pointer, editor.ty(value))
-            }
+            (Op::Store, &[value, pointer]) => (pointer, editor.ty(value)),
             (op, &[.., pointer]) if op.is_lifetime_marker() => {
                 let variable = places[pointer]?.variable;
                 let is_whole = self.variables[variable].alloca == pointer;
