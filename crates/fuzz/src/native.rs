@@ -30,7 +30,7 @@ pub(crate) fn obstacle(layout: &str, text: &str) -> Option<&'static str> {
     if pointer_width(layout) != 64 || layout.starts_with('E') {
         Some("its layout is not the host's")
     } else if text.contains("@__cxa_") {
-        Some("it throws or catches, and the JIT does not unwind")
+        Some("what it throws has no real C++ type")
     } else if text.contains(".strong") {
         Some("a weak definition is to be replaced")
     } else if text.contains("_hidden") {

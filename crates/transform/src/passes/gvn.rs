@@ -106,6 +106,9 @@ impl Numberer<'_> {
             };
 
             let other = simpler.filter(|&simpler| simpler != value);
+            if other.is_some() {
+                self.memory.visit_folded(value);
+            }
             if let Some(other) = other.or_else(|| self.find_equal(value, block)) {
                 self.editor.replace(value, other);
             }

@@ -170,6 +170,14 @@ impl<'a> Memory<'a> {
         known
     }
 
+    /// Takes note of an instruction that has been folded. A call of `memmove` has become an
+    /// intrinsic, which the walk will not meet, and which writes all the same.
+    pub(super) fn visit_folded(&mut self, value: ValueId) {
+        if self.flow.body.get(value).effects().writes_accessible() {
+            self.extend(Writes::One(value));
+        }
+    }
+
     fn accessed(&self, access: Value<'_>) -> Option<Location> {
         let location = self.aliasing.accessed(access)?;
         Some(if self.has_weakened_address { location.unbounded() } else { location })
