@@ -1,7 +1,7 @@
 //! Traces every pointer of a body back to the object that it is based on.
 
 use chrec_ir::{
-    AttributeFlags, CastOp, Flags, Intrinsic, LibraryFunction, Op, Provenance, Table, Value,
+    AttributeFlags, CastOp, Flags, Id, Intrinsic, LibraryFunction, Op, Provenance, Table, Value,
     ValueId,
 };
 
@@ -37,13 +37,19 @@ pub(crate) fn advance(offset: i32, step: i64) -> Option<i32> {
 pub(crate) fn trace(flow: &Flow) -> Table<ValueId, Pointer> {
     let body = &*flow.body;
     let mut pointers: Table<ValueId, Pointer> =
-        body.values().map(|(value, _)| Pointer::root(value)).collect();
+        (0..body.value_count()).map(|index| Pointer::root(ValueId::at(index))).collect();
     let mut mixed = Table::filled(body.value_count(), false);
     // A constant is numbered after its operands.
     let constants = body.constants();
     let blocks = flow.dominators.reverse_postorder().iter();
     let all = constants.chain(blocks.flat_map(|&block| body.instructions(block)));
-    let order: Vec<ValueId> = all.filter(|&value| body.ty(value).is_pointer()).collect();
+    let may_be_derived = |&value: &ValueId| {
+        let op = body.op(value);
+        matches!(op, Op::Gep | Op::Cast(CastOp::Bitcast) | Op::Intrinsic(_) | Op::Select | Op::Phi)
+            && body.ty(value).is_pointer()
+    };
+    let mut order = Vec::with_capacity(body.value_count() / 4);
+    order.extend(all.filter(may_be_derived));
     for round in 0..=MAX_GUESSES {
         let mut guessed = Vec::new();
         for &value in &order {
@@ -111,8 +117,10 @@ pub(crate) fn classify(
     pointers: &Table<ValueId, Pointer>,
 ) -> Table<ValueId, Provenance> {
     let body = &*flow.body;
-    let mut kinds: Table<ValueId, Provenance> =
-        body.values().map(|(_, data)| own_kind(data)).collect();
+    let mut kinds = Table::filled(body.value_count(), Provenance::Unknown);
+    for value in kinds.ids().filter(|&value| body.ty(value).is_pointer()) {
+        kinds[value] = own_kind(body.get(value));
+    }
     let is_local = |kind: &Provenance| *kind == Provenance::Local { escapes: false };
     if !kinds.items().iter().any(is_local) {
         return kinds;
@@ -153,9 +161,6 @@ pub(crate) fn classify(
 }
 
 fn own_kind(data: Value<'_>) -> Provenance {
-    if !data.ty.is_pointer() {
-        return Provenance::Unknown;
-    }
     if let Some(summarized) = data.metadata().provenance {
         return summarized;
     }

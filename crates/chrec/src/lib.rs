@@ -1,4 +1,4 @@
-//! An incremental compiler middle-end. It reads LLVM IR, analyses and optimises its loops, and
+//! An incremental compiler middle-end. It reads LLVM IR, analyses and optimises it, and
 //! writes LLVM IR, with no LLVM linked.
 //!
 //! ```
@@ -17,6 +17,7 @@ pub mod ir;
 #[cfg(feature = "jit")]
 pub mod jit;
 pub mod pass;
+pub mod syntax;
 pub mod testing;
 
 mod edits;

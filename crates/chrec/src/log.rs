@@ -8,6 +8,10 @@ use std::fmt;
 
 pub use recorder::Recorder;
 
+/// The queries that only read and write a function's text, or look up the results for it.
+const TEXT_QUERIES: [&str; 7] =
+    ["read_item", "item_errors", "code", "finished", "printed", "live_function", "syntax_tree"];
+
 /// How often each query was met, by its name.
 ///
 /// ```
@@ -66,6 +70,23 @@ pub struct FunctionLog {
     /// The changed items that it reads, which may include itself or a function that it has inlined.
     /// Empty if it had not been asked for in this way before.
     pub causes: Vec<String>,
+}
+
+impl FunctionLog {
+    /// Whether an analysis or a pass ran for it, and it was not only read or printed again.
+    ///
+    /// ```
+    /// let mut session = chrec::Session::with_log("define i8 @f(i8 %x) { ret i8 %x }");
+    /// session.check()?;
+    /// assert!(session.take_log().functions["f"].was_redone());
+    /// session.set_text("define i8 @f(i8 %y) { ret i8 %y }");
+    /// session.check()?;
+    /// assert!(!session.take_log().functions["f"].was_redone());
+    /// # Ok::<(), chrec::Diagnostics>(())
+    /// ```
+    pub fn was_redone(&self) -> bool {
+        self.executed.iter().any(|(query, _)| !TEXT_QUERIES.contains(&query))
+    }
 }
 
 impl Counts {

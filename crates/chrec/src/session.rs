@@ -234,6 +234,34 @@ impl Session {
         recorder.map(|recorder| recorder.take(&self.db, self.module)).unwrap_or_default()
     }
 
+    /// The same as [`Session::take_log`], but the log goes on from there.
+    ///
+    /// ```
+    /// let session = chrec::Session::with_log("define void @f() { ret void }");
+    /// session.check()?;
+    /// assert_eq!(session.peek_log(), session.take_log());
+    /// # Ok::<(), chrec::Diagnostics>(())
+    /// ```
+    pub fn peek_log(&self) -> QueryLog {
+        let recorder = self.db.recorder.as_ref();
+        recorder.map(|recorder| recorder.copy().take(&self.db, self.module)).unwrap_or_default()
+    }
+
+    /// Drops what [`Session::take_log`] would give, without the work of finding the causes.
+    ///
+    /// ```
+    /// let session = chrec::Session::with_log("define void @f() { ret void }");
+    /// session.check()?;
+    /// session.clear_log();
+    /// assert_eq!(session.take_log().executed.total(), 0);
+    /// # Ok::<(), chrec::Diagnostics>(())
+    /// ```
+    pub fn clear_log(&self) {
+        if let Some(recorder) = &self.db.recorder {
+            recorder.clear();
+        }
+    }
+
     pub(crate) fn db(&self) -> &dyn Database {
         &self.db
     }

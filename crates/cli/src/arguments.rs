@@ -10,7 +10,7 @@ use clap::{Arg, Args, Parser, Subcommand};
 
 use crate::files::Source;
 
-/// Analyses and optimises the loops of LLVM IR, incrementally.
+/// Analyses, optimises and runs LLVM IR, incrementally.
 #[derive(Parser)]
 #[command(name = "chrec", version)]
 pub struct Arguments {
@@ -51,9 +51,21 @@ pub enum Command {
     /// Feed successive versions of a module to one session, and say what ran for each
     #[command(after_help = "Example: chrec replay v0.ll v1.ll v2.ll --passes loops --json")]
     Replay(crate::replay::Options),
+    /// Serve an editor as a language server for LLVM IR, on standard input and output
+    #[command(after_help = "Example: chrec lsp --passes loops")]
+    Lsp(ServerOptions),
     /// Write a script that completes these commands in a shell
     #[command(after_help = "Example: source <(chrec completions bash)")]
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct ServerOptions {
+    /// Changes nothing; some editors pass it to every server
+    #[arg(long, hide = true)]
+    stdio: bool,
+    #[command(flatten)]
+    pub pipeline: PipelineArguments,
 }
 
 impl Arguments {

@@ -49,6 +49,7 @@ fn execute(arguments: &Arguments) -> Result<()> {
         Command::Repl(options) => repl::run(options, jobs),
         Command::Watch(options) => watch::run(options, jobs),
         Command::Replay(options) => replay::run(options, jobs),
+        Command::Lsp(options) => chrec_lsp::serve_standard_streams(options.pipeline.pipeline()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "chrec", &mut script);

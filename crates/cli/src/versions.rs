@@ -120,9 +120,9 @@ impl Report {
         Ok(out)
     }
 
-    /// The functions that were neither read nor written again.
+    /// The functions for which no analysis and no pass ran.
     fn functions_reused(&self) -> usize {
-        let redone = |counts: &&Counts| counts.of("read_item") + counts.of("printed") > 0;
-        self.functions - self.log.functions.values().map(|log| &log.executed).filter(redone).count()
+        let redone = self.log.functions.values().filter(|log| log.was_redone());
+        self.functions.saturating_sub(redone.count())
     }
 }

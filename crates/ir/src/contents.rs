@@ -144,10 +144,25 @@ impl Writer<'_> {
     }
 }
 
+/// Through how many offsets a pointer is followed.
+const MAX_STEPS: usize = 16;
+
 impl Values {
+    /// A pointer without its offsets, constant or not.
+    #[inline]
+    pub fn without_offsets(&self, pointer: ValueId) -> ValueId {
+        let mut base = self.resolve(pointer);
+        for _ in 0..MAX_STEPS {
+            if !matches!(self.op(base), Op::Gep | Op::Cast(CastOp::Bitcast)) {
+                break;
+            }
+            base = self.operand(base, 0);
+        }
+        base
+    }
+
     /// A pointer without its constant offsets, and their sum.
     pub fn base_and_offset(&self, pointer: ValueId) -> (ValueId, i64) {
-        const MAX_STEPS: usize = 16;
         let (mut base, mut offset) = (self.resolve(pointer), 0);
         for _ in 0..MAX_STEPS {
             let data = self.get(base);
@@ -164,6 +179,10 @@ impl Values {
 
     /// The contents that `pointer` points into, if they are known, and how far into them.
     pub fn contents_at(&self, pointer: ValueId) -> Option<(&Contents, u64)> {
+        // Most pointers lead to no global, which shows before any offset is added up.
+        if self.op(self.without_offsets(pointer)) != Op::Global {
+            return None;
+        }
         let (base, offset) = self.base_and_offset(pointer);
         Some((self.get(base).global()?.contents.as_deref()?, offset.try_into().ok()?))
     }

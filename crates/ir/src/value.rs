@@ -239,7 +239,11 @@ impl<'a> Value<'a> {
             };
             sum.checked_add(step).filter(|sum| sum.unsigned_abs() < 1 << 29)
         };
-        self.gep_terms()?.into_iter().try_fold(0, add).map(|sum| sum as i32)
+        let sum = match *self.operands {
+            [_, index] => add(0, GepTerm::Scaled(index, self.element().size()?)),
+            _ => self.gep_terms()?.into_iter().try_fold(0, add),
+        };
+        sum.map(|sum| sum as i32)
     }
 
     /// The terms of a `getelementptr`, if all its sizes are constants and its field numbers scalars.

@@ -101,6 +101,7 @@ impl Values {
     }
 
     /// Every value, in the order of its id.
+    #[inline]
     pub fn values(&self) -> impl DoubleEndedIterator<Item = (ValueId, Value<'_>)> + Clone {
         (0..self.value_count()).map(ValueId::at).map(|value| (value, self.get(value)))
     }
@@ -168,7 +169,8 @@ impl Values {
     /// The integer that `value` now means, if it is a constant of at most 128 bits.
     #[inline]
     pub fn as_int(&self, value: ValueId) -> Option<Int> {
-        self.resolved(value).as_int()
+        let value = self.resolve(value);
+        if self.op(value).is_int() { self.get(value).as_int() } else { None }
     }
 
     /// The same, or the integer that a constant vector has in every lane.

@@ -1,6 +1,7 @@
 //! What the passes say about each loop or instruction, under the names of the input.
 
 use std::fmt;
+use std::ops::Range;
 
 use chrec_analysis::{Code, LoopForest, flow};
 use chrec_ir::{BlockId, SourceFunction, Sources, ValueId};
@@ -32,6 +33,8 @@ pub struct Remark {
     pub header: String,
     /// The instruction that it is about, as in `%x` or `the call of @g`.
     pub instruction: Option<String>,
+    /// The bytes of that instruction in the function's own text, unless it has been inlined there.
+    pub range: Option<Range<usize>>,
     /// Whether the remark is about a copy of that loop, which an earlier pass made.
     pub is_copy: bool,
     /// The name of the pass.
@@ -109,6 +112,7 @@ impl Definition<'_> {
             inlined_from: None,
             header: String::new(),
             instruction: None,
+            range: None,
             is_copy: false,
             pass: remark.pass,
             changed: remark.changed,
@@ -121,6 +125,9 @@ impl Definition<'_> {
             Topic::Instruction(value) => {
                 placed.instruction = Some(describe_instruction(sources, value.source));
                 placed.is_copy = !value.copies.is_empty();
+                // The ids of inlined code go on from the function's own.
+                let range = value.source.and_then(|value| self.source.ranges.get(value));
+                placed.range = range.map(|range| range.start as usize..range.end as usize);
                 (
                     Subject::Instruction(value.source),
                     value.source.map(|value| sources.frame_of(value)),

@@ -18,7 +18,7 @@ mod words;
 
 pub use items::{ItemKind, ItemStart, split_items};
 pub use kind::SyntaxKind;
-pub use lossless::{LlvmLanguage, SyntaxNode};
+pub use lossless::{GreenNode, LlvmLanguage, SyntaxNode, SyntaxToken};
 pub use mentions::{as_constant, for_each_global};
 pub use names::{canonical_name, unescape};
 pub use parser::{MAX_NESTING, parse, parse_header, parse_metadata};

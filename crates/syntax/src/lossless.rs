@@ -1,5 +1,6 @@
 //! The rowan tree, which holds every byte of the text.
 
+pub use rowan::GreenNode;
 use rowan::GreenNodeBuilder;
 
 use crate::lexer::Lexer;
@@ -24,12 +25,20 @@ impl rowan::Language for LlvmLanguage {
 /// A node of the lossless tree.
 pub type SyntaxNode = rowan::SyntaxNode<LlvmLanguage>;
 
+/// A token of the lossless tree.
+pub type SyntaxToken = rowan::SyntaxToken<LlvmLanguage>;
+
 impl Tree<'_> {
     /// The same tree with comments and spacing: its text is exactly the text that was parsed.
     pub fn to_rowan(&self) -> SyntaxNode {
+        SyntaxNode::new_root(self.to_green())
+    }
+
+    /// The part of [`Tree::to_rowan`] that threads can share.
+    pub fn to_green(&self) -> GreenNode {
         let mut sink = Sink { text: self.text, written: 0, builder: GreenNodeBuilder::new() };
         sink.node(self.root(), self.text.len() as u32);
-        SyntaxNode::new_root(sink.builder.finish())
+        sink.builder.finish()
     }
 }
 

@@ -17,6 +17,6 @@ pub use phases::{ModulePasses, Phases};
 pub use crate::passes::function_attrs::{Skeleton, Summary, skeleton, solve};
 pub use crate::passes::globalopt::{GlobalUse, Passed, global_uses};
 pub use crate::passes::inline::{
-    Caller, InlineCost, MAX_CANDIDATE_SIZE, Reason, Verdict, inline_cost, obstacle_at,
+    Caller, InlineCost, Reason, Verdict, inline_cost, is_promising, max_candidate_size, obstacle_at,
 };
 pub use crate::passes::library::describe_library_function;

@@ -35,12 +35,13 @@ const SHARED_QUERIES: [&str; 16] = [
 
 /// These are about one global, but run for whichever of its users asks first. The passes that they
 /// run in turn are put down to the right function.
-const IMPORT_QUERIES: [&str; 22] = [
+const IMPORT_QUERIES: [&str; 23] = [
     "allows_interposition",
     "callee_code",
     "callee_cost",
     "callee_provenance",
     "candidate_callees",
+    "candidate_size",
     "constant_arguments",
     "constant_variable",
     "height",
@@ -113,6 +114,24 @@ impl Recorder {
 
     pub(crate) fn note_renewal(&self) {
         self.0.renewed.store(true, Ordering::Relaxed);
+    }
+
+    /// Another recorder with the same notes.
+    pub(crate) fn copy(&self) -> Recorder {
+        let Records { executed, reused, changed, renewed } = &*self.0;
+        Recorder(Arc::new(Records {
+            executed: executed.clone(),
+            reused: reused.clone(),
+            changed: changed.clone(),
+            renewed: renewed.load(Ordering::Relaxed).into(),
+        }))
+    }
+
+    pub(crate) fn clear(&self) {
+        drain(&self.0.executed);
+        drain(&self.0.reused);
+        drain(&self.0.changed);
+        self.0.renewed.store(false, Ordering::Relaxed);
     }
 
     /// All that was noted since the last call.

@@ -6,11 +6,6 @@ use expect_test::expect_file;
 
 use crate::{MODULE, logged, pipeline, replaced};
 
-/// The queries that only read and write text, or look up the results for it. Every other is an
-/// analysis or a transform.
-const TEXT_QUERIES: [&str; 6] =
-    ["read_item", "item_errors", "code", "finished", "printed", "live_function"];
-
 const NEST_QUERIES: [&str; 5] =
     ["scev", "trip_count", "existing_expansion", "invariance_depth", "optimize_nest"];
 
@@ -41,8 +36,7 @@ fn snapshot(name: &str, log: &QueryLog) {
 
 /// The functions for which an analysis or a transform ran.
 fn redone(log: &QueryLog) -> Vec<&str> {
-    let is_work = |(query, _): (&str, usize)| !TEXT_QUERIES.contains(&query);
-    let worked = log.functions.iter().filter(|(_, function)| function.executed.iter().any(is_work));
+    let worked = log.functions.iter().filter(|(_, function)| function.was_redone());
     worked.map(|(name, _)| name.as_str()).collect()
 }
 

@@ -1,5 +1,6 @@
-//! Tells when a name leads to a new version of a file, and that version is whole.
+//! Tells when one of some names leads to a new version of a file, and that version is whole.
 
+use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
@@ -14,9 +15,15 @@ use super::route::route;
 /// One save can be several steps. It is taken to be over after this much quiet.
 const QUIET: Duration = Duration::from_millis(30);
 
+/// The files that count in a folder. A build may write any other there, and must not start itself.
+const SOURCE_EXTENSIONS: [&str; 12] =
+    ["c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx", "inc", "def", "rs", "toml"];
+
 pub struct Saves {
-    name: PathBuf,
-    absolute: PathBuf,
+    /// Each as it was given, and from the root.
+    names: Vec<(PathBuf, PathBuf)>,
+    /// Those that are folders, without their symbolic links.
+    folders: Vec<PathBuf>,
     /// What is being watched. It is empty until the first version is waited for.
     route: Vec<PathBuf>,
     watcher: RecommendedWatcher,
@@ -32,12 +39,13 @@ enum Change {
 }
 
 impl Saves {
-    pub fn of(name: &Path) -> Result<Saves> {
+    pub fn of(names: &[PathBuf]) -> Result<Saves> {
+        let both = |name: &PathBuf| Ok((name.clone(), std::path::absolute(name)?));
         let (sender, events) = mpsc::channel();
         let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
         Ok(Saves {
-            name: name.to_owned(),
-            absolute: std::path::absolute(name)?,
+            names: names.iter().map(both).collect::<Result<_>>()?,
+            folders: Vec::new(),
             route: Vec::new(),
             watcher: RecommendedWatcher::new(sender, Config::default().with_event_kinds(kinds))?,
             events,
@@ -47,13 +55,11 @@ impl Saves {
     /// Returns when there is a version to take. The first is the file as it is found.
     pub fn wait(&mut self) -> Result<()> {
         let first = if self.route.is_empty() { Change::Other } else { self.next_change()? };
-        if self.settle(first)? {
-            return Ok(());
-        }
-        _ = writeln!(io::stderr(), "{} is still being written", self.name.display());
+        let Some(unfinished) = self.settle(first)? else { return Ok(()) };
+        _ = writeln!(io::stderr(), "{} is still being written", unfinished.display());
         loop {
             let change = self.next_change()?;
-            if self.settle(change)? {
+            if self.settle(change)?.is_none() {
                 return Ok(());
             }
         }
@@ -67,8 +73,8 @@ impl Saves {
         }
     }
 
-    /// Waits until the changes have stopped, and says whether the file's writers are done.
-    fn settle(&mut self, mut last: Change) -> Result<bool> {
+    /// Waits until the changes have stopped, and gives a file whose writers are not done.
+    fn settle(&mut self, mut last: Change) -> Result<Option<PathBuf>> {
         loop {
             self.watch_route()?;
             let deadline = Instant::now() + QUIET;
@@ -81,7 +87,8 @@ impl Saves {
                 }
             }
             if is_quiet {
-                return Ok(last == Change::Closed || !has_writer(&self.absolute));
+                let mut names = self.names.iter().filter(|_| last != Change::Closed);
+                return Ok(names.find(|name| has_writer(&name.1)).map(|name| name.0.clone()));
             }
         }
     }
@@ -92,7 +99,7 @@ impl Saves {
             Ok(event) if !event.need_rescan() => event,
             _ => return Some(Change::Other),
         };
-        if !event.paths.iter().any(|path| self.route.contains(path)) {
+        if !event.paths.iter().any(|path| self.route.contains(path) || self.is_source(path)) {
             return None;
         }
         match event.kind {
@@ -101,17 +108,39 @@ impl Saves {
         }
     }
 
+    /// Whether a file lies in one of the folders, and is neither hidden nor among cargo's output.
+    fn is_source(&self, path: &Path) -> bool {
+        let is_made = |part: &OsStr| part == "target" || part.as_encoded_bytes().starts_with(b".");
+        let is_in = |folder: &PathBuf| {
+            path.strip_prefix(folder).is_ok_and(|rest| !rest.iter().any(is_made))
+        };
+        path.extension().is_some_and(|own| SOURCE_EXTENSIONS.iter().any(|known| own == *known))
+            && self.folders.iter().any(is_in)
+    }
+
+    fn present_route(&self) -> Vec<PathBuf> {
+        self.names.iter().flat_map(|name| route(&name.1)).collect()
+    }
+
     /// Watches each folder on the way, which shows what is made or replaced in it, and the file,
     /// which may be written under another of its names.
     fn watch_route(&mut self) -> Result<()> {
         loop {
-            let steps = route(&self.absolute);
+            let steps = self.present_route();
+            let targets = self.names.iter().flat_map(|name| name.1.canonicalize());
+            self.folders = targets.filter(|target| target.is_dir()).collect();
             for old in self.route.iter().filter(|old| !steps.contains(old)) {
                 // A watch on what has been deleted is gone already.
                 _ = self.watcher.unwatch(old);
             }
             for step in steps.iter().filter(|step| !step.is_symlink()) {
-                if let Err(error) = self.watcher.watch(step, RecursiveMode::NonRecursive)
+                let is_in_folder = self.folders.iter().any(|folder| step.starts_with(folder));
+                let depth = if is_in_folder {
+                    RecursiveMode::Recursive
+                } else {
+                    RecursiveMode::NonRecursive
+                };
+                if let Err(error) = self.watcher.watch(step, depth)
                     && !is_out_of_reach(&error)
                 {
                     return Err(error.into());
@@ -119,7 +148,7 @@ impl Saves {
             }
             self.route = steps;
             // A link that was replaced before its folder was watched has made no event.
-            if self.route == route(&self.absolute) {
+            if self.route == self.present_route() {
                 return Ok(());
             }
         }

@@ -1,4 +1,7 @@
 //! Takes a function through rounds: decide what to import, import it, clean up.
+//!
+//! A clean-up costs several times what an import does. So it waits until the calls in the imported
+//! code have been judged too, and only what it then brings to light takes a further one.
 
 mod plan;
 
@@ -17,8 +20,10 @@ use crate::trail::Step;
 use crate::{Definition, Optimized};
 
 /// How many rounds may follow one another while each finds something to inline.
-const MAX_ROUNDS: u32 = 8;
-/// The same for `alwaysinline`, of which there may be no other copy to call.
+const MAX_ROUNDS: u32 = 10;
+/// After this many clean-ups, too, only what must be inlined is.
+const MAX_CLEAN_UPS: u32 = 3;
+/// The limit on rounds for `alwaysinline`, of which there may be no other copy to call.
 const MAX_FORCED_ROUNDS: u32 = 32;
 
 /// Which of its steps a function is taking.
@@ -45,6 +50,9 @@ pub(super) struct Rounds<'a, 'db> {
     tier: Tier,
     /// How many rounds have been taken.
     count: u32,
+    clean_ups: u32,
+    /// Whether the draft has gained anything since its last clean-up, or has never had one.
+    is_stale: bool,
     draft: Draft,
     caller: Caller,
     /// The functions that earlier rounds have inlined.
@@ -77,6 +85,8 @@ impl<'a, 'db> Rounds<'a, 'db> {
             definition,
             tier,
             count: 0,
+            clean_ups: 0,
+            is_stale: !matches!(tier, Tier::Top { is_clean: true }),
             draft,
             caller,
             inlined: FxHashSet::default(),
@@ -91,9 +101,12 @@ impl<'a, 'db> Rounds<'a, 'db> {
     /// Takes a round, and says whether another may find more.
     fn take_one(&mut self) -> bool {
         let db = self.definition.db;
-        let Plan { imports, symbols, callees, remarks, enables_folds } = Plan::of(self);
-        let is_stale = self.count == 0 && !matches!(self.tier, Tier::Top { is_clean: true });
-        let cleans_up = is_stale || enables_folds;
+        let Plan { imports, symbols, callees, remarks, enables_folds, brings_calls } =
+            Plan::of(self);
+        let is_last =
+            matches!(self.tier, Tier::Bottom { .. }) || self.count + 1 == MAX_FORCED_ROUNDS;
+        self.is_stale |= enables_folds;
+        let cleans_up = self.is_stale && (is_last || !brings_calls);
 
         let mut function = self.draft.function.clone();
         if !remarks.is_empty() {
@@ -120,12 +133,17 @@ impl<'a, 'db> Rounds<'a, 'db> {
         self.draft =
             clean_up(self.definition, function, imports, passes, self.journal.as_deref_mut());
         self.caller.set_size(self.draft.outline.size);
-        cleans_up && matches!(self.tier, Tier::Top { .. }) && self.count + 1 < MAX_FORCED_ROUNDS
+        if cleans_up {
+            self.clean_ups += 1;
+            self.is_stale = false;
+        }
+        (cleans_up || self.is_stale) && !is_last
     }
 
     /// Whether this round does nothing but inline what must be.
     fn is_only_for_forced_calls(&self) -> bool {
         self.count >= MAX_ROUNDS
+            || self.clean_ups >= MAX_CLEAN_UPS
             || self.draft.function.body.has_attribute(FunctionFlags::NO_OPTIMIZATION)
     }
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use chrec_ir::{Body, FunctionFlags, Name, Symbols};
 use chrec_transform::across::{
-    Caller, InlineCost, MAX_CANDIDATE_SIZE, ModulePasses, Outline, inline_cost,
+    Caller, InlineCost, ModulePasses, Outline, inline_cost, is_promising, max_candidate_size,
 };
+use rustc_hash::FxHashSet;
 use salsa::Database;
 
 use super::entity::{Entity, interface};
@@ -53,33 +54,44 @@ pub(super) fn local<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<D
     work_on(db, entity, |definition| Some(Rounds::local(entity, definition, None)))
 }
 
-/// The callees of a function that is small enough to be inlined at many calls, or must be.
-#[salsa::tracked(returns(as_ref))]
-fn candidate_callees<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Vec<Entity<'db>>> {
+/// The size of a *candidate*: a function that is small enough to be inlined at many calls. It is zero
+/// for one that must be. Rounding lets most edits leave it as it is.
+#[salsa::tracked(returns(copy))]
+fn candidate_size<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<u32> {
     let build = entity.build(db);
     let header = &interface(db, entity).filter(|own| own.secrecy.is_none())?.signature.function;
-    let pass = if header.has(FunctionFlags::ALWAYS_INLINE) {
-        ModulePasses::ALWAYS_INLINE
-    } else {
-        ModulePasses::INLINE
-    };
+    let is_forced = header.has(FunctionFlags::ALWAYS_INLINE);
+    let pass = if is_forced { ModulePasses::ALWAYS_INLINE } else { ModulePasses::INLINE };
     if !build.has(db, pass) || header.has(FunctionFlags::NO_INLINE) {
         return None;
     }
-    let Draft { function, outline } = local(db, entity)?;
-    if outline.size > MAX_CANDIDATE_SIZE && !header.has(FunctionFlags::ALWAYS_INLINE) {
-        return None;
+    let size =
+        if is_forced { local(db, entity).map(|_| 0)? } else { local(db, entity)?.outline.size };
+    (size <= max_candidate_size(build.options(db).inline_budget, header)).then_some(size / 4 * 4)
+}
+
+/// The candidates that a candidate is likely to inline. Leaving out the others, such as those that
+/// report errors, breaks most cycles of calls.
+#[salsa::tracked(returns(as_ref))]
+fn candidate_callees<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Vec<Entity<'db>>> {
+    candidate_size(db, entity)?;
+    let (build, Draft { function, outline }) = (entity.build(db), local(db, entity)?);
+    let (budget, mut callees) = (build.options(db).inline_budget, Vec::new());
+    let mut seen = FxHashSet::default();
+    for site in &outline.calls {
+        if let Some(callee) = interface(db, build.entity(db, &function.symbols[site.callee]))
+            && let Some(size) = candidate_size(db, callee.function)
+            && is_promising(budget, site, &callee.signature.function, size)
+            && seen.insert(callee.function)
+        {
+            callees.push(callee.function);
+        }
     }
-    let mut symbols: Vec<_> = outline.calls.iter().map(|site| site.callee).collect();
-    symbols.sort_unstable();
-    symbols.dedup();
-    let defined =
-        |symbol| Some(interface(db, build.entity(db, &function.symbols[symbol]))?.function);
-    Some(symbols.into_iter().filter_map(defined).collect())
+    Some(callees)
 }
 
 /// How deep the calls among candidates go from this one, if it is a candidate. Below
-/// [`MAX_HEIGHT`], this shows that none of them leads back.
+/// [`MAX_HEIGHT`], this shows that none of the likely ones leads back.
 #[salsa::tracked(returns(copy))]
 pub(super) fn height<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<u8> {
     Some(greatest_depth(db, candidate_callees(db, entity)?, MAX_HEIGHT))

@@ -8,8 +8,6 @@ use rustc_hash::FxHashMap;
 use salsa::Database;
 use smallvec::SmallVec;
 
-/// How far an address is followed back to its object.
-const MAX_STEPS: usize = 8;
 /// The size up to which a loop is tight, and what each callee is taken to add to it.
 const MAX_TIGHT_SIZE: u32 = 150;
 const CALLEE_SIZE: u32 = 10;
@@ -85,8 +83,10 @@ pub fn outline<'db>(db: &'db dyn Database, code: Code<'db>) -> Arc<Outline> {
             op if op.has_callee() && data.library_function().is_some() => data.arguments(),
             _ => &[],
         };
+        let count = outline.read_globals.len();
         outline.read_globals.extend(read.iter().filter_map(|&address| global_under(body, address)));
-        if data.op == Op::Load && data.is_plain_access() && *data.ty == Type::POINTER {
+        let reads_global = outline.read_globals.len() > count;
+        if reads_global && data.is_plain_access() && *data.ty == Type::POINTER {
             let (base, offset) = body.base_and_offset(data.operands[0]);
             outline.pointer_loads.extend(number(body, base).map(|global| PointerLoad {
                 load: value,
@@ -135,28 +135,22 @@ fn is_tight(flow: &Flow, is_cold: &Table<BlockId, bool>, id: LoopId) -> bool {
 
 /// The number of the global that `value` is.
 pub(crate) fn number(body: &Body, value: ValueId) -> Option<SymbolId> {
+    if body.op(value) != Op::Global {
+        return None;
+    }
     match body.get(value).symbol() {
-        Some(Symbol::Numbered(id)) if body.op(value) == Op::Global => Some(id),
+        Some(Symbol::Numbered(id)) => Some(id),
         _ => None,
     }
 }
 
-fn object(body: &Body, mut address: ValueId) -> ValueId {
-    for _ in 0..MAX_STEPS {
-        if body.op(address) == Op::Gep {
-            address = body.operand(address, 0);
-        }
-    }
-    address
-}
-
 fn global_under(body: &Body, address: ValueId) -> Option<(ValueId, SymbolId)> {
-    let object = object(body, address);
+    let object = body.without_offsets(address);
     Some((object, number(body, object)?))
 }
 
 fn classify(body: &Body, argument: ValueId) -> Argument {
-    let object = body.get(object(body, argument));
+    let object = body.get(body.without_offsets(argument));
     match object.op {
         Op::Alloca => Argument::Variable,
         Op::Global

@@ -16,11 +16,11 @@ use chrec_ir::{
     BlockId, Body, Cloner, Editor, Instruction, Int, Intrinsic, Offsets, Op, Origin, Position,
     TailKind, Type, ValueId,
 };
-pub use cost::{InlineCost, MAX_CANDIDATE_SIZE, inline_cost};
+pub use cost::{InlineCost, inline_cost};
 use rustc_hash::FxHashSet;
 use salsa::Database;
 use unwinding::Pads;
-pub use verdict::{Caller, Reason, Verdict, obstacle_at};
+pub use verdict::{Caller, Reason, Verdict, is_promising, max_candidate_size, obstacle_at};
 
 use crate::across::{Globals, Inlined};
 

@@ -18,6 +18,9 @@ super::pass!(SimplifyCfg { select_budget: u32, has_host: bool }, "simplifycfg", 
 const MAX_ROUNDS: usize = 8;
 
 fn run(context: &mut PassContext<'_>, options: &SimplifyCfg) {
+    if context.code().body(context.db()).block_count() == 1 {
+        return;
+    }
     let mut editor = context.editor();
     simplify_control_flow(&mut editor, options);
     context.commit(editor);

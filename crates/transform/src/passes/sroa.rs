@@ -23,9 +23,9 @@ const MAX_ROUNDS: usize = 8;
 fn run(context: &mut PassContext<'_>, splitting: bool) {
     let flow = context.flow();
     let body = &*flow.body;
-    let is_aggregate_phi = |data: Value<'_>| data.is_phi() && data.ty.member(0).is_some();
+    let is_aggregate = |phi: ValueId| body.ty(phi).member(0).is_some();
     let has_work = body.instructions(body.entry()).any(|value| is_variable(body.get(value)))
-        || splitting && body.values().any(|(_, data)| is_aggregate_phi(data));
+        || splitting && body.blocks().any(|block| body.phis(block).any(is_aggregate));
     if !has_work {
         return;
     }

@@ -35,6 +35,8 @@ pub(super) struct Plan<'db> {
     pub(super) remarks: Vec<Remark>,
     /// Whether a clean-up is likely to gain from the imports.
     pub(super) enables_folds: bool,
+    /// Whether the inlined code calls a function whose body is known.
+    pub(super) brings_calls: bool,
 }
 
 struct Planner<'p, 'a, 'db> {
@@ -69,6 +71,7 @@ impl<'db> Plan<'db> {
                 callees: Vec::new(),
                 remarks: Vec::new(),
                 enables_folds: false,
+                brings_calls: false,
             },
             rounds,
         };
@@ -244,6 +247,10 @@ impl<'db> Planner<'_, '_, 'db> {
                 symbols.push((constant, self.number(&code.symbols[own])));
             }
         }
+        self.plan.brings_calls |= code.outline.calls.iter().any(|inner| {
+            let inner = interface(self.db, self.build.entity(self.db, &code.symbols[inner.callee]));
+            inner.is_some_and(|inner| inner.secrecy.is_none())
+        });
         // What is known of the callee's globals comes in the same round, which saves another.
         if !self.rounds.is_only_for_forced_calls() {
             for inner in &code.outline.calls {

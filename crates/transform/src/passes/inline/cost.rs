@@ -8,8 +8,6 @@ use chrec_ir::{
 };
 use salsa::Database;
 
-/// A function whose own code is larger than this is inlined only as its last use, or if it must be.
-pub const MAX_CANDIDATE_SIZE: u32 = 300;
 /// What a call costs besides its arguments: itself, and the registers that it clobbers.
 pub(super) const CALL_SIZE: u32 = 4;
 /// What it is worth when a call through a pointer becomes a direct one.

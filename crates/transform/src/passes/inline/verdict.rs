@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chrec_ir::{Body, FunctionFlags, Op, Signature};
+use chrec_ir::{Body, FunctionAttributes, FunctionFlags, Op, Signature};
 
 use super::cost::CALL_SIZE;
 use super::{InlineCost, attributes};
@@ -15,6 +15,8 @@ const LAST_USE_FACTOR: u32 = 12;
 const HOT_LAST_USE_FACTOR: u32 = 48;
 /// How many times the budget the hints and the loop around a call can together allow.
 const GREATEST_FACTOR: u32 = 12;
+/// Under any budget, constant arguments may bring a function of this size down to nothing.
+const MIN_CANDIDATE_SIZE: u32 = 40;
 /// By how many times the budget, besides its own size, a caller may grow.
 const GROWTH_FACTOR: u32 = 60;
 /// The size past which not even `alwaysinline` is followed. Only recursion gets there.
@@ -181,6 +183,27 @@ impl Caller {
         factor *= if site.is_in_tight_loop { 3 } else { 1 };
         budget.saturating_mul(factor) / 2
     }
+}
+
+/// Whether a callee of this size, before its own calls are inlined, has a fair chance at this call.
+/// It takes no account of arguments and loops that a clean-up has yet to bring to light.
+pub fn is_promising(budget: u32, site: &CallSite, callee: &FunctionAttributes, size: u32) -> bool {
+    let is_hinted = callee.has(FunctionFlags::INLINE_HINT | FunctionFlags::HOT);
+    let factor = match (site.is_cold || callee.has(FunctionFlags::COLD), is_hinted, site.is_in_loop)
+    {
+        (true, ..) => return size <= 2 * CALL_SIZE + budget / 4,
+        (false, false, false) => 3,
+        (false, false, true) | (false, true, false) => 6,
+        (false, true, true) => GREATEST_FACTOR + 3,
+    };
+    size <= budget.saturating_mul(factor)
+}
+
+/// The size up to which a function may be inlined at many calls. A larger one is inlined only as its
+/// last use, or if it must be.
+pub fn max_candidate_size(budget: u32, callee: &FunctionAttributes) -> u32 {
+    let is_hinted = callee.has(FunctionFlags::INLINE_HINT | FunctionFlags::HOT);
+    budget.saturating_mul(if is_hinted { GREATEST_FACTOR + 3 } else { 6 }).max(MIN_CANDIDATE_SIZE)
 }
 
 /// Why a call cannot be inlined, whatever the body of its callee is.

@@ -98,14 +98,18 @@ fn compare_one_byte(editor: &mut Editor, call: ValueId, pointers: [ValueId; 2]) 
 }
 
 /// Whether a call is known to do nothing: it frees null, or copies or fills no bytes.
+#[inline]
 pub(crate) fn does_nothing(editor: &Editor, call: ValueId) -> bool {
-    let data = editor.get(call);
-    match data.op {
+    match editor.op(call) {
         Op::Call => {
-            data.library_function() == Some(LibraryFunction::Free)
-                && editor.op(editor.resolve(data.arguments()[0])) == Op::Null
+            let data = editor.get(call);
+            data.arguments()
+                .first()
+                .is_some_and(|&first| editor.op(editor.resolve(first)) == Op::Null)
+                && data.library_function() == Some(LibraryFunction::Free)
         }
         Op::Intrinsic(intrinsic) if intrinsic.is_block_operation() => {
+            let data = editor.get(call);
             let is_in_place =
                 intrinsic.is_block_copy() && editor.operand(call, 0) == editor.operand(call, 1);
             (is_in_place || editor.resolved(data.operands[2]).int() == Some(0))
