@@ -2,17 +2,15 @@
 
 mod alignment;
 mod backend;
+mod processor;
 mod unwind_tables;
 
 use std::cell::Cell;
-use std::sync::LazyLock;
 
 use chrec_analysis::Flow;
 use chrec_ir::{Id, Symbols, ValueId};
 use cranelift_codegen::entity::EntityRef;
 use cranelift_codegen::ir::{ExternalName, LibCall, TrapCode};
-use cranelift_codegen::isa::OwnedTargetIsa;
-use cranelift_codegen::settings::{self, Configurable};
 use cranelift_codegen::{CompiledCode, FinalizedMachReloc, FinalizedRelocTarget};
 
 use crate::compiled::{Compiled, Import, Relocation, Supported, Unsupported, refuse};
@@ -20,6 +18,7 @@ use crate::host::{Builtin, Mode, RelocationKind, epilogue};
 use crate::translate::{Mark, REFUSED, Translated, translate};
 use crate::{Name, Signature};
 use backend::Backend;
+pub(crate) use processor::{has_feature, isa};
 pub(crate) use unwind_tables::{LandingPads, common_information_entry};
 
 /// A thread keeps Cranelift's tables for the next function, unless one this large has grown them.
@@ -153,35 +152,6 @@ pub(crate) fn listing(
         return Ok((backend.function.display().to_string(), refusals));
     }
     Ok((backend.generate(true)?.vcode.unwrap_or_default(), refusals))
-}
-
-pub(crate) fn isa() -> Supported<&'static OwnedTargetIsa> {
-    const SETTINGS: [(&str, &str); 7] = [
-        // Cranelift's optimiser gains nothing after our passes. It also keeps values in registers
-        // across `setjmp`, merges volatile loads and makes 128-bit instructions that it cannot
-        // compile.
-        ("opt_level", "none"),
-        // A large frame must not step over the stack's guard page.
-        ("enable_probestack", "true"),
-        ("probestack_strategy", "inline"),
-        // Arguments on the stack are found from the frame pointer.
-        ("preserve_frame_pointers", "true"),
-        // A third integer result is in a register.
-        ("enable_llvm_abi_extensions", "true"),
-        ("unwind_info", "true"),
-        // It tells where the loops are.
-        ("machine_code_cfg_info", "true"),
-    ];
-    static ISA: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
-        let mut flags = settings::builder();
-        for (name, value) in SETTINGS {
-            flags.set(name, value).map_err(|error| error.to_string())?;
-        }
-        cranelift_native::builder()?
-            .finish(settings::Flags::new(flags))
-            .map_err(|error| error.to_string())
-    });
-    ISA.as_ref().or_else(|error| refuse(format!("this machine ({error})")))
 }
 
 /// The function that Cranelift calls when the processor lacks an instruction.

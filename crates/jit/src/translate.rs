@@ -1,7 +1,8 @@
 //! From chrec's IR to Cranelift's.
 //!
 //! A value becomes its scalars: one for each lane of a vector and each member of an aggregate. An
-//! integer lives in the next of Cranelift's widths, with the spare bits zero.
+//! integer lives in the next of Cranelift's widths, with the spare bits zero. Most vectors are kept
+//! in vector registers instead, and are taken apart only for what cannot be done there.
 //!
 //! An instruction that cannot be translated becomes a trap, so it fails only if it is reached. If
 //! every call reaches it before doing anything else, the function as a whole is refused.
@@ -37,6 +38,7 @@ mod stack;
 mod switches;
 mod tail_calls;
 mod variadic;
+mod vectors;
 mod wide;
 
 use chrec_analysis::Flow;
@@ -47,7 +49,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::Name;
-use crate::compile::{Input, LandingPads, isa};
+use crate::compile::{Input, LandingPads, has_feature, isa};
 use crate::compiled::{Import, Supported, Unsupported, refuse};
 use crate::host::Mode;
 use crate::host::abi::SPECIAL_ADDRESS_SPACES;
@@ -59,6 +61,7 @@ use scalars::{Kind, leaves};
 use setjmp::{LiveAcross, SCALAR_SIZE};
 pub(crate) use stack::outgoing_slot;
 use stack::{Local, Stack};
+use vectors::{HoistedConstants, Packed};
 use wide::is_wide;
 
 pub(crate) const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
@@ -98,6 +101,17 @@ enum Home {
     Address(Local),
     /// Each scalar has [`SCALAR_SIZE`] bytes of this room.
     Memory(Local),
+    /// A vector that was made from scalars keeps those too. Cranelift drops whichever is not used.
+    Vector {
+        packed: Packed,
+        lanes: Option<Parts>,
+    },
+}
+
+impl Home {
+    fn scalar(value: Value) -> Home {
+        Home::Registers(smallvec![value])
+    }
 }
 
 struct Translator<'a> {
@@ -128,6 +142,8 @@ struct Translator<'a> {
     /// Whether it calls a function such as `setjmp`.
     returns_twice: bool,
     live_across: LiveAcross,
+    packs_vectors: bool,
+    hoisted: HoistedConstants,
 }
 
 /// Fills `function`, which must be empty. With `symbols`, it is for reading and names its imports.
@@ -142,6 +158,7 @@ pub(crate) fn translate(
     let returns_twice = |value: ValueId| {
         body.op(value).has_callee() && body.get(value).effects().contains(Effects::RETURNS_TWICE)
     };
+    let returns_twice = body.all_instructions().any(returns_twice);
     let mut translator = Translator {
         body,
         flow,
@@ -163,7 +180,10 @@ pub(crate) fn translate(
         frame: Frame::default(),
         stack: Stack::default(),
         live_across: LiveAcross::default(),
-        returns_twice: body.all_instructions().any(returns_twice),
+        returns_twice,
+        // Without these features Cranelift calls helpers for shuffles and for rounding.
+        packs_vectors: !returns_twice && has_feature("has_ssse3") && has_feature("has_sse41"),
+        hoisted: HoistedConstants::default(),
     };
     translator.prologue()?;
     translator.fill_all()?;
@@ -231,9 +251,7 @@ impl<'a> Translator<'a> {
         for value in body.instructions(block) {
             self.current = value;
             let translated = match body.op(value) {
-                Op::Phi if !self.takes_phis(block) => self.parts(body.operand(value, 0)).map(Some),
-                Op::Phi => leaves(body.ty(value))
-                    .map(|leaves| Some(parameters.by_ref().take(leaves.len()).collect())),
+                Op::Phi => self.phi(value, block, &mut parameters),
                 Op::LandingPad { .. } => self.landing_pad(value, parameters.as_slice()).map(Some),
                 Op::Alloca => self.alloca(value),
                 Op::Gep if let Some(part) = self.part_of_local(body.get(value)) => {
@@ -245,6 +263,7 @@ impl<'a> Translator<'a> {
                     Err(error) => Err(error),
                 },
                 op if op.is_terminator() => self.terminator(value, block).map(|()| None),
+                _ if self.vector_instruction(value) => continue,
                 _ => self.instruction(value).map(Some),
             };
             match translated {
@@ -364,6 +383,9 @@ impl<'a> Translator<'a> {
                     self.write(part, address, index * SCALAR_SIZE as i32);
                 }
                 Home::Memory(local)
+            } else if let Some((ty, _)) = self.packing(self.type_of(value)) {
+                let packed = self.pack_lanes(self.type_of(value), ty, &parts);
+                Home::Vector { packed, lanes: Some(parts) }
             } else {
                 Home::Registers(parts)
             },
@@ -372,7 +394,10 @@ impl<'a> Translator<'a> {
 
     fn parts(&mut self, value: ValueId) -> Supported<Parts> {
         match self.homes[value].clone() {
-            Some(Home::Registers(parts)) => Ok(parts),
+            Some(Home::Registers(parts) | Home::Vector { lanes: Some(parts), .. }) => Ok(parts),
+            Some(Home::Vector { packed, .. }) => {
+                Ok(self.unpack_lanes(self.type_of(value), &packed))
+            }
             Some(Home::Address(local)) => Ok(smallvec![self.local_address(local)]),
             Some(Home::Memory(local)) => {
                 let address = self.local_address(local);

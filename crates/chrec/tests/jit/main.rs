@@ -23,6 +23,7 @@ mod thread_locals;
 mod threads;
 mod trapping;
 mod unwinding;
+mod vectors;
 
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
@@ -41,10 +42,15 @@ fn with_libc(text: &str) -> Jit {
 /// Runs the calling test again in a process of its own, in which [`child_argument`] gives
 /// `argument`.
 fn run_child(argument: &str) -> Output {
+    child_command(argument).output().unwrap()
+}
+
+fn child_command(argument: &str) -> Command {
     let name = std::thread::current().name().unwrap().to_owned();
     let mut command = Command::new(std::env::current_exe().unwrap());
     command.args([&name, "--exact", "--nocapture"]).env(CHILD, argument);
-    command.current_dir(env!("CARGO_TARGET_TMPDIR")).output().unwrap()
+    command.current_dir(env!("CARGO_TARGET_TMPDIR"));
+    command
 }
 
 fn child_argument() -> Option<String> {
@@ -54,19 +60,37 @@ fn child_argument() -> Option<String> {
 /// For a test that changes or measures the whole process.
 #[track_caller]
 fn in_own_process(test: impl FnOnce()) {
+    in_children([child_command("")], test);
+}
+
+/// Runs the test with the instructions of each level that the processor has.
+#[track_caller]
+fn at_each_cpu_level(test: impl FnOnce()) {
+    let commands = ["x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"].map(|level| {
+        let mut command = child_command("");
+        command.env("CHREC_CPU", level);
+        command
+    });
+    in_children(commands, test);
+}
+
+#[track_caller]
+fn in_children(commands: impl IntoIterator<Item = Command>, test: impl FnOnce()) {
     const PASSED: &str = "the child has come to its end";
     if child_argument().is_some() {
         test();
         return println!("{PASSED}");
     }
-    let output = run_child("");
-    let [stdout, stderr] =
-        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(
-        output.status.success() && stdout.contains(PASSED),
-        "{}\n{stdout}\n{stderr}",
-        output.status
-    );
+    for mut command in commands {
+        let output = command.output().unwrap();
+        let [stdout, stderr] =
+            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        assert!(
+            output.status.success() && stdout.contains(PASSED),
+            "{command:?}: {}\n{stdout}\n{stderr}",
+            output.status
+        );
+    }
 }
 
 /// The limit is there only to turn a hang into a failure.

@@ -6,7 +6,8 @@ use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value, types};
 use smallvec::SmallVec;
 
 use super::scalars::leaves;
-use super::{Translator, UNREACHABLE};
+use super::vectors::Packed;
+use super::{Home, Parts, Translator, UNREACHABLE};
 use crate::compiled::{Import, Supported, Unsupported, refuse};
 
 /// A condition becomes at most four branches.
@@ -52,6 +53,12 @@ impl<'a> Translator<'a> {
         }
         let (body, new) = (self.body, self.builder.create_block());
         for phi in self.phis_to_pass(block) {
+            if let Some((ty, length)) = self.packing(body.ty(phi)) {
+                for _ in 0..length.div_ceil(ty.lane_count()) {
+                    self.builder.append_block_param(new, ty);
+                }
+                continue;
+            }
             for leaf in
                 leaves(body.ty(phi)).map_err(|error| Unsupported { at: Some(phi), ..error })?
             {
@@ -65,6 +72,27 @@ impl<'a> Translator<'a> {
             self.builder.set_cold_block(new);
         }
         Ok(*self.blocks[block].insert(new))
+    }
+
+    /// Takes a phi's registers from the parameters of its block.
+    pub(super) fn phi(
+        &mut self,
+        phi: ValueId,
+        block: BlockId,
+        parameters: &mut impl Iterator<Item = Value>,
+    ) -> Supported<Option<Parts>> {
+        let packed = if self.takes_phis(block) {
+            let Some((ty, length)) = self.packing(self.type_of(phi)) else {
+                return Ok(Some(parameters.take(leaves(self.type_of(phi))?.len()).collect()));
+            };
+            Packed::new(ty, length, parameters)
+        } else {
+            let only = self.body.operand(phi, 0);
+            let Some(packed) = self.packed(only) else { return self.parts(only).map(Some) };
+            packed
+        };
+        self.homes[phi] = Some(Home::Vector { packed, lanes: None });
+        Ok(None)
     }
 
     /// Ends the current block. `extra` follows the values for the phis.
@@ -83,8 +111,13 @@ impl<'a> Translator<'a> {
         let mut arguments = Arguments::new();
         for phi in self.phis_to_pass(to) {
             let incoming = self.incoming(phi, from);
-            let parts =
-                self.parts(incoming).map_err(|error| Unsupported { at: Some(phi), ..error })?;
+            let packing = self.packing(self.type_of(phi));
+            let parts = match packing.and_then(|(ty, _)| self.packed_as(incoming, ty)) {
+                Some(packed) => packed.registers,
+                None => {
+                    self.parts(incoming).map_err(|error| Unsupported { at: Some(phi), ..error })?
+                }
+            };
             arguments.extend(parts.into_iter().map(BlockArg::Value));
         }
         Ok(arguments)

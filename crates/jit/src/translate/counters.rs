@@ -46,6 +46,7 @@ fn step(body: &Body, phi: ValueId, latch: BlockId) -> Option<ValueId> {
     let next = body.get(phi).incoming_from(latch)?;
     let data = body.get(next);
     let is_step = matches!(data.op, Op::Binary(BinaryOp::Add) | Op::Gep)
+        && data.ty.is_scalar()
         && data.operands[0] == phi
         && data.operands[1..].iter().all(|&operand| body.get(operand).is_constant());
     (is_step && body.block_of(next) == Some(latch)).then_some(next)

@@ -21,7 +21,7 @@ impl Kind {
     }
 }
 
-fn condition_code(predicate: FloatPredicate) -> Option<FloatCC> {
+pub(super) fn condition_code(predicate: FloatPredicate) -> Option<FloatCC> {
     use FloatPredicate::*;
     Some(match predicate {
         False | True => return None,

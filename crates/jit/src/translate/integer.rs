@@ -37,6 +37,21 @@ fn funnel_shift(body: &Body, or: chrec_ir::Value<'_>) -> Option<(ValueId, ValueI
     complement.then_some((high, low, up))
 }
 
+pub(super) fn condition_code(predicate: Predicate) -> IntCC {
+    match predicate {
+        Predicate::Eq => IntCC::Equal,
+        Predicate::Ne => IntCC::NotEqual,
+        Predicate::Ult => IntCC::UnsignedLessThan,
+        Predicate::Ule => IntCC::UnsignedLessThanOrEqual,
+        Predicate::Ugt => IntCC::UnsignedGreaterThan,
+        Predicate::Uge => IntCC::UnsignedGreaterThanOrEqual,
+        Predicate::Slt => IntCC::SignedLessThan,
+        Predicate::Sle => IntCC::SignedLessThanOrEqual,
+        Predicate::Sgt => IntCC::SignedGreaterThan,
+        Predicate::Sge => IntCC::SignedGreaterThanOrEqual,
+    }
+}
+
 impl Translator<'_> {
     /// Zeroes the spare bits.
     pub(super) fn clean(&mut self, value: Value, width: u32) -> Value {
@@ -164,21 +179,9 @@ impl Translator<'_> {
         left: Value,
         right: Value,
     ) -> Value {
-        let code = match predicate {
-            Predicate::Eq => IntCC::Equal,
-            Predicate::Ne => IntCC::NotEqual,
-            Predicate::Ult => IntCC::UnsignedLessThan,
-            Predicate::Ule => IntCC::UnsignedLessThanOrEqual,
-            Predicate::Ugt => IntCC::UnsignedGreaterThan,
-            Predicate::Uge => IntCC::UnsignedGreaterThanOrEqual,
-            Predicate::Slt => IntCC::SignedLessThan,
-            Predicate::Sle => IntCC::SignedLessThanOrEqual,
-            Predicate::Sgt => IntCC::SignedGreaterThan,
-            Predicate::Sge => IntCC::SignedGreaterThanOrEqual,
-        };
         let [left, right] =
             [left, right].map(|side| self.fill_spare(side, width, predicate.is_signed()));
-        self.builder.ins().icmp(code, left, right)
+        self.builder.ins().icmp(condition_code(predicate), left, right)
     }
 
     pub(super) fn compare_with(

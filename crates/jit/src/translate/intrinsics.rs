@@ -11,7 +11,7 @@ use crate::keep_traps::trap_code;
 
 /// What a reduction does to the total and the next lane.
 #[derive(Clone, Copy)]
-enum Reduction {
+pub(super) enum Reduction {
     Binary(BinaryOp),
     Float(FloatOp),
     IntegerExtreme(Intrinsic),
@@ -190,8 +190,13 @@ impl Translator<'_> {
     /// Goes through the lanes in order, after the start value if there is one.
     fn reduce(&mut self, reduction: Reduction, data: chrec_ir::Value<'_>) -> Supported<Parts> {
         let (kind, mut lanes) = (Kind::of(data.ty)?, Parts::new());
-        for &argument in data.arguments() {
-            lanes.extend(self.parts(argument)?);
+        let (&vector, start) = data.arguments().split_last().expect("it has a vector to reduce");
+        if let &[start] = start {
+            lanes.push(self.scalar(start)?);
+        }
+        match self.reduce_in_registers(reduction, data) {
+            Some(total) => lanes.push(total),
+            None => lanes.extend(self.parts(vector)?),
         }
         let mut total = lanes[0];
         for &lane in &lanes[1..] {

@@ -13,7 +13,7 @@ use crate::compiled::{Supported, refuse};
 const ACCESS: MemFlagsData = MemFlagsData::new().with_notrap();
 
 /// The largest pieces, up to a word each, that cover `size` bytes: each one's offset and width.
-fn pieces(size: u64) -> impl Iterator<Item = (i32, u32)> {
+pub(super) fn pieces(size: u64) -> impl Iterator<Item = (i32, u32)> {
     let mut done = 0;
     std::iter::from_fn(move || {
         let length = 1 << (size - done).min(8).checked_ilog2()?;

@@ -9,6 +9,7 @@ use cranelift_codegen::ir::{self, InstBuilder, Value, types};
 use smallvec::{SmallVec, smallvec};
 
 use super::scalars::{Kind, container, leaves};
+use super::vectors::REGISTER_BITS;
 use super::{Parts, Translator};
 use crate::Signature;
 use crate::compiled::{Supported, refuse};
@@ -21,7 +22,6 @@ use crate::signature::Abi;
 
 /// The largest `byval` argument, in bytes.
 const MAX_BY_VALUE: u64 = 1 << 24;
-const VECTOR_BITS: u32 = 128;
 
 /// A part of a value that travels as one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,7 +101,7 @@ pub(super) fn pieces(ty: &Type) -> Supported<SmallVec<[(Piece, Type); 2]>> {
         Type::Vector(vector) if fills_registers(ty) => {
             let (width, mut left) = (all[0].kind.bits(), vector.length);
             while left > 0 {
-                let lanes = left.min(VECTOR_BITS / width);
+                let lanes = left.min(REGISTER_BITS / width);
                 own.push((
                     Piece::Vector((lanes * width).next_multiple_of(64)),
                     vector.element().vector(lanes),

@@ -13,7 +13,7 @@ use crate::host::Format;
 use crate::host::abi::SPECIAL_ADDRESS_SPACES;
 
 /// The most scalars that one value may have.
-const MAX_LEAVES: usize = 1024;
+pub(super) const MAX_LEAVES: usize = 1024;
 
 /// A scalar's type. A pointer is a 64-bit integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
