@@ -25,6 +25,7 @@ mod integer;
 mod intrinsics;
 mod lanes;
 mod likelihood;
+mod long_lives;
 mod masked;
 mod mathematics;
 mod memory;
@@ -45,7 +46,7 @@ use chrec_analysis::Flow;
 use chrec_ir::{BlockId, Body, CastOp, Effects, Id, Op, Symbols, Table, Type, ValueId};
 use cranelift_codegen::ir::{self, Block, InstBuilder, SourceLoc, TrapCode, Value};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use crate::Name;
@@ -142,6 +143,10 @@ struct Translator<'a> {
     /// Whether it calls a function such as `setjmp`.
     returns_twice: bool,
     live_across: LiveAcross,
+    /// The values whose home is [`Home::Memory`].
+    in_memory: FxHashSet<ValueId>,
+    /// For the blocks with many predecessors, the place of each among the entries of the first phi.
+    phi_entries: FxHashMap<BlockId, FxHashMap<BlockId, usize>>,
     packs_vectors: bool,
     hoisted: HoistedConstants,
 }
@@ -159,6 +164,8 @@ pub(crate) fn translate(
         body.op(value).has_callee() && body.get(value).effects().contains(Effects::RETURNS_TWICE)
     };
     let returns_twice = body.all_instructions().any(returns_twice);
+    let likelihood = Likelihood::of(flow);
+    let order = order::block_order(flow, &likelihood);
     let mut translator = Translator {
         body,
         flow,
@@ -172,7 +179,7 @@ pub(crate) fn translate(
         exit_edges: FxHashMap::default(),
         is_filled: Table::filled(body.block_count(), false),
 
-        likelihood: Likelihood::of(flow),
+        likelihood,
         imports: Imports::new(symbols),
         marks: Vec::new(),
         landing_pads: LandingPads::default(),
@@ -180,13 +187,15 @@ pub(crate) fn translate(
         frame: Frame::default(),
         stack: Stack::default(),
         live_across: LiveAcross::default(),
+        in_memory: long_lives::overlong_lives(flow, &order).into_iter().collect(),
+        phi_entries: FxHashMap::default(),
         returns_twice,
         // Without these features Cranelift calls helpers for shuffles and for rounding.
         packs_vectors: !returns_twice && has_feature("has_ssse3") && has_feature("has_sse41"),
         hoisted: HoistedConstants::default(),
     };
     translator.prologue()?;
-    translator.fill_all()?;
+    translator.fill_all(order)?;
     translator.finish_stack();
     let Translator { mut builder, imports, marks, landing_pads, .. } = translator;
     builder.seal_all_blocks();
@@ -218,8 +227,7 @@ impl<'a> Translator<'a> {
     /// Translates each block after some block that leads to it, and so after its dominators. A
     /// refusal takes edges away, after which an irreducible loop may be entered only from a later
     /// block.
-    fn fill_all(&mut self) -> Supported<()> {
-        let mut waiting = order::block_order(self.flow, &self.likelihood);
+    fn fill_all(&mut self, mut waiting: Vec<BlockId>) -> Supported<()> {
         loop {
             let count = waiting.len();
             for block in std::mem::take(&mut waiting) {
@@ -372,24 +380,19 @@ impl<'a> Translator<'a> {
     }
 
     fn define(&mut self, value: ValueId, parts: Parts) {
-        self.homes[value] = Some(
-            if self.returns_twice
-                && self.live_across.in_memory.contains(&value)
-                && !parts.is_empty()
-            {
-                let local = self.local(parts.len() as u64 * SCALAR_SIZE, SCALAR_SIZE);
-                let address = self.local_address(local);
-                for (index, &part) in (0..).zip(&parts) {
-                    self.write(part, address, index * SCALAR_SIZE as i32);
-                }
-                Home::Memory(local)
-            } else if let Some((ty, _)) = self.packing(self.type_of(value)) {
-                let packed = self.pack_lanes(self.type_of(value), ty, &parts);
-                Home::Vector { packed, lanes: Some(parts) }
-            } else {
-                Home::Registers(parts)
-            },
-        );
+        self.homes[value] = Some(if self.in_memory.contains(&value) && !parts.is_empty() {
+            let local = self.local(parts.len() as u64 * SCALAR_SIZE, SCALAR_SIZE);
+            let address = self.local_address(local);
+            for (index, &part) in (0..).zip(&parts) {
+                self.write(part, address, index * SCALAR_SIZE as i32);
+            }
+            Home::Memory(local)
+        } else if let Some((ty, _)) = self.packing(self.type_of(value)) {
+            let packed = self.pack_lanes(self.type_of(value), ty, &parts);
+            Home::Vector { packed, lanes: Some(parts) }
+        } else {
+            Home::Registers(parts)
+        });
     }
 
     fn parts(&mut self, value: ValueId) -> Supported<Parts> {

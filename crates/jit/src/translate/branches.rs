@@ -12,6 +12,8 @@ use crate::compiled::{Import, Supported, Unsupported, refuse};
 
 /// A condition becomes at most four branches.
 const MAX_SPLIT_DEPTH: u32 = 2;
+/// A phi with more entries gets an index.
+const MAX_SEARCHED_ENTRIES: usize = 16;
 
 type Arguments = SmallVec<[BlockArg; 4]>;
 
@@ -123,8 +125,21 @@ impl<'a> Translator<'a> {
         Ok(arguments)
     }
 
-    fn incoming(&self, phi: ValueId, from: BlockId) -> ValueId {
-        self.body.get(phi).incoming_from(from).expect("a phi has an entry for each predecessor")
+    /// The phis of a block nearly always list their entries in one order.
+    fn incoming(&mut self, phi: ValueId, from: BlockId) -> ValueId {
+        let data = self.body.get(phi);
+        if let Some(block) = data.block.filter(|_| data.targets.len() > MAX_SEARCHED_ENTRIES) {
+            let entries = self
+                .phi_entries
+                .entry(block)
+                .or_insert_with(|| data.targets.iter().copied().zip(0..).collect());
+            if let Some(&place) = entries.get(&from)
+                && data.targets.get(place) == Some(&from)
+            {
+                return data.operands[place];
+            }
+        }
+        data.incoming_from(from).expect("a phi has an entry for each predecessor")
     }
 
     /// A block with one predecessor needs no parameters for its phis.

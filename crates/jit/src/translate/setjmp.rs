@@ -15,7 +15,7 @@
 //! So each call also has a snapshot of its live values, and restores that after every return.
 
 use chrec_ir::{BlockId, Effects, Table, ValueId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::numbering::Numbering;
 use super::scalars::{Kind, leaves};
@@ -28,8 +28,6 @@ pub(super) const SCALAR_SIZE: u64 = 16;
 
 #[derive(Default)]
 pub(super) struct LiveAcross {
-    /// The values that are live across any such call.
-    pub(super) in_memory: FxHashSet<ValueId>,
     /// For each call, those that need its snapshot.
     snapshots: FxHashMap<ValueId, Vec<ValueId>>,
 }
@@ -67,8 +65,8 @@ impl Translator<'_> {
         // What is computed before the first such call is computed only once, and needs no snapshot.
         let first_call = calls[body.entry()].first().map(|&call| numbering.values[call]);
         let prologue_end = first_call.unwrap_or(numbering.blocks[body.entry()].end);
-        let mut live =
-            LiveAcross { in_memory: body.parameters().collect(), ..LiveAcross::default() };
+        self.in_memory.extend(body.parameters());
+        let mut live = LiveAcross::default();
         let mut live_in: Table<BlockId, Option<ValueId>> = Table::filled(body.block_count(), None);
         let mut work = Vec::new();
         for (value, block, until) in uses {
@@ -80,7 +78,7 @@ impl Translator<'_> {
                     .iter()
                     .filter(|&&call| (from + 1..until).contains(&numbering.values[call]))
                 {
-                    live.in_memory.insert(value);
+                    self.in_memory.insert(value);
                     let snapshot = live.snapshots.entry(call).or_default();
                     if numbering.values[value] >= prologue_end && snapshot.last() != Some(&value) {
                         snapshot.push(value);

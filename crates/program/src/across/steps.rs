@@ -85,6 +85,14 @@ pub(super) fn height<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<
     Some(greatest_depth(db, candidate_callees(db, entity)?, MAX_HEIGHT))
 }
 
+/// Whether a candidate calls several others that may lead back to it. Each round of inlining such
+/// functions would multiply the calls, and remove none for good.
+#[salsa::tracked(returns(copy))]
+pub(super) fn is_branching_recursion<'db>(db: &'db dyn Database, entity: Entity<'db>) -> bool {
+    let callees = candidate_callees(db, entity).into_iter().flatten();
+    callees.filter(|&&callee| height(db, callee) == Some(MAX_HEIGHT)).count() > 1
+}
+
 /// The height of a candidate, or `limit` if that is less. The limit falls, so this is no cycle.
 #[salsa::tracked(returns(copy))]
 fn height_up_to<'db>(db: &'db dyn Database, entity: Entity<'db>, limit: u8) -> u8 {

@@ -1,6 +1,7 @@
 //! `mem2reg` and `sroa`: turn local variables in memory into SSA values.
 
 mod aggregate_phis;
+mod budget;
 mod promote;
 mod slices;
 mod split;

@@ -96,6 +96,41 @@ impl<'a> SsaBuilder<'a> {
         self.spans.clear();
     }
 
+    /// A bound on the entries of a variable's phis, if one of at most `limit` can be found in about
+    /// so many steps. `reading` has the blocks that use it before they assign it.
+    pub(crate) fn phi_entries_within(
+        &self,
+        assigning: &FxHashSet<BlockId>,
+        reading: &[BlockId],
+        limit: usize,
+    ) -> Option<usize> {
+        let entries = |block: BlockId| self.cfg.predecessors(block).len();
+        // Phis are only where the variable is live.
+        let (mut live, mut pending, mut total) = (FxHashSet::default(), reading.to_vec(), 0);
+        while let Some(block) = pending.pop_if(|_| total <= limit) {
+            if live.insert(block) {
+                total += entries(block);
+                pending.extend(
+                    self.cfg.predecessors(block).iter().filter(|from| !assigning.contains(from)),
+                );
+            }
+        }
+        let where_live = (total <= limit).then_some(total);
+        // They are also only on the iterated frontier of the assignments.
+        let (Some(frontiers), limit) = (&self.frontiers, where_live.unwrap_or(limit)) else {
+            return where_live;
+        };
+        let (mut joins, mut pending, mut total) =
+            (FxHashSet::default(), Vec::from_iter(assigning.iter().copied()), 0);
+        while let Some(block) = pending.pop_if(|_| total <= limit) {
+            for &join in frontiers[block].iter().filter(|&&join| joins.insert(join)) {
+                total += entries(join);
+                pending.push(join);
+            }
+        }
+        if total <= limit { Some(total) } else { where_live }
+    }
+
     /// Finds the joins and the spans. Most variables never ask for them.
     fn place(&mut self) {
         self.mark_joins();

@@ -19,7 +19,9 @@ use crate::across::entity::{Build, Entity, Interface, interface};
 use crate::across::globals::{
     ConstantArgument, constant_arguments, constant_variable, library_detail, sole_caller,
 };
-use crate::across::steps::{MAX_HEIGHT, callee_code, callee_cost, height, personality};
+use crate::across::steps::{
+    MAX_HEIGHT, callee_code, callee_cost, height, is_branching_recursion, personality,
+};
 use crate::across::summaries::{inferred_detail, summary};
 
 /// How many functions, each called by only the next, may lie between a last use and its caller.
@@ -197,6 +199,10 @@ impl<'db> Planner<'_, '_, 'db> {
         let may_lead_back = callee_height.is_none_or(|height| height == MAX_HEIGHT);
         if function == self.rounds.entity
             || may_lead_back && self.rounds.inlined.contains(&function)
+            || may_lead_back
+                && !is_forced
+                && self.rounds.count > 0
+                && is_branching_recursion(db, function)
         {
             return Some(Verdict::refusal("it is part of a recursion"));
         }

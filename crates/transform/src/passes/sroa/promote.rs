@@ -14,15 +14,17 @@ pub(super) struct Promoted {
 }
 
 pub(super) fn promote(editor: &mut Editor, flow: &Flow, ssa: &mut SsaBuilder<'_>) -> Promoted {
-    let variables = super::variables(editor, flow);
+    let mut variables = super::variables(editor, flow);
     let mut promoted = Promoted::default();
     if variables.is_empty() {
         return promoted;
     }
     let (promotable, users) = find_users(editor, flow, &variables);
+    variables.retain(|&variable| promotable[variable]);
+    let too_costly = super::budget::too_costly(editor, flow, ssa, &variables, &users);
     let mut accesses = Vec::new();
     // Phis go in at the top of their blocks, so this leaves them in the order of the variables.
-    for &variable in variables.iter().rev().filter(|&&variable| promotable[variable]) {
+    for &variable in variables.iter().rev().filter(|variable| !too_costly.contains(variable)) {
         let mut types = users[variable].iter().filter_map(|&user| accessed_type(editor, user));
         let ty = types.next().cloned();
         let stored = editor.get(variable).element();
