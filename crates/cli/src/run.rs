@@ -86,7 +86,7 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
 }
 
 fn compile(options: &Options, mut session: Session, entry: &str) -> Result<Executable> {
-    options.source.locate(progress::of("checking", &mut session, Session::check))?;
+    options.source.locate(progress::of("checking", &mut session, Session::check_executable))?;
     let mut jit = Jit::from_session(session);
     options.source.locate(jit.set_pipeline(options.pipeline.pipeline()))?;
     for library in &options.load {

@@ -44,7 +44,7 @@ impl Retention {
     }
     /// What `work` makes of `body` as a content key. It must ask nothing of `db`, but only of the
     /// database that it is given, and must not let an id of that one out.
-    pub(crate) fn with_code<T>(
+    pub fn with_code<T>(
         self,
         db: &dyn Database,
         body: &Arc<Body>,

@@ -1,7 +1,21 @@
 //! Runs a module as a C program.
 
+use chrec_program::Retention;
+
 use super::{Error, Executable, Jit};
-use crate::Diagnostics;
+use crate::{Diagnostics, Session};
+
+impl Session {
+/// The same as [`Session::check`], for a caller who goes on to [`Jit::into_executable`]. It keeps
+/// only what that needs.
+///
+/// ```
+/// assert!(chrec::Session::new("define i8 @f() { ret i8 %x }").check_executable().is_err());
+/// ```
+pub fn check_executable(&self) -> Result<(), Diagnostics> {
+self.map_definitions(Retention::Bodies, |_| {}).map(drop)
+}
+}
 
 impl Jit {
     /// Runs the module's constructors, then `entry` as C's `main`, then its exit handlers and
