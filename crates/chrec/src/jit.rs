@@ -25,7 +25,11 @@ pub use chrec_jit::{
     Listing, NotAValue, Parameters, Scalar, Signature, Trap, TrapKind, Value,
 };
 
-use crate::{Diagnostics, Pipeline, Session};
+use chrec_lower::{ItemKind, resolve, variable};
+use chrec_program::global_name;
+
+use crate::ir::SizedType;
+use crate::{Diagnostics, ErrorKind, Pipeline, Session};
 
 /// A [`Session`] with machine code for it. A function is compiled when it is first asked for,
 /// together with all that it uses, and again after each edit that bears on it.
@@ -132,6 +136,26 @@ impl Jit {
     /// ```
     pub fn address(&mut self, name: &str) -> Result<usize, Diagnostics> {
         self.linker.address(&self.session.db, self.session.module, name)
+    }
+
+    /// The type that a global variable of the main module is defined with, and its size.
+    ///
+    /// ```
+    /// use chrec::jit::{Jit, Value};
+    ///
+    /// let mut jit = Jit::new("@pair = global { i8, double } { i8 1, double 2.5 }");
+    /// let pair = jit.variable_type("pair")?;
+    /// let bytes = jit.read("pair", pair.size().unwrap() as usize)?;
+    /// assert_eq!(Value::from_bytes(pair.ty(), &bytes).unwrap().to_string(), "{ 1, 2.5 }");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn variable_type(&self, name: &str) -> Result<SizedType, Diagnostics> {
+        let (db, module, name) = (self.session.db(), self.session.module, global_name(name));
+        let item = resolve(db, module, &name).filter(|item| item.kind(db) == ItemKind::Variable);
+        let missing = || {
+            Diagnostics::new(ErrorKind::MissingSymbol, format!("no variable `{name}` is defined"))
+        };
+        Ok(item.and_then(|item| variable(db, module, item)).ok_or_else(missing)?.ty.clone())
     }
 
     /// The first `length` bytes of a global variable, as they are now. Calls may be running: each

@@ -1,9 +1,14 @@
 //! `chrec repl`
 
+mod arrays;
 mod calls;
+mod colors;
 mod commands;
 mod completion;
 mod entries;
+mod expression;
+mod globals;
+mod help;
 mod state;
 mod terminal;
 mod undo;
@@ -97,7 +102,7 @@ fn execute(state: &mut State, entries: Vec<Entry>) -> Result<()> {
         let result = match &entry {
             _ if state.is_done => break,
             Entry::Command(line) => commands::execute(state, line),
-            Entry::Call(line) => calls::call(state, line, state.times_calls),
+            Entry::Call(line) => calls::evaluate(state, line, state.times_calls),
             Entry::Definitions(text) => state
                 .define(text)
                 .map_err(|error| missing_sigil(state, text.trim()).unwrap_or(error)),

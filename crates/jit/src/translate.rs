@@ -57,7 +57,7 @@ use crate::host::abi::SPECIAL_ADDRESS_SPACES;
 use frame::Frame;
 use imports::Imports;
 use likelihood::Likelihood;
-pub(crate) use passing::{native_mismatch, stack_words};
+pub(crate) use passing::{native_mismatch, returns_in_memory, stack_words};
 use scalars::{Kind, leaves};
 use setjmp::{LiveAcross, SCALAR_SIZE};
 pub(crate) use stack::outgoing_slot;

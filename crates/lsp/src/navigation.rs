@@ -39,10 +39,12 @@ fn entry(view: &View<'_>, item: SourceItem<'_>) -> Option<DocumentSymbol> {
         _ => return None,
     };
     let name = item.name?;
-    let written = item.text.find(name).map_or(0..0, |start| start..start + name.len());
+    let plain = chrec::plain_name(&name[1..]);
+    let find = |part: &str| item.text.find(part).map(|start| start..start + part.len());
+    let written = find(name).or_else(|| find(&plain)).unwrap_or(0..0);
     #[expect(deprecated, reason = "the field must be given, though it is not sent")]
     Some(DocumentSymbol {
-        name: [&name[..1], &chrec::plain_name(&name[1..])].concat(),
+        name: [&name[..1], &plain].concat(),
         detail,
         kind,
         tags: None,

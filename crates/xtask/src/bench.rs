@@ -9,6 +9,7 @@ mod memory;
 mod modules;
 mod programs;
 mod repl;
+mod server;
 mod timing;
 
 use anyhow::Result;
@@ -52,6 +53,14 @@ enum Mode {
     },
     /// Programs that time themselves, after `chrec opt` and after `opt-22 -O2`
     Programs(programs::Selection),
+    /// Keystrokes through `chrec lsp`: the time to the errors and a hover, and the memory
+    Lsp {
+        /// How many keys to press
+        #[arg(long, value_name = "N", default_value_t = 2_000)]
+        keystrokes: usize,
+        /// The file to edit [default: a real module]
+        module: Option<std::path::PathBuf>,
+    },
     /// Replacing one function through the library, in a small module and a huge one
     Replace,
     /// A piped script that redefines and calls a ten-line loop, and the growth of many edits
@@ -85,6 +94,9 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Mode::Jobs { filter }) => jobs::all(options, filter),
         Some(Mode::Edits { edits, module }) => edits::replay(options, *edits, module.as_deref()),
         Some(Mode::Programs(selection)) => programs::compare(options, selection),
+        Some(Mode::Lsp { keystrokes, module }) => {
+            server::keystrokes(options, *keystrokes, module.as_deref())
+        }
         Some(Mode::Replace) => latency::replace(options),
         Some(Mode::Repl) => repl::rate(options),
         Some(Mode::Builder) => builder::latency(options),

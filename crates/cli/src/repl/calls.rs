@@ -4,10 +4,12 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
-use chrec::jit::{Error, Jit, Trap, TrapKind, Value};
-use chrec_syntax::{SyntaxKind, Token, parse, unescape};
+use anyhow::{Context, Result, bail};
+use chrec::jit::{Error, Jit, Trap, TrapKind, Type, Value};
 
+use super::arrays::{Array, accessed_type};
+use super::expression::{Expression, with_expression};
+use super::globals;
 use super::state::{State, in_module, remark};
 use crate::files;
 
@@ -44,32 +46,92 @@ pub fn forget_ctrl_c() {
     IS_PRESSED.store(false, SeqCst);
 }
 
-/// Calls the function and prints its result.
-pub fn call(state: &mut State, line: &str, timed: bool) -> Result<()> {
-    let (name, arguments) = split(line)?;
+/// Makes the call, or reads the variable, and prints the result.
+pub fn evaluate(state: &mut State, line: &str, timed: bool) -> Result<()> {
     report_thread_trap(&mut state.jit);
-    let (result, time) = interruptible(|| {
-        let arguments = arguments.iter().map(|text| argument(&mut state.jit, text));
-        let arguments = arguments.collect::<Result<Vec<Value>>>()?;
+    with_expression(line, |expression| match expression {
+        Expression::Call(name, arguments) => {
+            let mut caller = Caller { state, arrays: Vec::new() };
+            let (result, time) = interruptible(|| caller.call(name, arguments))?;
+            if result != Value::Void {
+                files::write(None, &format!("{result}\n"))?;
+            }
+            for (array, _) in caller.arrays.iter().filter(|(array, first)| array.bytes() != *first)
+            {
+                files::write(None, &format!("{}\n", array.value()))?;
+            }
+            if timed {
+                remark(&format!("the call took {time:.1?}"));
+            }
+            Ok(())
+        }
+        Expression::Global(name) if state.session().check_function(name).is_ok() => {
+            bail!("`{name}` is a function; call it as `{name}(…)`, or see it with `:list {name}`")
+        }
+        Expression::Global(name) => {
+            files::write(None, &(interruptible(|| globals::show(&mut state.jit, name))? + "\n"))
+        }
+        _ => bail!("a call looks like `@f(10)`"),
+    })
+}
+
+/// Makes the calls of one line, from left to right and from the inside out.
+struct Caller<'s> {
+    state: &'s mut State,
+    /// Those that have been passed, each with what it held at first.
+    arrays: Vec<(Array, Vec<u8>)>,
+}
+
+impl Caller<'_> {
+    /// The result, and the time of this call alone.
+    fn call(&mut self, name: &str, arguments: &[Expression<'_>]) -> Result<(Value, Duration)> {
         // Compiling is not a part of the call's time.
-        in_module(state.jit.signature(name))?;
-        state.current = Some(name.to_owned());
+        in_module(self.state.jit.signature(name))?;
+        let mut values = Vec::new();
+        for (position, argument) in arguments.iter().enumerate() {
+            values.push(self.argument(argument, Some((name, position)))?);
+        }
+        self.state.current = Some(name.to_owned());
         if IS_PRESSED.load(SeqCst) {
             bail!(Trap::from(TrapKind::Interrupted));
         }
         let start = Instant::now();
-        Ok((state.jit.call(name, &arguments), start.elapsed()))
-    })?;
-    match result {
-        Ok(Value::Void) => {}
-        Ok(value) => files::write(None, &format!("{value}\n"))?,
-        Err(Error::Invalid(errors)) => return in_module(Err(errors)),
-        Err(Error::Trap(trap)) => bail!("{trap}"),
+        match self.state.jit.call(name, &values) {
+            Ok(value) => Ok((value, start.elapsed())),
+            Err(Error::Invalid(errors)) => in_module(Err(errors)),
+            Err(Error::Trap(trap)) => bail!("{trap}"),
+        }
     }
-    if timed {
-        remark(&format!("the call took {time:.1?}"));
+
+    /// `parameter` is the function that takes it, and its position there.
+    fn argument(
+        &mut self,
+        argument: &Expression<'_>,
+        parameter: Option<(&str, usize)>,
+    ) -> Result<Value> {
+        match argument {
+            Expression::Constant(value) => Ok(value.clone()),
+            Expression::Global(name) => {
+                Ok(Value::Pointer(in_module(self.state.jit.address(name))?))
+            }
+            Expression::Call(name, arguments) => Ok(self.call(name, arguments)?.0),
+            Expression::Array(written, elements) => {
+                let accessed = || {
+                    let (function, position) = parameter?;
+                    accessed_type(self.state.session(), function, position)
+                };
+                let empty = elements.is_empty().then_some(Type::Int(8));
+                let element = written.clone().or(empty).or_else(accessed);
+                let element = element
+                    .context("write the type of the array's elements, as in `[i32 1, 2]`")?;
+                let values = elements.iter().map(|element| self.argument(element, None));
+                let array = Array::new(element, &values.collect::<Result<Vec<_>>>()?)?;
+                let (address, first) = (array.address(), array.bytes());
+                self.arrays.push((array, first));
+                Ok(address)
+            }
+        }
     }
-    Ok(())
 }
 
 /// Runs the constructors of the modules that have just been loaded.
@@ -99,36 +161,4 @@ fn interruptible<T>(work: impl FnOnce() -> T) -> T {
     IS_CALLING.store(false, SeqCst);
     forget_ctrl_c();
     result
-}
-
-/// The function's name and its arguments. A type before an argument is passed over.
-fn split(line: &str) -> Result<(&str, Vec<&str>)> {
-    use SyntaxKind::*;
-    let tree = parse(line);
-    let malformed = || anyhow!("a call looks like `@f(10, -1.5, \"text\", @global)`, on one line");
-    let [name, open, arguments @ .., close] = tree.root().tokens() else { return Err(malformed()) };
-    if (name.kind, open.kind, close.kind) != (Global, OpenParen, CloseParen) {
-        return Err(malformed());
-    }
-    let is_type = |token: &Token| {
-        token.kind == IntType || matches!(token.text(line), "ptr" | "float" | "double")
-    };
-    let value = |tokens: &[Token]| match tokens {
-        [value] => Ok(value.text(line)),
-        [ty, value] if is_type(ty) => Ok(value.text(line)),
-        _ => Err(malformed()),
-    };
-    let each = arguments.split(|token| token.kind == Comma).filter(|_| !arguments.is_empty());
-    Ok((name.text(line), each.map(value).collect::<Result<_>>()?))
-}
-
-fn argument(jit: &mut Jit, text: &str) -> Result<Value> {
-    if text.starts_with('@') {
-        return Ok(Value::Pointer(in_module(jit.address(text))?));
-    }
-    if text.starts_with('"') {
-        let text = String::from_utf8(unescape(text)).context("a text must be UTF-8")?;
-        return Ok(Value::Text(text));
-    }
-    text.parse().map_err(|error| anyhow!("{error}"))
 }

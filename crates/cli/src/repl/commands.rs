@@ -1,7 +1,7 @@
 //! The commands that start with a colon.
 
-use std::fmt::Write;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use chrec::jit::Listing;
@@ -10,6 +10,8 @@ use rustyline::completion::unescape;
 use similar::TextDiff;
 
 use super::calls;
+use super::colors::colored;
+use super::help::help;
 use super::state::{State, in_module, remark};
 use crate::files;
 
@@ -17,31 +19,33 @@ pub struct Command {
     pub name: &'static str,
     /// What may follow the name. What must is not in brackets.
     pub arguments: &'static str,
-    help: &'static str,
+    pub help: &'static str,
+    pub example: &'static str,
     /// Gives what to print.
     run: fn(&mut State, &str) -> Result<String>,
 }
 
 #[rustfmt::skip]
-pub const COMMANDS: [Command; 18] = [
-    Command { name: "load",   arguments: "FILE",        run: load,       help: "takes a file in place of the module" },
-    Command { name: "link",   arguments: "FILE",        run: link,       help: "links another module beside this one" },
-    Command { name: "dlopen", arguments: "FILE",        run: library,    help: "lets declarations reach a shared library" },
-    Command { name: "save",   arguments: "FILE",        run: save,       help: "writes the module as it was entered" },
-    Command { name: "list",   arguments: "[@f]",        run: list,       help: "shows the functions, or the text of one" },
-    Command { name: "remove", arguments: "@f",          run: remove,     help: "removes a function or a global" },
-    Command { name: "undo",   arguments: "",            run: undo,       help: "takes back the last definition, load or removal" },
-    Command { name: "scev",   arguments: "[@f]",        run: scev,       help: "shows each value's expression and range" },
-    Command { name: "loops",  arguments: "[@f]",        run: loops,      help: "shows the loops and their trip counts" },
-    Command { name: "opt",    arguments: "[@f] [PASS]", run: optimized,  help: "shows the optimised function, or how a pass leaves it" },
-    Command { name: "diff",   arguments: "[@f] [PASS]", run: difference, help: "shows what all the passes changed, or one" },
-    Command { name: "asm",    arguments: "[@f]",        run: assembly,   help: "shows the machine code" },
-    Command { name: "why",    arguments: "[@f]",        run: why,        help: "says why each loop was or was not changed" },
-    Command { name: "passes", arguments: "[LIST]",      run: passes,     help: "shows or sets the passes" },
-    Command { name: "time",   arguments: "[@f(10)]",    run: time,       help: "times one call, or switches the timing of all" },
-    Command { name: "stats",  arguments: "",            run: statistics, help: "shows every query that the last edit ran or reused" },
-    Command { name: "help",   arguments: "",            run: help,       help: "shows this" },
-    Command { name: "quit",   arguments: "",            run: quit,       help: "ends the session, as Ctrl-D does" },
+pub const COMMANDS: [Command; 19] = [
+    Command { name: "load",   arguments: "FILE",        run: load,       example: ":load kernel.ll",      help: "takes a file in place of the module" },
+    Command { name: "link",   arguments: "FILE",        run: link,       example: ":link runtime.ll",     help: "links another module beside this one" },
+    Command { name: "dlopen", arguments: "FILE",        run: library,    example: ":dlopen libz.so.1",    help: "lets declarations reach a shared library" },
+    Command { name: "save",   arguments: "FILE",        run: save,       example: ":save kernel.ll",      help: "writes the module as it was entered" },
+    Command { name: "list",   arguments: "[@f]",        run: list,       example: ":list @twice",         help: "shows the functions, or the text of one" },
+    Command { name: "edit",   arguments: "[@f]",        run: edit,       example: ":edit @twice",         help: "opens a function or a global in your editor" },
+    Command { name: "remove", arguments: "@f",          run: remove,     example: ":remove @twice",       help: "removes a function or a global" },
+    Command { name: "undo",   arguments: "",            run: undo,       example: ":undo",                help: "takes back the last definition, load or removal" },
+    Command { name: "scev",   arguments: "[@f]",        run: scev,       example: ":scev @twice",         help: "shows each value's expression and range" },
+    Command { name: "loops",  arguments: "[@f]",        run: loops,      example: ":loops @twice",        help: "shows the loops and their trip counts" },
+    Command { name: "opt",    arguments: "[@f] [PASS]", run: optimized,  example: ":opt @twice gvn",      help: "shows the optimised function, or how a pass leaves it" },
+    Command { name: "diff",   arguments: "[@f] [PASS]", run: difference, example: ":diff @twice gvn",     help: "shows what all the passes changed, or one" },
+    Command { name: "asm",    arguments: "[@f]",        run: assembly,   example: ":asm @twice",          help: "shows the machine code" },
+    Command { name: "why",    arguments: "[@f]",        run: why,        example: ":why @twice",          help: "says why each loop and call was or was not changed" },
+    Command { name: "passes", arguments: "[LIST]",      run: passes,     example: ":passes sroa,loops",   help: "shows or sets the passes" },
+    Command { name: "time",   arguments: "[@f(10)]",    run: time,       example: ":time @twice(21)",     help: "times one call, or switches the timing of all" },
+    Command { name: "stats",  arguments: "",            run: statistics, example: ":stats",               help: "shows every query that the last edit ran or reused" },
+    Command { name: "help",   arguments: "[COMMAND]",   run: help,       example: ":help diff",           help: "shows this, or an example of one command" },
+    Command { name: "quit",   arguments: "",            run: quit,       example: ":quit",                help: "ends the session, as Ctrl-D does" },
 ];
 
 pub fn execute(state: &mut State, line: &str) -> Result<()> {
@@ -71,7 +75,7 @@ pub fn find(name: &str) -> Result<&'static Command> {
 }
 
 impl Command {
-    fn usage(&self) -> String {
+    pub fn usage(&self) -> String {
         format!(":{} {}", self.name, self.arguments).trim_end().to_owned()
     }
 }
@@ -119,11 +123,36 @@ fn list(state: &mut State, name: &str) -> Result<String> {
     let session = state.session();
     if !name.is_empty() {
         let text = session.source(name).with_context(|| format!("`{name}` is not defined"))?;
-        return Ok(format!("{}\n", text.trim_end()));
+        return Ok(colored(text.trim_end()) + "\n");
     }
     let first_line = |name| session.source(name)?.lines().next();
     let headers = session.functions().filter_map(first_line);
     Ok(headers.map(|header| format!("{}\n", header.trim_end_matches([' ', '{']))).collect())
+}
+
+/// A text that is refused is kept, and the next `:edit` of that name goes on with it.
+fn edit(state: &mut State, name: &str) -> Result<String> {
+    let name = match state.draft.as_ref().filter(|_| name.is_empty()) {
+        Some((last, _)) => last.clone(),
+        None => format!("@{}", function(state, name)?.trim_start_matches('@')),
+    };
+    let old = state.session().source(&name).with_context(|| format!("`{name}` is not defined"))?;
+    let draft = state.draft.as_ref().filter(|draft| draft.0 == name).map_or(old, |draft| &draft.1);
+    let bytes = edit::edit_bytes_with_builder(draft, edit::Builder::new().suffix(".ll"))
+        .context("the editor has failed; VISUAL or EDITOR names it")?;
+    let (text, old) = (chrec::decode(&bytes)?.into_owned(), old.to_owned());
+    state.waiting_since = Instant::now();
+    if text.trim().is_empty() || text == old {
+        state.draft = None;
+        remark(&format!("{name} stays as it was"));
+        return Ok(String::new());
+    }
+    let result = state.define(&text);
+    state.draft = result.is_err().then_some((name, text));
+    if result.is_err() {
+        remark("the old definition stays, and `:edit` opens your text again");
+    }
+    result.map(|()| String::new())
 }
 
 fn remove(state: &mut State, name: &str) -> Result<String> {
@@ -145,7 +174,7 @@ fn loops(state: &mut State, name: &str) -> Result<String> {
 }
 
 fn optimized(state: &mut State, arguments: &str) -> Result<String> {
-    Ok(steps(state, arguments)?.into_iter().map(|(_, after)| after).collect())
+    Ok(steps(state, arguments)?.into_iter().map(|(_, after)| colored(&after)).collect())
 }
 
 fn difference(state: &mut State, arguments: &str) -> Result<String> {
@@ -192,7 +221,7 @@ fn why(state: &mut State, name: &str) -> Result<String> {
     let remarks =
         in_module(state.session().function_remarks(function(state, name)?, state.jit.pipeline()))?;
     let text: String = remarks.iter().map(|remark| format!("{remark}\n")).collect();
-    Ok(if text.is_empty() { "no loop pass has met a loop here\n".to_owned() } else { text })
+    Ok(if text.is_empty() { "no pass has met a loop or a call here\n".to_owned() } else { text })
 }
 
 fn passes(state: &mut State, list: &str) -> Result<String> {
@@ -210,24 +239,13 @@ fn time(state: &mut State, call: &str) -> Result<String> {
         state.times_calls ^= true;
         remark(if state.times_calls { "calls are timed" } else { "calls are not timed" });
     } else {
-        calls::call(state, call, true)?;
+        calls::evaluate(state, call, true)?;
     }
     Ok(String::new())
 }
 
 fn statistics(state: &mut State, _: &str) -> Result<String> {
     Ok(format!("reused: {}\n{}", state.last_log.reused, state.last_log))
-}
-
-fn help(_: &mut State, _: &str) -> Result<String> {
-    let mut text = String::from(
-        "Enter LLVM IR to define or redefine a function, global or type, and `@f(10)` to call one.\n\
-         Without `@f`, a command takes the function that was last defined or called.\n\n",
-    );
-    COMMANDS
-        .iter()
-        .try_for_each(|command| writeln!(text, "  {:20}{}", command.usage(), command.help))?;
-    Ok(text)
 }
 
 fn quit(state: &mut State, _: &str) -> Result<String> {

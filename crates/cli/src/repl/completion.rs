@@ -1,8 +1,10 @@
-//! What Tab does.
+//! What Tab does, and how the line that is being typed looks.
+
+use std::borrow::Cow;
 
 use chrec::{Pass, Pipeline};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
-use rustyline::highlight::Highlighter;
+use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::Hinter;
 use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
@@ -31,6 +33,9 @@ impl Completer for Completion<'_> {
             return FilenameCompleter::new().complete(line, cursor, context);
         }
         let (session, word, mut choices) = (self.state.session(), &before[start..], Vec::new());
+        if takes("COMMAND") {
+            choices.extend(COMMANDS.iter().map(|command| command.name.to_owned()));
+        }
         if word.starts_with(':') {
             choices.extend(COMMANDS.iter().map(|command| format!(":{}", command.name)));
         }
@@ -61,7 +66,18 @@ impl Hinter for Completion<'_> {
     type Hint = String;
 }
 
-impl Highlighter for Completion<'_> {}
+impl Highlighter for Completion<'_> {
+    fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
+        if line.starts_with(':') { line.into() } else { super::colors::colored(line).into() }
+    }
+
+    /// Any letter can change what its word is. A long line is left until it is entered, since
+    /// drawing it again for each letter of a paste would take quadratic time.
+    fn highlight_char(&self, line: &str, _: usize, kind: CmdKind) -> bool {
+        const MAX_LETTERS: usize = 160;
+        kind == CmdKind::ForcedRefresh || kind == CmdKind::Other && line.len() <= MAX_LETTERS
+    }
+}
 
 impl Validator for Completion<'_> {}
 

@@ -5,7 +5,7 @@ use chrec_syntax::{SyntaxKind, parse, split_items};
 pub enum Entry {
     /// `:list`, without the colon.
     Command(String),
-    /// `@f(10)`
+    /// `@f(10)`, or `@counter`
     Call(String),
     /// Any LLVM IR. What is pasted together stays together, and so may refer ahead.
     Definitions(String),
@@ -30,7 +30,8 @@ impl Entries {
         // Inside a function only the callee of a wrapped line could look like this, and is indented.
         let is_call =
             matches!(tokens, [name, open, ..] if name.kind == Global && open.kind == OpenParen);
-        if is_call && (self.is_complete() || line.starts_with('@')) {
+        let is_variable = matches!(tokens, [name] if name.kind == Global) && self.is_complete();
+        if is_variable || is_call && (self.is_complete() || line.starts_with('@')) {
             return self.start(Entry::Call(line.trim().to_owned()));
         }
         // Nothing that starts an item can stand inside another.

@@ -7,15 +7,12 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use chrec::jit::Jit;
-use chrec::{Diagnostics, Pipeline, QueryLog, Session};
+use chrec::{Diagnostics, FunctionLog, Pipeline, QueryLog, Session};
 
 use super::undo::{History, Undo};
 use crate::files::{self, Source};
 
-/// The queries that the line after an edit names. `:stats` has all.
-const HEADLINE_QUERIES: [&str; 5] = ["loops", "scev", "trip_count", "run_pass", "machine_code"];
-
-/// How many changed items that line names. As many functions are compiled at once.
+/// How many items the line after an edit names. As many functions are compiled at once.
 const MAX_NAMED: usize = 4;
 
 pub struct State {
@@ -27,6 +24,8 @@ pub struct State {
     pub current: Option<String>,
     /// What ran for the last edit.
     pub last_log: QueryLog,
+    /// The name and the text of the last `:edit`, if that was refused.
+    pub draft: Option<(String, String)>,
     pub times_calls: bool,
     pub errors: usize,
     pub is_done: bool,
@@ -47,6 +46,7 @@ impl State {
             waiting_since: Instant::now(),
             current: None,
             last_log: QueryLog::default(),
+            draft: None,
             times_calls: false,
             errors: 0,
             is_done: false,
@@ -103,7 +103,7 @@ impl State {
 
     /// Makes an edit, with a log of queries that starts here.
     fn edit(&mut self, edit: impl FnOnce(&mut Jit) -> Result<()>) -> Result<()> {
-        self.session().take_log();
+        self.session().clear_log();
         edit(&mut self.jit)
     }
 
@@ -130,16 +130,31 @@ impl State {
             1..=MAX_NAMED => changed.join(", "),
             count => format!("{count} items"),
         };
-        let executed = &self.last_log.executed;
-        let counts =
-            HEADLINE_QUERIES.map(|query| format!("{query} {}", executed.of(query))).join(", ");
-        let time = self.waiting_since.elapsed();
-        remark(&format!(
-            "{verb} {what} in {time:.1?}; {} queries ran ({counts})",
-            executed.total()
-        ));
+        let (work, time) = (describe_work(&self.last_log), self.waiting_since.elapsed());
+        remark(&format!("{verb} {what} in {time:.1?}; {work}"));
         // The function stands, and can be analysed; only a call of it will fail.
         refusals.iter().for_each(files::complain);
+    }
+}
+
+/// What an edit has had compiled, in plain words.
+fn describe_work(log: &QueryLog) -> String {
+    let is_compiled = |(_, function): &(_, &FunctionLog)| function.executed.of("machine_code") > 0;
+    let mut names: Vec<String> =
+        log.functions.iter().filter(is_compiled).map(|(name, _)| format!("@{name}")).collect();
+    if names.len() > MAX_NAMED {
+        let more = names.len() - MAX_NAMED;
+        names.splice(MAX_NAMED.., [format!("{more} more")]);
+    }
+    let list = match &names[..] {
+        [] => return "nothing had to be compiled".to_owned(),
+        [only] => only.clone(),
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
+    };
+    match log.executed.of("optimize_nest") {
+        0 => format!("compiled {list}"),
+        1 => format!("compiled {list}, with 1 loop nest optimised"),
+        count => format!("compiled {list}, with {count} loop nests optimised"),
     }
 }
 

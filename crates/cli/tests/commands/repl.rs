@@ -4,7 +4,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use expect_test::expect_file;
 
@@ -21,12 +21,14 @@ fn transcript(script: &str) -> String {
     child.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
     let mut text = String::new();
     reader.read_to_string(&mut text).unwrap();
-    let steady =
-        |line: &str| match line.rsplit_once(" in ").filter(|_| line.contains("queries ran")) {
-            Some((start, _)) => format!("{start}\n"),
+    let steady = |line: &str| {
+        let report = line.split_once("; ").filter(|(_, work)| work.contains("compiled"));
+        match report.and_then(|(start, work)| Some((start.rsplit_once(" in ")?.0, work))) {
+            Some((start, work)) => format!("{start}; {work}\n"),
             None if line.starts_with("the call took ") => "the call took\n".to_owned(),
             None => format!("{line}\n"),
-        };
+        }
+    };
     text.lines().map(steady).chain([format!("{}\n", child.wait().unwrap())]).collect()
 }
 
@@ -40,6 +42,24 @@ fn scripts_give_their_transcripts() {
         let found = transcript(&fs::read_to_string(&script).unwrap());
         expect_file![script.with_extension("transcript")].assert_eq(&found);
     }
+}
+
+#[test]
+fn an_edit_that_is_refused_is_opened_again() {
+    let folder = Folder::new();
+    // It breaks the text as it was entered, and mends the broken one.
+    folder.write("editor.sh", "sed -i 's/ret i8 oops/ret i8 2/; s/ret i8 1/ret i8 oops/' \"$1\"");
+    let mut repl = folder.command("repl");
+    repl.env("VISUAL", "sh editor.sh").stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = repl.spawn().unwrap();
+    let script = "define i8 @f() { ret i8 1 }\n:edit\n@f()\n:edit\n@f()\n:edit @f\n";
+    child.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+    let finished = child.wait_with_output().unwrap();
+    let messages = String::from_utf8(finished.stderr).unwrap();
+    assert_eq!(finished.stdout, b"1\n2\n", "{messages}");
+    assert!(
+        messages.contains("the old definition stays") && messages.contains("@f stays as it was")
+    );
 }
 
 #[test]
@@ -57,10 +77,11 @@ fn the_line_after_an_edit_says_what_ran_again() {
     let finished = Folder::new().pipe("repl", &script);
     let lines: Vec<&str> = finished.stderr.lines().collect();
     assert!(
-        lines[0].starts_with("defined @sum in ") && lines[0].ends_with("machine_code 1)"),
+        lines[0].starts_with("defined @sum in ")
+            && lines[0].ends_with("; compiled @sum, with 1 loop nest optimised"),
         "{lines:?}"
     );
-    assert!(lines[1].contains("(loops 0, scev 0, trip_count 0, run_pass 0,"), "{lines:?}");
+    assert!(lines[1].ends_with("; nothing had to be compiled"), "{lines:?}");
     assert!(finished.output().contains("@sum, because of @sum: "));
 }
 
@@ -69,7 +90,9 @@ fn the_views_of_a_function_are_those_of_the_other_commands() {
     let folder = Folder::new();
     folder.write("sum.ll", SUM);
     let view = |command: &str| folder.pipe("repl sum.ll", command).output();
-    assert_eq!(view(":opt"), folder.run("opt sum.ll").output());
+    // Nothing is inferred of a function that may be redefined, so its header differs.
+    let body = |text: String| text.split_once('\n').unwrap().1.to_owned();
+    assert_eq!(body(view(":opt")), body(folder.run("opt sum.ll").output()));
     assert_eq!(view(":why @sum"), folder.run("opt sum.ll --remarks").stderr);
     assert_eq!(view(":scev sum").trim_end(), folder.run("analyze sum.ll").output().trim_end());
     assert_eq!(view(":asm").trim_end(), folder.run("run sum.ll --emit asm").output().trim_end());

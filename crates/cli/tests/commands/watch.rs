@@ -18,9 +18,17 @@ struct Watch {
 impl Watch {
     /// Watches `file` from the folder `from`, and writes to `out.ll` there.
     fn start(folder: &Folder, from: &str, file: &str) -> Watch {
+        Watch::start_with(folder, from, file, &[])
+    }
+
+    fn start_with(folder: &Folder, from: &str, file: &str, more: &[&str]) -> Watch {
         let ((reader, writer), (sender, lines)) = (io::pipe().unwrap(), mpsc::channel());
         let mut command = folder.command(&format!("watch {file} -o out.ll --json"));
-        command.current_dir(folder.path(from)).stdout(writer.try_clone().unwrap()).stderr(writer);
+        command
+            .args(more)
+            .current_dir(folder.path(from))
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer);
         std::thread::spawn(move || {
             for line in BufReader::new(reader).lines() {
                 _ = sender.send(line.unwrap());
@@ -190,4 +198,27 @@ fn an_empty_file_is_no_version() {
     assert_eq!(folder.read("out.ll"), first);
     folder.write("m.ll", version(1));
     assert_eq!(watch.report()["functions_reused"], 4);
+}
+
+#[test]
+fn a_front_end_runs_when_a_source_changes() {
+    let folder = Folder::new();
+    fs::create_dir_all(folder.path("src/target")).unwrap();
+    folder.write("src/first.c", &version(1));
+    folder.write("extra.txt", "");
+    // What it writes among its sources must not start it again.
+    let front_end = "echo ran >> runs; touch src/a.o src/target/made.rs; \
+                     ! grep fail extra.txt && cat src/*.c extra.txt > made.ll";
+    let more = ["--exec", front_end, "--source", "src", "extra.txt"];
+    let watch = Watch::start_with(&folder, ".", "made.ll", &more);
+    watch.wait_for_version(1);
+    folder.write("src/first.c", &version(2));
+    watch.wait_for_version(2);
+
+    folder.write("extra.txt", "fail");
+    watch.wait_for_message("failed (exit status: 1)");
+    assert!(fs::read_to_string(folder.path("out.ll")).unwrap().contains("@version2"));
+    folder.write("extra.txt", "define void @version3() {\n  ret void\n}\n");
+    watch.wait_for_version(3);
+    assert!(fs::read_to_string(folder.path("runs")).unwrap().lines().count() <= 6);
 }

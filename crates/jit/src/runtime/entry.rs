@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use chrec_ir::Type;
+
 use crate::host::{Arguments, Instance, PendingCall, Storage, Stub};
+use crate::translate::returns_in_memory;
 use crate::typed::class_of;
 use crate::{LinkError, Signature, Trap, Value};
 
@@ -27,6 +30,13 @@ impl Entry {
         values: &[Value],
     ) -> Result<Result<Value, Trap>, LinkError> {
         let (mut arguments, mut texts) = (Arguments::default(), Vec::new());
+        let (ty, mut room) = (signature.result(), None);
+        if let Some(layout) = ty.compound().and_then(|compound| compound.layout)
+            && returns_in_memory(signature)
+        {
+            let storage = room.insert(Storage::new(layout.size as usize, layout.align as usize)?);
+            arguments.push(class_of(&Type::POINTER), storage.address() as u128);
+        }
         for (ty, value) in signature.parameters().zip(values) {
             let mut text_address = 0;
             if let Value::Text(text) = value {
@@ -44,10 +54,17 @@ impl Entry {
                 self.instance.keep(Arc::new(text));
             }
         }
-        let ty = signature.result();
-        Ok(result.map(|()| {
-            Value::from_bits(ty, arguments.result(class_of(ty)))
-                .expect("a value can hold the result")
-        }))
+        let returned = |()| match room {
+            Some(room) => {
+                let mut bytes = vec![0; room.size()];
+                room.read(0, &mut bytes);
+                Value::from_bytes(ty, &bytes)
+            }
+            None => {
+                let mut next = arguments.members();
+                Value::from_scalars(ty, 0, &mut |ty, _| Some(next(class_of(ty))))
+            }
+        };
+        Ok(result.map(returned).map(|value| value.expect("a value can hold the result")))
     }
 }

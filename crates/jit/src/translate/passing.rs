@@ -222,6 +222,11 @@ pub(crate) fn stack_words(signature: &Signature) -> Option<usize> {
     Some(Placement::of(signature).ok()?.taken.stack_words)
 }
 
+/// Whether a caller passes the address of some room for the result, ahead of the arguments.
+pub(crate) fn returns_in_memory(signature: &Signature) -> bool {
+    Placement::of(signature).is_ok_and(|placement| placement.results.is_none())
+}
+
 /// What in a function's header the JIT does otherwise than LLVM. Its own functions agree with each
 /// other all the same, but it must not call native code so.
 pub(crate) fn native_mismatch<'a>(

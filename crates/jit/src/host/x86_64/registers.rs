@@ -59,6 +59,20 @@ impl Arguments {
             _ => u128::from(integers[1]) << 64 | u128::from(integers[0]),
         }
     }
+
+    /// Gives one member after another of a struct that the call has returned in registers.
+    pub(crate) fn members(&self) -> impl FnMut(Class) -> u128 {
+        let (mut integers, mut floats) =
+            (self.registers.integers.into_iter(), self.registers.floats.into_iter());
+        move |class| {
+            let mut next = || integers.next().map_or(0, u128::from);
+            match class {
+                Class::Float(_) => floats.next().map_or(0, u128::from),
+                Class::Integer(2) => next() | next() << 64,
+                _ => next(),
+            }
+        }
+    }
 }
 
 /// The arguments of a call that generated code has made to Rust.

@@ -119,7 +119,7 @@ fn measure(chrec: &Path, module: &Path, job: &Job, count: usize) -> Result<Times
     Ok(times)
 }
 
-/// The time in a line such as `defined @f in 486.2µs; 18 queries ran`.
+/// The time in a line such as `defined @f in 486.2µs; compiled @f`.
 fn printed_time(line: &str) -> Result<Duration> {
     let time = line.split_once(';').and_then(|(start, _)| start.rsplit(' ').next());
     for (unit, seconds) in [("ns", 1e-9), ("µs", 1e-6), ("ms", 1e-3), ("s", 1.0)] {
