@@ -92,6 +92,8 @@ pub enum LinkError {
     ThreadLocalMismatch(Name),
     /// The program has called `exec` or `daemon` in the host's own process.
     WouldReplaceHost,
+    /// The program has called `longjmp` with a buffer from outside the running call.
+    WouldJumpOverHost,
     /// C's library lacks a function that stands in for an instruction.
     NoHelper(Name),
     /// The room for machine code is used up.
@@ -133,7 +135,7 @@ impl LinkError {
             | Arguments { .. }
             | NotAScalar(_) => ErrorKind::Request,
             AliasCycle(_) | Clash { .. } | ThreadLocalMismatch(_) => ErrorKind::Invalid,
-            TooFar { .. } | WouldReplaceHost => ErrorKind::Unsupported,
+            TooFar { .. } | WouldReplaceHost | WouldJumpOverHost => ErrorKind::Unsupported,
             Constructor(trap) => match &trap.kind {
                 crate::TrapKind::Unavailable(cause) => cause.kind(),
                 _ => ErrorKind::Request,
@@ -227,6 +229,9 @@ impl fmt::Display for LinkError {
             }
             WouldReplaceHost => {
                 out.write_str("`exec` and `daemon` would replace the host; call `fork` first")
+            }
+            WouldJumpOverHost => {
+                out.write_str("`longjmp` cannot leave the call that the host has made")
             }
             NoHelper(name) => write!(out, "the system lacks `{name}`"),
             OutOfAddressSpace => out.write_str("there is no room for more machine code"),

@@ -175,8 +175,9 @@ impl Linker {
         bytes: &[u8],
     ) -> Result<(), Diagnostics> {
         let name = self.prepare(db, module, name)?;
-        let (holder, home) = self.modules.holder(db, module, &name);
-        let constant = symbol_detail(holder, home, split_scope(&name).0)
+        let variable = self.runtime.behind_aliases(&name)?;
+        let (holder, home) = self.modules.holder(db, module, &variable);
+        let constant = symbol_detail(holder, home, split_scope(&variable).0)
             .is_some_and(|own| own.attributes.has(AttributeFlags::READONLY));
         if constant && self.pipeline.module_passes().contains(ModulePasses::GLOBAL_OPT) {
             let message = format!(

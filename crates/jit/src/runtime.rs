@@ -21,7 +21,7 @@ pub use interrupter::Interrupter;
 use link::{Link, find_native};
 pub use program::Executable;
 pub(crate) use program::StartupNames;
-use symbols::{Host, Symbols};
+use symbols::{Host, Symbols, follow_aliases};
 pub(crate) use unit::{External, FunctionUnit, Unit};
 
 /// Holds machine code and variables under their names. A method that fails has changed nothing.
@@ -86,6 +86,11 @@ impl Runtime {
     /// What is installed under this name.
     pub(crate) fn unit(&self, name: &str) -> Option<&Unit> {
         self.symbols.all.get(name).map(|symbol| &symbol.unit)
+    }
+
+    /// The name of what an installed name stands for in the end.
+    pub(crate) fn behind_aliases(&self, name: &Name) -> Result<Name, LinkError> {
+        Ok(follow_aliases(name, |name| self.symbols.all.get(name))?.0)
     }
 
     /// Every name that is installed.

@@ -9,6 +9,7 @@ use crate::{call, child_argument, in_own_process, run_child, trap, with_libc};
 const DECLARATIONS: &str = r#"
 @text = constant [5 x i8] c"text\00"
 @format = constant [23 x i8] c"%d %d %d %d %d %d %.1f\00"
+@soon = constant [4 x i64] [i64 0, i64 0, i64 0, i64 1000]
 declare void @exit(i32)
 declare void @_exit(i32)
 declare void @_Exit(i32)
@@ -27,6 +28,14 @@ declare i32 @raise(i32)
 declare i32 @kill(i32, i32)
 declare i32 @getpid()
 declare i32 @alarm(i32)
+declare i32 @setitimer(i32, ptr, ptr)
+declare i32 @timer_create(i32, ptr, ptr)
+declare i32 @timer_settime(ptr, i32, ptr, ptr)
+declare i32 @sigblock(i32)
+declare i32 @sigsetmask(i32)
+declare i32 @sighold(i32)
+declare i32 @sigignore(i32)
+declare ptr @sigset(i32, i64)
 declare i32 @pause()
 declare i32 @execv(ptr, ptr)
 declare i32 @atexit(ptr)
@@ -63,7 +72,12 @@ fn nothing_ends_the_host() {
             ("call i32 @raise(i32 6)", Aborted),
             ("call i32 @raise(i32 11)", Signalled(11)),
             ("%own = call i32 @getpid()  call i32 @kill(i32 %own, i32 15)", Signalled(15)),
-            ("call i32 @alarm(i32 1)  call i32 @pause()", Signalled(14)),
+            (
+"%p = alloca ptr  call i32 @timer_create(i32 1, ptr null, ptr %p)  %timer = load ptr, ptr %p
+                 call i32 @timer_settime(ptr %timer, i32 0, ptr @soon, ptr null)  call i32 @pause()", Signalled(14)),
+("call i32 @setitimer(i32 1, ptr @soon, ptr null)  br label %l  l: br label %l  end:", Signalled(26)),
+("call i32 @setitimer(i32 2, ptr @soon, ptr null)  br label %l  l: br label %l  end:", Signalled(27)),
+("call i32 @alarm(i32 1)  call i32 @pause()", Signalled(14)),
             ("call i32 @execv(ptr @text, ptr null)", Unavailable(LinkError::WouldReplaceHost)),
             (
                 "%p = alloca ptr  store volatile ptr @exit, ptr %p  %f = load volatile ptr, ptr %p  call void %f(i32 8)",
@@ -190,5 +204,54 @@ fn a_signal_handler_may_exit_while_no_call_runs() {
             found.is_some()
         });
         assert_eq!(found.unwrap().kind, TrapKind::Exited(14));
+    });
+}
+
+#[test]
+fn a_jump_over_a_host_function_ends_the_inner_call() {
+    let mut jit = with_libc(
+        "@buffer = global [32 x i64] zeroinitializer, align 16
+         declare i32 @_setjmp(ptr) returns_twice
+         declare void @longjmp(ptr, i32)
+         declare void @host()
+         define void @jump() { call void @longjmp(ptr @buffer, i32 7)  unreachable }
+         define i32 @f(i1 %is_nested) {
+           %x = call i32 @_setjmp(ptr @buffer)  %is_first = icmp eq i32 %x, 0
+           br i1 %is_first, label %first, label %done
+         first: br i1 %is_nested, label %nested, label %plain
+         nested: call void @host()  br label %done
+         plain: call void @jump()  br label %done
+         done: ret i32 %x }",
+    );
+    let (jump, seen) = (jit.function::<(), ()>("jump").unwrap(), Arc::new(Mutex::new(None)));
+    let inside = Arc::clone(&seen);
+    jit.register("host", move || *inside.lock().unwrap() = jump.call(()).err()).unwrap();
+    assert_eq!([0, 1].map(|is_nested| call(&mut jit, "f", &[is_nested])), [7, 0]);
+    let kind = seen.lock().unwrap().take().unwrap().kind;
+    assert_eq!(kind, TrapKind::Unavailable(LinkError::WouldJumpOverHost));
+}
+
+#[test]
+fn the_older_ways_to_block_a_signal_keep_the_traps_and_the_hosts_mask() {
+    in_own_process(|| {
+        let mask = || {
+            let status = std::fs::read_to_string("/proc/thread-self/status").unwrap();
+            status.lines().find(|line| line.starts_with("SigBlk")).unwrap().to_owned()
+        };
+        let before = mask();
+        for block in [
+            "call i32 @sigblock(i32 -1)",
+            "call i32 @sigsetmask(i32 -1)",
+            "call i32 @sighold(i32 11)  call i32 @sighold(i32 15)",
+            "call ptr @sigset(i32 11, i64 2)  call ptr @sigset(i32 15, i64 2)",
+            "call ptr @sigset(i32 11, i64 0)",
+            "call i32 @sigignore(i32 11)",
+        ] {
+            assert_eq!(
+                ending(&format!("{block}  load volatile i8, ptr null")),
+                TrapKind::BadAddress(0)
+            );
+            assert_eq!(mask(), before, "{block}");
+        }
     });
 }

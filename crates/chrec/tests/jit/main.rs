@@ -12,6 +12,7 @@ mod editing;
 mod exiting;
 mod freeing;
 mod host_state;
+mod inlining;
 mod interrupting;
 mod libraries;
 mod linking;

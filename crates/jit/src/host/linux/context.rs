@@ -1,6 +1,7 @@
-//! The registers of the code that a signal has interrupted. Their layout belongs to the system and
-//! to the processor alike.
+//! The registers that a signal or `setjmp` has saved. Their layout belongs to the system and to the
+//! processor alike.
 
+use std::arch::asm;
 use std::ffi::{c_int, c_void};
 
 use super::mask::SignalSet;
@@ -70,5 +71,20 @@ impl Context {
     fn set(&mut self, register: c_int, value: usize) {
         // SAFETY: As in `get`.
         unsafe { (*self.0).uc_mcontext.gregs[register as usize] = value as i64 };
+    }
+}
+
+/// The stack pointer in a `jmp_buf`. glibc scrambles it with a word of the thread control block.
+///
+/// # Safety
+///
+/// `buffer` must be a `jmp_buf`.
+pub(super) unsafe fn saved_stack_pointer(buffer: *const usize) -> usize {
+    const STACK_POINTER: usize = 6;
+    let guard: usize;
+    // SAFETY: Every thread has the word, and the caller vouches for the buffer.
+    unsafe {
+        asm!("mov {}, fs:[0x30]", out(reg) guard, options(readonly, nostack, preserves_flags));
+        buffer.add(STACK_POINTER).read_unaligned().rotate_right(17) ^ guard
     }
 }

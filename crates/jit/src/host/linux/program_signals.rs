@@ -19,6 +19,9 @@ use crate::host::region::is_generated;
 use crate::host::thread::Thread;
 use crate::host::{Instance, Urgency};
 
+/// What each timer of `setitimer` sends, by its number.
+pub(super) const TIMER_SIGNALS: [c_int; 3] = [libc::SIGALRM, libc::SIGVTALRM, libc::SIGPROF];
+
 struct ProgramAction {
     /// The handler, or `SIG_DFL` for a timer's signal that is to end the program and not the host.
     function: AtomicUsize,
@@ -60,7 +63,7 @@ pub(super) unsafe fn set_action(
     let _gate = Gate::enter();
     let is_ours = SignalSet::OURS.contains(signal);
     let is_programs = is_generated(action.sa_sigaction)
-        || signal == libc::SIGALRM && action.sa_sigaction == libc::SIG_DFL;
+        || TIMER_SIGNALS.contains(&signal) && action.sa_sigaction == libc::SIG_DFL;
     if is_programs && let Some(entry) = ACTIONS.get(signal as usize) {
         entry.function.store(action.sa_sigaction, Relaxed);
         entry.flags.store(action.sa_flags, Relaxed);

@@ -6,6 +6,7 @@
 //! library, and it follows the program's pointers only outside the gate.
 
 mod exit;
+mod jumps;
 mod lending;
 mod signals;
 mod threads;
@@ -57,7 +58,12 @@ pub(super) fn find(name: &str) -> Option<StandIn> {
         "signal" | "bsd_signal" | "ssignal" => signals::bsd_signal,
         "sysv_signal" | "__sysv_signal" => signals::sysv_signal,
         "sigprocmask" | "pthread_sigmask" => signals::sigprocmask,
-        "alarm" | "ualarm" | "setitimer" => signals::start_timer,
+        "sighold" | "sigrelse" | "sigblock" | "sigsetmask" => signals::change_mask,
+        "sigset" => signals::sigset,
+        "sigignore" => signals::sigignore,
+        "alarm" | "ualarm" | "timer_create" => signals::start_alarm,
+        "setitimer" => signals::setitimer,
+        "longjmp" | "_longjmp" | "siglongjmp" | "__longjmp_chk" => jumps::longjmp,
 
         "pthread_create" => threads::pthread_create,
         "thrd_create" => threads::thrd_create,

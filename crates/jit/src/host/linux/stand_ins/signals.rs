@@ -8,7 +8,7 @@ use crate::TrapKind;
 use crate::host::activation::Activation;
 use crate::host::linux::mask::SignalSet;
 use crate::host::linux::process;
-use crate::host::linux::program_signals::{set_action, visible_action};
+use crate::host::linux::program_signals::{TIMER_SIGNALS, set_action, visible_action};
 use crate::host::linux::thread::own_id;
 use crate::host::region::is_generated;
 
@@ -136,14 +136,62 @@ fn signal(call: &mut CCall<'_>, flags: c_int) -> Outcome {
     }
 }
 
-/// `alarm` is how a program limits its own time. When that is up, it ends and the host does not.
-pub(super) fn start_timer(call: &mut CCall<'_>) -> Outcome {
-    let action = visible_action(libc::SIGALRM);
+/// As `signal`, but it also changes the mask.
+pub(super) fn sigset(call: &mut CCall<'_>) -> Outcome {
+    const SIG_HOLD: usize = 2;
+    let [number, handler] = call.arguments.words();
+    if handler == SIG_HOLD {
+        return change_mask(call);
+    }
+    let (outcome, mask) = (signal(call, 0), SignalSet::blocked());
+    if !mask.contains(number as c_int) {
+        return outcome;
+    }
+    if let Some(activation) = Activation::current() {
+        activation.remember_mask(mask);
+    }
+    SignalSet::of(&[number as c_int]).unblock();
+    Outcome::Return(SIG_HOLD as isize)
+}
+
+/// Traps and interrupts need their handlers.
+pub(super) fn sigignore(call: &mut CCall<'_>) -> Outcome {
+    let [signal] = call.arguments.words();
+    if SignalSet::OURS.contains(signal as c_int) { Outcome::Return(0) } else { Outcome::Forward }
+}
+
+pub(super) fn start_alarm(call: &mut CCall<'_>) -> Outcome {
+    start_timer(call, libc::SIGALRM)
+}
+
+pub(super) fn setitimer(call: &mut CCall<'_>) -> Outcome {
+    let [which] = call.arguments.words();
+    match TIMER_SIGNALS.get(which as u32 as usize) {
+        Some(&signal) => start_timer(call, signal),
+        None => Outcome::Forward,
+    }
+}
+
+/// A timer is how a program limits its own time. When that is up, it ends and the host does not.
+fn start_timer(call: &CCall<'_>, signal: c_int) -> Outcome {
+    let action = visible_action(signal);
     if action.sa_sigaction == libc::SIG_DFL {
         // SAFETY: It is the action as the program sees it, and to link a timer keeps the instance.
-        _ = unsafe { set_action(call.instance(), libc::SIGALRM, action) };
+        _ = unsafe { set_action(call.instance(), signal, action) };
     }
     Outcome::Forward
+}
+
+/// As [`sigprocmask`], for the older functions that take no set.
+pub(super) fn change_mask(call: &mut CCall<'_>) -> Outcome {
+    if let Some(activation) = Activation::current() {
+        activation.remember_mask(SignalSet::blocked());
+    }
+    let arguments = call.arguments.words();
+    // SAFETY: These are the program's own arguments.
+    let result = unsafe { call.call_native(arguments) };
+    SignalSet::OURS.unblock();
+    Outcome::Return(result)
 }
 
 /// Never blocks what traps and interrupts need, and notes the mask that the host is to get back.
