@@ -129,7 +129,7 @@ declare void @absent()
 define void @handler() { call i32 @puts(ptr @text)  ret void }
 define void @crash() { call i32 @atexit(ptr @handler)  store volatile i8 0, ptr inttoptr (i64 8 to ptr)  ret void }
 define void @give_up() { call i32 @atexit(ptr @handler)  call void @llvm.trap()  ret void }
-define void @recurse() { call void @recurse()  ret void }
+define void @recurse() { call void @recurse()  call i32 @puts(ptr @text)  ret void }
 define void @call_absent() { call void @absent()  ret void }
 define void @crash_on_thread() {
   %thread = alloca i64

@@ -40,7 +40,9 @@ fn an_edit_reaches_only_the_units_that_have_read_it() {
     for (edit, expected) in [
         ("define i32 @leaf() noinline { ret i32 5 }", (1, 1)),
         ("define i32 @leaf() noinline nounwind { ret i32 1 }", (2, 2)),
-        ("define i32 @never_asked_for() { ret i32 0 }", (0, 0)),
+        ("define i32 @never_asked_for() { %y = call i32 @leaf()  ret i32 0 }", (0, 0)),
+        // Any user of `@leaf` might be the one that takes the address of one of its blocks.
+        ("define i32 @never_asked_for() { ret i32 0 }", (1, 0)),
         ("define i32 @new() { ret i32 0 }", (0, 0)),
         ("declare double @llvm.sqrt.f64(double)", (0, 0)),
         ("attributes #0 = { cold }", (1, 1)),

@@ -12,7 +12,8 @@ use crate::{Folder, MODULE};
 
 const SUM: &str = include_str!("../../../../test-data/repl/sum.ll");
 
-/// Both streams as they came, without what differs from run to run and with every new query.
+/// Both streams as they came, without what differs from run to run and with every new query or
+/// pass.
 fn transcript(script: &str) -> String {
     let (folder, (mut reader, writer)) = (Folder::new(), std::io::pipe().unwrap());
     folder.write("sum.ll", SUM);
@@ -25,7 +26,7 @@ fn transcript(script: &str) -> String {
         |line: &str| match line.rsplit_once(" in ").filter(|_| line.contains("queries ran")) {
             Some((start, _)) => format!("{start}\n"),
             None if line.starts_with("the call took ") => "the call took\n".to_owned(),
-            None => format!("{line}\n"),
+            None => format!("{}\n", line.split("; choose from").next().unwrap()),
         };
     text.lines().map(steady).chain([format!("{}\n", child.wait().unwrap())]).collect()
 }
