@@ -19,6 +19,7 @@ mod linking;
 mod modules;
 mod programs;
 mod recompiling;
+mod sizes;
 mod stack;
 mod thread_locals;
 mod threads;

@@ -69,7 +69,7 @@ fn the_line_after_an_edit_says_what_ran_again() {
 fn the_views_of_a_function_are_those_of_the_other_commands() {
     let folder = Folder::new();
     folder.write("sum.ll", SUM);
-    let view = |command: &str| folder.pipe("repl sum.ll", command).output();
+    let view = |command: &str| folder.pipe("repl sum.ll --inline-externals", command).output();
     assert_eq!(view(":opt"), folder.run("opt sum.ll").output());
     assert_eq!(view(":why @sum"), folder.run("opt sum.ll --remarks").stderr);
     assert_eq!(view(":scev sum").trim_end(), folder.run("analyze sum.ll").output().trim_end());
