@@ -115,9 +115,10 @@ impl Translator<'_> {
             Op::FloatBinary(op) => self.each_register(data.operands, |this, x| {
                 this.float_binary_in_register(op, x[0], x[1])
             }),
-            Op::FloatNegate => {
-                self.each_register(data.operands, |this, x| Some(this.builder.ins().fneg(x[0])))
-            }
+            Op::FloatNegate => self.each_register(data.operands, |this, x| {
+                let sign = this.sign_bits(x[0]);
+                Some(this.builder.ins().bxor(x[0], sign))
+            }),
             Op::Compare(predicate) => self.vector_compare(predicate, data.operands),
             Op::FloatCompare(predicate) => self.vector_float_compare(predicate, data.operands),
             Op::Select => self.vector_select(data),

@@ -82,6 +82,13 @@ impl Translator<'_> {
         self.builder.ins().band(register, bits)
     }
 
+    /// A register like `model` with only each lane's sign set. Cranelift's own `fneg` and `fabs` would
+    /// compute it in every iteration.
+    pub(super) fn sign_bits(&mut self, model: Value) -> Value {
+        let ty = self.register_type(model);
+        self.constant_register(ty, &[1 << (ty.lane_bits() - 1)])
+    }
+
     /// Cranelift shifts all lanes by one amount.
     fn vector_shift(&mut self, op: BinaryOp, value: ValueId, amounts: ValueId) -> Option<Packed> {
         let vector = self.packed(value)?;

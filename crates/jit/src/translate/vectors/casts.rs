@@ -114,21 +114,18 @@ impl Translator<'_> {
     }
 
     fn widen(&mut self, vector: Packed, signed: bool) -> Packed {
-        let mut halves = Parts::new();
-        for register in vector.registers {
-            halves.extend(match signed {
-                true => [
-                    self.builder.ins().swiden_low(register),
-                    self.builder.ins().swiden_high(register),
-                ],
-                false => [
-                    self.builder.ins().uwiden_low(register),
-                    self.builder.ins().uwiden_high(register),
-                ],
-            });
-        }
         let ty = register_of(container(2 * vector.ty.lane_bits()));
-        Packed::new(ty, vector.length, halves.into_iter())
+        // A half that is not needed is not made: even a dead use keeps a load out of its user.
+        let halves = (0..).map(|half: usize| {
+            let (register, builder) = (vector.registers[half / 2], self.builder.ins());
+            match (half % 2, signed) {
+                (0, true) => builder.swiden_low(register),
+                (0, false) => builder.uwiden_low(register),
+                (_, true) => builder.swiden_high(register),
+                (_, false) => builder.uwiden_high(register),
+            }
+        });
+        Packed::new(ty, vector.length, halves)
     }
 
     /// Truncates lanes from 64 bits to 32.

@@ -82,7 +82,7 @@ impl Translator<'_> {
                 let swapped = self.permute_pair(types::I8X16, [x; 2], &places);
                 self.reinterpret(swapped, ty)
             }
-            (FloatAbs, &[x]) => builder.fabs(x),
+            (FloatAbs, &[x]) => self.keep_bits(x, (1 << (ty.lane_bits() - 1)) - 1),
             (Sqrt, &[x]) => builder.sqrt(x),
             (Floor, &[x]) => builder.floor(x),
             (Ceil, &[x]) => builder.ceil(x),
@@ -95,7 +95,7 @@ impl Translator<'_> {
                 self.builder.ins().fadd(product, z)
             }
             (CopySign, &[x, y]) => {
-                let sign = self.constant_register(ty, &[1 << (ty.lane_bits() - 1)]);
+                let sign = self.sign_bits(x);
                 self.builder.ins().bitselect(sign, y, x)
             }
             (Minimum | MinNum | MinimumNum | Maximum | MaxNum | MaximumNum, &[x, y]) => {

@@ -1,6 +1,6 @@
 //! Loads and stores of vectors. None touches the bytes of a spare lane.
 
-use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_codegen::ir::{InstBuilder, Value, types};
 
 use super::{Packed, REGISTER_BYTES, is_mask, register_of};
 use crate::translate::memory::pieces;
@@ -35,7 +35,12 @@ impl Translator<'_> {
     fn load_part(&mut self, address: Value, offset: i32, size: usize) -> Value {
         let mut register = None;
         for (start, width) in pieces(size as u64) {
-            let ty = register_of(container(width));
+            // A float goes straight to a vector register, even where Cranelift cannot merge the load.
+            let ty = match (width, register) {
+                (64, None) => types::F64X2,
+                (32, None) => types::F32X4,
+                _ => register_of(container(width)),
+            };
             let piece = self.read(ty.lane_type(), address, offset + start);
             register = Some(match register {
                 None => self.builder.ins().scalar_to_vector(ty, piece),
