@@ -12,7 +12,8 @@ use crate::{Folder, MODULE};
 
 const SUM: &str = include_str!("../../../../test-data/repl/sum.ll");
 
-/// Both streams as they came, without what differs from run to run and with every new query.
+/// Both streams as they came, without what differs from run to run and with every new query or
+/// pass.
 fn transcript(script: &str) -> String {
     let (folder, (mut reader, writer)) = (Folder::new(), std::io::pipe().unwrap());
     folder.write("sum.ll", SUM);
@@ -26,7 +27,7 @@ fn transcript(script: &str) -> String {
         match report.and_then(|(start, work)| Some((start.rsplit_once(" in ")?.0, work))) {
             Some((start, work)) => format!("{start}; {work}\n"),
             None if line.starts_with("the call took ") => "the call took\n".to_owned(),
-            None => format!("{line}\n"),
+            None => format!("{}\n", line.split("; choose from").next().unwrap()),
         }
     };
     text.lines().map(steady).chain([format!("{}\n", child.wait().unwrap())]).collect()
@@ -89,10 +90,8 @@ fn the_line_after_an_edit_says_what_ran_again() {
 fn the_views_of_a_function_are_those_of_the_other_commands() {
     let folder = Folder::new();
     folder.write("sum.ll", SUM);
-    let view = |command: &str| folder.pipe("repl sum.ll", command).output();
-    // Nothing is inferred of a function that may be redefined, so its header differs.
-    let body = |text: String| text.split_once('\n').unwrap().1.to_owned();
-    assert_eq!(body(view(":opt")), body(folder.run("opt sum.ll").output()));
+    let view = |command: &str| folder.pipe("repl sum.ll --inline-externals", command).output();
+    assert_eq!(view(":opt"), folder.run("opt sum.ll").output());
     assert_eq!(view(":why @sum"), folder.run("opt sum.ll --remarks").stderr);
     assert_eq!(view(":scev sum").trim_end(), folder.run("analyze sum.ll").output().trim_end());
     assert_eq!(view(":asm").trim_end(), folder.run("run sum.ll --emit asm").output().trim_end());
