@@ -27,7 +27,7 @@ pub(crate) use main_loop::MainLoop;
 pub(crate) use propagate::{propagate, target_for};
 pub use simple_loop::{ExitBranch, SimpleLoop};
 pub(crate) use simple_loop::{LoopContents, is_cold_exit, needed_by};
-pub(crate) use simplify::{decide, only_incoming, simplify};
+pub(crate) use simplify::{decide, implied, only_incoming, simplify};
 pub(crate) use ssa::{Access, SsaBuilder};
 
 /// Folds constants and removes dead code and needless blocks. A nest keeps its loops in form.

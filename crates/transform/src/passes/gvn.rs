@@ -20,7 +20,6 @@ use smallvec::SmallVec;
 use crate::PassContext;
 use crate::utilities::{merge_blocks, only_incoming, propagate, remove_dead_code, simplify};
 use facts::Facts;
-pub(crate) use facts::implied;
 use joins::Joins;
 use memory::Memory;
 

@@ -1,14 +1,12 @@
 //! The comparisons that hold at a point of the walk, from the branches and assumptions above it.
 
-use std::cmp::Ordering;
-
 use chrec_analysis::{Condition, Flow, Operand, conditions_on_entry};
 use chrec_ir::{
     BinaryOp, BlockId, CastOp, Editor, Flags, Int, Intrinsic, Op, Predicate, Table, ValueId,
 };
 use smallvec::SmallVec;
 
-use crate::utilities::decide;
+use crate::utilities::{decide, implied};
 
 /// How many of the latest facts about one value are consulted.
 const MAX_FACTS: usize = 8;
@@ -308,18 +306,6 @@ fn own_range(editor: &Editor, value: ValueId, signed: bool) -> Option<(Int, Int)
     } else {
         (Int::least(width, true), Int::greatest(width, true))
     }))
-}
-
-/// What `known` says of `asked`, for the same two operands.
-pub(crate) fn implied(known: Predicate, asked: Predicate) -> Option<bool> {
-    if !known.is_equality() && !asked.is_equality() && known.is_signed() != asked.is_signed() {
-        return None;
-    }
-    let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater].into_iter();
-    let mut answers =
-        orders.filter(|&order| known.holds_for(order)).map(|order| asked.holds_for(order));
-    let first = answers.next()?;
-    answers.all(|other| other == first).then_some(first)
 }
 
 /// The least and the greatest value that compare so with one from `low` to `high`, all in the

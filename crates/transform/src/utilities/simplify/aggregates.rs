@@ -1,6 +1,8 @@
 //! Sees through `insertvalue` and `extractvalue`.
 
-use chrec_ir::{Editor, Flags, Int, Op, ValueId};
+use chrec_ir::{Editor, Op, ValueId};
+
+use super::intrinsics::checked_member;
 
 /// How many `insertvalue`s are looked through.
 const MAX_CHAIN: usize = 32;
@@ -21,15 +23,7 @@ pub(super) fn extract(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
             Op::Undef => return Some(editor.undef(ty)),
             Op::Poison => return Some(editor.poison(ty)),
             Op::Null => return Some(editor.zero(ty)),
-            op => {
-                let (op, signed) = op.intrinsic()?.checked_operation()?;
-                let argument = |position| editor.as_int(editor.get(whole).operands[position]);
-                let (left, right) = (argument(0)?, argument(1)?);
-                return Some(editor.int(match index {
-                    0 => left.binary(op, Flags::empty(), right).ok()?,
-                    _ => Int::from_bool(left.overflows(op, right, signed)),
-                }));
-            }
+            _ => return checked_member(editor, value, whole, index),
         };
     }
     None

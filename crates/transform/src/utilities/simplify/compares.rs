@@ -1,9 +1,10 @@
 //! The canonical form of an `icmp`: a constant on the right, a strict predicate with a constant,
 //! and operands as narrow as they can be.
 
-use chrec_ir::{BinaryOp, CastOp, Editor, Flags, Int, Op, Predicate, ValueId};
+use chrec_ir::{BinaryOp, CastOp, Editor, Flags, Int, Op, Predicate, Type, ValueId};
 
-use super::{is_address_wide, possible_bits, rewrite};
+use super::addresses::as_address;
+use super::{inverses, orders, rewrite, rewrite_with_constant};
 
 pub(super) fn simplify(
     editor: &mut Editor,
@@ -16,19 +17,77 @@ pub(super) fn simplify(
         let (op, flags) = (Op::Compare(predicate.swapped()), editor.get(value).flags);
         return rewrite(editor, value, op, &[right, left], flags);
     }
-    if editor.op(right) == Op::Null && predicate.is_equality() && editor.is_non_null(left) {
-        return Some(editor.int(Int::from_bool(predicate == Predicate::Ne)));
+    if editor.get(right).is_constant() && let Some(decided) = decide_each_case(editor, value, predicate, [left, right]) {
+        return Some(decided);
     }
     if let Some(constant) = editor.as_int(right) {
         return with_constant(editor, value, predicate, left, constant);
     }
-    let Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) = editor.op(left) else { return None };
-    if editor.op(right) != editor.op(left) {
+    if let Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) = editor.op(left)
+        && editor.op(right) == editor.op(left)
+        && let sources = [editor.operand(left, 0), editor.operand(right, 0)]
+        && editor.ty(sources[0]) == editor.ty(sources[1])
+    {
+        return rewrite(editor, value, Op::Compare(narrowed(predicate, op)), &sources, Flags::empty());
+    }
+    orders::simplify(editor, value, predicate, [left, right])
+}
+
+/// Settles a comparison with a constant, or brings it down to the `i1` that chooses its operand.
+fn decide_each_case(editor: &mut Editor, value: ValueId, predicate: Predicate, [left, right]: [ValueId; 2]) -> Option<ValueId> {
+    let outcome = |side: ValueId| known_outcome(editor, predicate, side, right);
+    if let Some(truth) = outcome(left) {
+        return Some(editor.bool(truth));
+    }
+    let (condition, if_true, if_false) = match editor.op(left) {
+        Op::Select => {
+            let [condition, if_true, if_false] = [0, 1, 2].map(|at| editor.operand(left, at));
+            match outcome(if_true).and_then(|first| Some((first, outcome(if_false)?))) {
+                Some((first, second)) => (condition, first, second),
+                None => outcomes_of_bit(editor, predicate, left, right)?,
+            }
+        }
+        _ => outcomes_of_bit(editor, predicate, left, right)?,
+    };
+    match (if_true, if_false) {
+        (true, false) => Some(condition),
+        (false, true) => {
+            let negation = (condition, Int::from_bool(true));
+            rewrite_with_constant(editor, value, Op::Binary(BinaryOp::Xor), negation, Flags::empty())
+        }
+        (truth, _) => Some(editor.bool(truth)),
+    }
+}
+
+/// The `i1` that `left` is or extends, and what the comparison gives when that is true and false.
+fn outcomes_of_bit(editor: &Editor, predicate: Predicate, left: ValueId, right: ValueId) -> Option<(ValueId, bool, bool)> {
+    let is_extension = matches!(editor.op(left), Op::Cast(CastOp::ZExt | CastOp::SExt));
+    let bit = if is_extension { editor.operand(left, 0) } else { left };
+    if *editor.ty(bit) != Type::BOOL {
         return None;
     }
-    let sources = [editor.operand(left, 0), editor.operand(right, 0)];
-    (*editor.ty(sources[0]) == *editor.ty(sources[1])).then_some(())?;
-    rewrite(editor, value, Op::Compare(narrowed(predicate, op)), &sources, Flags::empty())
+    let constant = editor.as_int(right)?;
+    let set = Int::one(1).resize(constant.width(), editor.op(left) == Op::Cast(CastOp::SExt));
+    Some((bit, set.compare(predicate, constant), Int::zero(constant.width()).compare(predicate, constant)))
+}
+
+/// What a comparison with the constant `right` gives, if what is known of `left` settles it.
+fn known_outcome(editor: &Editor, predicate: Predicate, left: ValueId, right: ValueId) -> Option<bool> {
+    if editor.op(right) == Op::Null && predicate.is_equality() {
+        return match editor.op(left) {
+            Op::Null => Some(predicate == Predicate::Eq),
+            _ => editor.is_non_null(left).then_some(predicate == Predicate::Ne),
+        };
+    }
+    let (constant, bits) = (editor.as_int(right)?, editor.known_bits(left)?);
+    let (width, signed) = (constant.width(), predicate.is_signed());
+    let has_wrong_bit = constant.unsigned() & !bits.possible.unsigned() != 0
+        || bits.certain.unsigned() & !constant.unsigned() != 0;
+    if predicate.is_equality() && has_wrong_bit {
+        return Some(predicate == Predicate::Ne);
+    }
+    decide(predicate, Int::least(width, signed), Int::greatest(width, signed), signed, constant)
+        .or_else(|| decide(predicate, bits.certain, bits.possible, false, constant))
 }
 
 /// The predicate that says the same of two values before they are extended.
@@ -67,23 +126,8 @@ fn with_constant(
     use Predicate::*;
     let (width, signed) = (constant.width(), predicate.is_signed());
     let (zero, one) = (Int::zero(width), Int::one(width));
-    let whole = (Int::least(width, signed), Int::greatest(width, signed));
-    if let Some(truth) = decide(predicate, whole.0, whole.1, signed, constant)
-        .or_else(|| decide(predicate, zero, possible_bits(editor, left)?, false, constant))
-    {
-        return Some(editor.int(Int::from_bool(truth)));
-    }
-    if let Some((condition, if_true, if_false)) = two_values(editor, left) {
-        return match (if_true.compare(predicate, constant), if_false.compare(predicate, constant)) {
-            (true, false) => Some(condition),
-            (false, true) => {
-                let operands = [condition, editor.int(Int::from_bool(true))];
-                rewrite(editor, value, Op::Binary(BinaryOp::Xor), &operands, Flags::empty())
-            }
-            (truth, _) => Some(editor.int(Int::from_bool(truth))),
-        };
-    }
     let (predicate, left, constant) = match (predicate, editor.op(left)) {
+        // Neither wraps: a comparison that holds for every value has been settled.
         (Ule | Sle, _) => (Predicate::less(signed, true), left, constant + one),
         (Uge | Sge, _) => (Predicate::less(signed, true).swapped(), left, constant - one),
         (Ult, _) if constant.is_one() => (Eq, left, zero),
@@ -95,38 +139,15 @@ fn with_constant(
             (narrowed(predicate, op), source, narrow)
         }
         (Eq | Ne, Op::Cast(CastOp::PointerToInt)) if constant.is_zero() => {
-            let pointer = editor.operand(left, 0);
-            let ty = editor.ty(pointer).clone();
-            (ty == chrec_ir::Type::POINTER && is_address_wide(editor, pointer, editor.ty(left)))
-                .then_some(())?;
-            let operands = [pointer, editor.zero(ty)];
+            let pointer = as_address(editor, left).filter(|&pointer| *editor.ty(pointer) == Type::POINTER)?;
+            let operands = [pointer, editor.zero(Type::POINTER)];
             return rewrite(editor, value, Op::Compare(predicate), &operands, Flags::empty());
         }
         (Eq | Ne, Op::Binary(op @ (BinaryOp::Sub | BinaryOp::Xor))) if constant.is_zero() => {
             let operands = editor.as_binary(left, op)?;
             return rewrite(editor, value, Op::Compare(predicate), &operands, Flags::empty());
         }
-        _ => return None,
+        _ => return inverses::simplify(editor, value, predicate, left, constant),
     };
-    let constant = editor.int(constant);
-    rewrite(editor, value, Op::Compare(predicate), &[left, constant], Flags::empty())
-}
-
-/// The `i1` that chooses `value` from two constants, and those constants.
-fn two_values(editor: &Editor, value: ValueId) -> Option<(ValueId, Int, Int)> {
-    let (data, width) = (editor.get(value), editor.ty(value).int_width()?);
-    let zero = Int::zero(width);
-    match data.op {
-        _ if width == 1 => Some((value, Int::one(1), zero)),
-        Op::Select => {
-            let arms = editor.as_int(data.operands[1]).zip(editor.as_int(data.operands[2]))?;
-            Some((editor.operand(value, 0), arms.0, arms.1))
-        }
-        Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) => {
-            let source = editor.operand(value, 0);
-            let set = Int::one(1).resize(width, op == CastOp::SExt);
-            (editor.ty(source).int_width() == Some(1)).then_some((source, set, zero))
-        }
-        _ => None,
-    }
+    rewrite_with_constant(editor, value, Op::Compare(predicate), (left, constant), Flags::empty())
 }

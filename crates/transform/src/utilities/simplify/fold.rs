@@ -140,15 +140,18 @@ pub(super) fn join_addresses(editor: &mut Editor, value: ValueId) -> Option<Valu
     if first.width() != second.width() || first.overflows(BinaryOp::Add, second, true) {
         return None;
     }
-    // Both steps stay inside one object, so their sum does too.
-    let both = data.flags & editor.get(inner).flags;
-    let flags = if both.contains(Flags::INBOUNDS) { both } else { both & Flags::NUW };
-    let flags =
-        if first.is_negative() || second.is_negative() { flags - Flags::NUW } else { flags };
+    let flags = joined_flags(editor, [inner, value], first.is_negative() || second.is_negative());
     let (base, index) = (editor.resolve(base), editor.int(first + second));
     editor.operands_mut(value).copy_from_slice(&[base, index]);
     editor.set_flags(value, flags);
     Some(value)
+}
+
+/// The flags of one step that stands for two. If both stay inside one object, their sum does too.
+pub(super) fn joined_flags(editor: &Editor, [first, second]: [ValueId; 2], goes_back: bool) -> Flags {
+    let both = editor.get(first).flags & editor.get(second).flags;
+    let flags = if both.contains(Flags::INBOUNDS) { both } else { both & Flags::NUW };
+    if goes_back { flags - Flags::NUW } else { flags }
 }
 
 fn cast(editor: &mut Editor, value: ValueId, op: CastOp) -> Option<ValueId> {
