@@ -56,7 +56,7 @@ fn run(context: &mut PassContext<'_>) {
             joins.replace(&mut editor, load, location);
         }
     }
-    if editor.changes() > 0 {
+    if editor.changes() > 0 || decided_branch {
         if decided_branch {
             propagate(&mut editor);
             merge_blocks(&mut editor, |_, _, _| true);
@@ -105,6 +105,9 @@ impl Numberer<'_> {
             };
 
             let other = simpler.filter(|&simpler| simpler != value);
+            if other.is_some() {
+                self.memory.visit_folded(value);
+            }
             if let Some(other) = other.or_else(|| self.find_equal(value, block)) {
                 self.editor.replace(value, other);
             }
