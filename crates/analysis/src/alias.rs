@@ -165,6 +165,12 @@ impl Aliasing {
         }
     }
 
+    /// All that a load or a store of a loop may touch on any iteration.
+    pub fn in_all_iterations(&self, access: Value<'_>, id: LoopId) -> Location {
+        let location = self.accessed(access).expect("it is a load or a store of the body");
+        Location { size: None, ..self.across_iterations(location, id) }
+    }
+
     /// Those of `scopes` that hold through all iterations of a loop.
     pub fn lasting_scopes(&self, scopes: &Arc<Scopes>, id: LoopId) -> Option<Arc<Scopes>> {
         self.declarations.filter(scopes, |declaring| !self.flow.loops.encloses(id, declaring))

@@ -128,6 +128,9 @@ pub struct PipelineArguments {
     /// The size up to which a loop is copied so that the copy needs no range checks
     #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().range_check_budget)]
     range_check_budget: u32,
+    /// How much a nest may grow so that its loops need not repeat an invariant test
+    #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().unswitch_budget)]
+    unswitch_budget: u32,
     /// How many instructions of a loop's header rotation may copy
     #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().rotate_budget)]
     rotate_budget: u32,
@@ -152,6 +155,7 @@ impl PipelineArguments {
         options.forced_peel_count = self.peel_count;
         options.expansion_budget = self.expansion_budget;
         options.range_check_budget = self.range_check_budget;
+        options.unswitch_budget = self.unswitch_budget;
         options.rotate_budget = self.rotate_budget;
         options.select_budget = self.select_budget;
         options.inline_budget = self.inline_budget;

@@ -3,11 +3,13 @@
 //! Each program draws its own widths and its own taste for flags, memory and effects, so that some
 //! are plain enough for every pass to act and others are as awkward as can be.
 
+mod algebra;
 mod counters;
 mod dense;
 mod expressions;
 mod hazards;
 mod idioms;
+mod kernels;
 mod ladder;
 mod loops;
 mod memory;

@@ -26,6 +26,7 @@ const THRESHOLDS: &[Threshold] = &[
     Threshold { name: "forced_peel_count",   values: &[0, 1, 2, 3],       set: |options, value| options.forced_peel_count = Some(value) },
     Threshold { name: "expansion_budget",    values: &[0, 4, 200, 200],   set: |options, value| options.expansion_budget = value },
     Threshold { name: "range_check_budget",  values: &[0, 1000, 1000],    set: |options, value| options.range_check_budget = value },
+    Threshold { name: "unswitch_budget",     values: &[0, 400, 400],      set: |options, value| options.unswitch_budget = value },
     Threshold { name: "rotate_budget",       values: &[2, 200],           set: |options, value| options.rotate_budget = value },
     Threshold { name: "select_budget",       values: &[0, 20],            set: |options, value| options.select_budget = value },
     Threshold { name: "inline_budget",       values: &[0, 10, 400, 400],  set: |options, value| options.inline_budget = value },

@@ -114,6 +114,17 @@ impl FunctionAttributes {
         })
     }
 
+    /// Whether `name`, without its `@`, means what the C library says. Under `-fno-builtin` it
+    /// does not.
+    pub fn knows_library(&self, name: &str) -> bool {
+        let forbids = |text: &SmolStr| {
+            text.strip_prefix("\"no-builtin").is_some_and(|rest| {
+                rest.starts_with("s\"") || rest[1..].split('"').next() == Some(name)
+            })
+        };
+        !self.unknown().iter().any(forbids)
+    }
+
     /// Adds all that `other` says.
     pub fn merge(&mut self, other: &FunctionAttributes) {
         self.flags |= other.flags;

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use chrec_ir::{Detail, Header, HeaderAnnotation, Instruction, Op, Roots, Span, ValueId};
+use chrec_ir::{
+    Detail, FunctionFlags, Header, HeaderAnnotation, Instruction, Op, Roots, Span, ValueId,
+};
 use chrec_syntax::{Node, SyntaxKind, Token};
 
 use crate::attachments::write_attachment;
@@ -26,11 +28,16 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
             self.declare_value(parameter, parameter.own_tokens().next(), true);
         }
         self.annotations.header = self.header_annotation(node)?;
+        // A loop in the definition of `memset` must not become a call of `memset`.
+        let mut attributes = signature.function;
+        if matches!(node.text_of(name_token(node)?), "@memset" | "@memcpy" | "@memmove") {
+            attributes.flags |= FunctionFlags::NO_BUILTIN;
+        }
         Ok(Header {
             convention: signature.convention,
             result_attributes: signature.result,
             is_variadic: signature.is_variadic,
-            attributes: signature.function,
+            attributes,
             ..Header::new(signature.result_type, Arc::clone(&self.lowerer().layout().target))
         })
     }

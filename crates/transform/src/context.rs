@@ -123,6 +123,13 @@ impl<'db> PassContext<'db> {
         }
     }
 
+    /// Does another pass's work as a step of this one, which has no remarks to make on it.
+    pub(crate) fn without_remarks(&mut self, work: impl FnOnce(&mut Self)) {
+        let remarks = self.remarks.take();
+        work(self);
+        self.remarks = remarks;
+    }
+
     fn loop_topic(&self, id: LoopId) -> Topic {
         Topic::Loop(Origin::kept(self.flow().loops[id].header))
     }

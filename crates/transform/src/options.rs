@@ -30,6 +30,8 @@ pub struct Options {
     pub expansion_budget: u32,
     /// The size up to which a loop is copied so that the copy needs no range checks.
     pub range_check_budget: u32,
+    /// How much a nest may grow so that its loops need not repeat an invariant test.
+    pub unswitch_budget: u32,
     /// How many instructions a loop's header may have to be copied before the loop by rotation.
     pub rotate_budget: u32,
     /// How many instructions may come to run on both paths when a branch becomes a `select`.
@@ -67,6 +69,7 @@ impl Default for Options {
             forced_peel_count: None,
             expansion_budget: 12,
             range_check_budget: 100,
+            unswitch_budget: 40,
             rotate_budget: 16,
             select_budget: 2,
             inline_budget: 20,

@@ -17,6 +17,8 @@ pub(crate) mod lcssa;
 pub(crate) mod library;
 mod licm;
 mod loop_deletion;
+mod loop_idiom;
+mod loop_load_elim;
 mod loop_peel;
 mod loop_reduce;
 mod loop_rotate;
@@ -24,6 +26,7 @@ pub(crate) mod loop_simplify;
 mod loop_unroll;
 mod memcpyopt;
 mod sccp;
+mod simple_loop_unswitch;
 mod simplifycfg;
 mod sroa;
 mod tailcallelim;
@@ -53,8 +56,11 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
     ("loop-rotate",   |options| Arc::new(loop_rotate::LoopRotate::new(options))),
     ("licm",          |_| Arc::new(licm::Licm)),
     ("loop-gvn",      |_| Arc::new(gvn::LoopGvn)),
+    ("simple-loop-unswitch", |options| Arc::new(simple_loop_unswitch::SimpleLoopUnswitch::new(options))),
     ("indvars",       |options| Arc::new(indvars::IndVars::new(options))),
     ("irce",          |options| Arc::new(irce::Irce::new(options))),
+    ("loop-idiom",    |options| Arc::new(loop_idiom::LoopIdiom::new(options))),
+    ("loop-load-elim", |options| Arc::new(loop_load_elim::LoopLoadElim::new(options))),
     ("loop-deletion", |_| Arc::new(loop_deletion::LoopDeletion)),
     ("loop-peel",     |options| Arc::new(loop_peel::LoopPeel::new(options))),
     ("loop-unroll",   |options| Arc::new(loop_unroll::LoopUnroll::new(options))),

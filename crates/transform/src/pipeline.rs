@@ -11,8 +11,8 @@ const PIPELINES: &[(&str, &str)] = &[
     ("loops",   "indvars,loop-deletion,loop-peel,loop-unroll,loop-reduce"),
     ("default", "sroa,simplifycfg,globalopt,ipsccp,\
                  inline,sroa,gvn,sccp,memcpyopt,dse,simplifycfg,tailcallelim,function-attrs,\
-                 loop-rotate,licm,loop-gvn,\
-                 indvars,loop-deletion,loop-peel,irce,loop-unroll,loop-reduce,globaldce"),
+                 loop-rotate,licm,loop-gvn,simple-loop-unswitch,\
+                 indvars,loop-idiom,loop-deletion,loop-peel,irce,loop-load-elim,loop-unroll,loop-reduce,globaldce"),
 ];
 
 /// `opt`'s levels, as in `default<O1>`.

@@ -10,11 +10,14 @@ pub(crate) mod exit_values;
 mod expander;
 mod form;
 mod loop_cloner;
+mod loop_effects;
 mod main_loop;
 mod propagate;
 mod simple_loop;
 mod simplify;
 mod ssa;
+mod strided;
+mod versioning;
 
 pub(crate) use block_order::BlockOrder;
 pub(crate) use blocks::{Predecessors, bypass_empty_blocks, merge_blocks, predecessors};
@@ -23,12 +26,15 @@ pub(crate) use dead_code::remove_dead_code;
 pub use expander::Expander;
 pub use form::loop_form;
 pub(crate) use loop_cloner::{LoopCloner, cut_back_edge, redirect_phis, scale_weights, set_hints};
+pub(crate) use loop_effects::LoopEffects;
 pub(crate) use main_loop::MainLoop;
 pub(crate) use propagate::{propagate, target_for};
 pub use simple_loop::{ExitBranch, SimpleLoop};
 pub(crate) use simple_loop::{LoopContents, is_cold_exit, needed_by};
 pub(crate) use simplify::{decide, implied, only_incoming, simplify};
 pub(crate) use ssa::{Access, SsaBuilder};
+pub(crate) use strided::StridedAccess;
+pub(crate) use versioning::version_loop;
 
 /// Folds constants and removes dead code and needless blocks. A nest keeps its loops in form.
 pub(crate) fn tidy_nest(editor: &mut Editor) {

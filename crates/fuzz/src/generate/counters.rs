@@ -269,7 +269,8 @@ impl Generator {
                 self.select(Type::Int(width), overflowed, bound, new)
             }
             Step::Draining(amount) => {
-                let amount = self.intrinsic("umin", width, &[old, amount]);
+                let name = self.pick(&["umin", "umin", "smin"]);
+                let amount = self.intrinsic(name, width, &[old, amount]);
                 self.binary("sub", width, old, amount)
             }
             Step::Clamped(amount) => {

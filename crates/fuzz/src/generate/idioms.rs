@@ -7,7 +7,8 @@ const DOUBLES: [&str; 7] = ["0.0", "-0.0", "1.0", "2.5", "-3.0", "1.0e+30", "0x7
 
 impl Generator {
     pub(super) fn idiom(&mut self, width: u32, left: Operand, right: Operand) -> Operand {
-        match self.rng.u32(..16) {
+        match self.rng.u32(..28) {
+            16.. => self.algebra(width, left, right),
             0..=2 => self.undone(width, left, right),
             3 | 4 => self.promoted(width, left, right),
             5 | 6 => self.redundant_select(width, left, right),

@@ -33,6 +33,9 @@ impl Generator {
         if self.enclosing.is_empty() && self.chance(2) {
             return self.long_loop();
         }
+        if !self.scene.is_present() && self.chance(if self.taste.memory > 0 { 30 } else { 5 }) {
+            return self.kernel();
+        }
         let after = self.label();
         self.guards(after);
         let counter = match self.rng.u32(..20) {

@@ -211,7 +211,8 @@ impl<'db> ExitSolver<'db> {
         let id = self.id;
         let (phi, start, next) = self.carried(left)?;
         let start = analysis.evolution(start).expr;
-        let Clamp { stride, stop, signed, rising, is_exact, may_pass } = self.clamp(phi, next)?;
+        let Clamp { mut stride, stop, signed, rising, is_exact, may_pass } =
+            self.clamp(phi, next)?;
         let holds = |predicate, left, right| analysis.proves_on_entry(id, predicate, left, right);
         let Direction { before, not_past } = Direction::new(signed, rising);
         let invariant = analysis.is_invariant(stride, id) && analysis.is_invariant(stop, id);
@@ -230,7 +231,12 @@ impl<'db> ExitSolver<'db> {
             return None;
         }
         if !holds(if signed { Predicate::Sgt } else { Predicate::Ne }, stride, zero) {
-            return None;
+            // With a stride of zero, a loop that has to end does so at once. So it does with one of
+            // one, if its start fails the test; and otherwise zero is ruled out.
+            if signed || !is_exact || !self.must_exit() {
+                return None;
+            }
+            stride = analysis.umax(&[stride, analysis.plus(zero, 1)]);
         }
         let proof = if is_exact { NoWrapProof::Proved } else { NoWrapProof::None };
         let limit = self.among_others().count_to_bound(BoundedCounter {
@@ -303,14 +309,12 @@ impl<'db> ExitSolver<'db> {
             [one, other] => Some((one, other)),
             _ => None,
         };
-        // `x - umin(x, stride)`
-        if let Some(operands) = analysis.as_applied(
-            analysis.subtract(own, expr(next)),
-            Function::Extreme { signed: false, greatest: false },
-        ) {
-            return other(operands)
-                .filter(|&(moving, _)| moving == own)
-                .map(|(_, stride)| saturating(stride, false));
+        // `x - min(x, stride)`
+        if let Kind::Apply(Function::Extreme { signed, greatest: false }, operands) =
+            analysis.kind(analysis.subtract(own, expr(next)))
+        {
+            let (_, stride) = other(operands).filter(|&(moving, _)| moving == own)?;
+            return Some(Clamp { signed: *signed, ..saturating(stride, false) });
         }
         let Kind::Apply(Function::Extreme { signed, greatest }, operands) =
             analysis.kind(expr(next))

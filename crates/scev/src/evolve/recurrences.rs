@@ -12,6 +12,8 @@ use crate::{Analysis, Evolution, Expr, Function, Kind, NoWrap, Variation};
 
 /// The most operands that a recurrence may have.
 const MAX_OPERANDS: usize = 8;
+/// The most phis that may pass their values round. It is a power of two, to divide by cheaply.
+const MAX_PERIOD: usize = 8;
 
 /// A phi `x` with `x = start` at first and `x = next` after each back edge.
 struct Equation<'db> {
@@ -78,7 +80,8 @@ impl<'db> Analysis<'db> {
             .or_else(|| equation.masked())
             .or_else(|| equation.sum_of_quotients())
             .or_else(|| equation.ring(&mut evaluator, carried))
-            .or_else(|| equation.alternating(phi, carried))?;
+            .or_else(|| equation.alternating(phi, carried))
+            .or_else(|| equation.rotating(phi, carried))?;
         Some(Evolution { base: start.base, ..expr.into() })
     }
 }
@@ -267,28 +270,53 @@ impl<'db> Equation<'db> {
             .then_some(size)
     }
 
-    /// `x ^ constant`, or two phis that swap their values.
+    /// `x ^ constant`
     fn alternating(&self, phi: ValueId, carried: ValueId) -> Option<Expr<'db>> {
         let analysis = self.analysis;
-        let data = analysis.body().get(carried);
+        let [_, mask] =
+            analysis.body().as_binary(carried, BinaryOp::Xor).filter(|both| both[0] == phi)?;
+        let (start, mask) = (analysis.as_constant(self.start)?, analysis.body().as_int(mask)?);
+        let second = Int::new(self.width(), start.unsigned() ^ mask.unsigned());
+        Some(self.periodic(&[self.start, analysis.constant(second)]))
+    }
+
+    /// Phis that pass their values round a cycle. Each takes all their starts in turn.
+    fn rotating(&self, phi: ValueId, mut carried: ValueId) -> Option<Expr<'db>> {
+        let analysis = self.analysis;
         let header = analysis.flow.loops[self.id].header;
-        let second = match data.op {
-            Op::Binary(BinaryOp::Xor) if data.operands[0] == phi => {
-                let start = analysis.as_constant(self.start)?;
-                let mask = analysis.body().as_int(data.operands[1])?;
-                analysis.constant(Int::new(self.width(), start.unsigned() ^ mask.unsigned()))
+        let mut starts = Vec::new();
+        while carried != phi {
+            let data = analysis.body().get(carried);
+            let is_member = data.is_phi() && data.block == Some(header) && !data.ty.is_pointer();
+            if !is_member || starts.len() + 1 >= MAX_PERIOD {
+                return None;
             }
-            Op::Phi if data.block == Some(header) && !data.ty.is_pointer() => {
-                let (first, _) = analysis
-                    .start_and_next(carried, self.id)
-                    .filter(|&(first, back)| back == phi && analysis.is_in_scope(first, header))?;
-                analysis.evolution(first).expr
-            }
-            _ => return None,
-        };
-        Some(analysis.add(
-            self.start,
-            analysis.multiply(analysis.subtract(second, self.start), self.parity()),
-        ))
+            let (start, next) = analysis.start_and_next(carried, self.id)?;
+            starts.push(Some(start).filter(|&start| analysis.is_in_scope(start, header))?);
+            carried = next;
+        }
+        let mut values = vec![self.start];
+        values.extend(starts.into_iter().map(|start| analysis.evolution(start).expr));
+        Some(self.periodic(&values))
+    }
+
+    /// `values[iteration % period]`: the first value, plus each change that has happened by then.
+    fn periodic(&self, values: &[Expr<'db>]) -> Expr<'db> {
+        let analysis = self.analysis;
+        let number = |number: usize| analysis.number(64, number as i128);
+        let position = analysis.remainder(analysis.iteration_number(self.id), number(values.len()));
+        let mut total = values[0];
+        for later in 1..values.len() {
+            // `position >= later`, as zero or one.
+            let is_reached = if values.len() == 2 {
+                self.parity()
+            } else {
+                let shifted = analysis.add(position, number(MAX_PERIOD - later));
+                analysis.resize_unsigned(analysis.divide(shifted, number(MAX_PERIOD)), self.width())
+            };
+            let change = analysis.subtract(values[later], values[later - 1]);
+            total = analysis.add(total, analysis.multiply(change, is_reached));
+        }
+        total
     }
 }

@@ -2,7 +2,7 @@
 //! recurrences.
 
 use chrec_analysis::{Code, Flow, LoopId, flow};
-use chrec_ir::{Op, Table, Type, ValueId};
+use chrec_ir::{BinaryOp, Flags, Intrinsic, Op, Table, Type, Value, ValueId};
 use salsa::Database;
 
 use super::is_transparent;
@@ -82,9 +82,18 @@ fn of_instruction(
         Op::Phi => joined(data.operands).max(Variation::Phis),
         Op::Select => joined(&data.operands[1..]).max(as_choice(&data.operands[..1])),
         Op::Cast(_) if *flow.body.ty(data.operands[0]) == Type::BOOL => as_choice(data.operands),
+        // So does data that only lowers a counter, and never below zero.
+        _ if only_lowers(data) && of_operand(&data.operands[0]) == Variation::Phis => {
+            Variation::Phis
+        }
         _ if is_transparent(data) || matches!(data.op, Op::Compare(_)) => joined(data.operands),
         _ => Variation::Data,
     }
+}
+
+fn only_lowers(data: Value<'_>) -> bool {
+    data.op == Op::Intrinsic(Intrinsic::USubSaturate)
+        || data.op == Op::Binary(BinaryOp::Sub) && data.flags.contains(Flags::NUW)
 }
 
 #[salsa::tracked]

@@ -1,6 +1,6 @@
 //! From expressions to polynomials, and what the shape of an atom says about it.
 
-use chrec_ir::{BinaryOp, Int, Op, Value, ValueId};
+use chrec_ir::{BinaryOp, Int, Op, ValueId};
 
 use super::polynomial::{Atom, Polynomial};
 use super::search::Prover;
@@ -209,7 +209,7 @@ impl<'db> Prover<'db> {
                 }
             }
             Kind::Unknown(value) if self.reads_operands(*value) => {
-                self.add_instruction_axioms(atom, analysis.body().get(*value), &mut axioms);
+                self.add_instruction_axioms(atom, *value, &mut axioms);
             }
             _ => {}
         }
@@ -220,11 +220,13 @@ impl<'db> Prover<'db> {
     fn add_instruction_axioms(
         &mut self,
         atom: Atom<'db>,
-        data: Value<'_>,
+        value: ValueId,
         axioms: &mut Axioms<'db>,
     ) {
         let analysis = self.analysis;
+        let data = analysis.body().get(value);
         match data.op {
+            Op::Phi => axioms.found.extend(self.lag_behind_full_steps(atom, value)),
             Op::Binary(BinaryOp::And) if !atom.signed => {
                 for &operand in data.operands {
                     axioms.at_most(self.lift_operand(atom, operand, false));
@@ -250,6 +252,30 @@ impl<'db> Prover<'db> {
             }
             _ => {}
         }
+    }
+
+    /// How far a header phi lags behind a counter that takes its largest step on every iteration.
+    /// With steps of zero or one, that is `start + iteration - phi`.
+    ///
+    /// This needs no flags: a phi that rises and wraps only falls further behind. The same goes for
+    /// one that falls.
+    fn lag_behind_full_steps(&mut self, atom: Atom<'db>, phi: ValueId) -> Option<Polynomial<'db>> {
+        let analysis = self.analysis;
+        let header = analysis.body().block_of(phi)?;
+        let id = analysis.flow.loops.with_header(header)?;
+        if self.may_be_poison(atom) || analysis.body().ty(phi).is_pointer() {
+            return None;
+        }
+        let (direction, largest) = match analysis.step_range(phi, id)?.numbers(true)? {
+            (0.., most) => (1, most),
+            (least, ..=0) => (-1, least),
+            _ => return None,
+        };
+        let (start, _) = analysis.start_and_next(phi, id)?;
+        let iteration =
+            Polynomial::product(&[Atom { expr: analysis.iteration_number(id), signed: false }]);
+        let leader = self.lift_value(start, atom.signed)?.add(&iteration, largest)?;
+        Polynomial::constant(0).add(&leader.add(&Polynomial::product(&[atom]), -1)?, direction)
     }
 
     /// Whether `value` is an instruction whose operands can be lifted in its place.

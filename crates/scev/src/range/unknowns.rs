@@ -135,6 +135,13 @@ impl Analysis<'_> {
         Some(most.map_or(range, |most| range.intersect(after_steps(start, step, most))))
     }
 
+    /// The range of what each back edge adds to a header phi, if it only ever adds something.
+    pub(crate) fn step_range(self, phi: ValueId, id: LoopId) -> Option<Range> {
+        let (_, next) = self.start_and_next(phi, id)?;
+        let range_of = |operand| self.range_to_depth(operand, BASIC_DEPTH);
+        Some(self.steps_from(phi, next, MAX_STEP_DEPTH, &range_of)?.0)
+    }
+
     /// The range of `value - phi`, if every way to compute `value` adds something to `phi`.
     fn steps_from(
         self,

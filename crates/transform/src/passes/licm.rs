@@ -1,7 +1,6 @@
 //! `licm`: moves what does not change in a loop to its preheader, and keeps in a register what the
 //! loop reads and writes at one address.
 
-mod effects;
 mod promotion;
 
 use chrec_analysis::{Aliasing, Flow, LoopId};
@@ -9,12 +8,11 @@ use chrec_ir::{BlockId, Editor, Effects, Marks, Op, Table, Value, ValueId};
 
 use crate::PassContext;
 use crate::remark::counted;
-use crate::utilities::remove_dead_code;
-use effects::LoopEffects;
+use crate::utilities::{LoopEffects, remove_dead_code};
 
 super::pass!(Licm, "licm", Nest, run);
 
-fn run(context: &mut PassContext<'_>) {
+pub(super) fn run(context: &mut PassContext<'_>) {
     let flow = context.flow();
     let mut mover = Mover {
         flow,

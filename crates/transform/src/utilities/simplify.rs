@@ -37,10 +37,10 @@ pub(super) use branches::{simplify_branch, weigh_by_expectation};
 use chrec_ir::{BinaryOp, Editor, Flags, Instruction, Int, Intrinsic, Op, ValueId};
 pub(crate) use compares::decide;
 pub(super) use fold::fold;
-pub(crate) use fold::only_incoming;
 use fold::fold_constants;
-pub(crate) use orders::implied;
+pub(crate) use fold::only_incoming;
 pub(super) use library::does_nothing;
+pub(crate) use orders::implied;
 
 /// How many rules may apply to one instruction in a row.
 const MAX_STEPS: usize = 8;
@@ -67,12 +67,16 @@ fn step(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
     }
     match data.op {
         Op::Binary(op) => binary(editor, value, op),
-        Op::Cast(op) => casts::simplify(editor, value, op).or_else(|| fold_constants(editor, value)),
+        Op::Cast(op) => {
+            casts::simplify(editor, value, op).or_else(|| fold_constants(editor, value))
+        }
         Op::Compare(predicate) => compares::simplify(editor, value, predicate),
         Op::Select => selects::simplify(editor, value),
         Op::Call => library::fold_call(editor, value),
         Op::Gep => addresses::join(editor, value),
-        Op::FloatBinary(_) | Op::FloatNegate | Op::FloatCompare(_) => fold_constants(editor, value).or_else(|| floats::simplify(editor, value)),
+        Op::FloatBinary(_) | Op::FloatNegate | Op::FloatCompare(_) => {
+            fold_constants(editor, value).or_else(|| floats::simplify(editor, value))
+        }
         Op::ExtractValue => aggregates::extract(editor, value),
         Op::InsertValue => aggregates::insert(editor, value),
         Op::Freeze => {
@@ -81,7 +85,9 @@ fn step(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         Op::Intrinsic(Intrinsic::Expect | Intrinsic::ExpectWithProbability) => {
             Some(data.operands[0])
         }
-        Op::Intrinsic(intrinsic) if data.is_arithmetic_call() => intrinsics::simplify(editor, value, intrinsic),
+        Op::Intrinsic(intrinsic) if data.is_arithmetic_call() => {
+            intrinsics::simplify(editor, value, intrinsic)
+        }
         _ => None,
     }
 }
@@ -133,7 +139,11 @@ fn width_of(editor: &Editor, value: ValueId) -> Option<u32> {
 }
 
 /// The operands of `value`, if it is an `op` with a constant on the right.
-fn as_binary_with_constant(editor: &Editor, value: ValueId, op: BinaryOp) -> Option<(ValueId, Int)> {
+fn as_binary_with_constant(
+    editor: &Editor,
+    value: ValueId,
+    op: BinaryOp,
+) -> Option<(ValueId, Int)> {
     let [left, right] = editor.as_binary(value, op)?;
     Some((left, editor.as_int(right)?))
 }

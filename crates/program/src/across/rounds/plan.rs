@@ -273,23 +273,13 @@ impl<'db> Planner<'_, '_, 'db> {
                 inferred_detail(db, callee)
             }
             None if self.build.has(db, ModulePasses::ATTRIBUTES)
-                && self.knows_library(&self.symbols[symbol]) =>
+                && self.body.header().attributes.knows_library(&self.symbols[symbol][1..]) =>
             {
                 library_detail(db, callee)
             }
             _ => None,
         };
         self.details.extend(detail.map(|detail| (symbol, detail.clone())));
-    }
-
-    /// Under `-fno-builtin`, a name says nothing.
-    fn knows_library(&self, name: &str) -> bool {
-        let forbids = |text: &Name| {
-            text.strip_prefix("\"no-builtin").is_some_and(|rest| {
-                rest.starts_with("s\"") || rest[1..].split('"').next() == Some(&name[1..])
-            })
-        };
-        !self.body.header().attributes.unknown().iter().any(forbids)
     }
 }
 

@@ -9,7 +9,7 @@ use chrec_ir::{
     Predicate, Table, ValueId,
 };
 
-use crate::passes::gvn::implied;
+use crate::utilities::implied;
 use crate::utilities::{BlockOrder, Predecessors, SsaBuilder, predecessors, target_for};
 
 /// How many instructions a block may have besides its phis and its lifetime markers.

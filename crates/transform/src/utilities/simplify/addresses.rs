@@ -21,11 +21,15 @@ pub(super) fn join(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
     if let Some(joined) = join_addresses(editor, value) {
         return Some(joined);
     }
-    let (first, second) = (editor.get(inner).constant_offset()?, editor.get(value).constant_offset()?);
+    let (first, second) =
+        (editor.get(inner).constant_offset()?, editor.get(value).constant_offset()?);
     let flags = joined_flags(editor, [inner, value], first < 0 || second < 0);
     let bytes = Int::from_signed(index_width(editor, value)?, (first + second).into());
     let operands = [editor.operand(inner, 0), editor.int(bytes)];
-    editor.rewrite(value, Instruction::new(Op::Gep, editor.ty(value).clone(), &operands).with_flags(flags));
+    editor.rewrite(
+        value,
+        Instruction::new(Op::Gep, editor.ty(value).clone(), &operands).with_flags(flags),
+    );
     Some(value)
 }
 
@@ -39,7 +43,8 @@ pub(super) fn as_address(editor: &Editor, value: ValueId) -> Option<ValueId> {
     if editor.op(value) != Op::Cast(CastOp::PointerToInt) {
         return None;
     }
-    Some(editor.operand(value, 0)).filter(|&pointer| is_address_wide(editor, pointer, editor.ty(value)))
+    Some(editor.operand(value, 0))
+        .filter(|&pointer| is_address_wide(editor, pointer, editor.ty(value)))
 }
 
 /// A `getelementptr` with one index, which is as wide as an offset.
@@ -60,7 +65,10 @@ impl Element {
         }
         let [base, index] = [0, 1].map(|position| editor.operand(pointer, position));
         let (width, size) = (width_of(editor, index)?, u128::from(data.element().size()?));
-        if index_width(editor, pointer)? != width || size == 0 || size > Int::greatest(width, true).unsigned() {
+        if index_width(editor, pointer)? != width
+            || size == 0
+            || size > Int::greatest(width, true).unsigned()
+        {
             return None;
         }
         Some(Element { base, index, size: Int::new(width, size), flags: data.flags })
@@ -76,9 +84,14 @@ fn split_offset(editor: &Editor, pointer: ValueId) -> (ValueId, i32) {
 }
 
 /// `&p[i] - p` is `i` times the size of an element.
-pub(super) fn distance(editor: &mut Editor, value: ValueId, [end, start]: [ValueId; 2]) -> Option<ValueId> {
+pub(super) fn distance(
+    editor: &mut Editor,
+    value: ValueId,
+    [end, start]: [ValueId; 2],
+) -> Option<ValueId> {
     let (end, start) = (as_address(editor, end)?, as_address(editor, start)?);
-    let [(end_base, end_offset), (start_base, start_offset)] = [end, start].map(|side| split_offset(editor, side));
+    let [(end_base, end_offset), (start_base, start_offset)] =
+        [end, start].map(|side| split_offset(editor, side));
     if end_base == start_base {
         let bytes = Int::from_signed(width_of(editor, value)?, (end_offset - start_offset).into());
         return Some(editor.int(bytes));
@@ -86,7 +99,13 @@ pub(super) fn distance(editor: &mut Editor, value: ValueId, [end, start]: [Value
     let element = Element::of(editor, end).filter(|element| element.base == start)?;
     let mut flags = element.flags & Flags::NUW;
     flags.set(Flags::NSW, element.flags.contains(Flags::NUSW));
-    rewrite_with_constant(editor, value, Op::Binary(BinaryOp::Mul), (element.index, element.size), flags)
+    rewrite_with_constant(
+        editor,
+        value,
+        Op::Binary(BinaryOp::Mul),
+        (element.index, element.size),
+        flags,
+    )
 }
 
 /// Compares the offsets in place of two pointers that have one base. Under `nusw` an address does
@@ -101,18 +120,25 @@ pub(super) fn compare(
         return None;
     }
     let stays_in_order = |pointer: ValueId| editor.get(pointer).flags.contains(Flags::NUSW);
-    let [(left_base, left_offset), (right_base, right_offset)] = [left, right].map(|side| split_offset(editor, side));
+    let [(left_base, left_offset), (right_base, right_offset)] =
+        [left, right].map(|side| split_offset(editor, side));
     if left_base == right_base {
-        let is_ordered = [left, right].iter().all(|&side| side == left_base || stays_in_order(side));
+        let is_ordered =
+            [left, right].iter().all(|&side| side == left_base || stays_in_order(side));
         let truth = predicate.holds_for(left_offset.cmp(&right_offset));
         return (is_ordered || predicate.is_equality()).then(|| editor.bool(truth));
     }
 
-    let [one, other] = [left, right].map(|side| Element::of(editor, side).filter(|_| stays_in_order(side)));
+    let [one, other] =
+        [left, right].map(|side| Element::of(editor, side).filter(|_| stays_in_order(side)));
     let indices = match (one, other) {
-        (Some(one), Some(other)) if (one.base, one.size) == (other.base, other.size) => [one.index, other.index],
+        (Some(one), Some(other)) if (one.base, one.size) == (other.base, other.size) => {
+            [one.index, other.index]
+        }
         (Some(one), _) if one.base == right => [one.index, editor.int(Int::zero(one.size.width()))],
-        (_, Some(other)) if other.base == left => [editor.int(Int::zero(other.size.width())), other.index],
+        (_, Some(other)) if other.base == left => {
+            [editor.int(Int::zero(other.size.width())), other.index]
+        }
         _ => return None,
     };
     rewrite(editor, value, Op::Compare(predicate.with_sign(true)), &indices, Flags::empty())

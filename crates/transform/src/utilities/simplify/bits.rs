@@ -4,9 +4,17 @@ use chrec_ir::BinaryOp::{AShr, Add, And, LShr, Or, Shl, Sub, Xor};
 use chrec_ir::{BinaryOp, Editor, Flags, Int, Op, ValueId};
 
 use super::sums::join_linear;
-use super::{as_binary_with_constant, logic, other_operand, possible_bits, rewrite, rewrite_with_constant, width_of};
+use super::{
+    as_binary_with_constant, logic, other_operand, possible_bits, rewrite, rewrite_with_constant,
+    width_of,
+};
 
-pub(super) fn simplify(editor: &mut Editor, value: ValueId, op: BinaryOp, [left, right]: [ValueId; 2]) -> Option<ValueId> {
+pub(super) fn simplify(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    [left, right]: [ValueId; 2],
+) -> Option<ValueId> {
     if let Some(constant) = editor.as_int(right) {
         return with_constant(editor, value, op, left, constant);
     }
@@ -16,10 +24,22 @@ pub(super) fn simplify(editor: &mut Editor, value: ValueId, op: BinaryOp, [left,
         .or_else(|| logic::simplify(editor, value))
 }
 
-fn with_constant(editor: &mut Editor, value: ValueId, op: BinaryOp, left: ValueId, constant: Int) -> Option<ValueId> {
+fn with_constant(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    left: ValueId,
+    constant: Int,
+) -> Option<ValueId> {
     if let Some((base, first)) = as_binary_with_constant(editor, left, op) {
         let joined = first.binary(op, Flags::empty(), constant).ok()?;
-        return rewrite_with_constant(editor, value, Op::Binary(op), (base, joined), Flags::empty());
+        return rewrite_with_constant(
+            editor,
+            value,
+            Op::Binary(op),
+            (base, joined),
+            Flags::empty(),
+        );
     }
     if op == Xor {
         let Op::Compare(predicate) = editor.op(left) else { return join_linear(editor, value) };
@@ -27,7 +47,8 @@ fn with_constant(editor: &mut Editor, value: ValueId, op: BinaryOp, left: ValueI
         return rewrite(editor, value, Op::Compare(predicate.inverse()), &operands, flags);
     }
     let bits = editor.known_bits(left)?;
-    let [possible, certain] = [bits.possible, bits.certain].map(|own| own.binary(op, Flags::empty(), constant).ok());
+    let [possible, certain] =
+        [bits.possible, bits.certain].map(|own| own.binary(op, Flags::empty(), constant).ok());
     if possible == certain {
         return Some(editor.int(certain?));
     }
@@ -36,7 +57,12 @@ fn with_constant(editor: &mut Editor, value: ValueId, op: BinaryOp, left: ValueI
 }
 
 /// `inner op x`, where `x` is an operand of `inner` too.
-fn with_own_operand(editor: &mut Editor, value: ValueId, op: BinaryOp, [inner, x]: [ValueId; 2]) -> Option<ValueId> {
+fn with_own_operand(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    [inner, x]: [ValueId; 2],
+) -> Option<ValueId> {
     let Op::Binary(inner_op @ (And | Or | Xor)) = editor.op(inner) else { return None };
     let y = other_operand(editor, inner, inner_op, x)?;
     match (op, inner_op) {
@@ -52,8 +78,15 @@ fn with_own_operand(editor: &mut Editor, value: ValueId, op: BinaryOp, [inner, x
 }
 
 /// Both operands are bit operations, with an operand in common.
-fn with_shared_operands(editor: &mut Editor, value: ValueId, op: BinaryOp, [left, right]: [ValueId; 2]) -> Option<ValueId> {
-    let (Op::Binary(left_op @ (And | Or | Xor)), Op::Binary(right_op @ (And | Or | Xor))) = (editor.op(left), editor.op(right)) else {
+fn with_shared_operands(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    [left, right]: [ValueId; 2],
+) -> Option<ValueId> {
+    let (Op::Binary(left_op @ (And | Or | Xor)), Op::Binary(right_op @ (And | Or | Xor))) =
+        (editor.op(left), editor.op(right))
+    else {
         return None;
     };
     let [one, other] = editor.as_binary(left, left_op)?;
@@ -65,7 +98,10 @@ fn with_shared_operands(editor: &mut Editor, value: ValueId, op: BinaryOp, [left
         (Xor, Xor, Xor) => (Xor, [left_rest, right_rest]),
         // `(x & 3) | (x & 12)` is `x & 15`.
         (_, And, And) => {
-            let mask = editor.as_int(left_rest)?.binary(op, Flags::empty(), editor.as_int(right_rest)?).ok()?;
+            let mask = editor
+                .as_int(left_rest)?
+                .binary(op, Flags::empty(), editor.as_int(right_rest)?)
+                .ok()?;
             (And, [shared, editor.int(mask)])
         }
         _ if left_rest != right_rest => return None,
@@ -77,7 +113,12 @@ fn with_shared_operands(editor: &mut Editor, value: ValueId, op: BinaryOp, [left
 }
 
 /// `(x | 256) & 255` is `x & 255`. Flags go, since they speak of the unread bits too.
-pub(super) fn drop_unread_work(editor: &mut Editor, value: ValueId, op: BinaryOp, [left, right]: [ValueId; 2]) -> Option<ValueId> {
+pub(super) fn drop_unread_work(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    [left, right]: [ValueId; 2],
+) -> Option<ValueId> {
     let constant = editor.as_int(right)?;
     let all = Int::all_ones(constant.width());
     let read = match op {
@@ -99,7 +140,9 @@ pub(super) fn without_unread_work(editor: &Editor, value: ValueId, read: u128) -
         And => editor.as_int(operand).is_some_and(|mask| read & !mask.unsigned() == 0),
         Or | Xor => possible_bits(editor, operand).is_some_and(|bits| bits.unsigned() & read == 0),
         // A carry moves upwards, so every bit of the addend must lie above all that are read.
-        _ => editor.as_int(operand).is_some_and(|addend| addend.trailing_zeros() >= u128::BITS - read.leading_zeros()),
+        _ => editor
+            .as_int(operand)
+            .is_some_and(|addend| addend.trailing_zeros() >= u128::BITS - read.leading_zeros()),
     };
     if is_neutral(right) {
         Some(left)

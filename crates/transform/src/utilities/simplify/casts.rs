@@ -45,7 +45,13 @@ fn extended_truncation(editor: &mut Editor, value: ValueId, narrow: ValueId) -> 
     let (from, to) = (width_of(editor, source)?, width_of(editor, value)?);
     let mask = Int::all_ones(width_of(editor, narrow)?).resize(from, false);
     if from == to && to <= 64 {
-        return rewrite_with_constant(editor, value, Op::Binary(BinaryOp::And), (source, mask), Flags::empty());
+        return rewrite_with_constant(
+            editor,
+            value,
+            Op::Binary(BinaryOp::And),
+            (source, mask),
+            Flags::empty(),
+        );
     }
     if possible_bits(editor, source)? > mask {
         return None;
@@ -76,7 +82,8 @@ fn truncation(editor: &mut Editor, value: ValueId, operand: ValueId) -> Option<V
         return rewrite(editor, value, Op::Cast(CastOp::Trunc), &[kept], Flags::empty());
     }
     let [left, right] = editor.as_binary(operand, op)?;
-    let is_short_shift = editor.as_int(right).is_some_and(|amount| amount.unsigned() < width.into());
+    let is_short_shift =
+        editor.as_int(right).is_some_and(|amount| amount.unsigned() < width.into());
     let can_be_narrow = match op {
         Add | Sub | Mul | And | Or | Xor => true,
         Shl => is_short_shift,

@@ -17,7 +17,9 @@ pub(super) fn simplify(
         let (op, flags) = (Op::Compare(predicate.swapped()), editor.get(value).flags);
         return rewrite(editor, value, op, &[right, left], flags);
     }
-    if editor.get(right).is_constant() && let Some(decided) = decide_each_case(editor, value, predicate, [left, right]) {
+    if editor.get(right).is_constant()
+        && let Some(decided) = decide_each_case(editor, value, predicate, [left, right])
+    {
         return Some(decided);
     }
     if let Some(constant) = editor.as_int(right) {
@@ -28,13 +30,24 @@ pub(super) fn simplify(
         && let sources = [editor.operand(left, 0), editor.operand(right, 0)]
         && editor.ty(sources[0]) == editor.ty(sources[1])
     {
-        return rewrite(editor, value, Op::Compare(narrowed(predicate, op)), &sources, Flags::empty());
+        return rewrite(
+            editor,
+            value,
+            Op::Compare(narrowed(predicate, op)),
+            &sources,
+            Flags::empty(),
+        );
     }
     orders::simplify(editor, value, predicate, [left, right])
 }
 
 /// Settles a comparison with a constant, or brings it down to the `i1` that chooses its operand.
-fn decide_each_case(editor: &mut Editor, value: ValueId, predicate: Predicate, [left, right]: [ValueId; 2]) -> Option<ValueId> {
+fn decide_each_case(
+    editor: &mut Editor,
+    value: ValueId,
+    predicate: Predicate,
+    [left, right]: [ValueId; 2],
+) -> Option<ValueId> {
     let outcome = |side: ValueId| known_outcome(editor, predicate, side, right);
     if let Some(truth) = outcome(left) {
         return Some(editor.bool(truth));
@@ -53,14 +66,25 @@ fn decide_each_case(editor: &mut Editor, value: ValueId, predicate: Predicate, [
         (true, false) => Some(condition),
         (false, true) => {
             let negation = (condition, Int::from_bool(true));
-            rewrite_with_constant(editor, value, Op::Binary(BinaryOp::Xor), negation, Flags::empty())
+            rewrite_with_constant(
+                editor,
+                value,
+                Op::Binary(BinaryOp::Xor),
+                negation,
+                Flags::empty(),
+            )
         }
         (truth, _) => Some(editor.bool(truth)),
     }
 }
 
 /// The `i1` that `left` is or extends, and what the comparison gives when that is true and false.
-fn outcomes_of_bit(editor: &Editor, predicate: Predicate, left: ValueId, right: ValueId) -> Option<(ValueId, bool, bool)> {
+fn outcomes_of_bit(
+    editor: &Editor,
+    predicate: Predicate,
+    left: ValueId,
+    right: ValueId,
+) -> Option<(ValueId, bool, bool)> {
     let is_extension = matches!(editor.op(left), Op::Cast(CastOp::ZExt | CastOp::SExt));
     let bit = if is_extension { editor.operand(left, 0) } else { left };
     if *editor.ty(bit) != Type::BOOL {
@@ -68,11 +92,20 @@ fn outcomes_of_bit(editor: &Editor, predicate: Predicate, left: ValueId, right: 
     }
     let constant = editor.as_int(right)?;
     let set = Int::one(1).resize(constant.width(), editor.op(left) == Op::Cast(CastOp::SExt));
-    Some((bit, set.compare(predicate, constant), Int::zero(constant.width()).compare(predicate, constant)))
+    Some((
+        bit,
+        set.compare(predicate, constant),
+        Int::zero(constant.width()).compare(predicate, constant),
+    ))
 }
 
 /// What a comparison with the constant `right` gives, if what is known of `left` settles it.
-fn known_outcome(editor: &Editor, predicate: Predicate, left: ValueId, right: ValueId) -> Option<bool> {
+fn known_outcome(
+    editor: &Editor,
+    predicate: Predicate,
+    left: ValueId,
+    right: ValueId,
+) -> Option<bool> {
     if editor.op(right) == Op::Null && predicate.is_equality() {
         return match editor.op(left) {
             Op::Null => Some(predicate == Predicate::Eq),
@@ -139,7 +172,8 @@ fn with_constant(
             (narrowed(predicate, op), source, narrow)
         }
         (Eq | Ne, Op::Cast(CastOp::PointerToInt)) if constant.is_zero() => {
-            let pointer = as_address(editor, left).filter(|&pointer| *editor.ty(pointer) == Type::POINTER)?;
+            let pointer =
+                as_address(editor, left).filter(|&pointer| *editor.ty(pointer) == Type::POINTER)?;
             let operands = [pointer, editor.zero(Type::POINTER)];
             return rewrite(editor, value, Op::Compare(predicate), &operands, Flags::empty());
         }

@@ -18,7 +18,13 @@ pub(super) fn simplify(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
                 return None;
             }
             let reciprocal = editor.scalar(Scalar::from_float(editor.ty(value), divisor.recip())?);
-            rewrite(editor, value, Op::FloatBinary(FloatOp::Mul), &[first, reciprocal], editor.get(value).flags)
+            rewrite(
+                editor,
+                value,
+                Op::FloatBinary(FloatOp::Mul),
+                &[first, reciprocal],
+                editor.get(value).flags,
+            )
         }
         _ => None,
     }

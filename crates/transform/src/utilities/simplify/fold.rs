@@ -148,7 +148,11 @@ pub(super) fn join_addresses(editor: &mut Editor, value: ValueId) -> Option<Valu
 }
 
 /// The flags of one step that stands for two. If both stay inside one object, their sum does too.
-pub(super) fn joined_flags(editor: &Editor, [first, second]: [ValueId; 2], goes_back: bool) -> Flags {
+pub(super) fn joined_flags(
+    editor: &Editor,
+    [first, second]: [ValueId; 2],
+    goes_back: bool,
+) -> Flags {
     let both = editor.get(first).flags & editor.get(second).flags;
     let flags = if both.contains(Flags::INBOUNDS) { both } else { both & Flags::NUW };
     if goes_back { flags - Flags::NUW } else { flags }

@@ -6,7 +6,11 @@ use super::bits::without_unread_work;
 use super::sums::as_negation;
 use super::{rewrite, rewrite_with_constant, width_of, zero_like};
 
-pub(super) fn simplify(editor: &mut Editor, value: ValueId, intrinsic: Intrinsic) -> Option<ValueId> {
+pub(super) fn simplify(
+    editor: &mut Editor,
+    value: ValueId,
+    intrinsic: Intrinsic,
+) -> Option<ValueId> {
     use Intrinsic::*;
     width_of(editor, value)?;
     let argument = |position| editor.operand(value, position);
@@ -22,7 +26,9 @@ pub(super) fn simplify(editor: &mut Editor, value: ValueId, intrinsic: Intrinsic
         return without_overflow(editor, value, op, signed, operands);
     }
     match intrinsic {
-        ByteSwap | BitReverse if editor.op(first) == editor.op(value) => Some(editor.operand(first, 0)),
+        ByteSwap | BitReverse if editor.op(first) == editor.op(value) => {
+            Some(editor.operand(first, 0))
+        }
         Abs if editor.op(first) == editor.op(value) || editor.is_non_negative(first) => Some(first),
         Abs => {
             let operands = [as_negation(editor, first)?, argument(1)];
@@ -34,7 +40,12 @@ pub(super) fn simplify(editor: &mut Editor, value: ValueId, intrinsic: Intrinsic
 }
 
 /// A minimum or a maximum, which gives its first operand if the two satisfy `predicate`.
-fn extreme(editor: &mut Editor, value: ValueId, predicate: Predicate, [left, right]: [ValueId; 2]) -> Option<ValueId> {
+fn extreme(
+    editor: &mut Editor,
+    value: ValueId,
+    predicate: Predicate,
+    [left, right]: [ValueId; 2],
+) -> Option<ValueId> {
     let op = editor.op(value);
     if left == right {
         return Some(left);
@@ -51,14 +62,23 @@ fn extreme(editor: &mut Editor, value: ValueId, predicate: Predicate, [left, rig
         if !best.compare(predicate, constant) {
             return Some(right);
         }
-        if editor.op(left) == op && let Some(first) = editor.as_int(editor.operand(left, 1)) {
+        if editor.op(left) == op
+            && let Some(first) = editor.as_int(editor.operand(left, 1))
+        {
             let bound = if first.compare(predicate, constant) { first } else { constant };
-            return rewrite_with_constant(editor, value, op, (editor.operand(left, 0), bound), Flags::empty());
+            return rewrite_with_constant(
+                editor,
+                value,
+                op,
+                (editor.operand(left, 0), bound),
+                Flags::empty(),
+            );
         }
     }
     // `min(min(a, b), a)` is `min(a, b)`, and `min(max(a, b), a)` is `a`.
     for [inner, other] in [[left, right], [right, left]] {
-        if let Some(inner_predicate) = editor.op(inner).intrinsic().and_then(Intrinsic::chooses_first_if)
+        if let Some(inner_predicate) =
+            editor.op(inner).intrinsic().and_then(Intrinsic::chooses_first_if)
             && inner_predicate.is_signed() == predicate.is_signed()
             && (editor.operand(inner, 0) == other || editor.operand(inner, 1) == other)
         {
@@ -83,7 +103,12 @@ fn funnel_shift(editor: &mut Editor, value: ValueId, intrinsic: Intrinsic) -> Op
 }
 
 /// Simplifies `value`, which extracts a member from what may be checked arithmetic.
-pub(super) fn checked_member(editor: &mut Editor, value: ValueId, call: ValueId, member: u32) -> Option<ValueId> {
+pub(super) fn checked_member(
+    editor: &mut Editor,
+    value: ValueId,
+    call: ValueId,
+    member: u32,
+) -> Option<ValueId> {
     let (op, signed) = editor.op(call).intrinsic()?.checked_operation()?;
     let operands = [0, 1].map(|position| editor.operand(call, position));
     if let [Some(left), Some(right)] = operands.map(|operand| editor.as_int(operand)) {
@@ -99,7 +124,13 @@ pub(super) fn checked_member(editor: &mut Editor, value: ValueId, call: ValueId,
 }
 
 /// Makes `value` the plain operation, if that cannot overflow.
-fn without_overflow(editor: &mut Editor, value: ValueId, op: BinaryOp, signed: bool, operands: [ValueId; 2]) -> Option<ValueId> {
+fn without_overflow(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    signed: bool,
+    operands: [ValueId; 2],
+) -> Option<ValueId> {
     if !never_overflows(editor, op, signed, operands)? {
         return None;
     }
@@ -107,9 +138,20 @@ fn without_overflow(editor: &mut Editor, value: ValueId, op: BinaryOp, signed: b
 }
 
 /// A sum, a difference and a product are each least and greatest at ends of their operands' ranges.
-fn never_overflows(editor: &Editor, op: BinaryOp, signed: bool, [left, right]: [ValueId; 2]) -> Option<bool> {
-    let ((left_low, left_high), (right_low, right_high)) = (bounds(editor, left, signed)?, bounds(editor, right, signed)?);
-    let corners = [(left_low, right_low), (left_low, right_high), (left_high, right_low), (left_high, right_high)];
+fn never_overflows(
+    editor: &Editor,
+    op: BinaryOp,
+    signed: bool,
+    [left, right]: [ValueId; 2],
+) -> Option<bool> {
+    let ((left_low, left_high), (right_low, right_high)) =
+        (bounds(editor, left, signed)?, bounds(editor, right, signed)?);
+    let corners = [
+        (left_low, right_low),
+        (left_low, right_high),
+        (left_high, right_low),
+        (left_high, right_high),
+    ];
     Some(corners.iter().all(|&(one, other)| !one.overflows(op, other, signed)))
 }
 
@@ -122,5 +164,8 @@ fn bounds(editor: &Editor, value: ValueId, signed: bool) -> Option<(Int, Int)> {
     }
     let is_extended = editor.op(value) == Op::Cast(CastOp::SExt);
     let used = if is_extended { width_of(editor, editor.operand(value, 0))? } else { width };
-    Some((Int::least(used, true).resize(width, true), Int::greatest(used, true).resize(width, true)))
+    Some((
+        Int::least(used, true).resize(width, true),
+        Int::greatest(used, true).resize(width, true),
+    ))
 }

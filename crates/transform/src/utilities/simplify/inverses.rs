@@ -12,17 +12,33 @@ use super::{as_binary_with_constant, may_be_counter, rewrite, rewrite_with_const
 type Test = (Predicate, ValueId, Int);
 
 /// The predicate is strict, or `eq`.
-pub(super) fn simplify(editor: &mut Editor, value: ValueId, predicate: Predicate, left: ValueId, constant: Int) -> Option<ValueId> {
+pub(super) fn simplify(
+    editor: &mut Editor,
+    value: ValueId,
+    predicate: Predicate,
+    left: ValueId,
+    constant: Int,
+) -> Option<ValueId> {
     let test = match editor.op(left) {
         Op::Intrinsic(intrinsic @ (Intrinsic::SCompare | Intrinsic::UCompare)) => {
-            let outcome = |order| Int::from_signed(constant.width(), order as i128).compare(predicate, constant);
+            let outcome = |order| {
+                Int::from_signed(constant.width(), order as i128).compare(predicate, constant)
+            };
             let operands = [0, 1].map(|side| editor.operand(left, side));
-            return rewrite_as_order_test(editor, value, outcome, intrinsic == Intrinsic::SCompare, operands);
+            return rewrite_as_order_test(
+                editor,
+                value,
+                outcome,
+                intrinsic == Intrinsic::SCompare,
+                operands,
+            );
         }
         Op::Binary(Sub) if predicate.is_signed() && editor.get(left).flags.contains(Flags::NSW) => {
             return sign_of_difference(editor, value, predicate, left, constant);
         }
-        Op::Binary(SRem) if predicate.is_equality() && constant.is_zero() => divisibility(editor, value, predicate, left),
+        Op::Binary(SRem) if predicate.is_equality() && constant.is_zero() => {
+            divisibility(editor, value, predicate, left)
+        }
         Op::Binary(And) if predicate.is_equality() => single_bit(editor, predicate, left, constant),
         _ => {
             let undone = if predicate.is_equality() {
@@ -31,8 +47,12 @@ pub(super) fn simplify(editor: &mut Editor, value: ValueId, predicate: Predicate
                 undo_in_order(editor, predicate, left, constant)
             };
             match undone {
-                Some(test) => Some(test).filter(|&(_, operand, _)| !may_be_counter(editor, operand)),
-                None => sign_bit(predicate, left, constant).filter(|_| !may_be_counter(editor, left)),
+                Some(test) => {
+                    Some(test).filter(|&(_, operand, _)| !may_be_counter(editor, operand))
+                }
+                None => {
+                    sign_bit(predicate, left, constant).filter(|_| !may_be_counter(editor, left))
+                }
             }
         }
     };
@@ -40,9 +60,18 @@ pub(super) fn simplify(editor: &mut Editor, value: ValueId, predicate: Predicate
     rewrite_with_constant(editor, value, Op::Compare(predicate), (left, constant), Flags::empty())
 }
 
-fn undo_in_equality(editor: &Editor, predicate: Predicate, left: ValueId, constant: Int) -> Option<Test> {
+fn undo_in_equality(
+    editor: &Editor,
+    predicate: Predicate,
+    left: ValueId,
+    constant: Int,
+) -> Option<Test> {
     if let Some(Linear { offset, op, base, .. }) = Linear::of(editor, left) {
-        return Some((predicate, base, if op == Add { constant - offset } else { offset - constant }));
+        return Some((
+            predicate,
+            base,
+            if op == Add { constant - offset } else { offset - constant },
+        ));
     }
     if let Some((base, mask)) = as_binary_with_constant(editor, left, Xor) {
         return Some((predicate, base, constant.binary(Xor, Flags::empty(), mask).ok()?));
@@ -55,29 +84,47 @@ fn undo_in_equality(editor: &Editor, predicate: Predicate, left: ValueId, consta
         return undo_truncation(editor, predicate, left, constant);
     };
     if is_exact {
-        return Some((predicate, base, constant.binary(Mul, Flags::no_wrap(signed), divisor).ok()?));
+        return Some((
+            predicate,
+            base,
+            constant.binary(Mul, Flags::no_wrap(signed), divisor).ok()?,
+        ));
     }
     let below = if predicate == Predicate::Eq { Predicate::Ult } else { Predicate::Uge };
     (!signed && constant.is_zero()).then_some((below, base, divisor))
 }
 
-fn undo_in_order(editor: &Editor, predicate: Predicate, left: ValueId, constant: Int) -> Option<Test> {
+fn undo_in_order(
+    editor: &Editor,
+    predicate: Predicate,
+    left: ValueId,
+    constant: Int,
+) -> Option<Test> {
     let signed = predicate.is_signed();
     let exact = Flags::no_wrap(signed);
-    if let Some((base, addend)) = as_binary_with_constant(editor, left, Add) && editor.get(left).flags.contains(exact) {
+    if let Some((base, addend)) = as_binary_with_constant(editor, left, Add)
+        && editor.get(left).flags.contains(exact)
+    {
         return Some((predicate, base, constant.binary(Sub, exact, addend).ok()?));
     }
     if let Some(base) = editor.negated(left) {
         return Some((predicate.swapped(), base, !constant));
     }
-    if let Some(multiple) = Multiple::of(editor, left) && multiple.is_exact(editor, signed) {
+    if let Some(multiple) = Multiple::of(editor, left)
+        && multiple.is_exact(editor, signed)
+    {
         return Some((predicate, multiple.base, exact_ratio(constant, multiple.factor, signed)?));
     }
-    let Some(quotient) = Quotient::of(editor, left).filter(|quotient| quotient.signed == signed) else {
+    let Some(quotient) = Quotient::of(editor, left).filter(|quotient| quotient.signed == signed)
+    else {
         return undo_truncation(editor, predicate, left, constant);
     };
     if quotient.is_exact || predicate == Predicate::Ult {
-        return Some((predicate, quotient.base, constant.binary(Mul, exact, quotient.divisor).ok()?));
+        return Some((
+            predicate,
+            quotient.base,
+            constant.binary(Mul, exact, quotient.divisor).ok()?,
+        ));
     }
     if signed {
         return None;
@@ -88,7 +135,12 @@ fn undo_in_order(editor: &Editor, predicate: Predicate, left: ValueId, constant:
 }
 
 /// A `trunc` that loses nothing is undone by an extension. `sext` keeps both orders.
-fn undo_truncation(editor: &Editor, predicate: Predicate, left: ValueId, constant: Int) -> Option<Test> {
+fn undo_truncation(
+    editor: &Editor,
+    predicate: Predicate,
+    left: ValueId,
+    constant: Int,
+) -> Option<Test> {
     if editor.op(left) != Op::Cast(CastOp::Trunc) {
         return None;
     }
@@ -104,14 +156,23 @@ fn undo_truncation(editor: &Editor, predicate: Predicate, left: ValueId, constan
 fn sign_bit(predicate: Predicate, left: ValueId, constant: Int) -> Option<Test> {
     let width = constant.width();
     match predicate {
-        Predicate::Ugt if constant == Int::greatest(width, true) => Some((Predicate::Slt, left, Int::zero(width))),
-        Predicate::Ult if constant == Int::least(width, true) => Some((Predicate::Sgt, left, Int::all_ones(width))),
+        Predicate::Ugt if constant == Int::greatest(width, true) => {
+            Some((Predicate::Slt, left, Int::zero(width)))
+        }
+        Predicate::Ult if constant == Int::least(width, true) => {
+            Some((Predicate::Sgt, left, Int::all_ones(width)))
+        }
         _ => None,
     }
 }
 
 /// `x & 8 == 8` is `x & 8 != 0`, and a test of the highest bit is one of the sign.
-fn single_bit(editor: &Editor, predicate: Predicate, masked: ValueId, constant: Int) -> Option<Test> {
+fn single_bit(
+    editor: &Editor,
+    predicate: Predicate,
+    masked: ValueId,
+    constant: Int,
+) -> Option<Test> {
     let (base, bit) = as_binary_with_constant(editor, masked, And)?;
     bit.exact_log2()?;
     if constant == bit {
@@ -122,7 +183,12 @@ fn single_bit(editor: &Editor, predicate: Predicate, masked: ValueId, constant: 
 }
 
 /// `x % 4 == 0` is `x & 3 == 0`, whatever the sign. It adds the `and`, to spare a signed division.
-fn divisibility(editor: &mut Editor, value: ValueId, predicate: Predicate, remainder: ValueId) -> Option<Test> {
+fn divisibility(
+    editor: &mut Editor,
+    value: ValueId,
+    predicate: Predicate,
+    remainder: ValueId,
+) -> Option<Test> {
     let (base, divisor) = as_binary_with_constant(editor, remainder, SRem)?;
     divisor.exact_log2()?;
     let mask = editor.int(divisor - Int::one(divisor.width()));
@@ -130,7 +196,13 @@ fn divisibility(editor: &mut Editor, value: ValueId, predicate: Predicate, remai
 }
 
 /// `a - b < 0` is `a < b`, if the difference does not wrap. `> -1` is `>= 0`, and `< 1` is `<= 0`.
-fn sign_of_difference(editor: &mut Editor, value: ValueId, predicate: Predicate, difference: ValueId, constant: Int) -> Option<ValueId> {
+fn sign_of_difference(
+    editor: &mut Editor,
+    value: ValueId,
+    predicate: Predicate,
+    difference: ValueId,
+    constant: Int,
+) -> Option<ValueId> {
     let predicate = match (predicate, constant.signed()) {
         (_, 0) => predicate,
         (Predicate::Sgt, -1) => Predicate::Sge,

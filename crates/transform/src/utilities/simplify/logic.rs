@@ -20,14 +20,21 @@ struct Comparison {
 pub(super) fn simplify(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
     let junction = Junction::of(editor, value)?;
     // By De Morgan's law an `or` is the inverse of an `and` of inverses.
-    let as_conjunct = |predicate: Predicate| if junction.is_and { predicate } else { predicate.inverse() };
+    let as_conjunct =
+        |predicate: Predicate| if junction.is_and { predicate } else { predicate.inverse() };
     let comparison = |test: ValueId| {
         let Op::Compare(predicate) = editor.op(test) else { return None };
-        Some(Comparison { predicate: as_conjunct(predicate), left: editor.operand(test, 0), right: editor.operand(test, 1) })
+        Some(Comparison {
+            predicate: as_conjunct(predicate),
+            left: editor.operand(test, 0),
+            right: editor.operand(test, 1),
+        })
     };
     let (first, second) = (comparison(junction.left)?, comparison(junction.right)?);
 
-    if let (Some((subject, one)), Some((again, other))) = (Interval::of(editor, first), Interval::of(editor, second)) {
+    if let (Some((subject, one)), Some((again, other))) =
+        (Interval::of(editor, first), Interval::of(editor, second))
+    {
         if subject != again {
             return None;
         }
@@ -40,7 +47,8 @@ pub(super) fn simplify(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         };
     }
     if let Some(other) = predicate_on_same_operands(first, second) {
-        let holds = |order| (first.predicate.holds_for(order) && other.holds_for(order)) == junction.is_and;
+        let holds =
+            |order| (first.predicate.holds_for(order) && other.holds_for(order)) == junction.is_and;
         let signed = first.predicate.is_signed() || other.is_signed();
         return rewrite_as_order_test(editor, value, holds, signed, [first.left, first.right]);
     }
@@ -49,7 +57,13 @@ pub(super) fn simplify(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         None => bounds_check(editor, first, second)
             .filter(|check| !junction.short_circuits || editor.is_never_poison(check.right))?,
     };
-    rewrite(editor, value, Op::Compare(as_conjunct(check.predicate)), &[check.left, check.right], Flags::empty())
+    rewrite(
+        editor,
+        value,
+        Op::Compare(as_conjunct(check.predicate)),
+        &[check.left, check.right],
+        Flags::empty(),
+    )
 }
 
 impl Comparison {
@@ -62,7 +76,8 @@ impl Comparison {
 fn predicate_on_same_operands(first: Comparison, second: Comparison) -> Option<Predicate> {
     let second = if second.left == first.left { second } else { second.swapped() };
     let (one, other) = (first.predicate, second.predicate);
-    let is_one_order = one.is_equality() || other.is_equality() || one.is_signed() == other.is_signed();
+    let is_one_order =
+        one.is_equality() || other.is_equality() || one.is_signed() == other.is_signed();
     (is_one_order && (first.left, first.right) == (second.left, second.right)).then_some(other)
 }
 
@@ -91,19 +106,25 @@ enum Intersection {
 
 impl Interval {
     /// The value that is compared with a constant, and the numbers for which that holds.
-    fn of(editor: &Editor, Comparison { predicate, left, right }: Comparison) -> Option<(ValueId, Interval)> {
+    fn of(
+        editor: &Editor,
+        Comparison { predicate, left, right }: Comparison,
+    ) -> Option<(ValueId, Interval)> {
         let constant = editor.as_int(right)?;
         let (width, signed) = (constant.width(), predicate.is_signed());
         let holding = |predicate: Predicate| match predicate {
             Predicate::Eq => Interval { low: constant, high: constant },
-            _ if predicate.is_greater() => Interval { low: constant, high: Int::greatest(width, signed) },
+            _ if predicate.is_greater() => {
+                Interval { low: constant, high: Int::greatest(width, signed) }
+            }
             _ => Interval { low: Int::least(width, signed), high: constant },
         };
         let closed = holding(if predicate.is_strict() { predicate.inverse() } else { predicate });
         if closed.high + Int::one(width) == closed.low {
             return None;
         }
-        let Interval { low, high } = if predicate.is_strict() { closed.complement() } else { closed };
+        let Interval { low, high } =
+            if predicate.is_strict() { closed.complement() } else { closed };
         let (subject, offset) = as_binary_with_constant(editor, left, BinaryOp::Add)
             .filter(|_| !may_be_counter(editor, left))
             .unwrap_or((left, Int::zero(width)));
@@ -138,9 +159,13 @@ impl Interval {
             (Predicate::Eq, low)
         } else if outside.low == outside.high {
             (Predicate::Ne, outside.low)
-        } else if let Some(signed) = [false, true].into_iter().find(|&signed| low == Int::least(width, signed)) {
+        } else if let Some(signed) =
+            [false, true].into_iter().find(|&signed| low == Int::least(width, signed))
+        {
             (Predicate::less(signed, false), high)
-        } else if let Some(signed) = [false, true].into_iter().find(|&signed| high == Int::greatest(width, signed)) {
+        } else if let Some(signed) =
+            [false, true].into_iter().find(|&signed| high == Int::greatest(width, signed))
+        {
             (Predicate::less(signed, false).swapped(), low)
         } else if may_be_counter(editor, subject) {
             return None;
@@ -149,6 +174,12 @@ impl Interval {
             subject = editor.before(value, "offset").add(subject, offset);
             (Predicate::Ule, high - low)
         };
-        rewrite_with_constant(editor, value, Op::Compare(predicate), (subject, constant), Flags::empty())
+        rewrite_with_constant(
+            editor,
+            value,
+            Op::Compare(predicate),
+            (subject, constant),
+            Flags::empty(),
+        )
     }
 }

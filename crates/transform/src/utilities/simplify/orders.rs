@@ -10,36 +10,48 @@ use super::{may_be_counter, other_operand, rewrite, width_of, zero_like};
 
 const ORDERS: [Ordering; 3] = [Ordering::Less, Ordering::Equal, Ordering::Greater];
 
-pub(super) fn simplify(editor: &mut Editor, value: ValueId, predicate: Predicate, [left, right]: [ValueId; 2]) -> Option<ValueId> {
+pub(super) fn simplify(
+    editor: &mut Editor,
+    value: ValueId,
+    predicate: Predicate,
+    [left, right]: [ValueId; 2],
+) -> Option<ValueId> {
     if editor.ty(left).is_pointer() {
         return addresses::compare(editor, value, predicate, [left, right]);
     }
     width_of(editor, left)?;
-    let known = known_order(editor, left, right).or_else(|| Some(known_order(editor, right, left)?.swapped()));
+    let known = known_order(editor, left, right)
+        .or_else(|| Some(known_order(editor, right, left)?.swapped()));
     if let Some(truth) = known.and_then(|known| implied(known, predicate)) {
         return Some(editor.bool(truth));
     }
-    let operands = if let (Some(one), Some(other)) = (as_address(editor, left), as_address(editor, right)) {
-        Some([one, other]).filter(|_| editor.ty(one) == editor.ty(other))?
-    } else if let (Some(one), Some(other)) = (editor.negated(left), editor.negated(right)) {
-        [other, one]
-    } else if let Some(term) = added_term(editor, predicate, left, right) {
-        [term, zero_like(editor, term)?]
-    } else if let Some(term) = added_term(editor, predicate, right, left) {
-        [zero_like(editor, term)?, term]
-    } else {
-        without_shared_term(editor, predicate, [left, right])?
-    };
+    let operands =
+        if let (Some(one), Some(other)) = (as_address(editor, left), as_address(editor, right)) {
+            Some([one, other]).filter(|_| editor.ty(one) == editor.ty(other))?
+        } else if let (Some(one), Some(other)) = (editor.negated(left), editor.negated(right)) {
+            [other, one]
+        } else if let Some(term) = added_term(editor, predicate, left, right) {
+            [term, zero_like(editor, term)?]
+        } else if let Some(term) = added_term(editor, predicate, right, left) {
+            [zero_like(editor, term)?, term]
+        } else {
+            without_shared_term(editor, predicate, [left, right])?
+        };
     rewrite(editor, value, Op::Compare(predicate), &operands, Flags::empty())
 }
 
 /// How `made` compares with `source`, by what it does with that operand.
 fn known_order(editor: &Editor, made: ValueId, source: ValueId) -> Option<Predicate> {
     let data = editor.get(made);
-    if let Some(predicate) = data.op.intrinsic().and_then(|intrinsic| intrinsic.chooses_first_if()) {
+    if let Some(predicate) = data.op.intrinsic().and_then(|intrinsic| intrinsic.chooses_first_if())
+    {
         let at_most = Predicate::less(predicate.is_signed(), false);
         let is_operand = editor.operand(made, 0) == source || editor.operand(made, 1) == source;
-        return is_operand.then_some(if predicate.is_greater() { at_most.swapped() } else { at_most });
+        return is_operand.then_some(if predicate.is_greater() {
+            at_most.swapped()
+        } else {
+            at_most
+        });
     }
     let Op::Binary(op) = data.op else { return None };
     // A divisor of zero is undefined behaviour.
@@ -72,7 +84,11 @@ fn added_term(editor: &Editor, predicate: Predicate, sum: ValueId, x: ValueId) -
 }
 
 /// `a + c < b + c` is `a < b`.
-fn without_shared_term(editor: &Editor, predicate: Predicate, sums: [ValueId; 2]) -> Option<[ValueId; 2]> {
+fn without_shared_term(
+    editor: &Editor,
+    predicate: Predicate,
+    sums: [ValueId; 2],
+) -> Option<[ValueId; 2]> {
     let Op::Binary(op) = editor.op(sums[0]) else { return None };
     let ([a, b], [c, d]) = (editor.as_binary(sums[0], op)?, editor.as_binary(sums[1], op)?);
     if sums.iter().any(|&sum| !keeps_order(editor, predicate, sum) || may_be_counter(editor, sum)) {
@@ -81,7 +97,9 @@ fn without_shared_term(editor: &Editor, predicate: Predicate, sums: [ValueId; 2]
     if b == d {
         return Some([a, c]);
     }
-    other_operand(editor, sums[1], op, a).map(|rest| [b, rest]).or_else(|| (op != Sub && b == c).then_some([a, d]))
+    other_operand(editor, sums[1], op, a)
+        .map(|rest| [b, rest])
+        .or_else(|| (op != Sub && b == c).then_some([a, d]))
 }
 
 /// Makes `value` say whether the order of `operands` is one that `holds`.
@@ -98,7 +116,9 @@ pub(super) fn rewrite_as_order_test(
             && ORDERS.map(|order| predicate.holds_for(order)) == outcomes
     };
     match Predicate::ALL.iter().find(fits) {
-        Some(&predicate) => rewrite(editor, value, Op::Compare(predicate), &operands, Flags::empty()),
+        Some(&predicate) => {
+            rewrite(editor, value, Op::Compare(predicate), &operands, Flags::empty())
+        }
         // Only "always" and "never" have no predicate.
         None => Some(editor.bool(outcomes[0])),
     }
@@ -115,4 +135,3 @@ pub(crate) fn implied(known: Predicate, asked: Predicate) -> Option<bool> {
     let first = answers.next()?;
     answers.all(|other| other == first).then_some(first)
 }
-

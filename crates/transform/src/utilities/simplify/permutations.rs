@@ -9,7 +9,12 @@ use super::{as_binary_with_constant, rewrite, width_of};
 const MAX_TRACED: u32 = 64;
 
 /// `value` is `left op right`, or the low bits of that.
-pub(super) fn recognize(editor: &mut Editor, value: ValueId, op: BinaryOp, [left, right]: [ValueId; 2]) -> Option<ValueId> {
+pub(super) fn recognize(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    [left, right]: [ValueId; 2],
+) -> Option<ValueId> {
     if !matches!(op, Or | Xor | Add) {
         return None;
     }
@@ -19,30 +24,41 @@ pub(super) fn recognize(editor: &mut Editor, value: ValueId, op: BinaryOp, [left
 }
 
 /// `x << n | x >> (width - n)`
-fn rotate(editor: &mut Editor, value: ValueId, op: BinaryOp, [high, low]: [ValueId; 2]) -> Option<ValueId> {
-    let ([shifted, up], [again, down]) = (editor.as_binary(high, Shl)?, editor.as_binary(low, LShr)?);
+fn rotate(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    [high, low]: [ValueId; 2],
+) -> Option<ValueId> {
+    let ([shifted, up], [again, down]) =
+        (editor.as_binary(high, Shl)?, editor.as_binary(low, LShr)?);
     let width = width_of(editor, value)?;
     // C promotes a narrow integer before it shifts it, and the result is then truncated.
     let is_promoted = editor.ty(shifted) != editor.ty(value);
-    let [source, again] = [shifted, again].map(|side| if is_promoted { without_zext(editor, side) } else { side });
+    let [source, again] =
+        [shifted, again].map(|side| if is_promoted { without_zext(editor, side) } else { side });
     if source != again || editor.ty(source) != editor.ty(value) {
         return None;
     }
 
-    let (intrinsic, amount) = if let (Some(up), Some(down)) = (editor.as_int(up), editor.as_int(down)) {
-        if up.is_zero() || down.is_zero() || up.unsigned().checked_add(down.unsigned())? != width.into() {
+    let (intrinsic, amount) =
+        if let (Some(up), Some(down)) = (editor.as_int(up), editor.as_int(down)) {
+            if up.is_zero()
+                || down.is_zero()
+                || up.unsigned().checked_add(down.unsigned())? != width.into()
+            {
+                return None;
+            }
+            (Intrinsic::FunnelLeft, editor.int(up.resize(width, false)))
+        } else if is_promoted {
             return None;
-        }
-        (Intrinsic::FunnelLeft, editor.int(up.resize(width, false)))
-    } else if is_promoted {
-        return None;
-    } else if is_rest_of_width(editor, op, up, down, width) {
-        (Intrinsic::FunnelLeft, up)
-    } else if is_rest_of_width(editor, op, down, up, width) {
-        (Intrinsic::FunnelRight, down)
-    } else {
-        return None;
-    };
+        } else if is_rest_of_width(editor, op, up, down, width) {
+            (Intrinsic::FunnelLeft, up)
+        } else if is_rest_of_width(editor, op, down, up, width) {
+            (Intrinsic::FunnelRight, down)
+        } else {
+            return None;
+        };
     rewrite(editor, value, Op::Intrinsic(intrinsic), &[source, source, amount], Flags::empty())
 }
 
@@ -54,7 +70,13 @@ fn without_zext(editor: &Editor, value: ValueId) -> ValueId {
 ///
 /// For an amount of zero the first makes its shift poison. The second gives `x op x`, which is `x`
 /// only for an `or`.
-fn is_rest_of_width(editor: &Editor, op: BinaryOp, amount: ValueId, rest: ValueId, width: u32) -> bool {
+fn is_rest_of_width(
+    editor: &Editor,
+    op: BinaryOp,
+    amount: ValueId,
+    rest: ValueId,
+    width: u32,
+) -> bool {
     let width = u128::from(width);
     let without_mask = |masked: ValueId| match as_binary_with_constant(editor, masked, And) {
         Some((base, mask)) if width.is_power_of_two() && mask.unsigned() == width - 1 => base,
@@ -74,7 +96,12 @@ fn is_rest_of_width(editor: &Editor, op: BinaryOp, amount: ValueId, rest: ValueI
 /// For each byte of a value, lowest first, which byte of the source it is. `None` stands for zero.
 type Bytes = [Option<u8>; 8];
 
-fn byte_swap(editor: &mut Editor, value: ValueId, op: BinaryOp, [left, right]: [ValueId; 2]) -> Option<ValueId> {
+fn byte_swap(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    [left, right]: [ValueId; 2],
+) -> Option<ValueId> {
     let size = size_of_bytes(editor, value).filter(|size| size % 2 == 0)?;
     let is_moved = |side: ValueId| matches!(editor.op(side), Op::Binary(Shl | LShr | And | Or));
     if op != Or || !is_moved(left) || !is_moved(right) {
@@ -91,7 +118,9 @@ fn byte_swap(editor: &mut Editor, value: ValueId, op: BinaryOp, [left, right]: [
 
 /// The size of an integer of up to eight whole bytes.
 fn size_of_bytes(editor: &Editor, value: ValueId) -> Option<usize> {
-    width_of(editor, value).filter(|&width| width % 8 == 0 && width <= 64).map(|width| width as usize / 8)
+    width_of(editor, value)
+        .filter(|&width| width % 8 == 0 && width <= 64)
+        .map(|width| width as usize / 8)
 }
 
 /// The `or` of two values, unless that mixes bytes.
@@ -132,7 +161,8 @@ impl Tracer<'_> {
                 bytes = std::array::from_fn(|at| before[at].filter(|_| mask[at] != 0));
             }
             Op::Intrinsic(Intrinsic::FunnelLeft)
-                if operand(0) == operand(1) && let Some(by) = self.whole_bytes(operand(2), size) =>
+                if operand(0) == operand(1)
+                    && let Some(by) = self.whole_bytes(operand(2), size) =>
             {
                 bytes = self.trace(operand(0))?;
                 bytes[..size].rotate_right(by);

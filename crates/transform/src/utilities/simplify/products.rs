@@ -6,7 +6,12 @@ use chrec_ir::{BinaryOp, Editor, Flags, Int, Op, ValueId};
 use super::sums::rewrite_as_negation;
 use super::{as_binary_with_constant, possible_bits, rewrite, rewrite_with_constant, zero_like};
 
-pub(super) fn simplify(editor: &mut Editor, value: ValueId, op: BinaryOp, [left, right]: [ValueId; 2]) -> Option<ValueId> {
+pub(super) fn simplify(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    [left, right]: [ValueId; 2],
+) -> Option<ValueId> {
     let unsigned = match op {
         AShr => Some(LShr),
         SDiv => Some(UDiv),
@@ -17,7 +22,13 @@ pub(super) fn simplify(editor: &mut Editor, value: ValueId, op: BinaryOp, [left,
         && editor.is_non_negative(left)
         && (op == AShr || editor.is_non_negative(right))
     {
-        return rewrite(editor, value, Op::Binary(unsigned), &[left, right], editor.get(value).flags);
+        return rewrite(
+            editor,
+            value,
+            Op::Binary(unsigned),
+            &[left, right],
+            editor.get(value).flags,
+        );
     }
     let Some(constant) = editor.as_int(right) else {
         return by_unknown_power(editor, value, op, [left, right]);
@@ -58,7 +69,8 @@ impl Multiple {
             return false;
         }
         let fits = |greatest: Int| !greatest.overflows(Mul, self.factor, false);
-        self.flags.contains(Flags::no_wrap(signed)) || !signed && possible_bits(editor, self.base).is_some_and(fits)
+        self.flags.contains(Flags::no_wrap(signed))
+            || !signed && possible_bits(editor, self.base).is_some_and(fits)
     }
 }
 
@@ -82,7 +94,13 @@ impl Quotient {
         if divisor.is_zero() || signed && divisor.is_negative() {
             return None;
         }
-        Some(Quotient { op, base, divisor, signed, is_exact: editor.get(value).flags.contains(Flags::EXACT) })
+        Some(Quotient {
+            op,
+            base,
+            divisor,
+            signed,
+            is_exact: editor.get(value).flags.contains(Flags::EXACT),
+        })
     }
 
     /// Makes `value` this quotient. The divisor of a shift must be a power of two.
@@ -114,7 +132,13 @@ fn multiply(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         if outer.factor.overflows(Mul, inner.factor, true) {
             flags -= Flags::NSW;
         }
-        return rewrite_with_constant(editor, value, Op::Binary(Mul), (inner.base, outer.factor * inner.factor), flags);
+        return rewrite_with_constant(
+            editor,
+            value,
+            Op::Binary(Mul),
+            (inner.base, outer.factor * inner.factor),
+            flags,
+        );
     }
 
     let inner = Quotient::of(editor, outer.base)?;
@@ -124,7 +148,13 @@ fn multiply(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         if !is_mask {
             return None;
         }
-        return rewrite_with_constant(editor, value, Op::Binary(And), (inner.base, -inner.divisor), Flags::empty());
+        return rewrite_with_constant(
+            editor,
+            value,
+            Op::Binary(And),
+            (inner.base, -inner.divisor),
+            Flags::empty(),
+        );
     }
     if inner.signed && outer.factor.is_negative() {
         return None;
@@ -134,13 +164,16 @@ fn multiply(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
         return rewrite_with_constant(editor, value, Op::Binary(Mul), (inner.base, factor), flags);
     }
     // A second division would cost more than the product.
-    let divisor = exact_ratio(inner.divisor, outer.factor, false).filter(|_| inner.op.is_shift())?;
+    let divisor =
+        exact_ratio(inner.divisor, outer.factor, false).filter(|_| inner.op.is_shift())?;
     Quotient { divisor, ..inner }.write(editor, value)
 }
 
 /// A quotient of a multiple, of a quotient, or of something small.
 fn divide(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
-    let Some(outer) = Quotient::of(editor, value) else { return join_arithmetic_shifts(editor, value) };
+    let Some(outer) = Quotient::of(editor, value) else {
+        return join_arithmetic_shifts(editor, value);
+    };
     if !outer.signed && possible_bits(editor, outer.base)? < outer.divisor {
         return zero_like(editor, value);
     }
@@ -149,25 +182,52 @@ fn divide(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
     }
     let inner = Quotient::of(editor, outer.base).filter(|inner| inner.signed == outer.signed);
     match (outer.op, inner) {
-        (UDiv, Some(inner)) | (LShr, Some(inner @ Quotient { op: LShr, .. })) | (SDiv, Some(inner @ Quotient { op: SDiv, .. })) => {
-            let divisor = inner.divisor.binary(Mul, Flags::no_wrap(outer.signed), outer.divisor).ok()?;
-            Quotient { base: inner.base, divisor, is_exact: outer.is_exact && inner.is_exact, ..outer }.write(editor, value)
+        (UDiv, Some(inner))
+        | (LShr, Some(inner @ Quotient { op: LShr, .. }))
+        | (SDiv, Some(inner @ Quotient { op: SDiv, .. })) => {
+            let divisor =
+                inner.divisor.binary(Mul, Flags::no_wrap(outer.signed), outer.divisor).ok()?;
+            Quotient {
+                base: inner.base,
+                divisor,
+                is_exact: outer.is_exact && inner.is_exact,
+                ..outer
+            }
+            .write(editor, value)
         }
         _ => join_arithmetic_shifts(editor, value),
     }
 }
 
-fn divide_multiple(editor: &mut Editor, value: ValueId, outer: Quotient, inner: Multiple) -> Option<ValueId> {
+fn divide_multiple(
+    editor: &mut Editor,
+    value: ValueId,
+    outer: Quotient,
+    inner: Multiple,
+) -> Option<ValueId> {
     if !inner.is_exact(editor, outer.signed) {
         // `x << 3 >> 3` clears three bits.
         if outer.op != LShr || inner.factor != outer.divisor {
             return None;
         }
-        let mask = Int::all_ones(inner.factor.width()).binary(UDiv, Flags::empty(), inner.factor).ok()?;
-        return rewrite_with_constant(editor, value, Op::Binary(And), (inner.base, mask), Flags::empty());
+        let mask =
+            Int::all_ones(inner.factor.width()).binary(UDiv, Flags::empty(), inner.factor).ok()?;
+        return rewrite_with_constant(
+            editor,
+            value,
+            Op::Binary(And),
+            (inner.base, mask),
+            Flags::empty(),
+        );
     }
     if let Some(factor) = exact_ratio(inner.factor, outer.divisor, false) {
-        return rewrite_with_constant(editor, value, Op::Binary(Mul), (inner.base, factor), Flags::no_wrap(outer.signed));
+        return rewrite_with_constant(
+            editor,
+            value,
+            Op::Binary(Mul),
+            (inner.base, factor),
+            Flags::no_wrap(outer.signed),
+        );
     }
     let divisor = exact_ratio(outer.divisor, inner.factor, false)?;
     Quotient { base: inner.base, divisor, ..outer }.write(editor, value)
@@ -183,12 +243,19 @@ fn join_arithmetic_shifts(editor: &mut Editor, value: ValueId) -> Option<ValueId
     if op == LShr && second.unsigned() != last {
         return None;
     }
-    let amount = Int::new(first.width(), first.unsigned().saturating_add(second.unsigned()).min(last));
+    let amount =
+        Int::new(first.width(), first.unsigned().saturating_add(second.unsigned()).min(last));
     let flags = editor.get(value).flags & editor.get(inner).flags;
     rewrite_with_constant(editor, value, Op::Binary(op), (base, amount), flags)
 }
 
-fn remainder(editor: &mut Editor, value: ValueId, op: BinaryOp, dividend: ValueId, divisor: Int) -> Option<ValueId> {
+fn remainder(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    dividend: ValueId,
+    divisor: Int,
+) -> Option<ValueId> {
     let signed = op == SRem;
     if divisor.is_one() || signed && divisor.is_all_ones() {
         return zero_like(editor, value);
@@ -209,16 +276,26 @@ fn remainder(editor: &mut Editor, value: ValueId, op: BinaryOp, dividend: ValueI
 }
 
 /// Shifts, masks and negations in place of products and divisions.
-fn cheaper_operation(editor: &mut Editor, value: ValueId, op: BinaryOp, left: ValueId, constant: Int) -> Option<ValueId> {
+fn cheaper_operation(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    left: ValueId,
+    constant: Int,
+) -> Option<ValueId> {
     let flags = editor.get(value).flags;
     let (op, constant, flags) = match (op, exponent(constant)) {
         (SDiv, _) if constant.is_one() => return Some(left),
-        (Mul | SDiv, _) if constant.is_all_ones() => return rewrite_as_negation(editor, value, left, flags & Flags::NSW),
+        (Mul | SDiv, _) if constant.is_all_ones() => {
+            return rewrite_as_negation(editor, value, left, flags & Flags::NSW);
+        }
         // The least signed value is a power of two only when read as unsigned.
         (Mul, Some(exponent)) if constant.is_negative() => (Shl, exponent, flags - Flags::NSW),
         (Mul, Some(exponent)) => (Shl, exponent, flags),
         (UDiv, Some(exponent)) => (LShr, exponent, flags),
-        (SDiv, Some(exponent)) if flags.contains(Flags::EXACT) && !constant.is_negative() => (AShr, exponent, flags),
+        (SDiv, Some(exponent)) if flags.contains(Flags::EXACT) && !constant.is_negative() => {
+            (AShr, exponent, flags)
+        }
         (URem, Some(_)) => (And, constant - Int::one(constant.width()), Flags::empty()),
         _ => return None,
     };
@@ -226,7 +303,12 @@ fn cheaper_operation(editor: &mut Editor, value: ValueId, op: BinaryOp, left: Va
 }
 
 /// `x * (1 << n)` is `x << n`, and `x / (1 << n)` is `x >> n`.
-fn by_unknown_power(editor: &mut Editor, value: ValueId, op: BinaryOp, [left, right]: [ValueId; 2]) -> Option<ValueId> {
+fn by_unknown_power(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    [left, right]: [ValueId; 2],
+) -> Option<ValueId> {
     let exponent_of = |power: ValueId| {
         let [one, exponent] = editor.as_binary(power, Shl)?;
         editor.as_int(one)?.is_one().then_some(exponent)

@@ -1,6 +1,8 @@
 //! Selects that need no choice, and those that are a minimum, a maximum or the like.
 
-use chrec_ir::{BinaryOp, CastOp, Editor, Flags, Int, Intrinsic, Marks, Op, Predicate, Type, ValueId};
+use chrec_ir::{
+    BinaryOp, CastOp, Editor, Flags, Int, Intrinsic, Marks, Op, Predicate, Type, ValueId,
+};
 
 use super::{as_binary_with_constant, logic, rewrite, width_of};
 
@@ -79,7 +81,13 @@ pub(super) fn apply_to_arms(editor: &mut Editor, value: ValueId) -> Option<Value
         }
     };
     let [if_true, if_false] = [apply(1)?, apply(2)?].map(|arm| editor.int(arm));
-    rewrite(editor, value, Op::Select, &[editor.operand(choice, 0), if_true, if_false], Flags::empty())
+    rewrite(
+        editor,
+        value,
+        Op::Select,
+        &[editor.operand(choice, 0), if_true, if_false],
+        Flags::empty(),
+    )
 }
 
 /// `left predicate right ? taken : otherwise`
@@ -97,11 +105,15 @@ fn as_intrinsic(editor: &mut Editor, value: ValueId) -> Option<ValueId> {
     let [condition, taken, otherwise] = editor.get(value).operands[..] else { return None };
     let Op::Compare(predicate) = editor.op(condition) else { return None };
     let [left, right] = [0, 1].map(|side| editor.operand(condition, side));
-    if predicate.is_equality() || width_of(editor, value)? == 1 || editor.ty(left) != editor.ty(value) {
+    if predicate.is_equality()
+        || width_of(editor, value)? == 1
+        || editor.ty(left) != editor.ty(value)
+    {
         return None;
     }
     let written = Choice { predicate, left, right, taken, otherwise };
-    let inverted = Choice { predicate: predicate.inverse(), taken: otherwise, otherwise: taken, ..written };
+    let inverted =
+        Choice { predicate: predicate.inverse(), taken: otherwise, otherwise: taken, ..written };
     for choice in [written, inverted] {
         let found = extreme(editor, choice)
             .or_else(|| absolute_value(editor, choice))
@@ -130,7 +142,10 @@ fn divides_at(predicate: Predicate, constant: Int, bound: Int) -> bool {
 /// `a < b ? a : b`
 fn extreme(editor: &Editor, choice: Choice) -> Option<IntrinsicCall> {
     let Choice { predicate, left, right, taken, otherwise } = choice;
-    if taken != left || otherwise != right && !divides_at(predicate, editor.as_int(right)?, editor.as_int(otherwise)?) {
+    if taken != left
+        || otherwise != right
+            && !divides_at(predicate, editor.as_int(right)?, editor.as_int(otherwise)?)
+    {
         return None;
     }
     let intrinsic = match (predicate.is_signed(), predicate.is_greater()) {
@@ -167,7 +182,10 @@ fn saturating_difference(editor: &mut Editor, choice: Choice) -> Option<Intrinsi
         return Some((Intrinsic::USubSaturate, operands));
     }
     let (base, addend) = as_binary_with_constant(editor, taken, BinaryOp::Add)?;
-    if base != left || !predicate.is_greater() || !divides_at(predicate, editor.as_int(right)?, -addend) {
+    if base != left
+        || !predicate.is_greater()
+        || !divides_at(predicate, editor.as_int(right)?, -addend)
+    {
         return None;
     }
     Some((Intrinsic::USubSaturate, [left, editor.int(-addend)]))

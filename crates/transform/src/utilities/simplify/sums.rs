@@ -4,21 +4,38 @@ use chrec_ir::BinaryOp::{Add, And, Mul, Or, SDiv, SRem, Sub, UDiv, URem, Xor};
 use chrec_ir::{BinaryOp, Editor, Flags, Int, Op, ValueId};
 
 use super::fold::join_constants;
-use super::{addresses, as_binary_with_constant, other_operand, rewrite, rewrite_with_constant, zero_like};
+use super::{
+    addresses, as_binary_with_constant, other_operand, rewrite, rewrite_with_constant, zero_like,
+};
 
 /// The term that is left of `(a - b) + b`, `(a + b) - b` and `a - (a - b)`.
-pub(super) fn cancel(editor: &Editor, op: BinaryOp, [left, right]: [ValueId; 2]) -> Option<ValueId> {
+pub(super) fn cancel(
+    editor: &Editor,
+    op: BinaryOp,
+    [left, right]: [ValueId; 2],
+) -> Option<ValueId> {
     if op == Sub {
-        return other_operand(editor, left, Add, right).or_else(|| other_operand(editor, right, Sub, left));
+        return other_operand(editor, left, Add, right)
+            .or_else(|| other_operand(editor, right, Sub, left));
     }
-    let minuend = |difference, term| editor.as_binary(difference, Sub).filter(|both| both[1] == term);
+    let minuend =
+        |difference, term| editor.as_binary(difference, Sub).filter(|both| both[1] == term);
     minuend(left, right).or_else(|| minuend(right, left)).map(|both| both[0])
 }
 
-pub(super) fn simplify(editor: &mut Editor, value: ValueId, op: BinaryOp, [left, right]: [ValueId; 2]) -> Option<ValueId> {
+pub(super) fn simplify(
+    editor: &mut Editor,
+    value: ValueId,
+    op: BinaryOp,
+    [left, right]: [ValueId; 2],
+) -> Option<ValueId> {
     match (op, editor.as_int(right)) {
-        (Add, Some(constant)) => join_constants(editor, value, left, constant).or_else(|| join_linear(editor, value)),
-        (Add, None) => sum(editor, value, [left, right]).or_else(|| sum(editor, value, [right, left])),
+        (Add, Some(constant)) => {
+            join_constants(editor, value, left, constant).or_else(|| join_linear(editor, value))
+        }
+        (Add, None) => {
+            sum(editor, value, [left, right]).or_else(|| sum(editor, value, [right, left]))
+        }
         (_, Some(constant)) => {
             // The least signed value is its own negation.
             let mut flags = editor.get(value).flags & Flags::NSW;
@@ -48,7 +65,8 @@ pub(super) struct Linear {
 impl Linear {
     pub(super) fn of(editor: &Editor, value: ValueId) -> Option<Linear> {
         let Op::Binary(op @ (Add | Sub | Xor)) = editor.op(value) else { return None };
-        let ([left, right], flags) = (editor.as_binary(value, op)?, editor.get(value).flags & Flags::NSW);
+        let ([left, right], flags) =
+            (editor.as_binary(value, op)?, editor.get(value).flags & Flags::NSW);
         match op {
             Add => Some(Linear { offset: editor.as_int(right)?, op, base: left, flags }),
             Sub => Some(Linear { offset: editor.as_int(left)?, op, base: right, flags }),
@@ -82,7 +100,12 @@ pub(super) fn as_negation(editor: &Editor, value: ValueId) -> Option<ValueId> {
 }
 
 /// Makes `value` be `0 - operand`.
-pub(super) fn rewrite_as_negation(editor: &mut Editor, value: ValueId, operand: ValueId, flags: Flags) -> Option<ValueId> {
+pub(super) fn rewrite_as_negation(
+    editor: &mut Editor,
+    value: ValueId,
+    operand: ValueId,
+    flags: Flags,
+) -> Option<ValueId> {
     let zero = zero_like(editor, value)?;
     rewrite(editor, value, Op::Binary(Sub), &[zero, operand], flags)
 }
@@ -94,7 +117,13 @@ fn shared_nsw(editor: &Editor, one: ValueId, other: ValueId) -> Flags {
 
 fn sum(editor: &mut Editor, value: ValueId, [left, right]: [ValueId; 2]) -> Option<ValueId> {
     if let Some(negated) = as_negation(editor, right) {
-        return rewrite(editor, value, Op::Binary(Sub), &[left, negated], shared_nsw(editor, value, right));
+        return rewrite(
+            editor,
+            value,
+            Op::Binary(Sub),
+            &[left, negated],
+            shared_nsw(editor, value, right),
+        );
     }
     // `(a & b) + (a | b)` is `a + b`.
     let [a, b] = editor.as_binary(left, And)?;
@@ -107,7 +136,13 @@ fn sum(editor: &mut Editor, value: ValueId, [left, right]: [ValueId; 2]) -> Opti
 fn difference(editor: &mut Editor, value: ValueId, [left, right]: [ValueId; 2]) -> Option<ValueId> {
     let none = Flags::empty();
     if let Some(negated) = as_negation(editor, right) {
-        return rewrite(editor, value, Op::Binary(Add), &[left, negated], shared_nsw(editor, value, right));
+        return rewrite(
+            editor,
+            value,
+            Op::Binary(Add),
+            &[left, negated],
+            shared_nsw(editor, value, right),
+        );
     }
     if let Some(constant) = editor.as_int(left) {
         if constant.is_all_ones() {
@@ -117,7 +152,9 @@ fn difference(editor: &mut Editor, value: ValueId, [left, right]: [ValueId; 2]) 
         return rewrite(editor, value, Op::Binary(Sub), &[b, a], shared_nsw(editor, value, right));
     }
     // `a - (a + b)` and `(a - b) - a` are `-b`.
-    if let Some(rest) = other_operand(editor, right, Add, left).or_else(|| other_operand(editor, left, Sub, right)) {
+    if let Some(rest) =
+        other_operand(editor, right, Add, left).or_else(|| other_operand(editor, left, Sub, right))
+    {
         return rewrite_as_negation(editor, value, rest, none);
     }
     // `(a + b) - (a + c)` is `b - c`.
@@ -133,12 +170,20 @@ fn difference(editor: &mut Editor, value: ValueId, [left, right]: [ValueId; 2]) 
 
 /// `x - x / 10 * 10` is `x % 10`, and `x - (x & 7)` is `x & ~7`.
 fn remainder(editor: &mut Editor, value: ValueId, [whole, part]: [ValueId; 2]) -> Option<ValueId> {
-    if let Some((base, mask)) = as_binary_with_constant(editor, part, And) && base == whole {
-        return rewrite_with_constant(editor, value, Op::Binary(And), (whole, !mask), Flags::empty());
+    if let Some((base, mask)) = as_binary_with_constant(editor, part, And)
+        && base == whole
+    {
+        return rewrite_with_constant(
+            editor,
+            value,
+            Op::Binary(And),
+            (whole, !mask),
+            Flags::empty(),
+        );
     }
     let (quotient, factor) = as_binary_with_constant(editor, part, Mul)?;
-    let (op, _) = [(URem, UDiv), (SRem, SDiv)]
-        .into_iter()
-        .find(|&(_, division)| as_binary_with_constant(editor, quotient, division) == Some((whole, factor)))?;
+    let (op, _) = [(URem, UDiv), (SRem, SDiv)].into_iter().find(|&(_, division)| {
+        as_binary_with_constant(editor, quotient, division) == Some((whole, factor))
+    })?;
     rewrite_with_constant(editor, value, Op::Binary(op), (whole, factor), Flags::empty())
 }

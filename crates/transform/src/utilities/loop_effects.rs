@@ -6,11 +6,11 @@ use chrec_ir::{BlockId, Effects, Intrinsic, Value, ValueId};
 /// How many writes a loop may have for each read to be checked against them all.
 const MAX_WRITERS: usize = 128;
 
-pub(super) struct LoopEffects {
+pub(crate) struct LoopEffects {
     /// The instructions that may write to anything that can be read, unless there are too many.
-    pub(super) writers: Option<Vec<ValueId>>,
+    pub(crate) writers: Option<Vec<ValueId>>,
     /// Whether it can be left other than by an edge, as by unwinding.
-    pub(super) may_stop: bool,
+    pub(crate) may_stop: bool,
     /// The blocks that every first iteration enters, in reverse postorder.
     certain: Vec<CertainBlock>,
 }
@@ -22,7 +22,7 @@ struct CertainBlock {
 }
 
 impl LoopEffects {
-    pub(super) fn of(flow: &Flow, id: LoopId) -> LoopEffects {
+    pub(crate) fn of(flow: &Flow, id: LoopId) -> LoopEffects {
         let certain = certain_blocks(flow, id);
         let (mut writers, mut may_stop) = (Vec::new(), false);
         for value in flow.instructions_of(id) {
@@ -39,7 +39,7 @@ impl LoopEffects {
     }
 
     /// Whether entering the loop always leads to the instruction `place` of `block`.
-    pub(super) fn always_reaches(&self, flow: &Flow, block: BlockId, place: ValueId) -> bool {
+    pub(crate) fn always_reaches(&self, flow: &Flow, block: BlockId, place: ValueId) -> bool {
         let rank = |block| flow.dominators.rank(block);
         let found = self.certain.binary_search_by_key(&rank(block), |certain| rank(certain.block));
         found.is_ok_and(|position| place <= self.certain[position].last)
