@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Write};
 
-use chrec::ir::{Body, Op, Type, ValueId};
+use chrec::ir::{BinaryOp, Body, Flags, Op, Type, ValueId};
 
+const FLAGS: [&str; 7] = ["inbounds", "nuw", "nsw", "exact", "disjoint", "nneg", "samesign"];
 /// Operations that can take one another's place, and the flags that each may have.
 #[rustfmt::skip]
 const FAMILIES: &[&[&str]] = &[
@@ -224,7 +225,7 @@ impl Term {
             "scmp" | "ucmp" => format!("call {ty} @llvm.{name}.{ty}.{ty}({all})"),
             _ if self.ty.is_some() => format!("{name} {flags} {all} to {ty}"),
             _ if self.is_comparison() => format!("icmp {flags} {name} {}, {}", typed[0], values[1]),
-            _ if chrec::ir::BinaryOp::from_keyword(name).is_some() => {
+            _ if BinaryOp::from_keyword(name).is_some() => {
                 format!("{name} {flags} {}, {}", typed[0], values[1])
             }
             _ => {
@@ -258,10 +259,9 @@ impl Term {
             (Op::Gep, _) => format!("gep{}", data.element().size().unwrap()),
             (op, _) => format!("{op:?}").to_lowercase(),
         };
-        let mut flags = String::new();
-        data.flags.write(&mut flags);
+        let is_set = |flag: &&str| data.flags.contains(Flags::from_keyword(flag).unwrap());
         Term {
-            flags: flags.split_whitespace().map(str::to_owned).collect(),
+            flags: FLAGS.into_iter().filter(is_set).map(str::to_owned).collect(),
             operands: data
                 .operands
                 .iter()

@@ -42,8 +42,8 @@ impl Generator {
         self.enter(header);
         for _ in 0..self.pick(&[1, 1, 1, 2, 3]) {
             match self.rng.u32(..12) {
-                0 | 1 => self.fill(sweep, other),
-                2..=7 => self.copy(sweep),
+                0 | 1 => self.fill_element(sweep, other),
+                2..=7 => self.copy_element(sweep),
                 8 | 9 => self.invariant_branch(sweep, flag),
                 10 => self.lag(sweep, lagging),
                 _ => self.statement(),
@@ -70,7 +70,7 @@ impl Generator {
     }
 
     /// An element at or near the index.
-    fn place(&mut self, sweep: Sweep, array: Operand) -> Operand {
+    fn element_near(&mut self, sweep: Sweep, array: Operand) -> Operand {
         let (visible, offset) =
             (self.scope.len(), Operand::Int(self.pick(&[0, 0, 0, 1, 1, -1, 2])));
         let index = self.emit(
@@ -92,19 +92,19 @@ impl Generator {
 
     fn store_near(&mut self, sweep: Sweep, value: Operand) {
         let array = self.pick(&[sweep.arrays[0], sweep.arrays[0], sweep.arrays[1]]);
-        let place = self.place(sweep, array);
+        let place = self.element_near(sweep, array);
         self.effect(format!("store i{} $, ptr $, align 1", sweep.width), &[value, place]);
     }
 
-    fn fill(&mut self, sweep: Sweep, invariant: Operand) {
+    fn fill_element(&mut self, sweep: Sweep, invariant: Operand) {
         let pattern = Operand::Int(self.wrapped(sweep.width, 0x0707_0707));
         let value = self.pick(&[Operand::Int(0), Operand::Int(-1), pattern, invariant]);
         self.store_near(sweep, value);
     }
 
-    fn copy(&mut self, sweep: Sweep) {
+    fn copy_element(&mut self, sweep: Sweep) {
         let (ty, array) = (Type::Int(sweep.width), self.pick(&sweep.arrays));
-        let place = self.place(sweep, array);
+        let place = self.element_near(sweep, array);
         let mut value = self.emit(ty, format!("load {ty}, ptr $, align 1"), &[place]);
         if self.chance(40) {
             value = self.emit(ty, format!("add {ty} $, 3"), &[value]);
@@ -124,7 +124,7 @@ impl Generator {
         }
         let join = self.label();
         self.leave(flag, wanted, join);
-        self.copy(sweep);
+        self.copy_element(sweep);
         self.scope.truncate(visible);
         self.enter(join);
     }
