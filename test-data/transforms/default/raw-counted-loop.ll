@@ -1,7 +1,7 @@
 ; passes: default
 ; options: max_unroll_count=1
 ; count: 0 alloca
-; count: 1 select
+; count: 1 @llvm.smax.i32
 ; count: 1 load i32
 ; As clang writes it: the arm loads the element again, and the loop loads its bound through a pointer.
 target datalayout = "e-i64:64-n8:16:32:64"

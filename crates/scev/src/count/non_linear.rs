@@ -231,8 +231,8 @@ impl<'db> ExitSolver<'db> {
             return None;
         }
         if !holds(if signed { Predicate::Sgt } else { Predicate::Ne }, stride, zero) {
-            // With a stride of zero, a loop that has to end does so at once. So it does with one of
-            // one, if its start fails the test; and otherwise zero is ruled out.
+            // With a stride of zero the loop ends at once or never. If it has to end, that is at
+            // once, as it would be with a stride of one.
             if signed || !is_exact || !self.must_exit() {
                 return None;
             }
