@@ -19,7 +19,9 @@ use crate::across::entity::{Build, Entity, Interface, interface};
 use crate::across::globals::{
     ConstantArgument, constant_arguments, constant_variable, library_detail, sole_caller,
 };
-use crate::across::steps::{MAX_HEIGHT, callee_code, callee_cost, height, personality};
+use crate::across::steps::{
+    MAX_HEIGHT, callee_code, callee_cost, height, is_branching_recursion, personality,
+};
 use crate::across::summaries::{inferred_detail, summary};
 
 /// How many functions, each called by only the next, may lie between a last use and its caller.
@@ -35,6 +37,8 @@ pub(super) struct Plan<'db> {
     pub(super) remarks: Vec<Remark>,
     /// Whether a clean-up is likely to gain from the imports.
     pub(super) enables_folds: bool,
+    /// Whether the inlined code calls a function whose body is known.
+    pub(super) brings_calls: bool,
 }
 
 struct Planner<'p, 'a, 'db> {
@@ -69,6 +73,7 @@ impl<'db> Plan<'db> {
                 callees: Vec::new(),
                 remarks: Vec::new(),
                 enables_folds: false,
+                brings_calls: false,
             },
             rounds,
         };
@@ -197,6 +202,10 @@ impl<'db> Planner<'_, '_, 'db> {
         let may_lead_back = callee_height.is_none_or(|height| height == MAX_HEIGHT);
         if function == self.rounds.entity
             || may_lead_back && self.rounds.inlined.contains(&function)
+            || may_lead_back
+                && !is_forced
+                && self.rounds.count > 0
+                && is_branching_recursion(db, function)
         {
             return Some(Verdict::refusal("it is part of a recursion"));
         }
@@ -244,6 +253,10 @@ impl<'db> Planner<'_, '_, 'db> {
                 symbols.push((constant, self.number(&code.symbols[own])));
             }
         }
+        self.plan.brings_calls |= code.outline.calls.iter().any(|inner| {
+            let inner = interface(self.db, self.build.entity(self.db, &code.symbols[inner.callee]));
+            inner.is_some_and(|inner| inner.secrecy.is_none())
+        });
         // What is known of the callee's globals comes in the same round, which saves another.
         if !self.rounds.is_only_for_forced_calls() {
             for inner in &code.outline.calls {
