@@ -170,7 +170,16 @@ impl Values {
     #[inline]
     pub fn as_int(&self, value: ValueId) -> Option<Int> {
         let value = self.resolve(value);
-        if self.op(value).is_int() { self.get(value).as_int() } else { None }
+        let packed = &self.packed[value];
+        match packed.op {
+            // Every rule asks this, so the common case makes no view.
+            Op::Int => {
+                let width = self.ty(value).int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+                Some(Int::from_signed(width, (packed.bits() as i64).into()))
+            }
+            Op::WideInt => self.get(value).as_int(),
+            _ => None,
+        }
     }
 
     /// The same, or the integer that a constant vector has in every lane.

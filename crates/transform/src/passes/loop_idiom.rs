@@ -72,7 +72,8 @@ fn plan<'db>(
     shape: SimpleLoop,
     budget: u32,
 ) -> Result<Vec<IdiomPlan<'db>>, Declined> {
-    let (flow, body) = (context.flow(), &*context.flow().body);
+    let flow = context.flow();
+    let body = &*flow.body;
     if !flow.loops.is_leaf(shape.id) {
         return Err("it holds other loops".into());
     }

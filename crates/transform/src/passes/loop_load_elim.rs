@@ -66,7 +66,7 @@ fn plan<'db>(
     let (mut forwardings, mut reason) = (Vec::new(), NOTHING_TO_FORWARD.into());
     for load in flow.instructions_of(id).filter(|&value| body.op(value) == Op::Load) {
         let Some((read, written)) =
-            writers.iter().find_map(|&store| follows(context, shape, load, store))
+            writers.iter().find_map(|&store| follows(context, flow, shape, load, store))
         else {
             continue;
         };
@@ -94,16 +94,19 @@ fn plan<'db>(
 /// The two accesses, if each back edge comes after `store`, and `load` then reads that very place.
 fn follows<'db>(
     context: &PassContext<'db>,
+    flow: &Flow,
     shape: SimpleLoop,
     load: ValueId,
     store: ValueId,
 ) -> Option<(StridedAccess<'db>, StridedAccess<'db>)> {
-    let (flow, body) = (context.flow(), &*context.flow().body);
+    let body = &*flow.body;
     let (stored_at, stored) = body.get(store).access()?;
     let object = |address| Some(context.aliasing().location(address, None)?.object());
     // These spare most pairs a question to scalar evolution.
     let may_follow = stored == body.ty(load)
         && stored_at != body.operand(load, 0)
+        && flow.is_inside(stored_at, shape.id)
+        && flow.is_inside(body.operand(load, 0), shape.id)
         && flow.dominators.dominates(body.block_of(store)?, shape.latch)
         && object(stored_at)? == object(body.operand(load, 0))?;
     if !may_follow {

@@ -34,7 +34,9 @@ mod selects;
 mod sums;
 
 pub(super) use branches::{simplify_branch, weigh_by_expectation};
-use chrec_ir::{BinaryOp, Editor, Flags, Instruction, Int, Intrinsic, Op, ValueId};
+use chrec_ir::{
+    BinaryOp, CastOp, Editor, Flags, Instruction, Int, Intrinsic, KnownBits, Op, ValueId,
+};
 pub(crate) use compares::decide;
 pub(super) use fold::fold;
 use fold::fold_constants;
@@ -127,10 +129,24 @@ fn binary(editor: &mut Editor, value: ValueId, op: BinaryOp) -> Option<ValueId> 
         And | Or | Xor => bits::simplify(editor, value, op, [left, right]),
         _ => products::simplify(editor, value, op, [left, right]),
     };
-    simpler
-        .or_else(|| bits::drop_unread_work(editor, value, op, [left, right]))
-        .or_else(|| permutations::recognize(editor, value, op, [left, right]))
-        .or_else(|| selects::apply_to_arms(editor, value))
+    simpler.or_else(|| match editor.op(left) {
+        Op::Binary(_) => bits::drop_unread_work(editor, value, op, [left, right])
+            .or_else(|| permutations::recognize(editor, value, op, [left, right])),
+        Op::Select => selects::apply_to_arms(editor, value),
+        _ => None,
+    })
+}
+
+/// The least and the greatest value of an integer in one reading, given what is known of its bits.
+fn bounds(editor: &Editor, value: ValueId, bits: KnownBits, signed: bool) -> (Int, Int) {
+    if !signed || bits.possible.is_negative() == bits.certain.is_negative() {
+        return (bits.certain, bits.possible);
+    }
+    let width = bits.possible.width();
+    let is_extended = editor.op(value) == Op::Cast(CastOp::SExt);
+    let source = if is_extended { editor.operand(value, 0) } else { value };
+    let used = width_of(editor, source).unwrap_or(width);
+    (Int::least(used, true).resize(width, true), Int::greatest(used, true).resize(width, true))
 }
 
 /// The width of an integer that is narrow enough to compute with.

@@ -4,7 +4,7 @@
 use chrec_ir::{BinaryOp, CastOp, Editor, Flags, Int, Op, Predicate, Type, ValueId};
 
 use super::addresses::as_address;
-use super::{inverses, orders, rewrite, rewrite_with_constant};
+use super::{bounds, inverses, orders, rewrite, rewrite_with_constant};
 
 pub(super) fn simplify(
     editor: &mut Editor,
@@ -113,14 +113,13 @@ fn known_outcome(
         };
     }
     let (constant, bits) = (editor.as_int(right)?, editor.known_bits(left)?);
-    let (width, signed) = (constant.width(), predicate.is_signed());
     let has_wrong_bit = constant.unsigned() & !bits.possible.unsigned() != 0
         || bits.certain.unsigned() & !constant.unsigned() != 0;
     if predicate.is_equality() && has_wrong_bit {
         return Some(predicate == Predicate::Ne);
     }
-    decide(predicate, Int::least(width, signed), Int::greatest(width, signed), signed, constant)
-        .or_else(|| decide(predicate, bits.certain, bits.possible, false, constant))
+    let (low, high) = bounds(editor, left, bits, predicate.is_signed());
+    decide(predicate, low, high, predicate.is_signed(), constant)
 }
 
 /// The predicate that says the same of two values before they are extended.

@@ -1,10 +1,10 @@
 //! The intrinsics that are integer arithmetic.
 
-use chrec_ir::{BinaryOp, CastOp, Editor, Flags, Int, Intrinsic, Op, Predicate, ValueId};
+use chrec_ir::{BinaryOp, Editor, Flags, Int, Intrinsic, Op, Predicate, ValueId};
 
 use super::bits::without_unread_work;
 use super::sums::as_negation;
-use super::{rewrite, rewrite_with_constant, width_of, zero_like};
+use super::{bounds, rewrite, rewrite_with_constant, width_of, zero_like};
 
 pub(super) fn simplify(
     editor: &mut Editor,
@@ -54,7 +54,7 @@ fn extreme(
         return rewrite(editor, value, op, &[right, left], Flags::empty());
     }
     if let Some(constant) = editor.as_int(right) {
-        let (low, high) = bounds(editor, left, predicate.is_signed())?;
+        let (low, high) = bounds(editor, left, editor.known_bits(left)?, predicate.is_signed());
         let (best, worst) = if predicate.is_greater() { (high, low) } else { (low, high) };
         if !constant.compare(predicate, worst) {
             return Some(left);
@@ -144,8 +144,8 @@ fn never_overflows(
     signed: bool,
     [left, right]: [ValueId; 2],
 ) -> Option<bool> {
-    let ((left_low, left_high), (right_low, right_high)) =
-        (bounds(editor, left, signed)?, bounds(editor, right, signed)?);
+    let (left_low, left_high) = bounds(editor, left, editor.known_bits(left)?, signed);
+    let (right_low, right_high) = bounds(editor, right, editor.known_bits(right)?, signed);
     let corners = [
         (left_low, right_low),
         (left_low, right_high),
@@ -153,19 +153,4 @@ fn never_overflows(
         (left_high, right_high),
     ];
     Some(corners.iter().all(|&(one, other)| !one.overflows(op, other, signed)))
-}
-
-/// The least and the greatest value of an integer in one reading, by its known bits.
-fn bounds(editor: &Editor, value: ValueId, signed: bool) -> Option<(Int, Int)> {
-    let bits = editor.known_bits(value)?;
-    let width = bits.possible.width();
-    if !signed || bits.possible.is_negative() == bits.certain.is_negative() {
-        return Some((bits.certain, bits.possible));
-    }
-    let is_extended = editor.op(value) == Op::Cast(CastOp::SExt);
-    let used = if is_extended { width_of(editor, editor.operand(value, 0))? } else { width };
-    Some((
-        Int::least(used, true).resize(width, true),
-        Int::greatest(used, true).resize(width, true),
-    ))
 }

@@ -29,7 +29,9 @@ pub(super) fn simplify(
     op: BinaryOp,
     [left, right]: [ValueId; 2],
 ) -> Option<ValueId> {
+    let is_computed = |operand| matches!(editor.op(operand), Op::Binary(_));
     match (op, editor.as_int(right)) {
+        (Add, _) if !is_computed(left) && !is_computed(right) => None,
         (Add, Some(constant)) => {
             join_constants(editor, value, left, constant).or_else(|| join_linear(editor, value))
         }
