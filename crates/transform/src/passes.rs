@@ -6,6 +6,7 @@
 mod assert_scev;
 mod dce;
 mod dse;
+mod exit_checks;
 pub(crate) mod function_attrs;
 pub(crate) mod globalopt;
 mod gvn;
@@ -51,6 +52,7 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
     ("tailcallelim",  |options| Arc::new(tailcallelim::TailCallElim::new(options))),
     ("dce",            |_| Arc::new(dce::Dce)),
     ("simplifycfg",   |options| Arc::new(simplifycfg::SimplifyCfg::new(options))),
+    ("exit-checks",   |_| Arc::new(exit_checks::ExitChecks)),
     ("loop-simplify", |_| Arc::new(loop_simplify::LoopSimplify)),
     ("lcssa",         |_| Arc::new(lcssa::Lcssa)),
     ("loop-rotate",   |options| Arc::new(loop_rotate::LoopRotate::new(options))),

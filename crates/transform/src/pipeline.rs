@@ -11,7 +11,7 @@ const PIPELINES: &[(&str, &str)] = &[
     ("loops",   "indvars,loop-deletion,loop-peel,loop-unroll,loop-reduce"),
     ("default", "sroa,simplifycfg,globalopt,ipsccp,\
                  inline,sroa,gvn,sccp,memcpyopt,dse,simplifycfg,tailcallelim,function-attrs,\
-                 loop-rotate,licm,loop-gvn,simple-loop-unswitch,\
+                 exit-checks,loop-rotate,licm,loop-gvn,simple-loop-unswitch,\
                  indvars,loop-idiom,loop-deletion,loop-peel,irce,loop-load-elim,loop-unroll,loop-reduce,globaldce"),
 ];
 

@@ -57,9 +57,23 @@ impl Generator {
 
         self.current = exit;
         self.scope.truncate(visible);
+        if self.chance(40) {
+            let checked = self.pick(&[index, lagging]);
+            self.check_result(checked, length);
+        }
         for variable in ring.into_iter().take(2).chain([lagging]) {
             self.report_variable(variable);
         }
+    }
+
+    /// Checks what a loop has left in a counter, as slicing after a search does.
+    fn check_result(&mut self, counter: VariableId, length: Operand) {
+        let bound =
+            if self.chance(50) { length } else { Operand::Int(self.pick(&[0, 14, 15, 16, 30])) };
+        let predicate = self.pick(&["ule", "ule", "ult", "sle", "sge"]);
+        let inside = self.compare(predicate, Type::Int(64), Operand::Variable(counter), bound);
+        let failure = self.aside(Self::stop);
+        self.leave(inside, false, failure);
     }
 
     fn step_along(&mut self, sweep: Sweep, variable: VariableId) -> Operand {
