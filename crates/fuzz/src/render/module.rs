@@ -3,7 +3,7 @@
 use crate::sketch::Module;
 
 /// What any module may use.
-const SUPPORT: [(&str, &str); 12] = [
+const SUPPORT: [(&str, &str); 13] = [
     (
         "@leave_if",
         "define void @leave_if(i1 %leave) {\n  br i1 %leave, label %yes, label %no\nyes:\n  call void @stop()\n  unreachable\nno:\n  ret void\n}",
@@ -29,6 +29,7 @@ const SUPPORT: [(&str, &str); 12] = [
         "@observe",
         "declare void @observe(i64) nounwind willreturn memory(inaccessiblemem: readwrite)",
     ),
+    ("@__gxx_personality_v0", "declare i32 @__gxx_personality_v0(...)"),
     ("@stop", "declare void @stop() noreturn memory(inaccessiblemem: readwrite)"),
     ("@counter", "@counter = global i32 3, align 4"),
     ("@table", "@table = constant [4 x i32] [i32 3, i32 1, i32 4, i32 1], align 4"),

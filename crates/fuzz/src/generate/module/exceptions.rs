@@ -12,7 +12,6 @@ pub(super) const DECLARATIONS: &[(&str, &str)] = &[
         "@derived_error = internal constant [3 x ptr] [ptr null, ptr null, ptr @base_error]",
     ),
     ("@other_error", "@other_error = constant i8 0"),
-    ("@__gxx_personality_v0", "declare i32 @__gxx_personality_v0(...)"),
     ("@rust_eh_personality", "declare i32 @rust_eh_personality(...)"),
     ("@__cxa_allocate_exception", "declare ptr @__cxa_allocate_exception(size_t) nounwind"),
     ("@__cxa_throw", "declare void @__cxa_throw(ptr, ptr, ptr) noreturn"),
