@@ -54,6 +54,20 @@ define i8 @and_masks_undef() {
   ret i8 %r
 }
 
+; gives: 0 with undef bits 0x1e
+define i8 @rotate_moves_undef() {
+  %low = and i8 undef, 15
+  %r = call i8 @llvm.fshl.i8(i8 %low, i8 %low, i8 1)
+  ret i8 %r
+}
+
+; gives: 16
+define i8 @maximum_passes_over_undef() {
+  %low = and i8 undef, 15
+  %r = call i8 @llvm.umax.i8(i8 %low, i8 16)
+  ret i8 %r
+}
+
 ; gives: poison
 define i8 @undef_may_wrap() {
   %r = add nuw i8 undef, 1

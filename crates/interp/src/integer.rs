@@ -134,8 +134,7 @@ pub(crate) fn select(condition: Scalar, if_true: Scalar, if_false: Scalar) -> Sc
 
 /// A minimum or a maximum: `left` if it compares so with `right`, and otherwise `right`.
 pub(crate) fn pick(predicate: Predicate, left: Scalar, right: Scalar) -> Scalar {
-    let picked = if left.bits.compare(predicate, right.bits) { left } else { right };
-    strict(left.width(), &[left, right], || Some(picked.bits.unsigned()))
+    select(compare(predicate, Flags::empty(), left, right), left, right).without_provenance()
 }
 
 /// `llvm.abs`
@@ -166,9 +165,17 @@ pub(crate) fn funnel_shift(direction: BinaryOp, operands: &[Scalar]) -> Scalar {
     let width = operands[0].width();
     let amount = (operands[2].bits.unsigned() % u128::from(width)) as u32;
     let to_the_left = if direction == BinaryOp::Shl { amount } else { width - amount };
-    let high = operands[0].bits.unsigned().checked_shl(to_the_left).unwrap_or(0);
-    let low = operands[1].bits.unsigned().checked_shr(width - to_the_left).unwrap_or(0);
-    strict(width, operands, || Some(high | low))
+    let shifted = |high: Int, low: Int| {
+        let high = high.unsigned().checked_shl(to_the_left).unwrap_or(0);
+        high | low.unsigned().checked_shr(width - to_the_left).unwrap_or(0)
+    };
+    let result = strict(width, operands, || Some(shifted(operands[0].bits, operands[1].bits)));
+    if !result.has_undef() || operands[2].has_undef() {
+        return result;
+    }
+    // Undef bits move like the others.
+    let bits = Int::new(width, shifted(operands[0].bits, operands[1].bits));
+    Scalar { bits, ..result }.with_undef(shifted(operands[0].undef, operands[1].undef))
 }
 
 /// What `compute` makes of the operands' bits; wholly undef if any of those is.

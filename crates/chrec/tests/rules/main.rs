@@ -1,7 +1,7 @@
 //! Checks the algebraic rules in `test-data/rules.txt`.
 //!
 //! Each line must fire as it says. It and all its near misses, which differ in one constant, flag,
-//! variable or operation, must then do what they did: on all values if those are few, and on poison.
+//! variable or operation, must then do what they did: on poison, and on all values if those are few.
 
 mod term;
 

@@ -43,7 +43,7 @@ impl Term {
     }
 
     /// `None` at a closing bracket.
-    fn read<'t>(words: &mut dyn Iterator<Item = &'t str>) -> Option<Term> {
+    fn read(words: &mut dyn Iterator<Item = &str>) -> Option<Term> {
         match words.next()? {
             ")" => None,
             "(" => {

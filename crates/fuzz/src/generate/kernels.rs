@@ -21,7 +21,7 @@ impl Generator {
         let (any, exit) = (self.argument(64), self.label());
         let length = self.emit(Type::Int(64), "and i64 $, 15".to_owned(), &[any]);
         let is_empty = self.emit(Type::Int(1), "icmp eq i64 $, 0".to_owned(), &[length]);
-        let (falls, width) = (self.chance(25), self.pick(&[8, 8, 16, 32, 64, 20]));
+        let (falls, width) = (self.chance(25), self.pick(&[8, 8, 16, 32, 64, 24]));
         let arrays = [self.object(), self.object()];
         let (flag, other) = (self.condition(), self.invariant(width));
         let ring: Vec<VariableId> = (0..self.pick(&[0, 0, 0, 3, 4, 5]))

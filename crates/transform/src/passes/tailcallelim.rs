@@ -144,6 +144,10 @@ fn make_loop(editor: &mut Editor, calls: &[TailCall], operation: Option<BinaryOp
         for operand in editor.operands_mut(user) {
             *operand = current(*operand);
         }
+        // An alias scope speaks of one call, and the loop is about to join several.
+        if editor.get(user).scopes().is_some() && !editor.op(user).is_marker() {
+            editor.set_scopes(user, None);
+        }
     }
     let accumulator = operation.map(|op| {
         let ty = editor.header().result.clone();
