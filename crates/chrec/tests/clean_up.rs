@@ -87,10 +87,9 @@ fn promoted_variables_keep_their_values_in_debug_records() {
           %element = load i32, ptr %address
             #dbg_value(i32 %element, !12, !DIExpression(), !9)
           %product = mul i32 %element, %factor
-            #dbg_value(i32 %product, !12, !DIExpression(), !9)
-          %negative = icmp slt i32 %product, 0
-          %term.select = select i1 %negative, i32 0, i32 %product
+          %term.select = call i32 @llvm.smax.i32(i32 %product, i32 0)
             #dbg_value(i32 %term.select, !12, !DIExpression(), !9)
+            #dbg_value(i32 %product, !12, !DIExpression(), !9)
           %new = add i32 %total.phi, %term.select
             #dbg_value(i32 %new, !10, !DIExpression(), !9)
           %next = add nsw i32 %i.phi, 1
