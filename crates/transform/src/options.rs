@@ -69,7 +69,7 @@ impl Default for Options {
             forced_peel_count: None,
             expansion_budget: 12,
             range_check_budget: 100,
-            unswitch_budget: 40,
+            unswitch_budget: 16,
             rotate_budget: 16,
             select_budget: 2,
             inline_budget: 20,
