@@ -6,6 +6,7 @@
 mod assert_scev;
 mod dce;
 mod dse;
+mod exit_checks;
 pub(crate) mod function_attrs;
 pub(crate) mod globalopt;
 mod gvn;
@@ -17,6 +18,8 @@ pub(crate) mod lcssa;
 pub(crate) mod library;
 mod licm;
 mod loop_deletion;
+mod loop_idiom;
+mod loop_load_elim;
 mod loop_peel;
 mod loop_reduce;
 mod loop_rotate;
@@ -24,6 +27,7 @@ pub(crate) mod loop_simplify;
 mod loop_unroll;
 mod memcpyopt;
 mod sccp;
+mod simple_loop_unswitch;
 mod simplifycfg;
 mod sroa;
 mod tailcallelim;
@@ -48,13 +52,17 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
     ("tailcallelim",  |options| Arc::new(tailcallelim::TailCallElim::new(options))),
     ("dce",            |_| Arc::new(dce::Dce)),
     ("simplifycfg",   |options| Arc::new(simplifycfg::SimplifyCfg::new(options))),
+    ("exit-checks",   |_| Arc::new(exit_checks::ExitChecks)),
     ("loop-simplify", |_| Arc::new(loop_simplify::LoopSimplify)),
     ("lcssa",         |_| Arc::new(lcssa::Lcssa)),
     ("loop-rotate",   |options| Arc::new(loop_rotate::LoopRotate::new(options))),
     ("licm",          |_| Arc::new(licm::Licm)),
     ("loop-gvn",      |_| Arc::new(gvn::LoopGvn)),
+    ("simple-loop-unswitch", |options| Arc::new(simple_loop_unswitch::SimpleLoopUnswitch::new(options))),
     ("indvars",       |options| Arc::new(indvars::IndVars::new(options))),
     ("irce",          |options| Arc::new(irce::Irce::new(options))),
+    ("loop-idiom",    |options| Arc::new(loop_idiom::LoopIdiom::new(options))),
+    ("loop-load-elim", |options| Arc::new(loop_load_elim::LoopLoadElim::new(options))),
     ("loop-deletion", |_| Arc::new(loop_deletion::LoopDeletion)),
     ("loop-peel",     |options| Arc::new(loop_peel::LoopPeel::new(options))),
     ("loop-unroll",   |options| Arc::new(loop_unroll::LoopUnroll::new(options))),
