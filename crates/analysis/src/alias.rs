@@ -68,6 +68,11 @@ impl Location {
         Location { pointer: Pointer { least: None, ..self.pointer }, ..self }
     }
 
+    /// Any bytes of the same object, with the same type and scopes.
+    pub fn anywhere(self) -> Location {
+        Location { size: None, ..self }
+    }
+
     /// How far into this location `part` begins, if it lies wholly inside.
     pub fn offset_of(&self, part: &Location) -> Option<u64> {
         let offset = u64::try_from(part.pointer.offset - self.pointer.offset).ok()?;

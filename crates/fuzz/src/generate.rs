@@ -3,6 +3,7 @@
 //! Each program draws its own widths and its own taste for flags, memory and effects, so that some
 //! are plain enough for every pass to act and others are as awkward as can be.
 
+mod arrays;
 mod counters;
 mod dense;
 mod expressions;
@@ -27,6 +28,8 @@ const OTHER_LAYOUTS: [&str; 3] = ["", "e-p:32:32-i64:64-n32", BIG_ENDIAN];
 const EDGE_WIDTHS: [u32; 8] = [1, 1, 2, 63, 65, 127, 127, 128];
 /// How many programs in a hundred are [`dense`].
 const DENSE_SHARE: u32 = 40;
+/// One program in this many is a loop over [`arrays`].
+const ARRAYS_PERIOD: u64 = 10;
 /// One program in this many is a [`ladder`], which costs as much as ten others.
 const LADDER_PERIOD: u64 = 256;
 
@@ -42,14 +45,17 @@ pub(crate) fn generate(seed: u64) -> Module {
     }
     let mut generator = Generator::new(seed);
     generator.frame();
+    let mut items = Vec::new();
     if seed % LADDER_PERIOD == LADDER_PERIOD / 2 {
         generator.ladder_function()
+    } else if seed % ARRAYS_PERIOD == 0 {
+        items.push(generator.array_function());
     } else if generator.chance(DENSE_SHARE) {
         generator.dense_function()
     } else {
         generator.function()
     }
-    Module { layout: generator.layout, functions: vec![generator.sketch], items: Vec::new() }
+    Module { layout: generator.layout, functions: vec![generator.sketch], items }
 }
 
 /// How often a program does each thing, in percent.

@@ -24,6 +24,9 @@ const THRESHOLDS: &[Threshold] = &[
     Threshold { name: "peel_budget",         values: &[0, 30, 500],       set: |options, value| options.peel_budget = value },
     Threshold { name: "max_peel_count",      values: &[0, 1, 2],          set: |options, value| options.max_peel_count = value },
     Threshold { name: "forced_peel_count",   values: &[0, 1, 2, 3],       set: |options, value| options.forced_peel_count = Some(value) },
+    Threshold { name: "forced_vector_width", values: &[2, 2, 4, 4, 8],    set: |options, value| options.forced_vector_width = Some(value) },
+    Threshold { name: "forced_interleave_count", values: &[1, 1, 2, 4],   set: |options, value| options.forced_interleave_count = Some(value) },
+    Threshold { name: "targets_cranelift",   values: &[1],                set: |options, value| options.targets_cranelift = value != 0 },
     Threshold { name: "expansion_budget",    values: &[0, 4, 200, 200],   set: |options, value| options.expansion_budget = value },
     Threshold { name: "range_check_budget",  values: &[0, 1000, 1000],    set: |options, value| options.range_check_budget = value },
     Threshold { name: "rotate_budget",       values: &[2, 200],           set: |options, value| options.rotate_budget = value },
@@ -115,7 +118,7 @@ fn sample(rng: &mut Rng) -> Vec<Pass> {
         9..=11 => named("assert-scev"),
         // Alone, these see the flags and the look-alikes that `gvn` would have merged.
         12..=14 => rng
-            .choice(named("indvars,irce,loop-peel,loop-unroll,loop-reduce"))
+            .choice(named("indvars,irce,loop-peel,loop-vectorize,loop-unroll,loop-reduce"))
             .into_iter()
             .collect(),
         15 => named("loops"),

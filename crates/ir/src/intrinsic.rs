@@ -299,6 +299,16 @@ impl Intrinsic {
         }
     }
 
+    /// The minimum or the maximum of integers.
+    pub fn min_or_max(signed: bool, greatest: bool) -> Intrinsic {
+        match (signed, greatest) {
+            (true, true) => Self::SMax,
+            (true, false) => Self::SMin,
+            (false, true) => Self::UMax,
+            (false, false) => Self::UMin,
+        }
+    }
+
     /// The attributes that an argument has whatever the declaration says.
     pub(crate) fn argument_flags(self, position: usize) -> AttributeFlags {
         use Intrinsic::*;

@@ -21,10 +21,23 @@ pub struct PointerLayout {
     pub integral: bool,
 }
 
+/// The family of processors that a module's triple names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Architecture {
+    /// `x86_64`, which a module without a triple is taken to be for.
+    X86_64,
+    /// `aarch64` or `arm64`.
+    AArch64,
+    /// Any other.
+    Other,
+}
+
 /// The part of a data layout that a body carries. Type layouts travel with the types instead,
 /// so that a change to them reaches only the functions that use those types.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
+    /// What the code is for.
+    pub architecture: Architecture,
     /// Whether the highest byte of a value comes first in memory.
     pub big_endian: bool,
     /// The integer widths that fit a register.
@@ -100,11 +113,20 @@ impl DataLayout {
     /// Reads a layout string. If it is empty, the layout is guessed from the triple.
     pub fn parse(text: &str, triple: &str) -> Result<DataLayout, String> {
         let pointer = PointerLayout { space: 0, width: 64, index_width: 64, integral: true };
-        let target = Target { big_endian: false, legal_widths: vec![], pointers: vec![pointer] };
+        let architecture = triple.split('-').next().unwrap_or_default();
+        let target = Target {
+            architecture: match architecture {
+                "" | "unknown" | "x86_64" => Architecture::X86_64,
+                "aarch64" | "arm64" => Architecture::AArch64,
+                _ => Architecture::Other,
+            },
+            big_endian: false,
+            legal_widths: vec![],
+            pointers: vec![pointer],
+        };
         let guessed = text.is_empty();
         let mut layout =
             DataLayout { target: Arc::new(target), program_space: 0, alignments: vec![], guessed };
-        let architecture = triple.split('-').next().unwrap_or_default();
         let x86 = architecture == "x86_64"
             || architecture.starts_with('i') && architecture.ends_with("86");
         let wide = architecture.contains("64")

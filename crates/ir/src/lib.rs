@@ -66,10 +66,11 @@ pub use instruction::{Instruction, List};
 pub use int::{Fault, Int};
 pub use intrinsic::Intrinsic;
 pub use known_bits::KnownBits;
-pub use layout::{DataLayout, PointerLayout, Target};
+pub use layout::{Architecture, DataLayout, PointerLayout, Target};
 pub use library::LibraryFunction;
 pub use metadata::{
     AccessTag, LoopHints, Metadata, Provenance, Scope, Scopes, UnrollHint, UnrollStage,
+    VectorizeHint,
 };
 pub use op::{AtomicOp, AtomicOrdering, BinaryOp, CastOp, ExitKind, FloatOp, Op};
 pub use origins::{Origin, OriginRef, Origins};

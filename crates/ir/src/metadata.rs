@@ -115,6 +115,12 @@ pub struct LoopHints {
     pub unroll: UnrollHint,
     /// No unrolling by a count that is known only at run time.
     pub no_runtime_unroll: bool,
+    /// Whether to vectorise.
+    pub vectorize: VectorizeHint,
+    /// How many lanes the vectors are to have.
+    pub vector_width: Option<u32>,
+    /// How many vectors of iterations one round is to run.
+    pub interleave_count: Option<u32>,
     /// Only the transforms that a hint asks for may run.
     pub only_forced: bool,
     /// The loop ends or has an observable effect.
@@ -139,6 +145,20 @@ pub enum UnrollHint {
     Full,
     /// Unroll this many times.
     Count(u32),
+}
+
+/// An `llvm.loop.vectorize.enable` or `llvm.loop.isvectorized` hint.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum VectorizeHint {
+    /// The pass decides.
+    #[default]
+    Unspecified,
+    /// Never vectorise.
+    Disable,
+    /// Vectorise if that is possible, whatever it costs.
+    Enable,
+    /// It is one of the loops that vectorising has left.
+    Done,
 }
 
 /// Which of the loops that unrolling leaves this is.

@@ -48,6 +48,7 @@ impl<'db> Settings<'db> {
         mode: Mode,
     ) -> Settings<'db> {
         let mut pipeline = pipeline.clone();
+        pipeline.options.targets_cranelift = true;
         if mode == Mode::Embedded {
             pipeline.passes.insert(0, Pass::internal(KeepTraps));
             pipeline.options.has_host = true;

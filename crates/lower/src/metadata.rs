@@ -2,7 +2,7 @@
 
 use chrec_ir::{
     AccessTag, DebugLocation, Detail, Int, LoopHints, ModuleReader, Payload, SharedDetail,
-    UnrollHint, VALUE_HOLE,
+    UnrollHint, VALUE_HOLE, VectorizeHint,
 };
 use chrec_syntax::{Node, SyntaxKind, parse, parse_metadata, spell};
 use salsa::Database;
@@ -149,6 +149,22 @@ pub(crate) fn loop_hints<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Loo
                 match name {
                     Some("unroll.runtime.disable") => hints.no_runtime_unroll = true,
                     Some("disable_nonforced") => hints.only_forced = true,
+                    Some("isvectorized") if number != Some(0) => {
+                        hints.vectorize = VectorizeHint::Done;
+                    }
+                    Some("vectorize.enable") if hints.vectorize != VectorizeHint::Done => {
+                        let is_off = rest.first().is_some_and(|flag| flag == "i1 false");
+                        hints.vectorize = match is_off || number == Some(0) {
+                            true => VectorizeHint::Disable,
+                            false => VectorizeHint::Enable,
+                        };
+                    }
+                    Some("vectorize.width") => {
+                        hints.vector_width = number.filter(|&lanes| lanes > 0)
+                    }
+                    Some("interleave.count") => {
+                        hints.interleave_count = number.filter(|&count| count > 0);
+                    }
                     Some("mustprogress") => hints.must_progress = true,
                     Some("peeled.count") => hints.peeled = number.unwrap_or(0),
                     _ => {}

@@ -9,6 +9,7 @@ pub mod across;
 
 mod context;
 mod driver;
+mod machine;
 mod nest;
 mod options;
 mod pass;

@@ -26,6 +26,15 @@ pub struct Options {
     pub max_peel_count: u32,
     /// Peels this many iterations off every innermost loop.
     pub forced_peel_count: Option<u32>,
+    /// Vectorises every innermost loop that allows it with this many lanes, as an
+    /// `llvm.loop.vectorize.width` hint would.
+    pub forced_vector_width: Option<u32>,
+    /// How many vectors of iterations one round of a vector loop runs, in place of the cost model's
+    /// choice.
+    pub forced_interleave_count: Option<u32>,
+    /// Whether Cranelift will compile the result, so that vectors are chosen for it and not for each
+    /// function's `target-features`. A JIT sets this itself.
+    pub targets_cranelift: bool,
     /// How many instructions may be added to compute a trip count or an exit value.
     pub expansion_budget: u32,
     /// The size up to which a loop is copied so that the copy needs no range checks.
@@ -65,6 +74,9 @@ impl Default for Options {
             peel_budget: 150,
             max_peel_count: 7,
             forced_peel_count: None,
+            forced_vector_width: None,
+            forced_interleave_count: None,
+            targets_cranelift: false,
             expansion_budget: 12,
             range_check_budget: 100,
             rotate_budget: 16,

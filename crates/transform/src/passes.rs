@@ -22,6 +22,7 @@ mod loop_reduce;
 mod loop_rotate;
 pub(crate) mod loop_simplify;
 mod loop_unroll;
+mod loop_vectorize;
 mod memcpyopt;
 mod sccp;
 mod simplifycfg;
@@ -57,6 +58,7 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
     ("irce",          |options| Arc::new(irce::Irce::new(options))),
     ("loop-deletion", |_| Arc::new(loop_deletion::LoopDeletion)),
     ("loop-peel",     |options| Arc::new(loop_peel::LoopPeel::new(options))),
+    ("loop-vectorize", |options| Arc::new(loop_vectorize::LoopVectorize::new(options))),
     ("loop-unroll",   |options| Arc::new(loop_unroll::LoopUnroll::new(options))),
     ("loop-reduce",   |options| Arc::new(loop_reduce::LoopReduce::new(options))),
     ("assert-scev",   |_| Arc::new(assert_scev::AssertScev)),

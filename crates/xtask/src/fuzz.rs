@@ -22,6 +22,9 @@ pub struct Options {
     /// The seed of the first program
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// How far apart the seeds are. Those that end in zero give loops over arrays
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    step: u64,
     /// Try only this pipeline [default: each pass alone, `loops`, `default` and random orders]
     #[arg(long, short, value_name = "LIST")]
     passes: Option<Pipeline>,
@@ -141,7 +144,8 @@ impl Campaign<'_> {
         let is_wanted = |&seed: &u64| {
             options.modules.is_none_or(|wanted| wanted == has_several_functions(seed))
         };
-        let mut seeds = std::iter::repeat_with(|| self.next_seed.fetch_add(1, Relaxed));
+        let mut seeds =
+            std::iter::repeat_with(|| self.next_seed.fetch_add(self.options.step, Relaxed));
         if goes_on { seeds.find(is_wanted) } else { None }
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::Printing;
-use crate::{LoopHints, Scope, UnrollStage};
+use crate::{LoopHints, Scope, UnrollStage, VectorizeHint};
 
 pub(super) struct NewMetadata<'a> {
     view: Printing<'a>,
@@ -175,6 +175,7 @@ impl NewMetadata<'_> {
         let (operands, is_own) =
             old.map_or((&[][..], false), |old| (module.operands(old.0), old.1));
         let mut lacks_progress = hints.must_progress;
+        let is_vectorized = hints.vectorize == VectorizeHint::Done;
         for property in operands.iter().skip(1).map(String::as_str) {
             let Some((name, arguments)) = module.operands(property).split_first() else {
                 if is_own {
@@ -184,6 +185,8 @@ impl NewMetadata<'_> {
             };
             match name.trim_matches(['!', '"']) {
                 "llvm.loop.peeled.count" => {}
+                "llvm.loop.isvectorized" | "llvm.loop.interleave.count" if is_vectorized => {}
+                name if is_vectorized && name.starts_with("llvm.loop.vectorize.") => {}
                 "llvm.loop.mustprogress" if !std::mem::take(&mut lacks_progress) => {}
                 "llvm.loop.parallel_accesses" if !is_own => {}
                 name if hints.stage.is_some() && name.starts_with("llvm.loop.unroll.") => {
@@ -205,6 +208,9 @@ impl NewMetadata<'_> {
             properties.push("!{!\"llvm.loop.unroll.disable\"}");
         }
         locations.extend(followups.unwrap_or(properties));
+        if is_vectorized {
+            locations.push("!{!\"llvm.loop.isvectorized\", i32 1}");
+        }
         let peeled = format!("!{{!\"llvm.loop.peeled.count\", i32 {}}}", hints.peeled);
         if hints.peeled > 0 {
             locations.push(&peeled);

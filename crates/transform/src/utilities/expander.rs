@@ -53,6 +53,36 @@ impl<'a> Expander<'a> {
         inside: BlockId,
         origin: &Origin<ValueId>,
     ) -> ValueId {
+        let preheader = SimpleLoop::of(self.flow, before).preheader;
+        self.expand_between(plan, before, [preheader, inside], origin)
+    }
+
+    /// The same for an invariant, with `block` in place of the loop's own preheader, which must
+    /// dominate it.
+    pub(crate) fn expand_in(
+        &mut self,
+        plan: &Expansion,
+        before: LoopId,
+        block: BlockId,
+        origin: &Origin<ValueId>,
+    ) -> ValueId {
+        self.expand_between(plan, before, [block, block], origin)
+    }
+
+    /// The preheader of the outermost loop around `id` that is deeper than `depth`.
+    pub(crate) fn outer_preheader(&self, id: LoopId, depth: u32) -> Option<BlockId> {
+        let loops = &self.flow.loops;
+        let outer = loops.ancestors(loops[id].parent).find(|&id| loops[id].depth == depth + 1)?;
+        Some(SimpleLoop::of(self.flow, outer).preheader)
+    }
+
+    fn expand_between(
+        &mut self,
+        plan: &Expansion,
+        before: LoopId,
+        [preheader, inside]: [BlockId; 2],
+        origin: &Origin<ValueId>,
+    ) -> ValueId {
         // A value that the plan reuses must be no more poisonous than the expression is.
         for &value in &plan.drops {
             self.editor.drop_flags(self.editor.resolve(value), Flags::POISON_GENERATING);
@@ -61,8 +91,8 @@ impl<'a> Expander<'a> {
         let mut values: Table<StepId, ValueId> = Table::default();
         for (step, depth) in plan.steps.items() {
             // Each step goes before the outermost loop in which it does not change.
-            let outermost = loops.ancestors(Some(before)).find(|&id| loops[id].depth == depth + 1);
-            let block = outermost.map_or(inside, |id| SimpleLoop::of(self.flow, id).preheader);
+            let own = if *depth < loops[before].depth { preheader } else { inside };
+            let block = self.outer_preheader(before, *depth).unwrap_or(own);
             let value = self.step(step, &values, block, origin);
             values.push(value);
         }

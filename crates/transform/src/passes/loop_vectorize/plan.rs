@@ -1,0 +1,177 @@
+//! Makes every decision about one loop, so that emitting cannot fail.
+
+use std::fmt;
+
+use chrec_dependence::Check;
+use chrec_ir::{LoopHints, Predicate, Table, UnrollHint, UnrollStage, VectorizeHint};
+use chrec_scev::{Expansion, Request};
+
+use super::LoopVectorize;
+use super::candidate::Candidate;
+use super::factor::{Costs, Factor};
+use super::graph::CounterId;
+use super::lower::{VectorBody, lower};
+use super::order::Order;
+use crate::remark::counted;
+use crate::utilities::SimpleLoop;
+use crate::{Declined, PassContext};
+
+/// How many checks may come before a loop, without a hint and with one.
+const MAX_CHECKS: usize = 10;
+const MAX_HINTED_CHECKS: usize = 64;
+/// A loop that never runs this often does not repay any.
+const MIN_CHECKED_TRIPS: u128 = 16;
+/// How many times the usual budget an expansion may cost.
+const BUDGET_FACTOR: u32 = 3;
+/// A loop that is known to go round at most this often is left for `loop-unroll` to take apart.
+const FEW_ROUNDS: u128 = 4;
+
+pub(super) struct VectorPlan<'db> {
+    pub(super) shape: SimpleLoop,
+    pub(super) vector: VectorBody<'db>,
+    /// The vector loops in the order in which they run, each with its hints.
+    pub(super) loops: Vec<(Factor, LoopHints)>,
+    pub(super) scalar_hints: LoopHints,
+    /// The number of back edges, in the width of the vector loops' own index.
+    pub(super) count: &'db Expansion,
+    /// The start and the step of each counter.
+    pub(super) counters: Table<CounterId, [&'db Expansion; 2]>,
+    /// Those that can be made furthest out come first.
+    pub(super) checks: Vec<PlannedCheck<'db>>,
+}
+
+pub(super) struct PlannedCheck<'db> {
+    pub(super) predicate: Predicate,
+    pub(super) operands: [&'db Expansion; 2],
+    /// The depth of the innermost loop in which it changes.
+    pub(super) depth: u32,
+}
+
+pub(super) fn plan<'db>(
+    context: &PassContext<'db>,
+    shape: SimpleLoop,
+    options: &LoopVectorize,
+) -> Result<VectorPlan<'db>, Declined> {
+    let candidate = Candidate::of(context, shape, options)?;
+    let vector = lower(&candidate)?;
+    let costs = Costs::of(&candidate, &vector);
+    let mut lanes = costs.best_lanes(u32::MAX)?;
+    let order = Order::of(&candidate, &vector)?;
+    let most = order.max_lanes()?;
+    if most < lanes {
+        lanes = costs.best_lanes(most)?;
+    }
+    let checks = [&vector.checks, order.checks(lanes)?].concat();
+    let factors = costs.factors(lanes);
+
+    let planner = Planner { candidate: &candidate, budget: options.expansion_budget };
+    let (count, checks) = (planner.count()?, planner.checks(&checks)?);
+    let mut counters = Table::default();
+    for counter in vector.graph.counters.items() {
+        let (base, replaces) = (counter.base, counter.replaces.clone());
+        let start = Request { base, replaces, ..Request::new(counter.start, shape.id) };
+        counters
+            .push([planner.expand(start)?, planner.expand(Request::new(counter.step, shape.id))?]);
+    }
+    let is_sure_to_run = checks.is_empty() && vector.found.is_none();
+    let (loops, mut scalar_hints) = planner.hints(&factors, is_sure_to_run);
+    if vector.guesses_stride {
+        // With any other stride it does all the work, and so is still worth unrolling.
+        scalar_hints =
+            LoopHints { vectorize: VectorizeHint::Done, ..candidate.flow().hints(shape.id) };
+    }
+    Ok(VectorPlan { shape, vector, loops, scalar_hints, count, counters, checks })
+}
+
+struct Planner<'a, 'db> {
+    candidate: &'a Candidate<'db>,
+    budget: u32,
+}
+
+impl<'db> Planner<'_, 'db> {
+    fn expand(&self, request: Request<'db>) -> Result<&'db Expansion, Declined> {
+        let budget = self.budget.saturating_mul(BUDGET_FACTOR);
+        match self.candidate.analysis.expansion(request) {
+            Ok(plan) if plan.cost <= budget || self.candidate.is_forced() => Ok(plan),
+            _ => Err("its count, its addresses or its checks are too costly to compute".into()),
+        }
+    }
+
+    fn count(&self) -> Result<&'db Expansion, Declined> {
+        let Candidate { analysis, count, shape, .. } = *self.candidate;
+        let width = analysis.width(count).max(analysis.body().target().pointer(0).index_width);
+        let mut request =
+            Request::new(analysis.resize(count, width.clamp(32, 64), false), shape.id);
+        // The first iteration is sure to branch on this.
+        request.conditions.extend(self.candidate.only_exit().map(|exit| exit.condition));
+        self.expand(request)
+    }
+
+    fn checks(&self, checks: &[Check<'db>]) -> Result<Vec<PlannedCheck<'db>>, Declined> {
+        let (candidate, id) = (self.candidate, self.candidate.shape.id);
+        if checks.len() > if candidate.is_forced() { MAX_HINTED_CHECKS } else { MAX_CHECKS } {
+            return Err(format!("it would need {} checks at run time", checks.len()).into());
+        }
+        if !checks.is_empty()
+            && !candidate.is_forced()
+            && candidate.max_count() + 1 < MIN_CHECKED_TRIPS
+        {
+            return Err("it runs too few times to repay checks at run time".into());
+        }
+        let mut planned = Vec::new();
+        for &Check { predicate, left, right } in checks {
+            let operands =
+                [self.expand(Request::new(left, id))?, self.expand(Request::new(right, id))?];
+            let [one, other] = operands.map(|plan| plan.steps[plan.result].1);
+            planned.push(PlannedCheck { predicate, operands, depth: one.max(other) });
+        }
+        planned.sort_by_key(|check| check.depth);
+        Ok(planned)
+    }
+
+    /// The hints of the vector loops, and of the scalar one.
+    fn hints(
+        &self,
+        factors: &[Factor],
+        is_sure_to_run: bool,
+    ) -> (Vec<(Factor, LoopHints)>, LoopHints) {
+        let Candidate { analysis, count, shape, .. } = *self.candidate;
+        let old = analysis.flow.hints(shape.id);
+        let mut left = analysis
+            .as_constant(count)
+            .filter(|_| is_sure_to_run)
+            .map(|count| count.unsigned() + 1);
+        let mut next_loop = |iterations: u32, stage: UnrollStage| {
+            let is_short = left.is_some_and(|left| left / u128::from(iterations) <= FEW_ROUNDS);
+            left = left.map(|left| left % u128::from(iterations));
+            let may_unroll = is_short && old.unroll != UnrollHint::Disable;
+            LoopHints {
+                unroll: if may_unroll { UnrollHint::Full } else { UnrollHint::Disable },
+                stage: Some(stage),
+                vectorize: VectorizeHint::Done,
+                vector_width: None,
+                interleave_count: None,
+                ..old
+            }
+        };
+        let stages = [UnrollStage::Unrolled, UnrollStage::Remainder];
+        let loops = factors.iter().zip(stages);
+        let loops =
+            loops.map(|(&factor, stage)| (factor, next_loop(factor.iterations(), stage))).collect();
+        (loops, next_loop(1, UnrollStage::Remainder))
+    }
+}
+
+impl fmt::Display for VectorPlan<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Factor { lanes, parts }, _) = self.loops[0];
+        write!(out, "vectorised with {} of {lanes} lanes", counted(parts as usize, "vector"))?;
+        if let Some((rest, _)) = self.loops.get(1) {
+            write!(out, ", then 1 of {}", rest.lanes)?;
+        }
+        if !self.checks.is_empty() {
+            write!(out, ", after {} at run time", counted(self.checks.len(), "check"))?;
+        }
+        Ok(())
+    }
+}
