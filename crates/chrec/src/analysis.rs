@@ -21,12 +21,14 @@
 //! # Ok::<(), chrec::Diagnostics>(())
 //! ```
 
+mod dependences;
 mod gather;
 mod nodes;
 mod text;
 
 pub use chrec_ir::Int;
 pub use chrec_scev::{Function, NoWrap, Range, Reason};
+pub use dependences::{DependenceKind, DependenceReport, Distance, Obstacle};
 pub use nodes::{Node, NodeId};
 
 use crate::{Diagnostics, Session};
@@ -111,6 +113,12 @@ pub struct LoopReport {
     pub exits: Vec<(String, Count)>,
     /// Each header phi, and after how many iterations it stops changing, if it does.
     pub invariance_depths: Vec<(String, Option<u32>)>,
+    /// Each header phi that only gathers a result, and what that is, such as `add` or `last value`.
+    pub reductions: Vec<(String, String)>,
+    /// The dependences between two accesses in it or in the loops that it holds.
+    pub dependences: Vec<DependenceReport>,
+    /// Whether its nest has so many accesses that no dependences were looked for.
+    pub has_too_many_accesses: bool,
 }
 
 /// A number of back edges, which is unsigned.

@@ -58,6 +58,11 @@ pub mod scev {
     };
 }
 
+/// What the iterations of a nest's loops hand to one another. Each function is a query.
+pub mod dependence {
+    pub use chrec_dependence::*;
+}
+
 /// The passes as queries from one body to another.
 pub mod transform {
     pub use chrec_transform::{

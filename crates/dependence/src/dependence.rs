@@ -3,6 +3,8 @@
 //! As in Allen and Kennedy's *Optimizing Compilers for Modern Architectures*, the dependences of a
 //! pair are told apart by the loop that carries them: the outermost whose distance is not zero.
 
+use std::fmt;
+
 use chrec_analysis::{Aliasing, Code, LoopId, aliasing};
 use chrec_ir::{Effects, ValueId};
 use chrec_scev::Analysis;
@@ -135,6 +137,19 @@ impl Distance {
         Distance {
             least: stated(least).or(sign_of_least),
             greatest: stated(greatest).or(sign_of_greatest),
+        }
+    }
+}
+
+/// `2`, `1..=5`, `1..`, or `*` for any.
+impl fmt::Display for Distance {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.least, self.greatest) {
+            (None, None) => out.write_str("*"),
+            (Some(least), Some(greatest)) if least == greatest => write!(out, "{least}"),
+            (Some(least), Some(greatest)) => write!(out, "{least}..={greatest}"),
+            (Some(least), None) => write!(out, "{least}.."),
+            (None, Some(greatest)) => write!(out, "..={greatest}"),
         }
     }
 }

@@ -3,6 +3,8 @@
 //! Nothing else in the loop looks at such a phi or at what is computed from it, its *chain*. So the
 //! iterations can be shared among several copies of the phi, whose results are joined afterwards.
 
+use std::fmt;
+
 use chrec_analysis::{Code, Flow, LoopId, Users, flow, users};
 use chrec_ir::{
     BinaryOp, CastOp, Flags, FloatOp, FloatPredicate, Intrinsic, Op, Predicate, Type, ValueId,
@@ -53,6 +55,23 @@ pub struct Extreme {
     pub keeps_last: bool,
     /// The other header phis that are assigned along with it.
     pub companions: Vec<ValueId>,
+}
+
+impl fmt::Display for ReductionKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match *self {
+            ReductionKind::Fold { op: Op::Binary(op), .. } => op.keyword(),
+            ReductionKind::Fold { op: Op::FloatBinary(op), .. } => op.keyword(),
+            ReductionKind::Fold { op, .. } => op.intrinsic().map_or("fold", Intrinsic::keyword),
+            ReductionKind::Last => "last value",
+            ReductionKind::Extreme(Extreme { keeps_last: true, .. }) => "last extreme",
+            ReductionKind::Extreme(_) => "first extreme",
+        })?;
+        if let ReductionKind::Fold { is_ordered: true, .. } = self {
+            out.write_str(", in order")?;
+        }
+        Ok(())
+    }
 }
 
 /// The reductions of a loop with one latch. Counters are not among them.

@@ -53,12 +53,16 @@ impl<'db> Settings<'db> {
             pipeline.passes.insert(0, Pass::internal(KeepTraps));
             pipeline.options.has_host = true;
         }
-        Settings::new(db, module, SmolStr::new(scope), pipeline, mode) }
+        Settings::new(db, module, SmolStr::new(scope), pipeline, mode)
+    }
 
-/// A program that owns the process is compiled once, so no analysis of it is needed again.
-fn retention(self, db: &dyn Database) -> Retention {
-match self.mode(db) { Mode::Embedded => Retention::Everything, Mode::OwnProcess => Retention::Bodies }
-}
+    /// A program that owns the process is compiled once, so no analysis of it is needed again.
+    fn retention(self, db: &dyn Database) -> Retention {
+        match self.mode(db) {
+            Mode::Embedded => Retention::Everything,
+            Mode::OwnProcess => Retention::Bodies,
+        }
+    }
 }
 
 /// An optimised body, and all else that its machine code depends on.
@@ -88,12 +92,13 @@ fn machine_code<'db>(db: &'db dyn Database, key: CodeKey<'db>) -> Supported<Arc<
 fn unit<'db>(db: &'db dyn Database, settings: Settings<'db>, item: Item) -> Result<Unit, Fault> {
     let module = settings.module(db);
     if item.kind(db) == ItemKind::Definition {
-return function(settings, &Definition::of(db, module, item, settings.retention(db))?);
-}
-match item_errors(db, module, item) {
-[] => global(db, settings, item).map_err(|unsupported| messages::of_global(db, item, &unsupported)),
-errors => Err((item, errors.to_vec())),
-}
+        return function(settings, &Definition::of(db, module, item, settings.retention(db))?);
+    }
+    match item_errors(db, module, item) {
+        [] => global(db, settings, item)
+            .map_err(|unsupported| messages::of_global(db, item, &unsupported)),
+        errors => Err((item, errors.to_vec())),
+    }
 }
 
 /// The [`unit`] of an item. A failure of chrec's own becomes an error in that.
@@ -143,11 +148,11 @@ fn function<'db>(settings: Settings<'db>, definition: &Definition<'db>) -> Resul
 
     let (body, symbols) = (&optimized.body, &optimized.symbols);
     let mode = settings.mode(db);
-let compiled = settings.retention(db).with_code(db, body, |db, code| {
-machine_code(db, CodeKey::new(db, code, intrinsics(body, symbols), mode)).clone()
-});
-let compiled = compiled.map_err(|unsupported| fault(&unsupported))?;
-let name = |&global: &ValueId| scoped(name_of(body, symbols, global), settings.scope(db));
+    let compiled = settings.retention(db).with_code(db, body, |db, code| {
+        machine_code(db, CodeKey::new(db, code, intrinsics(body, symbols), mode)).clone()
+    });
+    let compiled = compiled.map_err(|unsupported| fault(&unsupported))?;
+    let name = |&global: &ValueId| scoped(name_of(body, symbols, global), settings.scope(db));
     Ok(Unit::Function(Arc::new(FunctionUnit {
         imports: compiled.imports.iter().map(|import| import.map(name)).collect(),
         reasons: compiled

@@ -2,6 +2,8 @@
 //!
 //! Loops are seen through the same nests as the passes see them.
 
+mod dependences;
+
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -68,8 +70,9 @@ fn report_code<'db>(
                 .source
                 .and_then(|header| loops.with_header(header))
             {
-                reports[original] =
-                    Some(view.report_loop(id, &invariance_depth(db, nest.code, id).depths));
+                let mut report = view.report_loop(id, &invariance_depth(db, nest.code, id).depths);
+                view.add_dependences(db, nest.code, id, &mut report);
+                reports[original] = Some(report);
             }
         }
     }
@@ -277,6 +280,9 @@ impl<'db> View<'_, 'db> {
                 })
                 .collect(),
             invariance_depths: depths.iter().filter_map(phi).collect(),
+            reductions: Vec::new(),
+            dependences: Vec::new(),
+            has_too_many_accesses: false,
         }
     }
 }

@@ -4,6 +4,9 @@ use std::fmt::{Display, Formatter, Result};
 
 use super::{Count, FunctionReport, LoopReport, NoWrap, Range, ValueReport};
 
+/// How many dependences of one loop are shown.
+const MAX_DEPENDENCES: usize = 12;
+
 impl Display for FunctionReport {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
         writeln!(out, "function @{}", self.name.escape_debug())?;
@@ -44,7 +47,33 @@ impl Display for LoopReport {
         {
             writeln!(out, "  invariance depth of %{}: {depth}", phi.escape_debug())?;
         }
+        for (phi, kind) in &self.reductions {
+            writeln!(out, "  reduction %{}: {kind}", phi.escape_debug())?;
+        }
+        let lines = self.dependence_lines();
+        lines.iter().take(MAX_DEPENDENCES).try_for_each(|line| writeln!(out, "  {line}"))?;
+        if lines.len() > MAX_DEPENDENCES {
+            writeln!(out, "  and {} more dependences", lines.len() - MAX_DEPENDENCES)?;
+        }
         Ok(())
+    }
+}
+
+impl LoopReport {
+    /// A line for each dependence that lies in no inner loop. A pair of which nothing is known has one.
+    pub fn dependence_lines(&self) -> Vec<String> {
+        if self.has_too_many_accesses {
+            return vec!["its nest has too many accesses to look for dependences".to_owned()];
+        }
+        let (mut lines, mut last) = (Vec::new(), None);
+        for own in self.dependences.iter().filter(|own| own.distances.len() == self.depth as usize)
+        {
+            if own.obstacle.is_none() || last != Some((&own.to, &own.from)) {
+                lines.push(own.to_string());
+            }
+            last = own.obstacle.map(|_| (&own.from, &own.to));
+        }
+        lines
     }
 }
 

@@ -6,15 +6,15 @@ use super::{Error, Executable, Jit};
 use crate::{Diagnostics, Session};
 
 impl Session {
-/// The same as [`Session::check`], for a caller who goes on to [`Jit::into_executable`]. It keeps
-/// only what that needs.
-///
-/// ```
-/// assert!(chrec::Session::new("define i8 @f() { ret i8 %x }").check_executable().is_err());
-/// ```
-pub fn check_executable(&self) -> Result<(), Diagnostics> {
-self.map_definitions(Retention::Bodies, |_| {}).map(drop)
-}
+    /// The same as [`Session::check`], for a caller who goes on to [`Jit::into_executable`]. It keeps
+    /// only what that needs.
+    ///
+    /// ```
+    /// assert!(chrec::Session::new("define i8 @f() { ret i8 %x }").check_executable().is_err());
+    /// ```
+    pub fn check_executable(&self) -> Result<(), Diagnostics> {
+        self.map_definitions(Retention::Bodies, |_| {}).map(drop)
+    }
 }
 
 impl Jit {

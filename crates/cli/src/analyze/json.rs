@@ -1,6 +1,9 @@
 //! Reports as JSON. Numbers that may need more than 53 bits are strings.
 
-use chrec::analysis::{Count, Expression, FunctionReport, LoopReport, NoWrap, Range, ValueReport};
+use chrec::analysis::{
+    Count, DependenceReport, Distance, Expression, FunctionReport, LoopReport, NoWrap, Range,
+    ValueReport,
+};
 use serde::{Serialize, Serializer};
 
 /// Pairs that are written as an object, in their order.
@@ -43,6 +46,18 @@ struct Loop<'r> {
     trip_multiple: String,
     exits: Object<'r, Counted<'r>>,
     invariance_depth: Object<'r, Option<u32>>,
+    reductions: Object<'r, &'r str>,
+    dependences: Option<Vec<Dependence<'r>>>,
+}
+
+#[derive(Serialize)]
+struct Dependence<'r> {
+    from: &'r str,
+    to: &'r str,
+    kind: &'static str,
+    distance: Vec<Option<i64>>,
+    direction: Vec<&'static str>,
+    unknown_because: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -113,6 +128,28 @@ fn one_loop(report: &LoopReport) -> Loop<'_> {
         invariance_depth: Object(
             report.invariance_depths.iter().map(|(phi, depth)| (phi.as_str(), *depth)).collect(),
         ),
+        reductions: Object(report.reductions.iter().map(|(phi, kind)| (&**phi, &**kind)).collect()),
+        dependences: (!report.has_too_many_accesses)
+            .then(|| report.dependences.iter().map(dependence).collect()),
+    }
+}
+
+fn dependence(report: &DependenceReport) -> Dependence<'_> {
+    let direction = |distance: &Distance| match (distance.least, distance.greatest) {
+        (Some(0), Some(0)) => "=",
+        (Some(1..), _) => "<",
+        (_, Some(..0)) => ">",
+        (Some(0), _) => "<=",
+        (_, Some(0)) => ">=",
+        _ => "*",
+    };
+    Dependence {
+        from: report.from.trim_start_matches('%'),
+        to: report.to.trim_start_matches('%'),
+        kind: report.kind.name(),
+        distance: report.distances.iter().map(|distance| distance.exact()).collect(),
+        direction: report.distances.iter().map(direction).collect(),
+        unknown_because: report.unknown_because(),
     }
 }
 

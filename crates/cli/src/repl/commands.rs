@@ -23,7 +23,7 @@ pub struct Command {
 }
 
 #[rustfmt::skip]
-pub const COMMANDS: [Command; 18] = [
+pub const COMMANDS: [Command; 19] = [
     Command { name: "load",   arguments: "FILE",        run: load,       help: "takes a file in place of the module" },
     Command { name: "link",   arguments: "FILE",        run: link,       help: "links another module beside this one" },
     Command { name: "dlopen", arguments: "FILE",        run: library,    help: "lets declarations reach a shared library" },
@@ -33,6 +33,7 @@ pub const COMMANDS: [Command; 18] = [
     Command { name: "undo",   arguments: "",            run: undo,       help: "takes back the last definition, load or removal" },
     Command { name: "scev",   arguments: "[@f]",        run: scev,       help: "shows each value's expression and range" },
     Command { name: "loops",  arguments: "[@f]",        run: loops,      help: "shows the loops and their trip counts" },
+    Command { name: "dependences", arguments: "[@f]",   run: dependences, help: "shows which accesses of each loop may overlap" },
     Command { name: "opt",    arguments: "[@f] [PASS]", run: optimized,  help: "shows the optimised function, or how a pass leaves it" },
     Command { name: "diff",   arguments: "[@f] [PASS]", run: difference, help: "shows what all the passes changed, or one" },
     Command { name: "asm",    arguments: "[@f]",        run: assembly,   help: "shows the machine code" },
@@ -142,6 +143,17 @@ fn loops(state: &mut State, name: &str) -> Result<String> {
     let report = in_module(state.session().analyze_function(function(state, name)?))?;
     let text: String = report.loops.iter().map(ToString::to_string).collect();
     Ok(if text.is_empty() { "there is no loop\n".to_owned() } else { text })
+}
+
+fn dependences(state: &mut State, name: &str) -> Result<String> {
+    let report = in_module(state.session().analyze_function(function(state, name)?))?;
+    let mut text = String::new();
+    for own in &report.loops {
+        for line in own.dependence_lines() {
+            text += &format!("%{}: {line}\n", own.header);
+        }
+    }
+    Ok(if text.is_empty() { "no loop has a dependence\n".to_owned() } else { text })
 }
 
 fn optimized(state: &mut State, arguments: &str) -> Result<String> {

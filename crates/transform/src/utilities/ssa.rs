@@ -106,8 +106,11 @@ impl<'a> SsaBuilder<'a> {
     ) -> Option<usize> {
         let entries = |block: BlockId| self.cfg.predecessors(block).len();
         if let (1, Some(&only)) = (assigning.len(), assigning.iter().next())
-&& reading.iter().all(|&block| block != only && self.dominators.dominates(only, block)) { return Some(0); }
-// Phis are only where the variable is live.
+            && reading.iter().all(|&block| block != only && self.dominators.dominates(only, block))
+        {
+            return Some(0);
+        }
+        // Phis are only where the variable is live.
         let (mut live, mut pending, mut total) = (FxHashSet::default(), reading.to_vec(), 0);
         while let Some(block) = pending.pop_if(|_| total <= limit) {
             if live.insert(block) {
