@@ -7,7 +7,7 @@ use std::fmt;
 
 use chrec_analysis::{Code, Flow, LoopId, Users, flow, users};
 use chrec_ir::{
-    BinaryOp, CastOp, Flags, FloatOp, FloatPredicate, Intrinsic, Op, Predicate, Type, ValueId,
+    BinaryOp, Body, CastOp, Flags, FloatOp, FloatPredicate, Intrinsic, Op, Predicate, Type, ValueId,
 };
 use chrec_scev::Analysis;
 use salsa::Database;
@@ -146,10 +146,8 @@ impl Finder<'_> {
             }
         }
         let kind = match (joins, assigns) {
-            // The low bits of a sum or a product depend on no others, but those of a minimum do.
-            (Some(op), false) if !resizes || matches!(op, Op::Binary(_)) => {
-                ReductionKind::Fold { op, is_ordered }
-            }
+            // The low bits of a sum or a product depend on no others.
+            (Some(op), false) => ReductionKind::Fold { op, is_ordered },
             (None, true) if !resizes => ReductionKind::Last,
             _ => return None,
         };
@@ -193,7 +191,8 @@ impl Finder<'_> {
                 Some(if running == 2 { Link::Pass } else { Link::Assign })
             }
             Op::Select if matches!(body.op(data.operands[0]), Op::Compare(_)) => {
-                join(Op::Intrinsic(body.as_min_or_max(value)?))
+                let (order, compared) = as_min_or_max(body, value)?;
+                join(narrow_min_or_max(body, order, compared, chain[0])?)
             }
             _ if running != 1 => None,
             // `any || x` and `all && x`
@@ -216,7 +215,9 @@ impl Finder<'_> {
             Op::FloatBinary(op @ (FloatOp::Add | FloatOp::Mul)) => rounds(op),
             Op::FloatBinary(FloatOp::Sub) if is_running(0) => rounds(FloatOp::Add),
             Op::Intrinsic(Intrinsic::MulAdd) if is_running(2) => rounds(FloatOp::Add),
-            Op::Intrinsic(own) if own.chooses_first_if().is_some() => join(data.op),
+            Op::Intrinsic(own) if own.chooses_first_if().is_some() => {
+                join(narrow_min_or_max(body, own.chooses_first_if()?, data.operands, chain[0])?)
+            }
             Op::Intrinsic(Intrinsic::Minimum | Intrinsic::Maximum) => join(data.op),
             Op::Intrinsic(Intrinsic::MinNum | Intrinsic::MaxNum)
                 if data.flags.contains(Flags::NNAN | Flags::NSZ) =>
@@ -299,6 +300,52 @@ impl Finder<'_> {
             _ => None,
         }
     }
+}
+
+/// For `a < b ? a : b`, whose arms may both be extended: the order in which `a` is taken, and the
+/// two operands.
+fn as_min_or_max(body: &Body, select: ValueId) -> Option<(Predicate, &[ValueId])> {
+    let &[condition, if_true, if_false] = body.get(select).operands else { return None };
+    let (Op::Compare(predicate), compared) = (body.op(condition), body.get(condition).operands)
+    else {
+        return None;
+    };
+    let mut arms = [if_true, if_false];
+    let is_extension = matches!(body.op(if_true), Op::Cast(CastOp::ZExt | CastOp::SExt));
+    if !compared.contains(&if_true) && is_extension && body.op(if_true) == body.op(if_false) {
+        arms = arms.map(|arm| body.operand(arm, 0));
+    }
+    match compared {
+        _ if predicate.is_equality() => None,
+        _ if compared == arms => Some((predicate, compared)),
+        _ if compared == [arms[1], arms[0]] => Some((predicate.swapped(), compared)),
+        _ => None,
+    }
+}
+
+/// What a minimum or a maximum of these operands does to the bits that `phi` keeps. C takes that of
+/// two `short`s in an `int`.
+fn narrow_min_or_max(
+    body: &Body,
+    order: Predicate,
+    operands: &[ValueId],
+    phi: ValueId,
+) -> Option<Op> {
+    let width = body.ty(phi).int_width()?;
+    let are_extended_by = |extension: CastOp| {
+        operands.iter().all(|&operand| {
+            body.op(operand) == Op::Cast(extension)
+                && body.ty(body.operand(operand, 0)).int_width().is_some_and(|own| own <= width)
+        })
+    };
+    let signed = if body.ty(operands[0]) == body.ty(phi) || are_extended_by(CastOp::SExt) {
+        order.is_signed()
+    } else if are_extended_by(CastOp::ZExt) {
+        false
+    } else {
+        return None;
+    };
+    Some(Op::Intrinsic(Intrinsic::min_or_max(signed, order.is_greater())))
 }
 
 /// The strict order behind "take the new value if `comparison` is `takes_if`", and whether an equal

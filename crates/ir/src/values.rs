@@ -195,22 +195,6 @@ impl Values {
         Some([self.operand(value, 0), self.operand(value, 1)])
     }
 
-    /// The intrinsic that `select (icmp a, b), a, b` stands for, with its arms in either order.
-    pub fn as_min_or_max(&self, select: ValueId) -> Option<crate::Intrinsic> {
-        if self.op(select) != Op::Select || self.ty(select).int_width().is_none() {
-            return None;
-        }
-        let [condition, if_true, if_false] = [0, 1, 2].map(|at| self.operand(select, at));
-        let Op::Compare(predicate) = self.op(condition) else { return None };
-        let chooses_first_if = match [0, 1].map(|at| self.operand(condition, at)) {
-            _ if predicate.is_equality() => return None,
-            compared if compared == [if_true, if_false] => predicate,
-            compared if compared == [if_false, if_true] => predicate.swapped(),
-            _ => return None,
-        };
-        Some(crate::Intrinsic::min_or_max(predicate.is_signed(), chooses_first_if.is_greater()))
-    }
-
     /// The operand of `xor x, -1`.
     #[inline]
     pub fn negated(&self, value: ValueId) -> Option<ValueId> {

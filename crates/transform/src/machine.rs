@@ -22,7 +22,7 @@ enum InstructionSet {
     Avx2,
     Avx512,
     Neon,
-    /// What Cranelift does well: 128 bits, no masks, no division, and one count for all shifts.
+    /// What Cranelift does well: 128 bits, no masked accesses, and one count for all shifts.
     Cranelift,
 }
 

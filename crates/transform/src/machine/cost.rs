@@ -65,7 +65,12 @@ impl Machine {
     /// What an operation costs on so many lanes.
     pub(crate) fn cost(self, operation: Operation, lanes: u32) -> u32 {
         let registers = self.registers(operation.bits.max(operation.operand_bits), lanes);
+        let widens_words = (operation.op, operation.operand_bits) == (Op::Cast(CastOp::SExt), 16);
         match self.cost_per_register(operation) {
+            // LLVM unpacks each half into a register whose old value it then has to wait for.
+            Some(cost) if self.set == Sse2 && widens_words && registers > 1 => {
+                (cost + 3) * registers
+            }
             Some(cost) => cost * registers,
             // Each lane is taken out and put back.
             None => lanes * (cost_of_one(operation.op) + 3),
@@ -131,8 +136,8 @@ impl Machine {
             _ if op.is_shift() && second == SecondOperand::Varying => return None,
             (BinaryOp::AShr, _, 8 | 64) => 4,
             (_, _, 8) if op.is_shift() => 2,
-            // LLVM multiplies by the inverse of a constant.
-            (_, set, ..=32) if op.is_division() && set != Cranelift => {
+            // The back end multiplies by the inverse of a constant.
+            (_, _, ..=32) if op.is_division() => {
                 (second == SecondOperand::Constant).then_some(8)?
             }
             _ if op.is_division() => return None,

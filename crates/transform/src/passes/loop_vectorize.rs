@@ -19,6 +19,7 @@ mod lower;
 mod narrow;
 mod order;
 mod plan;
+mod selects;
 
 use crate::PassContext;
 use crate::utilities::SimpleLoop;

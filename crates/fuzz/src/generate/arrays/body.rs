@@ -157,11 +157,18 @@ impl Generator {
             6 => self.choose_between(width, left, right),
             7 | 8 => {
                 let op = self.pick(&["add", "sub"]);
-                let mut value = self.operation(width, op, left, right);
+                let sum = self.operation(width, op, left, right);
+                let mut value = sum;
                 let (least, greatest) =
                     self.pick(&[(0, 255), (-128, 127), (0, 65535), (-32768, 32767)]);
                 for (name, bound) in [("smax", least), ("smin", greatest)] {
-                    if self.chance(75) {
+                    if self.chance(30) {
+                        let (bound, order) =
+                            (Operand::Int(self.wrapped(width, bound)), self.pick(&ORDERS));
+                        let is_beyond = self.compared(width, order, sum, bound);
+                        let [one, other] = self.in_any_order(bound, value);
+                        value = self.selected(ty, is_beyond, one, other);
+                    } else if self.chance(75) {
                         value = self.emit(
                             ty,
                             call(name),
@@ -248,7 +255,9 @@ impl Generator {
             self.carried(walk, Type::Int(width)),
             if self.chance(20) { width.max(32) } else { width },
         );
-        let term = self.lane_value(walk, inner, 2);
+        let own = self.pick(&[width, inner]);
+        let term = self.lane_value(walk, own, 2);
+        let term = self.resized(term, own, inner);
         let running = self.resized(Operand::Variable(total), width, inner);
         let [left, right] = self.in_any_order(running, term);
         let next =

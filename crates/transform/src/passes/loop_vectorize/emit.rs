@@ -177,7 +177,9 @@ impl Emitter<'_, '_> {
         let mut values = Vec::new();
         for carried in &self.plan.vector.carried {
             match carried {
-                Carried::Fold { accumulator, .. } => values.push(accumulator.phi),
+                Carried::Fold { accumulator, .. } | Carried::Any { flag: accumulator, .. } => {
+                    values.push(accumulator.phi)
+                }
                 Carried::Choice { members, .. } => values.extend(members.iter().map(|own| own.phi)),
                 Carried::LastLane { value, .. } => values.push(*value),
             }

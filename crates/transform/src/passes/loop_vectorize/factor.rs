@@ -16,7 +16,7 @@ const MAX_REGISTERS_PER_VALUE: u32 = 8;
 /// How many registers all the accumulators of a round may take.
 const ACCUMULATOR_REGISTERS: u32 = 8;
 /// Vectors are added to a round while it costs no more than this.
-const ROUND_BUDGET: u32 = 24;
+const ROUND_BUDGET: u32 = 32;
 /// What is left after rounds of this many iterations gets a vector loop of its own.
 const LONG_ROUND: u32 = 16;
 
@@ -176,19 +176,36 @@ impl<'a, 'db> Costs<'a, 'db> {
             |op, operand_bits| machine.cost(Operation { op, bits, operand_bits, second }, lanes);
         let operand_bits = self.bits[operands[0]];
         match op {
-            // A mask must be brought to the width of the lanes that it chooses among.
-            Op::Select if operand_bits != bits && !graph.facts[operands[0]].is_invariant => {
-                priced(op, bits) + priced(Op::Cast(CastOp::SExt), operand_bits)
+            Op::Select => {
+                let is_zero_or_ones = |&arm: &NodeId| {
+                    graph.as_constant(arm).is_some_and(|own| own.is_zero() || own.is_all_ones())
+                };
+                let is_bitwise = operands[1..].iter().any(is_zero_or_ones);
+                let choice = priced(if is_bitwise { Op::Binary(BinaryOp::And) } else { op }, bits);
+                // A mask must be brought to the width of the lanes that it chooses among.
+                let fits = operand_bits == bits || graph.facts[operands[0]].is_invariant;
+                choice + if fits { 0 } else { priced(Op::Cast(CastOp::SExt), operand_bits) }
             }
-            Op::Select => priced(op, bits),
-            // Products of numbers with half the bits have instructions of their own.
-            Op::Binary(BinaryOp::Mul)
-                if bits == 32 && operands.iter().all(|&own| graph.fits(own, 16, true)) =>
-            {
+            Op::Binary(BinaryOp::Mul) if self.is_widening_product(id) => {
                 machine.registers(bits, lanes)
             }
+            Op::Cast(CastOp::SExt) if self.only_feeds_widening_products(id) => 0,
             _ => priced(op, operand_bits),
         }
+    }
+
+    /// A product of 16-bit numbers has instructions of its own, which also extend them.
+    fn is_widening_product(&self, id: NodeId) -> bool {
+        let graph = &self.vector.graph;
+        graph.op(id) == Some(Op::Binary(BinaryOp::Mul))
+            && self.bits[id] == 32
+            && graph.nodes[id].operands.iter().all(|&operand| graph.fits(operand, 16, true))
+    }
+
+    fn only_feeds_widening_products(&self, id: NodeId) -> bool {
+        let mut users =
+            self.varying().filter(|&user| self.vector.graph.nodes[user].operands.contains(&id));
+        users.all(|user| self.is_widening_product(user))
     }
 
     fn access_cost(&self, node: &Node, memory: Memory, lanes: u32) -> u32 {

@@ -3,7 +3,7 @@
 //! Each node stands for one vector, whose lanes belong to consecutive iterations. Nodes are emitted
 //! in the order in which they were added, so that is also the order of the loads and stores.
 
-use chrec_ir::{Flags, Int, Op, Table, Type, ValueId};
+use chrec_ir::{Flags, Int, Op, Predicate, Table, Type, ValueId};
 use chrec_scev::Expr;
 use la_arena::Idx;
 use rustc_hash::FxHashMap;
@@ -107,12 +107,14 @@ pub(super) struct Graph<'db> {
     known: FxHashMap<Node, NodeId>,
     /// The results of [`Graph::truncate`].
     pub(super) truncated: FxHashMap<(NodeId, u32), NodeId>,
+    /// For a comparison that [`Graph::compare`] has narrowed, one that it stands for.
+    pub(super) wide_compares: FxHashMap<NodeId, (Predicate, [NodeId; 2])>,
 }
 
 impl Graph<'_> {
     pub(super) fn new(source: ValueId) -> Self {
-        let (nodes, facts, counters, known, truncated) = Default::default();
-        Graph { nodes, facts, counters, source, known, truncated }
+        let (nodes, facts, counters, known, truncated, wide_compares) = Default::default();
+        Graph { nodes, facts, counters, source, known, truncated, wide_compares }
     }
 
     /// Adds a node, unless there is an equal one.
@@ -153,14 +155,6 @@ impl Graph<'_> {
     /// The operation of a node, if it is one.
     pub(super) fn op(&self, id: NodeId) -> Option<Op> {
         if let NodeKind::Operation(op, _) = self.nodes[id].kind { Some(op) } else { None }
-    }
-
-    pub(super) fn select(&mut self, mask: NodeId, if_true: NodeId, if_false: NodeId) -> NodeId {
-        if if_true == if_false {
-            if_true
-        } else {
-            self.apply(Op::Select, &[mask, if_true, if_false])
-        }
     }
 
     /// The nodes that `roots` need, in order.

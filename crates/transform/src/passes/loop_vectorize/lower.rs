@@ -186,10 +186,6 @@ impl<'db> Lowerer<'_, 'db> {
 
     fn lower_operation(&mut self, value: ValueId, block: BlockId) -> Result<NodeId, Declined> {
         let data = self.body.get(value);
-        if let Some(intrinsic) = self.body.as_min_or_max(value) {
-            let operands = [self.lanes(data.operands[1])?, self.lanes(data.operands[2])?];
-            return Ok(self.graph.apply(Op::Intrinsic(intrinsic), &operands));
-        }
         let mut operands = SmallVec::<[NodeId; 3]>::new();
         for &operand in
             lane_operands(data).ok_or(Declined::about(value, "{} has no vector form"))?
@@ -200,6 +196,9 @@ impl<'db> Lowerer<'_, 'db> {
         Ok(match data.op {
             Op::Cast(CastOp::Trunc) => {
                 self.graph.truncate(operands[0], data.ty.int_width().expect("it is an integer"))
+            }
+            Op::Select if data.ty.int_width().is_some() => {
+                self.graph.select(operands[0], operands[1], operands[2])
             }
             Op::Compare(predicate) => self.graph.compare(predicate, [operands[0], operands[1]]),
             Op::Binary(op) if op.is_division() => {
@@ -246,40 +245,19 @@ impl<'db> Lowerer<'_, 'db> {
     ) -> Result<NodeId, Declined> {
         let data = self.body.get(phi);
         let block = data.block.expect("a phi is in a block");
-        let mut blended = None;
-        for (from, value) in data.incoming() {
+        // The first needs no mask, so it is the one whose mask would cost most.
+        let mut incoming: Vec<_> = data.incoming().collect();
+        let cfg = &self.candidate.flow().cfg;
+        incoming.sort_by_key(|&(from, _)| std::cmp::Reverse(cfg.predecessors(from).len()));
+        let mut blended = lower(self, incoming[0].1)?;
+        for &(from, value) in &incoming[1..] {
             let lanes = lower(self, value)?;
-            blended = Some(match blended {
-                Some(others) => self.where_on(from, block, lanes, others)?,
+            blended = match self.edge_mask(from, block)? {
+                Some(mask) => self.graph.select(mask, lanes, blended),
                 None => lanes,
-            });
+            };
         }
-        Ok(blended.expect("a phi in a loop has an operand"))
-    }
-
-    /// `lanes` where the edge is taken, and `others` elsewhere.
-    fn where_on(
-        &mut self,
-        from: BlockId,
-        to: BlockId,
-        lanes: NodeId,
-        others: NodeId,
-    ) -> Result<NodeId, Declined> {
-        Ok(match self.edge_mask(from, to)? {
-            Some(mask) => self.select_on(mask, lanes, others),
-            None => lanes,
-        })
-    }
-
-    /// A select that needs no `not`.
-    fn select_on(&mut self, mask: NodeId, if_true: NodeId, if_false: NodeId) -> NodeId {
-        if self.graph.op(mask) == Some(Op::Binary(BinaryOp::Xor))
-            && let [inverse, ones] = self.graph.nodes[mask].operands[..]
-            && self.graph.as_constant(ones).is_some_and(|ones| ones.is_all_ones())
-        {
-            return self.graph.select(inverse, if_false, if_true);
-        }
-        self.graph.select(mask, if_true, if_false)
+        Ok(blended)
     }
 
     fn block_mask(&mut self, block: BlockId) -> Result<Mask, Declined> {

@@ -105,8 +105,10 @@ impl Graph<'_> {
         let Some((width, signed)) = self.narrowest(&operands, 8) else {
             return self.operation(Op::Compare(predicate), Type::BOOL, &operands);
         };
-        let operands = operands.map(|operand| self.truncate(operand, width));
-        self.operation(Op::Compare(narrowed(predicate, signed)), Type::BOOL, &operands)
+        let narrow = operands.map(|operand| self.truncate(operand, width));
+        let compare = self.operation(Op::Compare(narrowed(predicate, signed)), Type::BOOL, &narrow);
+        self.wide_compares.insert(compare, (predicate, operands));
+        compare
     }
 
     /// The low `width` bits of an integer.

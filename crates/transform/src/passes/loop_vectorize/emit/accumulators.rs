@@ -62,6 +62,13 @@ impl VectorLoop<'_, '_, '_> {
                     let mut builder = self.emitter.at(exit, phi, "joined");
                     scalars.insert(phi, fold(&mut builder, op, &parts.concat()));
                 }
+                Carried::Any { flag: Accumulator { phi, .. }, value } => {
+                    let mut builder = self.emitter.at(exit, phi, "any");
+                    let flags = fold(&mut builder, Op::Binary(BinaryOp::Or), &parts.concat());
+                    let zero = builder.number(&builder.type_of(flags), 0);
+                    let is_set = builder.compare(Predicate::Ne, flags, zero);
+                    scalars.insert(phi, builder.select(is_set, value, self.before.carried[&phi]));
+                }
                 Carried::Choice { ref members, better, keeps_last, .. } => {
                     let lanes = self.factor.lanes;
                     let builder = self.emitter.at(exit, members[0].phi, "chosen");

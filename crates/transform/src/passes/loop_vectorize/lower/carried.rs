@@ -25,6 +25,8 @@ pub(crate) enum Carried {
     /// One lane is chosen: that whose first member is best, and among those the one that was
     /// assigned last or first.
     Choice { members: Vec<Accumulator>, stamp: Accumulator, better: Option<Op>, keeps_last: bool },
+    /// The phi of `flag` becomes `value` if any lane of that is set.
+    Any { flag: Accumulator, value: ValueId },
     /// The last lane of `lanes`, as the next value of a phi or as a value for the exit.
     /// `previous` has the lanes of such a phi.
     LastLane { value: ValueId, lanes: NodeId, previous: Option<NodeId> },
@@ -43,7 +45,9 @@ pub(crate) enum LiveOut {
 impl Carried {
     pub(crate) fn accumulators(&self) -> SmallVec<[Accumulator; 3]> {
         match self {
-            Carried::Fold { accumulator, .. } => smallvec![*accumulator],
+            Carried::Fold { accumulator, .. } | Carried::Any { flag: accumulator, .. } => {
+                smallvec![*accumulator]
+            }
             Carried::Choice { members, stamp, .. } => {
                 members.iter().chain([stamp]).copied().collect()
             }
@@ -190,25 +194,27 @@ impl<'db> Lowerer<'_, 'db> {
 
     fn lower_last(&mut self, reduction: &Reduction) -> Result<Carried, Declined> {
         let (phi, body) = (reduction.phi, self.body);
-        let members = vec![self.accumulator(phi)?];
         let arms =
             |&link: &ValueId| &body.get(link).operands[usize::from(!body.get(link).is_phi())..];
         let mut assigned =
             reduction.chain[1..].iter().flat_map(arms).filter(|arm| !reduction.chain.contains(arm));
         // If it is always the same value, it only matters whether a lane was assigned.
-        let now = match assigned.next() {
-            Some(&first)
-                if assigned.all(|&other| other == first)
-                    && !self.candidate.flow().is_inside(first, self.candidate.shape.id) =>
-            {
-                self.graph.number(body.ty(phi).int_width().map_or(32, |width| width.max(8)), 1)
-            }
-            _ => self.now(phi),
+        let only = assigned.next().copied().filter(|&first| {
+            assigned.all(|&other| other == first)
+                && !self.candidate.flow().is_inside(first, self.candidate.shape.id)
+        });
+        let now = match only {
+            Some(_) => self.graph.number(self.narrowest_access(), -1),
+            None => self.now(phi),
         };
         let current = self.graph.add(NodeKind::Stamp(phi), self.graph.nodes[now].ty.clone(), &[]);
         let mut stamps = FxHashMap::from_iter([(phi, current)]);
         let next = self.stamp(self.next(phi), reduction, now, &mut stamps)?;
         let stamp = Accumulator { phi, current, next };
+        if let Some(value) = only {
+            return Ok(Carried::Any { flag: stamp, value });
+        }
+        let members = vec![self.accumulator(phi)?];
         Ok(Carried::Choice { members, stamp, better: None, keeps_last: true })
     }
 

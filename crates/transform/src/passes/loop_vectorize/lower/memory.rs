@@ -87,6 +87,11 @@ impl<'db> Lowerer<'_, 'db> {
         Ok(())
     }
 
+    /// The width of the narrowest elements, which most masks have too.
+    pub(super) fn narrowest_access(&self) -> u32 {
+        self.streams.iter().map(|stream| 8 * stream.size).min().unwrap_or(32)
+    }
+
     /// Whether the scalar loop would have run this block for each lane of each round.
     fn is_certain(&self, block: BlockId) -> bool {
         self.candidate.searches.is_empty() && self.candidate.always_runs(block)
@@ -285,7 +290,7 @@ impl<'db> Lowerer<'_, 'db> {
         for store in &stores[1..] {
             let lanes = self.lanes(self.body.operand(store.access, 0))?;
             stored = match self.block_mask(store.block)? {
-                Some(mask) => self.select_on(mask, lanes, stored),
+                Some(mask) => self.graph.select(mask, lanes, stored),
                 None => lanes,
             };
         }
