@@ -291,7 +291,11 @@ impl<'db> Check<'db> {
     }
 
     /// Adds it unless it always passes. `None` if it never does.
-    fn add_to(self, analysis: Analysis<'db>, checks: &mut Vec<Check<'db>>) -> Option<()> {
+    pub(crate) fn add_to(
+        self,
+        analysis: Analysis<'db>,
+        checks: &mut Vec<Check<'db>>,
+    ) -> Option<()> {
         match self.outcome(analysis) {
             Some(false) => return None,
             None if !checks.contains(&self) => checks.push(self),

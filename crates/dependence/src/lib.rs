@@ -10,12 +10,14 @@
 //! | [`reductions`] | Which header phis only gather a result |
 //! | [`progression`] | How an address moves, if need be under conditions to test before the loop |
 //! | [`runtime_checks`] | The conditions under which accesses that may meet do not |
+//! | [`strides`], [`disjointness_checks`] | The same two for a loop that holds others, and [`is_rectangular`] |
 
 #![warn(missing_docs)]
 
 mod access;
 mod checks;
 mod dependence;
+mod extents;
 mod reduction;
 mod subscripts;
 mod system;
@@ -26,4 +28,5 @@ pub use checks::{Check, Hazard, Progression, counted_back_edges, progression, ru
 pub use dependence::{
     Dependence, DependenceKind, Dependences, Distance, Obstacle, UnknownDependence, dependences,
 };
+pub use extents::{Inseparable, Stride, Strides, disjointness_checks, is_rectangular, strides};
 pub use reduction::{Extreme, Reduction, ReductionKind, reductions};

@@ -10,7 +10,7 @@ use chrec_scev::{Analysis, Expr, Kind};
 use smallvec::SmallVec;
 
 use crate::system::{Constraint, MAX_ITERATIONS, System, Variable, gcd};
-use crate::{Access, Obstacle, Place, wrapping};
+use crate::{Access, Obstacle, Place, Stride, Strides, wrapping};
 
 /// How many loops may lie around an access. It also keeps the solver's sums within 128 bits.
 const MAX_DEPTH: u32 = 8;
@@ -110,18 +110,13 @@ impl<'db> Pair<'_, 'db> {
         if loops[innermost].depth - loops[self.root].depth >= MAX_DEPTH {
             return None;
         }
-        let mut address = self.places[side as usize].address;
-        while !analysis.is_invariant(address, self.root) {
-            let &Kind::Recurrence(id, _) = analysis.kind(address) else { return None };
-            let (start, step) = analysis.as_affine(address, id)?;
-            if !analysis.is_invariant(step, self.root) || !loops.encloses(id, innermost) {
-                return None;
-            }
+        let (access, place) = (self.accesses[side as usize].value, self.places[side as usize]);
+        let Strides { start, steps } = Strides::of(analysis, self.root, access, place)?;
+        for Stride { id, step } in steps {
             let (factor, unit) = as_multiple(analysis, step);
             terms.push(Term { factor: sign * factor, unit, iteration: Some((id, side)) });
-            address = start;
         }
-        Some(address)
+        Some(start)
     }
 
     /// Whether the terms without `unit` are too small to make up for a step of those with it.

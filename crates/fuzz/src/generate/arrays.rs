@@ -4,6 +4,7 @@
 //! by an argument, so that every small distance occurs, both known and unknown.
 
 mod body;
+mod nests;
 
 use std::fmt::Write;
 
@@ -48,6 +49,11 @@ impl Generator {
             .map(|attributes| Operand::Variable(self.parameter(Type::Int(32), attributes)));
         let index_width = self.pick(&[64, 64, 64, 32, 32, 8]);
         let arrays = (0..self.rng.u32(1..=4)).map(|_| self.array(distance)).collect();
+        if self.chance(25) {
+            self.array_nest(arrays, [length, distance]);
+            self.terminate("ret i64 0", &[], &[]);
+            return self.array_memory();
+        }
         let trips = self.trips(length, index_width);
 
         let outer = self
@@ -94,7 +100,7 @@ impl Generator {
     fn array(&mut self, distance: Operand) -> Array {
         let width = self.width();
         let unit = if self.chance(85) { i128::from(width / 8) } else { 1 };
-        let middle = self.pick(&[1024, 1024, 1024, 512, 1536]);
+        let middle = self.pick(&[1024, 1024, 1024, 400, 1600]);
         let offset = if self.chance(50) {
             Operand::Int(middle + unit * self.rng.i128(-9..=9))
         } else {
@@ -105,6 +111,16 @@ impl Generator {
             self.operation(32, "add", bytes, Operand::Int(middle - unit * span / 2))
         };
         let start = match self.rng.u32(..10) {
+            // What is known of its address is lost.
+            1..=3 => {
+                let template = "getelementptr i8, ptr @elements, i32 $".to_owned();
+                let address = self.emit(Type::Pointer, template, &[offset]);
+                self.effect("store ptr $, ptr @results", &[address]);
+                let loaded =
+                    self.emit(Type::Pointer, "load volatile ptr, ptr @results".to_owned(), &[]);
+                self.effect("store i64 0, ptr @results", &[]);
+                loaded
+            }
             0 if self.sketch.parameters.len() < 6 => {
                 let attributes = self.pick(&["", " noalias"]);
                 Operand::Variable(self.parameter(Type::Pointer, attributes))

@@ -1,4 +1,4 @@
-//! `loop-vectorize`: runs several iterations of an innermost loop at once, one in each lane.
+//! `loop-vectorize`: runs several iterations of a loop at once, one in each lane.
 //!
 //! | Step | Does |
 //! | --- | --- |
@@ -6,6 +6,7 @@
 //! | [`lower`] | Turns its body into a [`graph`] of operations on lanes, with no branches |
 //! | [`factor`] | Prices the graph, and chooses how many lanes and how many copies |
 //! | [`order`] | Holds the graph's order of accesses against the dependences |
+//! | [`outer`] | Does those two jobs for a loop that holds others |
 //! | [`plan`] | Joins these, and plans the code that runs before the loop |
 //! | [`emit`] | Puts vector loops before the old one, which runs what they leave |
 //!
@@ -18,11 +19,14 @@ mod graph;
 mod lower;
 mod narrow;
 mod order;
+mod outer;
 mod plan;
 mod selects;
 
-use crate::PassContext;
+use super::licm::Licm;
 use crate::utilities::SimpleLoop;
+use crate::{PassContext, Transform};
+use plan::VectorPlan;
 
 super::pass!(
     LoopVectorize {
@@ -37,18 +41,52 @@ super::pass!(
 );
 
 fn run(context: &mut PassContext<'_>, options: &LoopVectorize) {
+    let plans = choose_loops(context, options);
+    if plans.is_empty() {
+        return;
+    }
+    let mut expander = context.expander();
+    for plan in plans.iter().rev() {
+        emit::emit(&mut expander, plan);
+        context.changed(plan.shape.id, plan);
+    }
+    context.commit_tidy(expander.editor);
+    if plans.iter().any(|plan| plan.vector.nest.is_some()) {
+        // Inner loops now hold splats that do not change, and sums in memory that no other access
+        // touches. That needs no remark of its own.
+        let remarks = context.remarks.take();
+        context.restore_loop_form();
+        Licm.run(context);
+        context.remarks = remarks;
+    }
+}
+
+/// Plans for loops of which none holds another. An inner one is preferred, unless its lanes have to
+/// be fetched one by one.
+fn choose_loops<'db>(
+    context: &mut PassContext<'db>,
+    options: &LoopVectorize,
+) -> Vec<VectorPlan<'db>> {
     let flow = context.flow();
-    let mut expander = None;
-    for id in flow.loops.ids() {
+    let mut plans: Vec<VectorPlan<'db>> = Vec::new();
+    for id in flow.loops.ids().rev() {
+        let is_inside = |plan: &VectorPlan<'db>| flow.loops.encloses(id, plan.shape.id);
+        if plans.iter().any(|plan| is_inside(plan) && !plan.vector.has_sparse_access()) {
+            context.declined(id, "a loop inside it is vectorised");
+            continue;
+        }
         match plan::plan(context, SimpleLoop::of(flow, id), options) {
+            Ok(plan) if plan.vector.has_sparse_access() && plans.iter().any(is_inside) => {
+                context.declined(id, "a loop inside it is vectorised");
+            }
             Ok(plan) => {
-                emit::emit(expander.get_or_insert_with(|| context.expander()), &plan);
-                context.changed(id, &plan);
+                for inner in plans.extract_if(.., |plan| is_inside(plan)) {
+                    context.declined(inner.shape.id, "a loop around it is vectorised");
+                }
+                plans.push(plan);
             }
             Err(reason) => context.declined(id, reason),
         }
     }
-    if let Some(expander) = expander {
-        context.commit_tidy(expander.editor);
-    }
+    plans
 }

@@ -39,9 +39,6 @@ impl<'db> Candidate<'db> {
         options: &LoopVectorize,
     ) -> Result<Candidate<'db>, Declined> {
         let (db, code, flow, id) = (context.db(), context.code(), context.flow(), shape.id);
-        if !flow.loops.is_leaf(id) {
-            return Err("it holds other loops".into());
-        }
         let mut hints = flow.hints(id);
         hints.vector_width = hints.vector_width.or(options.forced_vector_width);
         hints.interleave_count = hints.interleave_count.or(options.forced_interleave_count);
@@ -83,6 +80,12 @@ impl<'db> Candidate<'db> {
 
     pub(super) fn flow(&self) -> &'db Flow {
         self.analysis.flow
+    }
+
+    /// A reason in which `{}` stands for the address of a load or a store.
+    pub(super) fn about(&self, access: ValueId, message: &'static str) -> Declined {
+        let (pointer, _) = self.flow().body.get(access).access().expect("it is a load or a store");
+        Declined::about(pointer, message)
     }
 
     /// Whether a hint asks for vectors, whatever they cost.

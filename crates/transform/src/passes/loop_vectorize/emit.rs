@@ -11,6 +11,7 @@
 
 mod accumulators;
 mod memory;
+mod nest;
 mod vector_loop;
 
 use chrec_ir::{
@@ -78,11 +79,11 @@ pub(super) fn emit(expander: &mut Expander<'_>, plan: &VectorPlan<'_>) {
         let origin = Origin::derived(plan.vector.graph.counters[id].source, "start");
         counters.push(parts.map(|part| expander.expand_in(part, shape.id, checks, &origin)));
     }
-    let editor = &mut expander.editor;
+    let (flow, editor) = (expander.flow, &mut expander.editor);
     let mut emitter = Emitter { editor, plan, model, trips, counters, last_block: first };
     let mut progress = emitter.start(first);
     for &(factor, hints) in &plan.loops {
-        progress = emitter.vector_loop(progress, factor, hints);
+        progress = emitter.vector_loop(flow, progress, factor, hints);
     }
     let progress = emitter.leave_if_done(progress);
     emitter.resume(&progress, scalar, &skipping);
@@ -180,7 +181,11 @@ impl Emitter<'_, '_> {
                 Carried::Fold { accumulator, .. } | Carried::Any { flag: accumulator, .. } => {
                     values.push(accumulator.phi)
                 }
-                Carried::Choice { members, .. } => values.extend(members.iter().map(|own| own.phi)),
+                Carried::Choice { members, counted, .. } => {
+                    values.extend(
+                        members.iter().map(|own| own.phi).chain(counted.iter().map(|own| own.0)),
+                    );
+                }
                 Carried::LastLane { value, .. } => values.push(*value),
             }
         }

@@ -3,10 +3,10 @@
 use chrec_ir::{BinaryOp, CastOp, Op, Table, Type, UnrollHint};
 
 use super::candidate::Candidate;
-use super::graph::{Memory, Node, NodeId, NodeKind, Pattern};
+use super::graph::{Memory, NodeId, NodeKind, Pattern};
 use super::lower::{Carried, VectorBody};
 use crate::Declined;
-use crate::machine::{Operation, SecondOperand, scalar_cost};
+use crate::machine::{Machine, Operation, SecondOperand, scalar_cost};
 
 /// The most lanes and vectors that a hint may ask for.
 const MAX_LANES: u32 = 64;
@@ -156,9 +156,8 @@ impl<'a, 'db> Costs<'a, 'db> {
             NodeKind::Accumulator(_) | NodeKind::Stamp(_) => 0,
             NodeKind::Counter(_) => registers,
             NodeKind::Previous(_) => registers * machine.shuffle_cost(bits).min(2),
-            NodeKind::Load(memory) | NodeKind::Store(memory) => {
-                self.access_cost(node, memory, lanes)
-            }
+            NodeKind::Load(memory) => access_cost(machine, memory, false, lanes),
+            NodeKind::Store(memory) => access_cost(machine, memory, true, lanes),
             NodeKind::Operation(op, _) => self.operation_cost(id, op, lanes),
         }
     }
@@ -207,25 +206,25 @@ impl<'a, 'db> Costs<'a, 'db> {
             self.varying().filter(|&user| self.vector.graph.nodes[user].operands.contains(&id));
         users.all(|user| self.is_widening_product(user))
     }
+}
 
-    fn access_cost(&self, node: &Node, memory: Memory, lanes: u32) -> u32 {
-        let (machine, bits) = (self.candidate.machine, memory.size * 8);
-        let (registers, shuffle) = (machine.registers(bits, lanes), machine.shuffle_cost(bits));
-        let Pattern::Dense { stride, below, above } = memory.pattern else {
-            return if memory.pattern == Pattern::Uniform { 2 } else { 3 * lanes };
-        };
-        let each = match machine.masked_access_cost(bits) {
-            _ if !memory.is_masked => 1,
-            Some(cost) => cost,
-            None => 4 * lanes,
-        };
-        let vectors = stride.unsigned_abs();
-        let shuffles = if stride == 1 { 0 } else { (vectors - 1).max(1) * shuffle };
-        registers
-            * match node.kind {
-                NodeKind::Store(_) => vectors * (each + shuffles),
-                // The loads of the fields of one element share their vectors.
-                _ => (vectors * each).div_ceil(below + above + 1) + shuffles,
-            }
+/// What a load or a store of so many lanes costs.
+pub(super) fn access_cost(machine: Machine, memory: Memory, is_store: bool, lanes: u32) -> u32 {
+    let bits = memory.size * 8;
+    let (registers, shuffle) = (machine.registers(bits, lanes), machine.shuffle_cost(bits));
+    let Pattern::Dense { stride, below, above } = memory.pattern else {
+        return if memory.pattern == Pattern::Uniform { 2 } else { 3 * lanes };
+    };
+    let each = match machine.masked_access_cost(bits) {
+        _ if !memory.is_masked => 1,
+        Some(cost) => cost,
+        None => 4 * lanes,
+    };
+    let vectors = stride.unsigned_abs();
+    let shuffles = if stride == 1 { 0 } else { (vectors - 1).max(1) * shuffle };
+    if is_store {
+        return registers * vectors * (each + shuffles);
     }
+    // The loads of the fields of one element share their vectors.
+    registers * ((vectors * each).div_ceil(below + above + 1) + shuffles)
 }

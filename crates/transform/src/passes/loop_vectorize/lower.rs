@@ -6,6 +6,7 @@
 
 mod carried;
 mod memory;
+mod nest;
 
 use chrec_dependence::{Check, Reduction};
 use chrec_ir::{BinaryOp, BlockId, Body, CastOp, FloatKind, Intrinsic, Op, Type, Value, ValueId};
@@ -14,10 +15,11 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::candidate::Candidate;
-use super::graph::{Counter, CounterId, Graph, NodeId, NodeKind};
+use super::graph::{Counter, CounterId, Graph, NodeId, NodeKind, Pattern};
 use crate::Declined;
 pub(super) use carried::{Accumulator, Carried, LiveOut};
 use memory::Stream;
+pub(super) use nest::{NestBody, Widening};
 
 /// The lanes in which something runs. `None` stands for all.
 type Mask = Option<NodeId>;
@@ -40,6 +42,20 @@ pub(super) struct VectorBody<'db> {
     pub(super) checks: Vec<Check<'db>>,
     /// Whether one of those is a guess at a stride.
     pub(super) guesses_stride: bool,
+    /// The body of a loop that holds others. The graph then has only its counters.
+    pub(super) nest: Option<NestBody>,
+}
+
+impl VectorBody<'_> {
+    /// Whether some access is done lane by lane.
+    pub(super) fn has_sparse_access(&self) -> bool {
+        let is_sparse_node = |&id: &NodeId| match self.graph.nodes[id].kind {
+            NodeKind::Load(memory) | NodeKind::Store(memory) => memory.pattern == Pattern::Sparse,
+            _ => false,
+        };
+        self.schedule.iter().any(is_sparse_node)
+            || self.nest.iter().flat_map(|nest| nest.vectors.values()).any(|own| own.is_sparse())
+    }
 }
 
 struct Lowerer<'a, 'db> {
@@ -71,10 +87,16 @@ pub(super) fn lower<'db>(candidate: &Candidate<'db>) -> Result<VectorBody<'db>, 
         guesses_stride: false,
     };
     let counter_phis = lowerer.classify_phis()?;
-    lowerer.find_streams()?;
-    let mut roots = lowerer.lower_accesses()?;
-    let found = lowerer.lower_searches()?;
-    let mut carried = lowerer.lower_carried(&counter_phis)?;
+    let (mut roots, mut carried, mut found, mut nest) = (Vec::new(), Vec::new(), None, None);
+    if candidate.flow().loops.is_leaf(candidate.shape.id) {
+        lowerer.find_streams()?;
+        roots = lowerer.lower_accesses()?;
+        found = lowerer.lower_searches()?;
+        carried = lowerer.lower_carried(&counter_phis)?;
+    } else {
+        nest = Some(lowerer.lower_nest()?);
+        roots.extend(lowerer.lanes.values().flatten());
+    }
     let live_outs = lowerer.lower_live_outs(&mut carried);
     roots.extend(found);
     roots.extend(carried.iter().flat_map(Carried::nodes));
@@ -91,6 +113,7 @@ pub(super) fn lower<'db>(candidate: &Candidate<'db>) -> Result<VectorBody<'db>, 
         accesses,
         checks,
         guesses_stride,
+        nest,
     })
 }
 
@@ -330,7 +353,7 @@ impl<'db> Lowerer<'_, 'db> {
 }
 
 /// The operands that become vectors, if the instruction works lane by lane.
-fn lane_operands(data: Value<'_>) -> Option<&[ValueId]> {
+pub(super) fn lane_operands(data: Value<'_>) -> Option<&[ValueId]> {
     use Intrinsic::*;
     match data.op {
         Op::Cast(CastOp::AddressSpace) => None,

@@ -52,11 +52,6 @@ impl<'a, 'db> Order<'a, 'db> {
         self.candidate.has_path(block(first), block(second), &[])
     }
 
-    fn about(&self, access: ValueId, message: &'static str) -> Declined {
-        let (pointer, _) = self.candidate.flow().body.get(access).access().expect("it is plain");
-        Declined::about(pointer, message)
-    }
-
     /// The most lanes that the known dependences allow.
     pub(super) fn max_lanes(&self) -> Result<u32, Declined> {
         let mut most = u32::MAX;
@@ -71,7 +66,7 @@ impl<'a, 'db> Order<'a, 'db> {
                 most = most.min(u32::try_from(least).unwrap_or(u32::MAX));
                 if most < 2 {
                     let reason = "the access to {} depends on one just before it";
-                    return Err(self.about(dependence.to, reason));
+                    return Err(self.candidate.about(dependence.to, reason));
                 }
             }
             // A load that spans two recent stores must wait until both have reached the cache.
@@ -82,7 +77,7 @@ impl<'a, 'db> Order<'a, 'db> {
                 most = most.min(1 << distance.trailing_zeros());
                 if most < 2 {
                     let reason = "a vector load from {} would wait for two stores";
-                    return Err(self.about(dependence.to, reason));
+                    return Err(self.candidate.about(dependence.to, reason));
                 }
             }
         }
@@ -120,6 +115,6 @@ impl<'a, 'db> Order<'a, 'db> {
         }
         let reason = "the access to {} may overlap another, and no check could rule that out";
         let checks = runtime_checks(db, code, shape.id, hazards).as_deref();
-        checks.map_err(|hazard| self.about(hazard.later, reason))
+        checks.map_err(|hazard| self.candidate.about(hazard.later, reason))
     }
 }

@@ -6,12 +6,12 @@ use chrec_dependence::Check;
 use chrec_ir::{LoopHints, Predicate, Table, UnrollHint, UnrollStage, VectorizeHint};
 use chrec_scev::{Expansion, Request};
 
-use super::LoopVectorize;
 use super::candidate::Candidate;
 use super::factor::{Costs, Factor};
 use super::graph::CounterId;
 use super::lower::{VectorBody, lower};
 use super::order::Order;
+use super::{LoopVectorize, outer};
 use crate::remark::counted;
 use crate::utilities::SimpleLoop;
 use crate::{Declined, PassContext};
@@ -54,15 +54,10 @@ pub(super) fn plan<'db>(
 ) -> Result<VectorPlan<'db>, Declined> {
     let candidate = Candidate::of(context, shape, options)?;
     let vector = lower(&candidate)?;
-    let costs = Costs::of(&candidate, &vector);
-    let mut lanes = costs.best_lanes(u32::MAX)?;
-    let order = Order::of(&candidate, &vector)?;
-    let most = order.max_lanes()?;
-    if most < lanes {
-        lanes = costs.best_lanes(most)?;
-    }
-    let checks = [&vector.checks, order.checks(lanes)?].concat();
-    let factors = costs.factors(lanes);
+    let (factors, checks) = match &vector.nest {
+        Some(nest) => outer::plan(&candidate, nest)?,
+        None => plan_innermost(&candidate, &vector)?,
+    };
 
     let planner = Planner { candidate: &candidate, budget: options.expansion_budget };
     let (count, checks) = (planner.count()?, planner.checks(&checks)?);
@@ -73,7 +68,7 @@ pub(super) fn plan<'db>(
         counters
             .push([planner.expand(start)?, planner.expand(Request::new(counter.step, shape.id))?]);
     }
-    let is_sure_to_run = checks.is_empty() && vector.found.is_none();
+    let is_sure_to_run = checks.is_empty() && vector.nest.is_none() && vector.found.is_none();
     let (loops, mut scalar_hints) = planner.hints(&factors, is_sure_to_run);
     if vector.guesses_stride {
         // With any other stride it does all the work, and so is still worth unrolling.
@@ -81,6 +76,21 @@ pub(super) fn plan<'db>(
             LoopHints { vectorize: VectorizeHint::Done, ..candidate.flow().hints(shape.id) };
     }
     Ok(VectorPlan { shape, vector, loops, scalar_hints, count, counters, checks })
+}
+
+/// The vector loops, and the checks that they need. Dependences cost more to find than prices.
+fn plan_innermost<'db>(
+    candidate: &Candidate<'db>,
+    vector: &VectorBody<'db>,
+) -> Result<(Vec<Factor>, Vec<Check<'db>>), Declined> {
+    let costs = Costs::of(candidate, vector);
+    let mut lanes = costs.best_lanes(u32::MAX)?;
+    let order = Order::of(candidate, vector)?;
+    let most = order.max_lanes()?;
+    if most < lanes {
+        lanes = costs.best_lanes(most)?;
+    }
+    Ok((costs.factors(lanes), [&vector.checks, order.checks(lanes)?].concat()))
 }
 
 struct Planner<'a, 'db> {

@@ -7,13 +7,13 @@ use chrec_ir::{
 use rustc_hash::FxHashMap;
 
 use super::vector_loop::VectorLoop;
-use crate::passes::loop_vectorize::graph::{NodeId, NodeKind};
+use crate::passes::loop_vectorize::graph::{CounterId, NodeId, NodeKind};
 use crate::passes::loop_vectorize::lower::{Accumulator, Carried};
 
 impl VectorLoop<'_, '_, '_> {
     /// The phi for an accumulator or a stamp. Each part has its own, so that none waits for another.
     pub(super) fn accumulator(&mut self, id: NodeId) -> ValueId {
-        let (vector, lanes, part) = (&self.emitter.plan.vector, self.factor.lanes, self.part());
+        let (vector, lanes, part) = (&self.emitter.plan.vector, self.factor.lanes, self.part);
         let (carried, own) = vector
             .carried
             .iter()
@@ -69,14 +69,18 @@ impl VectorLoop<'_, '_, '_> {
                     let is_set = builder.compare(Predicate::Ne, flags, zero);
                     scalars.insert(phi, builder.select(is_set, value, self.before.carried[&phi]));
                 }
-                Carried::Choice { ref members, better, keeps_last, .. } => {
+                Carried::Choice { ref members, ref counted, stamp, better, keeps_last } => {
                     let lanes = self.factor.lanes;
-                    let builder = self.emitter.at(exit, members[0].phi, "chosen");
+                    let builder = self.emitter.at(exit, stamp.phi, "chosen");
                     let chosen = Tournament { builder, better, keeps_last }.run(parts, lanes);
+                    for &(phi, counter) in counted {
+                        let stamp = chosen[chosen.len() - 1];
+                        scalars.insert(phi, self.counter_when_assigned(exit, phi, counter, stamp));
+                    }
                     scalars.extend(members.iter().map(|member| member.phi).zip(chosen));
                 }
                 Carried::LastLane { value, lanes, .. } => {
-                    let mut last = self.vector(self.part(), lanes);
+                    let mut last = self.vector(self.part, lanes);
                     if let Some(&(phi, ..)) = self.previous_phis.iter().find(|own| own.1 == value) {
                         last = self.on_leaving(exit, latch, [phi, last]);
                     }
@@ -89,6 +93,22 @@ impl VectorLoop<'_, '_, '_> {
             }
         }
         scalars
+    }
+
+    /// What a counter was on the iteration of a stamp. Without a stamp, the phi keeps its value.
+    fn counter_when_assigned(
+        &mut self,
+        exit: BlockId,
+        phi: ValueId,
+        counter: CounterId,
+        stamp: ValueId,
+    ) -> ValueId {
+        let mut builder = self.emitter.at(exit, phi, "when");
+        let [zero, one] = [0, 1].map(|number| builder.number(&builder.type_of(stamp), number));
+        let (was_assigned, iteration) =
+            (builder.compare(Predicate::Ne, stamp, zero), builder.sub(stamp, one));
+        let value = self.emitter.counter_at(exit, counter, iteration);
+        self.emitter.at(exit, phi, "chosen").select(was_assigned, value, self.before.carried[&phi])
     }
 }
 

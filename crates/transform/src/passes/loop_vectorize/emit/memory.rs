@@ -40,7 +40,7 @@ impl VectorLoop<'_, '_, '_> {
     fn lane_address(&mut self, memory: Memory, lane: u32) -> ValueId {
         let (first, [_, step]) =
             (self.address(memory, memory.offset), self.emitter.counters[memory.counter]);
-        let iterations = self.part() as u32 * self.factor.lanes + lane;
+        let iterations = self.part as u32 * self.factor.lanes + lane;
         let mut builder = self.emitter.at(self.entry, memory.access, "offset");
         let iterations = builder.number(&builder.type_of(step), iterations.into());
         let travel = builder.mul(step, iterations);
@@ -61,7 +61,7 @@ impl VectorLoop<'_, '_, '_> {
 
     /// How many bytes an element of the part that is being emitted lies after the round's address.
     fn offset_of(&self, memory: Memory, stride: i32, element: i64) -> i64 {
-        let earlier_parts = self.part() as i64 * i64::from(self.factor.lanes) * i64::from(stride);
+        let earlier_parts = self.part as i64 * i64::from(self.factor.lanes) * i64::from(stride);
         memory.offset + (earlier_parts + element) * i64::from(memory.size)
     }
 

@@ -9,9 +9,10 @@
 //! after:
 //! ```
 
+use chrec_analysis::Flow;
 use chrec_ir::{
-    BinaryOp, BlockId, Flags, Instruction, Int, Intrinsic, LoopHints, Op, Origin, Position,
-    Predicate, Table, Type, ValueId,
+    BinaryOp, BlockId, Builder, Flags, Instruction, Int, Intrinsic, LoopHints, Op, Origin,
+    Position, Predicate, Table, Type, ValueId,
 };
 use rustc_hash::FxHashMap;
 
@@ -30,6 +31,8 @@ pub(super) struct VectorLoop<'e, 'a, 'db> {
     pub(super) body: BlockId,
     /// The number of the round's first iteration.
     pub(super) index: ValueId,
+    /// The part that is being emitted, or the last.
+    pub(super) part: usize,
     /// For each part so far, the vector of each node.
     pub(super) parts: Vec<Table<NodeId, Option<ValueId>>>,
     /// The body's phis, each with the node and the part that give its next value.
@@ -45,13 +48,16 @@ pub(super) struct VectorLoop<'e, 'a, 'db> {
 impl Emitter<'_, '_> {
     pub(super) fn vector_loop(
         &mut self,
+        flow: &Flow,
         before: Progress,
         factor: Factor,
         hints: LoopHints,
     ) -> Progress {
         let (model, trips, has_search) = (self.model, self.trips, self.plan.vector.found.is_some());
         let (entry, body) = (self.add_block("vector.entry"), self.add_block("vector"));
-        let latch = if has_search { self.add_block("vector.latch") } else { body };
+        let nest = self.plan.vector.nest.as_ref();
+        let latch =
+            if has_search || nest.is_some() { self.add_block("vector.latch") } else { body };
         let (exit, after) = (self.add_block("vector.exit"), self.add_block("vector.after"));
 
         let round = i128::from(factor.iterations());
@@ -77,6 +83,7 @@ impl Emitter<'_, '_> {
             entry,
             body,
             index,
+            part: 0,
             parts,
             phis,
             previous_phis,
@@ -87,6 +94,9 @@ impl Emitter<'_, '_> {
             own.add_part();
         }
         own.close_phis(latch);
+        if let Some(nest) = nest {
+            own.emit_nest(flow, nest, latch);
+        }
         own.emitter.at(entry, model, "jump").jump(body);
         own.leave_if_found(exit, latch);
 
@@ -129,16 +139,12 @@ impl VectorLoop<'_, '_, '_> {
         self.parts[part][id].expect("operands come first")
     }
 
-    /// The part that is being emitted, or the last.
-    pub(super) fn part(&self) -> usize {
-        self.parts.len() - 1
-    }
-
     /// Emits the graph for the next vector of iterations.
     fn add_part(&mut self) {
         let vector = &self.emitter.plan.vector;
+        self.part = self.parts.len();
         self.parts.push(Table::filled(vector.graph.nodes.len(), None));
-        let part = self.part();
+        let part = self.part;
         for &id in &vector.schedule {
             self.parts[part][id] = match vector.graph.facts[id].is_invariant {
                 true if part > 0 => self.parts[0][id],
@@ -152,7 +158,7 @@ impl VectorLoop<'_, '_, '_> {
         let (graph, lanes) = (&self.emitter.plan.vector.graph, self.factor.lanes);
         let (node, source) = (&graph.nodes[id], graph.facts[id].source);
         let mut operands: Vec<ValueId> =
-            node.operands.iter().map(|&own| self.vector(self.part(), own)).collect();
+            node.operands.iter().map(|&own| self.vector(self.part, own)).collect();
         let mut builder = self.emitter.at(block, source, "lanes");
         Some(match node.kind {
             NodeKind::Constant(constant) => {
@@ -160,13 +166,7 @@ impl VectorLoop<'_, '_, '_> {
             }
             NodeKind::Invariant(value) => builder.role("splat").splat(value, lanes),
             NodeKind::Operation(op, flags) => {
-                use Intrinsic::{Abs, LeadingZeros, TrailingZeros};
-                if let Op::Intrinsic(Abs | LeadingZeros | TrailingZeros) = op {
-                    operands.push(builder.editor.bool(false));
-                }
-                builder.insert(
-                    Instruction::new(op, node.ty.vector(lanes), &operands).with_flags(flags),
-                )
+                lanewise(&mut builder, op, flags, node.ty.vector(lanes), operands)
             }
             NodeKind::Counter(counter) => self.counter(id, counter),
             NodeKind::Accumulator(_) | NodeKind::Stamp(_) => self.accumulator(id),
@@ -196,7 +196,7 @@ impl VectorLoop<'_, '_, '_> {
         }
         for &id in &self.emitter.plan.vector.schedule {
             if let NodeKind::Counter(counter) = graph.nodes[id].kind {
-                let next = self.advance(counter, self.vector(self.part(), id));
+                let next = self.advance(counter, self.vector(self.part, id));
                 self.emitter.editor.add_incoming(self.vector(0, id), latch, next);
             }
         }
@@ -204,8 +204,8 @@ impl VectorLoop<'_, '_, '_> {
 
     /// `start + step * <0, 1, 2, …>` in the first part, and a vector's worth of steps more in each other.
     fn counter(&mut self, id: NodeId, counter: CounterId) -> ValueId {
-        if self.part() > 0 {
-            return self.advance(counter, self.vector(self.part() - 1, id));
+        if self.part > 0 {
+            return self.advance(counter, self.vector(self.part - 1, id));
         }
         let (lanes, source) =
             (self.factor.lanes, self.emitter.plan.vector.graph.counters[counter].source);
@@ -244,7 +244,7 @@ impl VectorLoop<'_, '_, '_> {
 
     /// The last lane of the vector before, and then all but the last of this one.
     fn previous(&mut self, phi: ValueId, next: NodeId) -> ValueId {
-        let (lanes, part) = (self.factor.lanes, self.part());
+        let (lanes, part) = (self.factor.lanes, self.part);
         let earlier = if part > 0 {
             self.vector(part - 1, next)
         } else {
@@ -276,7 +276,7 @@ impl VectorLoop<'_, '_, '_> {
         latch: BlockId,
         [at_start, at_end]: [ValueId; 2],
     ) -> ValueId {
-        if latch == self.body {
+        if self.emitter.plan.vector.found.is_none() {
             return at_end;
         }
         let editor = &mut *self.emitter.editor;
@@ -284,4 +284,18 @@ impl VectorLoop<'_, '_, '_> {
             Instruction::phi(editor.ty(at_end).clone(), [(self.body, at_start), (latch, at_end)]);
         editor.insert(Position::Start(exit), phi, editor.derived(at_start, "left"))
     }
+}
+
+/// An operation on vectors. Some intrinsics have one more operand, which could ask for poison.
+pub(super) fn lanewise(
+    builder: &mut Builder<'_>,
+    op: Op,
+    flags: Flags,
+    ty: Type,
+    mut operands: Vec<ValueId>,
+) -> ValueId {
+    if let Op::Intrinsic(Intrinsic::Abs | Intrinsic::LeadingZeros | Intrinsic::TrailingZeros) = op {
+        operands.push(builder.editor.bool(false));
+    }
+    builder.insert(Instruction::new(op, ty, &operands).with_flags(flags))
 }

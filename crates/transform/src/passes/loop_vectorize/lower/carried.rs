@@ -23,8 +23,15 @@ pub(crate) enum Carried {
     /// The lanes are joined by `op`.
     Fold { op: Op, accumulator: Accumulator },
     /// One lane is chosen: that whose first member is best, and among those the one that was
-    /// assigned last or first.
-    Choice { members: Vec<Accumulator>, stamp: Accumulator, better: Option<Op>, keeps_last: bool },
+    /// assigned last or first. A phi that is only ever assigned one counter needs no lanes, since
+    /// the stamp tells its value.
+    Choice {
+        members: Vec<Accumulator>,
+        counted: Vec<(ValueId, CounterId)>,
+        stamp: Accumulator,
+        better: Option<Op>,
+        keeps_last: bool,
+    },
     /// The phi of `flag` becomes `value` if any lane of that is set.
     Any { flag: Accumulator, value: ValueId },
     /// The last lane of `lanes`, as the next value of a phi or as a value for the exit.
@@ -80,6 +87,9 @@ impl<'db> Lowerer<'_, 'db> {
                 counters.push((phi, counter));
                 continue;
             }
+            if !candidate.flow().loops.is_leaf(shape.id) {
+                return Err(Declined::about(phi, "it holds other loops, and {} is no counter"));
+            }
             self.reductions = reductions(candidate.db, candidate.code, shape.id);
             match self.reduction_of(phi).map(|reduction| &reduction.kind) {
                 Some(ReductionKind::Fold { is_ordered: true, .. }) => {
@@ -127,7 +137,7 @@ impl<'db> Lowerer<'_, 'db> {
             // A later assignment in another lane would have replaced the poison.
             (Op::Select, ReductionKind::Last) => &[0],
             // In `any || x`, a true in another lane would have hidden a poison `x`.
-            (Op::Select, ReductionKind::Fold { .. }) if is_running(0) => &[1, 2],
+            (Op::Select, ReductionKind::Fold { op: Op::Binary(_), .. }) if is_running(0) => &[1, 2],
             _ => &[],
         };
         for &position in frozen {
@@ -180,8 +190,14 @@ impl<'db> Lowerer<'_, 'db> {
 
     fn lower_extreme(&mut self, phi: ValueId, extreme: &Extreme) -> Result<Carried, Declined> {
         let mut members = vec![self.accumulator(phi)?];
+        let mut counted = Vec::new();
         for &companion in &extreme.companions {
-            members.push(self.accumulator(companion)?);
+            let assigned =
+                self.body.operand(self.next(companion), if extreme.takes_if { 1 } else { 2 });
+            match self.as_counter(assigned) {
+                Some(counter) => counted.push((companion, counter)),
+                None => members.push(self.accumulator(companion)?),
+            }
         }
         let (condition, now) = (self.lanes(extreme.condition)?, self.now(phi));
         let current = self.graph.add(NodeKind::Stamp(phi), self.graph.nodes[now].ty.clone(), &[]);
@@ -189,7 +205,7 @@ impl<'db> Lowerer<'_, 'db> {
         let stamp =
             Accumulator { phi, current, next: self.graph.select(condition, if_true, if_false) };
         let Extreme { better, keeps_last, .. } = *extreme;
-        Ok(Carried::Choice { members, stamp, better: Some(better), keeps_last })
+        Ok(Carried::Choice { members, counted, stamp, better: Some(better), keeps_last })
     }
 
     fn lower_last(&mut self, reduction: &Reduction) -> Result<Carried, Declined> {
@@ -198,12 +214,11 @@ impl<'db> Lowerer<'_, 'db> {
             |&link: &ValueId| &body.get(link).operands[usize::from(!body.get(link).is_phi())..];
         let mut assigned =
             reduction.chain[1..].iter().flat_map(arms).filter(|arm| !reduction.chain.contains(arm));
+        let only = assigned.next().copied().filter(|&first| assigned.all(|&other| other == first));
         // If it is always the same value, it only matters whether a lane was assigned.
-        let only = assigned.next().copied().filter(|&first| {
-            assigned.all(|&other| other == first)
-                && !self.candidate.flow().is_inside(first, self.candidate.shape.id)
-        });
-        let now = match only {
+        let fixed =
+            only.filter(|&own| !self.candidate.flow().is_inside(own, self.candidate.shape.id));
+        let now = match fixed {
             Some(_) => self.graph.number(self.narrowest_access(), -1),
             None => self.now(phi),
         };
@@ -211,11 +226,14 @@ impl<'db> Lowerer<'_, 'db> {
         let mut stamps = FxHashMap::from_iter([(phi, current)]);
         let next = self.stamp(self.next(phi), reduction, now, &mut stamps)?;
         let stamp = Accumulator { phi, current, next };
-        if let Some(value) = only {
+        if let Some(value) = fixed {
             return Ok(Carried::Any { flag: stamp, value });
         }
-        let members = vec![self.accumulator(phi)?];
-        Ok(Carried::Choice { members, stamp, better: None, keeps_last: true })
+        let (members, counted) = match only.and_then(|own| self.as_counter(own)) {
+            Some(counter) => (Vec::new(), vec![(phi, counter)]),
+            None => (vec![self.accumulator(phi)?], Vec::new()),
+        };
+        Ok(Carried::Choice { members, counted, stamp, better: None, keeps_last: true })
     }
 
     /// When a link of a last value was assigned. It takes the same ways as the value does.
@@ -260,6 +278,8 @@ impl<'db> Lowerer<'_, 'db> {
                 LiveOut::Invariant(value)
             } else if let Some(counter) = self.as_counter(value) {
                 LiveOut::Counter(counter)
+            } else if !self.candidate.flow().loops.is_leaf(shape.id) {
+                return None;
             } else if self.reduction_of(value).is_some() {
                 LiveOut::Carried(body.phis(shape.header).find(|&phi| self.next(phi) == value)?)
             } else {

@@ -2,7 +2,7 @@
 
 use chrec_analysis::aliasing;
 use chrec_dependence::{Place, Progression, accesses, progression};
-use chrec_ir::{BlockId, FunctionFlags, Type, ValueId};
+use chrec_ir::{BlockId, Body, FunctionFlags, Type, ValueId};
 use smallvec::SmallVec;
 
 use super::{Lowerer, is_lane_type};
@@ -27,12 +27,27 @@ pub(super) struct Stream {
     step: Option<i128>,
 }
 
+/// How many elements of this size a step is, if they are few.
+pub(super) fn dense_stride(step: i128, size: u32) -> Option<i32> {
+    let size = i128::from(size);
+    let is_dense = step % size == 0 && (1..=MAX_STRIDE.into()).contains(&(step / size).abs());
+    is_dense.then_some((step / size) as i32)
+}
+
+/// The address and the size of an access, if there are vectors of what it moves.
+pub(super) fn check_element(body: &Body, access: ValueId) -> Result<(ValueId, u32), Declined> {
+    let (pointer, ty) = body.get(access).access().ok_or("it makes a call")?;
+    // In a vector, lanes of other widths would be packed, and in an array they are not.
+    match body.target().store_size(ty) {
+        Some(size) if is_lane_type(body, ty) && *ty != Type::BOOL => Ok((pointer, size as u32)),
+        _ => Err(Declined::about(pointer, "there are no vectors of what is at {}")),
+    }
+}
+
 impl Stream {
     /// How many elements it moves by, if they are few.
     fn stride(&self) -> Option<i32> {
-        let (step, size) = (self.step?, i128::from(self.size));
-        let is_dense = step % size == 0 && (1..=MAX_STRIDE.into()).contains(&(step / size).abs());
-        is_dense.then_some((step / size) as i32)
+        dense_stride(self.step?, self.size)
     }
 
     /// How many elements after this one `other` is, if it is of the same array.
@@ -47,11 +62,9 @@ impl<'db> Lowerer<'_, 'db> {
     pub(super) fn find_streams(&mut self) -> Result<(), Declined> {
         let (db, code, id) = (self.candidate.db, self.candidate.code, self.candidate.shape.id);
         for access in accesses(db, code, id) {
-            let (pointer, ty) = self.body.get(access.value).access().ok_or("it makes a call")?;
-            // In a vector, lanes of other widths would be packed, and in an array they are not.
-            if !is_lane_type(self.body, ty) || *ty == Type::BOOL {
-                return Err(Declined::about(pointer, "there are no vectors of what is at {}"));
-            }
+            let (pointer, size) = check_element(self.body, access.value)?;
+            let typed =
+                if access.writes { self.body.operand(access.value, 0) } else { access.value };
             if access.writes && !self.candidate.searches.is_empty() {
                 return Err("it stores, and has an exit without a count".into());
             }
@@ -77,8 +90,8 @@ impl<'db> Lowerer<'_, 'db> {
                 access: access.value,
                 block: access.block,
                 is_store: access.writes,
-                ty: ty.clone(),
-                size: place.size,
+                ty: self.body.ty(typed).clone(),
+                size,
                 counter,
                 offset,
                 step: self.candidate.analysis.as_constant(moves.step).map(|step| step.signed()),
