@@ -125,6 +125,12 @@ pub struct PipelineArguments {
     /// Unroll every innermost loop this many times
     #[arg(long, value_name = "N", help_heading = "Thresholds")]
     unroll_count: Option<u32>,
+    /// Vectorise every innermost loop that allows it with this many lanes
+    #[arg(long, value_name = "N", help_heading = "Thresholds")]
+    vector_width: Option<std::num::NonZeroU32>,
+    /// Run this many vectors in each round of a vector loop
+    #[arg(long, value_name = "N", help_heading = "Thresholds")]
+    interleave_count: Option<std::num::NonZeroU32>,
     /// The size that a loop and its peeled iterations may have together
     #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().peel_budget)]
     peel_budget: u32,
@@ -159,6 +165,8 @@ impl PipelineArguments {
         options.unroll_budget = self.unroll_budget;
         options.max_unroll_count = self.max_unroll_count;
         options.forced_unroll_count = self.unroll_count;
+        options.forced_vector_width = self.vector_width.map(u32::from);
+        options.forced_interleave_count = self.interleave_count.map(u32::from);
         options.peel_budget = self.peel_budget;
         options.max_peel_count = self.max_peel_count;
         options.forced_peel_count = self.peel_count;

@@ -26,6 +26,7 @@ mod loop_vectorize;
 mod memcpyopt;
 mod sccp;
 mod simplifycfg;
+mod slp_vectorizer;
 mod sroa;
 mod tailcallelim;
 
@@ -49,6 +50,7 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
     ("tailcallelim",  |options| Arc::new(tailcallelim::TailCallElim::new(options))),
     ("dce",            |_| Arc::new(dce::Dce)),
     ("simplifycfg",   |options| Arc::new(simplifycfg::SimplifyCfg::new(options))),
+    ("slp-vectorizer", |options| Arc::new(slp_vectorizer::SlpVectorizer::new(options))),
     ("loop-simplify", |_| Arc::new(loop_simplify::LoopSimplify)),
     ("lcssa",         |_| Arc::new(lcssa::Lcssa)),
     ("loop-rotate",   |options| Arc::new(loop_rotate::LoopRotate::new(options))),

@@ -12,7 +12,7 @@ const PIPELINES: &[(&str, &str)] = &[
     ("default", "sroa,simplifycfg,globalopt,ipsccp,\
                  inline,sroa,gvn,sccp,memcpyopt,dse,simplifycfg,tailcallelim,function-attrs,\
                  loop-rotate,licm,loop-gvn,\
-                 indvars,loop-deletion,loop-peel,irce,loop-vectorize,loop-unroll,loop-reduce,globaldce"),
+                 indvars,loop-deletion,loop-peel,irce,loop-vectorize,loop-unroll,loop-reduce,slp-vectorizer,globaldce"),
 ];
 
 /// `opt`'s levels, as in `default<O1>`.

@@ -5,6 +5,7 @@
 
 mod body;
 mod nests;
+mod runs;
 
 use std::fmt::Write;
 
@@ -47,13 +48,19 @@ impl Generator {
         ]));
         let [length, distance, input] = [" noundef", " noundef", ""]
             .map(|attributes| Operand::Variable(self.parameter(Type::Int(32), attributes)));
-        let index_width = self.pick(&[64, 64, 64, 32, 32, 8]);
         let arrays = (0..self.rng.u32(1..=4)).map(|_| self.array(distance)).collect();
-        if self.chance(25) {
-            self.array_nest(arrays, [length, distance]);
-            self.terminate("ret i64 0", &[], &[]);
-            return self.array_memory();
+        match self.rng.u32(..10) {
+            0 | 1 => self.array_nest(arrays, [length, distance]),
+            2 => self.array_run(arrays, [length, input]),
+            _ => self.array_walk(arrays, [length, input]),
         }
+        self.terminate("ret i64 0", &[], &[]);
+        self.array_memory()
+    }
+
+    /// One loop along the arrays, which another loop may repeat.
+    fn array_walk(&mut self, arrays: Vec<Array>, [length, input]: [Operand; 2]) {
+        let index_width = self.pick(&[64, 64, 64, 32, 32, 8]);
         let trips = self.trips(length, index_width);
 
         let outer = self
@@ -81,8 +88,6 @@ impl Generator {
             let again = self.compared(index_width, "slt", next, Operand::Int(5));
             self.leave(again, true, header);
         }
-        self.terminate("ret i64 0", &[], &[]);
-        self.array_memory()
     }
 
     /// Bytes with many repeats and extremes, so that there are ties, overflows and NaNs.

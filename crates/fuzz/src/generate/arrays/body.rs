@@ -48,7 +48,7 @@ impl Generator {
         }
     }
 
-    fn element_address(&mut self, walk: &Walk, array: Array, field: i128) -> Operand {
+    pub(super) fn element_address(&mut self, walk: &Walk, array: Array, field: i128) -> Operand {
         let (mut index, width) = (Operand::Variable(walk.counter), walk.index_width);
         let flag = if width > 8 && self.chance(80) { " nsw" } else { "" };
         if array.stride != Operand::Int(1) {
@@ -76,7 +76,7 @@ impl Generator {
         )
     }
 
-    fn store_element(&mut self, walk: &Walk, array: Array, field: i128) {
+    pub(super) fn store_element(&mut self, walk: &Walk, array: Array, field: i128) {
         let value = self.lane_value(walk, array.width, 3);
         let address = self.element_address(walk, array, field);
         self.effect(format!("store i{} $, ptr $, align 1", array.width), &[value, address]);
@@ -108,7 +108,7 @@ impl Generator {
         self.converted(value, from, to, extension)
     }
 
-    fn lane_value(&mut self, walk: &Walk, width: u32, depth: u32) -> Operand {
+    pub(super) fn lane_value(&mut self, walk: &Walk, width: u32, depth: u32) -> Operand {
         if depth == 0 || self.chance(25) {
             let (value, own) = match self.rng.u32(..12) {
                 0 => (walk.input, 32),

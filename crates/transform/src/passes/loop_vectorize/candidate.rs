@@ -40,7 +40,10 @@ impl<'db> Candidate<'db> {
     ) -> Result<Candidate<'db>, Declined> {
         let (db, code, flow, id) = (context.db(), context.code(), context.flow(), shape.id);
         let mut hints = flow.hints(id);
-        hints.vector_width = hints.vector_width.or(options.forced_vector_width);
+        if flow.loops.is_leaf(id) {
+            hints.vector_width =
+                hints.vector_width.or(options.forced_vector_width.filter(|&lanes| lanes > 0));
+        }
         hints.interleave_count = hints.interleave_count.or(options.forced_interleave_count);
         if hints.vectorize == VectorizeHint::Unspecified && hints.vector_width.is_some() {
             hints.vectorize = VectorizeHint::Enable;

@@ -9,7 +9,7 @@ mod memory;
 mod nest;
 
 use chrec_dependence::{Check, Reduction};
-use chrec_ir::{BinaryOp, BlockId, Body, CastOp, FloatKind, Intrinsic, Op, Type, Value, ValueId};
+use chrec_ir::{BinaryOp, BlockId, Body, CastOp, Op, ValueId};
 use chrec_scev::Variation;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -17,6 +17,7 @@ use smallvec::{SmallVec, smallvec};
 use super::candidate::Candidate;
 use super::graph::{Counter, CounterId, Graph, NodeId, NodeKind, Pattern};
 use crate::Declined;
+use crate::utilities::{is_lane_type, lane_operands};
 pub(super) use carried::{Accumulator, Carried, LiveOut};
 use memory::Stream;
 pub(super) use nest::{NestBody, Widening};
@@ -115,16 +116,6 @@ pub(super) fn lower<'db>(candidate: &Candidate<'db>) -> Result<VectorBody<'db>, 
         guesses_stride,
         nest,
     })
-}
-
-/// Whether machines have vectors of this type.
-fn is_lane_type(body: &Body, ty: &Type) -> bool {
-    match ty {
-        Type::Int(width) => matches!(width, 1 | 8 | 16 | 32 | 64),
-        Type::Float(kind) => matches!(kind, FloatKind::Single | FloatKind::Double),
-        Type::Pointer(space) => *space == 0 && matches!(body.target().bits(ty), Some(32 | 64)),
-        _ => false,
-    }
 }
 
 impl<'db> Lowerer<'_, 'db> {
@@ -349,22 +340,5 @@ impl<'db> Lowerer<'_, 'db> {
             exits.push(Some(self.graph.apply(Op::Freeze, &[leaves])));
         }
         Ok(self.union(exits))
-    }
-}
-
-/// The operands that become vectors, if the instruction works lane by lane.
-pub(super) fn lane_operands(data: Value<'_>) -> Option<&[ValueId]> {
-    use Intrinsic::*;
-    match data.op {
-        Op::Cast(CastOp::AddressSpace) => None,
-        Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::Select | Op::Freeze => {
-            Some(data.operands)
-        }
-        Op::FloatBinary(_) | Op::FloatNegate | Op::FloatCompare(_) => Some(data.operands),
-        // The other operand only asks for poison.
-        Op::Intrinsic(Abs | LeadingZeros | TrailingZeros) => Some(&data.operands[..1]),
-        Op::Intrinsic(PowInt | IsFloatClass | Ldexp | LRound | LLRound | LRint | LLRint) => None,
-        Op::Intrinsic(intrinsic) if intrinsic.is_lanewise() => Some(data.arguments()),
-        _ => None,
     }
 }

@@ -5,9 +5,10 @@ use chrec_ir::{Op, Type, ValueId};
 
 use super::candidate::Candidate;
 use super::factor::{Factor, access_cost};
-use super::lower::{NestBody, Widening, lane_operands};
+use super::lower::{NestBody, Widening};
 use crate::Declined;
 use crate::machine::{Operation, SecondOperand, scalar_cost};
+use crate::utilities::lane_operands;
 
 /// How many instructions could run in the time that a float operation takes to give its result.
 const FLOAT_LATENCY: u32 = 9;

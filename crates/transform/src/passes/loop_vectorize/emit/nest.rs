@@ -10,9 +10,9 @@ use chrec_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::vector_loop::{VectorLoop, lanewise};
-use crate::passes::loop_vectorize::lower::{NestBody, Widening, lane_operands};
-use crate::utilities::{LoopCloner, set_hints};
+use super::vector_loop::VectorLoop;
+use crate::passes::loop_vectorize::lower::{NestBody, Widening};
+use crate::utilities::{LoopCloner, lane_operands, lanewise, set_hints};
 
 struct NestEmitter<'l, 'e, 'a, 'db> {
     own: &'l mut VectorLoop<'e, 'a, 'db>,

@@ -11,15 +11,15 @@
 
 use chrec_analysis::Flow;
 use chrec_ir::{
-    BinaryOp, BlockId, Builder, Flags, Instruction, Int, Intrinsic, LoopHints, Op, Origin,
-    Position, Predicate, Table, Type, ValueId,
+    BinaryOp, BlockId, Flags, Instruction, Int, Intrinsic, LoopHints, Op, Origin, Position,
+    Predicate, Table, Type, ValueId,
 };
 use rustc_hash::FxHashMap;
 
 use super::{Emitter, Progress};
 use crate::passes::loop_vectorize::factor::Factor;
 use crate::passes::loop_vectorize::graph::{CounterId, NodeId, NodeKind};
-use crate::utilities::set_hints;
+use crate::utilities::{lanewise, set_hints};
 
 /// A vector loop under construction.
 pub(super) struct VectorLoop<'e, 'a, 'db> {
@@ -284,18 +284,4 @@ impl VectorLoop<'_, '_, '_> {
             Instruction::phi(editor.ty(at_end).clone(), [(self.body, at_start), (latch, at_end)]);
         editor.insert(Position::Start(exit), phi, editor.derived(at_start, "left"))
     }
-}
-
-/// An operation on vectors. Some intrinsics have one more operand, which could ask for poison.
-pub(super) fn lanewise(
-    builder: &mut Builder<'_>,
-    op: Op,
-    flags: Flags,
-    ty: Type,
-    mut operands: Vec<ValueId>,
-) -> ValueId {
-    if let Op::Intrinsic(Intrinsic::Abs | Intrinsic::LeadingZeros | Intrinsic::TrailingZeros) = op {
-        operands.push(builder.editor.bool(false));
-    }
-    builder.insert(Instruction::new(op, ty, &operands).with_flags(flags))
 }

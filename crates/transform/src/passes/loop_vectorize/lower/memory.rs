@@ -5,9 +5,10 @@ use chrec_dependence::{Place, Progression, accesses, progression};
 use chrec_ir::{BlockId, Body, FunctionFlags, Type, ValueId};
 use smallvec::SmallVec;
 
-use super::{Lowerer, is_lane_type};
+use super::Lowerer;
 use crate::Declined;
 use crate::passes::loop_vectorize::graph::{Counter, CounterId, Memory, NodeId, NodeKind, Pattern};
+use crate::utilities::is_lane_type;
 
 /// The most elements from one iteration to the next for which whole vectors are moved.
 const MAX_STRIDE: u32 = 4;

@@ -14,10 +14,11 @@ use chrec_ir::{FunctionFlags, Op, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::Lowerer;
 use super::memory::{check_element, dense_stride};
-use super::{Lowerer, is_lane_type, lane_operands};
 use crate::Declined;
 use crate::passes::loop_vectorize::graph::{Counter, Memory, NodeId, Pattern};
+use crate::utilities::{is_lane_type, lane_operands};
 
 /// The instructions of a nest that become vectors.
 #[derive(Default)]
