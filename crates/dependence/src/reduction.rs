@@ -1,7 +1,8 @@
 //! The `reductions` query: the header phis that only gather a result.
 //!
-//! Nothing else in the loop looks at such a phi or at what is computed from it, its *chain*. So the
-//! iterations can be shared among several copies of the phi, whose results are joined afterwards.
+//! Nothing else in the loop looks at such a phi or at what is computed from it, its *chain*, except
+//! that it may be stored to a fixed address. So the iterations can be shared among several copies of
+//! the phi, whose results are joined afterwards.
 
 use std::fmt;
 
@@ -160,7 +161,7 @@ impl Finder<'_> {
         while let Some(&value) = chain.get(visited) {
             visited += 1;
             for user in self.users(value) {
-                if chain.contains(&user) {
+                if chain.contains(&user) || self.stores_to_fixed_address(user) {
                     continue;
                 }
                 let is_link =
@@ -172,6 +173,11 @@ impl Finder<'_> {
             }
         }
         chain.contains(&self.next(phi)?).then_some(chain)
+    }
+
+    fn stores_to_fixed_address(&self, value: ValueId) -> bool {
+        let data = self.flow.body.get(value);
+        data.op == Op::Store && !self.flow.is_inside(data.operands[1], self.id)
     }
 
     fn link(&self, value: ValueId, chain: &[ValueId]) -> Option<Link> {

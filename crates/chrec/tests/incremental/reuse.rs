@@ -280,3 +280,32 @@ fn a_c_edit_in_ssa_form_runs_for_its_nest_alone() {
 fn a_c_edit_straight_from_clang_runs_for_its_nest_alone() {
     check_c_edit("raw", "default");
 }
+
+#[test]
+fn an_edit_in_one_nest_finds_the_dependences_of_that_nest_alone() {
+    let copy = |name: &str, before: &str, after: &str, addend: u32| {
+        format!(
+            "{name}:
+               %{name}.i = phi i64 [ 0, %{before} ], [ %{name}.next, %{name} ]
+               %{name}.from = getelementptr i32, ptr %b, i64 %{name}.i
+               %{name}.x = load i32, ptr %{name}.from
+               %{name}.y = add i32 %{name}.x, {addend}
+               %{name}.to = getelementptr i32, ptr %a, i64 %{name}.i
+               store i32 %{name}.y, ptr %{name}.to
+               %{name}.next = add i64 %{name}.i, 1
+               %{name}.more = icmp ne i64 %{name}.next, 1000
+               br i1 %{name}.more, label %{name}, label %{after}"
+        )
+    };
+    let module = |addend: u32| {
+        let (one, two) = (copy("one", "entry", "two", 1), copy("two", "one", "done", addend));
+        format!(
+            "define void @f(ptr %a, ptr %b) {{ entry: br label %one {one} {two} done: ret void }}"
+        )
+    };
+    let (cold, edited) = logs(&module(2), &module(3), "loop-vectorize");
+    for query in ["dependences", "runtime_checks"] {
+        let runs = |log: &QueryLog| log.functions["@f"].executed.of(query);
+        assert_eq!((runs(&cold), runs(&edited)), (2, 1), "{query}");
+    }
+}

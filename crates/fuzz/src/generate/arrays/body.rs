@@ -266,6 +266,10 @@ impl Generator {
                 op => self.operation(inner, op, left, right),
             };
         let next = self.resized(next, inner, width);
+        if walk.search_exit.is_none() && self.chance(15) {
+            let start = self.pick(&walk.arrays).start;
+            self.effect(format!("store i{width} $, ptr $, align 1"), &[next, start]);
+        }
         self.assign(total, next);
     }
 

@@ -6,7 +6,11 @@ use crate::sketch::{Operand, Type};
 
 impl Generator {
     pub(super) fn array_run(&mut self, mut arrays: Vec<Array>, [first, input]: [Operand; 2]) {
+        let width = arrays[0].width;
         for array in &mut arrays {
+            if self.chance(85) {
+                array.width = width;
+            }
             array.stride = Operand::Int(if self.chance(90) { 1 } else { 2 });
         }
         let (target, index_width) = (arrays[0], self.pick(&[64, 32, 8]));
@@ -21,7 +25,8 @@ impl Generator {
         if self.chance(30) {
             self.rng.shuffle(&mut lanes);
         }
-        let (stores_last, depth, shared) = (self.rng.bool(), self.rng.u32(0..=2), self.rng.u64(..));
+        let (stores_last, depth, shared) =
+            (self.chance(70), self.pick(&[0, 1, 1, 1, 2]), self.rng.u64(..));
         let add = self.pick(&["add", "add nsw"]);
         let mut pending = Vec::new();
         for lane in lanes {

@@ -104,8 +104,7 @@ fn emit_trips(
         let one = builder.number(&ty, 1);
         trips = builder.add(trips, one);
     }
-    let (shortest, _) = plan.loops[plan.loops.len() - 1];
-    let least = builder.number(&ty, shortest.iterations().into());
+    let least = builder.number(&ty, plan.min_trips.into());
     (trips, builder.role("enough").compare(Predicate::Uge, trips, least))
 }
 

@@ -39,6 +39,8 @@ pub(super) struct VectorBody<'db> {
     pub(super) found: Option<NodeId>,
     /// The node that does each load and store.
     pub(super) accesses: FxHashMap<ValueId, NodeId>,
+    /// The stores to a fixed address, which the vector loops leave out.
+    pub(super) skipped_stores: Vec<ValueId>,
     /// What must hold for the addresses to be what they are taken for.
     pub(super) checks: Vec<Check<'db>>,
     /// Whether one of those is a guess at a stride.
@@ -69,6 +71,7 @@ struct Lowerer<'a, 'db> {
     lanes: FxHashMap<ValueId, Option<NodeId>>,
     masks: FxHashMap<BlockId, Mask>,
     accesses: FxHashMap<ValueId, NodeId>,
+    skipped_stores: Vec<ValueId>,
     checks: Vec<Check<'db>>,
     guesses_stride: bool,
 }
@@ -84,6 +87,7 @@ pub(super) fn lower<'db>(candidate: &Candidate<'db>) -> Result<VectorBody<'db>, 
         lanes: FxHashMap::default(),
         masks: FxHashMap::default(),
         accesses: FxHashMap::default(),
+        skipped_stores: Vec::new(),
         checks: Vec::new(),
         guesses_stride: false,
     };
@@ -102,7 +106,7 @@ pub(super) fn lower<'db>(candidate: &Candidate<'db>) -> Result<VectorBody<'db>, 
     roots.extend(found);
     roots.extend(carried.iter().flat_map(Carried::nodes));
 
-    let Lowerer { graph, accesses, checks, guesses_stride, .. } = lowerer;
+    let Lowerer { graph, accesses, skipped_stores, checks, guesses_stride, .. } = lowerer;
     let schedule = graph.needed_by(roots.into_iter());
     Ok(VectorBody {
         graph,
@@ -112,6 +116,7 @@ pub(super) fn lower<'db>(candidate: &Candidate<'db>) -> Result<VectorBody<'db>, 
         live_outs,
         found,
         accesses,
+        skipped_stores,
         checks,
         guesses_stride,
         nest,

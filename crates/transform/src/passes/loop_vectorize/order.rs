@@ -10,7 +10,7 @@
 //! The vectors of one round follow each other whole, so their number does not matter.
 
 use chrec_dependence::{Check, DependenceKind, Dependences, Hazard, dependences, runtime_checks};
-use chrec_ir::ValueId;
+use chrec_ir::{Op, ValueId};
 
 use super::candidate::Candidate;
 use super::graph::NodeId;
@@ -45,6 +45,13 @@ impl<'a, 'db> Order<'a, 'db> {
         position(accesses[0]).zip(position(accesses[1]))
     }
 
+    /// Whether `load` could miss what `store` would have written. Any other store is made good when
+    /// the scalar loop runs the last iteration.
+    fn needs_skipped_store(&self, store: ValueId, load: ValueId) -> bool {
+        self.vector.skipped_stores.contains(&store)
+            && self.candidate.flow().body.op(load) == Op::Load
+    }
+
     /// Whether one iteration may run `first` and then `second`, which does not come before it.
     fn may_both_run(&self, first: ValueId, second: ValueId) -> bool {
         let block =
@@ -56,6 +63,11 @@ impl<'a, 'db> Order<'a, 'db> {
     pub(super) fn max_lanes(&self) -> Result<u32, Declined> {
         let mut most = u32::MAX;
         for dependence in &self.dependences.known {
+            if self.needs_skipped_store(dependence.from, dependence.to) {
+                return Err(self
+                    .candidate
+                    .about(dependence.to, "every iteration stores to {}, and loads from it"));
+            }
             let Some((from, to)) = self.positions([dependence.from, dependence.to]) else {
                 continue;
             };
@@ -106,6 +118,12 @@ impl<'a, 'db> Order<'a, 'db> {
                         later: first,
                         distances: (least, lanes - 1),
                     });
+                }
+                // One of them stands still, so the check covers the whole run.
+                _ if self.needs_skipped_store(first, second)
+                    || self.needs_skipped_store(second, first) =>
+                {
+                    hazards.push(Hazard { sooner: first, later: second, distances: (0, 0) });
                 }
                 _ => {}
             }

@@ -9,7 +9,7 @@ use chrec_scev::{Expansion, Request};
 use super::candidate::Candidate;
 use super::factor::{Costs, Factor};
 use super::graph::CounterId;
-use super::lower::{VectorBody, lower};
+use super::lower::{Carried, VectorBody, lower};
 use super::order::Order;
 use super::{LoopVectorize, outer};
 use crate::remark::counted;
@@ -19,8 +19,9 @@ use crate::{Declined, PassContext};
 /// How many checks may come before a loop, without a hint and with one.
 const MAX_CHECKS: usize = 10;
 const MAX_HINTED_CHECKS: usize = 64;
-/// A loop that never runs this often does not repay any.
-const MIN_CHECKED_TRIPS: u128 = 16;
+/// How many iterations it takes to repay checks, and a search through the lanes for the best.
+const MIN_CHECKED_TRIPS: u32 = 8;
+const MIN_CHOOSING_TRIPS: u32 = 16;
 /// How many times the usual budget an expansion may cost.
 const BUDGET_FACTOR: u32 = 3;
 /// A loop that is known to go round at most this often is left for `loop-unroll` to take apart.
@@ -34,6 +35,8 @@ pub(super) struct VectorPlan<'db> {
     pub(super) scalar_hints: LoopHints,
     /// The number of back edges, in the width of the vector loops' own index.
     pub(super) count: &'db Expansion,
+    /// With fewer iterations, the scalar loop runs them all. It is at least the shortest round.
+    pub(super) min_trips: u32,
     /// The start and the step of each counter.
     pub(super) counters: Table<CounterId, [&'db Expansion; 2]>,
     /// Those that can be made furthest out come first.
@@ -59,6 +62,23 @@ pub(super) fn plan<'db>(
         None => plan_innermost(&candidate, &vector)?,
     };
 
+    let mut min_trips = factors[factors.len() - 1].iterations();
+    if !candidate.is_forced() && vector.nest.is_none() {
+        if vector.carried.iter().any(|carried| matches!(carried, Carried::Choice { .. })) {
+            min_trips = min_trips.max(MIN_CHOOSING_TRIPS);
+        }
+        if !checks.is_empty() {
+            min_trips = min_trips.max(MIN_CHECKED_TRIPS);
+        }
+        // Its bound is seldom its usual count.
+        if !checks.is_empty() && candidate.max_count() + 1 < 2 * u128::from(MIN_CHECKED_TRIPS) {
+            return Err("it runs too few times to repay checks at run time".into());
+        }
+    }
+    if candidate.max_count() + u128::from(vector.live_outs.is_some()) < min_trips.into() {
+        return Err("it runs too few times".into());
+    }
+
     let planner = Planner { candidate: &candidate, budget: options.expansion_budget };
     let (count, checks) = (planner.count()?, planner.checks(&checks)?);
     let mut counters = Table::default();
@@ -68,14 +88,14 @@ pub(super) fn plan<'db>(
         counters
             .push([planner.expand(start)?, planner.expand(Request::new(counter.step, shape.id))?]);
     }
-    let is_sure_to_run = checks.is_empty() && vector.nest.is_none() && vector.found.is_none();
+    let is_sure_to_run = checks.is_empty() && vector.nest.is_none() && vector.live_outs.is_some();
     let (loops, mut scalar_hints) = planner.hints(&factors, is_sure_to_run);
     if vector.guesses_stride {
         // With any other stride it does all the work, and so is still worth unrolling.
         scalar_hints =
             LoopHints { vectorize: VectorizeHint::Done, ..candidate.flow().hints(shape.id) };
     }
-    Ok(VectorPlan { shape, vector, loops, scalar_hints, count, counters, checks })
+    Ok(VectorPlan { shape, vector, loops, scalar_hints, count, min_trips, counters, checks })
 }
 
 /// The vector loops, and the checks that they need. Dependences cost more to find than prices.
@@ -121,12 +141,6 @@ impl<'db> Planner<'_, 'db> {
         let (candidate, id) = (self.candidate, self.candidate.shape.id);
         if checks.len() > if candidate.is_forced() { MAX_HINTED_CHECKS } else { MAX_CHECKS } {
             return Err(format!("it would need {} checks at run time", checks.len()).into());
-        }
-        if !checks.is_empty()
-            && !candidate.is_forced()
-            && candidate.max_count() + 1 < MIN_CHECKED_TRIPS
-        {
-            return Err("it runs too few times to repay checks at run time".into());
         }
         let mut planned = Vec::new();
         for &Check { predicate, left, right } in checks {

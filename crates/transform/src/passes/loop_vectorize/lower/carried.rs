@@ -271,6 +271,9 @@ impl<'db> Lowerer<'_, 'db> {
         carried: &mut Vec<Carried>,
     ) -> Option<Vec<(ValueId, LiveOut)>> {
         let (body, shape) = (self.body, self.candidate.shape);
+        if !self.skipped_stores.is_empty() {
+            return None;
+        }
         let (mut live_outs, mut last_lanes) = (Vec::new(), Vec::new());
         for exit_phi in body.phis(self.candidate.only_exit()?.outside) {
             let value = body.get(exit_phi).incoming_from(shape.latch)?;

@@ -230,11 +230,19 @@ impl<'db> Lowerer<'_, 'db> {
             && highest <= i128::from(readable.bytes) - i128::from(stream.size)
     }
 
-    /// Gives nothing for a store that is done along with a later one.
+    /// Gives nothing for a store that is done along with a later one, or not at all.
     fn lower_store(&mut self, stream: &Stream) -> Result<Option<NodeId>, Declined> {
         let pointer = self.body.operand(stream.access, 1);
         if stream.step == Some(0) {
-            return Err(Declined::about(pointer, "every iteration stores to {}"));
+            // Only the last store counts, and the scalar loop is left to do that one.
+            if self.candidate.only_exit().is_none() || !self.candidate.always_runs(stream.block) {
+                return Err(Declined::about(
+                    pointer,
+                    "the last iteration may not store to {}, which others do",
+                ));
+            }
+            self.skipped_stores.push(stream.access);
+            return Ok(None);
         }
         let alone = vec![vec![stream.clone()]];
         let (fields, pattern) = match stream.stride().zip(self.store_group(stream)) {
