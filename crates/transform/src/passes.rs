@@ -25,10 +25,12 @@ mod loop_reduce;
 mod loop_rotate;
 pub(crate) mod loop_simplify;
 mod loop_unroll;
+mod loop_vectorize;
 mod memcpyopt;
 mod sccp;
 mod simple_loop_unswitch;
 mod simplifycfg;
+mod slp_vectorizer;
 mod sroa;
 mod tailcallelim;
 
@@ -53,6 +55,7 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
     ("dce",            |_| Arc::new(dce::Dce)),
     ("simplifycfg",   |options| Arc::new(simplifycfg::SimplifyCfg::new(options))),
     ("exit-checks",   |_| Arc::new(exit_checks::ExitChecks)),
+    ("slp-vectorizer", |options| Arc::new(slp_vectorizer::SlpVectorizer::new(options))),
     ("loop-simplify", |_| Arc::new(loop_simplify::LoopSimplify)),
     ("lcssa",         |_| Arc::new(lcssa::Lcssa)),
     ("loop-rotate",   |options| Arc::new(loop_rotate::LoopRotate::new(options))),
@@ -65,6 +68,7 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
     ("loop-load-elim", |options| Arc::new(loop_load_elim::LoopLoadElim::new(options))),
     ("loop-deletion", |_| Arc::new(loop_deletion::LoopDeletion)),
     ("loop-peel",     |options| Arc::new(loop_peel::LoopPeel::new(options))),
+    ("loop-vectorize", |options| Arc::new(loop_vectorize::LoopVectorize::new(options))),
     ("loop-unroll",   |options| Arc::new(loop_unroll::LoopUnroll::new(options))),
     ("loop-reduce",   |options| Arc::new(loop_reduce::LoopReduce::new(options))),
     ("assert-scev",   |_| Arc::new(assert_scev::AssertScev)),

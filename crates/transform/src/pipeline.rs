@@ -12,7 +12,8 @@ const PIPELINES: &[(&str, &str)] = &[
     ("default", "sroa,simplifycfg,globalopt,ipsccp,\
                  inline,sroa,gvn,sccp,memcpyopt,dse,simplifycfg,tailcallelim,function-attrs,\
                  exit-checks,loop-rotate,licm,loop-gvn,simple-loop-unswitch,\
-                 indvars,loop-idiom,loop-deletion,loop-peel,irce,loop-load-elim,loop-unroll,loop-reduce,globaldce"),
+                 indvars,loop-idiom,loop-deletion,loop-peel,irce,loop-load-elim,\
+                 loop-vectorize,loop-unroll,loop-reduce,slp-vectorizer,globaldce"),
 ];
 
 /// `opt`'s levels, as in `default<O1>`.

@@ -70,6 +70,35 @@ fn hovers() {
 }
 
 #[test]
+fn an_access_shows_its_dependences() {
+    let mut client = Client::open(
+        "define void @f(ptr noalias %a, ptr noalias %b) {
+         entry:
+           br label %loop
+         loop:
+           %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+           %from = getelementptr inbounds i8, ptr %a, i64 %i
+           %x = load i8, ptr %from
+           %y = load i8, ptr %b
+           %to = getelementptr inbounds i8, ptr %from, i64 2
+           store i8 %x, ptr %to
+           %next = add nuw nsw i64 %i, 1
+           %more = icmp ult i64 %next, 100
+           br i1 %more, label %loop, label %done
+         done:
+           ret void
+         }",
+    );
+    let mut hover = |marked| {
+        let hover = client.ask("textDocument/hover", client.at(marked)).unwrap();
+        text(&hover["contents"]["value"]).lines().last().unwrap().to_owned()
+    };
+    assert_eq!(hover("st|ore"), "flow from store to %to to %x, distance (2)");
+    assert_eq!(hover("%|x ="), hover("st|ore"));
+    assert_eq!(hover("%y = lo|ad"), "no dependence in any loop");
+}
+
+#[test]
 fn hints() {
     with_both_line_ends(SAMPLE, |client| {
         let hints = client.ask("textDocument/inlayHint", client.whole()).unwrap();
