@@ -131,7 +131,7 @@ pub fn optimize(
             .map(|item| Ok(output.print(&definition(db, module, item)?)))
             .collect::<Result<_, Diagnostics>>()?
     };
-    Ok(output.assemble(db, printed))
+    Ok(output.assemble(db, printed, |pieces| pieces.concat()))
 }
 
 /// As [`Session::optimize_function`](crate::Session::optimize_function).

@@ -1,5 +1,6 @@
 //! A module, and everything that has been worked out about it.
 
+use std::borrow::Cow;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
@@ -161,15 +162,39 @@ impl Session {
     /// # Ok::<(), chrec::Diagnostics>(())
     /// ```
     pub fn optimize_once(&self, pipeline: &Pipeline) -> Result<String, Diagnostics> {
-        self.print(Output::whole(self.module, pipeline, Retention::least_for(pipeline)))
+        self.optimize_once_with(pipeline, |pieces| pieces.concat())
+    }
+
+    /// As [`Session::optimize_once`], but hands `write` the text in pieces, which saves a copy of it.
+    ///
+    /// ```
+    /// let (session, pipeline) = (chrec::Session::new("@a = global i8 1"), chrec::Pipeline::default());
+    /// let joined = session.optimize_once_with(&pipeline, |pieces| pieces.concat())?;
+    /// assert_eq!(joined, session.optimize(&pipeline)?);
+    /// # Ok::<(), chrec::Diagnostics>(())
+    /// ```
+    pub fn optimize_once_with<T>(
+        &self,
+        pipeline: &Pipeline,
+        write: impl FnOnce(&[Cow<'_, str>]) -> T,
+    ) -> Result<T, Diagnostics> {
+        self.print_with(Output::whole(self.module, pipeline, Retention::least_for(pipeline)), write)
     }
 
     pub(crate) fn print(&self, output: Output<'_>) -> Result<String, Diagnostics> {
+        self.print_with(output, |pieces| pieces.concat())
+    }
+
+    fn print_with<T>(
+        &self,
+        output: Output<'_>,
+        write: impl FnOnce(&[Cow<'_, str>]) -> T,
+    ) -> Result<T, Diagnostics> {
         let Output { module, pipeline, retention, .. } = output;
         if !output.drops_dead_items() {
             let functions =
                 self.map_definitions(retention, |definition| output.print(definition))?;
-            return Ok(output.assemble(&self.db, functions.into_iter().collect()));
+            return Ok(output.assemble(&self.db, functions.into_iter().collect(), write));
         }
         self.map_definitions(retention, |_| {})?;
         let search = LiveSearch::new(&self.db, module, pipeline, retention);
@@ -177,7 +202,7 @@ impl Session {
         drop_scratch_database();
         let printed =
             search.finish().map_err(|faults| Diagnostics::in_items(&self.db, module, faults))?;
-        Ok(output.assemble(&self.db, printed))
+        Ok(output.assemble(&self.db, printed, write))
     }
 
     /// For how long work stays on this thread. Most edits are done before another has started.

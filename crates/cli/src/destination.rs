@@ -58,19 +58,21 @@ impl Destination {
     }
 
     /// A file is replaced in one step, so that a failure leaves the old one.
-    pub fn write(self, text: &str) -> io::Result<()> {
+    pub fn write(self, pieces: &[impl AsRef<str>]) -> io::Result<()> {
+        let write_to = |stream: &mut dyn Write| {
+            let mut stream = io::BufWriter::with_capacity(1 << 16, stream);
+            pieces.iter().try_for_each(|piece| stream.write_all(piece.as_ref().as_bytes()))?;
+            stream.flush()
+        };
         match self {
-            Destination::Stream(mut stream) => {
-                stream.write_all(text.as_bytes())?;
-                stream.flush()
-            }
+            Destination::Stream(mut stream) => write_to(&mut stream),
             Destination::File { path, old } => {
                 let mut file = tempfile::Builder::new()
                     .make_in(folder_of(&path), |path| File::create_new(path))?;
                 if let Some(old) = old {
                     file.as_file().set_permissions(old.permissions())?;
                 }
-                file.as_file_mut().write_all(text.as_bytes())?;
+                write_to(file.as_file_mut())?;
                 file.persist(path)?;
                 Ok(())
             }

@@ -120,9 +120,14 @@ pub fn complain(error: &anyhow::Error) {
 
 /// Writes to standard output, or replaces a file in one step so that a failure leaves the old one.
 pub fn write(path: Option<&Path>, text: &str) -> Result<()> {
+    write_pieces(path, &[text])
+}
+
+/// As [`write`], for a text that has not been joined.
+pub fn write_pieces(path: Option<&Path>, pieces: &[impl AsRef<str>]) -> Result<()> {
     let path = path.unwrap_or(Path::new("-"));
     let name = if path == Path::new("-") { Path::new("<stdout>") } else { path };
     Destination::of(path)
-        .and_then(|destination| destination.write(text))
+        .and_then(|destination| destination.write(pieces))
         .with_context(|| format!("cannot write {}", name.display()))
 }

@@ -63,9 +63,17 @@ pub fn run(options: &Options, jobs: Option<NonZeroUsize>) -> Result<()> {
     }
     let asks_more =
         options.verify_each || options.remarks || options.stats || !options.print_after.is_empty();
-    let optimize = if asks_more { Session::optimize } else { Session::optimize_once };
+    if !asks_more {
+        let written = progress::until_output("optimising", &mut session, |session, line| {
+            session.optimize_once_with(&pipeline, |pieces| {
+                drop(line);
+                files::write_pieces(options.output.as_deref(), pieces)
+            })
+        });
+        return source.locate(written)?;
+    }
     let text = source
-        .locate(progress::of("optimising", &mut session, |session| optimize(session, &pipeline)))?;
+        .locate(progress::of("optimising", &mut session, |session| session.optimize(&pipeline)))?;
     let executed = session.take_log().executed;
 
     let mut report = String::new();

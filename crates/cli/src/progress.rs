@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use chrec::{Progress, Session};
@@ -15,13 +15,23 @@ const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// Does `work` on the whole module, and shows how far it is.
 pub fn of<T>(activity: &str, session: &mut Session, work: impl FnOnce(&Session) -> T) -> T {
+    until_output(activity, session, |session, _line| work(session))
+}
+
+/// As [`of`], for work that ends by writing. It must drop the line first.
+pub fn until_output<T>(
+    activity: &str,
+    session: &mut Session,
+    work: impl FnOnce(&Session, Line) -> T,
+) -> T {
     let progress = is_watched().then(|| session.progress());
-    show(activity, progress, || work(session))
+    work(session, Line::show(activity, progress))
 }
 
 /// Does `work`, whose size is not known ahead, and shows for how long it has gone on.
 pub fn timed<T>(activity: &str, work: impl FnOnce() -> T) -> T {
-    show(activity, None, work)
+    let _line = Line::show(activity, None);
+    work()
 }
 
 fn is_watched() -> bool {
@@ -31,14 +41,16 @@ fn is_watched() -> bool {
     *IS_WATCHED
 }
 
-/// `work` must write nothing. The line is gone again when this returns.
-fn show<T>(activity: &str, progress: Option<Progress>, work: impl FnOnce() -> T) -> T {
-    if !is_watched() {
-        return work();
-    }
-    thread::scope(|scope| {
-        let (_working, end) = mpsc::channel::<()>();
-        scope.spawn(move || {
+/// Nothing else may be written until this is dropped, which takes the line off the screen.
+pub struct Line(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
+
+impl Line {
+    fn show(activity: &str, progress: Option<Progress>) -> Line {
+        if !is_watched() {
+            return Line(None);
+        }
+        let (activity, (working, end)) = (activity.to_owned(), mpsc::channel::<()>());
+        let drawer = thread::spawn(move || {
             let (start, mut wait) = (Instant::now(), PATIENCE);
             while end.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                 let share = progress.as_ref().map(|progress| format!("{}%, ", progress.percent()));
@@ -50,8 +62,17 @@ fn show<T>(activity: &str, progress: Option<Progress>, work: impl FnOnce() -> T)
                 draw("");
             }
         });
-        work()
-    })
+        Line(Some((working, drawer)))
+    }
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        if let Some((working, drawer)) = self.0.take() {
+            drop(working);
+            _ = drawer.join();
+        }
+    }
 }
 
 fn draw(line: &str) {

@@ -173,7 +173,9 @@ impl Memory {
         contents: impl FnOnce() -> Rc<Vec<Byte>>,
     ) -> Result<Scalar> {
         let half = self.heap_start / 2;
-        let mut base = first_address_after(half / 4 + mix(name) % half, align);
+        // Front ends take the distance between two globals to fit 32 bits.
+        let spread = half.min(1 << 30);
+        let mut base = first_address_after(half / 4 + mix(name) % spread, align);
         while let Some((_, &end)) = self.named.range(..=base.saturating_add(size)).next_back()
             && end >= base
         {

@@ -64,8 +64,13 @@ impl<'a> Output<'a> {
         (definition.item, definition.printed_until(self.pipeline, self.count, 0))
     }
 
-    /// The text of the module. No item may have errors.
-    pub fn assemble(self, db: &dyn Database, printed: Printed) -> String {
+    /// Hands `finish` the text of the module, in pieces. No item may have errors.
+    pub fn assemble<T>(
+        self,
+        db: &dyn Database,
+        printed: Printed,
+        finish: impl FnOnce(&[Cow<'_, str>]) -> T,
+    ) -> T {
         let _span = tracing::debug_span!("assemble").entered();
         let Printed { mut functions, live } = printed;
         let (parts, mut additions) = (parts(db, self.module), Additions::new(db, self));
@@ -98,7 +103,7 @@ impl<'a> Output<'a> {
             }
         }
         pieces.extend(additions.declarations().map(Cow::from));
-        pieces.concat()
+        finish(&pieces)
     }
 }
 
