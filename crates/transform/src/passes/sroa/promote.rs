@@ -1,7 +1,8 @@
-//! Replaces the variables that are only loaded and stored whole, and as one type.
+//! Replaces the variables that are only loaded and stored whole, and as one type or as vectors of one
+//! size.
 
 use chrec_analysis::Flow;
-use chrec_ir::{Adjacency, Editor, Id, Intrinsic, Op, Table, Type, ValueId};
+use chrec_ir::{Adjacency, CastOp, Editor, Id, Instruction, Intrinsic, Op, Table, Type, ValueId};
 
 use crate::utilities::{Access, SsaBuilder};
 
@@ -25,23 +26,28 @@ pub(super) fn promote(editor: &mut Editor, flow: &Flow, ssa: &mut SsaBuilder<'_>
     let mut accesses = Vec::new();
     // Phis go in at the top of their blocks, so this leaves them in the order of the variables.
     for &variable in variables.iter().rev().filter(|variable| !too_costly.contains(variable)) {
-        let mut types = users[variable].iter().filter_map(|&user| accessed_type(editor, user));
-        let ty = types.next().cloned();
+        let types = || users[variable].iter().filter_map(|&user| accessed_type(editor, user));
+        let ty = types().max_by_key(|ty| ty.lanes()).cloned();
         let stored = editor.get(variable).element();
         let fits = |ty: &Type| {
             let size = editor.header().target.store_size(ty);
             ty == stored.ty() || size.zip(stored.size()).is_some_and(|(size, room)| size <= room)
         };
-        if !ty.as_ref().is_none_or(|ty| fits(ty) && types.all(|other| other == ty)) {
+        if !ty.as_ref().is_none_or(|ty| fits(ty) && types().all(|other| can_hold(ty, other))) {
             continue;
         }
-        drop(types);
+
         accesses.clear();
         for &user in &users[variable] {
+            let block = editor.block_of(user);
             let access = match (editor.op(user), &ty) {
-                (Op::Load, _) => Some(Access::Read(user)),
-                (Op::Store, _) => {
-                    let value = editor.get(user).operands[0];
+                (Op::Load, Some(ty)) => Some(Access::Read(load_as(editor, user, ty))),
+                (Op::Store, Some(ty)) => {
+                    let mut value = editor.get(user).operands[0];
+                    if editor.ty(value) != ty {
+                        value =
+                            editor.before(user, "lanes").cast(CastOp::Bitcast, value, ty.clone());
+                    }
                     promoted.held_addresses |= points_to_variable(editor, value);
                     Some(Access::Write(value))
                 }
@@ -51,7 +57,7 @@ pub(super) fn promote(editor: &mut Editor, flow: &Flow, ssa: &mut SsaBuilder<'_>
                 }
                 _ => None,
             };
-            accesses.extend(editor.block_of(user).zip(access));
+            accesses.extend(block.zip(access));
             editor.remove(user);
         }
         if let Some(ty) = ty {
@@ -61,6 +67,39 @@ pub(super) fn promote(editor: &mut Editor, flow: &Flow, ssa: &mut SsaBuilder<'_>
         promoted.any = true;
     }
     promoted
+}
+
+/// Whether a variable of type `ty` can stand for memory that is also accessed as `other`. Its lanes
+/// must be whole bytes, and parts of the other's: a wider lane would spread poison further than
+/// memory does. Pointers are left out, since they would lose their provenance.
+fn can_hold(ty: &Type, other: &Type) -> bool {
+    let shape = |ty: &Type| {
+        let width = match ty.scalar() {
+            Type::Int(width) => width,
+            Type::Float(kind) => kind.bits(),
+            _ => return None,
+        };
+        let (length, is_scalable) = ty.lanes()?;
+        (!is_scalable && matches!(width, 8 | 16 | 32 | 64)).then_some((width, u64::from(length)))
+    };
+    ty == other
+        || shape(ty).zip(shape(other)).is_some_and(|((width, length), (wider, fewer))| {
+            width <= wider && u64::from(width) * length == u64::from(wider) * fewer
+        })
+}
+
+/// The load itself, or a stand-in of type `ty`, already removed, whose cast takes its place.
+fn load_as(editor: &mut Editor, load: ValueId, ty: &Type) -> ValueId {
+    let (own, address) = (editor.ty(load).clone(), editor.operand(load, 0));
+    if own == *ty {
+        return load;
+    }
+    let mut builder = editor.before(load, "lanes");
+    let stand_in = builder.insert(Instruction::new(Op::Load, ty.clone(), &[address]));
+    let cast = builder.cast(CastOp::Bitcast, stand_in, own);
+    editor.remove(stand_in);
+    editor.replace(load, cast);
+    stand_in
 }
 
 pub(super) fn points_to_variable(editor: &Editor, pointer: ValueId) -> bool {
