@@ -8,6 +8,7 @@ mod blocks;
 mod dead_code;
 pub(crate) mod exit_values;
 mod expander;
+mod float_outcomes;
 mod form;
 mod loop_cloner;
 mod loop_effects;
@@ -24,6 +25,7 @@ pub(crate) use blocks::{Predecessors, bypass_empty_blocks, merge_blocks, predece
 use chrec_ir::Editor;
 pub(crate) use dead_code::remove_dead_code;
 pub use expander::Expander;
+pub(crate) use float_outcomes::FloatOutcomes;
 pub use form::loop_form;
 pub(crate) use loop_cloner::{LoopCloner, cut_back_edge, redirect_phis, scale_weights, set_hints};
 pub(crate) use loop_effects::LoopEffects;

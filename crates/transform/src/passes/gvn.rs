@@ -189,7 +189,7 @@ impl Numberer<'_> {
         if effects.intersects(Effects::READS | Effects::WRITES) {
             return self.memory.visit(&mut self.editor, value, effects, block);
         }
-        if matches!(data.op, Op::Compare(_))
+        if matches!(data.op, Op::Compare(_) | Op::FloatCompare(_))
             && *data.ty == Type::BOOL
             && let Some(truth) = self.facts.truth_of(&self.editor, value)
         {

@@ -124,6 +124,9 @@ fn binary(editor: &mut Editor, value: ValueId, op: BinaryOp) -> Option<ValueId> 
         return Some(simpler);
     }
     width_of(editor, value)?;
+    if op == AShr && editor.as_int(left).is_some_and(Int::is_all_ones) {
+        return Some(left);
+    }
     let simpler = match op {
         Add | Sub => sums::simplify(editor, value, op, [left, right]),
         And | Or | Xor => bits::simplify(editor, value, op, [left, right]),

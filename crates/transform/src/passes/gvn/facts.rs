@@ -6,7 +6,7 @@ use chrec_ir::{
 };
 use smallvec::SmallVec;
 
-use crate::utilities::{decide, implied};
+use crate::utilities::{FloatOutcomes, decide, implied};
 
 /// How many of the latest facts about one value are consulted.
 const MAX_FACTS: usize = 8;
@@ -18,6 +18,14 @@ pub(super) struct Facts<'a> {
     stack: Vec<Fact>,
     /// For each value, the position of the latest fact about it.
     latest: Table<ValueId, Option<u32>>,
+    floats: Vec<FloatFact>,
+}
+
+/// How two floats compare wherever `block` dominates.
+struct FloatFact {
+    block: BlockId,
+    sides: [ValueId; 2],
+    outcomes: FloatOutcomes,
 }
 
 struct Fact {
@@ -43,7 +51,12 @@ impl Side {
 
 impl<'a> Facts<'a> {
     pub(super) fn new(flow: &'a Flow) -> Self {
-        Facts { flow, stack: Vec::new(), latest: Table::filled(flow.body.value_count(), None) }
+        Facts {
+            flow,
+            stack: Vec::new(),
+            latest: Table::filled(flow.body.value_count(), None),
+            floats: Vec::new(),
+        }
     }
 
     /// Moves on to the next block in the dominator tree's preorder.
@@ -54,6 +67,7 @@ impl<'a> Facts<'a> {
         {
             self.latest[fact.subject] = fact.previous;
         }
+        while self.floats.pop_if(|fact| !flow.dominators.dominates(fact.block, block)).is_some() {}
         conditions_on_entry(flow, block, &mut |condition| self.add(editor, block, condition));
     }
 
@@ -82,6 +96,16 @@ impl<'a> Facts<'a> {
             Operand::Value(right) => Side::of(editor, right),
             Operand::Bool(truth) => Side::Constant(Int::from_bool(truth)),
         };
+        if let (Side::Value(test), Predicate::Eq, Side::Constant(truth)) = (left, predicate, right)
+            && let Op::FloatCompare(tested) = editor.op(test)
+        {
+            let sides = [0, 1].map(|position| editor.operand(test, position));
+            self.floats.push(FloatFact {
+                block,
+                sides,
+                outcomes: FloatOutcomes::of(tested, !truth.is_zero()),
+            });
+        }
         for (subject, predicate, other) in
             [(left, predicate, right), (right, predicate.swapped(), left)]
         {
@@ -117,12 +141,28 @@ impl<'a> Facts<'a> {
     pub(super) fn truth_of(&self, editor: &Editor, condition: ValueId) -> Option<bool> {
         self.compare(editor, condition, Predicate::Eq, Side::Constant(Int::from_bool(true)))
             .or_else(|| {
-                let Op::Compare(predicate) = editor.op(condition) else { return None };
+                let Op::Compare(predicate) = editor.op(condition) else {
+                    return self.compare_floats(editor, condition);
+                };
                 let (left, right) = (editor.operand(condition, 0), editor.operand(condition, 1));
                 self.compare(editor, left, predicate, Side::of(editor, right))
                     .or_else(|| self.compare_successor(editor, left, predicate, right))
                     .or_else(|| self.compare_successor(editor, right, predicate.swapped(), left))
             })
+    }
+
+    fn compare_floats(&self, editor: &Editor, condition: ValueId) -> Option<bool> {
+        let Op::FloatCompare(predicate) = editor.op(condition) else { return None };
+        let [left, right] = [0, 1].map(|position| editor.operand(condition, position));
+        let mut possible = FloatOutcomes::ALL;
+        for fact in self.floats.iter().rev().take(MAX_FACTS) {
+            if fact.sides == [left, right] {
+                possible = possible.and(fact.outcomes);
+            } else if fact.sides == [right, left] {
+                possible = possible.and(fact.outcomes.swapped());
+            }
+        }
+        possible.decide(predicate)
     }
 
     /// Whether a switch on `tested` can take this case.
