@@ -26,7 +26,7 @@ pub struct Command {
 }
 
 #[rustfmt::skip]
-pub const COMMANDS: [Command; 19] = [
+pub const COMMANDS: [Command; 20] = [
     Command { name: "load",   arguments: "FILE",        run: load,       example: ":load kernel.ll",      help: "takes a file in place of the module" },
     Command { name: "link",   arguments: "FILE",        run: link,       example: ":link runtime.ll",     help: "links another module beside this one" },
     Command { name: "dlopen", arguments: "FILE",        run: library,    example: ":dlopen libz.so.1",    help: "lets declarations reach a shared library" },
@@ -37,6 +37,7 @@ pub const COMMANDS: [Command; 19] = [
     Command { name: "undo",   arguments: "",            run: undo,       example: ":undo",                help: "takes back the last definition, load or removal" },
     Command { name: "scev",   arguments: "[@f]",        run: scev,       example: ":scev @twice",         help: "shows each value's expression and range" },
     Command { name: "loops",  arguments: "[@f]",        run: loops,      example: ":loops @twice",        help: "shows the loops and their trip counts" },
+    Command { name: "dependences", arguments: "[@f]",   run: dependences, example: ":dependences @twice", help: "shows which accesses of each loop may overlap" },
     Command { name: "opt",    arguments: "[@f] [PASS]", run: optimized,  example: ":opt @twice gvn",      help: "shows the optimised function, or how a pass leaves it" },
     Command { name: "diff",   arguments: "[@f] [PASS]", run: difference, example: ":diff @twice gvn",     help: "shows what all the passes changed, or one" },
     Command { name: "asm",    arguments: "[@f]",        run: assembly,   example: ":asm @twice",          help: "shows the machine code" },
@@ -61,6 +62,11 @@ pub fn execute(state: &mut State, line: &str) -> Result<()> {
 
 /// The command that has this name, or the only one whose name starts so.
 pub fn find(name: &str) -> Result<&'static Command> {
+    // These two are used so often that they win over the other commands that start so.
+    let name = [("d", "diff"), ("li", "list")]
+        .iter()
+        .find(|short| short.0 == name)
+        .map_or(name, |short| short.1);
     let matches: Vec<_> =
         COMMANDS.iter().filter(|command| command.name.starts_with(name)).collect();
     match matches[..] {
@@ -171,6 +177,17 @@ fn loops(state: &mut State, name: &str) -> Result<String> {
     let report = in_module(state.session().analyze_function(function(state, name)?))?;
     let text: String = report.loops.iter().map(ToString::to_string).collect();
     Ok(if text.is_empty() { "there is no loop\n".to_owned() } else { text })
+}
+
+fn dependences(state: &mut State, name: &str) -> Result<String> {
+    let report = in_module(state.session().analyze_function(function(state, name)?))?;
+    let mut text = String::new();
+    for own in &report.loops {
+        for line in own.dependence_lines() {
+            text += &format!("%{}: {line}\n", own.header);
+        }
+    }
+    Ok(if text.is_empty() { "no loop has a dependence\n".to_owned() } else { text })
 }
 
 fn optimized(state: &mut State, arguments: &str) -> Result<String> {
