@@ -8,6 +8,7 @@ use chrec_ir::{
 };
 
 use crate::PassContext;
+use crate::utilities::{has_frame_state, is_promised_tail_call, is_static_alloca};
 
 super::pass!(
     TailCallElim { has_host: bool, inline_externals: bool },
@@ -33,17 +34,23 @@ fn run(context: &mut PassContext<'_>, options: &TailCallElim) {
     else {
         return;
     };
-    if !can_share_frame(body) {
+    if !can_share_frame(body)
+        || body.header().attributes.string("disable-tail-calls") == Some("true")
+    {
         return;
     }
     let has_variables = body.instructions(body.entry()).any(|value| body.op(value) == Op::Alloca);
+    let may_jump = |tail: Option<TailKind>| match tail {
+        Some(kind) => kind != TailKind::Never,
+        // Without `tail`, the callee may use the caller's variables, which would be its own.
+        None => !has_variables,
+    };
     let is_own_call = |&value: &ValueId| {
         let data = body.get(value);
         data.op == Op::Call
             && body.get(data.operands[0]).symbol() == Some(Symbol::Numbered(own.symbol))
             && data.callee_signature().is_some_and(|signature| data.fits(signature))
-            // Without `tail`, the callee may use the caller's variables, which would be its own.
-            && data.call().is_some_and(|call| call.bundles.is_empty() && (!has_variables || matches!(call.tail, Some(TailKind::Tail | TailKind::Must))))
+            && data.call().is_some_and(|call| call.bundles.is_empty() && may_jump(call.tail))
     };
     let last_call =
         |&block: &BlockId| body.instructions(block).rev().find(|&value| body.op(value) == Op::Call);
@@ -55,7 +62,13 @@ fn run(context: &mut PassContext<'_>, options: &TailCallElim) {
         .filter_map(last_call)
         .filter(is_own_call);
     let mut calls: Vec<TailCall> = candidates.filter_map(|call| as_tail_call(body, call)).collect();
-    let operation = calls.iter().find_map(|call| Some(call.accumulation?.0));
+    // What is gathered is joined in before each `ret`, where some calls must be the last thing done.
+    let must_be_last =
+        |value: ValueId| is_promised_tail_call(body.get(value)) || has_frame_state(body.get(value));
+    let operation = calls
+        .iter()
+        .find_map(|call| Some(call.accumulation?.0))
+        .filter(|_| !body.all_instructions().any(must_be_last));
     calls.retain(|call| call.accumulation.is_none_or(|(own, _)| Some(own) == operation));
     if calls.is_empty() {
         return;
@@ -75,10 +88,9 @@ fn can_share_frame(body: &Body) -> bool {
     };
     let is_obstacle = |value: ValueId| {
         let data = body.get(value);
-        let is_static = data.block == Some(body.entry())
-            && data.operands.iter().all(|&count| body.op(count) == Op::Int);
-        data.op == Op::Alloca && !is_static
-            || data.effects().intersects(Effects::RETURNS_TWICE | Effects::CONVERGENT)
+        // What must not be duplicated, such as `llvm.localescape`, may be meant to run once.
+        let once = Effects::RETURNS_TWICE | Effects::CONVERGENT | Effects::NO_DUPLICATE;
+        data.op == Op::Alloca && !is_static_alloca(body, value) || data.effects().intersects(once)
     };
     !body.header().is_variadic
         && body.parameters().all(is_plain)

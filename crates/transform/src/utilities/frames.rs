@@ -1,0 +1,29 @@
+//! What ties an instruction to the frame of its function.
+
+use chrec_ir::{AttributeFlags, Body, Convention, Op, TailKind, Value, ValueId};
+
+/// Whether an `alloca` takes the same room, once, in every call. One for `inalloca` arguments does
+/// not: it must be on top of the stack, and the callee pops it.
+pub(crate) fn is_static_alloca(body: &Body, alloca: ValueId) -> bool {
+    let data = body.get(alloca);
+    data.block == Some(body.entry())
+        && data.operands.iter().all(|&count| body.op(count) == Op::Int)
+        && !data.has(AttributeFlags::IN_ALLOCA)
+}
+
+/// Whether a program may count on this call to take the place of its caller's frame. `musttail`
+/// promises that, and so does `tail` under the conventions that are made for it.
+pub(crate) fn is_promised_tail_call(data: Value<'_>) -> bool {
+    data.call().is_some_and(|call| match call.tail {
+        Some(TailKind::Must) => true,
+        Some(TailKind::Tail) => {
+            call.convention == Convention::Tail || call.convention.keyword() == "swifttailcc"
+        }
+        _ => false,
+    })
+}
+
+/// Whether a call carries the state of its frame, from which other code may go on.
+pub(crate) fn has_frame_state(data: Value<'_>) -> bool {
+    data.call().is_some_and(|call| call.bundles.iter().any(|bundle| bundle.tag == "\"deopt\""))
+}
