@@ -72,7 +72,11 @@ fn has_special_address(node: Node<'_>) -> bool {
 pub(crate) fn builtin_flags(name: &str, declared: Option<&Signature>) -> FunctionFlags {
     let stem = name.split('.').next().unwrap_or(name);
     let is_bare = declared.is_none_or(|declared| declared.function.flags.is_empty());
-    let may_unwind = matches!(stem, "coro" | "wasm" | "seh") || name.starts_with("experimental.");
+    // Inlining makes an `invoke` of what may unwind, and LLVM takes that of few intrinsics.
+    let calls_out =
+        ["experimental.patchpoint", "experimental.gc.statepoint", "experimental.deoptimize"];
+    let may_unwind = matches!(stem, "coro" | "wasm" | "seh")
+        || calls_out.iter().any(|start| name.starts_with(start));
     let unwinding = if may_unwind { FunctionFlags::empty() } else { FunctionFlags::NO_UNWIND };
     unwinding
         | match stem {

@@ -23,6 +23,7 @@ use unwinding::Pads;
 pub use verdict::{Caller, Reason, Verdict, is_promising, max_candidate_size, obstacle_at};
 
 use crate::across::{Globals, Inlined};
+use crate::utilities::is_static_alloca;
 
 /// Inlines calls of `caller` in an editor of it.
 pub(crate) fn inline_calls(
@@ -121,11 +122,12 @@ impl Inliner<'_> {
                 let align =
                     attributes.align.max(ty.align().map(|bytes| bytes.trailing_zeros() as u8));
                 let origin = Origin::derived(self.start.value(parameter), "copy");
-                let copy = self
-                    .editor
-                    .at(Position::Start(self.editor.entry()))
-                    .with_origin(origin)
-                    .alloca(ty.clone(), align);
+                // The copy stands in for the parameter, and so lies in the same address space.
+                let variable = Instruction::new(Op::Alloca, self.callee.ty(parameter).clone(), &[])
+                    .with_element(ty.clone())
+                    .with_align(align);
+                let copy =
+                    self.editor.insert(Position::Start(self.editor.entry()), variable, origin);
                 self.start_variable(copy);
                 let (size, is_volatile) = (
                     self.editor.int(Int::new(64, ty.size().unwrap_or(0).into())),
@@ -157,11 +159,11 @@ impl Inliner<'_> {
         let marked: FxHashSet<ValueId> =
             markers.filter_map(|marker| callee.get(marker).operands.last().copied()).collect();
         for alloca in allocas {
-            if !cost::is_static(callee, alloca) {
+            if !is_static_alloca(callee, alloca) {
                 let save = || {
                     self.editor.before(self.call, "stack").intrinsic(
                         Intrinsic::StackSave,
-                        Type::POINTER,
+                        callee.ty(alloca).clone(),
                         &[],
                     )
                 };

@@ -26,6 +26,8 @@ use crate::across::summaries::{inferred_detail, summary};
 
 /// How many functions, each called by only the next, may lie between a last use and its caller.
 const MAX_SOLE_CALLERS: usize = 8;
+/// The intrinsics that must be called in the entry block, which inlining an earlier call could split.
+const BOUND_TO_ENTRY: [&str; 2] = ["@llvm.localescape", "@llvm.experimental.convergence.entry"];
 
 /// The outcome of the decisions.
 pub(super) struct Plan<'db> {
@@ -151,12 +153,19 @@ impl<'db> Planner<'_, '_, 'db> {
         // Those in loops come first, while the caller may still grow.
         let (hot, other): (Vec<&CallSite>, Vec<&CallSite>) =
             outline.calls.iter().partition(|site| site.is_in_loop && !site.is_cold);
+        let last_in_entry = (outline.calls.iter())
+            .rfind(|site| BOUND_TO_ENTRY.contains(&self.symbols[site.callee].as_str()))
+            .map(|site| site.call);
         let mut chosen = Vec::new();
         for site in hot.into_iter().chain(other) {
             let callee = interface(self.db, self.entity(site.callee))
                 .filter(|_| self.build.has(self.db, ModulePasses::ALWAYS_INLINE));
-            let verdict =
-                callee.and_then(|callee| self.judge(site, callee, counts[&site.callee] == 1));
+            let verdict = callee.and_then(|callee| match last_in_entry {
+                Some(last) if site.call < last => {
+                    Some(Verdict::refusal("what follows it must stay in the entry block"))
+                }
+                _ => self.judge(site, callee, counts[&site.callee] == 1),
+            });
             if let Some(verdict) = verdict {
                 self.remark(site, verdict);
             }

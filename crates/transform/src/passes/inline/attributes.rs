@@ -1,5 +1,6 @@
 //! What the attributes of a caller and a callee have to do with one another.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use chrec_ir::{Body, Effects, FunctionAttributes, FunctionFlags, Id};
@@ -48,6 +49,13 @@ pub(super) fn conflict(
     if STRINGS_THAT_MUST_AGREE.iter().any(|key| setting(caller, key) != setting(callee, key)) {
         return Some("its rules for floats or for branches are not the caller's");
     }
+    // These say which mode the processor is in, and a call switches it.
+    let [own_modes, outer_modes] = [callee, caller].map(|side| {
+        side.unknown().iter().filter(|text| text.starts_with("\"aarch64_")).collect::<BTreeSet<_>>()
+    });
+    if own_modes != outer_modes {
+        return Some("it runs in another mode of the processor");
+    }
     let [own, outer] = [callee, caller]
         .map(|side| (side.string("target-cpu"), side.string("target-features").unwrap_or("")));
     if own == outer {
@@ -76,7 +84,8 @@ pub(super) fn conflict(
 /// The caller's attributes once it holds the callee's code, if they change.
 pub(super) fn merged(caller: &FunctionAttributes, callee: &Body) -> Option<FunctionAttributes> {
     let (own, mut merged) = (&callee.header().attributes, caller.clone());
-    merged.flags |= own.flags & FunctionFlags::NO_IMPLICIT_FLOAT;
+    // `alwaysinline` brings in code whose accesses at null would otherwise become undefined.
+    merged.flags |= own.flags & (FunctionFlags::NO_IMPLICIT_FLOAT | FunctionFlags::NULL_IS_VALID);
     // The callee's endless loop would otherwise become undefined.
     if caller.has(FunctionFlags::MUST_PROGRESS)
         && !own.has(FunctionFlags::MUST_PROGRESS)

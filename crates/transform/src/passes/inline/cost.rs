@@ -8,6 +8,8 @@ use chrec_ir::{
 };
 use salsa::Database;
 
+use crate::utilities::{has_frame_state, is_promised_tail_call, is_static_alloca};
+
 /// What a call costs besides its arguments: itself, and the registers that it clobbers.
 pub(super) const CALL_SIZE: u32 = 4;
 /// What it is worth when a call through a pointer becomes a direct one.
@@ -30,6 +32,7 @@ pub struct InlineCost {
     pub(super) frame_bytes: u64,
     pub(super) has_dynamic_allocas: bool,
     pub(super) passes_vectors: bool,
+    pub(super) has_promised_tail_call: bool,
     /// Why it can be inlined nowhere.
     pub(super) obstacle: Option<&'static str>,
     pub(super) header: Arc<Header>,
@@ -61,6 +64,7 @@ impl InlineCost {
             frame_bytes: 0,
             has_dynamic_allocas: false,
             passes_vectors: false,
+            has_promised_tail_call: false,
             obstacle: Some(obstacle),
             header,
         }
@@ -87,6 +91,7 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
             let data = body.get(value);
             sizes[block] += size(data);
             cost.passes_vectors |= data.op.has_callee() && passes_vectors(data);
+            cost.has_promised_tail_call |= is_promised_tail_call(data);
             if data.op == Op::Alloca {
                 cost.add_variable(body, value);
             }
@@ -115,14 +120,8 @@ impl InlineCost {
         let bytes =
             count.zip(data.element().size()).map_or(0, |(count, size)| count.saturating_mul(size));
         self.frame_bytes = self.frame_bytes.saturating_add(bytes);
-        self.has_dynamic_allocas |= !is_static(body, alloca);
+        self.has_dynamic_allocas |= !is_static_alloca(body, alloca);
     }
-}
-
-/// Whether an `alloca` takes the same room, once, in every call.
-pub(super) fn is_static(body: &Body, alloca: ValueId) -> bool {
-    let data = body.get(alloca);
-    data.block == Some(body.entry()) && data.operands.iter().all(|&count| body.op(count) == Op::Int)
 }
 
 fn size(data: Value<'_>) -> u32 {
@@ -168,12 +167,7 @@ fn obstacle(body: &Body) -> Option<&'static str> {
         _ if data.effects().contains(Effects::NO_DUPLICATE) => {
             Some("it has a call that must not be duplicated")
         }
-        _ if data
-            .call()
-            .is_some_and(|call| call.bundles.iter().any(|bundle| bundle.tag == "\"deopt\"")) =>
-        {
-            Some("it has a call with the state of its frame")
-        }
+        _ if has_frame_state(data) => Some("it has a call with the state of its frame"),
         _ => None,
     })
 }

@@ -7,7 +7,7 @@
 //!                                                             handler
 //! ```
 
-use chrec_ir::{BlockId, Body, Cloner, Editor, Effects, Instruction, Op, Position, ValueId};
+use chrec_ir::{BlockId, Body, Cloner, Editor, Effects, Instruction, Op, Position, Value, ValueId};
 use rustc_hash::FxHashMap;
 
 use crate::across::Inlined;
@@ -111,17 +111,19 @@ pub(super) fn unwind_to(
     for value in callee.all_instructions().rev() {
         let (data, copy) = (callee.get(value), cloner.value(value));
         match data.op {
-            Op::Call
-                if data.effects().contains(Effects::MAY_UNWIND)
-                    && callee.op(data.operands[0]) != Op::Assembly =>
-            {
-                make_invoke(editor, copy, edge);
-            }
+            Op::Call if may_unwind(data) => make_invoke(editor, copy, edge),
             Op::LandingPad { .. } => add_clauses(editor, copy, edge.pad),
             Op::Resume => forward_resume(editor, copy, edge),
             _ => {}
         }
     }
+}
+
+/// Assembly unwinds only if it says so, and no other may be invoked.
+fn may_unwind(call: Value<'_>) -> bool {
+    let assembly = call.values().get(call.operands[0]).assembly();
+    call.effects().contains(Effects::MAY_UNWIND)
+        && assembly.is_none_or(|own| own.keywords.split(' ').any(|word| word == "unwind"))
 }
 
 fn make_invoke(editor: &mut Editor, call: ValueId, edge: &UnwindEdge) {

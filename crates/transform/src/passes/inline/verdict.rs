@@ -7,6 +7,7 @@ use chrec_ir::{Body, FunctionAttributes, FunctionFlags, Op, Signature};
 use super::cost::CALL_SIZE;
 use super::{InlineCost, attributes};
 use crate::across::{Argument, CallSite};
+use crate::utilities::is_promised_tail_call;
 
 /// How many times the budget a callee may cost if it then goes away: at any call, and at one that
 /// lies in a loop or passes a variable. Merging larger functions would gain little, and would make
@@ -111,6 +112,10 @@ impl Caller {
         let is_forced = call.call_has(FunctionFlags::ALWAYS_INLINE);
         if let Some(obstacle) = callee.obstacle {
             return Verdict::refusal(obstacle);
+        }
+        // The copy's calls are plain ones, so a chain of tail calls would take a frame for each link.
+        if callee.has_promised_tail_call && is_promised_tail_call(call) {
+            return Verdict::refusal("it is a link in a chain of tail calls");
         }
         // The front end has seen to it that an `alwaysinline` function fits its callers.
         if !is_forced
