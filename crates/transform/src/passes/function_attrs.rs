@@ -29,6 +29,8 @@ bitflags! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Summary {
     effects: Effects,
+    /// What its callees do to memory that they are not handed. It is empty once that is solved.
+    by_callees: Effects,
     may_return: bool,
     /// A parameter that is no pointer has all bits set.
     parameters: Vec<Usage>,
@@ -48,6 +50,7 @@ pub fn solve(functions: &[(&Skeleton, Vec<Option<usize>>)]) -> Summary {
             for (call, callee) in skeleton.calls.iter().zip(callees) {
                 summary.add_call(call, callee.map(|callee| &summaries[callee]));
             }
+            summary.reach_retained_parameters();
             is_stable &= summary == summaries[position];
             summaries[position] = summary;
         }
@@ -98,12 +101,7 @@ impl Summary {
         effects.set(Effects::MAY_UNWIND, effects.contains(Effects::MAY_UNWIND) && !call.is_caught);
         self.effects |= effects - Effects::ARGUMENT_MEMORY - Effects::MAY_NOT_RETURN;
         self.may_return &= !call.is_unavoidable || callee.is_none_or(|callee| callee.may_return);
-        // What the callee reaches in other ways may be what a retained parameter points to.
-        if effects.intersects(Effects::OTHER_MEMORY)
-            && self.parameters.iter().any(|usage| usage.contains(Usage::RETAINS))
-        {
-            self.access(Target::Unknown, Usage::of(effects & Effects::OTHER_MEMORY));
-        }
+        self.by_callees |= effects & Effects::OTHER_MEMORY;
         for &(position, target, declared) in &call.pointers {
             let inferred = callee
                 .and_then(|callee| callee.parameters.get(position))
@@ -112,6 +110,15 @@ impl Summary {
             let possible =
                 Usage::of(effects & Effects::ARGUMENT_MEMORY) | Usage::COMPARES | Usage::RETAINS;
             self.access(target, declared & inferred & possible);
+        }
+    }
+
+    /// What a callee reaches in other ways may be what a retained parameter points to. This comes
+    /// after all calls, since in a loop the one that retains it need not be the first.
+    fn reach_retained_parameters(&mut self) {
+        let usage = Usage::of(std::mem::replace(&mut self.by_callees, Effects::empty()));
+        if self.parameters.iter().any(|usage| usage.contains(Usage::RETAINS)) {
+            self.access(Target::Unknown, usage);
         }
     }
 
@@ -133,21 +140,25 @@ impl Summary {
 
     /// A header with all that is inferred added to it.
     pub fn add_to(&self, signature: &mut Signature) {
-        self.add_to_function(&mut signature.function);
+        self.add_to_function(&mut signature.function, signature.parameters.iter().any(is_writable));
         for (usage, attributes) in self.parameters.iter().zip(&mut signature.parameters) {
             usage.add_to(attributes);
         }
     }
 
     pub(crate) fn write_into_header(&self, editor: &mut Editor) {
-        editor.edit_header(|header| self.add_to_function(&mut header.attributes));
+        let has_writable =
+            editor.parameters().iter().any(|&own| is_writable(editor.get(own).attributes()));
+        editor.edit_header(|header| self.add_to_function(&mut header.attributes, has_writable));
         for (usage, parameter) in self.parameters.iter().zip(editor.parameters().to_vec()) {
             editor.edit_detail(parameter, |detail| usage.add_to(&mut detail.attributes));
         }
     }
 
-    fn add_to_function(&self, attributes: &mut FunctionAttributes) {
-        attributes.memory &= self.effects;
+    fn add_to_function(&self, attributes: &mut FunctionAttributes, has_writable: bool) {
+        // LLVM takes a `writable` parameter only in a function that may write through its arguments.
+        let kept = if has_writable { Effects::WRITES_ARGUMENTS } else { Effects::empty() };
+        attributes.memory &= self.effects | kept;
         let rules = [
             (Effects::MAY_UNWIND, FunctionFlags::NO_UNWIND),
             (Effects::MAY_NOT_RETURN, FunctionFlags::WILL_RETURN),
@@ -158,6 +169,10 @@ impl Summary {
         );
         attributes.flags.extend((!self.may_return).then_some(FunctionFlags::NO_RETURN));
     }
+}
+
+fn is_writable(parameter: &Attributes) -> bool {
+    parameter.unknown().iter().any(|text| text == "writable" || text.starts_with("initializes"))
 }
 
 impl Usage {
@@ -173,10 +188,7 @@ impl Usage {
         if attributes.is_pinned() {
             return;
         }
-        let is_writable = attributes
-            .unknown()
-            .iter()
-            .any(|text| text == "writable" || text.starts_with("initializes"));
+        let is_writable = is_writable(attributes);
         let rules = [
             (
                 Usage::WRITES,

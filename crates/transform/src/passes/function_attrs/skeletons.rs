@@ -64,6 +64,7 @@ pub fn skeleton<'db>(db: &'db dyn Database, code: Code<'db>) -> Skeleton {
     };
     let own = Summary {
         effects: Effects::empty(),
+        by_callees: Effects::empty(),
         may_return: !returns.is_empty(),
         parameters: body.parameters().map(initial).collect(),
     };
