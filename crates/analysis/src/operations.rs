@@ -62,6 +62,11 @@ impl Operations {
         )
     }
 
+    /// Whether an instruction may run several times in one call.
+    pub fn may_repeat(&self, value: ValueId) -> bool {
+        self.flow.loop_of(value).is_some() || self.flow.has_irreducible_cycle()
+    }
+
     /// Those that are certain to have run just before a reachable instruction, latest first. It
     /// goes back as far as there is only one way to come.
     pub fn leading_to(&self, value: ValueId) -> impl Iterator<Item = &Operation> {

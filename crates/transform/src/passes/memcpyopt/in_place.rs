@@ -5,7 +5,7 @@
 //! call void @llvm.memcpy(ptr %result, ptr %temporary, i64 48, i1 false)
 //! ```
 
-use chrec_analysis::{Aliasing, Location, Operations};
+use chrec_analysis::{Aliasing, Location, Operation, Operations};
 use chrec_ir::{Editor, Effects, Flags, Int, Intrinsic, Op, Position, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -146,6 +146,18 @@ fn plan(
         Some((start, is_late)) => !is_late || editor.block_of(start) == editor.block_of(first),
         None => leads_from_entry(editor, operations, copy) && (result.is_none() || !may_leave),
     };
+    // The destination starts anew on each iteration, so the temporary must not carry anything round.
+    let starts_temporary = |earlier: &Operation| {
+        let data = editor.get(earlier.value);
+        data.op == Op::Intrinsic(Intrinsic::LifetimeStart)
+            && data.operands.last() == Some(&temporary)
+    };
+    if start.is_some()
+        && operations.may_repeat(copy)
+        && !operations.leading_to(first).take(MAX_OPERATIONS).any(starts_temporary)
+    {
+        return None;
+    }
     let early_start = start.filter(|&(_, is_late)| is_late).map(|(start, _)| (start, first));
     (missing == 0 && first != copy && is_fresh).then_some(Plan {
         temporary,
