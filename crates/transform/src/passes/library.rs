@@ -121,8 +121,11 @@ fn by_allocation_kind(signature: &Signature) -> Option<LibraryFunction> {
         .parameters
         .first()
         .is_some_and(|first| first.unknown().iter().any(|text| text == "allocptr"));
+    // Passes take any pointer that a `free` is handed for the object that it frees, and not its pool.
+    let has_one_pointer =
+        signature.parameter_types.iter().filter(|ty| ty.is_pointer()).count() == 1;
     match signature.result_type {
-        Type::Void if has("free") && frees_first => Some(LibraryFunction::Free),
+        Type::Void if has("free") && frees_first && has_one_pointer => Some(LibraryFunction::Free),
         Type::Pointer(0) if has("alloc") && has("zeroed") => Some(LibraryFunction::AllocateZeroed),
         Type::Pointer(0) if has("alloc") && has("uninitialized") => Some(LibraryFunction::Allocate),
         _ => None,
