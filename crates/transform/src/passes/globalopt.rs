@@ -81,7 +81,12 @@ fn classify(user: Value<'_>, position: usize, is_whole: bool) -> GlobalUse {
         Op::Load if !user.flags.contains(Flags::VOLATILE) && user.atomic().is_none() => {
             GlobalUse::Read
         }
-        Op::Intrinsic(intrinsic) if intrinsic.is_block_copy() && position == 1 => GlobalUse::Read,
+        // A volatile copy, like a volatile load, expects a writer that the program does not show.
+        Op::Intrinsic(intrinsic)
+            if intrinsic.is_block_copy() && position == 1 && user.is_plain_block_operation() =>
+        {
+            GlobalUse::Read
+        }
         Op::Call | Op::Invoke
             if position == 0
                 && is_whole
