@@ -274,8 +274,10 @@ impl Finder<'_> {
         let (better, keeps_last) = as_order(comparison, takes_if, body.get(condition).flags)?;
         let is_updated = match (body.op(next), body.get(next).operands) {
             (Op::Select, operands) => operands[0] == condition,
+            // `max(x, 0)` forgets the phi, and so is no running maximum.
             (Op::Intrinsic(own), operands) => {
-                own.chooses_first_if().map(Op::Compare) == Some(better) && operands.contains(&new)
+                own.chooses_first_if().map(Op::Compare) == Some(better)
+                    && (operands == [phi, new] || operands == [new, phi])
             }
             _ => false,
         };
