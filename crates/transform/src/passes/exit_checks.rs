@@ -89,7 +89,10 @@ fn checks<'db>(db: &'db dyn Database, code: Code<'db>) -> Vec<Check> {
             None => (written.swapped(), sources(flow, block, right)?, left),
         };
         let [if_true, if_false] = [0, 1].map(|side| cold_blocks(db, code)[branch.targets[side]]);
-        if if_true == if_false || flow.loop_of(bound).is_some() {
+        // In a cycle that is no loop, a phi may bring a result that was held to an earlier bound.
+        let may_change = flow.loop_of(bound).is_some()
+            || flow.has_irreducible_cycle() && body.block_of(bound).is_some();
+        if if_true == if_false || may_change {
             return None;
         }
         let predicate = if if_false { predicate } else { predicate.inverse() };
