@@ -80,7 +80,7 @@ impl Diagnostics {
         let (mut line, mut counted) = (1, 0);
         let locate = |ItemError { kind, range, message }| {
             let range = range.start as usize..range.end as usize;
-            line += text[counted..range.start].matches('\n').count();
+            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..range.start]).count();
             counted = range.start;
             Diagnostic { kind, message, location: Some(Location { range, line }) }
         };
