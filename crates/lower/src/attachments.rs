@@ -84,8 +84,9 @@ impl<'db, 't> FunctionLowerer<'_, 'db, 't> {
                 }
             }
             ("!llvm.loop", op) if op.is_terminator() => {
-                let hints = loop_hints(db, self.metadata_name(metadata));
-                self.edit(instruction, |detail| detail.metadata.loop_hints = Some(hints));
+                if let Some(hints) = loop_hints(db, self.metadata_name(metadata)) {
+                    self.edit(instruction, |detail| detail.metadata.loop_hints = Some(hints));
+                }
             }
             _ => {}
         }

@@ -128,10 +128,19 @@ pub(crate) fn branch_weights<'db>(db: &'db dyn Database, metadata: Name<'db>) ->
     }
 }
 
+/// `None` for a node that only says where the loop is. Passes keep a latch that has hints in place,
+/// and debug information must not change the code.
 #[salsa::tracked(returns(copy))]
-pub(crate) fn loop_hints<'db>(db: &'db dyn Database, metadata: Name<'db>) -> LoopHints {
+pub(crate) fn loop_hints<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Option<LoopHints> {
+    let properties = operands(db, metadata).get(1..).unwrap_or_default();
+    let is_location = |property: &String| {
+        operands(db, Name::new(db, metadata.module(db), property.as_str())).is_empty()
+    };
+    if !properties.is_empty() && properties.iter().all(is_location) {
+        return None;
+    }
     let mut hints = LoopHints::default();
-    for property in operands(db, metadata).iter().skip(1) {
+    for property in properties {
         let [name, rest @ ..] = operands(db, Name::new(db, metadata.module(db), property.as_str()))
         else {
             continue;
@@ -176,7 +185,7 @@ pub(crate) fn loop_hints<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Loo
             hints.unroll = unroll;
         }
     }
-    hints
+    Some(hints)
 }
 
 /// How deeply the types of a `!tbaa` may nest. It also ends a walk round a cycle.

@@ -48,6 +48,12 @@ impl<'a> Printer<'a> {
             for (kind, metadata) in old.annotations.attachments(old.id) {
                 match kind {
                     "!dbg" => has_location = self.location(source, Some(metadata)),
+                    // An id that only says where the loop is means nothing to any pass.
+                    "!llvm.loop" if old.value.loop_hints().or(data.loop_hints()).is_none() => {
+                        if is_same && is_own && origin.copies.is_empty() {
+                            self.attach(kind, metadata);
+                        }
+                    }
                     "!llvm.loop" => {
                         let hints =
                             old.value.loop_hints().filter(|_| is_own && origin.copies.is_empty());

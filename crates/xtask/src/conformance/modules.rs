@@ -71,7 +71,9 @@ pub fn threads(suite: &Suite<'_>) -> Result<()> {
 
 pub fn debug_info(suite: &Suite<'_>) -> Result<()> {
     let code = |chrec: &Chrec, text: &str| {
-        let stripped = canonical(&chrec.optimize(text, "default")?, &["-strip-debug"])?;
+        // A debug record keeps the constant that it names, for the debugger to show.
+        let options = ["-strip-debug", "-passes=globaldce"];
+        let stripped = canonical(&chrec.optimize(text, "default")?, &options)?;
         let without_attachments = |line: &str| line.split(", !").next().map(str::to_owned);
         let lines = stripped.lines().filter(|line| !line.starts_with('!'));
         anyhow::Ok(lines.filter_map(without_attachments).collect::<Vec<_>>().join("\n"))
