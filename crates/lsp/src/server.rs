@@ -167,6 +167,11 @@ impl Server {
     /// The errors are sent while the version is being read. An edit waits for that, so they cannot
     /// overtake those of a later version.
     fn publish_errors(&self, uri: &Uri) -> Result<()> {
+        // A function that a command shows lacks the rest of its module, which is no fault.
+        let path = url::Url::parse(uri.as_str()).ok().and_then(|url| url.to_file_path().ok());
+        if path.is_some_and(|path| path.starts_with(&self.pages)) {
+            return Ok(());
+        }
         let version = self.document(uri)?.version();
         let (client, pipeline) = (self.client.clone(), Arc::clone(&self.pipeline));
         self.workers.execute(move || {
