@@ -97,12 +97,20 @@ pub(super) fn height<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<
     Some(greatest_depth(db, candidate_callees(db, entity)?, MAX_HEIGHT))
 }
 
-/// Whether a candidate calls several others that may lead back to it. Each round of inlining such
-/// functions would multiply the calls, and remove none for good.
+/// Whether a candidate has several calls that may lead back to it, or very deep. Each round of
+/// inlining such functions would multiply the calls, and remove none for good.
 #[salsa::tracked(returns(copy))]
 pub(super) fn is_branching_recursion<'db>(db: &'db dyn Database, entity: Entity<'db>) -> bool {
-    let callees = candidate_callees(db, entity).into_iter().flatten();
-    callees.filter(|&&callee| height(db, callee) == Some(MAX_HEIGHT)).count() > 1
+    let Some(Draft { function, outline }) =
+        candidate_callees(db, entity).and_then(|_| local(db, entity))
+    else {
+        return false;
+    };
+    let is_deep = |symbol| {
+        interface(db, entity.build(db).entity(db, &function.symbols[symbol]))
+            .is_some_and(|callee| height(db, callee.function) == Some(MAX_HEIGHT))
+    };
+    outline.calls.iter().filter(|site| is_deep(site.callee)).count() > 1
 }
 
 /// The height of a candidate, or `limit` if that is less. The limit falls, so this is no cycle.
