@@ -124,7 +124,8 @@ fn apply_marks(compiled: &mut Compiled, code: &CompiledCode, marks: &[Mark]) -> 
         match marks.get(range.loc.bits() as usize) {
             Some(Mark::Return) => epilogue::shorten_return(&mut compiled.bytes[start..end]),
             Some(Mark::TailCall { is_variadic }) => {
-                if !epilogue::adjust_tail_call(&mut compiled.bytes[start..end]) && *is_variadic {
+                let is_adjusted = epilogue::adjust_tail_call(&mut compiled.bytes[start..end]);
+                if *is_variadic && !is_adjusted {
                     return refuse("a variadic tail call of this form");
                 }
             }

@@ -38,6 +38,7 @@ mod setjmp;
 mod stack;
 mod switches;
 mod tail_calls;
+mod unevaluated;
 mod variadic;
 mod vectors;
 mod wide;
@@ -147,6 +148,7 @@ struct Translator<'a> {
     in_memory: FxHashSet<ValueId>,
     /// For the blocks with many predecessors, the place of each among the entries of the first phi.
     phi_entries: FxHashMap<BlockId, FxHashMap<BlockId, usize>>,
+    unevaluated: FxHashSet<ValueId>,
     packs_vectors: bool,
     hoisted: HoistedConstants,
 }
@@ -189,6 +191,7 @@ pub(crate) fn translate(
         live_across: LiveAcross::default(),
         in_memory: long_lives::overlong_lives(flow, &order).into_iter().collect(),
         phi_entries: FxHashMap::default(),
+        unevaluated: unevaluated::unevaluated(body),
         returns_twice,
         // Without these features Cranelift calls helpers for shuffles and for rounding.
         packs_vectors: !returns_twice && has_feature("has_ssse3") && has_feature("has_sse41"),
@@ -259,6 +262,7 @@ impl<'a> Translator<'a> {
         for value in body.instructions(block) {
             self.current = value;
             let translated = match body.op(value) {
+                _ if self.unevaluated.contains(&value) => continue,
                 Op::Phi => self.phi(value, block, &mut parameters),
                 Op::LandingPad { .. } => self.landing_pad(value, parameters.as_slice()).map(Some),
                 Op::Alloca => self.alloca(value),

@@ -289,3 +289,14 @@ fn vectors() {
     ];
     check(same, &bodies);
 }
+
+#[test]
+fn what_is_only_asked_to_be_constant_is_not_evaluated() {
+    let mut jit = Jit::new(
+        "define i64 @f(i64 %address) {
+           %next = add i64 %address, 1  %p = inttoptr i64 %next to ptr  %q = load ptr, ptr %p  %x = load i8, ptr %q
+           %is_known = call i1 @llvm.is.constant.i8(i8 %x)
+           %r = select i1 %is_known, i64 0, i64 %next  ret i64 %r }",
+    );
+    assert_eq!(crate::call(&mut jit, "f", &[7]), 8);
+}

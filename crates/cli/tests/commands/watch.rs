@@ -204,7 +204,7 @@ fn an_empty_file_is_no_version() {
 fn a_front_end_runs_when_a_source_changes() {
     let folder = Folder::new();
     fs::create_dir_all(folder.path("src/target")).unwrap();
-    folder.write("src/first.c", &version(1));
+    folder.write("src/first.c", version(1));
     folder.write("extra.txt", "");
     // What it writes among its sources must not start it again.
     let front_end = "echo ran >> runs; touch src/a.o src/target/made.rs; \
@@ -212,7 +212,7 @@ fn a_front_end_runs_when_a_source_changes() {
     let more = ["--exec", front_end, "--source", "src", "extra.txt"];
     let watch = Watch::start_with(&folder, ".", "made.ll", &more);
     watch.wait_for_version(1);
-    folder.write("src/first.c", &version(2));
+    folder.write("src/first.c", version(2));
     watch.wait_for_version(2);
 
     folder.write("extra.txt", "fail");
