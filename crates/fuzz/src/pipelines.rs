@@ -29,6 +29,7 @@ const THRESHOLDS: &[Threshold] = &[
     Threshold { name: "targets_cranelift",   values: &[1],                set: |options, value| options.targets_cranelift = value != 0 },
     Threshold { name: "expansion_budget",    values: &[0, 4, 200, 200],   set: |options, value| options.expansion_budget = value },
     Threshold { name: "range_check_budget",  values: &[0, 1000, 1000],    set: |options, value| options.range_check_budget = value },
+    Threshold { name: "unswitch_budget",     values: &[0, 400, 400],      set: |options, value| options.unswitch_budget = value },
     Threshold { name: "rotate_budget",       values: &[2, 200],           set: |options, value| options.rotate_budget = value },
     Threshold { name: "select_budget",       values: &[0, 20],            set: |options, value| options.select_budget = value },
     Threshold { name: "inline_budget",       values: &[0, 10, 400, 400],  set: |options, value| options.inline_budget = value },

@@ -1,6 +1,7 @@
 //! What a loop's iterations hand to one another, under the names of the text.
 
 use std::fmt::{Display, Formatter, Result};
+use std::ops::Range;
 
 pub use chrec_dependence::{DependenceKind, Distance, Obstacle};
 
@@ -38,6 +39,8 @@ pub struct DependenceReport {
     pub distances: Vec<Distance>,
     /// Why nothing is known of the distances, if nothing is. The pair is then listed in both orders.
     pub obstacle: Option<Obstacle>,
+    /// The bytes of the two accesses in the function's own text, `from` first.
+    pub ranges: [Range<usize>; 2],
 }
 
 impl DependenceReport {

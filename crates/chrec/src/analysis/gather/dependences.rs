@@ -11,6 +11,11 @@ use crate::analysis::{DependenceReport, LoopReport};
 use crate::plain_name;
 
 impl<'db> View<'_, 'db> {
+    fn bytes_of(&self, instruction: ValueId) -> std::ops::Range<usize> {
+        let range = self.value(instruction).source.and_then(|own| self.source.ranges.get(own));
+        range.map_or(0..0, |range| range.start as usize..range.end as usize)
+    }
+
     /// Adds the reductions of a loop, and those of its nest's dependences that lie in it.
     pub(super) fn add_dependences(
         &self,
@@ -47,6 +52,7 @@ impl<'db> View<'_, 'db> {
                 kind: DependenceKind::of(from.0, to.0),
                 distances: distances.map_or(vec![Distance::default(); common], <[_]>::to_vec),
                 obstacle,
+                ranges: [from.0.value, to.0.value].map(|access| self.bytes_of(access)),
             });
         };
         for known in &found.known {
