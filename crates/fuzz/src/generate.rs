@@ -50,7 +50,7 @@ pub(crate) fn generate(seed: u64) -> Module {
     let mut items = Vec::new();
     if seed % LADDER_PERIOD == LADDER_PERIOD / 2 {
         generator.ladder_function()
-    } else if seed % ARRAYS_PERIOD == 0 {
+    } else if seed.is_multiple_of(ARRAYS_PERIOD) {
         items.push(generator.array_function());
     } else if generator.chance(DENSE_SHARE) {
         generator.dense_function()

@@ -305,7 +305,9 @@ fn an_edit_in_one_nest_finds_the_dependences_of_that_nest_alone() {
     };
     let (cold, edited) = logs(&module(2), &module(3), "loop-vectorize");
     for query in ["dependences", "runtime_checks"] {
-        let runs = |log: &QueryLog| log.functions.values().map(|own| own.executed.of(query)).sum::<usize>();
+        let runs = |log: &QueryLog| {
+            log.functions.values().map(|own| own.executed.of(query)).sum::<usize>()
+        };
         assert_eq!((runs(&cold), runs(&edited)), (2, 1), "{query}");
     }
 }

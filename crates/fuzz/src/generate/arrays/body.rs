@@ -153,7 +153,16 @@ impl Generator {
                 let name = self.pick(&["smin", "smax", "umin", "umax", "uadd.sat", "ssub.sat"]);
                 self.emit(ty, call(name), &[left, right])
             }
-            5 => self.emit(ty, format!("call {ty} @llvm.abs.{ty}({ty} $, i1 false)"), &[left]),
+            5 => {
+                let value =
+                    if self.rng.bool() { left } else { self.operation(width, "sub", left, right) };
+                self.emit(ty, format!("call {ty} @llvm.abs.{ty}({ty} $, i1 false)"), &[value])
+            }
+            10 => {
+                let sum = self.operation(width, "add", left, right);
+                let rounded = self.operation(width, "add", sum, Operand::Int(1));
+                self.operation(width, "lshr", rounded, Operand::Int(1))
+            }
             6 => self.choose_between(width, left, right),
             7 | 8 => {
                 let op = self.pick(&["add", "sub"]);
@@ -226,6 +235,13 @@ impl Generator {
         } else {
             self.lane_value(walk, width, 0)
         };
+        if self.chance(20) {
+            let tests = [(); 2].map(|()| {
+                let (order, bound) = (self.pick(&ORDERS), self.lane_constant(width));
+                self.compared(width, order, left, bound)
+            });
+            return self.emit(Type::Int(1), "select i1 $, i1 $, i1 false".to_owned(), &tests);
+        }
         let predicate = if self.chance(20) { self.pick(&["eq", "ne"]) } else { self.pick(&ORDERS) };
         self.compared(width, predicate, left, right)
     }

@@ -176,6 +176,11 @@ impl Translator<'_> {
             });
         }
         let mask = self.packed_as(condition, yes.ty.as_int())?;
+        let otherwise = data.operands[2];
+        if self.body.op(otherwise) == Op::Null && yes.ty == mask.ty {
+            return self
+                .map_registers(&[mask, yes], |this, x| Some(this.builder.ins().band(x[0], x[1])));
+        }
         self.map_registers(&[mask, yes, no], |this, x| Some(this.blend(x[0], x[1], x[2])))
     }
 

@@ -1,6 +1,6 @@
 //! Casts of vectors. Lanes grow and shrink by a factor of two at a time.
 
-use chrec_ir::{BinaryOp, CastOp};
+use chrec_ir::{BinaryOp, CastOp, Op, Type, ValueId};
 use cranelift_codegen::ir::{self, InstBuilder, Value, types};
 
 use super::{Packed, is_mask, register_of};
@@ -13,6 +13,13 @@ impl Translator<'_> {
         let (from_mask, to_mask) = (is_mask(self.type_of(source)), is_mask(data.ty));
         if op == CastOp::Bitcast && self.type_of(source).lanes().is_none() {
             return if to_mask { None } else { self.scalar_to_vector(source, to, length) };
+        }
+        if op == CastOp::Trunc
+            && let Some(operands) = self.averaged(source, data.ty)
+        {
+            return self.each_register(&operands, |this, x| {
+                Some(this.builder.ins().avg_round(x[0], x[1]))
+            });
         }
         let vector = self.packed(source)?;
         let signed = matches!(op, CastOp::SExt | CastOp::SignedToFloat | CastOp::FloatToSigned);
@@ -40,12 +47,22 @@ impl Translator<'_> {
         }
     }
 
-    fn scalar_to_vector(
-        &mut self,
-        source: chrec_ir::ValueId,
-        to: ir::Type,
-        length: u32,
-    ) -> Option<Packed> {
+    /// The operands of `(zext a + zext b + 1) >> 1`, if they are bytes or words of type `narrow`.
+    fn averaged(&self, value: ValueId, narrow: &Type) -> Option<[ValueId; 2]> {
+        let with_one = |value: ValueId, op: BinaryOp| {
+            let [other, one] = self.body.as_binary(value, op)?;
+            self.body.as_int_or_splat(one)?.is_one().then_some(other)
+        };
+        let sum = with_one(with_one(value, BinaryOp::LShr)?, BinaryOp::Add)?;
+        let [left, right] = self.body.as_binary(sum, BinaryOp::Add)?.map(|wide| {
+            let operand =
+                (self.body.op(wide) == Op::Cast(CastOp::ZExt)).then(|| self.body.operand(wide, 0));
+            operand.filter(|&operand| self.body.ty(operand) == narrow)
+        });
+        matches!(narrow.scalar(), Type::Int(8 | 16)).then_some([left?, right?])
+    }
+
+    fn scalar_to_vector(&mut self, source: ValueId, to: ir::Type, length: u32) -> Option<Packed> {
         let kind = Kind::of_scalar(self.type_of(source)).filter(|kind| kind.bits() <= 64)?;
         let scalar = self.scalar(source).ok()?;
         let word = self.widened_bits(kind, scalar, 64);

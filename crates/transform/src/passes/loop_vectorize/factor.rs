@@ -137,8 +137,9 @@ impl<'a, 'db> Costs<'a, 'db> {
             let always_runs = data.block.is_some_and(|block| candidate.always_runs(block));
             halves += scalar_cost(data) * if always_runs { 2 } else { 1 };
         }
-        // Unrolling would save most of the increment, the comparison and the branch.
-        (halves / 2).saturating_sub(2).max(1)
+        // Unrolling would leave about one instruction of the increments, the comparison and the branch.
+        let increments = self.vector.counter_phis.iter().filter(|own| !body.ty(own.0).is_pointer());
+        (halves / 2).saturating_sub(1 + increments.count() as u32).max(1)
     }
 
     /// What one vector of iterations costs.

@@ -9,7 +9,7 @@ mod memory;
 mod nest;
 
 use chrec_dependence::{Check, Reduction};
-use chrec_ir::{BinaryOp, BlockId, Body, CastOp, Op, ValueId};
+use chrec_ir::{BinaryOp, BlockId, Body, CastOp, Intrinsic, Op, ValueId};
 use chrec_scev::Variation;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -219,6 +219,7 @@ impl<'db> Lowerer<'_, 'db> {
             Op::Select if data.ty.int_width().is_some() => {
                 self.graph.select(operands[0], operands[1], operands[2])
             }
+            Op::Intrinsic(Intrinsic::Abs) => self.graph.absolute(operands[0]),
             Op::Compare(predicate) => self.graph.compare(predicate, [operands[0], operands[1]]),
             Op::Binary(op) if op.is_division() => {
                 self.lower_division(value, op, [operands[0], operands[1]], block)?
@@ -327,10 +328,7 @@ impl<'db> Lowerer<'_, 'db> {
             lanes = self.graph.apply(Op::Binary(BinaryOp::Xor), &[lanes, ones]);
         }
         Ok(match mask {
-            Some(mask) => {
-                let lanes = self.graph.apply(Op::Freeze, &[lanes]);
-                self.graph.apply(Op::Binary(BinaryOp::And), &[mask, lanes])
-            }
+            Some(mask) => self.graph.both(mask, lanes),
             None => lanes,
         })
     }

@@ -111,6 +111,22 @@ impl Graph<'_> {
         compare
     }
 
+    /// `abs`. That of a difference of narrow numbers is the greater less the lesser, and as narrow.
+    pub(super) fn absolute(&mut self, id: NodeId) -> NodeId {
+        let Node { ty, operands, .. } = self.nodes[id].clone();
+        let is_difference = self.op(id) == Some(Op::Binary(BinaryOp::Sub));
+        let Some((width, signed)) = is_difference.then(|| self.narrowest(&operands, 8)).flatten()
+        else {
+            return self.apply(Op::Intrinsic(Intrinsic::Abs), &[id]);
+        };
+        let narrow = [0, 1].map(|side| self.truncate(operands[side], width));
+        let extremes = [true, false].map(|greatest| {
+            self.apply(Op::Intrinsic(Intrinsic::min_or_max(signed, greatest)), &narrow)
+        });
+        let distance = self.apply(Op::Binary(BinaryOp::Sub), &extremes);
+        self.operation(Op::Cast(CastOp::ZExt), ty, &[distance])
+    }
+
     /// The low `width` bits of an integer.
     pub(super) fn truncate(&mut self, id: NodeId, width: u32) -> NodeId {
         if self.width(id) == width {

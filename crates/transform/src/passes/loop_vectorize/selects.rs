@@ -1,6 +1,6 @@
-//! Cheaper forms of a select, which takes three instructions on the plainest machines.
+//! Cheaper forms of masks and of a select, which takes three instructions on the plainest machines.
 
-use chrec_ir::{BinaryOp, CastOp, Flags, Intrinsic, Op, Predicate};
+use chrec_ir::{BinaryOp, CastOp, Flags, Int, Intrinsic, Op, Predicate, Type};
 
 use super::graph::{Graph, NodeId, NodeKind};
 
@@ -14,6 +14,12 @@ impl Graph<'_> {
             && self.as_constant(ones).is_some_and(|ones| ones.is_all_ones())
         {
             return self.select(inverse, if_false, if_true);
+        }
+        if self.nodes[if_true].ty == Type::BOOL
+            && self.as_constant(if_false).is_some_and(Int::is_zero)
+            && let Some(in_range) = self.as_range_test(mask, if_true)
+        {
+            return in_range;
         }
         let arms = [if_true, if_false];
         let own = match (self.op(mask), &self.nodes[mask].operands[..]) {
@@ -29,6 +35,54 @@ impl Graph<'_> {
             Some(cheaper) => cheaper,
             None => self.apply(Op::Select, &[mask, if_true, if_false]),
         }
+    }
+
+    /// The lanes of `mask` in which `condition` holds. In the others it may be poison.
+    pub(super) fn both(&mut self, mask: NodeId, condition: NodeId) -> NodeId {
+        self.as_range_test(mask, condition).unwrap_or_else(|| {
+            let condition = self.apply(Op::Freeze, &[condition]);
+            self.apply(Op::Binary(BinaryOp::And), &[mask, condition])
+        })
+    }
+
+    /// `low <= x && x <= high`. Moving `low` to the least signed number leaves one comparison, of
+    /// the kind that every machine has.
+    fn as_range_test(&mut self, one: NodeId, other: NodeId) -> Option<NodeId> {
+        let mut tests = [self.as_bound(one)?, self.as_bound(other)?];
+        tests.sort_by_key(|(_, predicate, _)| !predicate.is_greater());
+        let [(value, from, mut low), (same, to, mut high)] = tests;
+        if value != same
+            || !from.is_greater()
+            || to.is_greater()
+            || from.is_signed() != to.is_signed()
+        {
+            return None;
+        }
+        // With room between them, neither adjustment wraps.
+        let (width, less) = (low.width(), Predicate::less(from.is_signed(), true));
+        if !low.compare(less, high) || (high - low).is_one() {
+            return None;
+        }
+        low = low + Int::from_bool(from.is_strict()).resize(width, false);
+        high = high - Int::from_bool(to.is_strict()).resize(width, false);
+        let (least, span) = (Int::least(width, true), high - low);
+        if span.is_all_ones() {
+            return None;
+        }
+        let [shift, end] = [least - low, least + span + Int::one(width)]
+            .map(|own| self.number(width, own.signed()));
+        let moved = self.apply(Op::Binary(BinaryOp::Add), &[value, shift]);
+        Some(self.operation(Op::Compare(Predicate::Slt), Type::BOOL, &[moved, end]))
+    }
+
+    /// An order test of a value against a constant.
+    fn as_bound(&self, id: NodeId) -> Option<(NodeId, Predicate, Int)> {
+        let (Some(Op::Compare(predicate)), &[value, bound]) =
+            (self.op(id), &self.nodes[id].operands[..])
+        else {
+            return None;
+        };
+        Some((value, predicate, self.as_constant(bound)?)).filter(|_| !predicate.is_equality())
     }
 
     fn as_binary(&self, id: NodeId, op: Op) -> Option<[NodeId; 2]> {
