@@ -82,9 +82,13 @@ impl Machine {
         (bits * lanes).div_ceil(self.register_bits)
     }
 
+    pub(crate) fn is_cranelift(self) -> bool {
+        self.set == InstructionSet::Cranelift
+    }
+
     /// Whether vectors that fill only a part of a register cost no more than full ones.
     pub(crate) fn has_short_vectors(self) -> bool {
-        self.set != InstructionSet::Cranelift
+        !self.is_cranelift()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Removes the instructions that nothing observable depends on, cycles of phis included.
 
-use chrec_ir::{Editor, Intrinsic, Op, Table, ValueId};
+use chrec_ir::{BinaryOp, Editor, Instruction, Intrinsic, Op, Table, ValueId};
 
 use super::simplify::does_nothing;
 
@@ -27,19 +27,45 @@ pub(crate) fn remove_dead_code(editor: &mut Editor) -> bool {
             }
         }
     }
-    while let Some(value) = pending.pop() {
+    let mut checked_results = Vec::new();
+    while let Some(mut value) = pending.pop() {
         editor.resolve_operands(value);
+        // The result of checked arithmetic needs only its operands. The call is for the flag.
+        if let Some((call, op)) = as_checked_result(editor, value) {
+            checked_results.push((value, call, op));
+            editor.resolve_operands(call);
+            value = call;
+        }
         for &operand in editor.get(value).operands {
             if !std::mem::replace(&mut live[operand], true) {
                 pending.push(operand);
             }
         }
     }
+    for (result, call, op) in checked_results.into_iter().filter(|own| !live[own.1]) {
+        let plain = Instruction::new(
+            Op::Binary(op),
+            editor.ty(result).clone(),
+            editor.get(call).arguments(),
+        );
+        editor.rewrite(result, plain);
+    }
     candidates.retain(|&value| !live[value]);
     for &value in &candidates {
         editor.remove(value);
     }
     remove_idle_declarations(editor, &declarations) || !candidates.is_empty()
+}
+
+/// For the first member of what `llvm.sadd.with.overflow` or its kin gives, the call and its operation.
+#[inline]
+fn as_checked_result(editor: &Editor, value: ValueId) -> Option<(ValueId, BinaryOp)> {
+    if editor.op(value) != Op::ExtractValue || editor.get(value).path() != [0] {
+        return None;
+    }
+    let call = editor.operand(value, 0);
+    let (op, _) = editor.op(call).intrinsic()?.checked_operation()?;
+    Some((call, op))
 }
 
 /// Removes the declarations of scopes that keep no two accesses apart. A nest does not see all
