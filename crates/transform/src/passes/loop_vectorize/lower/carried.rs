@@ -98,6 +98,11 @@ impl<'db> Lowerer<'_, 'db> {
                         "{} rounds, and no flag allows another order",
                     ));
                 }
+                // A search may end before the first comparison. Comparing the lanes afterwards would
+                // then spread a poison start to the companions.
+                Some(ReductionKind::Extreme(_)) if !candidate.searches.is_empty() => {
+                    return Err(Declined::about(phi, "it searches, and keeps the extreme {}"));
+                }
                 Some(_) => {}
                 None => {
                     let next = std::iter::once(self.next(phi));
