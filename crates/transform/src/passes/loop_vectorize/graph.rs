@@ -107,8 +107,9 @@ pub(super) struct Graph<'db> {
     known: FxHashMap<Node, NodeId>,
     /// The results of [`Graph::truncate`].
     pub(super) truncated: FxHashMap<(NodeId, u32), NodeId>,
-    /// For a comparison that [`Graph::compare`] has narrowed, one that it stands for.
-    pub(super) wide_compares: FxHashMap<NodeId, (Predicate, [NodeId; 2])>,
+    /// The comparisons that [`Graph::compare`] has narrowed, as they were. They are not known by
+    /// their nodes: two that differ in a flag, and so in when they are poison, may share one.
+    pub(super) wide_compares: FxHashMap<ValueId, (Predicate, [NodeId; 2])>,
 }
 
 impl Graph<'_> {

@@ -217,13 +217,15 @@ impl<'db> Lowerer<'_, 'db> {
                 self.graph.truncate(operands[0], data.ty.int_width().expect("it is an integer"))
             }
             Op::Select if data.ty.int_width().is_some() => {
-                self.graph.select(operands[0], operands[1], operands[2])
+                self.graph.select_on(data.operands[0], operands[0], [operands[1], operands[2]])
             }
             // LLVM has an instruction for sums of distances, which it finds only in the wide form.
             Op::Intrinsic(Intrinsic::Abs) if self.candidate.machine.is_cranelift() => {
                 self.graph.absolute(operands[0])
             }
-            Op::Compare(predicate) => self.graph.compare(predicate, [operands[0], operands[1]]),
+            Op::Compare(predicate) => {
+                self.graph.compare(value, predicate, [operands[0], operands[1]])
+            }
             Op::Binary(op) if op.is_division() => {
                 self.lower_division(value, op, [operands[0], operands[1]], block)?
             }

@@ -8,7 +8,7 @@
 //!
 //! The sum is at most 510, so 16 bits do. Bounds ignore flags, and narrowed operations have none.
 
-use chrec_ir::{BinaryOp, CastOp, Int, Intrinsic, Op, Predicate, Type};
+use chrec_ir::{BinaryOp, CastOp, Int, Intrinsic, Op, Predicate, Type, ValueId};
 use smallvec::SmallVec;
 
 use super::graph::{Graph, Node, NodeId, NodeKind};
@@ -100,15 +100,19 @@ impl Graph<'_> {
             .find(|&(width, signed)| ids.iter().all(|&id| self.fits(id, width, signed)))
     }
 
-    /// An `icmp` in the narrowest lanes that hold both operands.
-    pub(super) fn compare(&mut self, predicate: Predicate, operands: [NodeId; 2]) -> NodeId {
+    /// The `icmp` `value`, in the narrowest lanes that hold both operands.
+    pub(super) fn compare(
+        &mut self,
+        value: ValueId,
+        predicate: Predicate,
+        operands: [NodeId; 2],
+    ) -> NodeId {
         let Some((width, signed)) = self.narrowest(&operands, 8) else {
             return self.operation(Op::Compare(predicate), Type::BOOL, &operands);
         };
         let narrow = operands.map(|operand| self.truncate(operand, width));
-        let compare = self.operation(Op::Compare(narrowed(predicate, signed)), Type::BOOL, &narrow);
-        self.wide_compares.insert(compare, (predicate, operands));
-        compare
+        self.wide_compares.insert(value, (predicate, operands));
+        self.operation(Op::Compare(narrowed(predicate, signed)), Type::BOOL, &narrow)
     }
 
     /// `abs`. That of a difference of narrow numbers is the greater less the lesser, and as narrow.

@@ -1,10 +1,22 @@
 //! Cheaper forms of masks and of a select, which takes three instructions on the plainest machines.
 
-use chrec_ir::{BinaryOp, CastOp, Flags, Int, Intrinsic, Op, Predicate, Type};
+use chrec_ir::{BinaryOp, CastOp, Flags, Int, Intrinsic, Op, Predicate, Type, ValueId};
 
 use super::graph::{Graph, NodeId, NodeKind};
 
 impl Graph<'_> {
+    /// A `select` of the loop on `condition`, whose lanes are `mask`.
+    pub(super) fn select_on(
+        &mut self,
+        condition: ValueId,
+        mask: NodeId,
+        arms: [NodeId; 2],
+    ) -> NodeId {
+        let wide = self.wide_compares.get(&condition).copied();
+        wide.and_then(|(predicate, compared)| self.as_min_or_max(predicate, compared, arms))
+            .unwrap_or_else(|| self.select(mask, arms[0], arms[1]))
+    }
+
     /// `mask ? if_true : if_false`
     pub(super) fn select(&mut self, mask: NodeId, if_true: NodeId, if_false: NodeId) -> NodeId {
         if if_true == if_false {
@@ -22,14 +34,11 @@ impl Graph<'_> {
             return in_range;
         }
         let arms = [if_true, if_false];
-        let own = match (self.op(mask), &self.nodes[mask].operands[..]) {
-            (Some(Op::Compare(predicate)), &[left, right]) => Some((predicate, [left, right])),
-            _ => None,
-        };
-        for (predicate, compared) in own.into_iter().chain(self.wide_compares.get(&mask).copied()) {
-            if let Some(chosen) = self.as_min_or_max(predicate, compared, arms) {
-                return chosen;
-            }
+        if let (Some(Op::Compare(predicate)), &[left, right]) =
+            (self.op(mask), &self.nodes[mask].operands[..])
+            && let Some(chosen) = self.as_min_or_max(predicate, [left, right], arms)
+        {
+            return chosen;
         }
         match self.as_masked_term(mask, arms).or_else(|| self.before_extension(mask, arms)) {
             Some(cheaper) => cheaper,
