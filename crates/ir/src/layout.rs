@@ -24,7 +24,7 @@ pub struct PointerLayout {
 /// The family of processors that a module's triple names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Architecture {
-    /// `x86_64`, which a module without a triple is taken to be for.
+    /// `x86_64`.
     X86_64,
     /// `aarch64` or `arm64`.
     AArch64,
@@ -36,8 +36,8 @@ pub enum Architecture {
 /// so that a change to them reaches only the functions that use those types.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
-    /// What the code is for.
-    pub architecture: Architecture,
+    /// What the triple names, if there is one.
+    pub triple_architecture: Option<Architecture>,
     /// Whether the highest byte of a value comes first in memory.
     pub big_endian: bool,
     /// The integer widths that fit a register.
@@ -46,6 +46,11 @@ pub struct Target {
 }
 
 impl Target {
+    /// What the code is for. A module without a triple is taken to be for x86-64.
+    pub fn architecture(&self) -> Architecture {
+        self.triple_architecture.unwrap_or(Architecture::X86_64)
+    }
+
     /// The pointers of an address space. One that the layout leaves out has those of space 0.
     pub fn pointer(&self, space: u32) -> PointerLayout {
         *self.pointers.iter().find(|pointer| pointer.space == space).unwrap_or(&self.pointers[0])
@@ -115,10 +120,11 @@ impl DataLayout {
         let pointer = PointerLayout { space: 0, width: 64, index_width: 64, integral: true };
         let architecture = triple.split('-').next().unwrap_or_default();
         let target = Target {
-            architecture: match architecture {
-                "" | "unknown" | "x86_64" => Architecture::X86_64,
-                "aarch64" | "arm64" => Architecture::AArch64,
-                _ => Architecture::Other,
+            triple_architecture: match architecture {
+                "" | "unknown" => None,
+                "x86_64" => Some(Architecture::X86_64),
+                "aarch64" | "arm64" => Some(Architecture::AArch64),
+                _ => Some(Architecture::Other),
             },
             big_endian: false,
             legal_widths: vec![],

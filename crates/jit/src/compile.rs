@@ -18,7 +18,7 @@ use crate::host::{Builtin, Mode, RelocationKind, epilogue};
 use crate::translate::{Mark, REFUSED, Translated, translate};
 use crate::{Name, Signature};
 use backend::Backend;
-pub(crate) use processor::{has_feature, isa};
+pub(crate) use processor::{has_features, isa};
 pub(crate) use unwind_tables::{LandingPads, common_information_entry};
 
 /// A thread keeps Cranelift's tables for the next function, unless one this large has grown them.
@@ -39,7 +39,7 @@ pub(crate) struct Input<'a> {
 /// ```
 /// let session = chrec::Session::new("define void @f() { ret void }");
 /// let code = session.listing(Some("f"), &"none".parse()?, chrec::jit::Listing::Assembly)?;
-/// assert!(code.contains("retq"));
+/// assert!(code.contains("ret"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! Runs generated code. All `unsafe` code is here, all that is particular to a processor is in
-//! `x86_64`, and all that is particular to a system is in `linux`.
+//! `x86_64` and `aarch64`, and all that is particular to a system is in `linux`. On any other
+//! machine `unsupported` takes the place of both.
 //!
 //! An [`Instance`] is one program's code and data. Every call of a function goes through a
 //! [`Stub`], which leads to a [`Routine`]. A call in progress is an *activation*, and every thread
@@ -10,15 +11,17 @@
 //! lives are managed here. What it is trusted for is the machine code itself.
 
 mod activation;
+mod arguments;
 mod call;
 mod callback;
 mod code;
 mod exceptions;
 mod exit;
+mod float_mode;
 mod frame_table;
 mod helpers;
 mod instance;
-mod linux;
+mod placement;
 mod reclaim;
 mod region;
 mod routine;
@@ -30,17 +33,30 @@ mod storage;
 mod stub;
 mod thread;
 mod thread_local;
-mod x86_64;
 
-use linux as system;
-use x86_64 as processor;
+cfg_select! {
+    all(target_os = "linux", target_env = "gnu", target_arch = "x86_64") => {
+        mod linux;
+        mod x86_64;
+        use {linux as system, x86_64 as processor};
+    }
+    all(target_os = "linux", target_env = "gnu", target_arch = "aarch64") => {
+        mod aarch64;
+        mod linux;
+        use {aarch64 as processor, linux as system};
+    }
+    _ => {
+        mod unsupported;
+        use unsupported::{processor, system};
+    }
+}
 
 pub(crate) use call::PendingCall;
 pub(crate) use code::{Code, CodeBatch};
 pub(crate) use frame_table::MAX_FRAME_INSTRUCTIONS;
 pub(crate) use helpers::Builtin;
 pub(crate) use instance::{Exposure, Instance, Mode};
-pub(crate) use processor::{Arguments, RelocationKind, abi, epilogue};
+pub(crate) use processor::{Arguments, RelocationKind, abi, backend, epilogue};
 pub(crate) use region::is_near;
 pub(crate) use routine::Routine;
 pub(crate) use soft_float::Format;

@@ -7,9 +7,6 @@
 //!
 //! This is not a sandbox: compiled code can do whatever the process can.
 
-#[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
-compile_error!("the JIT runs on x86-64 Linux only; build chrec without its `jit` feature");
-
 mod compile;
 mod compiled;
 mod data;

@@ -4,6 +4,8 @@ use std::fmt;
 
 use chrec_ir::{Attributes, Body, Convention, SizedType, Type, Value};
 
+use crate::host::abi::HAS_RESULT_REGISTER;
+
 /// The types that a function takes and gives.
 ///
 /// ```
@@ -39,6 +41,8 @@ pub(crate) struct Parameter {
     pub(crate) ty: Type,
     /// The type that is copied, and the alignment of the copy.
     pub(crate) by_value: Option<(SizedType, u64)>,
+    /// Whether it is `sret`, on a processor that has a register for that.
+    pub(crate) is_result_address: bool,
 }
 
 impl Abi {
@@ -55,21 +59,22 @@ impl Abi {
 impl Parameter {
     /// The first of `attributes` that states something counts.
     fn new<'a>(ty: &Type, attributes: impl IntoIterator<Item = &'a Attributes>) -> Parameter {
-        let (mut copied, mut align) = (None, None);
+        let (mut copied, mut align, mut is_result_address) = (None, None, false);
         for attributes in attributes {
+            is_result_address |= HAS_RESULT_REGISTER && attributes.is_struct_result();
             (copied, align) = (copied.or(attributes.by_value()), align.or(attributes.align));
         }
         let with_align = |copied: &SizedType| {
             (copied.clone(), align.map(|log| 1 << log).or(copied.align()).unwrap_or(1))
         };
-        Parameter { ty: ty.clone(), by_value: copied.map(with_align) }
+        Parameter { ty: ty.clone(), by_value: copied.map(with_align), is_result_address }
     }
 
     fn is_like(&self, other: &Parameter) -> bool {
         // A copy on the stack is aligned to a word in any case.
         let room =
             |own: &Parameter| own.by_value.as_ref().map(|(ty, align)| (ty.size(), *align.max(&8)));
-        are_alike(&self.ty, &other.ty) && room(self) == room(other)
+        are_alike(&self.ty, &other.ty) && room(self) == room(other) && self.is_result_address == other.is_result_address
     }
 }
 
@@ -81,7 +86,7 @@ impl Signature {
     /// A signature with no `byval` parameters.
     pub fn new(parameters: impl IntoIterator<Item = Type>, result: Type) -> Signature {
         let parameters =
-            parameters.into_iter().map(|ty| Parameter { ty, by_value: None }).collect();
+            parameters.into_iter().map(|ty| Parameter::new(&ty, [])).collect();
         Signature { abi: Abi::C, parameters, result, variadic: false }
     }
 
@@ -126,6 +131,12 @@ impl Signature {
         Signature { abi: if callee.abi == Abi::Tail { Abi::Tail } else { Abi::C }, ..self }
     }
 
+    /// Whether a call passes the address of some room for the result in a register of its own.
+    pub(crate) fn has_result_address(&self) -> bool {
+        self.parameters.iter().any(|own| own.is_result_address)
+            || HAS_RESULT_REGISTER && crate::translate::returns_in_memory(self)
+    }
+
     /// The types of the named parameters.
     pub fn parameters(&self) -> impl ExactSizeIterator<Item = &Type> {
         self.parameters.iter().map(|parameter| &parameter.ty)
@@ -150,7 +161,8 @@ impl Signature {
 impl fmt::Display for Signature {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parameters =
-            self.parameters.iter().map(|Parameter { ty, by_value, .. }| match by_value {
+            self.parameters.iter().map(|Parameter { ty, by_value, is_result_address }| match by_value {
+                None if *is_result_address => format!("{ty} sret"),
                 Some((copied, align)) => format!("{ty} byval({}) align {align}", copied.ty()),
                 None => ty.to_string(),
             });

@@ -51,10 +51,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use crate::Name;
-use crate::compile::{Input, LandingPads, has_feature, isa};
+use crate::compile::{Input, LandingPads, has_features, isa};
 use crate::compiled::{Import, Supported, Unsupported, refuse};
 use crate::host::Mode;
 use crate::host::abi::SPECIAL_ADDRESS_SPACES;
+use crate::host::backend::VECTOR_FEATURES;
 use frame::Frame;
 use imports::Imports;
 use likelihood::Likelihood;
@@ -193,8 +194,7 @@ pub(crate) fn translate(
         phi_entries: FxHashMap::default(),
         unevaluated: unevaluated::unevaluated(body),
         returns_twice,
-        // Without these features Cranelift calls helpers for shuffles and for rounding.
-        packs_vectors: !returns_twice && has_feature("has_ssse3") && has_feature("has_sse41"),
+        packs_vectors: !returns_twice && has_features(VECTOR_FEATURES),
         hoisted: HoistedConstants::default(),
     };
     translator.prologue()?;

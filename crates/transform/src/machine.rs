@@ -58,7 +58,7 @@ impl Machine {
         }
         let processor = attributes.string("target-cpu").unwrap_or_default();
         let features = attributes.string("target-features").unwrap_or_default();
-        let set = match function.target.architecture {
+        let set = match function.target.architecture() {
             Architecture::X86_64 => x86_instruction_set(processor, features)?,
             Architecture::AArch64 if stated(features, "neon") != Some(false) => {
                 InstructionSet::Neon

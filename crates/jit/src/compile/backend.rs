@@ -45,6 +45,7 @@ impl Backend {
         {
             panic!("Cranelift's IR is not well formed: {errors}");
         }
+        crate::host::backend::adapt(&mut self.function);
         self.keep_order();
         let code = isa.compile_function(
             &self.function,

@@ -6,21 +6,10 @@ use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 
 use crate::compiled::{Supported, refuse};
+use crate::host::backend::LEVELS;
 
 /// The variable that limits the instructions to those of one of [`LEVELS`].
 const LEVEL_VARIABLE: &str = "CHREC_CPU";
-
-/// The levels of the x86-64 ABI, each with the features that it adds.
-#[rustfmt::skip]
-const LEVELS: [(&str, &[&str]); 4] = [
-    ("x86-64", &[]),
-    ("x86-64-v2", &["has_sse3", "has_ssse3", "has_sse41", "has_sse42", "has_popcnt", "has_cmpxchg16b"]),
-    ("x86-64-v3", &["has_avx", "has_avx2", "has_fma", "has_bmi1", "has_bmi2", "has_lzcnt"]),
-    ("x86-64-v4", &[
-        "has_avx512f", "has_avx512vl", "has_avx512dq", "has_avx512bitalg", "has_avx512vbmi",
-        "has_avx512vnni", "has_avx_vnni",
-    ]),
-];
 
 const SETTINGS: [(&str, &str); 7] = [
     // Cranelift's optimiser gains nothing after our passes. It also keeps values in registers
@@ -44,13 +33,13 @@ pub(crate) fn isa() -> Supported<&'static OwnedTargetIsa> {
     ISA.as_ref().or_else(|error| refuse(format!("this machine ({error})")))
 }
 
-/// Whether code may use a feature, by Cranelift's name for it.
-pub(crate) fn has_feature(name: &str) -> bool {
+/// Whether code may use all these features, by Cranelift's names for them.
+pub(crate) fn has_features(names: &[&str]) -> bool {
     static FEATURES: LazyLock<Vec<&str>> = LazyLock::new(|| {
         let flags = isa().map(|isa| isa.isa_flags()).unwrap_or_default();
         flags.iter().filter(|flag| flag.as_bool() == Some(true)).map(|flag| flag.name).collect()
     });
-    FEATURES.contains(&name)
+    names.iter().all(|name| FEATURES.contains(name))
 }
 
 fn detect() -> Result<OwnedTargetIsa, String> {
@@ -60,7 +49,7 @@ fn detect() -> Result<OwnedTargetIsa, String> {
     }
     if let Some(wanted) = std::env::var_os(LEVEL_VARIABLE).filter(|level| !level.is_empty()) {
         let Some(position) = LEVELS.iter().position(|level| level.0 == wanted) else {
-            let names = LEVELS.map(|level| level.0).join(", ");
+            let names = Vec::from_iter(LEVELS.iter().map(|level| level.0)).join(", ");
             return Err(format!("{LEVEL_VARIABLE} must be one of {names}"));
         };
         for feature in LEVELS[position + 1..].iter().flat_map(|level| level.1) {

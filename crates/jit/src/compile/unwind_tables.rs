@@ -11,6 +11,7 @@ use cranelift_codegen::{CompiledCode, FinalizedMachExceptionHandler};
 
 use super::isa;
 use crate::compiled::{Compiled, Relocation, Supported, refuse};
+use crate::host::backend::INSTRUCTION_ALIGN;
 use crate::host::{MAX_FRAME_INSTRUCTIONS, RelocationKind};
 
 const WORD: usize = size_of::<usize>();
@@ -36,7 +37,7 @@ pub(super) fn frame_instructions(code: &CompiledCode, entry: usize) -> Supported
         return refuse("a frame that no unwind table can describe");
     };
     let (_, own) = write_entries(plain_common_entry(), info.to_fde(Address::Constant(0)));
-    let skip_padding = gimli::DW_CFA_advance_loc.0 | entry as u8;
+    let skip_padding = gimli::DW_CFA_advance_loc.0 | (entry / INSTRUCTION_ALIGN) as u8;
     let instructions = [&[skip_padding], &own[HEADER_SIZE..]].concat();
     if instructions.len() > MAX_FRAME_INSTRUCTIONS {
         return refuse("a frame that saves so many registers");

@@ -8,10 +8,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::frame_table::FrameSlot;
-use super::processor::PAGE_SIZE;
+use super::processor::{HAS_COHERENT_CODE, flush_code};
 use super::region::{Block, Use};
-use super::system::Gate;
-use super::system::pages::{Access, protect};
+use super::system::pages::{Access, page_size, protect};
+use super::system::{Gate, barrier};
 use crate::LinkError;
 
 /// A block of executable memory.
@@ -62,9 +62,10 @@ impl CodeBatch {
 
     pub(crate) fn write(mut self) -> Result<(), LinkError> {
         self.writes.sort_unstable_by_key(|(block, _)| block.range().start);
+        let page = page_size();
         let pages = |block: &Block| {
             let Range { start, end } = block.range();
-            start - start % PAGE_SIZE..end.next_multiple_of(PAGE_SIZE)
+            start - start % page..end.next_multiple_of(page)
         };
         // Another thread must not take the right to write away from a page that they share.
         let _gate = Gate::enter();
@@ -76,9 +77,13 @@ impl CodeBatch {
                 protect(all.clone(), Access::WriteAndExecute)?;
                 for (block, bytes) in run {
                     (block.range().start as *mut u8).copy_from(bytes.as_ptr(), bytes.len());
+                    flush_code(block.range());
                 }
                 protect(all, Access::Execute)?;
             }
+        }
+        if !HAS_COHERENT_CODE && !self.writes.is_empty() {
+            barrier::refetch_code();
         }
         Ok(())
     }

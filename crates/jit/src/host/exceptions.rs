@@ -9,6 +9,7 @@ use std::ffi::{c_int, c_void};
 use super::activation::Activation;
 use super::stop::end_call;
 use super::system::cpp_runtime;
+use super::system::unwinder::*;
 use crate::TrapKind;
 
 /// `_Unwind_Action`
@@ -30,9 +31,9 @@ pub(super) struct Exception {
     private: [usize; 6],
 }
 
-type Personality = unsafe extern "C" fn(c_int, c_int, u64, *mut Exception, *mut c_void) -> c_int;
-type Continuation = extern "C-unwind" fn() -> !;
-type StopFunction = unsafe extern "C-unwind" fn(
+pub(super) type Personality = unsafe extern "C" fn(c_int, c_int, u64, *mut Exception, *mut c_void) -> c_int;
+pub(super) type Continuation = extern "C-unwind" fn() -> !;
+pub(super) type StopFunction = unsafe extern "C-unwind" fn(
     c_int,
     c_int,
     u64,
@@ -40,17 +41,6 @@ type StopFunction = unsafe extern "C-unwind" fn(
     *mut c_void,
     Continuation,
 ) -> c_int;
-
-// SAFETY: These are the functions' signatures in the ABI.
-unsafe extern "C-unwind" {
-    fn _Unwind_GetLanguageSpecificData(context: *mut c_void) -> *const Personality;
-    fn _Unwind_DeleteException(exception: *mut Exception);
-    fn _Unwind_ForcedUnwind(
-        exception: *mut Exception,
-        stop: StopFunction,
-        then: Continuation,
-    ) -> c_int;
-}
 
 /// The personality of every compiled function. One that has landing pads holds the address of its
 /// own personality just before its table of those.

@@ -12,20 +12,16 @@
 use std::sync::LazyLock;
 
 use super::exceptions::dispatching_personality;
+use super::processor::backend::FRAME_ENTRY_SIZE as ENTRY_SIZE;
+use super::system::unwinder::__register_frame;
 use crate::compile::common_information_entry;
 
 /// The fields of an entry: its length, the distance back to the common entry, the start and the
 /// length of the code, and the length of what follows before the instructions.
 const HEADER_SIZE: usize = 4 + 4 + 8 + 8 + 1;
 const LSDA_SIZE: usize = size_of::<usize>();
-const ENTRY_SIZE: usize = 104;
 /// How many bytes of call frame instructions an entry holds.
 pub(crate) const MAX_FRAME_INSTRUCTIONS: usize = ENTRY_SIZE - HEADER_SIZE - LSDA_SIZE;
-
-// SAFETY: This is the function's signature in libgcc.
-unsafe extern "C" {
-    fn __register_frame(table: *const u8);
-}
 
 /// The address of one block's entry.
 pub(super) struct FrameSlot(usize);

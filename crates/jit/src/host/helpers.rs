@@ -1,10 +1,8 @@
 //! What generated code uses besides the module's own names.
 
 use super::activation::Activation;
-use super::processor::{
-    allocate_stack, encode, extended_control_register, pause, poll_preserving_registers,
-    read_cycle_counter, restore_stack, x87::*,
-};
+use super::processor::abi::Location;
+use super::processor::{self, allocate_stack, encode, poll_preserving_registers, restore_stack};
 use super::region::code_range;
 use super::soft_float::*;
 use super::stop::{PENDING_STOPS, poll};
@@ -17,9 +15,9 @@ use crate::{LinkError, Name};
 pub(crate) enum Builtin {
     /// A function of the runtime or of C's library that stands in for an instruction.
     Helper(Name),
-    /// Calls the variadic function whose address is passed in this word of the stack. Going through
-    /// a stub sets the count of float arguments, which Cranelift cannot do.
-    VariadicCall(usize),
+    /// Jumps to the function whose address is passed here, for a call through a pointer that
+    /// Cranelift cannot make by itself.
+    Relay(Location),
     /// A 32-bit count of the calls in the process that are being stopped.
     PendingStops,
     /// Ends the call if it is one of those, and otherwise changes no register.
@@ -34,7 +32,7 @@ impl Builtin {
     pub(crate) fn label(&self) -> &str {
         match self {
             Builtin::Helper(name) => name,
-            Builtin::VariadicCall(_) => "call_variadic",
+            Builtin::Relay(_) => "relay",
             Builtin::PendingStops => "pending_stops",
             Builtin::Poll => "poll",
             Builtin::CodeStart => "code_start",
@@ -49,7 +47,7 @@ impl Builtin {
             Builtin::Poll => Some(poll_preserving_registers as *const () as usize),
             Builtin::CodeStart => Some(code_range().start),
             Builtin::CodeEnd => Some(code_range().end),
-            Builtin::Helper(_) | Builtin::VariadicCall(_) => None,
+            Builtin::Helper(_) | Builtin::Relay(_) => None,
         }
     }
 
@@ -64,9 +62,9 @@ impl Builtin {
 
     /// What its stub leads to.
     pub(crate) fn routine(&self, batch: &mut CodeBatch, mode: Mode) -> Result<Routine, LinkError> {
-        if let Builtin::VariadicCall(word) = *self {
+        if let Builtin::Relay(location) = *self {
             // SAFETY: The thunk holds no address.
-            return unsafe { Routine::thunk(batch, encode::jump_to_argument(word)) };
+            return unsafe { Routine::thunk(batch, encode::relay(location)) };
         }
         let address =
             helper(self.label()).ok_or_else(|| LinkError::NoHelper(self.label().into()))?;
@@ -82,22 +80,25 @@ impl Builtin {
     }
 }
 
+/// The address of the one among some functions that has this name.
+macro_rules! by_name {
+    ($name:expr; $($function:ident)*) => {
+        match $name {
+            $(stringify!($function) => Some($function as *const () as usize),)*
+            _ => None,
+        }
+    };
+}
+pub(super) use by_name;
+
 /// The address of a helper. Any other name is one from C's library.
 fn helper(name: &str) -> Option<usize> {
-    macro_rules! helpers {
-        ($($function:ident)*) => {
-            match name {
-                $(stringify!($function) => Some($function as *const () as usize),)*
-                _ => system_symbol(name),
-            }
-        };
-    }
-    helpers!(
+    let own = by_name!(name;
         wide_udiv wide_sdiv wide_urem wide_srem wide_umul_overflows wide_smul_overflows
         convert_float integer_to_float float_to_integer compare_floats
-        x87_add x87_sub x87_mul x87_div x87_push x87_pop
-        allocate_stack restore_stack landed thread_local_address pause read_cycle_counter extended_control_register
-    )
+        allocate_stack restore_stack landed thread_local_address pause
+    );
+    own.or_else(|| processor::helper(name)).or_else(|| system_symbol(name))
 }
 
 macro_rules! one_liners {
@@ -108,6 +109,7 @@ macro_rules! one_liners {
 
 // The generated code has ruled out a divisor of zero.
 one_liners! {
+    pause() -> () = std::hint::spin_loop();
     wide_udiv(a: u128, b: u128) -> u128 = a.checked_div(b).unwrap_or(0);
     wide_sdiv(a: i128, b: i128) -> i128 = a.checked_div(b).unwrap_or(a);
     wide_urem(a: u128, b: u128) -> u128 = a.checked_rem(b).unwrap_or(0);

@@ -16,6 +16,7 @@ mod signals;
 mod stand_ins;
 mod streams;
 mod thread;
+pub(super) mod unwinder;
 
 pub(super) use c_functions::Retention;
 pub(crate) use ctrl_c::interrupt_on_ctrl_c;

@@ -1,8 +1,8 @@
 //! One range of addresses for the whole process, which is handed out in blocks.
 //!
-//! Any two addresses in it are less than 32 bits apart. So all code can call any stub directly, a
-//! stub can reach its slot, and a table can hold the distance to a function or a variable. A signal
-//! handler can tell generated code by its address.
+//! Any two addresses in it are less than 32 bits apart, so a stub can reach its slot, and a table
+//! can hold the distance to a function or a variable. All code is within the reach of a direct
+//! call, and a signal handler can tell it by its address.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rustc_hash::FxHashMap;
 
 use super::frame_table::FrameSlot;
-use super::processor::{PAGE_SIZE, REACH};
+use super::processor::CALL_REACH;
 use super::system::Lock;
 use super::system::pages::{self, Access, Mapping};
 use crate::LinkError;
@@ -19,6 +19,8 @@ use crate::LinkError;
 /// Under a limit on address space, the regions take one part in so many, and the program the rest.
 const SHARE_OF_LIMIT: usize = 8;
 const MIN_TOTAL_SIZE: usize = 4 << 20;
+/// How far a 32-bit distance reaches.
+const MAX_TOTAL_SIZE: usize = 1 << 31;
 /// A region is made accessible in steps of this size, since only that counts as committed memory.
 const GROWTH: usize = 64 << 10;
 /// Blocks of this size and more start on a cache line. Smaller ones are aligned to their size.
@@ -183,7 +185,7 @@ impl Region {
 }
 
 fn reserve() -> Result<[Region; 3], LinkError> {
-    let wanted = (pages::address_space_limit() / SHARE_OF_LIMIT).clamp(MIN_TOTAL_SIZE, REACH);
+    let wanted = (pages::address_space_limit() / SHARE_OF_LIMIT).clamp(MIN_TOTAL_SIZE, MAX_TOTAL_SIZE);
     let mut total = 1 << wanted.ilog2();
     let mapping = loop {
         match Mapping::new(total, Access::None) {
@@ -195,7 +197,8 @@ fn reserve() -> Result<[Region; 3], LinkError> {
     let Range { start, end } = mapping.range();
     std::mem::forget(mapping);
     // The last page stays out of use, so that even the end of a block is within reach.
-    let bounds = [start, start + total / 2, start + total / 2 + total / 16, end - PAGE_SIZE];
+    let code_end = start + CALL_REACH.min(total / 2);
+    let bounds = [start, code_end, code_end + total / 16, end - pages::page_size()];
     for (bound, address) in BOUNDS.iter().zip(bounds) {
         bound.store(address, Relaxed);
     }

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
-use super::processor::PAGE_SIZE;
 use super::region::{Block, Use};
 use super::system::pages::{self, Access, Mapping};
 use crate::LinkError;
@@ -12,10 +11,10 @@ use crate::LinkError;
 /// Storage up to this size and alignment lies near the code, so that tables can hold distances to
 /// it.
 const MAX_NEAR_SIZE: usize = 16 << 20;
-const MAX_NEAR_ALIGN: usize = PAGE_SIZE;
+const MAX_NEAR_ALIGN: usize = 4096;
 const MIN_ALIGN: usize = 16;
 /// From this size on, it is cheaper to give pages back than to write zeros to them.
-const MIN_DISCARDED: usize = 4 * PAGE_SIZE;
+const MIN_DISCARDED: usize = 16 << 10;
 
 /// Zeroed bytes at a fixed address, which take no memory until they are touched.
 ///
@@ -134,9 +133,9 @@ impl Storage {
     }
 
     fn write_zeros(&self, addresses: Range<usize>) {
-        for start in addresses.clone().step_by(PAGE_SIZE) {
-            let length = PAGE_SIZE.min(addresses.end - start);
-            self.write(start - self.address(), &[0; PAGE_SIZE][..length]);
+        static ZEROS: [u8; 4096] = [0; 4096];
+        for start in addresses.clone().step_by(ZEROS.len()) {
+            self.write(start - self.address(), &ZEROS[..ZEROS.len().min(addresses.end - start)]);
         }
     }
 
@@ -164,7 +163,8 @@ impl Drop for Storage {
 
 /// Zeroes the whole pages in a part of some storage, if they are many, and gives them.
 fn discard_pages_within(part: Range<usize>) -> Option<Range<usize>> {
-    let pages = part.start.next_multiple_of(PAGE_SIZE)..part.end - part.end % PAGE_SIZE;
+    let page = pages::page_size();
+    let pages = part.start.next_multiple_of(page)..part.end - part.end % page;
     // SAFETY: All storage lies in mappings, and Rust holds no reference to it.
     if pages.len() < MIN_DISCARDED || unsafe { pages::discard(pages.clone()) }.is_err() {
         return None;

@@ -1,32 +1,37 @@
 //! All that is particular to x86-64 and its System V ABI.
 
 pub(crate) mod abi;
+pub(crate) mod backend;
 pub(super) mod encode;
 mod entry;
 pub(crate) mod epilogue;
 mod float_mode;
 mod frame;
 mod native;
-mod registers;
 mod relocation;
-pub(super) mod x87;
+mod saved;
+mod x87;
 
 use std::arch::asm;
 use std::arch::x86_64::_rdtsc;
+use std::ops::Range;
 
-pub(super) use entry::{enter, enter_host, leave};
+pub(super) use entry::{enter_host, enter_with, leave};
 pub(super) use float_mode::FloatMode;
 pub(super) use frame::{allocate_stack, restore_stack};
 pub(super) use native::{
     MAX_STACK_RESERVE, poll_preserving_registers, set_stack_limit, stack_exhausted,
 };
-pub(crate) use registers::Arguments;
-pub(super) use registers::{Incoming, Registers, VaList};
 pub(crate) use relocation::RelocationKind;
+pub(super) use saved::{SavedRegisters, saved_stack_pointer};
 
-pub(super) const PAGE_SIZE: usize = 4096;
-/// How far a direct call, or a 32-bit distance in a table, reaches.
-pub(super) const REACH: usize = 1 << 31;
+pub(super) use super::arguments::{Incoming, Registers, VaList, enter};
+pub(crate) use super::arguments::Arguments;
+
+/// How far a direct call reaches.
+pub(super) const CALL_REACH: usize = 1 << 31;
+/// Whether all cores run new code as soon as they can see it as data.
+pub(super) const HAS_COHERENT_CODE: bool = true;
 
 #[inline(always)]
 pub(super) fn stack_pointer() -> usize {
@@ -50,19 +55,29 @@ pub(super) unsafe fn peek(address: usize) -> usize {
     word
 }
 
-/// `llvm.x86.sse2.pause`
-pub(super) extern "C" fn pause() {
-    std::hint::spin_loop();
+/// Makes code that has just been written ready to run.
+///
+/// # Safety
+///
+/// `code` must be mapped.
+pub(super) unsafe fn flush_code(_code: Range<usize>) {}
+
+/// The address of a helper that only this processor has, or has in its own way.
+pub(super) fn helper(name: &str) -> Option<usize> {
+    use x87::*;
+    super::helpers::by_name!(name;
+        x87_add x87_sub x87_mul x87_div x87_push x87_pop read_cycle_counter extended_control_register
+    )
 }
 
 /// `llvm.readcyclecounter` and `llvm.x86.rdtsc`
-pub(super) extern "C" fn read_cycle_counter() -> u64 {
+extern "C" fn read_cycle_counter() -> u64 {
     // SAFETY: Every x86-64 processor has the instruction.
     unsafe { _rdtsc() }
 }
 
 /// `llvm.x86.xgetbv`
-pub(super) extern "C" fn extended_control_register(number: u32) -> u64 {
+extern "C" fn extended_control_register(number: u32) -> u64 {
     let (low, high): (u32, u32);
     // SAFETY: It only reads a register. Where there is none it faults, as the program's own would.
     unsafe {

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use chrec_ir::Type;
-
+use crate::host::abi::Class;
 use crate::host::{Arguments, Instance, PendingCall, Storage, Stub};
 use crate::translate::returns_in_memory;
 use crate::typed::class_of;
@@ -35,7 +34,7 @@ impl Entry {
             && returns_in_memory(signature)
         {
             let storage = room.insert(Storage::new(layout.size as usize, layout.align as usize)?);
-            arguments.push(class_of(&Type::POINTER), storage.address() as u128);
+            arguments.push(Class::ResultAddress, storage.address() as u128);
         }
         for (ty, value) in signature.parameters().zip(values) {
             let mut text_address = 0;

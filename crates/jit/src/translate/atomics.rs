@@ -8,6 +8,7 @@ use super::scalars::{Kind, container};
 use super::{Parts, Translator};
 use crate::compiled::{Supported, refuse};
 use crate::host::abi::HAS_TOTAL_STORE_ORDER;
+use crate::host::backend::MAX_ATOMIC_BITS;
 
 /// Whether an ordering needs more than that accesses stay in their order, in which Cranelift leaves
 /// them.
@@ -164,7 +165,7 @@ impl Translator<'_> {
 
 fn atomic_kind(ty: &Type) -> Supported<Kind> {
     match Kind::of(ty)? {
-        kind if matches!(kind.bits(), 8 | 16 | 32 | 64 | 128) => Ok(kind),
+        kind if matches!(kind.bits(), 8..=MAX_ATOMIC_BITS) && kind.bits().is_power_of_two() => Ok(kind),
         _ => refuse(format!("an atomic access of type {ty}")),
     }
 }

@@ -2,7 +2,7 @@
 
 use chrec_ir::{Effects, FunctionFlags, Op, ValueId};
 use cranelift_codegen::ir::{
-    self, AbiParam, BlockArg, ExceptionTableData, ExceptionTableItem, ExtFuncData, FuncRef,
+    self, AbiParam, ArgumentPurpose, BlockArg, ExceptionTableData, ExceptionTableItem, ExtFuncData, FuncRef,
     InstBuilder, SigRef, Value,
 };
 use cranelift_codegen::isa::CallConv;
@@ -16,7 +16,7 @@ use crate::Signature;
 use crate::compiled::{Import, Supported, refuse};
 use crate::host::Builtin;
 use crate::host::abi::{
-    FLOAT_REGISTERS, INTEGER_REGISTERS, Location, STACK_ALIGN, TAIL_CALL_WORDS, WINDOWS_REGISTERS,
+    COUNTS_FLOAT_ARGUMENTS, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, STACK_ALIGN, TAIL_CALL_WORDS, WINDOWS_REGISTERS,
 };
 use crate::keep_traps::is_checked_call;
 use crate::signature::Abi;
@@ -31,6 +31,7 @@ pub(super) enum Callee {
 pub(super) struct Registers {
     pub(super) integers: [Option<Value>; INTEGER_REGISTERS],
     pub(super) floats: [Option<Value>; FLOAT_REGISTERS],
+    pub(super) result_address: Option<Value>,
 }
 
 /// One value for each piece of a call's arguments.
@@ -60,14 +61,14 @@ impl Translator<'_> {
 
         let is_indirect = matches!(callee, Callee::Indirect(_));
         let is_variadic = data.call().is_some_and(|call| call.fixed_arguments.is_some());
-        if let (Callee::Indirect(address), true) = (&callee, is_variadic) {
+        if let (Callee::Indirect(address), true) = (&callee, is_variadic && COUNTS_FLOAT_ARGUMENTS) {
             // Only a stub can say how many float registers are in use. It finds the callee on the
             // stack.
-            let word = placement.taken.stack_words;
-            placement.arguments.push((Piece::Scalar(Kind::POINTER), Location::Stack(word)));
+            let location = Location::Stack(8 * placement.taken.stack_words);
+            placement.arguments.push((Piece::Scalar(Kind::POINTER), location));
             placement.taken.stack_words += 1;
             arguments.push(*address);
-            callee = Callee::Direct(Import::Builtin(Builtin::VariadicCall(word)));
+            callee = Callee::Direct(Import::Builtin(Builtin::Relay(location)));
         }
         if abi == Abi::Tail {
             self.reserve_outgoing(TAIL_CALL_WORDS);
@@ -78,7 +79,7 @@ impl Translator<'_> {
         }
         let results = self.emit_call(callee, &placement, registers, handler);
         let parts = match room {
-            Some(_) => self.load_parts(data.ty, results[0])?,
+            Some(room) => self.load_parts(data.ty, results.first().copied().unwrap_or(room))?,
             None => self.join_pieces(data.ty, &mut results.into_iter())?,
         };
         match snapshot {
@@ -196,14 +197,15 @@ impl Translator<'_> {
                 (Location::Float(index), _) => {
                     registers.floats[index] = Some(self.carry(piece, value)[0])
                 }
-                (Location::Stack(word), Piece::Copied { size, .. }) => {
+                (Location::ResultRegister, _) => registers.result_address = Some(value),
+                (Location::Stack(offset), Piece::Copied { size, .. }) => {
                     let stack = stack(self);
-                    let place = self.offset(stack, word as u64 * 8);
+                    let place = self.offset(stack, offset as u64);
                     self.copy_bytes(place, value, size);
                 }
-                (Location::Stack(word), _) => {
+                (Location::Stack(offset), _) => {
                     let stack = stack(self);
-                    self.write(value, stack, word as i32 * 8);
+                    self.write(value, stack, offset as i32);
                 }
             }
         }
@@ -212,7 +214,7 @@ impl Translator<'_> {
 
     /// A variadic callee of `win64cc` takes all its unnamed arguments from the integer registers.
     fn mirror_floats(&mut self, registers: &mut Registers) {
-        for (float, register) in registers.floats.into_iter().zip(WINDOWS_REGISTERS) {
+        for (float, &register) in registers.floats.into_iter().zip(WINDOWS_REGISTERS) {
             if let Some(float) = float {
                 registers.integers[register] =
                     Some(self.reinterpret(float, self.register_type(float).as_int()));
@@ -238,6 +240,10 @@ impl Translator<'_> {
         let mut signature = ir::Signature::new(convention);
         signature.params =
             values.iter().map(|&value| AbiParam::new(self.register_type(value))).collect();
+        if let Some(address) = registers.result_address {
+            values.push(address);
+            signature.params.push(AbiParam::special(ir::types::I64, ArgumentPurpose::StructReturn));
+        }
         (values, signature)
     }
 

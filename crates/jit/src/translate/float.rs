@@ -13,6 +13,7 @@ use super::Translator;
 use super::scalars::Kind;
 use crate::compiled::Supported;
 use crate::host::Format;
+use crate::host::backend::HAS_FLOAT_SELECT;
 
 impl Kind {
     /// The kind in which a float of this kind is computed.
@@ -109,11 +110,12 @@ impl Translator<'_> {
         self.builder.ins().fcmp(code, order, zero)
     }
 
-    /// Cranelift chooses between two floats with a branch. If the condition compares floats of the
-    /// same type, the mask from comparing vectors does it without one.
+    /// Cranelift may choose between two floats with a branch. If the condition compares floats of
+    /// the same type, the mask from comparing vectors does it without one.
     pub(super) fn select_float(&mut self, operands: &[ValueId]) -> Supported<Option<Value>> {
         let (test, ty) = (self.body.get(operands[0]), self.type_of(operands[1]));
         let vector = match Kind::of_scalar(ty) {
+            _ if HAS_FLOAT_SELECT => return Ok(None),
             Some(Kind::Single) => types::F32X4,
             Some(Kind::Double) => types::F64X2,
             _ => return Ok(None),

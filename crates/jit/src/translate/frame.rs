@@ -1,7 +1,7 @@
 //! The start and the end of a function.
 
 use chrec_ir::{Type, ValueId};
-use cranelift_codegen::ir::{self, AbiParam, InstBuilder, Value, types};
+use cranelift_codegen::ir::{self, AbiParam, ArgumentPurpose, InstBuilder, Value, types};
 use cranelift_codegen::isa::CallConv;
 use smallvec::{SmallVec, smallvec};
 
@@ -14,9 +14,10 @@ use super::{Mark, Parts, Translator};
 use crate::Signature;
 use crate::compiled::Supported;
 use crate::host::abi::{
-    ARGUMENTS_OFFSET, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, STACK_ALIGN, TAIL_CALL_WORDS,
+    ARGUMENTS_OFFSET, FLOAT_REGISTERS, HAS_RESULT_REGISTER, INTEGER_REGISTERS, Location, STACK_ALIGN, TAIL_CALL_WORDS,
     WINDOWS_REGISTERS,
 };
+use crate::host::backend::in_order_of;
 use crate::signature::Abi;
 
 /// What a function's start sets up for the rest of it.
@@ -25,7 +26,7 @@ pub(super) struct Frame {
     pub(super) variadic: Option<VariadicFrame>,
     /// How many words of the caller's stack hold arguments, and so may hold those of a tail call.
     pub(super) stack_words: usize,
-    /// An `sret` parameter, which C also returns.
+    /// An `sret` parameter, if C also returns it.
     pub(super) result_parameter: Option<ValueId>,
     /// For a result that does not fit the registers, what holds the address that the caller has
     /// passed.
@@ -38,7 +39,7 @@ impl Translator<'_> {
     pub(super) fn prologue(&mut self) -> Supported<()> {
         let (body, signature) = (self.body, Signature::of_body(self.body));
         let placement = Placement::of(&signature)?;
-        let first = body.parameters().next().filter(|_| signature.result == Type::Void);
+        let first = body.parameters().next().filter(|_| signature.result == Type::Void && !HAS_RESULT_REGISTER);
         self.frame.result_parameter = first.filter(|&first| {
             body.get(first).attributes().is_struct_result() && body.ty(first).is_pointer()
         });
@@ -92,14 +93,14 @@ impl Translator<'_> {
                 Location::Integer(first) => {
                     wanted.extend((first..).map(Location::Integer).zip(piece.carriers()))
                 }
-                Location::Float(_) => wanted.push((location, piece.carriers()[0])),
+                Location::Float(_) | Location::ResultRegister => wanted.push((location, piece.carriers()[0])),
                 Location::Stack(_) => {}
             }
         }
         match signature.abi {
             _ if !signature.variadic => {}
             Abi::Windows => {
-                let unnamed = WINDOWS_REGISTERS.into_iter().skip(wanted.len());
+                let unnamed = WINDOWS_REGISTERS.iter().copied().skip(wanted.len());
                 wanted.extend(unnamed.map(|register| (Location::Integer(register), types::I64)));
             }
             Abi::C | Abi::Tail => {
@@ -114,12 +115,25 @@ impl Translator<'_> {
             }
         }
         let mut registers = Registers::default();
+        let mut next_integer = 0;
         for (location, ty) in wanted {
-            self.builder.func.signature.params.push(AbiParam::new(ty));
+            // Cranelift hands registers out in turn, so one that a pair has skipped needs a filler.
+            if let (Location::Integer(index), Abi::C | Abi::Tail) = (location, signature.abi) {
+                for _ in std::mem::replace(&mut next_integer, index + 1)..index {
+                    self.builder.func.signature.params.push(AbiParam::new(types::I64));
+                    self.builder.append_block_param(entry, types::I64);
+                }
+            }
+            let purpose = match location {
+                Location::ResultRegister => ArgumentPurpose::StructReturn,
+                _ => ArgumentPurpose::Normal,
+            };
+            self.builder.func.signature.params.push(AbiParam::special(ty, purpose));
             let value = Some(self.builder.append_block_param(entry, ty));
             match location {
                 Location::Integer(index) => registers.integers[index] = value,
                 Location::Float(index) => registers.floats[index] = value,
+                Location::ResultRegister => registers.result_address = value,
                 Location::Stack(_) => unreachable!("only registers are wanted"),
             }
         }
@@ -127,7 +141,7 @@ impl Translator<'_> {
     }
 
     fn parameter(&mut self, piece: Piece, location: Location, registers: &Registers) -> Value {
-        let word = match location {
+        let offset = match location {
             Location::Integer(first) => {
                 let words: Parts = registers.integers[first..]
                     .iter()
@@ -140,10 +154,11 @@ impl Translator<'_> {
             Location::Float(index) => {
                 return self.receive(piece, registers.floats[index].as_slice());
             }
-            Location::Stack(word) => word,
+            Location::ResultRegister => return registers.result_address.expect("it was wanted"),
+            Location::Stack(offset) => offset,
         };
         let stack = self.incoming_arguments();
-        let address = self.offset(stack, word as u64 * 8);
+        let address = self.offset(stack, offset as u64);
         match piece {
             // The caller's copy is aligned no better than the stack.
             Piece::Copied { size, align } if align > STACK_ALIGN => {
@@ -208,7 +223,7 @@ impl Translator<'_> {
             let (ty, parts) = (self.type_of(result), self.parts(result)?);
             if let Some(address) = self.result_address() {
                 self.store_parts(ty, &parts, address)?;
-                registers.push(address);
+                registers.extend((!HAS_RESULT_REGISTER).then_some(address));
             } else {
                 let values = self.split_into_pieces(ty, &parts)?;
                 registers = self.carry_results(&values);
@@ -238,18 +253,4 @@ impl Translator<'_> {
         registers.sort_by_key(|&value| self.register_type(value).is_float());
         registers
     }
-}
-
-/// Orders results, of which the first `integers` are integers, so that they land where C has them.
-/// Only a function of Cranelift's `tail` convention can make tail calls. With nothing on the stack
-/// that is the same as C's, except that it gives integers in rax, rcx and rdx, and C in rax, rdx
-/// and rcx.
-fn in_order_of<T: Copy>(convention: CallConv, integers: usize, results: &[T]) -> SmallVec<[T; 4]> {
-    let mut ordered = SmallVec::from_slice(results);
-    match (convention, integers) {
-        (CallConv::Tail, 2) => ordered.insert(1, results[1]),
-        (CallConv::Tail, 3) => ordered.swap(1, 2),
-        _ => {}
-    }
-    ordered
 }

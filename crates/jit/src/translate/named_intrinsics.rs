@@ -1,13 +1,14 @@
 //! The intrinsics that mean nothing to the passes, and so are not in the table: those of the
 //! machine, and the forms that LLVM has given up. Nothing has checked their types.
 
-use chrec_ir::{Intrinsic, Type, ValueId};
+use chrec_ir::{Architecture, Intrinsic, Type, ValueId};
 use cranelift_codegen::ir::{InstBuilder, Value, types};
 use smallvec::{SmallVec, smallvec};
 
 use super::scalars::Kind;
 use super::{Parts, Translator};
 use crate::compiled::{Supported, refuse};
+use crate::host::abi::ARCHITECTURE;
 
 /// `llvm.frameaddress` follows no more frames than this.
 const MAX_DEPTH: i64 = 64;
@@ -58,7 +59,7 @@ impl<'a> Translator<'a> {
                 result,
             ) if ty == result => self.parts(first)?,
             (
-                ["donothing" | "clear_cache" | "pseudoprobe" | "dbg", ..]
+                ["donothing" | "pseudoprobe" | "dbg", ..]
                 | ["var" | "codeview", "annotation", ..]
                 | ["fake", "use"]
                 | ["experimental", "noalias", ..],
@@ -82,6 +83,15 @@ impl<'a> Translator<'a> {
                 smallvec![self.offset(frame, 8)]
             }
 
+            (["clear_cache", ..], &[start, end], [Pointer(_), Pointer(_)], Void) => {
+                let range = [self.scalar(start)?, self.scalar(end)?];
+                self.helper("__clear_cache", &range, Kind::POINTER);
+                Parts::new()
+            }
+
+            (["x86", "rdtsc" | "xgetbv"], ..) if ARCHITECTURE != Architecture::X86_64 => {
+                return refuse(format!("the intrinsic `llvm.{name}`"));
+            }
             (["readcyclecounter"] | ["x86", "rdtsc"], [], _, Int(64)) => {
                 smallvec![self.helper("read_cycle_counter", &[], Kind::Int(64))]
             }
@@ -89,7 +99,7 @@ impl<'a> Translator<'a> {
                 let number = self.scalar(number)?;
                 smallvec![self.helper("extended_control_register", &[number], Kind::Int(64))]
             }
-            (["x86", "sse2", "pause"], [], _, Void) => {
+            (["x86", "sse2", "pause"] | ["aarch64", "isb" | "hint"], _, _, Void) => {
                 self.helper("pause", &[], Kind::POINTER);
                 Parts::new()
             }

@@ -4,7 +4,7 @@
 //! differs from C on wide integers, copies `byval` arguments with a call, and has its tail calls
 //! pop the stack.
 
-use chrec_ir::{AttributeFlags, Attributes, Pointee, Type};
+use chrec_ir::{AttributeFlags, Attributes, Pointee, Shape, Type};
 use cranelift_codegen::ir::{self, InstBuilder, Value, types};
 use smallvec::{SmallVec, smallvec};
 
@@ -15,10 +15,10 @@ use crate::Signature;
 use crate::compiled::{Supported, refuse};
 use crate::host::Format;
 use crate::host::abi::{
-    Class, FLOAT_RESULTS, INTEGER_RESULTS, Location, STACK_ALIGN, Taken, WINDOWS_REGISTERS,
+    Class, FLOAT_RESULTS, HAS_RESULT_REGISTER, INTEGER_RESULTS, KEEPS_ARRAYS_TOGETHER, Location, STACK_ALIGN, Taken, WINDOWS_REGISTERS,
     X87_RESULTS,
 };
-use crate::signature::Abi;
+use crate::signature::{Abi, Parameter};
 
 /// The largest `byval` argument, in bytes.
 const MAX_BY_VALUE: u64 = 1 << 24;
@@ -34,6 +34,8 @@ pub(super) enum Piece {
         size: u64,
         align: u64,
     },
+    /// The address of some room for the result.
+    ResultAddress,
 }
 
 impl Piece {
@@ -43,6 +45,7 @@ impl Piece {
     pub(super) fn class(self) -> Class {
         match self {
             Piece::EXTENDED => Class::Memory(2, 2),
+            Piece::ResultAddress => Class::ResultAddress,
             Piece::Scalar(Kind::Int(width)) => Class::Integer(width.div_ceil(64) as usize),
             Piece::Scalar(_) | Piece::Vector(_) => {
                 Class::Float(self.kind().bits().div_ceil(64) as usize)
@@ -58,14 +61,14 @@ impl Piece {
         match self {
             Piece::Scalar(kind) => kind,
             Piece::Vector(width) => Kind::Int(width),
-            Piece::Copied { .. } => Kind::POINTER,
+            Piece::Copied { .. } | Piece::ResultAddress => Kind::POINTER,
         }
     }
 
     /// The types of the registers that carry it.
     pub(super) fn carriers(self) -> SmallVec<[ir::Type; 2]> {
         match (self.class(), self.kind().bits()) {
-            (Class::Integer(1), width) => smallvec![container(width)],
+            (Class::Integer(1) | Class::ResultAddress, width) => smallvec![container(width)],
             (Class::Integer(words), _) => smallvec![types::I64; words],
             (Class::Float(_), ..=32) => smallvec![types::F32],
             (Class::Float(_), ..=64) => smallvec![types::F64],
@@ -133,7 +136,7 @@ pub(super) struct Placement {
     pub(super) arguments: SmallVec<[(Piece, Location); 6]>,
     pub(super) taken: Taken,
     /// The pieces of the result. `None` if it does not fit the registers, so that the caller passes
-    /// the address of some room first, and gets that back.
+    /// the address of some room first.
     pub(super) results: Option<SmallVec<[Piece; 2]>>,
 }
 
@@ -142,33 +145,70 @@ impl Placement {
         let results: SmallVec<[Piece; 2]> =
             pieces(&signature.result)?.into_iter().map(|(piece, _)| piece).collect();
         let results = Some(results).filter(|results| fit_result_registers(results));
-        let mut arguments = SmallVec::<[Piece; 6]>::new();
-        if results.is_none() {
-            arguments.push(Piece::Scalar(Kind::POINTER));
+        let mut placement = Placement::new(&[], results);
+        if placement.results.is_none() {
+            placement.add(Piece::ResultAddress);
         }
         for parameter in &signature.parameters {
-            let Some((copied, align)) = &parameter.by_value else {
-                arguments.extend(pieces(&parameter.ty)?.into_iter().map(|(piece, _)| piece));
-                continue;
-            };
-            if !parameter.ty.is_pointer() {
-                return refuse(format!("`byval` on {}", parameter.ty));
-            }
-            match copied.size().filter(|&size| size.max(*align) <= MAX_BY_VALUE) {
-                Some(size) => arguments.push(Piece::Copied { size, align: *align }),
-                None => return refuse(format!("`byval({})`", copied.ty())),
-            }
+            placement.add_parameter(parameter, &signature.result)?;
         }
         match signature.abi {
-            Abi::C | Abi::Tail => Ok(Placement::new(&arguments, results)),
-            Abi::Windows => Placement::for_windows(&arguments, results),
+            Abi::C | Abi::Tail => Ok(placement),
+            Abi::Windows if WINDOWS_REGISTERS.is_empty() => refuse("`win64cc`"),
+            Abi::Windows => {
+                let pieces: Vec<_> = placement.arguments.iter().map(|own| own.0).collect();
+                Placement::for_windows(&pieces, placement.results)
+            }
         }
     }
 
     pub(super) fn new(pieces: &[Piece], results: Option<SmallVec<[Piece; 2]>>) -> Placement {
-        let mut taken = Taken::default();
-        let arguments = pieces.iter().map(|&piece| (piece, taken.place(piece.class()))).collect();
-        Placement { arguments, taken, results }
+        let mut placement = Placement { arguments: SmallVec::new(), taken: Taken::default(), results };
+        pieces.iter().for_each(|&piece| placement.add(piece));
+        placement
+    }
+
+    fn add(&mut self, piece: Piece) {
+        self.arguments.push((piece, self.taken.place(piece.class())));
+    }
+
+    fn add_parameter(&mut self, parameter: &Parameter, result: &Type) -> Supported<()> {
+        let ty = &parameter.ty;
+        if parameter.is_result_address {
+            let is_second = self.arguments.iter().any(|own| own.0 == Piece::ResultAddress);
+            if is_second || !ty.is_pointer() || *result != Type::Void {
+                return refuse("`sret` beside another result");
+            }
+            self.add(Piece::ResultAddress);
+        } else if let Some((copied, align)) = &parameter.by_value {
+            if !ty.is_pointer() {
+                return refuse(format!("`byval` on {ty}"));
+            }
+            match copied.size().filter(|&size| size.max(*align) <= MAX_BY_VALUE) {
+                Some(size) => self.add(Piece::Copied { size, align: *align }),
+                None => return refuse(format!("`byval({})`", copied.ty())),
+            }
+        } else {
+            let pieces = pieces(ty)?;
+            if !(KEEPS_ARRAYS_TOGETHER && self.spills_as_array(ty, &pieces)) {
+                pieces.iter().for_each(|own| self.add(own.0));
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts an array of words or of floats on the stack, if the registers cannot hold all of it.
+    fn spills_as_array(&mut self, ty: &Type, pieces: &[(Piece, Type)]) -> bool {
+        let is_array = ty.compound().is_some_and(|own| matches!(own.shape, Shape::Array { .. }));
+        let Some(&(piece, _)) = pieces.first().filter(|_| is_array) else { return false };
+        let is_word_or_float = piece == Piece::Scalar(Kind::POINTER) || matches!(piece.class(), Class::Float(_));
+        if !is_word_or_float || pieces.iter().any(|other| other.0 != piece) {
+            return false;
+        }
+        let size = piece.kind().bits() as usize / 8;
+        let Some(start) = self.taken.spill_array(piece.class(), size, pieces.len()) else { return false };
+        self.arguments.extend((0..pieces.len()).map(|index| (piece, Location::Stack(start + index * size))));
+        true
     }
 
     /// Each argument has a word of the stack, and the first four are in registers instead.
@@ -191,7 +231,7 @@ impl Placement {
             WINDOWS_REGISTERS.get(position),
             piece.class(),
         ) {
-            (None, _) => (piece, Location::Stack(position)),
+            (None, _) => (piece, Location::Stack(8 * position)),
             (Some(_), Class::Float(_)) => (piece, Location::Float(position)),
             (Some(&register), _) => (piece, Location::Integer(register)),
         };
@@ -202,7 +242,9 @@ impl Placement {
 
     /// The registers of the result: those for integers, and then those for floats.
     pub(super) fn result_registers(&self) -> SmallVec<[ir::Type; 2]> {
-        let Some(results) = &self.results else { return smallvec![types::I64] };
+        let Some(results) = &self.results else {
+            return if HAS_RESULT_REGISTER { smallvec![] } else { smallvec![types::I64] };
+        };
         let mut registers: SmallVec<[_; 2]> =
             results.iter().flat_map(|piece| piece.carriers()).collect();
         registers.sort_by_key(|ty| ty.is_float());

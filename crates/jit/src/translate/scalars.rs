@@ -10,7 +10,7 @@ use super::Translator;
 use super::wide::is_wide;
 use crate::compiled::{Supported, refuse};
 use crate::host::Format;
-use crate::host::abi::SPECIAL_ADDRESS_SPACES;
+use crate::host::abi::{SPECIAL_ADDRESS_SPACES, X87_RESULTS};
 
 /// The most scalars that one value may have.
 pub(super) const MAX_LEAVES: usize = 1024;
@@ -44,7 +44,7 @@ impl Kind {
             Type::Float(FloatKind::Double) => Kind::Double,
             Type::Float(FloatKind::Half) => Kind::Soft(Format::Half),
             Type::Float(FloatKind::BFloat) => Kind::Soft(Format::BFloat),
-            Type::Float(FloatKind::X86Extended) => Kind::Soft(Format::Extended),
+            Type::Float(FloatKind::X86Extended) if X87_RESULTS != 0 => Kind::Soft(Format::Extended),
             Type::Float(FloatKind::Quad) => Kind::Soft(Format::Quad),
             _ => return None,
         })

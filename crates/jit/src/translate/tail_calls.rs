@@ -12,8 +12,10 @@ use super::calls::Callee;
 use super::passing::{Extension, Piece, Placement};
 use super::{Mark, Translator};
 use crate::Signature;
-use crate::compiled::{Supported, refuse};
-use crate::host::abi::TAIL_CALL_WORDS;
+use crate::compiled::{Import, Supported, refuse};
+use crate::host::Builtin;
+use crate::host::abi::{Location, TAIL_CALL_WORDS};
+use crate::host::backend::HAS_INDIRECT_TAIL_CALL;
 use crate::signature::Abi;
 
 impl Translator<'_> {
@@ -40,6 +42,8 @@ impl Translator<'_> {
         }
         let signature = Signature::of_call(data);
         match (Abi::of(&self.body.header().convention), signature.abi) {
+            // A relay needs the register for the address of a result.
+            (_, Abi::C) if !HAS_INDIRECT_TAIL_CALL && signature.has_result_address() => false,
             (Abi::Tail, Abi::Tail) => true,
             (Abi::C | Abi::Tail, Abi::C) => {
                 self.frame.result_parameter.is_none()
@@ -94,7 +98,12 @@ impl Translator<'_> {
                 "a tail call with more arguments on the stack than its caller has, and than {TAIL_CALL_WORDS} words"
             ));
         }
-        let callee = self.callee(data, signature)?;
+        let has_result_address = signature.has_result_address();
+        let mut callee = self.callee(data, signature)?;
+        let is_relayed = !HAS_INDIRECT_TAIL_CALL && matches!(callee, Callee::Indirect(_));
+        if is_relayed && has_result_address {
+            return refuse("a tail call through a pointer with a result in memory");
+        }
         let mut arguments = self.arguments(data)?;
         if let Some(address) = self.result_address() {
             arguments.insert(0, address);
@@ -114,6 +123,10 @@ impl Translator<'_> {
         let mut registers = self.pass_in(&placement, &arguments, Self::incoming_arguments);
         if self.body.header().is_variadic && call.tail == Some(TailKind::Must) {
             self.forward_unnamed(&mut registers);
+        }
+        if let (Callee::Indirect(address), true) = (&callee, is_relayed) {
+            registers.result_address = Some(*address);
+            callee = Callee::Direct(Import::Builtin(Builtin::Relay(Location::ResultRegister)));
         }
         self.leave_stack();
 

@@ -9,7 +9,7 @@ use super::passing::Placement;
 use super::scalars::Kind;
 use super::stack::Local;
 use crate::compiled::{Supported, refuse};
-use crate::host::abi::{STACK_ALIGN, Taken, WINDOWS_REGISTERS, va_list};
+use crate::host::abi::{ARCHITECTURE, STACK_ALIGN, Taken, VA_LIST, WINDOWS_REGISTERS};
 
 #[derive(Clone, Copy)]
 pub(super) struct VariadicFrame {
@@ -30,7 +30,7 @@ impl Translator<'_> {
     pub(super) fn save_registers(&mut self, registers: Registers, placement: &Placement) {
         if self.is_windows() {
             let (stack, named) = (self.incoming_arguments(), placement.arguments.len());
-            for (word, register) in WINDOWS_REGISTERS.into_iter().enumerate().skip(named) {
+            for (word, &register) in WINDOWS_REGISTERS.iter().enumerate().skip(named) {
                 self.write(
                     registers.integers[register].expect("it takes all four"),
                     stack,
@@ -41,16 +41,17 @@ impl Translator<'_> {
             self.frame.variadic = Some(VariadicFrame { registers, taken, saved: None });
             return;
         }
-        let (saved, taken) = (self.local(va_list::FLOATS_END as u64, STACK_ALIGN), placement.taken);
+        let size = VA_LIST.floats.position(VA_LIST.floats.count);
+        let (saved, taken) = (self.local(size as u64, STACK_ALIGN), placement.taken);
         let address = self.local_address(saved);
-        let integers = registers.integers.into_iter().zip((0..).step_by(8)).skip(taken.integers);
-        let floats = registers
-            .floats
-            .into_iter()
-            .zip((va_list::INTEGERS_END..).step_by(16))
-            .skip(taken.floats);
-        for (value, offset) in integers.chain(floats) {
-            self.write(value.expect("it takes every register"), address, offset as i32);
+        for (kind, values, named) in [
+            (VA_LIST.integers, &registers.integers[..], taken.integers),
+            (VA_LIST.floats, &registers.floats[..], taken.floats),
+        ] {
+            for (register, value) in values.iter().enumerate().skip(named) {
+                let value = value.expect("it takes every register");
+                self.write(value, address, kind.position(register) as i32);
+            }
         }
         self.frame.variadic = Some(VariadicFrame { registers, taken, saved: Some(saved) });
     }
@@ -69,38 +70,38 @@ impl Translator<'_> {
         let Some(VariadicFrame { taken, saved, .. }) = self.frame.variadic else {
             return refuse("`va_start` in a function that is not variadic");
         };
+        // A front end reads the list with code of its own, for the processor that it compiles for.
+        if self.body.target().triple_architecture.is_some_and(|own| own != ARCHITECTURE) {
+            return refuse("the `va_list` of another processor");
+        }
         let stack = self.incoming_arguments();
         let stack = self.offset(stack, taken.stack_words as u64 * 8);
         let Some(saved) = saved else {
             self.write(stack, list, 0);
             return Ok(());
         };
-        let fields = [
-            (va_list::INTEGER_OFFSET, self.int(Int::new(32, taken.integers as u128 * 8))),
-            (
-                va_list::FLOAT_OFFSET,
-                self.int(Int::new(32, (va_list::INTEGERS_END + taken.floats * 16) as u128)),
-            ),
-            (va_list::STACK, stack),
-            (va_list::SAVED, self.local_address(saved)),
-        ];
-        for (offset, value) in fields {
-            self.write(value, list, offset);
+        self.write(stack, list, VA_LIST.stack_field);
+        let saved = self.local_address(saved);
+        for (kind, named) in [(VA_LIST.integers, taken.integers), (VA_LIST.floats, taken.floats)] {
+            let base = self.offset(saved, kind.base as u64);
+            let offset = self.int(Int::from_signed(32, kind.offset(named).into()));
+            self.write(base, list, kind.base_field);
+            self.write(offset, list, kind.offset_field);
         }
         Ok(())
     }
 
     /// `llvm.va_copy`
     pub(super) fn copy_variadic(&mut self, to: Value, from: Value) {
-        self.copy_bytes(to, from, if self.is_windows() { 8 } else { va_list::SIZE });
+        self.copy_bytes(to, from, if self.is_windows() { 8 } else { VA_LIST.size });
     }
 
     /// The `va_arg` instruction.
     pub(super) fn next_variadic(&mut self, data: chrec_ir::Value<'_>) -> Supported<Value> {
         let kind = Kind::of(data.ty)?;
-        let (field, end, step) = match kind {
-            Kind::Int(..=64) => (va_list::INTEGER_OFFSET, va_list::INTEGERS_END, 8),
-            Kind::Single | Kind::Double => (va_list::FLOAT_OFFSET, va_list::FLOATS_END, 16),
+        let registers = match kind {
+            Kind::Int(..=64) => VA_LIST.integers,
+            Kind::Single | Kind::Double => VA_LIST.floats,
             Kind::Int(_) | Kind::Soft(_) => return refuse(format!("`va_arg` of type {}", data.ty)),
         };
         let list = self.scalar(data.operands[0])?;
@@ -110,14 +111,15 @@ impl Translator<'_> {
             self.write(next, list, 0);
             return Ok(self.load_scalar(kind, address, 0));
         }
-        let offset = self.read(types::I32, list, field);
-        let offset = self.resize(offset, 32, 64, false);
+        let offset = self.read(types::I32, list, registers.offset_field);
+        let offset = self.resize(offset, 32, 64, true);
         let [stack, saved] =
-            [va_list::STACK, va_list::SAVED].map(|field| self.read(types::I64, list, field));
-        let is_saved = self.compare_with(Predicate::Ult, offset, Int::new(64, end as u128));
+            [VA_LIST.stack_field, registers.base_field].map(|field| self.read(types::I64, list, field));
+        let end = Int::from_signed(64, registers.offset(registers.count).into());
+        let is_saved = self.compare_with(Predicate::Slt, offset, end);
         let (in_register, next_offset, next_stack) = (
             self.builder.ins().iadd(saved, offset),
-            self.offset(offset, step),
+            self.offset(offset, registers.step as u64),
             self.offset(stack, 8),
         );
         let [address, offset, stack] =
@@ -125,8 +127,8 @@ impl Translator<'_> {
                 |(if_saved, otherwise)| self.builder.ins().select(is_saved, if_saved, otherwise),
             );
         let offset = self.resize(offset, 64, 32, false);
-        self.write(offset, list, field);
-        self.write(stack, list, va_list::STACK);
+        self.write(offset, list, registers.offset_field);
+        self.write(stack, list, VA_LIST.stack_field);
         Ok(self.load_scalar(kind, address, 0))
     }
 }

@@ -11,6 +11,8 @@ use std::sync::atomic::{AtomicBool, compiler_fence, fence};
 const QUERY: c_int = 0;
 const PRIVATE_EXPEDITED: c_int = 1 << 3;
 const REGISTER_PRIVATE_EXPEDITED: c_int = 1 << 4;
+const SYNC_CORE: c_int = 1 << 5;
+const REGISTER_SYNC_CORE: c_int = 1 << 6;
 
 static HAS_MEMBARRIER: AtomicBool = AtomicBool::new(false);
 
@@ -38,6 +40,14 @@ pub(in crate::host) fn heavy() -> bool {
     }
     // Registering takes milliseconds in a process with threads, so it waits until it is needed.
     membarrier(REGISTER_PRIVATE_EXPEDITED) == 0 && membarrier(PRIVATE_EXPEDITED) == 0
+}
+
+/// Makes every running thread of the process drop the instructions that it has fetched ahead. On a
+/// kernel without this, the change of protection that ends each write of code has to do.
+pub(in crate::host) fn refetch_code() {
+    if membarrier(SYNC_CORE) != 0 && membarrier(REGISTER_SYNC_CORE) == 0 {
+        membarrier(SYNC_CORE);
+    }
 }
 
 fn membarrier(command: c_int) -> i64 {

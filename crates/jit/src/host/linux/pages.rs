@@ -24,6 +24,12 @@ impl Access {
     }
 }
 
+/// The size of a page, which on some processors is up to the kernel.
+pub(in crate::host) fn page_size() -> usize {
+    // SAFETY: It only reads what the kernel has told the process at its start.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+}
+
 /// Zeroed pages, which take no memory until they are touched.
 pub(in crate::host) struct Mapping(Range<usize>);
 

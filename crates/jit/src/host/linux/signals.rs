@@ -175,9 +175,8 @@ fn handle_fault(delivery: &mut Delivery) -> bool {
 pub(super) fn handle_interrupt(delivery: &mut Delivery) -> bool {
     let Some(thread) = Thread::current() else { return false };
     let context = &delivery.context;
-    let has_scanned = thread.answer_scan(context.stack_pointer(), context.registers());
+    let has_scanned = thread.answer_scan(context.stack_pointer(), context.all());
     let Some(activation) = Activation::innermost() else { return has_scanned };
-    let was_blocked = context.was_blocked();
     let can_leave = match activation.stop() {
         Stop::No => return has_scanned,
         // The call ends by itself from here.
@@ -185,12 +184,12 @@ pub(super) fn handle_interrupt(delivery: &mut Delivery) -> bool {
         _ if activation.is_in_host() => return true,
         // Anywhere else the thread may hold a lock, or be on its way in or out.
         Stop::Asked => is_generated(context.instruction()),
-        Stop::Forced => is_generated(context.instruction()) || was_blocked,
+        Stop::Forced => is_generated(context.instruction()) || context.was_blocked(),
     };
     if can_leave && Activation::current().is_some() {
         let (function, _) = trap_at(context.instruction());
         delivery.end_call(activation, Trap { kind: TrapKind::Interrupted, function });
-    } else if !was_blocked {
+    } else if !context.was_blocked() {
         // It may be just about to block, or to enter a loop that never polls.
         SystemThread::retry_soon();
     }

@@ -11,8 +11,7 @@ use std::time::Duration;
 
 use super::lock::Lock;
 use super::mask::{INTERRUPT, SignalSet};
-use super::pages::{Access, Mapping, protect};
-use crate::host::processor::PAGE_SIZE;
+use super::pages::{Access, Mapping, page_size, protect};
 use crate::host::thread::Thread;
 
 /// Where the handlers run when the thread's own stack is full. The one that Rust gives its threads
@@ -206,8 +205,8 @@ pub(super) fn install_signal_stack() {
     if is_large || present.ss_flags & libc::SS_ONSTACK != 0 {
         return;
     }
-    let Ok(mapping) = Mapping::new(PAGE_SIZE + SIGNAL_STACK_SIZE, Access::None) else { return };
-    let usable = mapping.range().start + PAGE_SIZE..mapping.range().end;
+    let Ok(mapping) = Mapping::new(page_size() + SIGNAL_STACK_SIZE, Access::None) else { return };
+    let usable = mapping.range().start + page_size()..mapping.range().end;
     let stack =
         libc::stack_t { ss_sp: usable.start as *mut c_void, ss_flags: 0, ss_size: usable.len() };
     // SAFETY: The pages are new, and stay mapped until the system has given them back.

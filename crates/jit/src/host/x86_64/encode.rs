@@ -2,6 +2,7 @@
 //!
 //! A thunk may change rax, r10 and r11, which carry no argument of a C function.
 
+use super::abi::Location;
 use super::enter_host;
 use super::native::{call_native, jump_native};
 
@@ -11,9 +12,6 @@ pub(super) const SET_FLOAT_COUNT: [u8; 2] = [0xB0, 8];
 const JUMP_THROUGH: [u8; 2] = [0xFF, 0x25];
 
 pub(in crate::host) const STUB_SIZE: usize = 8;
-/// The length of the `ud2` in `stack_exhausted`, and of `syscall`.
-pub(in crate::host) const SHORT_INSTRUCTION: usize = 2;
-pub(in crate::host) const SYSTEM_CALL: [u8; 2] = [0x0F, 0x05];
 
 /// Where a host thunk holds its Rust function, and that function's first argument.
 pub(super) const HOST_FUNCTION: usize = 24;
@@ -59,10 +57,11 @@ pub(in crate::host) fn jumping_thunk(target: usize) -> Vec<u8> {
     code
 }
 
-/// Jumps to the address that the caller has passed in this word of its stack arguments.
-pub(in crate::host) fn jump_to_argument(stack_word: usize) -> Vec<u8> {
+/// Jumps to the address that the caller has passed at `location`.
+pub(in crate::host) fn relay(location: Location) -> Vec<u8> {
+    let Location::Stack(offset) = location else { unreachable!("only variadic calls are relayed") };
     // `jmp [rsp + offset]`, where the return address comes first.
-    let offset = 8 * (stack_word as u32 + 1);
+    let offset = offset as u32 + 8;
     [&[0xFF, 0xA4, 0x24][..], &offset.to_le_bytes()].concat()
 }
 

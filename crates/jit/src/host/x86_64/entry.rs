@@ -9,8 +9,8 @@ use std::mem::offset_of;
 
 use super::abi::TAIL_CALL_WORDS;
 use super::encode::{HOST_CONTEXT, HOST_FUNCTION};
-use super::native::{check_stack, stack_exhausted};
-use super::{Arguments, Registers};
+use super::Registers;
+use super::native::{check_stack, enter_marked_frame, leave_marked_frame, stack_exhausted};
 use crate::host::exceptions::entry_personality;
 
 /// Moves between the argument registers and the [`Registers`] at an address.
@@ -44,29 +44,12 @@ macro_rules! epilogue {
     };
 }
 
-/// Calls `target`, and leaves its result in `arguments`. For as long as that runs, `*stack_pointer`
-/// is what [`leave`] needs, and afterwards it is zero.
-///
-/// # Safety
-///
-/// `target` must be code that takes these arguments and stays in place until it ends, and
-/// `stack_pointer` must be writable for as long.
-#[inline(always)]
-pub(in crate::host) unsafe fn enter(
-    target: usize,
-    arguments: &mut Arguments,
-    stack_pointer: *mut usize,
-) {
-    let (stack, words) = (arguments.stack.as_ptr(), arguments.stack.len());
-    // SAFETY: The stack words are readable, and the caller vouches for the rest.
-    unsafe { enter_with(target, &raw mut arguments.registers, stack_pointer, words, stack) }
-}
-
+/// Does the work of `enter`. The number of stack words is even.
 // SAFETY: It saves every register that its caller relies on, and restores them however the call
 // ends. To an unwinder it is the last frame of the stack, since nothing may unwind into the frames
 // above.
 #[unsafe(naked)]
-unsafe extern "C" fn enter_with(
+pub(in crate::host) unsafe extern "C" fn enter_with(
     target: usize,
     registers: *mut Registers,
     stack_pointer: *mut usize,
@@ -123,17 +106,21 @@ pub(in crate::host) unsafe extern "C" fn enter_host() {
     naked_asm!(
         ".cfi_startproc",
         check_stack!(),
-        "push r10; .cfi_adjust_cfa_offset 8",
-        "sub rsp, {size}; .cfi_adjust_cfa_offset {size}",
+        enter_marked_frame!(),
+        "sub rsp, {size}",
         registers!(store),
-        "mov rdi, [r10 + {context}]; mov rsi, rsp; lea rdx, [rsp + {size} + 16]",
+        "mov rdi, [r10 + {context}]; mov rsi, rsp; lea rdx, [rbp + 16]",
         "call [r10 + {function}]",
         "test rax, rax; jnz 2f",
-        "mov rax, [rsp]; mov rdx, [rsp + 8]; movq xmm0, [rsp + {floats}]",
-        ".cfi_remember_state; add rsp, {size} + 8; .cfi_def_cfa_offset 8; ret",
+        "mov rax, [rsp]; mov rdx, [rsp + 8]; mov rcx, [rsp + 16]",
+        "movq xmm0, [rsp + {floats}]; movq xmm1, [rsp + {floats} + 8]",
+        ".cfi_remember_state",
+        leave_marked_frame!(),
+        "ret",
         "2: .cfi_restore_state; mov r11, rax",
         registers!(load "rsp"),
-        "add rsp, {size} + 8; .cfi_def_cfa_offset 8; mov eax, 8; jmp r11",
+        leave_marked_frame!(),
+        "mov eax, 8; jmp r11",
         ".cfi_endproc",
         size = const size_of::<Registers>().next_multiple_of(16),
         floats = const offset_of!(Registers, floats),

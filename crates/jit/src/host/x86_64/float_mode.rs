@@ -9,23 +9,9 @@ pub(in crate::host) struct FloatMode(u32, u16);
 impl FloatMode {
     /// What a process starts with, and what Rust assumes: round to nearest, and mask all
     /// exceptions.
-    const DEFAULT: FloatMode = FloatMode(0x1F80, 0x037F);
+    pub(in crate::host) const DEFAULT: FloatMode = FloatMode(0x1F80, 0x037F);
 
-    /// Does `work` in the default mode. It is not inlined, since the compiler would be free to move
-    /// its arithmetic across the switch.
-    pub(in crate::host) fn with_default<T>(work: impl FnOnce() -> T) -> T {
-        #[inline(never)]
-        fn apart<T>(work: impl FnOnce() -> T) -> T {
-            std::hint::black_box(work)()
-        }
-        let programs = FloatMode::current();
-        FloatMode::DEFAULT.install();
-        let result = std::hint::black_box(apart(work));
-        programs.install();
-        result
-    }
-
-    fn current() -> FloatMode {
+    pub(in crate::host) fn current() -> FloatMode {
         let mut mode = FloatMode::DEFAULT;
         // SAFETY: It writes only the two fields.
         unsafe {
@@ -36,7 +22,7 @@ impl FloatMode {
 
     /// `fldcw` would raise an x87 exception that is pending and unmasked, so those are cleared
     /// first.
-    fn install(self) {
+    pub(in crate::host) fn install(self) {
         // SAFETY: The mode is the default one, or goes back to the generated code that had set it.
         // No Rust code on the way there computes with floats.
         unsafe {

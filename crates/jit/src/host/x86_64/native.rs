@@ -30,7 +30,22 @@ macro_rules! check_stop {
     };
 }
 
-pub(super) use check_stack;
+/// Makes a frame with the mark that `backtrace` looks for, and with r10 in it. It changes only rax.
+macro_rules! enter_marked_frame {
+    () => {
+        "push rbp; .cfi_def_cfa_offset 16; .cfi_offset rbp, -16
+        mov rbp, rsp; .cfi_def_cfa_register rbp
+        mov rax, rbp; not rax; push rax; push r10"
+    };
+}
+
+macro_rules! leave_marked_frame {
+    () => {
+        "mov qword ptr [rbp - 8], 0; leave; .cfi_def_cfa rsp, 8; .cfi_restore rbp"
+    };
+}
+
+pub(super) use {check_stack, enter_marked_frame, leave_marked_frame};
 
 /// Sets the address in this thread's stack below which generated code may not call out, or zero.
 pub(in crate::host) fn set_stack_limit(limit: usize) {
@@ -54,15 +69,15 @@ pub(super) unsafe extern "C" fn call_native() {
     naked_asm!(
         ".cfi_startproc",
         check_stack!(),
-        "push rbp; .cfi_def_cfa_offset 16; .cfi_offset rbp, -16",
-        "mov rbp, rsp; .cfi_def_cfa_register rbp",
+        enter_marked_frame!(),
         "test r10, r10; jz 3f",
         "2: push qword ptr [rbp + 8 + 8 * r10]; dec r10; jnz 2b",
         "3:",
         check_stop!(),
         "mov eax, 8; call r11",
         check_stop!(),
-        "leave; .cfi_def_cfa rsp, 8; ret",
+        leave_marked_frame!(),
+        "ret",
         ".cfi_endproc",
         stack_exhausted = sym stack_exhausted,
         pending = sym PENDING_STOPS,
@@ -89,16 +104,16 @@ pub(super) unsafe extern "C" fn jump_native() {
 #[unsafe(naked)]
 pub(in crate::host) unsafe extern "C" fn poll_preserving_registers() {
     naked_asm!(
-        "push rbp; mov rbp, rsp",
+        "push rbp; mov rbp, rsp; push rbp; not qword ptr [rsp]",
         ".irp name, rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11; push \\name; .endr",
         check_stack!(),
         "sub rsp, 256; and rsp, -16",
         ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15; movaps [rsp + 16 * \\n], xmm\\n; .endr",
         "call {poll}",
         ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15; movaps xmm\\n, [rsp + 16 * \\n]; .endr",
-        "lea rsp, [rbp - 72]",
+        "lea rsp, [rbp - 80]",
         ".irp name, r11,r10,r9,r8,rdi,rsi,rdx,rcx,rax; pop \\name; .endr",
-        "pop rbp; ret",
+        "mov qword ptr [rsp], 0; leave; ret",
         stack_exhausted = sym stack_exhausted,
         poll = sym poll,
     )

@@ -1,10 +1,11 @@
 //! Arithmetic, comparisons and `select` on whole registers.
 
 use chrec_ir::{BinaryOp, FloatOp, FloatPredicate, Op, Predicate, ValueId};
-use cranelift_codegen::ir::condcodes::FloatCC;
+use cranelift_codegen::ir::condcodes::{CondCode, FloatCC};
 use cranelift_codegen::ir::{InstBuilder, Value, types};
 
 use super::{Packed, is_mask};
+use crate::host::backend::HAS_UNORDERED_VECTOR_ORDER;
 use crate::translate::{Translator, float, integer};
 
 impl Translator<'_> {
@@ -157,6 +158,15 @@ impl Translator<'_> {
                         FloatCC::OrderedNotEqual => differs,
                         _ => this.builder.ins().bnot(differs),
                     }
+                }
+                FloatCC::UnorderedOrLessThan
+                | FloatCC::UnorderedOrLessThanOrEqual
+                | FloatCC::UnorderedOrGreaterThan
+                | FloatCC::UnorderedOrGreaterThanOrEqual
+                    if !HAS_UNORDERED_VECTOR_ORDER =>
+                {
+                    let opposite = compare(code.complement(), x[0], x[1]);
+                    this.builder.ins().bnot(opposite)
                 }
                 _ => compare(code, x[0], x[1]),
             })

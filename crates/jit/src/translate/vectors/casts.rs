@@ -4,6 +4,7 @@ use chrec_ir::{BinaryOp, CastOp, Op, Type, ValueId};
 use cranelift_codegen::ir::{self, InstBuilder, Value, types};
 
 use super::{Packed, is_mask, register_of};
+use crate::host::backend::truncate_floats;
 use crate::translate::scalars::{Kind, container};
 use crate::translate::{Parts, Translator};
 
@@ -234,14 +235,14 @@ impl Translator<'_> {
         let fits_signed = width < 32 || width == 32 && signed;
         let words = match vector.ty {
             types::F32X4 if fits_signed => self.map_registers(&[vector], |this, x| {
-                Some(this.builder.ins().x86_cvtt2dq(types::I32X4, x[0]))
+                Some(truncate_floats(&mut this.builder, types::I32X4, x[0]))
             })?,
             types::F32X4 if width == 32 => self.map_registers(&[vector], |this, x| {
                 Some(this.builder.ins().fcvt_to_uint_sat(types::I32X4, x[0]))
             })?,
             // Cranelift has a rule for these three instructions together, and none for the first.
             types::F64X2 if fits_signed => self.convert_doubles(vector, |this, register| {
-                let wide = this.builder.ins().x86_cvtt2dq(types::I64X2, register);
+                let wide = truncate_floats(&mut this.builder, types::I64X2, register);
                 let zero = this.constant_register(types::I64X2, &[0]);
                 this.builder.ins().snarrow(wide, zero)
             }),

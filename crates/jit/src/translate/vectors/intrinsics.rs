@@ -5,7 +5,8 @@ use cranelift_codegen::ir::condcodes::FloatCC;
 use cranelift_codegen::ir::{InstBuilder, Value, types};
 
 use super::{Packed, is_mask};
-use crate::compile::has_feature;
+use crate::compile::has_features;
+use crate::host::backend::FMA_FEATURES;
 use crate::translate::Translator;
 use crate::translate::intrinsics::Reduction;
 
@@ -88,7 +89,7 @@ impl Translator<'_> {
             (Ceil, &[x]) => builder.ceil(x),
             (FloatTrunc, &[x]) => builder.trunc(x),
             (Rint | NearbyInt | RoundEven, &[x]) => builder.nearest(x),
-            (Fma, &[x, y, z]) if has_feature("has_fma") => builder.fma(x, y, z),
+            (Fma, &[x, y, z]) if has_features(FMA_FEATURES) => builder.fma(x, y, z),
             // It is not fused for a scalar either, and a loop's result must not depend on its length.
             (MulAdd, &[x, y, z]) => {
                 let product = builder.fmul(x, y);

@@ -2,7 +2,7 @@
 
 use super::{CCall, Outcome};
 use crate::host::activation::Activation;
-use crate::host::linux::context::saved_stack_pointer;
+use crate::host::processor::saved_stack_pointer;
 use crate::host::thread::Thread;
 use crate::{LinkError, TrapKind};
 

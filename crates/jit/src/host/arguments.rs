@@ -1,10 +1,9 @@
 //! Arguments and results, on their way between Rust and generated code.
 
-use std::ffi::c_void;
-
 use smallvec::SmallVec;
 
-use super::abi::{Class, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, Taken, va_list};
+use super::processor::abi::{Class, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, Taken, VA_LIST};
+use super::processor::enter_with;
 
 /// As many words as ten arguments of 128 bits can take, so that a typed call never allocates.
 const INLINE_STACK_WORDS: usize = 20;
@@ -14,6 +13,7 @@ const INLINE_STACK_WORDS: usize = 20;
 pub(in crate::host) struct Registers {
     pub(super) integers: [u64; INTEGER_REGISTERS],
     pub(super) floats: [u64; FLOAT_REGISTERS],
+    pub(super) result_address: u64,
 }
 
 /// The arguments of a call that Rust makes.
@@ -28,7 +28,7 @@ impl Default for Arguments {
     #[inline(always)]
     fn default() -> Arguments {
         let registers =
-            Registers { integers: [0; INTEGER_REGISTERS], floats: [0; FLOAT_REGISTERS] };
+            Registers { integers: [0; INTEGER_REGISTERS], floats: [0; FLOAT_REGISTERS], result_address: 0 };
         Arguments { registers, stack: SmallVec::new(), taken: Taken::default() }
     }
 }
@@ -39,9 +39,10 @@ impl Arguments {
         let place = match self.taken.place(class) {
             Location::Integer(first) => &mut self.registers.integers[first..],
             Location::Float(first) => &mut self.registers.floats[first..],
-            Location::Stack(first) => {
+            Location::ResultRegister => std::slice::from_mut(&mut self.registers.result_address),
+            Location::Stack(offset) => {
                 self.stack.resize(self.taken.stack_words.next_multiple_of(2), 0);
-                &mut self.stack[first..]
+                &mut self.stack[offset / 8..]
             }
         };
         place[0] = bits as u64;
@@ -53,7 +54,7 @@ impl Arguments {
     /// What the call has returned.
     #[inline(always)]
     pub(crate) fn result(&self, class: Class) -> u128 {
-        let Registers { integers, floats } = &self.registers;
+        let Registers { integers, floats, .. } = &self.registers;
         match class {
             Class::Float(_) => floats[0].into(),
             _ => u128::from(integers[1]) << 64 | u128::from(integers[0]),
@@ -73,6 +74,20 @@ impl Arguments {
             }
         }
     }
+}
+
+/// Calls `target`, and leaves its result in `arguments`. For as long as that runs, `*stack_pointer`
+/// is what `leave` needs, and afterwards it is zero.
+///
+/// # Safety
+///
+/// `target` must be code that takes these arguments and stays in place until it ends, and
+/// `stack_pointer` must be writable for as long.
+#[inline(always)]
+pub(super) unsafe fn enter(target: usize, arguments: &mut Arguments, stack_pointer: *mut usize) {
+    let (stack, words) = (arguments.stack.as_ptr(), arguments.stack.len());
+    // SAFETY: The stack words are readable, and the caller vouches for the rest.
+    unsafe { enter_with(target, &raw mut arguments.registers, stack_pointer, words, stack) }
 }
 
 /// The arguments of a call that generated code has made to Rust.
@@ -97,8 +112,9 @@ impl<'a> Incoming<'a> {
         let word = |index: usize| match location {
             Location::Integer(first) => self.registers.integers[first + index],
             Location::Float(first) => self.registers.floats[first],
+            Location::ResultRegister => self.registers.result_address,
             // SAFETY: An argument that finds no register is on the stack.
-            Location::Stack(first) => unsafe { self.stack.add(first + index).read() },
+            Location::Stack(offset) => unsafe { self.stack.add(offset / 8 + index).read() },
         };
         match class {
             Class::Integer(2) => u128::from(word(1)) << 64 | u128::from(word(0)),
@@ -129,20 +145,22 @@ impl<'a> Incoming<'a> {
         #[repr(C, align(16))]
         struct Saved([u64; INTEGER_REGISTERS], [[u64; 2]; FLOAT_REGISTERS]);
         let saved = Saved(self.registers.integers, self.registers.floats.map(|bits| [bits, 0]));
-        let mut list = VaList {
-            integer_offset: self.taken.integers as u32 * 8,
-            float_offset: (va_list::INTEGERS_END + self.taken.floats * 16) as u32,
-            stack: self.stack.wrapping_add(self.taken.stack_words),
-            saved: (&raw const saved).cast(),
-        };
+        let mut list = VaList([0; 32]);
+        list.set(VA_LIST.stack_field, &(self.stack as usize + 8 * self.taken.stack_words).to_ne_bytes());
+        for (kind, taken) in [(VA_LIST.integers, self.taken.integers), (VA_LIST.floats, self.taken.floats)] {
+            list.set(kind.base_field, &(&raw const saved as usize + kind.base).to_ne_bytes());
+            list.set(kind.offset_field, &kind.offset(taken).to_ne_bytes());
+        }
         work(&raw mut list)
     }
 }
 
-#[repr(C)]
-pub(in crate::host) struct VaList {
-    integer_offset: u32,
-    float_offset: u32,
-    stack: *const u64,
-    saved: *const c_void,
+/// C's `va_list`, which a function takes by its address.
+#[repr(C, align(8))]
+pub(in crate::host) struct VaList([u8; 32]);
+
+impl VaList {
+    fn set(&mut self, field: i32, bytes: &[u8]) {
+        self.0[field as usize..][..bytes.len()].copy_from_slice(bytes);
+    }
 }
