@@ -21,7 +21,7 @@ mod program;
 pub use builder::{Builder, Operand, Variable};
 pub use chrec_ir::{BinaryOp, CastOp, FloatKind, FloatOp, FloatPredicate, Predicate, Type};
 pub use chrec_jit::{
-    ArgumentError, Error, Executable, Function, HostFunction, Interrupter, LinkError, Linker,
+    ArgumentError, Backtrace, Error, Executable, Frame, SourcePosition, Function, HostFunction, Interrupter, LinkError, Linker,
     Listing, NotAValue, Parameters, Scalar, Signature, Trap, TrapKind, Value,
 };
 

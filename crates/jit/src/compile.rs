@@ -32,6 +32,8 @@ pub(crate) struct Input<'a> {
     /// The globals whose names start with `@llvm.`, in order. No other name bears on the code.
     pub(crate) intrinsics: &'a [(ValueId, Name)],
     pub(crate) mode: Mode,
+    /// Whether to note where the code of each instruction lies.
+    pub(crate) notes_sites: bool,
 }
 
 /// A form in which compiled code can be read.
@@ -83,6 +85,7 @@ fn compile_in(backend: &mut Backend, input: Input<'_>) -> Supported<Compiled> {
         relocations,
         traps: traps.map(|trap| (entry + trap.offset as usize, trap.code)).collect(),
         refusals: Vec::new(),
+        sites: Vec::new(),
         labels: input.flow.body.roots().labels.iter().map(|(_, label)| label.clone()).collect(),
         frame_instructions: unwind_tables::frame_instructions(code, entry)?,
         lsda: None,
@@ -122,6 +125,7 @@ fn apply_marks(compiled: &mut Compiled, code: &CompiledCode, marks: &[Mark]) -> 
         let (start, end) =
             (compiled.entry + range.start as usize, compiled.entry + range.end as usize);
         match marks.get(range.loc.bits() as usize) {
+            Some(Mark::Site(value)) => compiled.sites.push((start as u32, *value)),
             Some(Mark::Return) => epilogue::shorten_return(&mut compiled.bytes[start..end]),
             Some(Mark::TailCall { is_variadic }) => {
                 let is_adjusted = epilogue::adjust_tail_call(&mut compiled.bytes[start..end]);
@@ -130,6 +134,7 @@ fn apply_marks(compiled: &mut Compiled, code: &CompiledCode, marks: &[Mark]) -> 
                 }
             }
             Some(Mark::Refusal(unsupported)) => {
+                compiled.sites.extend(unsupported.at.map(|at| (start as u32, at)));
                 compiled.refusals.push((start..end, unsupported.clone()))
             }
             None => {}

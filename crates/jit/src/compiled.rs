@@ -24,6 +24,8 @@ pub(crate) struct Compiled {
     pub(crate) traps: Vec<(usize, TrapCode)>,
     /// The traps that stand in for what could not be compiled.
     pub(crate) refusals: Vec<(Range<usize>, Unsupported)>,
+    /// Where the code of each instruction starts, by rising offset, if that was asked for.
+    pub(crate) sites: Vec<(u32, ValueId)>,
     /// The blocks that a `blockaddress` names, in the order of its jump tables.
     pub(crate) labels: Vec<SmolStr>,
     /// How an unwinder finds the caller's registers, in DWARF.

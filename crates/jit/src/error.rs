@@ -96,6 +96,10 @@ pub enum LinkError {
     WouldJumpOverHost,
     /// C's library lacks a function that stands in for an instruction.
     NoHelper(Name),
+    /// `CHREC_SYMBOLS` names this, which is neither `perf` nor `gdb`.
+    UnknownTool(String),
+    /// The JIT does not run on this processor and system.
+    UnsupportedMachine,
     /// The room for machine code is used up.
     OutOfAddressSpace,
     /// The system refuses memory.
@@ -140,13 +144,14 @@ impl LinkError {
                 crate::TrapKind::Unavailable(cause) => cause.kind(),
                 _ => ErrorKind::Request,
             },
-            Library { .. } | OutOfAddressSpace | System(_) => ErrorKind::System,
+            Library { .. } | UnknownTool(_) | UnsupportedMachine | OutOfAddressSpace | System(_) => ErrorKind::System,
         }
     }
 
     /// Whether the system is at fault, and not the module or the request.
     pub fn is_of_system(&self) -> bool {
-        matches!(self, LinkError::OutOfAddressSpace | LinkError::System(_))
+        use LinkError::*;
+        matches!(self, UnknownTool(_) | UnsupportedMachine | OutOfAddressSpace | System(_))
     }
 
     pub(crate) fn wrong_signature(name: &Name, own: &Signature, called: &Signature) -> LinkError {
@@ -234,6 +239,8 @@ impl fmt::Display for LinkError {
                 out.write_str("`longjmp` cannot leave the call that the host has made")
             }
             NoHelper(name) => write!(out, "the system lacks `{name}`"),
+            UnknownTool(name) => write!(out, "CHREC_SYMBOLS names `{name}`, and not `perf` or `gdb`"),
+            UnsupportedMachine => out.write_str("the JIT runs only on Linux with glibc, for x86-64 and aarch64"),
             OutOfAddressSpace => out.write_str("there is no room for more machine code"),
             System(kind) => write!(out, "the system refuses memory for the program: {kind}"),
         }

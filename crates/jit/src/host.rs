@@ -27,6 +27,7 @@ mod region;
 mod routine;
 mod soft_float;
 mod stack_scan;
+mod stack_walk;
 mod startup;
 mod stop;
 mod storage;
@@ -67,3 +68,8 @@ pub(crate) use stub::{EntryLayout, Stub};
 pub(crate) use system::flush_c_output;
 pub(crate) use system::{Library, NativeSymbol, interrupt_on_ctrl_c, signal_description};
 pub(crate) use thread_local::ThreadLocal;
+
+/// Fails on a machine that cannot run generated code.
+pub(crate) fn check_machine() -> Result<(), crate::LinkError> {
+    if system::IS_SUPPORTED { Ok(()) } else { Err(crate::LinkError::UnsupportedMachine) }
+}

@@ -7,6 +7,13 @@
 //!
 //! This is not a sandbox: compiled code can do whatever the process can.
 
+// Most of the runtime has nothing to call it on a machine that cannot run code.
+#![cfg_attr(
+    not(all(target_os = "linux", target_env = "gnu", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    allow(dead_code, private_interfaces, unreachable_code, unused_imports, unused_variables)
+)]
+
+mod backtrace;
 mod compile;
 mod compiled;
 mod data;
@@ -23,6 +30,7 @@ mod typed;
 mod units;
 mod value;
 
+pub use backtrace::{Backtrace, Frame, SourcePosition};
 pub use compile::Listing;
 pub use error::{ArgumentError, Error, LinkError, NotAValue};
 pub use linker::Linker;

@@ -85,6 +85,8 @@ pub(crate) struct Translated {
 /// An instruction that has to be found again in the machine code. Its source location is the
 /// position of its mark.
 pub(crate) enum Mark {
+    /// The code of an instruction that a backtrace may point at.
+    Site(ValueId),
     Return,
     TailCall { is_variadic: bool },
     Refusal(Unsupported),
@@ -122,6 +124,7 @@ struct Translator<'a> {
     flow: &'a Flow,
     intrinsics: &'a [(ValueId, Name)],
     mode: Mode,
+    notes_sites: bool,
     builder: FunctionBuilder<'a>,
     /// The instruction that is being translated.
     current: ValueId,
@@ -160,7 +163,7 @@ pub(crate) fn translate(
     input: Input<'_>,
     symbols: Option<&Symbols>,
 ) -> Supported<Translated> {
-    let (Input { flow, intrinsics, mode }, mut context) = (input, FunctionBuilderContext::new());
+    let (Input { flow, intrinsics, mode, notes_sites }, mut context) = (input, FunctionBuilderContext::new());
     let body = &*flow.body;
     check_layout(body)?;
     let returns_twice = |value: ValueId| {
@@ -174,6 +177,7 @@ pub(crate) fn translate(
         flow,
         intrinsics,
         mode,
+        notes_sites,
         builder: FunctionBuilder::new(function, &mut context),
         current: ValueId::at(0),
         homes: Table::filled(body.value_count(), None),
@@ -210,6 +214,11 @@ pub(crate) fn translate(
 fn comes_first(body: &Body, value: ValueId) -> bool {
     let mut earlier = body.instructions(body.entry()).take_while(|&other| other != value);
     earlier.all(|other| body.get(other).is_removable())
+}
+
+fn cannot_trap(instruction: chrec_ir::Value<'_>) -> bool {
+    instruction.op != Op::Load && instruction.is_speculatable()
+        || matches!(instruction.op, Op::Jump | Op::Branch | Op::Switch | Op::Return)
 }
 
 fn check_layout(body: &Body) -> Supported<()> {
@@ -259,8 +268,15 @@ impl<'a> Translator<'a> {
             parameters = self.builder.block_params(target).to_vec();
         }
         let mut parameters = parameters.into_iter();
+        let mut follows_load = false;
         for value in body.instructions(block) {
             self.current = value;
+            // Cranelift may make a load a part of the code of a later instruction. So what cannot
+            // trap by itself counts as the load before it.
+            if self.notes_sites && !(follows_load && cannot_trap(body.get(value))) {
+                self.set_mark(Mark::Site(value));
+                follows_load = body.op(value) == Op::Load;
+            }
             let translated = match body.op(value) {
                 _ if self.unevaluated.contains(&value) => continue,
                 Op::Phi => self.phi(value, block, &mut parameters),
@@ -296,10 +312,15 @@ impl<'a> Translator<'a> {
     }
 
     fn marked(&mut self, mark: Mark, build: impl FnOnce(&mut FunctionBuilder<'a>) -> ir::Inst) {
+        let site = self.builder.srcloc();
+        self.set_mark(mark);
+        build(&mut self.builder);
+        self.builder.set_srcloc(site);
+    }
+
+    fn set_mark(&mut self, mark: Mark) {
         self.builder.set_srcloc(SourceLoc::new(self.marks.len() as u32));
         self.marks.push(mark);
-        build(&mut self.builder);
-        self.builder.set_srcloc(SourceLoc::default());
     }
 
     /// A block for a part of the current instruction. It is as cold as the current one.

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::TrapCode;
 use crate::host::signal_description;
 use crate::runtime::FunctionUnit;
 use crate::translate::{ABORTED, UNREACHABLE};
-use crate::{LinkError, Name};
+use crate::{Backtrace, LinkError, Name};
 
 /// A call ended without a result. The program's memory is as it was left, and may be used again.
 ///
@@ -24,6 +24,8 @@ pub struct Trap {
     pub kind: TrapKind,
     /// The compiled function that was running, if that is known.
     pub function: Option<Name>,
+    /// How the call had come there. It is empty if another thread has ended the call.
+    pub backtrace: Backtrace,
 }
 
 /// What ended a call.
@@ -96,7 +98,7 @@ impl TrapKind {
 
 impl From<TrapKind> for Trap {
     fn from(kind: TrapKind) -> Trap {
-        Trap { kind, function: None }
+        Trap { kind, function: None, backtrace: Backtrace::default() }
     }
 }
 

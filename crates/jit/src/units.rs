@@ -1,6 +1,7 @@
 //! The queries that say what each name of a module compiles to.
 
 mod messages;
+mod source_map;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use smol_str::SmolStr;
 use messages::Locator;
 
 use crate::Name;
+use crate::backtrace::SourceMap;
 use crate::compile::{self, Input, Listing};
 use crate::compiled::{Compiled, Supported, refuse};
 use crate::data::{Constants, Image};
@@ -74,6 +76,8 @@ struct CodeKey<'db> {
     intrinsics: Vec<(ValueId, Name)>,
     #[returns(copy)]
     mode: Mode,
+    #[returns(copy)]
+    notes_sites: bool,
 }
 
 #[salsa::tracked]
@@ -83,6 +87,7 @@ fn machine_code<'db>(db: &'db dyn Database, key: CodeKey<'db>) -> Supported<Arc<
         flow: flow(db, key.code(db)),
         intrinsics: key.intrinsics(db),
         mode: key.mode(db),
+        notes_sites: key.notes_sites(db),
     })
     .map(Arc::new)
 }
@@ -148,12 +153,21 @@ fn function<'db>(settings: Settings<'db>, definition: &Definition<'db>) -> Resul
 
     let (body, symbols) = (&optimized.body, &optimized.symbols);
     let mode = settings.mode(db);
+    // A program that owns the process shows inlined frames only with debug information, as natively.
+    let notes_sites = source_map::has_positions(&definition.source)
+        || mode == Mode::Embedded && optimized.has_inlined();
     let compiled = settings.retention(db).with_code(db, body, |db, code| {
-        machine_code(db, CodeKey::new(db, code, intrinsics(body, symbols), mode)).clone()
+        machine_code(db, CodeKey::new(db, code, intrinsics(body, symbols), mode, notes_sites)).clone()
     });
     let compiled = compiled.map_err(|unsupported| fault(&unsupported))?;
     let name = |&global: &ValueId| scoped(name_of(body, symbols, global), settings.scope(db));
+    let home = (definition.module, &**settings.scope(db));
+    let source_map = match notes_sites {
+        true => source_map::source_map(db, home, locator.provenance(), &compiled.sites),
+        false => SourceMap::default(),
+    };
     Ok(Unit::Function(Arc::new(FunctionUnit {
+        source_map,
         imports: compiled.imports.iter().map(|import| import.map(name)).collect(),
         reasons: compiled
             .refusals
@@ -285,6 +299,7 @@ pub fn listing(
         flow: flow(db, Code::new(db, Arc::clone(body))),
         intrinsics: &intrinsics(body, symbols),
         mode: Mode::OwnProcess,
+        notes_sites: false,
     };
     let locator = Locator::new(definition, pipeline, &optimized);
     let locate = |unsupported: &_| locator.error(unsupported);

@@ -18,6 +18,7 @@ mod lowerer;
 mod metadata;
 mod module;
 mod numbers;
+mod positions;
 mod reads;
 mod run;
 mod symbols;
@@ -29,6 +30,7 @@ pub use item::{ErrorKind, ItemError, ReadItem, item_reads, read_item, reference_
 pub use linking::{Placement, placement};
 pub use metadata::ModuleMetadata;
 pub use module::{Change, ChangeKind, Defined, Item, Module, ModuleSize, Names, resolve, users};
+pub use positions::{DebugPosition, source_positions};
 pub use reads::{Extent, Read};
 pub use run::ReadRun;
 pub use symbols::{declared_signature, symbol_detail};

@@ -48,7 +48,7 @@ impl ModuleReader for ModuleMetadata<'_> {
 }
 
 /// What `read` makes of a node, which is given by its number or in place.
-fn with_node<'db, T>(
+pub(crate) fn with_node<'db, T>(
     db: &'db dyn Database,
     metadata: Name<'db>,
     read: impl FnOnce(Node<'_>) -> Option<T>,

@@ -27,6 +27,11 @@ pub struct Optimized {
 }
 
 impl Optimized {
+    /// Whether code of other functions has been moved into it.
+    pub fn has_inlined(&self) -> bool {
+        self.trail.iter().any(|step| matches!(step, Step::Callees(_)))
+    }
+
     fn advance(&mut self, db: &dyn Database, revision: &Revision<'_>) {
         self.body = Arc::clone(revision.code.body(db));
         self.trail.push(Step::Edits(revision.history.clone()));

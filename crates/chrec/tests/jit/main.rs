@@ -1,10 +1,11 @@
 //! The JIT as an embedder sees it.
 
-#![cfg(feature = "jit")]
+#![cfg(all(feature = "jit", target_os = "linux"))]
 
 #[path = "../common/mod.rs"]
 mod common;
 
+mod backtraces;
 mod building;
 mod calling;
 mod computing;
@@ -49,9 +50,20 @@ fn run_child(argument: &str) -> Output {
 
 fn child_command(argument: &str) -> Command {
     let name = std::thread::current().name().unwrap().to_owned();
-    let mut command = Command::new(std::env::current_exe().unwrap());
+    let mut command = under_runner(&std::env::current_exe().unwrap());
     command.args([&name, "--exact", "--nocapture"]).env(CHILD, argument);
     command.current_dir(env!("CARGO_TARGET_TMPDIR"));
+    command
+}
+
+/// Runs a program through the emulator that Cargo runs the tests in, if there is one.
+fn under_runner(program: &std::path::Path) -> Command {
+    let processor = std::env::consts::ARCH.to_uppercase();
+    let runner = std::env::var(format!("CARGO_TARGET_{processor}_UNKNOWN_LINUX_GNU_RUNNER"));
+    let mut words = runner.iter().flat_map(|own| own.split_whitespace());
+    let Some(emulator) = words.next() else { return Command::new(program) };
+    let mut command = Command::new(emulator);
+    command.args(words).arg(program);
     command
 }
 
@@ -68,7 +80,11 @@ fn in_own_process(test: impl FnOnce()) {
 /// Runs the test with the instructions of each level that the processor has.
 #[track_caller]
 fn at_each_cpu_level(test: impl FnOnce()) {
-    let commands = ["x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"].map(|level| {
+    let levels: &[&str] = match cfg!(target_arch = "x86_64") {
+        true => &["x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"],
+        false => &["armv8-a", "armv8.1-a"],
+    };
+    let commands = levels.iter().map(|level| {
         let mut command = child_command("");
         command.env("CHREC_CPU", level);
         command

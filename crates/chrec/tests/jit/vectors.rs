@@ -402,6 +402,7 @@ fn moves() {
 
 #[test]
 fn a_loop_keeps_its_vectors_in_registers_and_its_constants_outside() {
+    #[cfg(target_arch = "x86_64")]
     if !is_x86_feature_detected!("sse4.1") {
         return;
     }

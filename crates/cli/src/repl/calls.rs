@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use chrec::jit::{Error, Jit, Trap, TrapKind, Type, Value};
+use chrec::jit::{Frame, Error, Jit, Trap, TrapKind, Type, Value};
 
 use super::arrays::{Array, accessed_type};
 use super::expression::{Expression, with_expression};
@@ -99,7 +99,11 @@ impl Caller<'_> {
         match self.state.jit.call(name, &values) {
             Ok(value) => Ok((value, start.elapsed())),
             Err(Error::Invalid(errors)) => in_module(Err(errors)),
-            Err(Error::Trap(trap)) => bail!("{trap}"),
+            Err(Error::Trap(trap)) => match trap.backtrace.frames() {
+                // The message has said this much.
+                [] | [Frame { position: None, .. }] => bail!("{trap}"),
+                _ => bail!("{trap}\n{}", trap.backtrace.to_string().trim_end()),
+            },
         }
     }
 

@@ -30,7 +30,7 @@ const SETTINGS: [(&str, &str); 7] = [
 
 pub(crate) fn isa() -> Supported<&'static OwnedTargetIsa> {
     static ISA: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(detect);
-    ISA.as_ref().or_else(|error| refuse(format!("this machine ({error})")))
+    ISA.as_ref().or_else(|error| refuse(format!("another machine ({error})")))
 }
 
 /// Whether code may use all these features, by Cranelift's names for them.
@@ -43,6 +43,7 @@ pub(crate) fn has_features(names: &[&str]) -> bool {
 }
 
 fn detect() -> Result<OwnedTargetIsa, String> {
+    crate::host::check_machine().map_err(|error| error.to_string())?;
     let (mut flags, mut processor) = (settings::builder(), cranelift_native::builder()?);
     for (name, value) in SETTINGS {
         flags.set(name, value).map_err(|error| error.to_string())?;

@@ -27,6 +27,7 @@ pub(super) use saved::{SavedRegisters, saved_stack_pointer};
 pub(super) use super::arguments::{Incoming, Registers, VaList, enter};
 pub(crate) use super::arguments::Arguments;
 
+pub(super) const ELF_MACHINE: object::elf::Machine = object::elf::EM_AARCH64;
 pub(super) const CALL_REACH: usize = 128 << 20;
 /// Another core may have fetched what a block held before.
 pub(super) const HAS_COHERENT_CODE: bool = false;

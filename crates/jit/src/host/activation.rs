@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU64, AtomicUsize, compiler_fence};
 
+use super::stack_walk::Sites;
 use super::stop::{PENDING_STOPS, Stop};
 use super::system::{Lock, SignalSet, barrier, process};
 use super::{Instance, reclaim};
@@ -47,6 +48,8 @@ pub(super) struct Activation {
     stop: AtomicU8,
     /// Why it is being stopped.
     pub(super) trap: Lock<Option<Trap>>,
+    /// Where it was then.
+    pub(super) sites: Lock<Sites>,
     is_program_thread: AtomicBool,
     is_forked: AtomicBool,
     has_left_c_library: AtomicBool,
@@ -58,6 +61,7 @@ pub(super) struct Activation {
 /// What is left to do for a call that has ended.
 pub(super) struct Aftermath {
     pub(super) trap: Option<Trap>,
+    pub(super) sites: Sites,
     pub(super) has_left_c_library: bool,
     pub(super) host_mask: Option<SignalSet>,
 }
@@ -75,6 +79,7 @@ impl Activation {
             inner: OnceLock::new(),
             stop: AtomicU8::new(Stop::No as u8),
             trap: Lock::new(None),
+            sites: Lock::default(),
             is_program_thread: AtomicBool::new(false),
             is_forked: AtomicBool::new(false),
             has_left_c_library: AtomicBool::new(false),
@@ -150,6 +155,7 @@ impl Activation {
         let mask = self.host_mask.swap(NO_MASK, Relaxed);
         Aftermath {
             trap: trap.take(),
+            sites: std::mem::take(&mut self.sites.lock()),
             has_left_c_library: self.has_left_c_library.swap(false, Relaxed),
             host_mask: if mask == NO_MASK { None } else { Some(SignalSet(mask)) },
         }

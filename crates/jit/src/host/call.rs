@@ -120,7 +120,8 @@ impl Instance {
             flush_all_streams();
         }
         self.collect();
-        aftermath.trap.map_or(Ok(()), Err)
+        let backtrace = aftermath.sites.frames().collect();
+        aftermath.trap.map_or(Ok(()), |trap| Err(Trap { backtrace, ..trap }))
     }
 
     /// Runs a signal handler of the program on a thread that is in none of its calls. The record

@@ -11,8 +11,8 @@ use super::frame_table::FrameSlot;
 use super::processor::{HAS_COHERENT_CODE, flush_code};
 use super::region::{Block, Use};
 use super::system::pages::{Access, page_size, protect};
-use super::system::{Gate, barrier};
-use crate::LinkError;
+use super::system::{Gate, barrier, tools};
+use crate::{LinkError, Name};
 
 /// A block of executable memory.
 pub(crate) struct Code(Arc<Block>);
@@ -38,6 +38,8 @@ impl Code {
 pub(crate) struct CodeBatch {
     /// It shares the blocks, so that none gets another owner before it is written.
     writes: Vec<(Arc<Block>, Vec<u8>)>,
+    /// The functions that a debugger or a profiler is to be told of.
+    symbols: Vec<(Name, Range<usize>)>,
 }
 
 impl CodeBatch {
@@ -58,6 +60,16 @@ impl CodeBatch {
     pub(super) fn fill(&mut self, code: &Code, bytes: Vec<u8>) {
         assert!(bytes.len() <= code.range().len());
         self.writes.push((Arc::clone(&code.0), bytes));
+    }
+
+    /// Says that these offsets of `code` will hold a function, if any tool wants to know.
+    pub(super) fn name(&mut self, code: &Code, name: &Name, offsets: Range<usize>) {
+        if tools::are_wanted() {
+            let start = code.range().start;
+            self.symbols.push((name.clone(), start + offsets.start..start + offsets.end));
+            // They take an address to have one name for good, so the block is never used again.
+            std::mem::forget(Arc::clone(&code.0));
+        }
     }
 
     pub(crate) fn write(mut self) -> Result<(), LinkError> {
@@ -84,6 +96,9 @@ impl CodeBatch {
         }
         if !HAS_COHERENT_CODE && !self.writes.is_empty() {
             barrier::refetch_code();
+        }
+        if !self.symbols.is_empty() {
+            tools::announce(&self.symbols)?;
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use std::cell::UnsafeCell;
 use std::ffi::{c_int, c_void};
 
 use super::activation::Activation;
+use super::stack_walk::Start;
 use super::stop::end_call;
 use super::system::cpp_runtime;
 use super::system::unwinder::*;
@@ -74,6 +75,8 @@ pub(super) unsafe extern "C" fn entry_personality(
         return CONTINUE_UNWIND;
     };
     if actions & SEARCH_PHASE != 0 {
+        // The clean-ups will have dropped the frames by the time that the call ends.
+        activation.note_frames(Start::here());
         return HANDLER_FOUND;
     }
     if actions & HANDLER_FRAME == 0 {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use super::activation::Activation;
 use super::exit::ExitHandlers;
 use super::reclaim::Retired;
-use super::system::{Lock, Retention};
+use super::system::Lock;
 use super::thread::Thread;
 use super::{Routine, Storage, Stub, ThreadLocal};
 use crate::Trap;
@@ -153,4 +153,17 @@ impl Drop for Instance {
             std::mem::forget(std::mem::take(&mut owned.thread_locals));
         }
     }
+}
+
+/// What C's library may still use after one of its functions has returned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Retention {
+    #[default]
+    Nothing,
+    /// A pointer to the program's data.
+    Data,
+    /// A pointer to a function, which it may call at any time and on any thread.
+    Code,
+    /// As `Code`, and the program may have frames on other stacks than those of its threads.
+    Stacks,
 }

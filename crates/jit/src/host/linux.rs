@@ -16,9 +16,9 @@ mod signals;
 mod stand_ins;
 mod streams;
 mod thread;
+pub(super) mod tools;
 pub(super) mod unwinder;
 
-pub(super) use c_functions::Retention;
 pub(crate) use ctrl_c::interrupt_on_ctrl_c;
 pub(super) use library::system_symbol;
 pub(crate) use library::{Library, NativeSymbol, signal_description};
@@ -29,3 +29,5 @@ pub(super) use signals::install_handlers;
 pub(crate) use streams::flush_c_output;
 pub(super) use streams::{flush_all_streams, unlock_own_streams};
 pub(super) use thread::{SystemThread, ThreadEnd, Uncancellable, pause};
+
+pub(super) const IS_SUPPORTED: bool = true;

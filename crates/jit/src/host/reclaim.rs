@@ -16,7 +16,8 @@ use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
 
 use super::activation::Activation;
 use super::stub::Published;
-use super::system::{Retention, barrier};
+use super::instance::Retention;
+use super::system::barrier;
 use super::thread::Thread;
 use super::{Instance, Routine};
 

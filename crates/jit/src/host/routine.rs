@@ -66,6 +66,7 @@ impl Routine {
             );
         }
         batch.fill(&code, bytes);
+        batch.name(&code, name, compiled.entry..compiled.bytes.len());
         let lsda = compiled.lsda.map_or(0, |offset| start + offset);
         let frame = code.frame().expect("it is a function's block");
         // SAFETY: Nothing leads to the block yet.
@@ -151,13 +152,29 @@ impl Drop for Routine {
     }
 }
 
-/// The compiled function that holds this instruction, and the trap that the instruction is there
-/// for. It does not allocate.
-pub(super) fn trap_at(instruction: usize) -> (Option<Name>, Option<TrapKind>) {
-    match FUNCTIONS.lock().range(..=instruction).next_back() {
-        Some((start, (name, function))) if instruction - start < function.compiled.bytes.len() => {
-            (Some(name.clone()), TrapKind::at(name, function, instruction - start))
-        }
-        _ => (None, None),
+/// An instruction of a compiled function.
+pub(super) struct Site {
+    pub(super) name: Name,
+    pub(super) function: Arc<FunctionUnit>,
+    pub(super) offset: usize,
+}
+
+impl Site {
+    pub(super) fn is_entry(&self) -> bool {
+        self.offset == self.function.compiled.entry
     }
+
+    /// The trap that the instruction is there for. It does not allocate.
+    pub(super) fn intended_trap(&self) -> Option<TrapKind> {
+        TrapKind::at(&self.name, &self.function, self.offset)
+    }
+}
+
+/// It does not allocate.
+pub(super) fn site_at(instruction: usize) -> Option<Site> {
+    let functions = FUNCTIONS.lock();
+    let (start, (name, function)) = functions.range(..=instruction).next_back()?;
+    let offset = instruction - start;
+    (offset < function.compiled.bytes.len())
+        .then(|| Site { name: name.clone(), function: Arc::clone(function), offset })
 }

@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 use super::Instance;
 use super::activation::Activation;
 use super::processor::leave;
-use super::system::{Gate, Retention, SystemThread, barrier, pause, process};
+use super::stack_walk::{Sites, Start};
+use super::instance::Retention;
+use super::system::{Gate, SystemThread, barrier, pause, process};
 use super::thread::Thread;
 use crate::{Trap, TrapKind};
 
@@ -130,9 +132,17 @@ impl Activation {
         }
     }
 
+    /// Notes the frames of this thread's current call for a backtrace, unless that has been done.
+    pub(super) fn note_frames(&self, start: Start) {
+        let mut sites = self.sites.lock();
+        if sites.is_empty() {
+            *sites = Sites::walk(start, self.stack_pointer());
+        }
+    }
+
     /// Does all that has to come before this thread's current call drops its frames. It allocates
     /// nothing for the kinds of trap that a signal handler has.
-    pub(super) fn halt(&self, trap: Trap) {
+    pub(super) fn halt(&self, trap: Trap, start: Start) {
         // SAFETY: The call is this thread's own.
         let instance = unsafe { self.instance() };
         let gate = Gate::enter();
@@ -144,6 +154,7 @@ impl Activation {
             ) {
                 instance.discard_exit_handlers();
             }
+            self.note_frames(start);
             self.mark(&trap, Urgency::Ask);
             let is_signal_handler =
                 !instance.activations().any(|(_, other)| std::ptr::eq(other, self));
@@ -157,6 +168,7 @@ impl Activation {
         {
             // Whoever interrupts cannot know where the call is.
             reason.function = trap.function;
+            self.note_frames(start);
         }
         self.advance_stop(Stop::Halted);
         drop(gate);
@@ -166,7 +178,7 @@ impl Activation {
     }
 
     fn end(&self, trap: Trap) -> ! {
-        self.halt(trap);
+        self.halt(trap, Start::here());
         // SAFETY: The call is the current one, so only generated code, C's library and stand-ins
         // lie in between, and `halt` has consumed the trap.
         unsafe { leave(self.stack_pointer()) }

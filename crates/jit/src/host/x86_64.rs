@@ -28,6 +28,7 @@ pub(super) use saved::{SavedRegisters, saved_stack_pointer};
 pub(super) use super::arguments::{Incoming, Registers, VaList, enter};
 pub(crate) use super::arguments::Arguments;
 
+pub(super) const ELF_MACHINE: object::elf::Machine = object::elf::EM_X86_64;
 /// How far a direct call reaches.
 pub(super) const CALL_REACH: usize = 1 << 31;
 /// Whether all cores run new code as soon as they can see it as data.

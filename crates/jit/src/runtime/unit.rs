@@ -5,6 +5,7 @@ use std::sync::Arc;
 use chrec_lower::ErrorKind;
 
 use crate::Name;
+use crate::backtrace::SourceMap;
 use crate::compiled::{Compiled, Import};
 use crate::data::{Address, Image};
 use crate::host::EntryLayout;
@@ -40,6 +41,7 @@ pub(crate) struct FunctionUnit {
     /// A message for each of the code's refusals.
     pub(crate) reasons: Vec<Arc<str>>,
     pub(crate) layout: EntryLayout,
+    pub(crate) source_map: SourceMap,
 }
 
 /// Something that the host or a library has.

@@ -53,10 +53,12 @@ impl<'a> Locator<'a> {
         ItemError::new(ErrorKind::Unsupported, if item == own { range } else { header }, message)
     }
 
+    pub(super) fn provenance(&self) -> &Provenance {
+        self.provenance.get_or_init(|| self.definition.provenance(self.pipeline, self.optimized))
+    }
+
     fn source_of(&self, value: ValueId) -> Option<(Item, Range<u32>)> {
-        let Provenance { sources, origins, .. } = self
-            .provenance
-            .get_or_init(|| self.definition.provenance(self.pipeline, self.optimized));
+        let Provenance { sources, origins, .. } = self.provenance();
         let source = origins.as_ref().map_or(Some(value), |origins| origins.value(value).source)?;
         let (frame, value) = sources.locate(source);
         let item = match sources.is_own(source) {

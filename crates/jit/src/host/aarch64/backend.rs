@@ -31,6 +31,7 @@ pub(crate) fn in_order_of<T: Copy>(_: CallConv, _: usize, results: &[T]) -> Smal
 /// Cranelift's verifier allows tail calls only under its `tail` convention, whose arguments start
 /// in x2. Its back end makes them under any, as long as they pass nothing on the stack.
 pub(crate) fn adapt(function: &mut Function) {
+    let function = &mut function.stencil;
     for signature in function.dfg.signatures.values_mut().chain([&mut function.signature]) {
         if signature.call_conv == CallConv::Tail {
             signature.call_conv = CallConv::SystemV;

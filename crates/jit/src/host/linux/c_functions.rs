@@ -1,17 +1,6 @@
 //! What the runtime has to know about particular names of C's library, after glibc 2.36.
 
-/// What C's library may still use after one of its functions has returned.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::host) enum Retention {
-    #[default]
-    Nothing,
-    /// A pointer to the program's data.
-    Data,
-    /// A pointer to a function, which it may call at any time and on any thread.
-    Code,
-    /// As `Code`, and the program may have frames on other stacks than those of its threads.
-    Stacks,
-}
+use crate::host::instance::Retention;
 
 /// Callbacks that end before their function does, as in `qsort`, need no entry. Nor do exit
 /// handlers and threads, which the stand-ins keep track of.

@@ -7,10 +7,10 @@ use std::sync::{Arc, OnceLock};
 
 use smol_str::SmolStr;
 
-use super::c_functions::{self, Retention};
-use super::{cpp_runtime, stand_ins};
+use super::{c_functions, cpp_runtime, stand_ins};
 use crate::LinkError;
 use crate::host::callback::note_float_mode_may_change;
+use crate::host::instance::Retention;
 use crate::host::processor::encode;
 use crate::host::{CodeBatch, Instance, Mode, Routine};
 

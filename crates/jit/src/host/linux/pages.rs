@@ -87,3 +87,12 @@ pub(in crate::host) fn address_space_limit() -> usize {
     unsafe { libc::getrlimit(libc::RLIMIT_AS, &raw mut limit) };
     limit.rlim_cur as usize
 }
+
+/// Whether a read at this address, which is a multiple of four, would not fault. A signal handler
+/// may ask.
+pub(in crate::host) fn is_readable(address: usize) -> bool {
+    let operation = libc::FUTEX_CMP_REQUEUE | libc::FUTEX_PRIVATE_FLAG;
+    // SAFETY: The kernel reads the word, and then wakes and moves none of its waiters.
+    let result = unsafe { libc::syscall(libc::SYS_futex, address, operation, 0, 0_usize, address, 0) };
+    result >= 0 || io::Error::last_os_error().raw_os_error() == Some(libc::EAGAIN)
+}

@@ -10,6 +10,7 @@ use super::mask::{FAULTS, SignalSet};
 use super::signals::{Delivery, set_handler};
 use super::streams::flush_c_output;
 use super::thread::install_signal_stack;
+use crate::host::stack_walk::Sites;
 use crate::{Trap, TrapKind};
 
 /// The status after a trap, and what a shell reports for a program that `SIGABRT` has ended.
@@ -110,9 +111,9 @@ pub(in crate::host) fn end_natively(trap: &Trap) -> ! {
         TrapKind::ExitedAtOnce(status) => exit_at_once(status),
         TrapKind::Aborted => die_by(libc::SIGABRT),
         TrapKind::Signalled(signal) => die_by(signal),
-        _ if is_taken_over() => report(trap),
+        _ if is_taken_over() => report(trap, &Sites::default()),
         _ => {
-            write_error(trap);
+            write_line(format_args!("error: {trap}"));
             die_by(libc::SIGABRT)
         }
     }
@@ -126,12 +127,12 @@ extern "C" fn report_fault(signal: c_int, info: *mut libc::siginfo_t, context: *
     if id() != OWNER.load(Relaxed) || !delivery.is_fault() {
         die_by(signal);
     }
-    report(&delivery.trap());
+    report(&delivery.trap(), &Sites::walk(delivery.start(), usize::MAX));
 }
 
 /// Runs no exit handler, as a crash runs none. The output so far is flushed, to show how far it
 /// got.
-fn report(trap: &Trap) -> ! {
+fn report(trap: &Trap, sites: &Sites) -> ! {
     // Threads that trap together give one message.
     if IS_REPORTING.swap(true, Relaxed) && id() == OWNER.load(Relaxed) {
         super::pause(std::time::Duration::from_secs(1));
@@ -139,15 +140,18 @@ fn report(trap: &Trap) -> ! {
     if id() == OWNER.load(Relaxed) {
         flush_c_output();
     }
-    write_error(trap);
+    write_line(format_args!("error: {trap}"));
+    for (depth, frame) in sites.frames().enumerate() {
+        write_line(format_args!("{depth:3}: {frame:#}"));
+    }
     exit_at_once(if trap.kind == TrapKind::Aborted { ABORTED } else { TRAPPED })
 }
 
 /// It neither allocates nor locks, since the fault may have come in the middle of either.
-fn write_error(trap: &Trap) {
+fn write_line(text: std::fmt::Arguments<'_>) {
     let mut buffer = [0; 2048];
     let mut line = std::io::Cursor::new(&mut buffer[..]);
-    _ = writeln!(line, "error: {trap}");
+    _ = writeln!(line, "{text}");
     let length = line.position() as usize;
     // SAFETY: The buffer holds so many bytes.
     unsafe { libc::write(libc::STDERR_FILENO, buffer.as_ptr().cast(), length) };

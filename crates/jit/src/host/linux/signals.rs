@@ -14,7 +14,8 @@ use super::{barrier, process};
 use crate::host::activation::Activation;
 use crate::host::processor::stack_exhausted;
 use crate::host::region::is_generated;
-use crate::host::routine::trap_at;
+use crate::host::routine::site_at;
+use crate::host::stack_walk::Start;
 use crate::host::stop::Stop;
 use crate::host::thread::Thread;
 use crate::{Trap, TrapKind};
@@ -97,7 +98,8 @@ impl Delivery {
 
     /// What a fault means.
     pub(super) fn trap(&self) -> Trap {
-        let (function, intended) = trap_at(self.context.instruction());
+        let site = site_at(self.context.instruction());
+        let intended = site.as_ref().and_then(|site| site.intended_trap());
         // SAFETY: The details are valid for as long as the handler runs, and a fault has an
         // address.
         let address = unsafe { (*self.info).si_addr() } as usize;
@@ -109,7 +111,17 @@ impl Delivery {
             }
             _ => TrapKind::BadAddress(address),
         };
-        Trap { kind, function }
+        Trap { function: site.map(|site| site.name), ..kind.into() }
+    }
+
+    /// Where the thread was.
+    pub(super) fn start(&self) -> Start {
+        Start {
+            instruction: self.context.instruction(),
+            stack_pointer: self.context.stack_pointer(),
+            frame_pointer: self.context.frame_pointer(),
+            link: self.context.link_register(),
+        }
     }
 
     /// Ends the call, with `trap` unless it has been stopped for another reason.
@@ -119,7 +131,7 @@ impl Delivery {
         if !is_generated(self.context.instruction()) {
             activation.note_left_c_library();
         }
-        activation.halt(trap);
+        activation.halt(trap, self.start());
         // SAFETY: The activation is this thread's current one, so no host function lies in between.
         unsafe { self.context.leave(entry) };
     }
@@ -187,8 +199,8 @@ pub(super) fn handle_interrupt(delivery: &mut Delivery) -> bool {
         Stop::Forced => is_generated(context.instruction()) || context.was_blocked(),
     };
     if can_leave && Activation::current().is_some() {
-        let (function, _) = trap_at(context.instruction());
-        delivery.end_call(activation, Trap { kind: TrapKind::Interrupted, function });
+        let function = site_at(context.instruction()).map(|site| site.name);
+        delivery.end_call(activation, Trap { function, ..TrapKind::Interrupted.into() });
     } else if !context.was_blocked() {
         // It may be just about to block, or to enter a loop that never polls.
         SystemThread::retry_soon();
