@@ -21,8 +21,9 @@ mod program;
 pub use builder::{Builder, Operand, Variable};
 pub use chrec_ir::{BinaryOp, CastOp, FloatKind, FloatOp, FloatPredicate, Predicate, Type};
 pub use chrec_jit::{
-    ArgumentError, Backtrace, Error, Executable, Frame, SourcePosition, Function, HostFunction, Interrupter, LinkError, Linker,
-    Listing, NotAValue, Parameters, Scalar, Signature, Trap, TrapKind, Value,
+    ArgumentError, Backtrace, Error, Executable, Frame, Function, HostFunction, Interrupter,
+    LinkError, Linker, Listing, NotAValue, Parameters, Scalar, Signature, SourcePosition, Trap,
+    TrapKind, Value,
 };
 
 use chrec_lower::{ItemKind, resolve, variable};

@@ -78,7 +78,9 @@ impl fmt::Display for Frame {
         }
         match &self.position {
             Some(SourcePosition { file, line, column: 0 }) => write!(out, " at {file}:{line}"),
-            Some(SourcePosition { file, line, column }) => write!(out, " at {file}:{line}:{column}"),
+            Some(SourcePosition { file, line, column }) => {
+                write!(out, " at {file}:{line}:{column}")
+            }
             None => Ok(()),
         }
     }
@@ -104,6 +106,8 @@ impl SourceMap {
         let innermost = after.checked_sub(1).and_then(|part| self.parts[part].1);
         let chain = std::iter::successors(innermost, |id| self.frames[id.0 as usize].1);
         let plain = Frame { function: name.clone(), is_inlined: false, position: None };
-        chain.map(|id| self.frames[id.0 as usize].0.clone()).chain(innermost.is_none().then_some(plain))
+        chain
+            .map(|id| self.frames[id.0 as usize].0.clone())
+            .chain(innermost.is_none().then_some(plain))
     }
 }

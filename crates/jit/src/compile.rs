@@ -84,12 +84,14 @@ fn compile_in(backend: &mut Backend, input: Input<'_>) -> Supported<Compiled> {
         imports,
         relocations,
         traps: traps.map(|trap| (entry + trap.offset as usize, trap.code)).collect(),
+        frame_size: code.buffer.frame_layout().map_or(0, |frame| frame.frame_to_fp_offset as usize),
         refusals: Vec::new(),
         sites: Vec::new(),
         labels: input.flow.body.roots().labels.iter().map(|(_, label)| label.clone()).collect(),
         frame_instructions: unwind_tables::frame_instructions(code, entry)?,
         lsda: None,
     };
+    replace_calls(&mut compiled);
     apply_marks(&mut compiled, code, &marks)?;
     landing_pads.append_table(&mut compiled, code);
     Ok(compiled)
@@ -117,6 +119,16 @@ fn relocation(
         }),
         None => refuse(format!("the relocation {}", found.kind)),
     }
+}
+
+/// Writes each [`Builtin::Instruction`] over its call.
+fn replace_calls(compiled: &mut Compiled) {
+    let Compiled { relocations, imports, bytes, .. } = compiled;
+    relocations.retain(|call| {
+        let Import::Builtin(Builtin::Instruction(word)) = imports[call.import] else { return true };
+        bytes[call.offset..][..4].copy_from_slice(&word.to_le_bytes());
+        false
+    });
 }
 
 /// An instruction's source location is the position of its mark.

@@ -20,6 +20,8 @@ pub(crate) struct Compiled {
     pub(crate) entry: usize,
     pub(crate) imports: Vec<Import<ValueId>>,
     pub(crate) relocations: Vec<Relocation>,
+    /// How much of the stack its prologue takes.
+    pub(crate) frame_size: usize,
     /// The instructions that trap on purpose, by rising offset.
     pub(crate) traps: Vec<(usize, TrapCode)>,
     /// The traps that stand in for what could not be compiled.

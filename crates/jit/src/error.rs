@@ -144,7 +144,11 @@ impl LinkError {
                 crate::TrapKind::Unavailable(cause) => cause.kind(),
                 _ => ErrorKind::Request,
             },
-            Library { .. } | UnknownTool(_) | UnsupportedMachine | OutOfAddressSpace | System(_) => ErrorKind::System,
+            Library { .. }
+            | UnknownTool(_)
+            | UnsupportedMachine
+            | OutOfAddressSpace
+            | System(_) => ErrorKind::System,
         }
     }
 
@@ -239,8 +243,12 @@ impl fmt::Display for LinkError {
                 out.write_str("`longjmp` cannot leave the call that the host has made")
             }
             NoHelper(name) => write!(out, "the system lacks `{name}`"),
-            UnknownTool(name) => write!(out, "CHREC_SYMBOLS names `{name}`, and not `perf` or `gdb`"),
-            UnsupportedMachine => out.write_str("the JIT runs only on Linux with glibc, for x86-64 and aarch64"),
+            UnknownTool(name) => {
+                write!(out, "CHREC_SYMBOLS names `{name}`, and not `perf` or `gdb`")
+            }
+            UnsupportedMachine => {
+                out.write_str("the JIT runs only on Linux with glibc, for x86-64 and aarch64")
+            }
             OutOfAddressSpace => out.write_str("there is no room for more machine code"),
             System(kind) => write!(out, "the system refuses memory for the program: {kind}"),
         }

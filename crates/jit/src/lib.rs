@@ -9,7 +9,11 @@
 
 // Most of the runtime has nothing to call it on a machine that cannot run code.
 #![cfg_attr(
-    not(all(target_os = "linux", target_env = "gnu", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    not(all(
+        target_os = "linux",
+        target_env = "gnu",
+        any(target_arch = "x86_64", target_arch = "aarch64")
+    )),
     allow(dead_code, private_interfaces, unreachable_code, unused_imports, unused_variables)
 )]
 

@@ -74,7 +74,9 @@ impl Parameter {
         // A copy on the stack is aligned to a word in any case.
         let room =
             |own: &Parameter| own.by_value.as_ref().map(|(ty, align)| (ty.size(), *align.max(&8)));
-        are_alike(&self.ty, &other.ty) && room(self) == room(other) && self.is_result_address == other.is_result_address
+        are_alike(&self.ty, &other.ty)
+            && room(self) == room(other)
+            && self.is_result_address == other.is_result_address
     }
 }
 
@@ -85,8 +87,7 @@ fn are_alike(one: &Type, other: &Type) -> bool {
 impl Signature {
     /// A signature with no `byval` parameters.
     pub fn new(parameters: impl IntoIterator<Item = Type>, result: Type) -> Signature {
-        let parameters =
-            parameters.into_iter().map(|ty| Parameter::new(&ty, [])).collect();
+        let parameters = parameters.into_iter().map(|ty| Parameter::new(&ty, [])).collect();
         Signature { abi: Abi::C, parameters, result, variadic: false }
     }
 
@@ -161,10 +162,12 @@ impl Signature {
 impl fmt::Display for Signature {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parameters =
-            self.parameters.iter().map(|Parameter { ty, by_value, is_result_address }| match by_value {
-                None if *is_result_address => format!("{ty} sret"),
-                Some((copied, align)) => format!("{ty} byval({}) align {align}", copied.ty()),
-                None => ty.to_string(),
+            self.parameters.iter().map(|Parameter { ty, by_value, is_result_address }| {
+                match by_value {
+                    None if *is_result_address => format!("{ty} sret"),
+                    Some((copied, align)) => format!("{ty} byval({}) align {align}", copied.ty()),
+                    None => ty.to_string(),
+                }
             });
         let parameters: Vec<_> =
             parameters.chain(self.variadic.then(|| "...".to_owned())).collect();

@@ -88,7 +88,9 @@ pub(crate) enum Mark {
     /// The code of an instruction that a backtrace may point at.
     Site(ValueId),
     Return,
-    TailCall { is_variadic: bool },
+    TailCall {
+        is_variadic: bool,
+    },
     Refusal(Unsupported),
 }
 
@@ -163,7 +165,8 @@ pub(crate) fn translate(
     input: Input<'_>,
     symbols: Option<&Symbols>,
 ) -> Supported<Translated> {
-    let (Input { flow, intrinsics, mode, notes_sites }, mut context) = (input, FunctionBuilderContext::new());
+    let (Input { flow, intrinsics, mode, notes_sites }, mut context) =
+        (input, FunctionBuilderContext::new());
     let body = &*flow.body;
     check_layout(body)?;
     let returns_twice = |value: ValueId| {

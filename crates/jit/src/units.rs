@@ -157,7 +157,8 @@ fn function<'db>(settings: Settings<'db>, definition: &Definition<'db>) -> Resul
     let notes_sites = source_map::has_positions(&definition.source)
         || mode == Mode::Embedded && optimized.has_inlined();
     let compiled = settings.retention(db).with_code(db, body, |db, code| {
-        machine_code(db, CodeKey::new(db, code, intrinsics(body, symbols), mode, notes_sites)).clone()
+        machine_code(db, CodeKey::new(db, code, intrinsics(body, symbols), mode, notes_sites))
+            .clone()
     });
     let compiled = compiled.map_err(|unsupported| fault(&unsupported))?;
     let name = |&global: &ValueId| scoped(name_of(body, symbols, global), settings.scope(db));

@@ -31,8 +31,11 @@ pub fn source_positions(db: &dyn Database, module: Module, location: &str) -> Ve
     let (mut positions, mut next) = (Vec::new(), Some(location.to_owned()));
     while let Some(location) = next.take().filter(|_| positions.len() < MAX_DEPTH) {
         positions.extend(with_node(db, Name::new(db, module, location.as_str()), |node| {
-            let (function, file) = scope_names(db, Name::new(db, module, reference(node, "scope:")?.as_str())).clone()?;
-            let number = |label| word_after(node, label).and_then(|own| own.parse().ok()).unwrap_or(0);
+            let (function, file) =
+                scope_names(db, Name::new(db, module, reference(node, "scope:")?.as_str()))
+                    .clone()?;
+            let number =
+                |label| word_after(node, label).and_then(|own| own.parse().ok()).unwrap_or(0);
             next = reference(node, "inlinedAt:");
             Some(DebugPosition { function, file, line: number("line:"), column: number("column:") })
         }));

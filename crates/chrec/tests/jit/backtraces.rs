@@ -49,19 +49,23 @@ define i32 @main(i64 %address) !dbg !5 {
 #[test]
 fn frames_have_names_and_lines_through_inlining() {
     let mut jit = Jit::new(WITH_LINES);
+    let trap = trap(&mut jit, "main", &[0]);
     expect![[r#"
+        bad address 0x0 (in @sum)
           0: @peek (inlined) at peek.h:2:10
           1: @get (inlined) at café.c:5:3
           2: @sum at café.c:12:7
           3: @main at café.c:21
     "#]]
-    .assert_eq(&trap(&mut jit, "main", &[0]).backtrace.to_string());
+    .assert_eq(&format!("{trap}\n{}", trap.backtrace));
 }
 
 #[test]
 fn lines_follow_an_edit() {
     let mut jit = Jit::new(WITH_LINES);
-    let line = |jit: &mut Jit| trap(jit, "main", &[0]).backtrace.frames()[1].position.clone().unwrap().line;
+    let line = |jit: &mut Jit| {
+        trap(jit, "main", &[0]).backtrace.frames()[1].position.clone().unwrap().line
+    };
     assert_eq!(line(&mut jit), 5);
     jit.define("!11 = !DILocation(line: 6, column: 3, scope: !3)").unwrap();
     assert_eq!(line(&mut jit), 6);

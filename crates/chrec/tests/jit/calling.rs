@@ -162,9 +162,10 @@ fn the_host_calls_tailcc_and_a_tail_call_may_take_more_of_the_stack() {
             words(count)
         ))
     };
-    assert_eq!(program(37).function::<(i64,), i64>("few").unwrap().call((5,)), Ok(5));
+    let most = 31 + if cfg!(target_arch = "x86_64") { 6 } else { 8 };
+    assert_eq!(program(most).function::<(i64,), i64>("few").unwrap().call((5,)), Ok(5));
     assert_mentions(
-        program(38).call("few", &[Value::Int(5)]),
+        program(most + 1).call("few", &[Value::Int(5)]),
         &["cannot", "more arguments on the stack"],
     );
 }
@@ -230,6 +231,7 @@ fn byval_needs_a_pointer() {
 }
 
 #[test]
+#[cfg(target_arch = "x86_64")]
 fn a_variadic_copy_lies_where_its_stated_alignment_puts_it() {
     // After one word on the stack, `@find` rounds the address up as C's `va_arg` does.
     let program = |ty: &str, align: u32| {

@@ -43,6 +43,7 @@ declare i32 @at_quick_exit(ptr)
 declare void @note(i32)
 "#;
 
+const EXIT_GROUP: u32 = if cfg!(target_arch = "x86_64") { 231 } else { 94 };
 const NUMBERS: &str = "ptr @format, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, double 7.5";
 
 fn ending(body: &str) -> TrapKind {
@@ -62,9 +63,9 @@ fn nothing_ends_the_host() {
             ("call void @_exit(i32 2)", ExitedAtOnce(2)),
             ("call void @_Exit(i32 3)", ExitedAtOnce(3)),
             ("call void @quick_exit(i32 4)", ExitedAtOnce(4)),
-            ("call i64 (i64, ...) @syscall(i64 231, i32 5)", ExitedAtOnce(5)),
+            (&format!("call i64 (i64, ...) @syscall(i64 {EXIT_GROUP}, i32 5)"), ExitedAtOnce(5)),
             ("call void (i32, ptr, ...) @err(i32 6, ptr null)", Exited(6)),
-            ("call void @verrx(i32 7, ptr null, ptr null)", Exited(7)),
+            ("call void @verrx(i32 7, ptr null, ptr @soon)", Exited(7)),
             ("call void @pthread_exit(ptr null)", Exited(0)),
             ("call void @abort()", Aborted),
             ("call void @__stack_chk_fail()", Aborted),

@@ -15,8 +15,9 @@ fn third() -> u64 {
 #[test]
 fn the_floating_point_mode_is_the_programs_only_in_its_own_code() {
     const NEAREST: u64 = 0x3FD5_5555_5555_5555;
+    const UPWARD: &str = if cfg!(target_arch = "x86_64") { "0x800" } else { "0x400000" };
     let mut jit = with_libc(
-        "@one = global double 1.0
+        &"@one = global double 1.0
         declare i32 @fesetround(i32)
         declare i32 @fegetround()
         declare i32 @feenableexcept(i32)
@@ -25,20 +26,22 @@ fn the_floating_point_mode_is_the_programs_only_in_its_own_code() {
           %one = load volatile double, ptr @one  %x = fdiv double %one, 3.0  %bits = bitcast double %x to i64
           ret i64 %bits }
         define i64 @round_up(ptr %p) {
-          call i32 @fesetround(i32 2048)
+          call i32 @fesetround(i32 uUPWARD)
           %hosts = call i64 @third()
           %own = call i64 @divide()
           load volatile i8, ptr %p
           %difference = sub i64 %own, %hosts
           ret i64 %difference }
         define i64 @strict() { call i32 @feenableexcept(i32 32)  call i64 @third()  %x = call i64 @divide()  ret i64 %x }
-        define i32 @x87_mode() { %mode = call i32 @fegetround()  ret i32 %mode }",
+        define i32 @x87_mode() { %mode = call i32 @fegetround()  ret i32 %mode }".replace("UPWARD", UPWARD),
     );
     jit.register("third", third).unwrap();
     let one = jit.address("one").unwrap() as i128;
     assert_eq!((call(&mut jit, "round_up", &[one]), third()), (1, NEAREST));
     assert_eq!(call(&mut jit, "x87_mode", &[]), 0);
     assert_eq!((trap(&mut jit, "round_up", &[8]), third()), (TrapKind::BadAddress(8), NEAREST));
+    // Few of Arm's processors can trap on a float.
+    #[cfg(target_arch = "x86_64")]
     assert_eq!((trap(&mut jit, "strict", &[]), third()), (TrapKind::Signalled(8), NEAREST));
     assert_eq!(call(&mut jit, "x87_mode", &[]), 0);
 }

@@ -10,6 +10,17 @@ use crate::{child_argument, common, run_child, with_libc};
 const MARK: &str = "\n-- mark --\n";
 /// What a process's main thread has.
 const STACK_SIZE: usize = 8 << 20;
+/// The programs that hold x86-64's own conventions, `long double`, `va_list` or thread types. All
+/// but the first two are in `test-data/native-aarch64` too.
+const X86_ONLY: [&str; 7] = [
+    "conventions",
+    "float-formats",
+    "dynamic-allocas",
+    "library",
+    "tail-calls",
+    "threads",
+    "variadic-pointer",
+];
 
 #[test]
 fn embedded_programs_print_their_output() {
@@ -28,7 +39,7 @@ fn embedded_programs_print_their_output() {
         });
         return thread.unwrap().join().unwrap();
     }
-    common::for_each_case("native", |path: &Path, _| {
+    let check = |path: &Path, _: &str| {
         let printed = fs::read_to_string(path.with_extension("out")).unwrap();
         let signal = fs::read_to_string(path.with_extension("signal"));
         let ending =
@@ -47,5 +58,13 @@ fn embedded_programs_print_their_output() {
             }
             _ => Err(format!("it gives {output:?}")),
         }
+    };
+    if cfg!(target_arch = "x86_64") {
+        return common::for_each_case("native", check);
+    }
+    common::for_each_case("native-aarch64", check);
+    common::for_each_case("native", |path, text| {
+        let is_x86_only = X86_ONLY.iter().any(|name| path.ends_with(format!("{name}.ll")));
+        if is_x86_only { Ok(()) } else { check(path, text) }
     });
 }

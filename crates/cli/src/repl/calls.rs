@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use chrec::jit::{Frame, Error, Jit, Trap, TrapKind, Type, Value};
+use chrec::jit::{Error, Frame, Jit, Trap, TrapKind, Type, Value};
 
 use super::arrays::{Array, accessed_type};
 use super::expression::{Expression, with_expression};

@@ -27,8 +27,11 @@ pub struct Arguments {
 impl Default for Arguments {
     #[inline(always)]
     fn default() -> Arguments {
-        let registers =
-            Registers { integers: [0; INTEGER_REGISTERS], floats: [0; FLOAT_REGISTERS], result_address: 0 };
+        let registers = Registers {
+            integers: [0; INTEGER_REGISTERS],
+            floats: [0; FLOAT_REGISTERS],
+            result_address: 0,
+        };
         Arguments { registers, stack: SmallVec::new(), taken: Taken::default() }
     }
 }
@@ -146,8 +149,13 @@ impl<'a> Incoming<'a> {
         struct Saved([u64; INTEGER_REGISTERS], [[u64; 2]; FLOAT_REGISTERS]);
         let saved = Saved(self.registers.integers, self.registers.floats.map(|bits| [bits, 0]));
         let mut list = VaList([0; 32]);
-        list.set(VA_LIST.stack_field, &(self.stack as usize + 8 * self.taken.stack_words).to_ne_bytes());
-        for (kind, taken) in [(VA_LIST.integers, self.taken.integers), (VA_LIST.floats, self.taken.floats)] {
+        list.set(
+            VA_LIST.stack_field,
+            &(self.stack as usize + 8 * self.taken.stack_words).to_ne_bytes(),
+        );
+        for (kind, taken) in
+            [(VA_LIST.integers, self.taken.integers), (VA_LIST.floats, self.taken.floats)]
+        {
             list.set(kind.base_field, &(&raw const saved as usize + kind.base).to_ne_bytes());
             list.set(kind.offset_field, &kind.offset(taken).to_ne_bytes());
         }

@@ -32,7 +32,8 @@ pub(super) struct Exception {
     private: [usize; 6],
 }
 
-pub(super) type Personality = unsafe extern "C" fn(c_int, c_int, u64, *mut Exception, *mut c_void) -> c_int;
+pub(super) type Personality =
+    unsafe extern "C" fn(c_int, c_int, u64, *mut Exception, *mut c_void) -> c_int;
 pub(super) type Continuation = extern "C-unwind" fn() -> !;
 pub(super) type StopFunction = unsafe extern "C-unwind" fn(
     c_int,

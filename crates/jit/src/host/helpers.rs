@@ -18,6 +18,8 @@ pub(crate) enum Builtin {
     /// Jumps to the function whose address is passed here, for a call through a pointer that
     /// Cranelift cannot make by itself.
     Relay(Location),
+    /// No function. This instruction takes the place of its call.
+    Instruction(u32),
     /// A 32-bit count of the calls in the process that are being stopped.
     PendingStops,
     /// Ends the call if it is one of those, and otherwise changes no register.
@@ -33,6 +35,7 @@ impl Builtin {
         match self {
             Builtin::Helper(name) => name,
             Builtin::Relay(_) => "relay",
+            Builtin::Instruction(_) => "bridge",
             Builtin::PendingStops => "pending_stops",
             Builtin::Poll => "poll",
             Builtin::CodeStart => "code_start",
@@ -45,6 +48,7 @@ impl Builtin {
         match self {
             Builtin::PendingStops => Some(PENDING_STOPS.as_ptr() as usize),
             Builtin::Poll => Some(poll_preserving_registers as *const () as usize),
+            Builtin::Instruction(_) => Some(0),
             Builtin::CodeStart => Some(code_range().start),
             Builtin::CodeEnd => Some(code_range().end),
             Builtin::Helper(_) | Builtin::Relay(_) => None,

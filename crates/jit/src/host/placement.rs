@@ -124,3 +124,14 @@ impl SavedRegisters {
         self.position(register) as i32 - self.base as i32
     }
 }
+
+/// Only a function of Cranelift's `tail` convention can make tail calls. Where that has other
+/// registers than C's, such a function declares no parameters and no results. It starts with a call
+/// whose results lie where its arguments do, and it ends with a tail call whose arguments lie where
+/// its results should. These instructions then take the places of the two calls.
+pub(crate) struct TailBridge {
+    pub(crate) nothing: u32,
+    /// Instead of `nothing`, copies the address for the result to this integer register.
+    pub(crate) fetch_result_address: fn(usize) -> u32,
+    pub(crate) leave: u32,
+}

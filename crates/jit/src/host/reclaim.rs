@@ -15,8 +15,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
 
 use super::activation::Activation;
-use super::stub::Published;
 use super::instance::Retention;
+use super::stub::Published;
 use super::system::barrier;
 use super::thread::Thread;
 use super::{Instance, Routine};

@@ -185,7 +185,8 @@ impl Region {
 }
 
 fn reserve() -> Result<[Region; 3], LinkError> {
-    let wanted = (pages::address_space_limit() / SHARE_OF_LIMIT).clamp(MIN_TOTAL_SIZE, MAX_TOTAL_SIZE);
+    let wanted =
+        (pages::address_space_limit() / SHARE_OF_LIMIT).clamp(MIN_TOTAL_SIZE, MAX_TOTAL_SIZE);
     let mut total = 1 << wanted.ilog2();
     let mapping = loop {
         match Mapping::new(total, Access::None) {

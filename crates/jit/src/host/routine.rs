@@ -175,6 +175,9 @@ pub(super) fn site_at(instruction: usize) -> Option<Site> {
     let functions = FUNCTIONS.lock();
     let (start, (name, function)) = functions.range(..=instruction).next_back()?;
     let offset = instruction - start;
-    (offset < function.compiled.bytes.len())
-        .then(|| Site { name: name.clone(), function: Arc::clone(function), offset })
+    (offset < function.compiled.bytes.len()).then(|| Site {
+        name: name.clone(),
+        function: Arc::clone(function),
+        offset,
+    })
 }

@@ -51,7 +51,7 @@ impl Sites {
         let is_compiled = sites.add(start.instruction);
         let mark = if is_compiled { None } else { next_marked_frame(low, end) };
         match mark {
-            Some(marked) if frame < low || marked <= frame || !is_own_frame(frame) => frame = marked,
+            Some(marked) if frame < low || marked <= frame => frame = marked,
             // A function that has made no frame yet has left the frame pointer its caller's.
             _ if sites.0.first().is_none_or(Site::is_entry) => {
                 let caller = start.link.or_else(|| read(low)).unwrap_or(0);
@@ -86,13 +86,9 @@ impl Sites {
     }
 }
 
-/// Whether a frame pointer that native code has left looks like that of compiled code.
-fn is_own_frame(frame: usize) -> bool {
-    read(frame.wrapping_add(WORD)).is_some_and(|caller| site_at(caller.wrapping_sub(1)).is_some())
-}
-
 fn next_marked_frame(low: usize, end: usize) -> Option<usize> {
-    let (low, end) = (low.checked_next_multiple_of(WORD)?, end.min(low.saturating_add(MAX_NATIVE_FRAMES)));
+    let (low, end) =
+        (low.checked_next_multiple_of(WORD)?, end.min(low.saturating_add(MAX_NATIVE_FRAMES)));
     for address in (low..end).step_by(WORD) {
         if (address == low || address.is_multiple_of(LEAST_PAGE)) && !is_readable(address) {
             return None;

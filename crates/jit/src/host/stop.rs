@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 
 use super::Instance;
 use super::activation::Activation;
+use super::instance::Retention;
 use super::processor::leave;
 use super::stack_walk::{Sites, Start};
-use super::instance::Retention;
 use super::system::{Gate, SystemThread, barrier, pause, process};
 use super::thread::Thread;
 use crate::{Trap, TrapKind};

@@ -165,7 +165,9 @@ impl Translator<'_> {
 
 fn atomic_kind(ty: &Type) -> Supported<Kind> {
     match Kind::of(ty)? {
-        kind if matches!(kind.bits(), 8..=MAX_ATOMIC_BITS) && kind.bits().is_power_of_two() => Ok(kind),
+        kind if matches!(kind.bits(), 8..=MAX_ATOMIC_BITS) && kind.bits().is_power_of_two() => {
+            Ok(kind)
+        }
         _ => refuse(format!("an atomic access of type {ty}")),
     }
 }

@@ -2,8 +2,8 @@
 
 use chrec_ir::{Effects, FunctionFlags, Op, ValueId};
 use cranelift_codegen::ir::{
-    self, AbiParam, ArgumentPurpose, BlockArg, ExceptionTableData, ExceptionTableItem, ExtFuncData, FuncRef,
-    InstBuilder, SigRef, Value,
+    self, AbiParam, ArgumentPurpose, BlockArg, ExceptionTableData, ExceptionTableItem, ExtFuncData,
+    FuncRef, InstBuilder, SigRef, Value,
 };
 use cranelift_codegen::isa::CallConv;
 use smallvec::{SmallVec, smallvec};
@@ -16,7 +16,8 @@ use crate::Signature;
 use crate::compiled::{Import, Supported, refuse};
 use crate::host::Builtin;
 use crate::host::abi::{
-    COUNTS_FLOAT_ARGUMENTS, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, STACK_ALIGN, TAIL_CALL_WORDS, WINDOWS_REGISTERS,
+    COUNTS_FLOAT_ARGUMENTS, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, STACK_ALIGN,
+    TAIL_CALL_WORDS, WINDOWS_REGISTERS,
 };
 use crate::keep_traps::is_checked_call;
 use crate::signature::Abi;
@@ -61,7 +62,8 @@ impl Translator<'_> {
 
         let is_indirect = matches!(callee, Callee::Indirect(_));
         let is_variadic = data.call().is_some_and(|call| call.fixed_arguments.is_some());
-        if let (Callee::Indirect(address), true) = (&callee, is_variadic && COUNTS_FLOAT_ARGUMENTS) {
+        if let (Callee::Indirect(address), true) = (&callee, is_variadic && COUNTS_FLOAT_ARGUMENTS)
+        {
             // Only a stub can say how many float registers are in use. It finds the callee on the
             // stack.
             let location = Location::Stack(8 * placement.taken.stack_words);

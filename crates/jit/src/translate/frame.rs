@@ -12,12 +12,12 @@ use super::stack::Local;
 use super::variadic::VariadicFrame;
 use super::{Mark, Parts, Translator};
 use crate::Signature;
-use crate::compiled::Supported;
+use crate::compiled::{Supported, refuse};
 use crate::host::abi::{
-    ARGUMENTS_OFFSET, FLOAT_REGISTERS, HAS_RESULT_REGISTER, INTEGER_REGISTERS, Location, STACK_ALIGN, TAIL_CALL_WORDS,
-    WINDOWS_REGISTERS,
+    ARGUMENTS_OFFSET, FLOAT_REGISTERS, HAS_RESULT_REGISTER, INTEGER_REGISTERS, Location,
+    PAIRS_START_EVEN, STACK_ALIGN, TAIL_CALL_WORDS, TailBridge, WINDOWS_REGISTERS,
 };
-use crate::host::backend::in_order_of;
+use crate::host::backend::{TAIL_BRIDGE, in_order_of};
 use crate::signature::Abi;
 
 /// What a function's start sets up for the rest of it.
@@ -32,14 +32,19 @@ pub(super) struct Frame {
     /// passed.
     pub(super) result_room: Option<Local>,
     results: SmallVec<[Piece; 2]>,
-    pub(super) has_tail_calls: bool,
+    /// Whether the address for the result has come in a register of its own.
+    pub(super) has_result_address: bool,
+    has_tail_calls: bool,
 }
 
 impl Translator<'_> {
     pub(super) fn prologue(&mut self) -> Supported<()> {
         let (body, signature) = (self.body, Signature::of_body(self.body));
         let placement = Placement::of(&signature)?;
-        let first = body.parameters().next().filter(|_| signature.result == Type::Void && !HAS_RESULT_REGISTER);
+        let first = body
+            .parameters()
+            .next()
+            .filter(|_| signature.result == Type::Void && !HAS_RESULT_REGISTER);
         self.frame.result_parameter = first.filter(|&first| {
             body.get(first).attributes().is_struct_result() && body.ty(first).is_pointer()
         });
@@ -48,11 +53,13 @@ impl Translator<'_> {
             Abi::Tail => placement.taken.stack_words.max(TAIL_CALL_WORDS),
             Abi::C | Abi::Windows => placement.taken.stack_words,
         };
+        self.frame.has_result_address = signature.has_result_address();
+        self.frame.has_tail_calls = body.all_instructions().any(|value| self.is_tail_call(value));
 
         let entry = self.builder.create_block();
         self.blocks[body.entry()] = Some(entry);
         self.builder.switch_to_block(entry);
-        let registers = self.take_registers(&signature, &placement, entry);
+        let registers = self.take_registers(&signature, &placement, entry)?;
         self.lay_out_stack();
         if self.returns_twice {
             self.find_live_across();
@@ -86,14 +93,16 @@ impl Translator<'_> {
         signature: &Signature,
         placement: &Placement,
         entry: ir::Block,
-    ) -> Registers {
+    ) -> Supported<Registers> {
         let mut wanted = SmallVec::<[(Location, ir::Type); 8]>::new();
         for &(piece, location) in &placement.arguments {
             match location {
                 Location::Integer(first) => {
                     wanted.extend((first..).map(Location::Integer).zip(piece.carriers()))
                 }
-                Location::Float(_) | Location::ResultRegister => wanted.push((location, piece.carriers()[0])),
+                Location::Float(_) | Location::ResultRegister => {
+                    wanted.push((location, piece.carriers()[0]))
+                }
                 Location::Stack(_) => {}
             }
         }
@@ -114,30 +123,67 @@ impl Translator<'_> {
                 );
             }
         }
-        let mut registers = Registers::default();
-        let mut next_integer = 0;
-        for (location, ty) in wanted {
-            // Cranelift hands registers out in turn, so one that a pair has skipped needs a filler.
-            if let (Location::Integer(index), Abi::C | Abi::Tail) = (location, signature.abi) {
-                for _ in std::mem::replace(&mut next_integer, index + 1)..index {
-                    self.builder.func.signature.params.push(AbiParam::new(types::I64));
-                    self.builder.append_block_param(entry, types::I64);
-                }
+        // Cranelift hands registers out in turn, so one that a pair has skipped is taken too.
+        let mut position = 0;
+        while PAIRS_START_EVEN && position < wanted.len() {
+            let taken = wanted[..position]
+                .iter()
+                .filter(|own| matches!(own.0, Location::Integer(_)))
+                .count();
+            if matches!(wanted[position].0, Location::Integer(index) if index > taken) {
+                wanted.insert(position, (Location::Integer(taken), types::I64));
             }
-            let purpose = match location {
-                Location::ResultRegister => ArgumentPurpose::StructReturn,
-                _ => ArgumentPurpose::Normal,
-            };
-            self.builder.func.signature.params.push(AbiParam::special(ty, purpose));
-            let value = Some(self.builder.append_block_param(entry, ty));
+            position += 1;
+        }
+        let values = match self.bridge() {
+            Some(bridge) => self.take_bridged(&bridge, &mut wanted)?,
+            None => wanted
+                .iter()
+                .map(|&(location, ty)| self.declare_parameter(entry, location, ty))
+                .collect(),
+        };
+        let mut registers = Registers::default();
+        for ((location, _), value) in wanted.into_iter().zip(values) {
             match location {
-                Location::Integer(index) => registers.integers[index] = value,
-                Location::Float(index) => registers.floats[index] = value,
-                Location::ResultRegister => registers.result_address = value,
+                Location::Integer(index) => registers.integers[index] = Some(value),
+                Location::Float(index) => registers.floats[index] = Some(value),
+                Location::ResultRegister => registers.result_address = Some(value),
                 Location::Stack(_) => unreachable!("only registers are wanted"),
             }
         }
-        registers
+        Ok(registers)
+    }
+
+    fn declare_parameter(&mut self, entry: ir::Block, location: Location, ty: ir::Type) -> Value {
+        let purpose = match location {
+            Location::ResultRegister => ArgumentPurpose::StructReturn,
+            _ => ArgumentPurpose::Normal,
+        };
+        self.builder.func.signature.params.push(AbiParam::special(ty, purpose));
+        self.builder.append_block_param(entry, ty)
+    }
+
+    fn bridge(&self) -> Option<TailBridge> {
+        TAIL_BRIDGE.filter(|_| self.frame.has_tail_calls)
+    }
+
+    /// The address for the result moves to the end of `wanted`, and so to a free integer register.
+    fn take_bridged(
+        &mut self,
+        bridge: &TailBridge,
+        wanted: &mut [(Location, ir::Type)],
+    ) -> Supported<Parts> {
+        wanted.sort_by_key(|own| own.0 == Location::ResultRegister);
+        let integers = wanted.iter().filter(|own| matches!(own.0, Location::Integer(_))).count();
+        let instruction = match wanted.last() {
+            Some((Location::ResultRegister, _)) if integers == INTEGER_REGISTERS => {
+                return refuse("a tail call with a result in memory and no register to spare");
+            }
+            Some((Location::ResultRegister, _)) => (bridge.fetch_result_address)(integers),
+            _ => bridge.nothing,
+        };
+        let types: Vec<_> = wanted.iter().map(|own| own.1).collect();
+        Ok(self.enter_bridge(instruction, &types))
     }
 
     fn parameter(&mut self, piece: Piece, location: Location, registers: &Registers) -> Value {
@@ -179,9 +225,8 @@ impl Translator<'_> {
     }
 
     fn declare_results(&mut self, abi: Abi, placement: &Placement) {
-        self.frame.has_tail_calls =
-            self.body.all_instructions().any(|value| self.is_tail_call(value));
         let mut registers = match self.frame.result_parameter {
+            _ if self.bridge().is_some() => SmallVec::new(),
             Some(_) => smallvec![types::I64],
             None => placement.result_registers(),
         };
@@ -232,6 +277,10 @@ impl Translator<'_> {
             registers.push(self.scalar(parameter)?);
         }
         self.leave_stack();
+        if let Some(bridge) = self.bridge() {
+            self.leave_bridge(bridge.leave, &registers);
+            return Ok(());
+        }
         let integers =
             registers.iter().filter(|&&value| self.register_type(value).is_int()).count();
         let registers = in_order_of(self.builder.func.signature.call_conv, integers, &registers);

@@ -15,8 +15,8 @@ use crate::Signature;
 use crate::compiled::{Supported, refuse};
 use crate::host::Format;
 use crate::host::abi::{
-    Class, FLOAT_RESULTS, HAS_RESULT_REGISTER, INTEGER_RESULTS, KEEPS_ARRAYS_TOGETHER, Location, STACK_ALIGN, Taken, WINDOWS_REGISTERS,
-    X87_RESULTS,
+    Class, FLOAT_RESULTS, HAS_RESULT_REGISTER, INTEGER_RESULTS, KEEPS_ARRAYS_TOGETHER, Location,
+    STACK_ALIGN, Taken, WINDOWS_REGISTERS, X87_RESULTS,
 };
 use crate::signature::{Abi, Parameter};
 
@@ -163,7 +163,8 @@ impl Placement {
     }
 
     pub(super) fn new(pieces: &[Piece], results: Option<SmallVec<[Piece; 2]>>) -> Placement {
-        let mut placement = Placement { arguments: SmallVec::new(), taken: Taken::default(), results };
+        let mut placement =
+            Placement { arguments: SmallVec::new(), taken: Taken::default(), results };
         pieces.iter().for_each(|&piece| placement.add(piece));
         placement
     }
@@ -201,13 +202,17 @@ impl Placement {
     fn spills_as_array(&mut self, ty: &Type, pieces: &[(Piece, Type)]) -> bool {
         let is_array = ty.compound().is_some_and(|own| matches!(own.shape, Shape::Array { .. }));
         let Some(&(piece, _)) = pieces.first().filter(|_| is_array) else { return false };
-        let is_word_or_float = piece == Piece::Scalar(Kind::POINTER) || matches!(piece.class(), Class::Float(_));
+        let is_word_or_float =
+            piece == Piece::Scalar(Kind::POINTER) || matches!(piece.class(), Class::Float(_));
         if !is_word_or_float || pieces.iter().any(|other| other.0 != piece) {
             return false;
         }
         let size = piece.kind().bits() as usize / 8;
-        let Some(start) = self.taken.spill_array(piece.class(), size, pieces.len()) else { return false };
-        self.arguments.extend((0..pieces.len()).map(|index| (piece, Location::Stack(start + index * size))));
+        let Some(start) = self.taken.spill_array(piece.class(), size, pieces.len()) else {
+            return false;
+        };
+        self.arguments
+            .extend((0..pieces.len()).map(|index| (piece, Location::Stack(start + index * size))));
         true
     }
 

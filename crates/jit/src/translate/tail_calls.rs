@@ -5,17 +5,17 @@
 //! types, and `tailcc` by the room that every call of it leaves.
 
 use chrec_ir::{Op, TailKind, Type, ValueId};
-use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::{self, AbiParam, InstBuilder, Value};
 use cranelift_codegen::isa::CallConv;
 
 use super::calls::Callee;
 use super::passing::{Extension, Piece, Placement};
-use super::{Mark, Translator};
+use super::{Mark, Parts, Translator};
 use crate::Signature;
 use crate::compiled::{Import, Supported, refuse};
 use crate::host::Builtin;
 use crate::host::abi::{Location, TAIL_CALL_WORDS};
-use crate::host::backend::HAS_INDIRECT_TAIL_CALL;
+use crate::host::backend::TAIL_BRIDGE;
 use crate::signature::Abi;
 
 impl Translator<'_> {
@@ -42,8 +42,8 @@ impl Translator<'_> {
         }
         let signature = Signature::of_call(data);
         match (Abi::of(&self.body.header().convention), signature.abi) {
-            // A relay needs the register for the address of a result.
-            (_, Abi::C) if !HAS_INDIRECT_TAIL_CALL && signature.has_result_address() => false,
+            // A bridge and a relay may each lack a register for the address of a result.
+            (_, Abi::C) if signature.has_result_address() || self.frame.has_result_address => false,
             (Abi::Tail, Abi::Tail) => true,
             (Abi::C | Abi::Tail, Abi::C) => {
                 self.frame.result_parameter.is_none()
@@ -84,6 +84,29 @@ impl Translator<'_> {
         }
     }
 
+    /// What the argument registers of these types hold at the start of a bridged function.
+    pub(super) fn enter_bridge(&mut self, instruction: u32, types: &[ir::Type]) -> Parts {
+        let mut signature = ir::Signature::new(CallConv::SystemV);
+        signature.returns = types.iter().copied().map(AbiParam::new).collect();
+        let bridge = self.import_bridge(instruction, signature);
+        let call = self.builder.ins().call(bridge, &[]);
+        self.builder.inst_results(call).into()
+    }
+
+    /// Returns from a bridged function.
+    pub(super) fn leave_bridge(&mut self, instruction: u32, results: &[Value]) {
+        let mut signature = ir::Signature::new(CallConv::Tail);
+        signature.params =
+            results.iter().map(|&own| AbiParam::new(self.register_type(own))).collect();
+        let bridge = self.import_bridge(instruction, signature);
+        self.builder.ins().return_call(bridge, results);
+    }
+
+    fn import_bridge(&mut self, instruction: u32, signature: ir::Signature) -> ir::FuncRef {
+        let signature = self.builder.import_signature(signature);
+        self.import_function(Import::Builtin(Builtin::Instruction(instruction)), signature)
+    }
+
     pub(super) fn tail_call(&mut self, value: ValueId) -> Supported<()> {
         let data = self.body.get(value);
         let call = data.call().expect("a call with a callee has a payload");
@@ -100,7 +123,7 @@ impl Translator<'_> {
         }
         let has_result_address = signature.has_result_address();
         let mut callee = self.callee(data, signature)?;
-        let is_relayed = !HAS_INDIRECT_TAIL_CALL && matches!(callee, Callee::Indirect(_));
+        let is_relayed = TAIL_BRIDGE.is_some() && matches!(callee, Callee::Indirect(_));
         if is_relayed && has_result_address {
             return refuse("a tail call through a pointer with a result in memory");
         }

@@ -113,8 +113,8 @@ impl Translator<'_> {
         }
         let offset = self.read(types::I32, list, registers.offset_field);
         let offset = self.resize(offset, 32, 64, true);
-        let [stack, saved] =
-            [VA_LIST.stack_field, registers.base_field].map(|field| self.read(types::I64, list, field));
+        let [stack, saved] = [VA_LIST.stack_field, registers.base_field]
+            .map(|field| self.read(types::I64, list, field));
         let end = Int::from_signed(64, registers.offset(registers.count).into());
         let is_saved = self.compare_with(Predicate::Slt, offset, end);
         let (in_register, next_offset, next_stack) = (

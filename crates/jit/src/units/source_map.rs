@@ -11,7 +11,8 @@ use crate::linker::scoped;
 
 /// Whether a function's own text has source positions.
 pub(super) fn has_positions(function: &SourceFunction) -> bool {
-    let mut attachments = function.annotations.attachments_in(function.annotations.header.attachments);
+    let mut attachments =
+        function.annotations.attachments_in(function.annotations.header.attachments);
     attachments.any(|attachment| attachment.0 == "!dbg")
 }
 
@@ -23,8 +24,14 @@ pub(super) fn source_map(
     sites: &[(u32, ValueId)],
 ) -> SourceMap {
     let Provenance { sources, origins, .. } = provenance;
-    let mut mapper =
-        Mapper { db, module, scope, sources, map: SourceMap::default(), known: FxHashMap::default() };
+    let mut mapper = Mapper {
+        db,
+        module,
+        scope,
+        sources,
+        map: SourceMap::default(),
+        known: FxHashMap::default(),
+    };
     for &(offset, value) in sites {
         let source = origins.as_ref().map_or(Some(value), |origins| origins.value(value).source);
         let frame = source.map(|source| mapper.frame_of(source));
@@ -50,7 +57,8 @@ impl<'a> Mapper<'a> {
     fn frame_of(&mut self, source: ValueId) -> FrameId {
         // The calls that it has been inlined through, as far as they have no frame yet.
         let (mut missing, mut outer) = (Vec::new(), None);
-        for value in std::iter::successors(Some(source), |&value| self.sources.locate(value).0.call) {
+        for value in std::iter::successors(Some(source), |&value| self.sources.locate(value).0.call)
+        {
             let (frame, own) = self.sources.locate(value);
             let key = (self.sources.frame_of(value), frame.function.annotations.location(own));
             outer = self.known.get(&key).copied();
@@ -75,10 +83,15 @@ impl<'a> Mapper<'a> {
         outer: Option<FrameId>,
         is_inlined: bool,
     ) -> FrameId {
-        let positions = location.map_or(Vec::new(), |own| source_positions(self.db, self.module, own));
+        let positions =
+            location.map_or(Vec::new(), |own| source_positions(self.db, self.module, own));
         let mut positions = positions.into_iter().rev();
         let known = |own: &chrec_lower::DebugPosition| {
-            (own.line != 0).then(|| SourcePosition { file: own.file.clone(), line: own.line, column: own.column })
+            (own.line != 0).then(|| SourcePosition {
+                file: own.file.clone(),
+                line: own.line,
+                column: own.column,
+            })
         };
         let position = positions.next().as_ref().and_then(known);
         let function = scoped(&global_name(function.name()).into(), self.scope);

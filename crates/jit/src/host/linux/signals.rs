@@ -103,12 +103,14 @@ impl Delivery {
         // SAFETY: The details are valid for as long as the handler runs, and a fault has an
         // address.
         let address = unsafe { (*self.info).si_addr() } as usize;
+        // A prologue may probe its whole frame before it moves the stack pointer.
+        let reach = STACK_REACH + site.as_ref().map_or(0, |site| site.function.compiled.frame_size);
+        let near_stack = self.context.stack_pointer().saturating_sub(reach)
+            ..self.context.stack_pointer().saturating_add(STACK_REACH);
         let kind = match self.signal {
             _ if self.is_stack_check() => TrapKind::StackOverflow,
             libc::SIGILL | libc::SIGFPE => intended.unwrap_or(TrapKind::Signalled(self.signal)),
-            _ if address.abs_diff(self.context.stack_pointer()) < STACK_REACH => {
-                TrapKind::StackOverflow
-            }
+            _ if near_stack.contains(&address) => TrapKind::StackOverflow,
             _ => TrapKind::BadAddress(address),
         };
         Trap { function: site.map(|site| site.name), ..kind.into() }

@@ -5,6 +5,8 @@ use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::FunctionBuilder;
 use smallvec::SmallVec;
 
+use crate::host::placement::TailBridge;
+
 /// The levels of the processor that a user can limit the code to, each with the features it adds.
 #[rustfmt::skip]
 pub(crate) const LEVELS: &[(&str, &[&str])] = &[
@@ -25,8 +27,8 @@ pub(crate) const HAS_FLOAT_SELECT: bool = false;
 /// Whether vectors can be compared for "less or unordered" and the like.
 pub(crate) const HAS_UNORDERED_VECTOR_ORDER: bool = true;
 pub(crate) const MAX_ATOMIC_BITS: u32 = 128;
-/// Whether a tail call through a pointer leaves all argument registers alone.
-pub(crate) const HAS_INDIRECT_TAIL_CALL: bool = true;
+/// How to get round Cranelift's `tail` convention, if that takes other registers than C's.
+pub(crate) const TAIL_BRIDGE: Option<TailBridge> = None;
 /// The unit in which unwind tables count code.
 pub(crate) const INSTRUCTION_ALIGN: usize = 1;
 /// The room for one function's entry in an unwind table.
