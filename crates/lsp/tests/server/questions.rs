@@ -47,10 +47,13 @@ fn hovers() {
             «loop»:   ; the %i in a comment stays
             loop %loop, depth 1
               back edges: 99
+              reduction %total: add
+              %scaled and %scaled may overlap, because one is not a plain load or store
 
             br label «%search»
             loop %search, depth 1
               back edges: unknown, because the exit depends on %found, which has no closed form
+              %found and %found may overlap, because one is not a plain load or store
 
             «entry»:
             %entry is in no loop
