@@ -141,7 +141,9 @@ fn report(trap: &Trap, sites: &Sites) -> ! {
         flush_c_output();
     }
     write_line(format_args!("error: {trap}"));
-    for (depth, frame) in sites.frames().enumerate() {
+    // The first line has said as much as one frame without a position.
+    let says_more = sites.frames().enumerate().any(|(depth, frame)| depth > 0 || frame.position.is_some());
+    for (depth, frame) in sites.frames().enumerate().filter(|_| says_more) {
         write_line(format_args!("{depth:3}: {frame:#}"));
     }
     exit_at_once(if trap.kind == TrapKind::Aborted { ABORTED } else { TRAPPED })
