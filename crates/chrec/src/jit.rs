@@ -17,13 +17,21 @@ mod builder;
 mod listing;
 mod modules;
 mod program;
+mod shared;
 
-pub use builder::{Builder, Operand, Variable};
-pub use chrec_ir::{BinaryOp, CastOp, FloatKind, FloatOp, FloatPredicate, Predicate, Type};
-pub use chrec_jit::{
-    ArgumentError, Error, Executable, Function, HostFunction, Interrupter, LinkError, Linker,
-    Listing, NotAValue, Parameters, Scalar, Signature, Trap, TrapKind, Value,
+pub use builder::{
+    Access, Builder, Callee, Global, Label, Mistake, MistakeKind, Operand, Prototype, Variable,
 };
+pub use chrec_ir::{
+    AtomicOp, AtomicOrdering, AttributeFlags, Attributes, BinaryOp, CastOp, Convention, Effects,
+    Flags, FloatKind, FloatOp, FloatPredicate, FunctionFlags, Intrinsic, Linkage, Predicate, Type,
+};
+pub use chrec_jit::{
+    Argument, ArgumentError, ByValue, Caught, Error, Executable, Fields, Function, HostError,
+    HostFunction, HostResult, Interrupter, LinkError, Linker, Listing, NotAValue, PanicPayload,
+    Parameters, Scalar, Signature, Trap, TrapKind, Value,
+};
+pub use shared::SharedJit;
 
 use chrec_lower::{ItemKind, resolve, variable};
 use chrec_program::global_name;
@@ -106,7 +114,7 @@ impl Jit {
     /// assert_eq!(jit.function::<(), i64>("f")?.call(())?, 42);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn register<P: Parameters, R: Scalar>(
+    pub fn register<P: Parameters, R: HostResult>(
         &mut self,
         name: &str,
         function: impl HostFunction<P, R>,
@@ -115,7 +123,7 @@ impl Jit {
     }
 
     /// A handle to a function that takes the tuple `P` and gives `R`.
-    pub fn function<P: Parameters, R: Scalar>(
+    pub fn function<P: Parameters, R: ByValue>(
         &mut self,
         name: &str,
     ) -> Result<Function<P, R>, Diagnostics> {

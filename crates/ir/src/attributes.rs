@@ -107,6 +107,12 @@ struct Uncommon {
     unknown: Vec<SmolStr>,
 }
 
+impl From<AttributeFlags> for Attributes {
+    fn from(flags: AttributeFlags) -> Attributes {
+        Attributes::of(flags)
+    }
+}
+
 impl Attributes {
     /// No attributes.
     pub const NONE: Attributes =

@@ -110,6 +110,12 @@ impl Default for DataLayout {
 }
 
 impl DataLayout {
+    /// That of a module that states neither a layout nor a triple.
+    pub fn unstated() -> &'static DataLayout {
+        static LAYOUT: std::sync::LazyLock<DataLayout> = std::sync::LazyLock::new(Default::default);
+        &LAYOUT
+    }
+
     /// Reads a layout string. If it is empty, the layout is guessed from the triple.
     pub fn parse(text: &str, triple: &str) -> Result<DataLayout, String> {
         let pointer = PointerLayout { space: 0, width: 64, index_width: 64, integral: true };

@@ -67,7 +67,7 @@ pub use int::{Fault, Int};
 pub use intrinsic::Intrinsic;
 pub use known_bits::KnownBits;
 pub use layout::{Architecture, DataLayout, PointerLayout, Target};
-pub use library::LibraryFunction;
+pub use library::{LibraryFunction, RuntimeFunction};
 pub use metadata::{
     AccessTag, LoopHints, Metadata, Provenance, Scope, Scopes, UnrollHint, UnrollStage,
     VectorizeHint,
@@ -76,11 +76,13 @@ pub use op::{AtomicOp, AtomicOrdering, BinaryOp, CastOp, ExitKind, FloatOp, Op};
 pub use origins::{Origin, OriginRef, Origins};
 pub use predicate::{FloatPredicate, Predicate};
 pub use print::{
-    DebugLocation, ModuleReader, PrintedFunction, Printing, print_function, write_constant,
+    BUILT_AT, DebugLocation, ModuleReader, PrintedFunction, Printing, Site, SourcePosition,
+    VariableHeader, print_declaration, print_definition, print_function, print_variable,
+    write_constant,
 };
 pub use sources::{Frame, Offsets, SourceFunction, Sources};
 pub use symbol::{Global, Linkage, Name, Signature, Symbol, SymbolId, Symbols};
 pub use types::{Compound, FloatKind, Layout, Shape, SizedType, Type, VectorType};
 pub use value::{GepTerm, Value};
 pub use values::{PackedValue, Values};
-pub use verify::{Place, Violation, verify};
+pub use verify::{Place, Violation, check_types, verify};

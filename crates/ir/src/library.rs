@@ -24,3 +24,10 @@ pub enum LibraryFunction {
     /// It is this intrinsic wherever the call does not set `errno`: `sqrt`, `floor`.
     Mathematical(Intrinsic),
 }
+
+crate::keywords::keywords! {
+    /// A function of the JIT's own, for exceptions. Like an intrinsic, it needs no declaration.
+    RuntimeFunction {
+        Personality "@chrec.personality", Rethrow "@chrec.rethrow", Discard "@chrec.discard",
+    }
+}

@@ -4,6 +4,7 @@ mod attachments;
 mod calls;
 mod constants;
 mod instructions;
+mod items;
 mod names;
 mod new_metadata;
 mod records;
@@ -14,6 +15,10 @@ use crate::{
     ValueId,
 };
 pub use constants::write_constant;
+pub use items::{
+    BUILT_AT, Site, SourcePosition, VariableHeader, print_declaration, print_definition,
+    print_variable,
+};
 use names::Names;
 use new_metadata::NewMetadata;
 use records::Records;

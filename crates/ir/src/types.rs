@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
+use crate::DataLayout;
 use crate::keywords::keywords;
 
 /// An LLVM type. Compound ones come from [`crate::DataLayout::compound`].
@@ -211,6 +212,17 @@ impl Type {
     /// A vector of `length` lanes of this type, which must be an integer, a float or a pointer.
     pub fn vector(&self, length: u32) -> Type {
         Type::Vector(VectorType::new(length, false, self).expect("a lane holds a scalar"))
+    }
+
+    /// An array of `length` elements of this type, laid out as in a module that states no layout.
+    pub fn array(&self, length: u64) -> Type {
+        DataLayout::unstated().compound(Shape::Array { length, element: self.clone() }, None)
+    }
+
+    /// A struct that is padded as in C, laid out as in a module that states no layout.
+    pub fn structure(fields: impl IntoIterator<Item = Type>) -> Type {
+        let shape = Shape::Struct { fields: fields.into_iter().collect(), packed: false };
+        DataLayout::unstated().compound(shape, None)
     }
 
     /// `element` in a vector as long as this type, or `element` itself if this is no vector.

@@ -4,7 +4,7 @@ mod calls;
 mod types;
 
 use crate::{BlockId, Body, DominatorTree, Id, Op, ValueId};
-use types::check_types;
+pub use types::check_types;
 
 /// Where a rule is broken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,6 +16,7 @@ mod data;
 mod error;
 #[expect(unsafe_code, reason = "running generated code cannot be done in safe Rust")]
 mod host;
+mod host_error;
 mod keep_traps;
 mod linker;
 mod runtime;
@@ -28,11 +29,14 @@ mod value;
 
 pub use compile::Listing;
 pub use error::{ArgumentError, Error, LinkError, NotAValue};
+pub use host_error::{HostError, PanicPayload};
 pub use linker::Linker;
 pub use runtime::{Executable, Interrupter};
 pub use signature::Signature;
 pub use trap::{Trap, TrapKind};
-pub use typed::{Function, HostFunction, Parameters, Scalar};
+pub use typed::{
+    Argument, ByValue, Caught, Fields, Function, HostFunction, HostResult, Parameters, Scalar,
+};
 pub use units::listing;
 pub use value::Value;
 

@@ -1,5 +1,6 @@
 //! Keeps a runtime in step with a module in a salsa database.
 
+mod built_calls;
 mod modules;
 mod plan;
 mod readers;
@@ -8,7 +9,7 @@ mod startup;
 use std::path::Path;
 
 use chrec_ir::AttributeFlags;
-use chrec_lower::{Change, ErrorKind, Module, resolve, symbol_detail};
+use chrec_lower::{Change, ChangeKind, ErrorKind, Module, resolve, symbol_detail};
 use chrec_program::{Diagnostics, PROCESSORS, global_name};
 use chrec_transform::Pipeline;
 use chrec_transform::across::ModulePasses;
@@ -18,8 +19,8 @@ use salsa::Database;
 use crate::host::flush_c_output;
 use crate::runtime::{Runtime, Unit};
 use crate::{
-    Error, Function, HostFunction, Interrupter, LinkError, Name, Parameters, Scalar, Signature,
-    Trap, Value,
+    ByValue, Error, Function, HostFunction, HostResult, Interrupter, LinkError, Name, Parameters,
+    Signature, Trap, Value,
 };
 use modules::Modules;
 pub(crate) use modules::{scoped, split_scope};
@@ -108,9 +109,9 @@ impl Linker {
         Ok(self.runtime.load_library(path.as_ref())?)
     }
 
-    /// Makes a closure what the module's `declare` of this name stands for. A call with other types
-    /// traps, and so does one in which the closure panics.
-    pub fn register<P: Parameters, R: Scalar>(
+    /// Makes a closure or an `extern "C"` pointer what the module's `declare` of this name stands
+    /// for. A call with other types traps. An error or a panic unwinds the compiled code.
+    pub fn register<P: Parameters, R: HostResult>(
         &mut self,
         name: &str,
         function: impl HostFunction<P, R>,
@@ -121,7 +122,7 @@ impl Linker {
     }
 
     /// A handle to a function that takes the tuple `P` and gives `R`.
-    pub fn function<P: Parameters, R: Scalar>(
+    pub fn function<P: Parameters, R: ByValue>(
         &mut self,
         db: &(impl Database + Clone),
         module: Module,
@@ -213,7 +214,8 @@ impl Linker {
         changes: &[Change],
     ) -> Result<(), Diagnostics> {
         let outdated = self.install(self.plan_update(db, module, changes))?;
-        self.report(db, module, outdated)
+        self.report(db, module, outdated)?;
+        self.check_built_calls(db, module, rewritten(changes))
     }
 
     /// As [`Linker::update`], but errors in the text are passed over. To show those takes time in
@@ -236,6 +238,7 @@ impl Linker {
         module: Module,
         changes: &[Change],
     ) -> Result<(), Diagnostics> {
+        self.check_built_calls(db, module, rewritten(changes))?;
         let mut plan = self.plan_update(db, module, changes);
         let edited: FxHashSet<&Name> = changes.iter().map(|change| &change.name).collect();
         let mut broken = std::mem::take(&mut plan.outdated);
@@ -311,7 +314,9 @@ impl Linker {
         let missing: Vec<Name> =
             names.iter().filter(|name| self.runtime.unit(name).is_none()).cloned().collect();
         if !missing.is_empty() {
-            self.install(self.plan(db, module, missing))?;
+            let plan = self.plan(db, module, missing);
+            self.check_built_calls(db, module, plan.names())?;
+            self.install(plan)?;
         }
         for name in names {
             if let Some(Unit::Broken { kind, reason, .. }) = self.runtime.unit(name) {
@@ -328,4 +333,9 @@ impl Linker {
         }
         Ok(())
     }
+}
+
+/// The names whose own text has changed.
+fn rewritten(changes: &[Change]) -> impl Iterator<Item = &Name> {
+    changes.iter().filter(|change| change.kind != ChangeKind::Uses).map(|change| &change.name)
 }

@@ -15,7 +15,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::host::{CodeBatch, Instance, Library, Mode, PendingCall, Routine};
-use crate::{Function, HostFunction, LinkError, Name, Parameters, Scalar, Signature, Trap, Value};
+use crate::{
+    ByValue, Function, HostFunction, HostResult, LinkError, Name, Parameters, Signature, Trap,
+    Value,
+};
 pub(crate) use entry::Entry;
 pub use interrupter::Interrupter;
 use link::{Link, find_native};
@@ -62,15 +65,20 @@ impl Runtime {
             || find_native(name, &self.symbols.libraries, self.symbols.libc).is_ok()
     }
 
+    /// The types of the host function of this name.
+    pub(crate) fn host_signature(&self, name: &Name) -> Option<&Signature> {
+        Some(&self.symbols.hosts.get(name)?.signature)
+    }
+
     /// Makes `function` what the external function `name` stands for. `users` has that name in each
     /// scope.
-    pub(crate) fn register<P: Parameters, R: Scalar>(
+    pub(crate) fn register<P: Parameters, R: HostResult>(
         &mut self,
         name: Name,
         function: impl HostFunction<P, R>,
         users: Vec<Name>,
     ) -> Result<(), LinkError> {
-        let (signature, mut batch) = (Function::<P, R>::signature()?, CodeBatch::default());
+        let (signature, mut batch) = (Function::<P, R::Value>::signature()?, CodeBatch::default());
         let routine = Arc::new(Routine::host(&mut batch, &self.instance, function)?);
         batch.write()?;
         self.link(|link| link.register(name, Host { signature, routine }, users))
@@ -112,7 +120,7 @@ impl Runtime {
     }
 
     /// A handle that calls `name` with the signature that `P` and `R` stand for.
-    pub(crate) fn function<P: Parameters, R: Scalar>(
+    pub(crate) fn function<P: Parameters, R: ByValue>(
         &mut self,
         name: &Name,
     ) -> Result<Function<P, R>, LinkError> {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chrec_ir::{Attributes, Body, Convention, SizedType, Type, Value};
+use chrec_ir::{Attributes, Body, Convention, Shape, SizedType, Type, Value};
 
 /// The types that a function takes and gives.
 ///
@@ -73,8 +73,12 @@ impl Parameter {
     }
 }
 
+/// Whether values of the two types travel in the same way. A struct's name has no bearing on that.
 fn are_alike(one: &Type, other: &Type) -> bool {
-    one == other || one.is_pointer() && other.is_pointer()
+    let is_flat_struct = |ty: &Type| matches!(ty.shape(), Some(Shape::Struct { fields, .. }) if fields.iter().all(Type::is_scalar));
+    one == other
+        || one.is_pointer() && other.is_pointer()
+        || is_flat_struct(one) && one.shape() == other.shape()
 }
 
 impl Signature {

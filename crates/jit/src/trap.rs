@@ -8,7 +8,7 @@ use cranelift_codegen::ir::TrapCode;
 use crate::host::signal_description;
 use crate::runtime::FunctionUnit;
 use crate::translate::{ABORTED, UNREACHABLE};
-use crate::{LinkError, Name};
+use crate::{HostError, LinkError, Name, PanicPayload};
 
 /// A call ended without a result. The program's memory is as it was left, and may be used again.
 ///
@@ -60,6 +60,10 @@ pub enum TrapKind {
     Signalled(i32),
     /// A host function panicked with this message.
     HostPanic(String),
+    /// A host function panicked with something other than a message.
+    HostPanicPayload(PanicPayload),
+    /// A host function returned this error, or was passed a slice or a string that is not valid.
+    HostError(HostError),
     /// An exception reached the host's call. This says what it was, as far as that is known.
     Uncaught(String),
     /// A function was called that is missing, has errors or has another signature, or an
@@ -118,6 +122,8 @@ impl fmt::Display for Trap {
                 None => write!(out, "the program got signal {signal}"),
             },
             TrapKind::HostPanic(message) => write!(out, "a host function panicked: {message}"),
+            TrapKind::HostPanicPayload(_) => out.write_str("a host function panicked"),
+            TrapKind::HostError(error) => write!(out, "a host function failed: {error}"),
             TrapKind::Uncaught(what) => write!(out, "nothing catches {what}"),
             // It names the function itself.
             TrapKind::Unavailable(reason @ LinkError::Uncompilable { .. }) => {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use chrec_ir::{
-    AttributeFlags, Attributes, Detail, FunctionFlags, Global, Linkage, Payload, SharedDetail,
-    Signature,
+    AttributeFlags, Attributes, Detail, FunctionFlags, Global, Linkage, Payload, RuntimeFunction,
+    SharedDetail, Signature,
 };
 use chrec_syntax::{ItemKind, Node, SyntaxKind, parse, parse_header};
 use salsa::{Accumulator, Database};
@@ -25,6 +25,7 @@ pub(crate) fn symbol<'db>(db: &'db dyn Database, name: Name<'db>) -> Option<Shar
     let detail = match named_item(db, name) {
         // An intrinsic needs no declaration.
         None if name.text(db).starts_with("@llvm.") => None,
+        None if RuntimeFunction::from_keyword(name.text(db)).is_some() => None,
         None => return None,
         Some(item) if item.kind(db) == ItemKind::Variable => {
             let tree = parse(item.text(db));

@@ -1,24 +1,43 @@
-//! Writes a function from Rust, with variables and loops in place of phis and blocks.
+//! Builds a function from Rust, with variables and loops in place of phis.
+//!
+//! Each method adds instructions to an editor through the IR's own builder, and checks their types.
+//! A session's inputs are text, so the finished body goes through the printer.
 
+mod aggregates;
+mod arithmetic;
+mod calls;
 mod control;
+mod exceptions;
+mod global;
+mod memory;
 mod mistake;
 mod operand;
+mod prototype;
 
-use std::fmt::{self, Write};
+use std::panic::Location;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use chrec_ir::{BinaryOp, CastOp, FloatOp, FloatPredicate, Predicate, Type};
+use chrec_ir::{
+    BlockId, DataLayout, DominatorTree, Editor, Header, Id, Instruction, Intrinsic, Op, Origin,
+    Place, Position, Site, SourcePosition, Table, Type, ValueId, check_types, print_definition,
+    verify,
+};
 
-use control::Label;
-use mistake::{Mistake, Reading};
+pub use control::Label;
+use control::Loop;
+pub use global::Global;
+pub use memory::{Access, Variable};
+use mistake::Checked;
+pub use mistake::{Mistake, MistakeKind};
 pub use operand::Operand;
-use operand::Origin;
+use operand::{Content, Reading};
+pub use prototype::{Callee, Prototype};
 
-use chrec_program::global_name;
-
-/// Builds one function. What [`Builder::finish`] gives goes to [`super::Jit::define`], which checks
-/// it: a mistake in the types is an error there, not a panic here. For a constant that does not fit
-/// its place, and for another builder's operand or variable, the error names the line of Rust.
+/// Builds one function. What [`Builder::finish`] gives goes to [`super::Jit::define`].
+///
+/// No method panics. The first [`Mistake`] is kept, with its line of Rust, and all that follows it
+/// is ignored.
 ///
 /// ```
 /// use chrec::jit::{BinaryOp, Builder, Jit, Type};
@@ -38,30 +57,28 @@ use chrec_program::global_name;
 /// # Ok::<(), chrec::jit::Error>(())
 /// ```
 pub struct Builder {
-    /// No other builder has the same.
-    id: u64,
-    /// The first one.
+    id: BuilderId,
+    prototype: Prototype,
+    editor: Editor,
+    /// Where instructions go. It has no terminator yet.
+    block: BlockId,
+    /// One for each step. An instruction's origin is the step that has made it.
+    sites: Table<ValueId, Site>,
+    position: Option<SourcePosition>,
+    /// The enclosing loops, outermost first.
+    loops: Vec<Loop>,
+    /// The landing pad of the innermost `try_catch`.
+    landing_pad: Option<BlockId>,
     mistake: Option<Mistake>,
-    header: String,
-    /// The variables, which go first so that `mem2reg` finds them.
-    allocas: String,
-    body: String,
-    /// How many values and blocks have been named.
-    names: usize,
-    /// Where each enclosing loop goes on and where it ends, outermost first.
-    loops: Vec<(Label, Label)>,
-    result: Type,
 }
 
-/// A place for a value that may change. The example of [`Builder`] sums into one.
-#[derive(Clone, Debug)]
-pub struct Variable {
-    ty: Type,
-    address: Operand,
-}
+/// No two builders have the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct BuilderId(u64);
 
 impl Builder {
-    /// Begins a function, and gives its parameters.
+    /// Begins an external function with no attributes, and gives its parameters.
+    #[track_caller]
     pub fn new<const N: usize>(
         name: &str,
         parameters: [Type; N],
@@ -81,240 +98,216 @@ impl Builder {
     /// assert_eq!(Jit::new(&builder.finish()).call("f", &[Value::Int(0)])?, Value::Int(2));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[track_caller]
     pub fn with_parameters(
         name: &str,
         parameters: &[Type],
         result: Type,
     ) -> (Builder, Vec<Operand>) {
+        Builder::define(&Prototype::new(name, parameters.iter().cloned(), result))
+    }
+
+    /// Begins the function that a prototype describes, and gives its parameters.
+    pub fn define(prototype: &Prototype) -> (Builder, Vec<Operand>) {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        let parameter = |(position, ty): (usize, &Type)| Operand {
-            ty: ty.clone(),
-            text: format!("%p{position}"),
-            origin: Origin::Builder(id),
+        let signature = &prototype.signature;
+        let mut editor = empty_editor(signature.result_type.clone());
+        editor.edit_header(|header| {
+            header.convention = signature.convention.clone();
+            header.result_attributes = signature.result.clone();
+            header.is_variadic = signature.is_variadic;
+            header.attributes = signature.function.clone();
+        });
+        for (ty, attributes) in signature.parameter_types.iter().zip(&signature.parameters) {
+            let parameter = Instruction::new(Op::Parameter, ty.clone(), &[])
+                .with_detail(|detail| detail.attributes = attributes.clone());
+            editor.add_parameter(parameter, Origin::fresh(""));
+        }
+        let builder = Builder {
+            id: BuilderId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
+            prototype: prototype.clone(),
+            block: editor.add_block(Origin::fresh("")),
+            editor,
+            sites: Table::default(),
+            position: None,
+            loops: Vec::new(),
+            landing_pad: None,
+            mistake: prototype.mistake.clone(),
         };
-        let operands: Vec<Operand> = parameters.iter().enumerate().map(parameter).collect();
-        let header = format!("define {result} {}({})", global_name(name), list(&operands));
-        let (allocas, body, loops) = Default::default();
-        (Builder { id, mistake: None, header, allocas, body, names: 0, loops, result }, operands)
+        let parameters =
+            builder.editor.parameters().iter().map(|&value| builder.operand(value)).collect();
+        (builder, parameters)
+    }
+
+    /// Says which place in your user's program the following instructions stand for. Lines and
+    /// columns count from one.
+    pub fn set_position(&mut self, file: &str, line: u32, column: u32) {
+        let file = match self.position.take() {
+            Some(old) if *old.file == *file => old.file,
+            _ => file.into(),
+        };
+        // Debug information has 16 bits for a column, and zero for one that is not known.
+        self.position = Some(SourcePosition { file, line, column: column.try_into().unwrap_or(0) });
+    }
+
+    /// The first mistake so far. Those of control flow are found only by [`Builder::try_finish`].
+    pub fn mistake(&self) -> Option<&Mistake> {
+        self.mistake.as_ref()
+    }
+
+    /// As [`Builder::try_finish`], but a mistake gives a function that has this as its error.
+    #[track_caller]
+    pub fn finish(self) -> String {
+        let name = self.prototype.name.clone();
+        self.try_finish().unwrap_or_else(|mistake| mistake.as_function(&name))
     }
 
     /// The function as LLVM IR. Running off its end returns if it is `void`, and otherwise traps.
-    pub fn finish(self) -> String {
-        let Builder { header, allocas, body, .. } = self;
+    ///
+    /// ```
+    /// # use chrec::jit::*;
+    /// let (mut builder, [x]) = Builder::new("f", [Type::Int(8)], Type::Void);
+    /// builder.binary(BinaryOp::Add, x, 256);
+    /// assert_eq!(builder.try_finish().unwrap_err().at.line(), line!() - 1);
+    /// ```
+    #[track_caller]
+    pub fn try_finish(mut self) -> Result<String, Mistake> {
+        self.step(|builder| {
+            if builder.editor.header().result == Type::Void {
+                builder.ir().ret(None);
+            } else {
+                builder.ir().intrinsic(Intrinsic::Trap, Type::Void, &[]);
+                builder.ir().unreachable();
+            }
+            Ok(())
+        });
         if let Some(mistake) = self.mistake {
-            return format!("{header} {{\nentry:\n  {}\n}}\n", mistake.as_terminator());
+            return Err(mistake);
         }
-        let end = if self.result == Type::Void {
-            "ret void"
-        } else {
-            "call void @llvm.trap()\n  unreachable"
-        };
-        format!("{header} {{\nentry:\n{allocas}{body}  {end}\n}}\n")
-    }
+        self.editor.prune();
+        self.check_nothing_is_missing()?;
 
-    /// A new variable that starts as `value`.
-    #[track_caller]
-    pub fn variable(&mut self, value: impl Into<Operand>) -> Variable {
-        let (value, address) = (self.accept(value), self.name(Type::Pointer(0)));
-        _ = writeln!(self.allocas, "  {} = alloca {}", address.text, value.ty);
-        self.store(&value, &address);
-        Variable { ty: value.ty, address }
-    }
-
-    /// What a variable holds now.
-    #[track_caller]
-    pub fn get(&mut self, variable: &Variable) -> Operand {
-        self.load(variable.ty.clone(), &variable.address)
-    }
-
-    /// Assigns to a variable.
-    #[track_caller]
-    pub fn set(&mut self, variable: &Variable, value: impl Into<Operand>) {
-        let value = self.accept_as(value, &variable.ty, Reading::Bits);
-        self.store(value, &variable.address);
-    }
-
-    /// Integer arithmetic, which wraps.
-    #[track_caller]
-    pub fn binary(
-        &mut self,
-        op: BinaryOp,
-        left: impl Into<Operand>,
-        right: impl Into<Operand>,
-    ) -> Operand {
-        let is_signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
-        let reading = if is_signed { Reading::Signed } else { Reading::Bits };
-        self.pair(op.keyword(), None, reading, left.into(), right.into())
-    }
-
-    /// Arithmetic on floats.
-    ///
-    /// ```
-    /// # use chrec::jit::*;
-    /// let (mut builder, [n]) = Builder::new("is_large", [Type::Int(32)], Type::BOOL);
-    /// let x = builder.cast(CastOp::SignedToFloat, n, Type::Float(FloatKind::Double));
-    /// let square = builder.float(FloatOp::Mul, &x, &x);
-    /// let is_large = builder.compare_floats(FloatPredicate::Ogt, square, 99.5);
-    /// builder.return_value(is_large);
-    /// assert!(Jit::new(&builder.finish()).function::<_, bool>("is_large")?.call((-10,))?);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    #[track_caller]
-    pub fn float(
-        &mut self,
-        op: FloatOp,
-        left: impl Into<Operand>,
-        right: impl Into<Operand>,
-    ) -> Operand {
-        self.pair(op.keyword(), None, Reading::Bits, left.into(), right.into())
-    }
-
-    /// Compares integers or pointers.
-    #[track_caller]
-    pub fn compare(
-        &mut self,
-        predicate: Predicate,
-        left: impl Into<Operand>,
-        right: impl Into<Operand>,
-    ) -> Operand {
-        self.pair(
-            &format!("icmp {}", predicate.keyword()),
-            Some(Type::BOOL),
-            if predicate.is_signed() { Reading::Signed } else { Reading::Bits },
-            left.into(),
-            right.into(),
-        )
-    }
-
-    /// Compares floats.
-    #[track_caller]
-    pub fn compare_floats(
-        &mut self,
-        predicate: FloatPredicate,
-        left: impl Into<Operand>,
-        right: impl Into<Operand>,
-    ) -> Operand {
-        self.pair(
-            &format!("fcmp {}", predicate.keyword()),
-            Some(Type::BOOL),
-            Reading::Bits,
-            left.into(),
-            right.into(),
-        )
-    }
-
-    /// Converts to another type.
-    #[track_caller]
-    pub fn cast(&mut self, op: CastOp, value: impl Into<Operand>, to: Type) -> Operand {
-        let value = self.accept(value);
-        self.emit(to.clone(), format_args!("{} {value} to {to}", op.keyword()))
-    }
-
-    /// One of two values.
-    #[track_caller]
-    pub fn select(
-        &mut self,
-        condition: impl Into<Operand>,
-        yes: impl Into<Operand>,
-        no: impl Into<Operand>,
-    ) -> Operand {
-        let (condition, yes, no) = (self.accept(condition), self.accept(yes), self.accept(no));
-        self.emit(yes.ty.clone(), format_args!("select {condition}, {yes}, {no}"))
-    }
-
-    /// The address of an element in the array at `base`.
-    ///
-    /// ```
-    /// # use chrec::jit::*;
-    /// let (mut builder, [pair]) = Builder::new("copy", [Type::Pointer(0)], Type::Void);
-    /// let first = builder.load(Type::Int(8), &pair);
-    /// let second = builder.element(Type::Int(8), &pair, 1);
-    /// builder.store(first, second);
-    /// builder.return_void();
-    /// let mut pair = [7_u8, 0];
-    /// Jit::new(&builder.finish()).function::<_, ()>("copy")?.call((pair.as_mut_ptr(),))?;
-    /// assert_eq!(pair, [7, 7]);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    #[track_caller]
-    pub fn element(
-        &mut self,
-        element: Type,
-        base: impl Into<Operand>,
-        index: impl Into<Operand>,
-    ) -> Operand {
-        let (base, index) = (self.accept(base), self.accept(index));
-        self.emit(Type::Pointer(0), format_args!("getelementptr {element}, {base}, {index}"))
-    }
-
-    /// Reads memory.
-    #[track_caller]
-    pub fn load(&mut self, ty: Type, address: impl Into<Operand>) -> Operand {
-        let address = self.accept(address);
-        self.emit(ty.clone(), format_args!("load {ty}, {address}"))
-    }
-
-    /// Writes memory.
-    #[track_caller]
-    pub fn store(&mut self, value: impl Into<Operand>, address: impl Into<Operand>) {
-        let (value, address) = (self.accept(value), self.accept(address));
-        self.emit(Type::Void, format_args!("store {value}, {address}"));
-    }
-
-    /// Calls a function that the module defines or declares, or an intrinsic.
-    ///
-    /// ```
-    /// # use chrec::jit::*;
-    /// let (mut builder, [x]) = Builder::new("ones", [Type::Int(8)], Type::Int(8));
-    /// let ones = builder.call("llvm.ctpop.i8", &[x], Type::Int(8));
-    /// builder.return_value(ones);
-    /// assert_eq!(Jit::new(&builder.finish()).call("ones", &[Value::Int(7)])?, Value::Int(3));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    #[track_caller]
-    pub fn call(&mut self, name: &str, arguments: &[Operand], result: Type) -> Operand {
-        for argument in arguments {
-            self.accept(argument);
+        let (body, origins) = self.editor.finish();
+        let site_of = |value| &self.sites[origins.value(value).source.expect("a step has made it")];
+        if let Some(violation) = verify(&body, &DominatorTree::of(body.cfg())).into_iter().next() {
+            let at = site_of(violation.instruction()).built_at;
+            let kind = match violation.place {
+                Place::Operand(..) => MistakeKind::NotAvailable,
+                _ => MistakeKind::Invalid(violation.message),
+            };
+            return Err(Mistake { kind, at });
         }
-        self.emit(
-            result.clone(),
-            format_args!("call {result} {}({})", global_name(name), list(arguments)),
-        )
+        Ok(print_definition(&self.prototype.name, self.prototype.linkage, body, site_of))
     }
 
-    fn name(&mut self, ty: Type) -> Operand {
-        self.names += 1;
-        Operand { ty, text: format!("%v{}", self.names - 1), origin: Origin::Builder(self.id) }
+    /// What an editor requires before it can finish: the code that can run leads to no empty block,
+    /// and uses nothing of the code that cannot.
+    fn check_nothing_is_missing(&self) -> Result<(), Mistake> {
+        let editor = &self.editor;
+        for value in editor.all_instructions() {
+            let data = editor.get(value);
+            let kind = if data.targets.iter().any(|&target| editor.first(target).is_none()) {
+                MistakeKind::LabelNotPlaced
+            } else if data.operands.iter().any(|&operand| editor.is_removed(operand)) {
+                MistakeKind::NotAvailable
+            } else {
+                continue;
+            };
+            let site = editor.origin(value).source.expect("a step has made it");
+            return Err(Mistake { kind, at: self.sites[site].built_at });
+        }
+        Ok(())
     }
 
+    /// Does the work of one of the user's calls, and checks the types of what that adds. It gives
+    /// `None` if there is a mistake, or has been one.
     #[track_caller]
-    fn pair(
+    fn step<T>(&mut self, work: impl FnOnce(&mut Builder) -> Checked<T>) -> Option<T> {
+        if self.mistake.is_some() {
+            return None;
+        }
+        let (at, first) = (Location::caller(), self.editor.value_count());
+        self.sites.push(Site { built_at: at, position: self.position.clone() });
+        let outcome = work(self).and_then(|result| {
+            for index in first..self.editor.value_count() {
+                self.check(ValueId::at(index))?;
+            }
+            Ok(result)
+        });
+        outcome.map_err(|kind| self.mistake = Some(Mistake { kind, at })).ok()
+    }
+
+    /// A step that has a result.
+    #[track_caller]
+    fn compute(&mut self, work: impl FnOnce(&mut Builder) -> Checked<ValueId>) -> Operand {
+        match self.step(work) {
+            Some(value) => self.operand(value),
+            None => Operand::poison(Type::Void),
+        }
+    }
+
+    fn check(&self, value: ValueId) -> Checked<()> {
+        let data = self.editor.get(value);
+        if *data.ty != Type::Void {
+            mistake::check_value_type(data.ty)?;
+        }
+        check_types(&self.editor, data).map_err(|rule| {
+            let operands = data.operands.iter().map(|&operand| self.editor.ty(operand).clone());
+            MistakeKind::Types { rule, operands: operands.collect() }
+        })
+    }
+
+    /// The IR's builder, for the present step.
+    fn ir(&mut self) -> chrec_ir::Builder<'_> {
+        self.ir_at(Position::End(self.block))
+    }
+
+    fn ir_at(&mut self, position: Position) -> chrec_ir::Builder<'_> {
+        let site = ValueId::at(self.sites.len() - 1);
+        self.editor.at(position).with_origin(Origin::derived(site, "built"))
+    }
+
+    fn operand(&self, value: ValueId) -> Operand {
+        Operand { ty: self.editor.ty(value).clone(), content: Content::Value(self.id, value) }
+    }
+
+    /// Takes an operand from the user.
+    fn accept(&mut self, operand: impl Into<Operand>) -> Checked<ValueId> {
+        let operand = operand.into();
+        self.accept_as(&operand, &operand.ty, Reading::Bits)
+    }
+
+    /// Takes an operand from the user in a place that has a type, which a number then takes too.
+    fn accept_as(&mut self, operand: &Operand, ty: &Type, reading: Reading) -> Checked<ValueId> {
+        match operand.content {
+            Content::Value(builder, _) if builder != self.id => Err(MistakeKind::Foreign),
+            Content::Value(_, value) => {
+                mistake::check_value_type(&operand.ty)?;
+                operand.check_is(ty)?;
+                Ok(value)
+            }
+            _ => operand.add_constant(&mut self.editor, ty, reading),
+        }
+    }
+
+    /// Takes two operands that must have one type. A number takes that of the other.
+    fn accept_pair(
         &mut self,
-        opcode: &str,
-        result: Option<Type>,
+        left: impl Into<Operand>,
+        right: impl Into<Operand>,
         reading: Reading,
-        left: Operand,
-        right: Operand,
-    ) -> Operand {
-        let left = self.accept(left);
-        let right = self.accept_as(right, &left.ty, reading);
-        self.emit(
-            result.unwrap_or(left.ty.clone()),
-            format_args!("{opcode} {left}, {}", right.text),
-        )
+    ) -> Checked<(ValueId, ValueId)> {
+        let (left, right) = (left.into(), right.into());
+        let ty = if left.is_number() && !right.is_number() { &right.ty } else { &left.ty };
+        Ok((self.accept_as(&left, ty, reading)?, self.accept_as(&right, ty, reading)?))
     }
 
-    fn emit(&mut self, ty: Type, instruction: fmt::Arguments<'_>) -> Operand {
-        let result = self.name(ty);
-        _ = match result.ty {
-            Type::Void => writeln!(self.body, "  {instruction}"),
-            _ => writeln!(self.body, "  {} = {instruction}", result.text),
-        };
-        result
+    fn accept_all(&mut self, operands: &[Operand]) -> Checked<Vec<ValueId>> {
+        operands.iter().map(|operand| self.accept(operand)).collect()
     }
 }
 
-fn list(operands: &[Operand]) -> String {
-    operands.iter().map(Operand::to_string).collect::<Vec<_>>().join(", ")
+/// The layout is the module's business: the printer writes no size or offset.
+fn empty_editor(result: Type) -> Editor {
+    Editor::empty(Arc::new(Header::new(result, Arc::clone(&DataLayout::unstated().target))))
 }

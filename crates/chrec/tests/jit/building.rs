@@ -1,8 +1,15 @@
-//! The builder's mistakes that its text alone would not show.
+//! What the builder makes, and what it refuses.
 
-use chrec::jit::{BinaryOp, Builder, FloatKind, FloatOp, Jit, Operand, Predicate, Type};
+use chrec::jit::{
+    Access, AtomicOp, AtomicOrdering, AttributeFlags, BinaryOp, Builder, CastOp, Convention,
+    Effects, Flags, FloatKind, FloatOp, Global, Intrinsic, Jit, Linkage, MistakeKind, Operand,
+    Predicate, Prototype, Type,
+};
 
-use crate::assert_mentions;
+use crate::{assert_mentions, call};
+
+const INT: Type = Type::Int(32);
+const LONG: Type = Type::Int(64);
 
 /// Builds `void @f(i8, float)`.
 fn build(body: impl FnOnce(&mut Builder, Operand, Operand)) -> String {
@@ -51,4 +58,248 @@ fn operands_and_variables_stay_with_their_builder() {
     assert_refused(message, |b, _, _| b.if_then(&is_zero, |_| {}));
     assert_refused(message, |b, _, _| b.while_loop(|_| is_zero.clone(), |_| {}));
     assert_refused(message, |b, _, _| _ = b.call("f", &[x], Type::Void));
+}
+
+#[test]
+fn wrong_types_are_refused_at_their_line() {
+    let pair = || Operand::zero(Type::structure([INT, INT]));
+    assert_refused("i8 is needed, not float", |b, x, y| _ = b.binary(BinaryOp::Add, x, y));
+    assert_refused("needs two integers", |b, _, y| _ = b.binary(BinaryOp::Add, &y, &y));
+    assert_refused("cannot turn i8 into i8", |b, x, _| _ = b.cast(CastOp::ZExt, x, Type::Int(8)));
+    assert_refused("needs an i1", |b, x, _| b.if_then(x, |_| {}));
+    assert_refused("void is needed, not i8", |b, x, _| b.return_value(x));
+    assert_refused("needs a pointer", |b, x, _| _ = b.load(INT, x));
+    assert_refused("of type void", |b, _, _| _ = b.stack_slot(Type::Void.array(2)));
+    assert_refused("of type i0", |b, _, _| _ = b.variable(Operand::int(0, 0)));
+    assert_refused("has no member 2", |b, _, _| _ = b.member(pair(), 2));
+    assert_refused("has no member 0", |b, _, _| _ = b.field(INT, Operand::global("f"), 0));
+    assert_refused("has no member 2", |b, _, _| _ = b.lane(Operand::zero(INT.vector(2)), 2));
+    assert_refused("holds scalars", |b, _, _| _ = b.splat(pair(), 2));
+    assert_refused("two vectors", |b, x, _| _ = b.shuffle(&x, &x, &[0]));
+    assert_refused("a constant is needed", |b, x, _| _ = b.variable(Operand::structure([x])));
+    assert_refused("distinct constants", |b, x, _| b.switch(x, [1, 1], |_, _| {}));
+    assert_refused("reports overflow", |b, x, _| _ = b.overflowing(Intrinsic::SMax, x, 1));
+    assert_refused("that fit it", |b, x, _| _ = b.intrinsic(Intrinsic::Sqrt, &[x], INT));
+    assert_refused("only an instruction", |b, x, _| b.add_flags(&x, Flags::NSW));
+    assert_refused("that ordering", |b, _, _| b.fence(AtomicOrdering::Monotonic));
+    assert_refused("needs two integers", |b, _, y| b.for_range(&y, &y, |_, _| {}));
+}
+
+#[test]
+fn wrong_calls_are_refused_at_their_line() {
+    let g = Prototype::new("g", [INT], Type::Void);
+    assert_refused("has 1 parameters, but is given 0", |b, _, _| _ = b.call_to(&g, &[]));
+    assert_refused("i32 is needed, not i8", |b, x, _| _ = b.call_to(&g, &[x]));
+    assert_refused("ptr is needed, not i8", |b, x, _| _ = b.call_to(g.at(x), &[1.into()]));
+    assert_refused("its caller's parameters", |b, _, _| b.tail_call(&g, &[1.into()]));
+    assert_refused("would leave", |b, _, _| b.try_catch(|b| b.tail_call(&g, &[]), |_, _| {}));
+
+    let mistake = g.with_parameter(0, AttributeFlags::NOALIAS).declaration().unwrap_err();
+    assert_eq!(mistake.at.line(), line!() - 1);
+    assert_mentions(mistake, &["needs a pointer"]);
+    assert_mentions(Global::variable("a", 1).with_align(3).definition(), &["power of two"]);
+}
+
+#[test]
+fn control_flow_is_checked_when_the_function_is_finished() {
+    let kind_of = |body: fn(&mut Builder, &Operand) -> u32| {
+        let (mut builder, [condition]) = Builder::new("f", [Type::BOOL], Type::BOOL);
+        let line = body(&mut builder, &condition);
+        let mistake = builder.try_finish().unwrap_err();
+        assert_eq!(mistake.at.line(), line, "{mistake}");
+        mistake.kind
+    };
+    let from_a_branch = kind_of(|builder, condition| {
+        let mut inner = None;
+        builder.if_then(condition, |builder| inner = Some(builder.freeze(condition)));
+        builder.return_value(inner.unwrap());
+        line!() - 1
+    });
+    let from_dead_code = kind_of(|builder, condition| {
+        let end = builder.label();
+        builder.jump(end);
+        let dead = builder.freeze(condition);
+        builder.place(end);
+        builder.return_value(dead);
+        line!() - 1
+    });
+    let from_a_call_that_unwound = kind_of(|builder, _| {
+        let result = std::cell::OnceCell::new();
+        let body = |builder: &mut Builder| _ = result.set(builder.call("g", &[], Type::BOOL));
+        builder.try_catch(body, |builder, _| builder.return_value(result.get().unwrap()));
+        line!() - 1
+    });
+    for kind in [from_a_branch, from_dead_code, from_a_call_that_unwound] {
+        assert_eq!(kind, MistakeKind::NotAvailable);
+    }
+    let nowhere = kind_of(|builder, _| {
+        let label = builder.label();
+        builder.jump(label);
+        line!() - 1
+    });
+    let twice = kind_of(|builder, _| {
+        let label = builder.label();
+        builder.place(label);
+        builder.place(label);
+        line!() - 1
+    });
+    assert_eq!((nowhere, twice), (MistakeKind::LabelNotPlaced, MistakeKind::LabelPlacedTwice));
+}
+
+#[test]
+fn a_call_is_checked_against_its_callee_when_it_is_defined() {
+    let caller = build(|builder, byte, _| _ = builder.call("g", &[byte], Type::Void));
+    let place = format!("{}:{}:", file!(), line!() - 1);
+
+    let other = "define void @g(i64) { ret void }\n";
+    let mut jit = Jit::new(other);
+    assert_mentions(jit.define(&caller), &[&place, "void (i64)"]);
+    assert_eq!(jit.session().text(), other);
+    assert_mentions(Jit::new(&(caller.clone() + other)).signature("f"), &[&place]);
+
+    let mut jit = Jit::new("declare void @g(i8)");
+    jit.register("g", |_: i64| {}).unwrap();
+    assert_mentions(jit.define(&caller), &[&place, "void (i64)"]);
+    jit.register("g", |_: i8| {}).unwrap();
+    jit.define(&caller).unwrap();
+
+    // The callee may change first, and its callers after it.
+    jit.signature("f").unwrap();
+    jit.define(other).unwrap();
+}
+
+/// Builds `i64 @f(i64)`, and calls it with and without passes.
+#[track_caller]
+fn results<const N: usize>(
+    others: &str,
+    body: impl FnOnce(&mut Builder, Operand) -> Operand,
+    arguments: [i128; N],
+) -> [i128; N] {
+    let (mut builder, [x]) = Builder::new("f", [LONG], LONG);
+    let result = body(&mut builder, x);
+    builder.return_value(result);
+    let text = builder.try_finish().unwrap() + others;
+    let [plain, optimized] = ["none", "default"].map(|passes| {
+        let mut jit = crate::with_libc(&text);
+        jit.set_pipeline(passes.parse().unwrap()).unwrap();
+        arguments.map(|argument| call(&mut jit, "f", &[argument]))
+    });
+    assert_eq!(plain, optimized);
+    plain
+}
+
+#[test]
+fn fields_and_arrays_lie_where_c_puts_them() {
+    #[repr(C)]
+    struct Record(u8, i64, [i64; 2]);
+    let records = [Record(1, 2, [3, 4]), Record(5, 6, [7, 8])];
+    let ty = Type::structure([Type::Int(8), LONG, LONG.array(2)]);
+    let last = |builder: &mut Builder, index| {
+        let record = builder.element(ty.clone(), Operand::pointer(records.as_ptr()), index);
+        let array = builder.field(ty, record, 2);
+        let address = builder.element(LONG, array, 1_u8);
+        builder.load(LONG, address)
+    };
+    assert_eq!(results("", last, [0, 1]), [4, 8]);
+
+    let square_before = |builder: &mut Builder, count: Operand| {
+        let (fixed, sized) = (builder.stack_slot(LONG.array(9)), builder.stack_array(LONG, &count));
+        builder.for_range(0, &count, |builder, i| {
+            let (square, address) =
+                (builder.binary(BinaryOp::Mul, &i, &i), builder.element(LONG, &sized, i));
+            builder.store(square, address);
+        });
+        let bytes = builder.binary(BinaryOp::Mul, &count, 8);
+        builder.intrinsic(
+            Intrinsic::MemoryCopy,
+            &[fixed.clone(), sized, bytes, false.into()],
+            Type::Void,
+        );
+        let index = builder.binary(BinaryOp::Sub, count, 1);
+        let address = builder.element(LONG, fixed, index);
+        builder.load(LONG, address)
+    };
+    assert_eq!(results("", square_before, [1, 9]), [0, 64]);
+}
+
+#[test]
+fn vectors_and_wide_integers_compute() {
+    let lanes = |builder: &mut Builder, x| {
+        let all = builder.splat(x, 4);
+        let scaled = builder.binary(BinaryOp::Mul, all, Operand::vector(LONG, [1, 10, 100, 1000]));
+        let raised = builder.binary(BinaryOp::Add, scaled, 1);
+        let changed = builder.with_lane(&raised, 0, 50_000);
+        let chosen = builder.shuffle(&raised, changed, &[3, 4]);
+        let sum = builder.intrinsic(Intrinsic::ReduceAdd, &[chosen], LONG);
+        let second = builder.lane(raised, 1);
+        builder.binary(BinaryOp::Add, sum, second)
+    };
+    assert_eq!(results("", lanes, [2]), [2001 + 50_000 + 21]);
+
+    assert_eq!(Operand::int(130, -1 << 100).to_string(), format!("i130 {}", -1_i128 << 100));
+    assert_eq!(Operand::int(256, i128::MAX).to_string(), format!("i256 {}", i128::MAX));
+}
+
+#[test]
+fn globals_hold_tables_of_functions_and_counters() {
+    let step = |name, amount: i64| {
+        let (mut builder, [x]) = Builder::new(name, [LONG], LONG);
+        let sum = builder.binary(BinaryOp::Add, x, amount);
+        builder.return_value(sum);
+        builder.finish()
+    };
+    let table = Operand::array(Type::POINTER, ["up", "down"].map(Operand::global));
+    let table = Global::constant("table", table).with_linkage(Linkage::Internal);
+    let counter = Global::variable("counter", 100_i64).thread_local().with_align(64);
+    let others = [
+        step("up", 1),
+        step("down", -1),
+        table.definition().unwrap(),
+        counter.definition().unwrap(),
+    ];
+    let dispatch = |builder: &mut Builder, index| {
+        let order = AtomicOrdering::Sequential;
+        let old = builder.atomic(AtomicOp::Add, counter.address(), 100_i64, order);
+        let (_, has_reset) = builder.compare_exchange(counter.address(), 300_i64, 0, order);
+        let access = Access { ordering: Some(AtomicOrdering::Acquire), ..Access::default() };
+        let now = builder.load_with(LONG, counter.address(), access);
+        let argument = builder.select(has_reset, now, old);
+        let entry = builder.element(Type::POINTER, table.address(), index);
+        let function = builder.load(Type::POINTER, entry);
+        builder.call_to(Prototype::new("step", [LONG], LONG).at(function), &[argument])
+    };
+    assert_eq!(results(&others.concat(), dispatch, [0, 1, 0]), [101, -1, 1]);
+}
+
+#[test]
+fn a_variadic_function_of_the_library_is_declared_and_called() {
+    let print = Prototype::new("snprintf", [Type::POINTER, LONG, Type::POINTER], INT).variadic();
+    let format = Global::constant("a \"format\"", Operand::bytes("\"%ld\" %.1f\0"));
+    let others = print.declaration().unwrap() + &format.definition().unwrap();
+    let length = |builder: &mut Builder, x| {
+        let arguments = [Operand::zero(Type::POINTER), 0.into(), format.address(), x, 2.5.into()];
+        let length = builder.call_to(&print, &arguments);
+        builder.cast(CastOp::SExt, length, LONG)
+    };
+    assert_eq!(results(&others, length, [7, 1234]), [7, 10]);
+}
+
+#[test]
+fn attributes_flags_and_positions_are_written() {
+    let prototype = Prototype::new("f", [Type::POINTER], LONG)
+        .with_parameter(0, AttributeFlags::NOALIAS)
+        .with_result(AttributeFlags::NOUNDEF)
+        .with_memory(Effects::READS_ARGUMENTS)
+        .with_convention(Convention::Fast)
+        .with_linkage(Linkage::Internal);
+    let (mut builder, parameters) = Builder::define(&prototype);
+    let address = builder.element(LONG, &parameters[0], 1);
+    builder.add_flags(&address, Flags::INBOUNDS);
+    builder.set_position("a \"b\".script", 3, 7);
+    let value = builder.load(LONG, address);
+    builder.set_position("other.script", 9, 1 << 20);
+    builder.return_value(value);
+    let text = builder.finish();
+    Jit::new("").define(&text).unwrap();
+    expect_test::expect![[]].assert_eq(&text);
 }

@@ -201,7 +201,7 @@ fn the_builder_makes_branches_loops_and_accesses() {
 
     let (mut builder, []) = Builder::new("lost", [], Type::Void);
     builder.break_loop();
-    assert_mentions(jit.define(&builder.finish()), &["no_enclosing_loop"]);
+    assert_mentions(jit.define(&builder.finish()), &["no enclosing loop"]);
 }
 
 #[test]

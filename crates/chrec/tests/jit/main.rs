@@ -11,6 +11,7 @@ mod computing;
 mod editing;
 mod exiting;
 mod freeing;
+mod host_functions;
 mod host_state;
 mod inlining;
 mod interrupting;

@@ -19,7 +19,13 @@ pub fn write_constant(values: &Values, symbols: &Symbols, constant: ValueId, out
 }
 
 pub(super) fn write_bytes(bytes: &[u8], out: &mut String) {
-    out.push_str("c\"");
+    out.push('c');
+    write_string(bytes, out);
+}
+
+/// Appends the bytes in quotes, with escapes.
+pub(super) fn write_string(bytes: &[u8], out: &mut String) {
+    out.push('"');
     for &byte in bytes {
         if matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\') {
             out.push(char::from(byte));

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::{Body, CastOp, Flags, Op, Shape, Type, Value, ValueId};
+use crate::{CastOp, Flags, Op, Shape, Type, Value, ValueId, Values};
 
 fn is_int(ty: &Type) -> bool {
     matches!(ty.scalar(), Type::Int(_))
@@ -12,7 +12,8 @@ fn is_float(ty: &Type) -> bool {
     matches!(ty.scalar(), Type::Float(_))
 }
 
-pub(super) fn check_types(body: &Body, data: Value<'_>) -> Result<(), String> {
+/// Checks one value of a body or an editor against its operands, and says which rule it breaks.
+pub fn check_types(body: &Values, data: Value<'_>) -> Result<(), String> {
     let ty = data.ty;
     let types: smallvec::SmallVec<[&Type; 4]> =
         data.operands.iter().map(|&operand| body.ty(operand)).collect();
@@ -146,7 +147,7 @@ fn member<'t>(whole: &'t Type, path: &[u32]) -> Option<&'t Type> {
     whole.member_at(path).filter(|_| !path.is_empty())
 }
 
-fn indices_fit(body: &Body, source: &Type, indices: &[ValueId]) -> bool {
+fn indices_fit(body: &Values, source: &Type, indices: &[ValueId]) -> bool {
     let mut inside = source;
     for (position, &index) in indices.iter().enumerate() {
         let next = match inside.shape() {
@@ -162,7 +163,7 @@ fn indices_fit(body: &Body, source: &Type, indices: &[ValueId]) -> bool {
 }
 
 /// A struct's field is chosen by a constant, which in a vector of addresses is a vector too.
-fn field_number(body: &Body, index: ValueId) -> Option<u64> {
+fn field_number(body: &Values, index: ValueId) -> Option<u64> {
     let data = body.get(index);
     match data.op {
         Op::Splat | Op::Aggregate => field_number(body, *data.operands.first()?),
@@ -171,7 +172,7 @@ fn field_number(body: &Body, index: ValueId) -> Option<u64> {
     }
 }
 
-fn is_valid_cast(body: &Body, op: CastOp, from: &Type, to: &Type) -> bool {
+fn is_valid_cast(body: &Values, op: CastOp, from: &Type, to: &Type) -> bool {
     use Type::{Float, Int, Pointer};
     let fits = match (op, from.scalar(), to.scalar()) {
         (CastOp::Bitcast, Pointer(from_space), Pointer(to_space)) => {

@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU64, AtomicUsize, compiler_fence};
 
+use super::raising::Raised;
 use super::stop::{PENDING_STOPS, Stop};
 use super::system::{Lock, SignalSet, barrier, process};
 use super::{Instance, reclaim};
@@ -47,6 +48,7 @@ pub(super) struct Activation {
     stop: AtomicU8,
     /// Why it is being stopped.
     pub(super) trap: Lock<Option<Trap>>,
+    pub(super) raised: Raised,
     is_program_thread: AtomicBool,
     is_forked: AtomicBool,
     has_left_c_library: AtomicBool,
@@ -75,6 +77,7 @@ impl Activation {
             inner: OnceLock::new(),
             stop: AtomicU8::new(Stop::No as u8),
             trap: Lock::new(None),
+            raised: Raised::default(),
             is_program_thread: AtomicBool::new(false),
             is_forked: AtomicBool::new(false),
             has_left_c_library: AtomicBool::new(false),

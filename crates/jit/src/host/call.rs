@@ -108,6 +108,8 @@ impl Instance {
     /// Ends a call that has trapped, or has more to do than usual.
     #[cold]
     pub(super) fn finish(&self, activation: &Activation) -> Result<(), Trap> {
+        // They are dropped last, since that runs the host's code.
+        let _exceptions = activation.raised.take();
         let aftermath = activation.reset();
         SystemThread::cancel_retry();
         if aftermath.has_left_c_library {

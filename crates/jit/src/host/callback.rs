@@ -7,13 +7,15 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 use std::sync::{Arc, Weak};
 
 use super::activation::Activation;
-use super::processor::{FloatMode, Incoming, Registers, stack_pointer};
+use super::processor::{FloatMode, Registers, stack_pointer};
 use super::stop::{end_call, poll};
 use super::system::{Uncancellable, raise_deferred};
 use super::thread::Thread;
-use super::{CodeBatch, Instance, Routine};
-use crate::typed::class;
-use crate::{HostFunction, LinkError, Parameters, Scalar, TrapKind};
+use super::{CodeBatch, HostCall, Instance, Routine};
+use crate::typed::InRegisters;
+use crate::{
+    ByValue, HostError, HostFunction, HostResult, LinkError, PanicPayload, Parameters, TrapKind,
+};
 
 /// A host function is not entered with less stack than this, since Rust cannot survive an overflow.
 const HOST_STACK: usize = 64 << 10;
@@ -26,7 +28,11 @@ pub(super) fn note_float_mode_may_change() {
     FLOAT_MODE_MAY_CHANGE.store(true, SeqCst);
 }
 
-type Panic = Box<dyn Any + Send>;
+/// Why a host function has no result.
+enum Failure {
+    Error(HostError),
+    Panic(Box<dyn Any + Send>),
+}
 
 struct Callback<T> {
     payload: T,
@@ -36,7 +42,7 @@ struct Callback<T> {
 impl Routine {
     /// A routine that calls `function`. Only stubs whose signature fits it may lead there, or those
     /// that the program calls through a pointer, for which it vouches itself.
-    pub(crate) fn host<P: Parameters, R: Scalar, F: HostFunction<P, R>>(
+    pub(crate) fn host<P: Parameters, R: HostResult, F: HostFunction<P, R>>(
         batch: &mut CodeBatch,
         instance: &Arc<Instance>,
         function: F,
@@ -66,7 +72,7 @@ impl Routine {
     }
 }
 
-extern "C-unwind" fn run<P: Parameters, R: Scalar, F: HostFunction<P, R>>(
+extern "C-unwind" fn run<P: Parameters, R: HostResult, F: HostFunction<P, R>>(
     callback: &Callback<F>,
     registers: &mut Registers,
     stack: *const u64,
@@ -78,11 +84,10 @@ extern "C-unwind" fn run<P: Parameters, R: Scalar, F: HostFunction<P, R>>(
                 && has_room() =>
         {
             activation.enter_host();
-            let result = serve(&callback.payload, registers, stack);
-            if let Err(panic) = result {
-                let kind = describe(panic);
+            if let Err(failure) = serve(&callback.payload, registers, stack) {
+                let exception = activation.new_exception(failure.into());
                 activation.leave_host();
-                trap(&callback.instance, kind);
+                activation.raise(exception);
             }
             activation.leave_host();
             if activation.has_host_work.load(Acquire) {
@@ -95,17 +100,19 @@ extern "C-unwind" fn run<P: Parameters, R: Scalar, F: HostFunction<P, R>>(
 }
 
 #[inline(always)]
-fn serve<P: Parameters, R: Scalar>(
+fn serve<P: Parameters, R: HostResult>(
     function: &impl HostFunction<P, R>,
     registers: &mut Registers,
     stack: *const u64,
-) -> Result<(), Panic> {
-    catch_unwind(AssertUnwindSafe(|| {
-        let mut incoming = Incoming::new(registers, stack);
+) -> Result<(), Failure> {
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
         // SAFETY: `Parameters` is sealed, and takes one argument for each type of its signature.
-        let arguments = P::take(|class| unsafe { incoming.next(class) });
-        incoming.set_result(class::<R>(), function.apply(arguments).to_bits());
-    }))
+        let mut call = unsafe { HostCall::new(registers, stack) };
+        let result = function.apply(P::take(&mut call)?).into_result()?;
+        result.into_fields().give_back(&mut call);
+        Ok(())
+    }));
+    outcome.map_err(Failure::Panic)?.map_err(Failure::Error)
 }
 
 /// On another stack than the thread's own, nothing is known and the function is let in.
@@ -115,7 +122,7 @@ fn has_room() -> bool {
 }
 
 #[cold]
-fn run_with_care(instance: &Weak<Instance>, serve: &mut dyn FnMut() -> Result<(), Panic>) {
+fn run_with_care(instance: &Weak<Instance>, serve: &mut dyn FnMut() -> Result<(), Failure>) {
     if !has_room() {
         trap(instance, TrapKind::StackOverflow);
     }
@@ -129,24 +136,29 @@ fn run_with_care(instance: &Weak<Instance>, serve: &mut dyn FnMut() -> Result<()
     if let Some(thread) = Thread::current() {
         thread.answer_scan_here();
     }
-    let mut serve = || serve().map_err(describe);
     let result = match FLOAT_MODE_MAY_CHANGE.load(Relaxed) {
         true => FloatMode::with_default(serve),
         false => serve(),
     };
-    if let Some(activation) = activation {
-        activation.leave_host();
-    }
+    let failure = result.err().map(TrapKind::from);
+    let Some(activation) = activation else {
+        drop(uncancellable);
+        match failure {
+            Some(kind) => trap(instance, kind),
+            None => return,
+        }
+    };
+    let exception = failure.map(|kind| activation.new_exception(kind));
+    activation.leave_host();
     drop(uncancellable);
-    match (result, activation) {
-        (Err(kind), _) => trap(instance, kind),
-        (Ok(()), Some(activation)) => after_host(activation),
-        (Ok(()), None) => {}
+    match exception {
+        Some(exception) => activation.raise(exception),
+        None => after_host(activation),
     }
 }
 
 #[cold]
-fn after_host(activation: &Activation) {
+pub(super) fn after_host(activation: &Activation) {
     poll();
     if let Some(thread) = Thread::current()
         && let Some(signals) = activation.take_deferred()
@@ -155,17 +167,20 @@ fn after_host(activation: &Activation) {
     }
 }
 
-/// It runs while the call still counts as in the host, since to drop the payload runs the host's
-/// code.
-#[cold]
-fn describe(panic: Panic) -> TrapKind {
-    let formatted = panic.downcast_ref::<String>().map(String::as_str);
-    let message =
-        formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message").to_owned();
-    if let Err(again) = catch_unwind(AssertUnwindSafe(|| drop(panic))) {
-        std::mem::forget(again);
+impl From<Failure> for TrapKind {
+    #[cold]
+    fn from(failure: Failure) -> TrapKind {
+        match failure {
+            Failure::Error(error) => TrapKind::HostError(error),
+            Failure::Panic(payload) => {
+                let formatted = payload.downcast_ref::<String>().map(String::as_str);
+                match formatted.or(payload.downcast_ref::<&str>().copied()) {
+                    Some(message) => TrapKind::HostPanic(message.to_owned()),
+                    None => TrapKind::HostPanicPayload(PanicPayload::new(payload)),
+                }
+            }
+        }
     }
-    TrapKind::HostPanic(message)
 }
 
 #[cold]

@@ -12,25 +12,32 @@ use super::system::cpp_runtime;
 use crate::TrapKind;
 
 /// `_Unwind_Action`
-const SEARCH_PHASE: c_int = 1;
+pub(super) const SEARCH_PHASE: c_int = 1;
 const HANDLER_FRAME: c_int = 4;
-const FORCE_UNWIND: c_int = 8;
+pub(super) const FORCE_UNWIND: c_int = 8;
 const END_OF_STACK: c_int = 16;
 
 /// `_Unwind_Reason_Code`
 const NO_REASON: c_int = 0;
-const HANDLER_FOUND: c_int = 6;
-const CONTINUE_UNWIND: c_int = 8;
+pub(super) const HANDLER_FOUND: c_int = 6;
+pub(super) const CONTINUE_UNWIND: c_int = 8;
 
 /// `_Unwind_Exception`
 #[repr(C, align(16))]
 pub(super) struct Exception {
-    class: u64,
+    pub(super) class: u64,
     cleanup: usize,
     private: [usize; 6],
 }
 
-type Personality = unsafe extern "C" fn(c_int, c_int, u64, *mut Exception, *mut c_void) -> c_int;
+impl Exception {
+    pub(super) fn new(class: u64, free: extern "C" fn(c_int, *mut Exception)) -> Exception {
+        Exception { class, cleanup: free as usize, private: [0; 6] }
+    }
+}
+
+pub(super) type Personality =
+    unsafe extern "C" fn(c_int, c_int, u64, *mut Exception, *mut c_void) -> c_int;
 type Continuation = extern "C-unwind" fn() -> !;
 type StopFunction = unsafe extern "C-unwind" fn(
     c_int,
@@ -43,7 +50,7 @@ type StopFunction = unsafe extern "C-unwind" fn(
 
 // SAFETY: These are the functions' signatures in the ABI.
 unsafe extern "C-unwind" {
-    fn _Unwind_GetLanguageSpecificData(context: *mut c_void) -> *const Personality;
+    pub(super) fn _Unwind_GetLanguageSpecificData(context: *mut c_void) -> *const Personality;
     fn _Unwind_DeleteException(exception: *mut Exception);
     fn _Unwind_ForcedUnwind(
         exception: *mut Exception,
@@ -92,7 +99,9 @@ pub(super) unsafe extern "C" fn entry_personality(
     // SAFETY: The exception is ours now, and the call is this thread's own. The unwinder holds no
     // lock while it asks a personality, so its frames may be dropped with the others.
     unsafe {
-        end_call(activation.instance(), TrapKind::Uncaught(dispose_of(class, exception)).into())
+        let uncaught = || TrapKind::Uncaught(dispose_of(class, exception));
+        let kind = activation.host_failure(exception).unwrap_or_else(uncaught);
+        end_call(activation.instance(), kind.into())
     }
 }
 
@@ -101,7 +110,7 @@ pub(super) unsafe extern "C" fn entry_personality(
 /// # Safety
 ///
 /// Nothing may use the exception afterwards.
-unsafe fn dispose_of(class: u64, exception: *mut Exception) -> String {
+pub(super) unsafe fn dispose_of(class: u64, exception: *mut Exception) -> String {
     let is_of =
         |tag: &[u8]| class.to_be_bytes().starts_with(tag) || class.to_le_bytes().starts_with(tag);
     // SAFETY: The class tells whose exception it is.

@@ -1,6 +1,7 @@
 //! What generated code uses besides the module's own names.
 
 use super::activation::Activation;
+use super::landing::{catch_all_personality, discard_exception};
 use super::processor::{
     allocate_stack, encode, extended_control_register, pause, poll_preserving_registers,
     read_cycle_counter, restore_stack, x87::*,
@@ -94,6 +95,7 @@ fn helper(name: &str) -> Option<usize> {
     }
     helpers!(
         wide_udiv wide_sdiv wide_urem wide_srem wide_umul_overflows wide_smul_overflows
+        catch_all_personality discard_exception
         convert_float integer_to_float float_to_integer compare_floats
         x87_add x87_sub x87_mul x87_div x87_push x87_pop
         allocate_stack restore_stack landed thread_local_address pause read_cycle_counter extended_control_register

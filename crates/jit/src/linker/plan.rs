@@ -32,6 +32,12 @@ pub(super) struct Plan {
     has_new_constructors: bool,
 }
 
+impl Plan {
+    pub(super) fn names(&self) -> impl Iterator<Item = &Name> {
+        self.units.iter().map(|(name, _)| name)
+    }
+}
+
 /// What has come of asking for one name.
 struct Answer {
     name: Name,
@@ -174,7 +180,7 @@ impl Linker {
 
     /// Gives the plan's outdated units. If it fails, nothing has changed.
     pub(super) fn install(&mut self, plan: Plan) -> Result<Vec<(Name, Fault)>, LinkError> {
-        let names: Vec<Name> = plan.units.iter().map(|(name, _)| name.clone()).collect();
+        let names: Vec<Name> = plan.names().cloned().collect();
         self.runtime.install(plan.units)?;
         for name in names {
             self.failing.remove(&name);

@@ -11,6 +11,7 @@ mod lookup;
 
 use std::sync::Arc;
 
+use chrec_ir::RuntimeFunction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbols::{Host, Symbol, Symbols, Target};
@@ -20,6 +21,7 @@ use crate::host::{
     Builtin, Code, CodeBatch, Instance, Library, Mode, NativeSymbol, Routine, Storage, Stub,
     ThreadLocal,
 };
+use crate::linker::split_scope;
 use crate::{LinkError, Name};
 use data::DataWrite;
 pub(super) use lookup::find_native;
@@ -198,16 +200,23 @@ impl<'a> Link<'a> {
             Unit::Variable { image, .. } => return self.place_data(name, &image),
             Unit::Alias(_) if !self.symbol(name).stubs.is_empty() => self.forwarding(name)?,
             Unit::Alias(_) | Unit::External(External { is_variable: true, .. }) => return Ok(()),
-            Unit::External(_) => match self.host(name) {
-                Some(host) => Target::Host(host.clone()),
-                None => self.native(name).map_or_else(Target::Failure, Target::Native),
-            },
+            Unit::External(_) => self.external_target(name),
             Unit::Broken { kind, reason, .. } => {
                 Target::Failure(LinkError::Uncompilable { name: name.clone(), kind, reason })
             }
         };
         self.retarget(name, target, None);
         Ok(())
+    }
+
+    fn external_target(&self, name: &Name) -> Target {
+        if let Some(host) = self.host(name) {
+            return Target::Host(host.clone());
+        }
+        match RuntimeFunction::from_keyword(split_scope(name).0) {
+            Some(function) => Target::Builtin(function.into()),
+            None => self.native(name).map_or_else(Target::Failure, Target::Native),
+        }
     }
 
     /// Where the stubs lead that an alias has from the time when it was a function. Handles and

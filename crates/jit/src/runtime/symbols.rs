@@ -71,6 +71,7 @@ pub(super) enum Target {
     Code(Arc<Routine>, Arc<FunctionUnit>),
     Host(Host),
     Native(NativeSymbol),
+    Builtin(Builtin),
     /// For a function that has become an alias: where each of its stubs leads.
     Forward(Vec<Arc<Stub>>),
     Failure(LinkError),
@@ -82,7 +83,7 @@ impl Symbols {
         match &self.all[&function].target {
             Target::Code(_, function) => Ok(&function.compiled.signature),
             Target::Host(host) => Ok(&host.signature),
-            Target::Native(_) => Err(LinkError::NoSignature(name.clone())),
+            Target::Native(_) | Target::Builtin(_) => Err(LinkError::NoSignature(name.clone())),
             Target::Forward(_) => unreachable!("aliases have been followed"),
             Target::Failure(error) => Err(error.clone()),
         }

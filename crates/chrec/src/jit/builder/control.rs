@@ -1,32 +1,82 @@
 //! A builder's branches, loops and returns.
 
-use std::fmt::{self, Write};
+use chrec_ir::{BinaryOp, BlockId, Flags, Instruction, Intrinsic, Op, Origin, Predicate, Type};
 
-use chrec_ir::Predicate;
+use super::mistake::{Checked, MistakeKind};
+use super::{Builder, BuilderId, Operand, Reading};
 
-use super::mistake::Reading;
-use super::{Builder, Operand};
+/// A place in a function that can be jumped to, for control flow that does not nest.
+///
+/// ```
+/// # use chrec::jit::*;
+/// let (mut builder, [x]) = Builder::new("is_vowel", [Type::Int(8)], Type::BOOL);
+/// let (yes, no) = (builder.label(), builder.label());
+/// builder.jump_by_value(x, b"aeiou".map(|vowel| (vowel, yes)), no);
+/// builder.place(yes);
+/// builder.return_value(true);
+/// builder.place(no);
+/// builder.return_value(false);
+/// assert!(Jit::new(&builder.finish()).function::<_, bool>("is_vowel")?.call((b'o',))?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Label {
+    builder: BuilderId,
+    pub(super) block: BlockId,
+}
 
 #[derive(Clone, Copy)]
-pub(super) struct Label(usize);
+pub(super) struct Loop {
+    next: Label,
+    exit: Label,
+}
 
+/// Ways out of the function. What is built after one, in the same branch, never runs.
 impl Builder {
-    /// Returns `value`. What is built after it in the same branch never runs.
+    /// Returns `value`.
     #[track_caller]
     pub fn return_value(&mut self, value: impl Into<Operand>) {
-        let value = self.accept(value);
-        self.leave(format_args!("ret {value}"));
+        self.end_block(|builder| {
+            let ty = builder.editor.header().result.clone();
+            let value = value.into();
+            if ty == Type::Void {
+                return Err(MistakeKind::WrongType { expected: ty, found: value.ty });
+            }
+            let value = builder.accept_as(&value, &ty, Reading::Bits)?;
+            Ok(Instruction::new(Op::Return, Type::Void, &[value]))
+        });
     }
 
     /// Returns from a `void` function.
+    #[track_caller]
     pub fn return_void(&mut self) {
-        self.leave(format_args!("ret void"));
+        self.end_block(|_| Ok(Instruction::new(Op::Return, Type::Void, &[])));
     }
 
+    /// Ends the call with `TrapKind::Aborted`.
+    #[track_caller]
+    pub fn trap(&mut self) {
+        self.intrinsic(Intrinsic::Trap, &[], Type::Void);
+        self.unreachable();
+    }
+
+    /// Promises that this place is never reached.
+    #[track_caller]
+    pub fn unreachable(&mut self) {
+        self.end_block(|_| Ok(Instruction::new(Op::Unreachable, Type::Void, &[])));
+    }
+}
+
+/// Control flow that nests.
+impl Builder {
     /// Runs what `then` builds if `condition` holds.
     #[track_caller]
     pub fn if_then(&mut self, condition: impl Into<Operand>, then: impl FnOnce(&mut Builder)) {
-        self.if_else(condition, then, |_| {});
+        let [first, join] = self.labels_here();
+        self.branch(condition, first, join);
+        self.place(first);
+        then(self);
+        self.place(join);
     }
 
     /// Runs what `then` builds if `condition` holds, and else what `otherwise` builds.
@@ -49,12 +99,51 @@ impl Builder {
         then: impl FnOnce(&mut Builder),
         otherwise: impl FnOnce(&mut Builder),
     ) {
-        let [second, join] = self.labels();
-        self.go_on_if(condition, second);
+        let [first, second, join] = self.labels_here();
+        self.branch(condition, first, second);
+        self.place(first);
         then(self);
-        self.end_block(format_args!("br label %{join}"), second);
+        self.jump(join);
+        self.place(second);
         otherwise(self);
-        self.enter(join);
+        self.place(join);
+    }
+
+    /// Runs what `arm` builds for the case that `value` is, or for `None` if it is none of them.
+    ///
+    /// ```
+    /// # use chrec::jit::*;
+    /// let (mut builder, [month]) = Builder::new("days", [Type::Int(8)], Type::Int(8));
+    /// builder.switch(month, [2, 4, 6, 9, 11], |builder, month| match month {
+    ///     Some(2) => builder.return_value(28),
+    ///     Some(_) => builder.return_value(30),
+    ///     None => builder.return_value(31),
+    /// });
+    /// assert_eq!(Jit::new(&builder.finish()).call("days", &[Value::Int(9)])?, Value::Int(30));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[track_caller]
+    pub fn switch<Case: Into<Operand> + Clone>(
+        &mut self,
+        value: impl Into<Operand>,
+        cases: impl IntoIterator<Item = Case>,
+        mut arm: impl FnMut(&mut Builder, Option<Case>),
+    ) {
+        let [otherwise, join] = self.labels_here();
+        let label_before = |case| {
+            let block = self.editor.add_block_before(otherwise.block, Origin::fresh(""));
+            (case, Label { block, ..otherwise })
+        };
+        let cases: Vec<(Case, Label)> = cases.into_iter().map(label_before).collect();
+        self.jump_by_value(value, cases.iter().cloned(), otherwise);
+        for (case, label) in cases {
+            self.place(label);
+            arm(self, Some(case));
+            self.jump(join);
+        }
+        self.place(otherwise);
+        arm(self, None);
+        self.place(join);
     }
 
     /// Runs `body` for as long as what `condition` gives holds.
@@ -82,7 +171,16 @@ impl Builder {
         condition: impl FnOnce(&mut Builder) -> Operand,
         body: impl FnOnce(&mut Builder),
     ) {
-        self.any_loop(condition, body, |_| {});
+        let [header, first, exit] = self.labels_here();
+        self.place(header);
+        let goes_on = condition(self);
+        self.branch(goes_on, first, exit);
+        self.place(first);
+        self.loops.push(Loop { next: header, exit });
+        body(self);
+        self.loops.pop();
+        self.jump(header);
+        self.place(exit);
     }
 
     /// Runs `body` for each signed integer from `start` up to `end`, which is left out.
@@ -93,90 +191,129 @@ impl Builder {
         end: impl Into<Operand>,
         body: impl FnOnce(&mut Builder, Operand),
     ) {
-        let counter = self.variable(start);
-        let end = self.accept_as(end, &counter.ty, Reading::Signed);
-        let condition = |builder: &mut Builder| {
-            let now = builder.get(&counter);
-            builder.compare(Predicate::Slt, now, end)
-        };
-        let iteration = |builder: &mut Builder| {
-            let now = builder.get(&counter);
-            body(builder, now);
-        };
-        self.any_loop(condition, iteration, |builder| {
-            // It is below `end`, so it cannot wrap.
-            let now = builder.get(&counter);
-            let next = builder.emit(now.ty.clone(), format_args!("add nsw {now}, 1"));
-            builder.set(&counter, next);
+        // The test is made before the loop and at its end, so no pass has to rotate it.
+        let (start, end) = (start.into(), end.into());
+        let [header, latch, exit] = self.labels_here();
+        let (is_entered, guard) = (self.compare(Predicate::Slt, &start, &end), self.block);
+        self.branch(is_entered, header, exit);
+        self.place(header);
+        let counter = self.compute(|builder| {
+            let (start, _) = builder.accept_pair(start, &end, Reading::Signed)?;
+            let ty = builder.editor.ty(start).clone();
+            Ok(builder.ir().phi(ty, [(guard, start)]))
         });
+        self.loops.push(Loop { next: latch, exit });
+        body(self, counter.clone());
+        self.loops.pop();
+
+        self.place(latch);
+        let next = self.compute(|builder| {
+            let (counter, one) = builder.accept_pair(counter, 1, Reading::Signed)?;
+            // The counter is below `end`, so this cannot wrap.
+            let next = builder.ir().binary_with(BinaryOp::Add, Flags::NSW, counter, one);
+            builder.editor.add_incoming(counter, latch.block, next);
+            Ok(next)
+        });
+        let goes_on = self.compare(Predicate::Slt, next, end);
+        self.branch(goes_on, header, exit);
+        self.place(exit);
     }
 
     /// Leaves the innermost loop.
+    #[track_caller]
     pub fn break_loop(&mut self) {
-        self.jump_in_loop(|(_, exit)| exit);
+        self.end_block(|builder| Ok(Instruction::jump(builder.innermost_loop()?.exit.block)));
     }
 
     /// Goes to the next iteration of the innermost loop.
+    #[track_caller]
     pub fn continue_loop(&mut self) {
-        self.jump_in_loop(|(latch, _)| latch);
+        self.end_block(|builder| Ok(Instruction::jump(builder.innermost_loop()?.next.block)));
     }
 
-    fn jump_in_loop(&mut self, pick: fn((Label, Label)) -> Label) {
-        // Outside a loop, the missing block is reported with any other mistakes.
-        let target = self
-            .loops
-            .last()
-            .map_or("no_enclosing_loop".to_owned(), |&labels| pick(labels).to_string());
-        self.leave(format_args!("br label %{target}"));
-    }
-
-    #[track_caller]
-    fn any_loop(
-        &mut self,
-        condition: impl FnOnce(&mut Builder) -> Operand,
-        body: impl FnOnce(&mut Builder),
-        step: impl FnOnce(&mut Builder),
-    ) {
-        let [header, latch, exit] = self.labels();
-        self.enter(header);
-        let goes_on = condition(self);
-        self.go_on_if(goes_on, exit);
-        self.loops.push((latch, exit));
-        body(self);
-        self.loops.pop();
-        self.enter(latch);
-        step(self);
-        self.end_block(format_args!("br label %{header}"), exit);
-    }
-
-    #[track_caller]
-    fn go_on_if(&mut self, condition: impl Into<Operand>, otherwise: Label) {
-        let condition = self.accept(condition);
-        let [next] = self.labels();
-        self.end_block(format_args!("br {condition}, label %{next}, label %{otherwise}"), next);
-    }
-
-    fn enter(&mut self, next: Label) {
-        self.end_block(format_args!("br label %{next}"), next);
-    }
-
-    fn leave(&mut self, terminator: fmt::Arguments<'_>) {
-        let [unreachable] = self.labels();
-        self.end_block(terminator, unreachable);
-    }
-
-    fn end_block(&mut self, terminator: fmt::Arguments<'_>, next: Label) {
-        _ = writeln!(self.body, "  {terminator}\n{next}:");
-    }
-
-    fn labels<const N: usize>(&mut self) -> [Label; N] {
-        self.names += N;
-        std::array::from_fn(|position| Label(self.names - N + position))
+    fn innermost_loop(&self) -> Checked<Loop> {
+        self.loops.last().copied().ok_or(MistakeKind::OutsideLoop)
     }
 }
 
-impl fmt::Display for Label {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "b{}", self.0)
+/// Control flow by labels. What is built after a jump never runs, up to the next label.
+impl Builder {
+    /// A label that is yet to be placed.
+    pub fn label(&mut self) -> Label {
+        Label { builder: self.id, block: self.editor.add_block(Origin::fresh("")) }
+    }
+
+    /// Places a label here. The code before it runs on into it.
+    #[track_caller]
+    pub fn place(&mut self, label: Label) {
+        self.step(|builder| {
+            let block = builder.block_of(label)?;
+            if block == builder.block || builder.editor.first(block).is_some() {
+                return Err(MistakeKind::LabelPlacedTwice);
+            }
+            builder.ir().jump(block);
+            builder.block = block;
+            Ok(())
+        });
+    }
+
+    /// Goes on at a label.
+    #[track_caller]
+    pub fn jump(&mut self, target: Label) {
+        self.end_block(|builder| Ok(Instruction::jump(builder.block_of(target)?)));
+    }
+
+    /// Goes on at one of two labels.
+    #[track_caller]
+    pub fn branch(&mut self, condition: impl Into<Operand>, if_true: Label, if_false: Label) {
+        self.end_block(|builder| {
+            let (if_true, if_false) = (builder.block_of(if_true)?, builder.block_of(if_false)?);
+            Ok(Instruction::branch(builder.accept(condition)?, if_true, if_false))
+        });
+    }
+
+    /// Goes on at the label of the constant that `value` is, or else at `otherwise`.
+    #[track_caller]
+    pub fn jump_by_value(
+        &mut self,
+        value: impl Into<Operand>,
+        cases: impl IntoIterator<Item = (impl Into<Operand>, Label)>,
+        otherwise: Label,
+    ) {
+        let value = value.into();
+        self.end_block(|builder| {
+            let mut switch = Instruction::new(Op::Switch, Type::Void, &[builder.accept(&value)?]);
+            switch.targets.push(builder.block_of(otherwise)?);
+            for (case, label) in cases {
+                switch.operands.push(builder.accept_as(&case.into(), &value.ty, Reading::Bits)?);
+                switch.targets.push(builder.block_of(label)?);
+            }
+            Ok(switch)
+        });
+    }
+
+    /// Labels whose blocks are written right after the present one.
+    pub(super) fn labels_here<const N: usize>(&mut self) -> [Label; N] {
+        let mut block = self.block;
+        std::array::from_fn(|_| {
+            block = self.editor.add_block_after(block, Origin::fresh(""));
+            Label { builder: self.id, block }
+        })
+    }
+
+    fn block_of(&self, label: Label) -> Checked<BlockId> {
+        if label.builder == self.id { Ok(label.block) } else { Err(MistakeKind::Foreign) }
+    }
+
+    /// Adds a terminator, and goes on in a block that nothing leads to.
+    #[track_caller]
+    fn end_block(&mut self, terminator: impl FnOnce(&mut Builder) -> Checked<Instruction>) {
+        self.step(|builder| {
+            let terminator = terminator(builder)?;
+            builder.ir().insert(terminator);
+            let [unreachable] = builder.labels_here();
+            builder.block = unreachable.block;
+            Ok(())
+        });
     }
 }

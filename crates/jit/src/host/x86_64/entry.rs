@@ -130,6 +130,7 @@ pub(in crate::host) unsafe extern "C" fn enter_host() {
         "call [r10 + {function}]",
         "test rax, rax; jnz 2f",
         "mov rax, [rsp]; mov rdx, [rsp + 8]; movq xmm0, [rsp + {floats}]",
+        "movq xmm1, [rsp + {floats} + 8]",
         ".cfi_remember_state; add rsp, {size} + 8; .cfi_def_cfa_offset 8; ret",
         "2: .cfi_restore_state; mov r11, rax",
         registers!(load "rsp"),

@@ -124,6 +124,19 @@ impl<'a> Incoming<'a> {
         }
     }
 
+    /// Returns a struct of two members, each of which takes one register.
+    #[inline(always)]
+    pub(in crate::host) fn set_members(&mut self, members: &[(Class, u64)]) {
+        let mut taken = Taken::default();
+        for &(class, bits) in members {
+            match taken.place(class) {
+                Location::Integer(index) => self.registers.integers[index] = bits,
+                Location::Float(index) => self.registers.floats[index] = bits,
+                Location::Stack(_) => unreachable!("there are more registers than members"),
+            }
+        }
+    }
+
     /// Gives `work` the arguments that have not been taken, as C's `va_start` would.
     pub(in crate::host) fn with_rest<T>(&self, work: impl FnOnce(*mut VaList) -> T) -> T {
         #[repr(C, align(16))]

@@ -129,6 +129,11 @@ impl Link<'_> {
                     (self.libc.unwrap_or_default(), called.and_then(stack_words));
                 return symbol.routine(&mut self.code, self.instance, linkage, words).map(Arc::new);
             }
+            Target::Builtin(builtin) => {
+                return builtin
+                    .routine(&mut self.code, self.libc.unwrap_or_default())
+                    .map(Arc::new);
+            }
             Target::Failure(error) => return self.failure(error.clone()),
         };
         match called {
