@@ -4,6 +4,7 @@
 //! hand in Rust. For times that mean something, run it with `--release`.
 
 use std::error::Error;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
@@ -179,10 +180,14 @@ fn execute(query: &Function<Arguments, Totals>, table: &Table) -> Result<Totals,
 type Table = [Column; 3];
 
 fn orders(rows: usize) -> Table {
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut seeds = 0_u64..;
+    let mut random = |limit: u64| {
+        let hasher = BuildHasherDefault::<DefaultHasher>::new();
+        (hasher.hash_one(seeds.next()) % limit) as i32
+    };
     [1000, 50, 20].map(|limit| Column {
-        values: (0..rows).map(|_| random.i32(0..limit)).collect(),
-        is_valid: (0..rows).map(|_| random.u8(..10) != 0).collect(),
+        values: (0..rows).map(|_| random(limit)).collect(),
+        is_valid: (0..rows).map(|_| random(10) != 0).collect(),
     })
 }
 

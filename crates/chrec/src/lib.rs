@@ -56,3 +56,11 @@ struct PassManual;
 #[cfg(all(doctest, feature = "jit"))]
 #[doc = include_str!("../../../docs/jit.md")]
 struct JitManual;
+
+#[cfg(all(doctest, feature = "jit"))]
+#[doc = include_str!("../../../docs/builder.md")]
+struct BuilderManual;
+
+#[cfg(all(doctest, feature = "jit"))]
+#[doc = include_str!("../../../docs/host-functions.md")]
+struct HostFunctionManual;

@@ -1,6 +1,7 @@
 //! `cargo xtask jit`: how fast the JIT's code runs, and how fast it replaces a function.
 
 mod boundary;
+mod cranelift;
 mod redefinition;
 mod speed;
 mod throwing;
@@ -45,6 +46,8 @@ enum Mode {
     },
     /// A call through a handle, and one back into a closure, against a Rust call through a pointer
     Calls,
+    /// Small kernels from the builder, against cranelift-jit: compile time and speed
+    Cranelift(cranelift::Options),
     /// The first C++ exception among 100,000 compiled functions
     Throws,
     /// From a function's new text to a call of it, against `opt-22 -O2` and `llc-22 -O2`
@@ -68,6 +71,7 @@ pub fn run(options: &Options) -> Result<()> {
             torture::run(&options.setup.chrec("quick")?, folder, filter)
         }
         Mode::Calls => boundary::calls(),
+        Mode::Cranelift(own) => cranelift::compare(own),
         Mode::Throws => throwing::throws(),
         Mode::Latency => redefinition::latency(),
         Mode::Redefine { edits, one_call: false } => redefinition::endurance(*edits),

@@ -69,7 +69,7 @@ fn wrong_types_are_refused_at_their_line() {
     assert_refused("needs an i1", |b, x, _| b.if_then(x, |_| {}));
     assert_refused("void is needed, not i8", |b, x, _| b.return_value(x));
     assert_refused("needs a pointer", |b, x, _| _ = b.load(INT, x));
-    assert_refused("of type void", |b, _, _| _ = b.stack_slot(Type::Void.array(2)));
+    assert_refused("of type [2 x void]", |b, _, _| _ = b.stack_slot(Type::Void.array(2)));
     assert_refused("of type i0", |b, _, _| _ = b.variable(Operand::int(0, 0)));
     assert_refused("has no member 2", |b, _, _| _ = b.member(pair(), 2));
     assert_refused("has no member 0", |b, _, _| _ = b.field(INT, Operand::global("f"), 0));
@@ -301,5 +301,5 @@ fn attributes_flags_and_positions_are_written() {
     builder.return_value(value);
     let text = builder.finish();
     Jit::new("").define(&text).unwrap();
-    expect_test::expect![[]].assert_eq(&text);
+    expect_test::expect![[""]].assert_eq(&text);
 }
