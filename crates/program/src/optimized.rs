@@ -59,9 +59,13 @@ impl<'db> Definition<'db> {
         }
     }
 
-    /// The function in the build of `pipeline`, if that has passes across functions.
+    /// The function in the build of `pipeline`, if that may bring anything into it.
     pub(crate) fn entity(&self, pipeline: &Pipeline) -> Option<Entity<'db>> {
-        if !pipeline.module_passes().intersects(ModulePasses::IMPORTING) {
+        let (passes, body) =
+            (pipeline.module_passes() & ModulePasses::IMPORTING, &self.source.body);
+        // The steps across functions are a tenth of the time that a light pipeline takes.
+        let has_calls = || body.all_instructions().any(|value| body.op(value).has_callee());
+        if passes.is_empty() || passes == ModulePasses::ALWAYS_INLINE && !has_calls() {
             return None;
         }
         let build = Build::of(self.db, self.module, self.retention, &pipeline.phases())?;

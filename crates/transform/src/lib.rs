@@ -29,4 +29,4 @@ pub use pipeline::{Pipeline, UnknownPass};
 pub use remark::{Declined, Remark, Topic};
 pub use revision::{History, Revision};
 pub use schedule::Schedule;
-pub use utilities::{ExitBranch, Expander, SimpleLoop, loop_form};
+pub use utilities::{Access, ExitBranch, Expander, SimpleLoop, SsaBuilder, loop_form};

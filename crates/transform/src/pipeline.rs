@@ -50,6 +50,11 @@ impl Pipeline {
         Pipeline { passes: passes.into_iter().collect(), options: Options::default() }
     }
 
+    /// `default<O1>`: a few quick passes, for code that runs too briefly to repay `default`.
+    pub fn light() -> Pipeline {
+        "default<O1>".parse().expect("the table defines `O1`")
+    }
+
     /// Every name that a list may hold: the pipelines, and then the passes.
     pub fn names() -> impl Iterator<Item = &'static str> {
         PIPELINES.iter().map(|entry| entry.0).chain(Pass::all().map(|pass| pass.name()))

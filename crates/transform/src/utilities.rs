@@ -38,7 +38,7 @@ pub(crate) use propagate::{propagate, target_for};
 pub use simple_loop::{ExitBranch, SimpleLoop};
 pub(crate) use simple_loop::{LoopContents, is_cold_exit, needed_by};
 pub(crate) use simplify::{decide, implied, only_incoming, simplify};
-pub(crate) use ssa::{Access, SsaBuilder};
+pub use ssa::{Access, SsaBuilder};
 pub(crate) use strided::StridedAccess;
 pub(crate) use versioning::version_loop;
 

@@ -8,31 +8,34 @@ mod arithmetic;
 mod calls;
 mod control;
 mod exceptions;
+mod finish;
 mod global;
 mod memory;
 mod mistake;
 mod operand;
 mod prototype;
+mod variables;
 
 use std::panic::Location;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use chrec_ir::{
-    BlockId, DataLayout, DominatorTree, Editor, Header, Id, Instruction, Intrinsic, Op, Origin,
-    Place, Position, Site, SourcePosition, Table, Type, ValueId, check_types, print_definition,
-    verify,
+    BlockId, DataLayout, Editor, Header, Id, Instruction, Op, Origin, Position, Site,
+    SourcePosition, Table, Type, ValueId, check_types,
 };
 
 pub use control::Label;
 use control::Loop;
 pub use global::Global;
-pub use memory::{Access, Variable};
+pub use memory::Access;
 use mistake::Checked;
 pub use mistake::{Mistake, MistakeKind};
 pub use operand::Operand;
 use operand::{Content, Reading};
 pub use prototype::{Callee, Prototype};
+use variables::History;
+pub use variables::Variable;
 
 /// Builds one function. What [`Builder::finish`] gives goes to [`super::Jit::define`].
 ///
@@ -60,11 +63,16 @@ pub struct Builder {
     id: BuilderId,
     prototype: Prototype,
     editor: Editor,
-    /// Where instructions go. It has no terminator yet.
+    /// Where instructions go.
     block: BlockId,
+    /// A block that nothing leads to. It takes all that is built between a jump and the next label.
+    unreachable: BlockId,
+    /// The last block that was begun. New ones are written after it.
+    last_block: BlockId,
     /// One for each step. An instruction's origin is the step that has made it.
     sites: Table<ValueId, Site>,
     position: Option<SourcePosition>,
+    variables: Vec<History>,
     /// The enclosing loops, outermost first.
     loops: Vec<Loop>,
     /// The landing pad of the innermost `try_catch`.
@@ -123,13 +131,17 @@ impl Builder {
                 .with_detail(|detail| detail.attributes = attributes.clone());
             editor.add_parameter(parameter, Origin::fresh(""));
         }
+        let [entry, unreachable] = [(); 2].map(|()| editor.add_block(Origin::fresh("")));
         let builder = Builder {
             id: BuilderId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
             prototype: prototype.clone(),
-            block: editor.add_block(Origin::fresh("")),
+            block: entry,
+            unreachable,
+            last_block: entry,
             editor,
             sites: Table::default(),
             position: None,
+            variables: Vec::new(),
             loops: Vec::new(),
             landing_pad: None,
             mistake: prototype.mistake.clone(),
@@ -153,70 +165,6 @@ impl Builder {
     /// The first mistake so far. Those of control flow are found only by [`Builder::try_finish`].
     pub fn mistake(&self) -> Option<&Mistake> {
         self.mistake.as_ref()
-    }
-
-    /// As [`Builder::try_finish`], but a mistake gives a function that has this as its error.
-    #[track_caller]
-    pub fn finish(self) -> String {
-        let name = self.prototype.name.clone();
-        self.try_finish().unwrap_or_else(|mistake| mistake.as_function(&name))
-    }
-
-    /// The function as LLVM IR. Running off its end returns if it is `void`, and otherwise traps.
-    ///
-    /// ```
-    /// # use chrec::jit::*;
-    /// let (mut builder, [x]) = Builder::new("f", [Type::Int(8)], Type::Void);
-    /// builder.binary(BinaryOp::Add, x, 256);
-    /// assert_eq!(builder.try_finish().unwrap_err().at.line(), line!() - 1);
-    /// ```
-    #[track_caller]
-    pub fn try_finish(mut self) -> Result<String, Mistake> {
-        self.step(|builder| {
-            if builder.editor.header().result == Type::Void {
-                builder.ir().ret(None);
-            } else {
-                builder.ir().intrinsic(Intrinsic::Trap, Type::Void, &[]);
-                builder.ir().unreachable();
-            }
-            Ok(())
-        });
-        if let Some(mistake) = self.mistake {
-            return Err(mistake);
-        }
-        self.editor.prune();
-        self.check_nothing_is_missing()?;
-
-        let (body, origins) = self.editor.finish();
-        let site_of = |value| &self.sites[origins.value(value).source.expect("a step has made it")];
-        if let Some(violation) = verify(&body, &DominatorTree::of(body.cfg())).into_iter().next() {
-            let at = site_of(violation.instruction()).built_at;
-            let kind = match violation.place {
-                Place::Operand(..) => MistakeKind::NotAvailable,
-                _ => MistakeKind::Invalid(violation.message),
-            };
-            return Err(Mistake { kind, at });
-        }
-        Ok(print_definition(&self.prototype.name, self.prototype.linkage, body, site_of))
-    }
-
-    /// What an editor requires before it can finish: the code that can run leads to no empty block,
-    /// and uses nothing of the code that cannot.
-    fn check_nothing_is_missing(&self) -> Result<(), Mistake> {
-        let editor = &self.editor;
-        for value in editor.all_instructions() {
-            let data = editor.get(value);
-            let kind = if data.targets.iter().any(|&target| editor.first(target).is_none()) {
-                MistakeKind::LabelNotPlaced
-            } else if data.operands.iter().any(|&operand| editor.is_removed(operand)) {
-                MistakeKind::NotAvailable
-            } else {
-                continue;
-            };
-            let site = editor.origin(value).source.expect("a step has made it");
-            return Err(Mistake { kind, at: self.sites[site].built_at });
-        }
-        Ok(())
     }
 
     /// Does the work of one of the user's calls, and checks the types of what that adds. It gives
@@ -263,8 +211,13 @@ impl Builder {
     }
 
     fn ir_at(&mut self, position: Position) -> chrec_ir::Builder<'_> {
-        let site = ValueId::at(self.sites.len() - 1);
-        self.editor.at(position).with_origin(Origin::derived(site, "built"))
+        let origin = Origin::derived(self.site(), "built");
+        self.editor.at(position).with_origin(origin)
+    }
+
+    /// The number of the present step.
+    fn site(&self) -> ValueId {
+        ValueId::at(self.sites.len() - 1)
     }
 
     fn operand(&self, value: ValueId) -> Operand {

@@ -129,7 +129,13 @@ fn control_flow_is_checked_when_the_function_is_finished() {
         builder.try_catch(body, |builder, _| builder.return_value(result.get().unwrap()));
         line!() - 1
     });
-    for kind in [from_a_branch, from_dead_code, from_a_call_that_unwound] {
+    let into_a_variable = kind_of(|builder, condition| {
+        let mut inner = None;
+        builder.if_then(condition, |builder| inner = Some(builder.freeze(condition)));
+        builder.variable(inner.unwrap());
+        line!() - 1
+    });
+    for kind in [from_a_branch, from_dead_code, from_a_call_that_unwound, into_a_variable] {
         assert_eq!(kind, MistakeKind::NotAvailable);
     }
     let nowhere = kind_of(|builder, _| {
@@ -301,5 +307,92 @@ fn attributes_flags_and_positions_are_written() {
     builder.return_value(value);
     let text = builder.finish();
     Jit::new("").define(&text).unwrap();
-    expect_test::expect![[""]].assert_eq(&text);
+    expect_test::expect![[r#"
+        define internal fastcc noundef i64 @f(ptr noalias %0) memory(argmem: read) !dbg !255504626 {
+          %2 = getelementptr inbounds i64, ptr %0, i64 1, !dbg !DILocation(line: 0, column: 0, scope: !255504626)
+          %3 = load i64, ptr %2, !dbg !DILocation(line: 3, column: 7, scope: !255504626)
+          ret i64 %3, !dbg !DILocation(line: 9, column: 0, scope: !DILexicalBlockFile(scope: !255504626, file: !DIFile(filename: "other.script", directory: ""), discriminator: 0))
+        }
+        !255504626 = distinct !DISubprogram(name: "f", file: !DIFile(filename: "a \22b\22.script", directory: ""), line: 3, spFlags: DISPFlagDefinition)
+    "#]].assert_eq(&text);
+}
+
+/// One labelled piece of a program: `variables[to] = variables[from] * 3 + its position`, and then
+/// a jump to `targets[variables[to] % 2]`.
+struct Piece {
+    to: usize,
+    from: usize,
+    targets: [usize; 2],
+}
+
+#[test]
+fn variables_keep_their_values_through_any_jumps() {
+    const STEPS: i64 = 40;
+    for seed in 0..60 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let count = random.usize(1..9);
+        let mut piece = || Piece {
+            to: random.usize(..3),
+            from: random.usize(..3),
+            targets: [random.usize(..count), random.usize(..count)],
+        };
+        let pieces: Vec<Piece> = (0..count).map(|_| piece()).collect();
+
+        let (mut variables, mut at) = ([7_i64, 1, 2], 0);
+        for _ in 0..STEPS {
+            let Piece { to, from, targets } = pieces[at];
+            variables[to] = variables[from].wrapping_mul(3).wrapping_add(at as i64);
+            at = targets[(variables[to] & 1) as usize];
+        }
+
+        let program = |builder: &mut Builder, x| {
+            let variables = [x, 1_i64.into(), 2_i64.into()].map(|start| builder.variable(start));
+            let (steps, end) = (builder.variable(STEPS), builder.label());
+            let labels: Vec<_> = pieces.iter().map(|_| builder.label()).collect();
+            for (position, Piece { to, from, targets }) in pieces.iter().enumerate() {
+                builder.place(labels[position]);
+                let left = builder.get(&steps);
+                builder.switch(&left, [0], |builder, case| {
+                    if case.is_some() {
+                        builder.jump(end);
+                    }
+                });
+                let left = builder.binary(BinaryOp::Sub, left, 1);
+                builder.set(&steps, left);
+                let old = builder.get(&variables[*from]);
+                let product = builder.binary(BinaryOp::Mul, old, 3);
+                let new = builder.binary(BinaryOp::Add, product, position);
+                builder.set(&variables[*to], &new);
+                let is_odd = builder.cast(CastOp::Trunc, new, Type::BOOL);
+                builder.branch(is_odd, labels[targets[1]], labels[targets[0]]);
+            }
+            builder.place(end);
+            variables.iter().fold(0_i64.into(), |all: Operand, variable| {
+                let value = builder.get(variable);
+                builder.binary(BinaryOp::Xor, all, value)
+            })
+        };
+        let expected = variables[0] ^ variables[1] ^ variables[2];
+        assert_eq!(results("", program, [7]), [expected.into()], "seed {seed}");
+    }
+}
+
+#[test]
+fn a_handler_sees_the_variables_as_they_were_at_the_call() {
+    let (mut builder, []) = Builder::new("f", [], INT);
+    let progress = builder.variable(0);
+    let count_up = |builder: &mut Builder| {
+        builder.for_range(0, 10, |builder, i| {
+            let next = builder.call("next", &[i], INT);
+            builder.set(&progress, next);
+        });
+    };
+    builder.try_catch(count_up, |builder, exception| builder.discard(exception));
+    let result = builder.get(&progress);
+    builder.return_value(result);
+    let mut jit = Jit::new(&(builder.finish() + "declare i32 @next(i32)"));
+    jit.register("next", |i: i32| if i < 4 { Ok(i + 1) } else { Err("enough") }).unwrap();
+    assert_eq!(call(&mut jit, "f", &[]), 4);
+    jit.set_pipeline(chrec::Pipeline::light()).unwrap();
+    assert_eq!(call(&mut jit, "f", &[]), 4);
 }

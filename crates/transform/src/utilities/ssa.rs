@@ -16,7 +16,7 @@ const MAX_UNPRUNED: usize = 64;
 const MAX_FRONTIER: usize = 32;
 
 /// What all variables of one block graph share.
-pub(crate) struct SsaBuilder<'a> {
+pub struct SsaBuilder<'a> {
     cfg: &'a Cfg,
     dominators: &'a DominatorTree,
     /// `None` if they are too large. Then a variable gets a phi at each join where it is live.
@@ -45,7 +45,7 @@ struct Mark {
 
 /// One use of a variable that lives in memory.
 #[derive(Clone, Copy)]
-pub(crate) enum Access {
+pub enum Access {
     /// A load, to be replaced.
     Read(ValueId),
     /// The value that the variable has from here on.
@@ -53,7 +53,8 @@ pub(crate) enum Access {
 }
 
 impl<'a> SsaBuilder<'a> {
-    pub(crate) fn new(cfg: &'a Cfg, dominators: &'a DominatorTree) -> Self {
+    /// Prepares for the variables of a function with this graph.
+    pub fn new(cfg: &'a Cfg, dominators: &'a DominatorTree) -> Self {
         let mut ends = Table::filled(cfg.block_count(), 0);
         for &block in dominators.preorder().iter().rev() {
             ends[block] = ends[block].max(dominators.position(block) + 1);
@@ -243,7 +244,7 @@ impl<'a> SsaBuilder<'a> {
 
     /// Defines a variable by its writes and replaces its reads. The accesses of one block must
     /// be together and in order.
-    pub(crate) fn rewrite(
+    pub fn rewrite(
         &mut self,
         editor: &mut Editor,
         ty: Type,

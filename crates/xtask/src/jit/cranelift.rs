@@ -30,7 +30,7 @@ pub struct Options {
     /// The passes that chrec runs
     #[arg(long, value_name = "LIST", default_value = "default<O1>")]
     passes: Pipeline,
-    /// How often each side compiles and runs each kernel; the median and the fastest count
+    /// How often each side compiles and runs each kernel; the medians count
     #[arg(long, value_name = "N", default_value = "300")]
     turns: std::num::NonZeroU16,
 }
@@ -78,12 +78,13 @@ fn driver() -> Result<Driver> {
     Ok(Jit::new(&builder.try_finish()?).function("driver")?)
 }
 
-/// The least time that each kernel takes. Both must give the same result, and leave the same data.
+/// The median time that each kernel takes. Both must give the same result, and leave the same data.
 fn run_times(driver: &Driver, kernels: [usize; 2], turns: u16) -> Result<[Duration; 2]> {
     let mut random = fastrand::Rng::with_seed(1);
-    let input: Vec<i64> = (0..ELEMENTS).map(|_| random.i64(1..5000)).collect();
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..turns {
+        // If the data stayed the same, the processor would learn every branch by heart.
+        let input: Vec<i64> = (0..ELEMENTS).map(|_| random.i64(1..5000)).collect();
         let mut outcomes = Vec::new();
         for (kernel, times) in kernels.into_iter().zip(&mut times) {
             let mut data = input.clone();
@@ -92,7 +93,7 @@ fn run_times(driver: &Driver, kernels: [usize; 2], turns: u16) -> Result<[Durati
         }
         ensure!(outcomes[0] == outcomes[1], "the results differ");
     }
-    Ok(times.map(|times| percentile(times, 0)))
+    Ok(times.map(|times| percentile(times, 50)))
 }
 
 fn timed<T>(times: &mut Vec<Duration>, work: impl FnOnce() -> T) -> T {

@@ -44,7 +44,7 @@ impl Builder {
             let mut invoke = call.with_targets(&[normal.block, pad]);
             invoke.op = Op::Invoke;
             let result = builder.ir().insert(invoke);
-            builder.block = normal.block;
+            builder.begin_block(normal.block);
             Ok(result)
         })
     }

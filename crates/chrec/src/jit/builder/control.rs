@@ -251,8 +251,10 @@ impl Builder {
             if block == builder.block || builder.editor.first(block).is_some() {
                 return Err(MistakeKind::LabelPlacedTwice);
             }
-            builder.ir().jump(block);
-            builder.block = block;
+            if builder.block != builder.unreachable {
+                builder.ir().jump(block);
+            }
+            builder.begin_block(block);
             Ok(())
         });
     }
@@ -294,25 +296,28 @@ impl Builder {
 
     /// Labels whose blocks are written right after the present one.
     pub(super) fn labels_here<const N: usize>(&mut self) -> [Label; N] {
-        let mut block = self.block;
+        let mut block = self.last_block;
         std::array::from_fn(|_| {
             block = self.editor.add_block_after(block, Origin::fresh(""));
             Label { builder: self.id, block }
         })
     }
 
+    pub(super) fn begin_block(&mut self, block: BlockId) {
+        (self.block, self.last_block) = (block, block);
+    }
+
     fn block_of(&self, label: Label) -> Checked<BlockId> {
         if label.builder == self.id { Ok(label.block) } else { Err(MistakeKind::Foreign) }
     }
 
-    /// Adds a terminator, and goes on in a block that nothing leads to.
+    /// Adds a terminator, and goes on where nothing leads to.
     #[track_caller]
     fn end_block(&mut self, terminator: impl FnOnce(&mut Builder) -> Checked<Instruction>) {
         self.step(|builder| {
             let terminator = terminator(builder)?;
             builder.ir().insert(terminator);
-            let [unreachable] = builder.labels_here();
-            builder.block = unreachable.block;
+            builder.block = builder.unreachable;
             Ok(())
         });
     }

@@ -1,4 +1,4 @@
-//! A builder's variables, addresses and accesses.
+//! A builder's addresses and accesses.
 
 use chrec_ir::{
     Atomic, AtomicOp, AtomicOrdering, DataLayout, Flags, Instruction, Int, Op, Payload, Position,
@@ -8,13 +8,6 @@ use chrec_ir::{
 use super::aggregates::member_type;
 use super::mistake::{Checked, check_alignment, check_value_type, require};
 use super::{Builder, Operand, Reading};
-
-/// A place for a value that may change. The example of [`Builder`] sums into one.
-#[derive(Clone, Debug)]
-pub struct Variable {
-    ty: Type,
-    address: Operand,
-}
 
 /// How memory is read or written. The default is an ordinary, aligned access.
 ///
@@ -34,40 +27,7 @@ pub struct Access {
     pub ordering: Option<AtomicOrdering>,
 }
 
-impl Variable {
-    /// Where it lies, for a callee that is to change it.
-    pub fn address(&self) -> Operand {
-        self.address.clone()
-    }
-}
-
 impl Builder {
-    /// A new variable that starts as `value`.
-    #[track_caller]
-    pub fn variable(&mut self, value: impl Into<Operand>) -> Variable {
-        let value = value.into();
-        let variable =
-            Variable { ty: value.ty.clone(), address: self.stack_slot(value.ty.clone()) };
-        self.store(value, &variable.address);
-        variable
-    }
-
-    /// What a variable holds now.
-    #[track_caller]
-    pub fn get(&mut self, variable: &Variable) -> Operand {
-        self.load(variable.ty.clone(), &variable.address)
-    }
-
-    /// Assigns to a variable.
-    #[track_caller]
-    pub fn set(&mut self, variable: &Variable, value: impl Into<Operand>) {
-        self.step(|builder| {
-            let address = builder.accept(&variable.address)?;
-            let value = builder.accept_as(&value.into(), &variable.ty, Reading::Bits)?;
-            Ok(builder.ir().store(value, address, None))
-        });
-    }
-
     /// The address of room for one `ty` in the function's frame, such as `Type::Int(8).array(64)`.
     /// In a loop it is the same room each time.
     #[track_caller]

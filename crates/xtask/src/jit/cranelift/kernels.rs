@@ -100,7 +100,8 @@ fn collatz(constant: i64) -> Kernel {
 /// Looks for each index by bisection, as if the array were sorted.
 fn search(constant: i64) -> Kernel {
     let is_below = Condition(at(Var(J) + Var(X)), Predicate::Slt, Var(I) + Number(constant));
-    let step = vec![If(is_below, vec![Set(J, Var(J) + Var(X))], vec![]), Set(X, Var(X) >> Number(1))];
+    let step =
+        vec![If(is_below, vec![Set(J, Var(J) + Var(X))], vec![]), Set(X, Var(X) >> Number(1))];
     let steps = While(Condition(Var(X), Predicate::Sgt, Number(0)), step);
     let start = [Set(J, Number(0)), Set(X, Length >> Number(1))];
     Kernel(vec![For(I, Length, start.into_iter().chain([steps, add_to_result(Var(J))]).collect())])

@@ -16,7 +16,8 @@ struct Frame {
 /// Gives the address of the code.
 pub fn compile(jit: &mut Jit, name: &str, kernel: &Kernel) -> Result<usize> {
     let (mut builder, [array, length]) = Builder::new(name, [Type::POINTER, LONG], LONG);
-    let frame = Frame { array, length, variables: std::array::from_fn(|_| builder.variable(0_i64)) };
+    let frame =
+        Frame { array, length, variables: std::array::from_fn(|_| builder.variable(0_i64)) };
     frame.statements(&mut builder, &kernel.0);
     let result = builder.get(&frame.variables[RESULT]);
     builder.return_value(result);
@@ -33,7 +34,8 @@ impl Frame {
                     builder.set(&self.variables[*variable], value);
                 }
                 Statement::Store(index, value) => {
-                    let (address, value) = (self.address(builder, index), self.expr(builder, value));
+                    let (address, value) =
+                        (self.address(builder, index), self.expr(builder, value));
                     builder.store(value, address);
                 }
                 Statement::If(condition, then, otherwise) => {
@@ -59,7 +61,11 @@ impl Frame {
         }
     }
 
-    fn condition(&self, builder: &mut Builder, Condition(left, predicate, right): &Condition) -> Operand {
+    fn condition(
+        &self,
+        builder: &mut Builder,
+        Condition(left, predicate, right): &Condition,
+    ) -> Operand {
         let (left, right) = (self.expr(builder, left), self.expr(builder, right));
         builder.compare(*predicate, left, right)
     }

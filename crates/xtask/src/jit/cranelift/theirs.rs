@@ -78,9 +78,13 @@ impl Translator<'_> {
                     let (address, value) = (self.address(index), self.expr(value));
                     self.builder.ins().store(MemFlagsData::trusted(), value, address, 0);
                 }
-                Statement::If(condition, then, otherwise) => self.if_else(condition, [then, otherwise]),
+                Statement::If(condition, then, otherwise) => {
+                    self.if_else(condition, [then, otherwise])
+                }
                 Statement::While(condition, body) => self.while_loop(condition, body),
-                Statement::For(variable, end, body) => self.for_loop(self.variables[*variable], end, body),
+                Statement::For(variable, end, body) => {
+                    self.for_loop(self.variables[*variable], end, body)
+                }
             }
         }
     }
