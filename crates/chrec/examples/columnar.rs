@@ -9,11 +9,14 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use chrec::jit::{
-    AttributeFlags, BinaryOp, Builder, CastOp, Function, Jit, Operand, Predicate, Prototype, Type,
+    AttributeFlags, BinaryOp, Builder, CastOp, Function, Intrinsic, Jit, Operand, Predicate,
+    Prototype, Type, Variable,
 };
 
 const INT: Type = Type::Int(32);
 const LONG: Type = Type::Int(64);
+/// How many rows are filtered before the host is called for those that are kept.
+const BATCH: usize = 1024;
 
 struct Column {
     values: Vec<i32>,
@@ -93,28 +96,69 @@ fn build_query(name: &str, query: &Query, column_count: usize) -> Result<String,
     }
 
     let (count, sum) = (builder.variable(0_i64), builder.variable(0_i64));
-    builder.for_range(0, row_count, |builder, index| {
-        let row = Row { columns: &columns, index };
-        let is_kept = build_filter(builder, &row, &query.filter);
-        // Without branches the loop is vectorised, but the host must see only the rows that count.
-        if query.sum.calls_host() {
-            builder.if_else(&is_kept, |_| {}, Builder::continue_loop);
-        }
-        let term = build_expr(builder, &row, &query.sum);
+    let add_row = |builder: &mut Builder, row: &Row<'_>, is_kept: Operand| {
+        let term = build_expr(builder, row, &query.sum);
         let counts = builder.binary(BinaryOp::And, &is_kept, term.is_valid);
         let term = builder.select(counts, term.value, 0);
-        for (total, term, extension) in
-            [(&count, is_kept, CastOp::ZExt), (&sum, term, CastOp::SExt)]
-        {
-            let (old, term) = (builder.get(total), builder.cast(extension, term, LONG));
-            let new = builder.binary(BinaryOp::Add, old, term);
-            builder.set(total, new);
-        }
-    });
+        add_to(builder, &count, CastOp::ZExt, is_kept);
+        add_to(builder, &sum, CastOp::SExt, term);
+    };
+    if query.sum.calls_host() {
+        // The host must see only the rows that are kept.
+        for_each_kept_row(&mut builder, &columns, row_count, query, |builder, row| {
+            add_row(builder, row, true.into());
+        });
+    } else {
+        // This loop has no branches, and is vectorised.
+        builder.for_range(0, row_count, |builder, index| {
+            let row = Row { columns: &columns, index };
+            let is_kept = build_filter(builder, &row, &query.filter);
+            add_row(builder, &row, is_kept);
+        });
+    }
     let totals = [builder.get(&count), builder.get(&sum)];
     let totals = builder.structure(&totals);
     builder.return_value(totals);
     Ok(builder.try_finish()?)
+}
+
+/// A branch on the filter would often be mispredicted. So the numbers of the kept rows are first
+/// gathered in an array, a batch at a time.
+fn for_each_kept_row(
+    builder: &mut Builder,
+    columns: &[[Operand; 2]],
+    row_count: &Operand,
+    query: &Query,
+    body: impl FnOnce(&mut Builder, &Row<'_>),
+) {
+    let kept = builder.stack_slot(LONG.array(BATCH as u64));
+    let padded = builder.binary(BinaryOp::Add, row_count, BATCH - 1);
+    let batches = builder.binary(BinaryOp::UDiv, padded, BATCH);
+    builder.for_range(0, batches, |builder, batch| {
+        let start = builder.binary(BinaryOp::Mul, batch, BATCH);
+        let end = builder.binary(BinaryOp::Add, &start, BATCH);
+        let end = builder.intrinsic(Intrinsic::UMin, &[end, row_count.clone()], LONG);
+        let length = builder.variable(0_i64);
+        builder.for_range(start, end, |builder, index| {
+            let position = builder.get(&length);
+            let place = builder.element(LONG, &kept, position);
+            builder.store(&index, place);
+            let is_kept = build_filter(builder, &Row { columns, index }, &query.filter);
+            add_to(builder, &length, CastOp::ZExt, is_kept);
+        });
+        let length = builder.get(&length);
+        builder.for_range(0, length, |builder, position| {
+            let place = builder.element(LONG, &kept, position);
+            let index = builder.load(LONG, place);
+            body(builder, &Row { columns, index });
+        });
+    });
+}
+
+fn add_to(builder: &mut Builder, total: &Variable, extension: CastOp, term: Operand) {
+    let (old, term) = (builder.get(total), builder.cast(extension, term, LONG));
+    let new = builder.binary(BinaryOp::Add, old, term);
+    builder.set(total, new);
 }
 
 fn build_filter(
@@ -207,7 +251,7 @@ fn revenue(total: fn(Expr) -> Expr) -> Query {
 }
 
 /// The same by hand, with no branches or bounds checks of its own in the loop.
-fn revenue_in_rust(table: &Table, total: impl Fn(i32) -> i32) -> Totals {
+fn revenue_in_rust(table: &Table) -> Totals {
     let [prices, quantities, discounts] =
         table.each_ref().map(|column| column.values.iter().zip(&column.is_valid));
     let (mut count, mut sum) = (0, 0);
@@ -217,7 +261,30 @@ fn revenue_in_rust(table: &Table, total: impl Fn(i32) -> i32) -> Totals {
         let is_kept = has_quantity & (quantity > 10) & has_price & (price < 500);
         let net = price * quantity - if has_discount { discount } else { 0 };
         count += i64::from(is_kept);
-        sum += i64::from(if is_kept { total(net) } else { 0 });
+        sum += i64::from(if is_kept { net } else { 0 });
+    }
+    (count, sum)
+}
+
+/// The same with `tax` for `total`, in batches. It calls that through a pointer.
+fn taxes_in_rust([prices, quantities, discounts]: &Table) -> Totals {
+    let (tax, row_count) = (black_box(tax as fn(i32) -> i32), prices.values.len());
+    let (mut count, mut sum, mut kept) = (0, 0, [0; BATCH]);
+    for start in (0..row_count).step_by(BATCH) {
+        let (rows, mut length) = (start..row_count.min(start + BATCH), 0);
+        let [batch_prices, batch_quantities] = [prices, quantities]
+            .map(|column| column.values[rows.clone()].iter().zip(&column.is_valid[rows.clone()]));
+        for (row, ((&price, &has_price), (&quantity, &has_quantity))) in
+            rows.zip(batch_prices.zip(batch_quantities))
+        {
+            kept[length] = row;
+            length += usize::from(has_quantity & (quantity > 10) & has_price & (price < 500));
+        }
+        count += length as i64;
+        for &row in &kept[..length] {
+            let discount = discounts.values[row] * i32::from(discounts.is_valid[row]);
+            sum += i64::from(tax(prices.values[row] * quantities.values[row] - discount));
+        }
     }
     (count, sum)
 }
@@ -232,11 +299,11 @@ fn best_time<T>(mut work: impl FnMut() -> T) -> Duration {
         black_box(work());
         start.elapsed()
     };
-    (0..200).map(|_| once()).min().unwrap_or_default()
+    (0..20).map(|_| once()).min().unwrap_or_default()
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let table = orders(20_003);
+    let table = orders(500_003);
     let mut jit = Jit::new(&tax_prototype().declaration()?);
     jit.register("tax", tax)?;
 
@@ -250,10 +317,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{name}: {totals:?} in {ours:.1?}; Rust takes {rust:.1?}");
         Ok::<(), Box<dyn Error>>(())
     };
-    compare("revenue", revenue(|net| net), |table| revenue_in_rust(table, |net| net))?;
-    compare("taxes", revenue(|net| Expr::Tax(Box::new(net))), |table| {
-        revenue_in_rust(table, black_box(tax as fn(i32) -> i32))
-    })
+    compare("revenue", revenue(|net| net), revenue_in_rust)?;
+    compare("taxes", revenue(|net| Expr::Tax(Box::new(net))), taxes_in_rust)
 }
 
 #[test]
