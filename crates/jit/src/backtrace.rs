@@ -1,7 +1,8 @@
 //! Where in the program a call was when it trapped.
 
 use std::fmt;
-use std::sync::Arc;
+
+use chrec_ir::SourcePosition;
 
 use crate::Name;
 use crate::error::Readable;
@@ -32,18 +33,6 @@ pub struct Frame {
     pub is_inlined: bool,
     /// Where it was, if the instruction has a `!dbg`.
     pub position: Option<SourcePosition>,
-}
-
-/// A place in the source that the IR was made from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SourcePosition {
-    /// The file's name, as the debug information has it.
-    pub file: Arc<str>,
-    /// It counts from one.
-    pub line: u32,
-    /// It counts from one, and is zero if it is not known.
-    pub column: u32,
 }
 
 impl Backtrace {

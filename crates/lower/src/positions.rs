@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use chrec_ir::SourcePosition;
 use chrec_syntax::{Node, unescape};
 use salsa::Database;
 
@@ -18,12 +19,8 @@ const MAX_DEPTH: usize = 256;
 pub struct DebugPosition {
     /// The function's symbol, or else its name in the source.
     pub function: Arc<str>,
-    /// The file's name, without the directory that it is relative to.
-    pub file: Arc<str>,
-    /// Zero if the code belongs to no line.
-    pub line: u32,
-    /// Zero if it is not known.
-    pub column: u32,
+    /// `None` if the code belongs to no line.
+    pub position: Option<SourcePosition>,
 }
 
 /// Where a `!DILocation` is, and then each call that it has been inlined at.
@@ -34,10 +31,15 @@ pub fn source_positions(db: &dyn Database, module: Module, location: &str) -> Ve
             let (function, file) =
                 scope_names(db, Name::new(db, module, reference(node, "scope:")?.as_str()))
                     .clone()?;
-            let number =
-                |label| word_after(node, label).and_then(|own| own.parse().ok()).unwrap_or(0);
+            let line = word_after(node, "line:")
+                .and_then(|own| own.parse().ok())
+                .filter(|&line| line != 0);
+            let column = word_after(node, "column:").and_then(|own| own.parse().ok()).unwrap_or(0);
             next = reference(node, "inlinedAt:");
-            Some(DebugPosition { function, file, line: number("line:"), column: number("column:") })
+            Some(DebugPosition {
+                function,
+                position: line.map(|line| SourcePosition { file, line, column }),
+            })
         }));
     }
     positions

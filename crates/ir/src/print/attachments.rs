@@ -50,7 +50,8 @@ impl<'a> Printer<'a> {
                     "!dbg" => has_location = self.location(source, Some(metadata)),
                     // An id that only says where the loop is means nothing to any pass.
                     "!llvm.loop" if old.value.loop_hints().or(data.loop_hints()).is_none() => {
-                        if is_same && is_own && origin.copies.is_empty() {
+                        let is_unmoved = is_same && is_own && origin.copies.is_empty();
+                        if is_unmoved {
                             self.attach(kind, metadata);
                         }
                     }

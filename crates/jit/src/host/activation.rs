@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU64, AtomicUsize, compiler_fence};
 
+use super::raising::Raised;
 use super::stack_walk::Sites;
 use super::stop::{PENDING_STOPS, Stop};
 use super::system::{Lock, SignalSet, barrier, process};
@@ -50,6 +51,7 @@ pub(super) struct Activation {
     pub(super) trap: Lock<Option<Trap>>,
     /// Where it was then.
     pub(super) sites: Lock<Sites>,
+    pub(super) raised: Raised,
     is_program_thread: AtomicBool,
     is_forked: AtomicBool,
     has_left_c_library: AtomicBool,
@@ -80,6 +82,7 @@ impl Activation {
             stop: AtomicU8::new(Stop::No as u8),
             trap: Lock::new(None),
             sites: Lock::default(),
+            raised: Raised::default(),
             is_program_thread: AtomicBool::new(false),
             is_forked: AtomicBool::new(false),
             has_left_c_library: AtomicBool::new(false),

@@ -6,7 +6,7 @@ use chrec_program::{Provenance, global_name};
 use rustc_hash::FxHashMap;
 use salsa::Database;
 
-use crate::backtrace::{Frame, FrameId, SourceMap, SourcePosition};
+use crate::backtrace::{Frame, FrameId, SourceMap};
 use crate::linker::scoped;
 
 /// Whether a function's own text has source positions.
@@ -86,19 +86,12 @@ impl<'a> Mapper<'a> {
         let positions =
             location.map_or(Vec::new(), |own| source_positions(self.db, self.module, own));
         let mut positions = positions.into_iter().rev();
-        let known = |own: &chrec_lower::DebugPosition| {
-            (own.line != 0).then(|| SourcePosition {
-                file: own.file.clone(),
-                line: own.line,
-                column: own.column,
-            })
-        };
-        let position = positions.next().as_ref().and_then(known);
+        let position = positions.next().and_then(|own| own.position);
         let function = scoped(&global_name(function.name()).into(), self.scope);
         let mut id = self.add(Frame { function, is_inlined, position }, outer);
         for inner in positions {
             let function = global_name(&inner.function).into();
-            id = self.add(Frame { function, is_inlined: true, position: known(&inner) }, Some(id));
+            id = self.add(Frame { function, is_inlined: true, position: inner.position }, Some(id));
         }
         id
     }

@@ -224,6 +224,11 @@ pub(crate) mod unwinder {
     super::never! {
         [unsafe] fn __register_frame(*const u8);
         [unsafe] fn _Unwind_GetLanguageSpecificData(*mut std::ffi::c_void) -> *const Personality;
+        [unsafe] fn _Unwind_GetRegionStart(*mut std::ffi::c_void) -> usize;
+        [unsafe] fn _Unwind_GetIPInfo(*mut std::ffi::c_void, *mut i32) -> usize;
+        [unsafe] fn _Unwind_SetGR(*mut std::ffi::c_void, i32, usize);
+        [unsafe] fn _Unwind_SetIP(*mut std::ffi::c_void, usize);
+        [unsafe] fn _Unwind_RaiseException(*mut Exception) -> i32;
         [unsafe] fn _Unwind_DeleteException(*mut Exception);
         [unsafe] fn _Unwind_ForcedUnwind(*mut Exception, StopFunction, Continuation) -> i32;
     }
