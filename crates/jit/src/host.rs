@@ -78,3 +78,11 @@ pub(crate) use thread_local::ThreadLocal;
 pub(crate) fn check_machine() -> Result<(), crate::LinkError> {
     if system::IS_SUPPORTED { Ok(()) } else { Err(crate::LinkError::UnsupportedMachine) }
 }
+
+/// Makes this thread's stores so far visible to the others before any that follow. Generated code
+/// reads a stub's target and a variable with plain loads, which some processors reorder.
+pub(crate) fn publish() {
+    if !abi::HAS_TOTAL_STORE_ORDER {
+        system::barrier::heavy();
+    }
+}

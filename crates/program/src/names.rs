@@ -11,10 +11,13 @@ pub fn plain_name(written: &str) -> String {
     String::from_utf8_lossy(&unescape(written)).into_owned()
 }
 
-/// A function's or a global's name as the module's index holds it.
+/// A function's or a global's name as the module's index holds it. A name in quotes is read as IR,
+/// with its escapes, and any other as it stands.
 pub fn global_name(name: &str) -> String {
     let name = name.strip_prefix('@').unwrap_or(name);
-    let as_written = name.starts_with('"') || name.bytes().all(|byte| byte.is_ascii_digit());
-    let written = if as_written { name.to_owned() } else { format!("\"{name}\"") };
+    let as_written =
+        name.starts_with('"') || !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit());
+    let written =
+        if as_written { name.to_owned() } else { format!("\"{}\"", name.replace('\\', "\\\\")) };
     format!("@{}", canonical_name(&written))
 }

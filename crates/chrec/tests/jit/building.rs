@@ -135,9 +135,26 @@ fn control_flow_is_checked_when_the_function_is_finished() {
         builder.variable(inner.unwrap());
         line!() - 1
     });
-    for kind in [from_a_branch, from_dead_code, from_a_call_that_unwound, into_a_variable] {
+    let of_a_skipped_variable = kind_of(|builder, condition| {
+        let mut inner = None;
+        builder.if_then(condition, |builder| inner = Some(builder.variable(1)));
+        builder.get(&inner.unwrap());
+        line!() - 1
+    });
+    for kind in [
+        from_a_branch,
+        from_dead_code,
+        from_a_call_that_unwound,
+        into_a_variable,
+        of_a_skipped_variable,
+    ] {
         assert_eq!(kind, MistakeKind::NotAvailable);
     }
+    let negative_bound = kind_of(|builder, _| {
+        builder.for_range(0_u8, 200_u8, |_, _| {});
+        line!() - 1
+    });
+    assert!(matches!(negative_bound, MistakeKind::DoesNotFit { .. }));
     let nowhere = kind_of(|builder, _| {
         let label = builder.label();
         builder.jump(label);
@@ -395,4 +412,16 @@ fn a_handler_sees_the_variables_as_they_were_at_the_call() {
     assert_eq!(call(&mut jit, "f", &[]), 4);
     jit.set_pipeline(chrec::Pipeline::light()).unwrap();
     assert_eq!(call(&mut jit, "f", &[]), 4);
+}
+
+#[test]
+fn names_stay_text() {
+    let mut jit = Jit::new("");
+    let names = ["a\\41", "aA", "two words", "quo\"te", "new\nline"];
+    for (number, name) in (0_i32..).zip(names) {
+        let (mut builder, []) = Builder::new(name, [], Type::Int(32));
+        builder.return_value(number);
+        jit.define(&builder.finish()).unwrap();
+    }
+    assert_eq!(names.map(|name| crate::call(&mut jit, name, &[])), [0, 1, 2, 3, 4]);
 }

@@ -300,3 +300,23 @@ fn what_is_only_asked_to_be_constant_is_not_evaluated() {
     );
     assert_eq!(crate::call(&mut jit, "f", &[7]), 8);
 }
+
+#[test]
+fn narrow_atomics_ignore_the_rest_of_their_register() {
+    crate::at_each_cpu_level(|| {
+        let mut jit = Jit::new(
+            "@word = global i32 5
+             @byte = global i8 9
+             define i32 @f(i64 %x) {
+               %five = trunc i64 %x to i32
+               cmpxchg ptr @word, i32 %five, i32 70 seq_cst seq_cst
+               %low = trunc i64 %x to i8
+               atomicrmw umin ptr @byte, i8 %low seq_cst
+               %word = load volatile i32, ptr @word  %byte = load volatile i8, ptr @byte
+               %wide = zext i8 %byte to i32  %sum = add i32 %word, %wide  ret i32 %sum }",
+        );
+        assert_eq!(crate::call(&mut jit, "f", &[0x1_0000_0005]), 75);
+        jit.write("byte", &[9]).unwrap();
+        assert_eq!(crate::call(&mut jit, "f", &[0x105]), 75);
+    });
+}

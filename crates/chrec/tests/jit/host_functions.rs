@@ -232,3 +232,48 @@ fn a_host_function_asks_for_a_handle_and_passes_its_trap_on() {
     });
     assert_mentions(f.call((0,)), &["HostError", "DivisionByZero"]);
 }
+
+#[test]
+fn a_trap_in_a_handler_does_not_spoil_the_next() {
+    let (mut jit, _) = failing("@__gxx_personality_v0");
+    jit.define(
+        "define void @trap_in_handler() personality ptr @__gxx_personality_v0 {
+           invoke void @fail(i32 0) to label %fine unwind label %pad
+         fine: ret void
+         pad:
+           %e = landingpad { ptr, i32 } catch ptr null
+           %object = extractvalue { ptr, i32 } %e, 0
+           call ptr @__cxa_begin_catch(ptr %object)
+           unreachable }",
+    )
+    .unwrap();
+    assert_eq!(trap(&mut jit, "trap_in_handler", &[]), TrapKind::Unreachable);
+    assert_eq!(call(&mut jit, "swallow", &[]), 2);
+}
+
+#[test]
+fn a_call_does_not_end_while_a_thread_has_lent_its_slice() {
+    let mut jit = with_libc(
+        "declare i32 @pthread_create(ptr, ptr, ptr, ptr)
+         declare void @hold(ptr, i64)
+         declare i1 @is_holding()
+         define ptr @worker(ptr %bytes) { call void @hold(ptr %bytes, i64 1)  ret ptr null }
+         define void @f(ptr %bytes, i64 %length) {
+           %thread = alloca i64
+           call i32 @pthread_create(ptr %thread, ptr null, ptr @worker, ptr %bytes)
+           br label %wait
+         wait: %yes = call i1 @is_holding()  br i1 %yes, label %crash, label %wait
+         crash: unreachable }",
+    );
+    let stage = Arc::new(AtomicUsize::new(0));
+    let (for_hold, for_ask) = (Arc::clone(&stage), Arc::clone(&stage));
+    jit.register("hold", move |bytes: &[u8]| {
+        for_hold.store(1, SeqCst);
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        for_hold.store(bytes[0].into(), SeqCst);
+    })
+    .unwrap();
+    jit.register("is_holding", move || for_ask.load(SeqCst) != 0).unwrap();
+    let trap = jit.function::<(&[u8],), ()>("f").unwrap().call((&[7],)).unwrap_err();
+    assert_eq!((trap.kind, stage.load(SeqCst)), (TrapKind::Unreachable, 7));
+}

@@ -38,6 +38,8 @@ pub(super) struct Activation {
     /// The epoch in which the call entered a host function, or zero. The host's faults are not
     /// ours, and its frames are never dropped.
     pub(super) in_host_since: AtomicU64,
+    /// Whether the host function that it entered last takes a slice or a string.
+    pub(super) lends_to_host: AtomicBool,
     /// The epoch in which the call began to wait in C's library, or zero.
     pub(super) asleep_since: AtomicU64,
     /// Whether there is more to do than usual when the call ends, and around a host function.
@@ -75,6 +77,7 @@ impl Activation {
             epoch: AtomicU64::new(0),
             stack_pointer: AtomicUsize::new(0),
             in_host_since: AtomicU64::new(0),
+            lends_to_host: AtomicBool::new(false),
             asleep_since: AtomicU64::new(0),
             has_exit_work: AtomicBool::new(false),
             has_host_work: AtomicBool::new(false),
@@ -150,9 +153,13 @@ impl Activation {
         for word in [&self.in_host_since, &self.asleep_since, &self.deferred_signals] {
             word.store(0, Relaxed);
         }
-        for flag in
-            [&self.has_exit_work, &self.has_host_work, &self.is_program_thread, &self.is_forked]
-        {
+        for flag in [
+            &self.lends_to_host,
+            &self.has_exit_work,
+            &self.has_host_work,
+            &self.is_program_thread,
+            &self.is_forked,
+        ] {
             flag.store(false, Relaxed);
         }
         let mask = self.host_mask.swap(NO_MASK, Relaxed);
@@ -189,6 +196,11 @@ impl Activation {
     #[inline(always)]
     pub(super) fn is_in_host(&self) -> bool {
         self.in_host_since.load(Acquire) != 0
+    }
+
+    /// Whether a host function holds a reference to memory that the program has given it.
+    pub(super) fn is_lending(&self) -> bool {
+        self.is_in_host() && self.lends_to_host.load(Relaxed)
     }
 
     #[inline(always)]

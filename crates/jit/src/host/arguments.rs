@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::processor::abi::{Class, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, Taken, VA_LIST};
+use super::processor::abi::{
+    Class, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, Taken, VA_LIST, X87_RESULTS,
+};
 use super::processor::enter_with;
 
 /// As many words as ten arguments of 128 bits can take, so that a typed call never allocates.
@@ -14,6 +16,9 @@ pub(in crate::host) struct Registers {
     pub(super) integers: [u64; INTEGER_REGISTERS],
     pub(super) floats: [u64; FLOAT_REGISTERS],
     pub(super) result_address: u64,
+    /// The upper halves of the float registers, where a `long double` has its own. Only a call from
+    /// generated code fills them.
+    pub(super) upper_floats: [u64; if X87_RESULTS == 0 { FLOAT_REGISTERS } else { 0 }],
 }
 
 /// The arguments of a call that Rust makes.
@@ -31,6 +36,7 @@ impl Default for Arguments {
             integers: [0; INTEGER_REGISTERS],
             floats: [0; FLOAT_REGISTERS],
             result_address: 0,
+            upper_floats: Default::default(),
         };
         Arguments { registers, stack: SmallVec::new(), taken: Taken::default() }
     }
@@ -162,7 +168,9 @@ impl<'a> Incoming<'a> {
     pub(in crate::host) fn with_rest<T>(&self, work: impl FnOnce(*mut VaList) -> T) -> T {
         #[repr(C, align(16))]
         struct Saved([u64; INTEGER_REGISTERS], [[u64; 2]; FLOAT_REGISTERS]);
-        let saved = Saved(self.registers.integers, self.registers.floats.map(|bits| [bits, 0]));
+        let Registers { integers, floats, upper_floats, .. } = *self.registers;
+        let float = |index: usize| [floats[index], upper_floats.get(index).copied().unwrap_or(0)];
+        let saved = Saved(integers, std::array::from_fn(float));
         let mut list = VaList([0; 32]);
         list.set(
             VA_LIST.stack_field,

@@ -9,7 +9,9 @@ use super::activation::Activation;
 use super::processor::abi::Class;
 use super::processor::{Arguments, enter};
 use super::stop::Stop;
-use super::system::{Gate, SystemThread, flush_all_streams, flush_c_output, unlock_own_streams};
+use super::system::{
+    Gate, SystemThread, cpp_runtime, flush_all_streams, flush_c_output, unlock_own_streams,
+};
 use super::thread::Thread;
 use super::{Instance, Stub};
 use crate::{Trap, TrapKind};
@@ -109,8 +111,13 @@ impl Instance {
     #[cold]
     pub(super) fn finish(&self, activation: &Activation) -> Result<(), Trap> {
         // They are dropped last, since that runs the host's code.
-        let _exceptions = activation.raised.take();
+        let exceptions = activation.raised.take();
         let aftermath = activation.reset();
+        // A call from a host function leaves the handlers of the call around it alone, if it can.
+        if aftermath.trap.is_some() && (Activation::innermost().is_none() || !exceptions.is_empty())
+        {
+            cpp_runtime::forget_handlers();
+        }
         SystemThread::cancel_retry();
         if aftermath.has_left_c_library {
             unlock_own_streams();

@@ -77,7 +77,11 @@ extern "C-unwind" fn run<P: Parameters, R: HostResult, F: HostFunction<P, R>>(
     registers: &mut Registers,
     stack: *const u64,
 ) -> usize {
-    match Activation::current() {
+    let activation = Activation::current();
+    if let Some(activation) = activation {
+        activation.lends_to_host.store(P::BORROWS, Relaxed);
+    }
+    match activation {
         Some(activation)
             if !activation.has_host_work.load(Relaxed)
                 && !FLOAT_MODE_MAY_CHANGE.load(Relaxed)

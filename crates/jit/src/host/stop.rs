@@ -70,6 +70,7 @@ impl Instance {
 
     /// The threads of a program may hold pointers into each other's frames. So none drops its
     /// frames, which the host would go on to use, until the others run the program no more.
+    /// A host function that has been lent such memory is waited for however long it takes.
     fn wait_for_other_threads(&self) {
         // A call that is in a host function now is sure to see its mark when it comes back.
         barrier::heavy();
@@ -77,6 +78,7 @@ impl Instance {
         loop {
             let gate = Gate::enter();
             let mut is_waiting = false;
+            let is_lent = self.has_loans_elsewhere();
             for (thread, other) in self.activations() {
                 if thread.is_current()
                     || other.is_in_host()
@@ -92,11 +94,24 @@ impl Instance {
                 }
             }
             drop(gate);
-            if !is_waiting || start.elapsed() > PATIENCE {
+            if !is_lent && (!is_waiting || start.elapsed() > PATIENCE) {
                 return;
             }
             pause(WAIT_STEP);
         }
+    }
+
+    /// Whether another thread that is being stopped is in a host function that holds a slice. Two
+    /// such functions that have both called back, and halted there, do not wait for each other.
+    fn has_loans_elsewhere(&self) -> bool {
+        let lends_here =
+            self.activations().any(|(thread, own)| thread.is_current() && own.is_lending());
+        let has_halted =
+            |thread: &'static Thread| thread.activations().any(|own| own.stop() == Stop::Halted);
+        self.activations().any(|(thread, other)| {
+            let waits_too = lends_here && has_halted(thread);
+            !thread.is_current() && other.is_lending() && other.stop() != Stop::No && !waits_too
+        })
     }
 
     /// Stops all else for a trap that has no caller of its own.

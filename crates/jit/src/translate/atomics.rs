@@ -55,6 +55,7 @@ impl Translator<'_> {
             self.scalar(data.operands[1])?,
             self.scalar(data.operands[2])?,
         );
+        let expected = self.with_clean_register(expected);
         let old = self.builder.ins().atomic_cas(MemFlagsData::new(), address, expected, new);
         Ok(smallvec![old, self.compare(Predicate::Eq, width, old, expected)])
     }
@@ -105,6 +106,7 @@ impl Translator<'_> {
             }
         };
         let operand = self.reinterpret(operand, container(width));
+        let operand = self.with_clean_register(operand);
         let old = self.builder.ins().atomic_rmw(
             container(width),
             MemFlagsData::new(),
@@ -113,6 +115,17 @@ impl Translator<'_> {
             operand,
         );
         Ok(self.reinterpret(old, kind.ty()))
+    }
+
+    /// The same integer, with zeros in the rest of its register. The loops that Cranelift makes for
+    /// an Arm without atomic instructions compare more of that than the type has.
+    fn with_clean_register(&mut self, value: Value) -> Value {
+        let ty = self.register_type(value);
+        if ty.bits() >= 64 {
+            return value;
+        }
+        let wide = self.builder.ins().uextend(container(64), value);
+        self.builder.ins().ireduce(ty, wide)
     }
 
     /// What `uinc_wrap`, `udec_wrap`, `usub_cond` or `usub_sat` makes of `old`.

@@ -4,7 +4,7 @@
 //! differs from C on wide integers, copies `byval` arguments with a call, and has its tail calls
 //! pop the stack.
 
-use chrec_ir::{AttributeFlags, Attributes, Pointee, Shape, Type};
+use chrec_ir::{Architecture, AttributeFlags, Attributes, Pointee, Shape, Type};
 use cranelift_codegen::ir::{self, InstBuilder, Value, types};
 use smallvec::{SmallVec, smallvec};
 
@@ -15,8 +15,8 @@ use crate::Signature;
 use crate::compiled::{Supported, refuse};
 use crate::host::Format;
 use crate::host::abi::{
-    Class, FLOAT_RESULTS, HAS_RESULT_REGISTER, INTEGER_RESULTS, KEEPS_ARRAYS_TOGETHER, Location,
-    STACK_ALIGN, Taken, WINDOWS_REGISTERS, X87_RESULTS,
+    ARCHITECTURE, Class, FLOAT_RESULTS, HAS_RESULT_REGISTER, INTEGER_RESULTS,
+    KEEPS_ARRAYS_TOGETHER, Location, STACK_ALIGN, Taken, WINDOWS_REGISTERS, X87_RESULTS,
 };
 use crate::signature::{Abi, Parameter};
 
@@ -311,6 +311,9 @@ pub(crate) fn native_mismatch<'a>(
         if has_odd_vector(ty) {
             return Some(format!("an argument of type {ty}"));
         }
+        if KEEPS_ARRAYS_TOGETHER && attributes.unknown().iter().any(|own| own == "alignstack(16)") {
+            return Some("an `alignstack(16)` argument".to_owned());
+        }
         if attributes.flags.intersects(OWN_REGISTER) {
             return Some("a `nest` or a Swift argument".to_owned());
         }
@@ -333,12 +336,25 @@ pub(crate) fn native_mismatch<'a>(
 /// processor that it compiles for.
 fn has_odd_vector(ty: &Type) -> bool {
     match ty {
+        Type::Vector(_) if ARCHITECTURE == Architecture::AArch64 && is_short_integer_vector(ty) => {
+            true
+        }
         Type::Vector(vector) => {
             vector.length > 1
                 && (!fills_registers(ty) || !pieces(ty).is_ok_and(|all| all.len() == 1))
         }
         Type::Compound(_) => {
             leaves(ty).is_ok() && (0..).map_while(|index| ty.member(index)).any(has_odd_vector)
+        }
+        _ => false,
+    }
+}
+
+/// On Arm, LLVM widens the lanes of such a vector, and keeps even a single one in a float register.
+fn is_short_integer_vector(ty: &Type) -> bool {
+    match (ty.lanes(), Kind::of_scalar(&ty.scalar())) {
+        (Some((lanes, _)), Some(Kind::Int(width))) => {
+            lanes == 1 || u64::from(lanes) * u64::from(width) < 64
         }
         _ => false,
     }

@@ -38,6 +38,7 @@ pub(super) mod sealed {
     pub trait Passing {
         /// The same type, borrowed for the length of a call.
         type Lent<'a>;
+        const IS_BORROWED: bool = true;
         fn add_types(types: &mut Vec<Type>);
         fn pass(self, arguments: &mut Arguments);
         fn receive<'a>(call: &mut HostCall<'a>) -> Result<Self::Lent<'a>, HostError>;
@@ -46,6 +47,8 @@ pub(super) mod sealed {
     pub trait Tuple {
         /// The same types, borrowed for the length of a call.
         type Lent<'a>;
+        /// Whether any of them is a slice or a string.
+        const BORROWS: bool;
         fn push_to(self, arguments: &mut Arguments);
         fn take<'a>(call: &mut HostCall<'a>) -> Result<Self::Lent<'a>, HostError>;
     }
@@ -55,6 +58,7 @@ impl<T: sealed::Passing> Argument for T {}
 
 impl<T: ByValue> sealed::Passing for T {
     type Lent<'a> = T;
+    const IS_BORROWED: bool = false;
 
     fn add_types(types: &mut Vec<Type>) {
         types.push(T::Fields::ty());
@@ -139,6 +143,7 @@ macro_rules! tuples {
         #[allow(unused_variables, reason = "the empty tuple")]
         impl<$($ty: Argument),*> sealed::Tuple for ($($ty,)*) {
             type Lent<'a> = ($($ty::Lent<'a>,)*);
+            const BORROWS: bool = false $(|| $ty::IS_BORROWED)*;
 
             #[inline(always)]
             fn push_to(self, arguments: &mut Arguments) {

@@ -198,6 +198,8 @@ impl Builder {
         self.branch(is_entered, header, exit);
         self.place(header);
         let counter = self.compute(|builder| {
+            start.check_is_signed()?;
+            end.check_is_signed()?;
             let (start, _) = builder.accept_pair(start, &end, Reading::Signed)?;
             let ty = builder.editor.ty(start).clone();
             Ok(builder.ir().phi(ty, [(guard, start)]))

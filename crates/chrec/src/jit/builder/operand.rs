@@ -176,6 +176,16 @@ impl Operand {
         })
     }
 
+    /// Fails for a number, such as `200_u8`, that its own type holds only without a sign.
+    pub(super) fn check_is_signed(&self) -> Checked<()> {
+        match (&self.content, &self.ty) {
+            (&Content::Int(value), &Type::Int(width)) if !fits(value, width, Reading::Signed) => {
+                Err(MistakeKind::DoesNotFit { constant: value.to_string(), ty: self.ty.clone() })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// This number as one lane of `ty`.
     fn number_as(&self, ty: &Type, reading: Reading) -> Checked<Instruction> {
         let lane = ty.scalar();

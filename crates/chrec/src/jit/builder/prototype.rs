@@ -55,7 +55,9 @@ impl Prototype {
             function: FunctionAttributes::NONE,
         };
         let (name, linkage) = (global_name(name), Linkage::External);
+        let has_name = name != "@\"\"" && name != "@";
         Prototype { name, linkage, signature, mistake: None }.edit(|signature| {
+            require(has_name, "a function needs a name")?;
             let result = Some(&signature.result_type).filter(|&ty| *ty != Type::Void);
             signature.parameter_types.iter().chain(result).try_for_each(check_value_type)
         })
@@ -104,9 +106,17 @@ impl Prototype {
     }
 
     /// The same with another calling convention.
-    pub fn with_convention(mut self, convention: Convention) -> Prototype {
-        self.signature.convention = convention;
-        self
+    #[track_caller]
+    pub fn with_convention(self, convention: Convention) -> Prototype {
+        self.edit(|signature| {
+            let keyword = convention.keyword();
+            let word = keyword.strip_prefix("cc ").unwrap_or(keyword);
+            let is_word = !word.is_empty()
+                && word.chars().all(|own| own.is_ascii_alphanumeric() || own == '_');
+            require(is_word, "a convention is one keyword")?;
+            signature.convention = convention;
+            Ok(())
+        })
     }
 
     /// The same, taking any further arguments.

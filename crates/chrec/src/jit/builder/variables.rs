@@ -87,13 +87,20 @@ impl Builder {
         }
     }
 
-    /// An assignment leaves no instruction, so it is checked apart from those.
+    /// An access leaves no instruction, so it is checked apart from those. A variable, like a value,
+    /// can be read only where it has been made on every path.
     pub(super) fn check_assignments(&self, dominators: &DominatorTree) -> Result<(), Mistake> {
-        for &(block, access, site) in self.variables.iter().flat_map(|history| &history.accesses) {
-            if let Access::Write(value) = access
-                && !self.is_available(dominators, value, block)
-            {
-                return Err(self.mistake_at(site, MistakeKind::NotAvailable));
+        for History { accesses, .. } in &self.variables {
+            for &(block, access, site) in accesses {
+                let home = accesses[0].0;
+                let is_available = match access {
+                    Access::Write(value) => self.is_available(dominators, value, block),
+                    _ if !dominators.is_reachable(block) => true,
+                    _ => dominators.is_reachable(home) && dominators.dominates(home, block),
+                };
+                if !is_available {
+                    return Err(self.mistake_at(site, MistakeKind::NotAvailable));
+                }
             }
         }
         Ok(())

@@ -16,9 +16,11 @@ const WHAT: usize = 2;
 
 type Handler = extern "C" fn();
 
+/// What `std::terminate` did before. It is set once a program uses the library.
+static EARLIER: OnceLock<Option<Handler>> = OnceLock::new();
+
 /// Makes `std::terminate` end the call and not the host. Outside a call it does what it did before.
 pub(super) fn catch_terminate() {
-    static EARLIER: OnceLock<Option<Handler>> = OnceLock::new();
     extern "C" fn terminate() {
         if let Some(activation) = Activation::current() {
             // SAFETY: The call is this thread's own.
@@ -35,6 +37,24 @@ pub(super) fn catch_terminate() {
             transmute::<usize, extern "C" fn(Handler) -> Option<Handler>>(set_terminate)(terminate)
         }
     });
+}
+
+/// Empties the calling thread's list of the exceptions that are being handled. A trap has dropped
+/// their handlers, and with one left on the list, the next `catch` of a host's error would abort.
+pub(in crate::host) fn forget_handlers() {
+    /// `__cxa_eh_globals`
+    #[repr(C)]
+    struct Globals {
+        caught: *mut c_void,
+        uncaught: c_uint,
+    }
+    if let Some(globals) = EARLIER.get().and_then(|_| system_symbol("__cxa_get_globals")) {
+        // SAFETY: This is the function's signature in the ABI, and it gives the thread's own record.
+        unsafe {
+            let globals = transmute::<usize, extern "C" fn() -> *mut Globals>(globals)();
+            globals.write(Globals { caught: std::ptr::null_mut(), uncaught: 0 });
+        }
+    }
 }
 
 /// Does what `catch (...) {}` does, and says what was caught.

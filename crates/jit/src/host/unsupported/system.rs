@@ -212,6 +212,8 @@ pub(crate) mod tools {
 }
 
 pub(crate) mod cpp_runtime {
+    pub(crate) fn forget_handlers() {}
+
     super::never! {
         [unsafe] fn catch(*mut std::ffi::c_void, u64) -> Option<String>;
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Link;
 use super::data::State;
-use crate::host::{Exposure, Instance, Routine, Stub};
+use crate::host::{Exposure, Instance, Routine, Stub, publish};
 use crate::runtime::symbols::{Symbol, Symbols, Target};
 use crate::translate::stack_words;
 use crate::{LinkError, Name, Signature};
@@ -72,10 +72,14 @@ impl Link<'_> {
         for redirection in new_stubs {
             redirect(redirection);
         }
+        if !old_data.is_empty() {
+            publish();
+        }
         for write in old_data {
             write.apply();
         }
         if !old_stubs.is_empty() {
+            publish();
             for redirection in old_stubs {
                 redirect(redirection);
             }
