@@ -7,6 +7,7 @@ mod jobs;
 mod latency;
 mod memory;
 mod modules;
+mod nests;
 mod programs;
 mod repl;
 mod server;
@@ -53,6 +54,10 @@ enum Mode {
     },
     /// Programs that time themselves, after `chrec opt` and after `opt-22 -O2`
     Programs(programs::Selection),
+    /// Loop nests of several sizes under `chrec run`, beside `-O2` and Polly
+    Nests(nests::Selection),
+    /// Loops of one to seven iterations, with and without `loop-vectorize`
+    ShortLoops,
     /// Keystrokes through `chrec lsp`: the time to the errors and a hover, and the memory
     Lsp {
         /// How many keys to press
@@ -94,6 +99,8 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Mode::Jobs { filter }) => jobs::all(options, filter),
         Some(Mode::Edits { edits, module }) => edits::replay(options, *edits, module.as_deref()),
         Some(Mode::Programs(selection)) => programs::compare(options, selection),
+        Some(Mode::Nests(selection)) => nests::compare(options, selection),
+        Some(Mode::ShortLoops) => nests::short_loops(options),
         Some(Mode::Lsp { keystrokes, module }) => {
             server::keystrokes(options, *keystrokes, module.as_deref())
         }

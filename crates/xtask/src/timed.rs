@@ -17,10 +17,11 @@ pub struct Programs {
     names: Vec<String>,
 }
 
-struct Job {
-    name: String,
-    checksum: String,
-    nanoseconds: f64,
+/// One line of what a program prints.
+pub struct Job {
+    pub name: String,
+    pub checksum: String,
+    pub nanoseconds: f64,
 }
 
 impl Programs {
@@ -88,7 +89,8 @@ pub fn sum_up(speeds: &[f64]) -> (f64, f64) {
     (mean, least)
 }
 
-fn keep_fastest(jobs: &mut Vec<Job>, printed: &str) -> Result<()> {
+/// Takes in the lines of one more run.
+pub fn keep_fastest(jobs: &mut Vec<Job>, printed: &str) -> Result<()> {
     for (position, line) in printed.lines().enumerate() {
         let [name, checksum, time] = line.split(' ').collect::<Vec<_>>()[..] else {
             bail!("`{line}` is no job's line")
