@@ -12,7 +12,7 @@ use salsa::Database;
 use smallvec::SmallVec;
 
 use crate::system::{MAX_ITERATIONS, System};
-use crate::{Access, accesses, subscripts};
+use crate::{Access, Check, accesses, subscripts};
 
 /// The pairs of more accesses than this are not looked at.
 const MAX_ACCESSES: usize = 128;
@@ -184,6 +184,43 @@ pub fn dependences<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId) -> O
         }
     }
     Some(found)
+}
+
+/// The dependences of a loop, if some checks before it pass.
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub struct CheckedDependences<'db> {
+    /// They have no unknown pair that is not unknown without the checks.
+    pub dependences: Dependences,
+    /// That the flat subscripts of those that are now known have rows, and do not wrap.
+    pub checks: Vec<Check<'db>>,
+}
+
+/// The same as [`dependences`], for a caller that can test the lengths of rows at run time.
+#[salsa::tracked(returns(as_ref))]
+pub fn checked_dependences<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    id: LoopId,
+) -> Option<CheckedDependences<'db>> {
+    let Dependences { mut known, mut unknown } = dependences(db, code, id)?.clone();
+    let (analysis, all) = (Analysis::new(db, code).within(id), accesses(db, code, id));
+    let access = |value| all.iter().find(|own| own.value == value).expect("it is in the loop");
+    let mut checks = Vec::new();
+    unknown.retain(|pair| {
+        let (first, second) = (access(pair.first), access(pair.second));
+        let Some((system, needed)) = subscripts::checked_equations(analysis, id, first, second)
+        else {
+            return true;
+        };
+        add_solutions(&system, first, second, &mut known);
+        for check in needed {
+            if !checks.contains(&check) {
+                checks.push(check);
+            }
+        }
+        false
+    });
+    Some(CheckedDependences { dependences: Dependences { known, unknown }, checks })
 }
 
 /// Whether alias analysis keeps two accesses apart on all iterations.

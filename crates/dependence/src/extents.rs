@@ -1,12 +1,13 @@
 //! Checks that keep two accesses apart through a whole nest.
 
 use chrec_analysis::{Code, LoopId};
-use chrec_ir::{Effects, Op, Predicate, Type, ValueId};
+use chrec_ir::{Effects, Op, Type, ValueId};
 use chrec_scev::{Analysis, Expr, Kind};
 use salsa::Database;
 use smallvec::SmallVec;
 
-use crate::{Check, Place};
+use crate::bounds::{Bounder, Bounds, End};
+use crate::{Check, Iterations, Place};
 
 /// An address that moves by a fixed step in a loop and in each of those inside it.
 #[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
@@ -95,8 +96,7 @@ pub fn is_rectangular<'db>(db: &'db dyn Database, code: Code<'db>, root: LoopId)
         && flow.loops.subtree(root).all(has_fixed_count)
 }
 
-/// The checks under which the accesses of each pair touch no common byte in a whole run of a loop
-/// that [`is_rectangular`].
+/// The checks under which the accesses of each pair touch no common byte in a whole run of a loop.
 #[salsa::tracked]
 pub fn disjointness_checks<'db>(
     db: &'db dyn Database,
@@ -105,12 +105,13 @@ pub fn disjointness_checks<'db>(
     pairs: Vec<(ValueId, ValueId)>,
 ) -> Result<Vec<Check<'db>>, Inseparable> {
     let analysis = Analysis::new(db, code).within(root);
-    let mut extents: Vec<Extent<'db>> = Vec::new();
+    let mut bounder = Bounder::new(analysis, root, Iterations::All);
+    let mut extents: Vec<Bounds<'db>> = Vec::new();
     let mut apart = Vec::new();
-    for (first, second) in pairs {
+    for &(first, second) in &pairs {
         let mut positions = [0; 2];
         for (position, access) in positions.iter_mut().zip([first, second]) {
-            let extent = Extent::of(db, code, root, access).ok_or(Inseparable(access))?;
+            let extent = extent(db, code, root, access, &mut bounder).ok_or(Inseparable(access))?;
             let known = extents.iter_mut().position(|other| other.absorb(analysis, extent));
             *position = known.unwrap_or(extents.len());
             if known.is_none() {
@@ -126,67 +127,120 @@ pub fn disjointness_checks<'db>(
         }
     }
 
-    let mut checks = Vec::new();
     for ([one, other], access) in apart {
         let (one, other) = (extents[one], extents[other]);
-        let [length, other_length] = [one, other].map(|own| analysis.subtract(own.last, own.first));
-        // They overlap if `other.last - one.first` is from zero to the sum of the lengths.
-        let (left, right) =
-            (analysis.subtract(other.last, one.first), analysis.add(length, other_length));
-        Check { predicate: Predicate::Ugt, left, right }
-            .add_to(analysis, &mut checks)
-            .ok_or(Inseparable(access))?;
+        let gaps = Bounds {
+            least: analysis.subtract(other.least, one.greatest),
+            greatest: analysis.subtract(other.greatest, one.least),
+        };
+        bounder.check(gaps.excludes_zero(analysis)).ok_or(Inseparable(access))?;
     }
-    Ok(checks)
+    bounder.finish().ok_or_else(|| Inseparable(pairs[0].0))
 }
 
-/// The lowest and the highest byte that some accesses touch.
+/// The lowest and the highest byte that an access touches.
+fn extent<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    root: LoopId,
+    access: ValueId,
+    bounder: &mut Bounder<'db>,
+) -> Option<Bounds<'db>> {
+    let analysis = Analysis::new(db, code).within(root);
+    let place = flat_place(analysis, access)?;
+    let Strides { start, steps } = strides(db, code, root, access)?;
+    let last_byte = |address| analysis.plus(address, i128::from(place.size) - 1);
+    if !is_rectangular(db, code, root) {
+        let Bounds { least, greatest } = bounder.bounds(place.address)?;
+        return Some(Bounds { least, greatest: last_byte(greatest) });
+    }
+    // An access that runs at all runs at both ends, and stays in one object. So nothing here wraps,
+    // unless it never runs; and then it does not matter what a check says.
+    let (mut least, mut greatest) = (*start, last_byte(*start));
+    let (width, zero) = (analysis.width(least), analysis.number(analysis.width(least), 0));
+    for &Stride { id, step } in steps {
+        let count = analysis.resize(analysis.trip_count(id).exact.ok()?, width, false);
+        let travel = analysis.multiply(step, count);
+        let (down, up) = match analysis.range(step) {
+            range if range.is_non_negative() => (zero, travel),
+            range if range.is_negative() => (travel, zero),
+            _ => (analysis.smin(&[travel, zero]), analysis.smax(&[travel, zero])),
+        };
+        (least, greatest) = (analysis.add(least, down), analysis.add(greatest, up));
+    }
+    Some(Bounds { least, greatest })
+}
+
+/// The place of an access, if its address can be compared with any other's.
+fn flat_place(analysis: Analysis<'_>, access: ValueId) -> Option<Place<'_>> {
+    let place = Place::of(analysis, analysis.body().get(access))?;
+    (*analysis.body().ty(place.pointer) == Type::POINTER).then_some(place)
+}
+
+/// The checks under which the first access of each pair may run ahead of the second by fewer than
+/// `span` iterations of `root`, on all but its last. The loops in `root` must be innermost, and the
+/// first access is taken to get no further in its own than that goes on the iteration overtaken.
 ///
-/// An access that runs at all runs at both ends, and stays in one object. So nothing here wraps,
-/// unless it never runs; and then it does not matter what a check says.
-#[derive(Clone, Copy)]
-struct Extent<'db> {
-    first: Expr<'db>,
-    last: Expr<'db>,
+/// ```text
+/// for i in 0..n { for k in 0..i { sum -= l[i][k] * x[k] }  x[i] = sum }
+/// ```
+///
+/// All of `x` is both read and written. But while `k < i`, the loads of later iterations do not
+/// reach the store to `x[i]`.
+#[salsa::tracked]
+pub fn overtaking_checks<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    root: LoopId,
+    pairs: Vec<(ValueId, ValueId)>,
+    span: u32,
+) -> Result<Vec<Check<'db>>, Inseparable> {
+    let analysis = Analysis::new(db, code).within(root);
+    let mut bounder = Bounder::new(analysis, root, Iterations::AllButLast);
+    for &(sooner, later) in &pairs {
+        let gaps = overtaking_gaps(db, code, root, [sooner, later], span, &mut bounder);
+        let check = gaps.map(|gaps| gaps.excludes_zero(analysis));
+        check.and_then(|check| bounder.check(check)).ok_or(Inseparable(sooner))?;
+    }
+    bounder.finish().ok_or_else(|| Inseparable(pairs[0].0))
 }
 
-impl<'db> Extent<'db> {
-    fn of(db: &'db dyn Database, code: Code<'db>, root: LoopId, access: ValueId) -> Option<Self> {
-        let analysis = Analysis::new(db, code).within(root);
-        let place = Place::of(analysis, analysis.body().get(access))?;
-        if !is_rectangular(db, code, root) || *analysis.body().ty(place.pointer) != Type::POINTER {
-            return None;
-        }
-        let Strides { start, steps } = strides(db, code, root, access)?;
-        let (mut first, mut last) = (*start, analysis.plus(*start, i128::from(place.size) - 1));
-        let (width, zero) = (analysis.width(first), analysis.number(analysis.width(first), 0));
-        for &Stride { id, step } in steps {
-            let count = analysis.resize(analysis.trip_count(id).exact.ok()?, width, false);
-            let travel = analysis.multiply(step, count);
-            let (down, up) = match analysis.range(step) {
-                range if range.is_non_negative() => (zero, travel),
-                range if range.is_negative() => (travel, zero),
-                _ => (analysis.smin(&[travel, zero]), analysis.smax(&[travel, zero])),
-            };
-            (first, last) = (analysis.add(first, down), analysis.add(last, up));
-        }
-        Some(Extent { first, last })
-    }
+/// Bounds on the address of a byte of `sooner` less that of a byte of `later`.
+fn overtaking_gaps<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    root: LoopId,
+    [sooner, later]: [ValueId; 2],
+    span: u32,
+    bounder: &mut Bounder<'db>,
+) -> Option<Bounds<'db>> {
+    let analysis = Analysis::new(db, code).within(root);
+    let zero = analysis.number(64, 0);
+    let steps = &strides(db, code, root, sooner)?.steps;
+    let own_step = steps.iter().find(|own| own.id == root).map_or(zero, |own| own.step);
+    strides(db, code, root, later)?;
+    let mut in_one_iteration = |access: ValueId, end: End| {
+        let place = flat_place(analysis, access).filter(|own| analysis.width(own.address) == 64)?;
+        let address = match analysis.flow.loop_of(access).filter(|&id| id != root) {
+            Some(inner) => bounder.bound(place.address, end, inner)?,
+            None => place.address,
+        };
+        Some(analysis.plus(address, if end == End::Least { 0 } else { i128::from(place.size) - 1 }))
+    };
+    let mut gap = |own: End, other: End| {
+        Some(analysis.subtract(in_one_iteration(sooner, own)?, in_one_iteration(later, other)?))
+    };
+    let gaps = [gap(End::Least, End::Greatest)?, gap(End::Greatest, End::Least)?];
 
-    /// Grows to cover `other` too, if both its ends are a few bytes from its own.
-    fn absorb(&mut self, analysis: Analysis<'db>, other: Extent<'db>) -> bool {
-        let gap = |from, to| {
-            analysis
-                .constant_difference(to, from)
-                .map(|gap| gap.signed())
-                .filter(|gap| gap.abs() <= 256)
-        };
-        let Some((lower, higher)) = gap(self.first, other.first).zip(gap(self.last, other.last))
-        else {
-            return false;
-        };
-        self.first = analysis.plus(self.first, lower.min(0));
-        self.last = analysis.plus(self.last, higher.max(0));
-        true
-    }
+    let mut over_all_iterations = |gap: Expr<'db>, end: End| {
+        // With `sooner` on iteration `i` and `later` on `i - d`, the gap is `gap(i - d)` plus `d` of
+        // the first's own steps. So it has a step in `d`, which runs from one to `span - 1`.
+        let step = analysis.as_affine(gap, root).map_or(zero, |(_, step)| step);
+        let step = analysis.subtract(own_step, step);
+        let more = analysis.number(64, i128::from(span) - 2);
+        let gap = bounder.after_steps(analysis.add(gap, step), step, more, end)?;
+        bounder.bound(gap, end, root)
+    };
+    let least = over_all_iterations(gaps[0], End::Least)?;
+    Some(Bounds { least, greatest: over_all_iterations(gaps[1], End::Greatest)? })
 }

@@ -10,7 +10,7 @@ use chrec_scev::{Analysis, Expr, Kind};
 use smallvec::SmallVec;
 
 use crate::system::{Constraint, MAX_ITERATIONS, System, Variable, gcd};
-use crate::{Access, Obstacle, Place, Stride, Strides, wrapping};
+use crate::{Access, Check, Obstacle, Place, Stride, Strides, rows, wrapping};
 
 /// How many loops may lie around an access. It also keeps the solver's sums within 128 bits.
 const MAX_DEPTH: u32 = 8;
@@ -51,34 +51,66 @@ pub(crate) fn equations<'db>(
     first: &Access<'db>,
     second: &Access<'db>,
 ) -> Result<System, Obstacle> {
-    let loops = &analysis.flow.loops;
-    let (one, other) = first.place.zip(second.place).ok_or(Obstacle::NotPlain)?;
-    if loops.subtree(root).any(|id| loops[id].has_irreducible_cycle) {
-        return Err(Obstacle::Irreducible);
-    }
-    if one.base != other.base {
-        return Err(Obstacle::MayAlias);
-    }
-    let width = analysis.width(one.address);
-    let pair = Pair { analysis, root, accesses: [first, second], places: [one, other], width };
-    let mut terms = pair.difference().ok_or(Obstacle::NotAffine)?;
+    let pair = Pair::of(analysis, root, first, second)?;
+    let terms = pair.difference().ok_or(Obstacle::NotAffine)?;
     if !wrapping::is_exact(&pair, &terms) {
         return Err(Obstacle::MayWrap);
     }
-
-    let mut unknowns = Unknowns::new(&pair);
-    while terms.iter().any(|term| term.unit.is_some()) {
-        let mut units = terms.iter().filter_map(|term| term.unit).take(2 * MAX_UNITS);
-        let unit = units.find(|&unit| pair.is_dimension(unit, &terms)).ok_or(Obstacle::Symbolic)?;
-        let (multiples, rest): (Vec<_>, _) = terms.iter().partition(|term| term.unit == Some(unit));
-        unknowns.require(&multiples, 0, 0);
-        terms = rest;
-    }
-    unknowns.require(&terms, 1 - i128::from(other.size), i128::from(one.size) - 1);
-    Ok(unknowns.system)
+    pair.system(terms, |unit, terms| pair.is_dimension(unit, terms))
 }
 
-impl<'db> Pair<'_, 'db> {
+/// The same for two flat subscripts, with the checks at run time that the constraints rest on.
+pub(crate) fn checked_equations<'db>(
+    analysis: Analysis<'db>,
+    root: LoopId,
+    first: &Access<'db>,
+    second: &Access<'db>,
+) -> Option<(System, Vec<Check<'db>>)> {
+    let pair = Pair::of(analysis, root, first, second).ok()?;
+    let terms = pair.difference()?;
+    let checks = rows::row_checks(&pair, &terms)?;
+    Some((pair.system(terms, |_, _| true).ok()?, checks))
+}
+
+impl<'a, 'db> Pair<'a, 'db> {
+    fn of(
+        analysis: Analysis<'db>,
+        root: LoopId,
+        first: &'a Access<'db>,
+        second: &'a Access<'db>,
+    ) -> Result<Self, Obstacle> {
+        let loops = &analysis.flow.loops;
+        let (one, other) = first.place.zip(second.place).ok_or(Obstacle::NotPlain)?;
+        if loops.subtree(root).any(|id| loops[id].has_irreducible_cycle) {
+            return Err(Obstacle::Irreducible);
+        }
+        if one.base != other.base {
+            return Err(Obstacle::MayAlias);
+        }
+        let width = analysis.width(one.address);
+        Ok(Pair { analysis, root, accesses: [first, second], places: [one, other], width })
+    }
+
+    /// One constraint for each unit, and one for the rest.
+    fn system(
+        &self,
+        mut terms: Vec<Term<'db>>,
+        is_dimension: impl Fn(Expr<'db>, &[Term<'db>]) -> bool,
+    ) -> Result<System, Obstacle> {
+        let mut unknowns = Unknowns::new(self);
+        while terms.iter().any(|term| term.unit.is_some()) {
+            let mut units = terms.iter().filter_map(|term| term.unit).take(2 * MAX_UNITS);
+            let unit = units.find(|&unit| is_dimension(unit, &terms)).ok_or(Obstacle::Symbolic)?;
+            let (multiples, rest): (Vec<_>, _) =
+                terms.iter().partition(|term| term.unit == Some(unit));
+            unknowns.require(&multiples, 0, 0);
+            terms = rest;
+        }
+        let [one, other] = self.places.map(|place| i128::from(place.size));
+        unknowns.require(&terms, 1 - other, one - 1);
+        Ok(unknowns.system)
+    }
+
     fn innermost(&self, side: Side) -> LoopId {
         let block = self.accesses[side as usize].block;
         self.analysis.flow.loops.innermost(block).unwrap_or(self.root)

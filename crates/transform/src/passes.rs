@@ -20,6 +20,7 @@ mod licm;
 mod loop_deletion;
 mod loop_idiom;
 mod loop_load_elim;
+mod loop_nest;
 mod loop_peel;
 mod loop_reduce;
 mod loop_rotate;
@@ -68,6 +69,7 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
     ("loop-load-elim", |options| Arc::new(loop_load_elim::LoopLoadElim::new(options))),
     ("loop-deletion", |_| Arc::new(loop_deletion::LoopDeletion)),
     ("loop-peel",     |options| Arc::new(loop_peel::LoopPeel::new(options))),
+    ("loop-nest",     |options| Arc::new(loop_nest::LoopNest::new(options))),
     ("loop-vectorize", |options| Arc::new(loop_vectorize::LoopVectorize::new(options))),
     ("loop-unroll",   |options| Arc::new(loop_unroll::LoopUnroll::new(options))),
     ("loop-reduce",   |options| Arc::new(loop_reduce::LoopReduce::new(options))),
@@ -93,7 +95,7 @@ macro_rules! pass {
         $crate::passes::pass!(@transform $pass, $name, $unit, |context, _| $run(context));
     };
     ($pass:ident { $($option:ident: $ty:ty),* $(,)? }, $name:literal, $unit:ident, $run:expr) => {
-        #[derive(PartialEq, Eq, Hash)]
+        #[derive(Clone, PartialEq, Eq, Hash)]
         pub(crate) struct $pass { $($option: $ty),* }
 
         impl $pass {

@@ -13,7 +13,7 @@ const PIPELINES: &[(&str, &str)] = &[
                  inline,sroa,gvn,sccp,memcpyopt,dse,simplifycfg,tailcallelim,function-attrs,\
                  exit-checks,loop-rotate,licm,loop-gvn,simple-loop-unswitch,\
                  indvars,loop-idiom,loop-deletion,loop-peel,irce,loop-load-elim,\
-                 loop-vectorize,loop-unroll,loop-reduce,slp-vectorizer,globaldce"),
+                 loop-nest,loop-vectorize,loop-unroll,loop-reduce,slp-vectorizer,globaldce"),
 ];
 
 /// `opt`'s levels, as in `default<O1>`.

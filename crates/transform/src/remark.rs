@@ -44,7 +44,7 @@ impl Remark {
 }
 
 /// Why something was left alone. Any string converts to one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub struct Declined {
     /// `{}` in it stands for the name of the subject.
     pub message: Cow<'static, str>,

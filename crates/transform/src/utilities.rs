@@ -5,6 +5,7 @@
 
 mod block_order;
 mod blocks;
+mod checks;
 mod dead_code;
 pub(crate) mod exit_values;
 mod expander;
@@ -24,14 +25,17 @@ mod versioning;
 
 pub(crate) use block_order::BlockOrder;
 pub(crate) use blocks::{Predecessors, bypass_empty_blocks, merge_blocks, predecessors};
+pub(crate) use checks::{PlannedChecks, declare_apart, expand_to_test};
 use chrec_ir::Editor;
 pub(crate) use dead_code::remove_dead_code;
 pub use expander::Expander;
 pub(crate) use float_outcomes::FloatOutcomes;
 pub use form::loop_form;
-pub(crate) use frames::{has_frame_state, is_promised_tail_call, is_static_alloca};
+pub(crate) use frames::{add_scratch, has_frame_state, is_promised_tail_call, is_static_alloca};
 pub(crate) use lanes::{is_lane_type, lane_operands, lanewise};
-pub(crate) use loop_cloner::{LoopCloner, cut_back_edge, redirect_phis, scale_weights, set_hints};
+pub(crate) use loop_cloner::{
+    LoopCloner, cut_back_edge, redirect_phis, remainder_hints, scale_weights, set_hints,
+};
 pub(crate) use loop_effects::LoopEffects;
 pub(crate) use main_loop::MainLoop;
 pub(crate) use propagate::{propagate, target_for};

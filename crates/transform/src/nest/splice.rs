@@ -155,6 +155,7 @@ impl Splicer<'_> {
 
     /// Copies all but the prelude, which the function has, and the `Exit`s.
     fn copy_instructions(&mut self) {
+        let own_preheader = self.body.successors(self.body.entry())[0];
         for block in self.body.blocks().skip(1) {
             let home = self.cloner.block(block);
             let position = match self.editor.first(home) {
@@ -165,7 +166,14 @@ impl Splicer<'_> {
             for value in self.body.instructions(block) {
                 if !matches!(self.body.op(value), Op::Exit(_)) {
                     let origin = self.in_function(self.origins.value(value));
-                    self.cloner.copy(self.editor, value, position, origin);
+                    let is_scratch = block == own_preheader && self.body.op(value) == Op::Alloca;
+                    let entry = Position::Start(self.editor.entry());
+                    self.cloner.copy(
+                        self.editor,
+                        value,
+                        if is_scratch { entry } else { position },
+                        origin,
+                    );
                 }
             }
         }

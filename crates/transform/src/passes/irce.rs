@@ -3,13 +3,17 @@
 //! A range check is an exit that compares a counter with a fixed bound. Each passes for some
 //! number of iterations from the first on, and the main loop runs the least of those numbers. The
 //! loop as it was does the rest, so a check still fails when and where it did.
+//!
+//! Where it can, it first takes all checks out of a whole [`nest`].
+
+mod nest;
 
 use chrec_analysis::LoopId;
-use chrec_ir::{BlockId, Effects, FunctionFlags, Int, LoopHints, Op, UnrollHint, UnrollStage};
+use chrec_ir::{BlockId, Effects, FunctionFlags, Int, Op, UnrollHint};
 use chrec_scev::{Analysis, Expr, Request};
 
 use crate::remark::counted;
-use crate::utilities::{LoopCloner, LoopContents, MainLoop, SimpleLoop};
+use crate::utilities::{LoopCloner, LoopContents, MainLoop, SimpleLoop, remainder_hints};
 use crate::{Declined, PassContext};
 
 super::pass!(Irce { range_check_budget: u32, expansion_budget: u32 }, "irce", Nest, run);
@@ -20,10 +24,11 @@ const MAX_EXITS: usize = 16;
 const FEW_TRIPS: u128 = 8;
 
 fn run(context: &mut PassContext<'_>, options: &Irce) {
+    nest::hoist_checks(context, options);
     let flow = context.flow();
     let mut expander = None;
     let mut cloner = LoopCloner::new(flow);
-    for id in flow.loops.ids() {
+    for id in flow.loops.ids().filter(|&id| flow.loops.is_leaf(id)) {
         let shape = SimpleLoop::of(flow, id);
         match plan(context, shape, options) {
             Ok(main) => {
@@ -46,9 +51,6 @@ fn plan<'db>(
     options: &Irce,
 ) -> Result<MainLoop<'db>, Declined> {
     let (flow, id) = (context.flow(), shape.id);
-    if !flow.loops.is_leaf(id) {
-        return Err("it holds other loops".into());
-    }
     let analysis = context.scalar_evolution().within(id);
     // The exits that the main loop leaves out, and for how many iterations it may.
     let (mut untested, mut limits) = (Vec::new(), Vec::new());
@@ -96,11 +98,7 @@ fn plan<'db>(
         spare: 1,
         role: "main",
         hints: flow.body.get(flow.body.terminator(shape.latch)).loop_hints(),
-        rest_hints: Some(LoopHints {
-            unroll: UnrollHint::Disable,
-            stage: Some(UnrollStage::Remainder),
-            ..flow.hints(id)
-        }),
+        rest_hints: remainder_hints(flow, id),
     })
 }
 

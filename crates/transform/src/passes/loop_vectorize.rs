@@ -23,9 +23,12 @@ mod outer;
 mod plan;
 mod selects;
 
-use super::licm::Licm;
+use chrec_analysis::{Code, LoopId, flow};
+use salsa::Database;
+
+use super::licm;
+use crate::PassContext;
 use crate::utilities::SimpleLoop;
-use crate::{PassContext, Transform};
 use plan::VectorPlan;
 
 super::pass!(
@@ -54,11 +57,27 @@ fn run(context: &mut PassContext<'_>, options: &LoopVectorize) {
     if plans.iter().any(|plan| plan.vector.nest.is_some()) {
         // Inner loops now hold splats that do not change, and sums in memory that no other access
         // touches. That needs no remark of its own.
-        let remarks = context.remarks.take();
         context.restore_loop_form();
-        Licm.run(context);
-        context.remarks = remarks;
+        context.without_remarks(licm::run);
     }
+}
+
+/// Whether the pass could vectorise a loop, with no lanes or counts forced on it.
+pub(super) fn can_vectorize<'db>(
+    db: &'db dyn Database,
+    code: Code<'db>,
+    id: LoopId,
+    targets_cranelift: bool,
+    expansion_budget: u32,
+) -> bool {
+    let options = LoopVectorize {
+        forced_vector_width: None,
+        forced_interleave_count: None,
+        targets_cranelift,
+        expansion_budget,
+    };
+    let context = PassContext::new(db, code, false);
+    plan::plan(&context, SimpleLoop::of(flow(db, code), id), &options).is_ok()
 }
 
 /// Plans for loops of which none holds another. An inner one is preferred, unless its lanes have to

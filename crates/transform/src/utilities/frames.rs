@@ -1,6 +1,18 @@
 //! What ties an instruction to the frame of its function.
 
-use chrec_ir::{AttributeFlags, Body, Convention, Op, TailKind, Value, ValueId};
+use chrec_ir::{
+    AttributeFlags, Body, Convention, Editor, Instruction, Int, Op, Origin, TailKind, Type, Value,
+    ValueId,
+};
+
+/// Gives a nest so many bytes of the frame. The `alloca` goes in its first preheader, from where
+/// splicing takes it to the function's entry.
+pub(crate) fn add_scratch(editor: &mut Editor, bytes: u64, origin: Origin<ValueId>) -> ValueId {
+    let preheader = editor.successors(editor.entry())[0];
+    let size = editor.int(Int::new(64, bytes.into()));
+    let alloca = Instruction::new(Op::Alloca, Type::POINTER, &[size]).with_align(Some(4));
+    editor.insert(editor.after_phis(preheader), alloca, origin)
+}
 
 /// Whether an `alloca` takes the same room, once, in every call. One for `inalloca` arguments does
 /// not: it must be on top of the stack, and the callee pops it.

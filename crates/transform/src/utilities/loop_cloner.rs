@@ -1,7 +1,9 @@
 //! Copies one iteration of a loop.
 
-use chrec_analysis::Flow;
-use chrec_ir::{BlockId, Cloner, Editor, LoopHints, Op, Origin, Position, ValueId};
+use chrec_analysis::{Flow, LoopId};
+use chrec_ir::{
+    BlockId, Cloner, Editor, LoopHints, Op, Origin, Position, UnrollHint, UnrollStage, ValueId,
+};
 
 use super::SimpleLoop;
 
@@ -90,6 +92,12 @@ impl<'a> LoopCloner<'a> {
 /// Gives the loop that `latch` closes these hints.
 pub(crate) fn set_hints(editor: &mut Editor, latch: BlockId, hints: Option<LoopHints>) {
     editor.set_loop_hints(editor.terminator(latch), hints);
+}
+
+/// The hints for a loop that does only what a faster one leaves, and is not worth more code.
+pub(crate) fn remainder_hints(flow: &Flow, id: LoopId) -> Option<LoopHints> {
+    let stage = Some(UnrollStage::Remainder);
+    Some(LoopHints { unroll: UnrollHint::Disable, stage, ..flow.hints(id) })
 }
 
 /// Gives the header phis new values, from `to` instead of `from`.

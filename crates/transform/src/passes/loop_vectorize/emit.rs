@@ -15,16 +15,14 @@ mod nest;
 mod vector_loop;
 
 use chrec_ir::{
-    BinaryOp, BlockId, Builder, Editor, Instruction, Op, Origin, Position, Predicate, Table, Type,
-    ValueId,
+    BlockId, Builder, Editor, Instruction, LoopHints, Origin, Position, Predicate, Table, ValueId,
 };
-use chrec_scev::Expansion;
 use rustc_hash::FxHashMap;
 
 use super::graph::CounterId;
 use super::lower::{Carried, LiveOut};
 use super::plan::VectorPlan;
-use crate::utilities::{Expander, redirect_phis, set_hints};
+use crate::utilities::{Expander, expand_to_test, redirect_phis, set_hints};
 
 /// What all the vector loops share.
 struct Emitter<'a, 'db> {
@@ -69,7 +67,7 @@ pub(super) fn emit(expander: &mut Expander<'_>, plan: &VectorPlan<'_>) {
         Origin::derived(model, "branch"),
     );
     let mut skipping = vec![shape.preheader];
-    if let Some(passes) = emit_checks(expander, plan, checks, model) {
+    if let Some(passes) = plan.checks.emit(expander, checks, model) {
         expander.editor.rewrite(jump, Instruction::branch(passes, first, scalar));
         skipping.push(checks);
     }
@@ -87,6 +85,11 @@ pub(super) fn emit(expander: &mut Expander<'_>, plan: &VectorPlan<'_>) {
     }
     let progress = emitter.leave_if_done(progress);
     emitter.resume(&progress, scalar, &skipping);
+    // The loops in the scalar one run on a few of its iterations at most.
+    for inner in flow.loops.subtree(shape.id).skip(1) {
+        let hints = LoopHints { no_runtime_unroll: true, ..flow.hints(inner) };
+        set_hints(emitter.editor, flow.loops[inner].latches[0], Some(hints));
+    }
 }
 
 /// How many iterations the vector loops may run, and whether those make a round. If the number
@@ -96,7 +99,8 @@ fn emit_trips(
     plan: &VectorPlan<'_>,
     model: ValueId,
 ) -> (ValueId, ValueId) {
-    let mut trips = expand_to_test(expander, plan, plan.count, plan.shape.preheader, model);
+    let mut trips =
+        expand_to_test(expander, plan.count, plan.shape.id, plan.shape.preheader, model);
     let end = expander.editor.before_terminator(plan.shape.preheader);
     let mut builder = expander.editor.at(end).with_origin(Origin::derived(model, "trips"));
     let ty = builder.type_of(trips);
@@ -106,52 +110,6 @@ fn emit_trips(
     }
     let least = builder.number(&ty, plan.min_trips.into());
     (trips, builder.role("enough").compare(Predicate::Uge, trips, least))
-}
-
-/// Emits a value that a branch will depend on, and that so must have no undef bits.
-fn expand_to_test(
-    expander: &mut Expander<'_>,
-    plan: &VectorPlan<'_>,
-    expansion: &Expansion,
-    block: BlockId,
-    model: ValueId,
-) -> ValueId {
-    let origin = Origin::derived(model, "bound");
-    let value = expander.expand_in(expansion, plan.shape.id, block, &origin);
-    if !expansion.may_hold_undef {
-        return value;
-    }
-    let block = expander
-        .outer_preheader(plan.shape.id, expansion.steps[expansion.result].1)
-        .unwrap_or(block);
-    let frozen = Instruction::new(Op::Freeze, expander.editor.ty(value).clone(), &[value]);
-    expander.emit(block, frozen, &origin)
-}
-
-/// Whether all checks pass. Each is made before the outermost loop in which it does not change.
-fn emit_checks(
-    expander: &mut Expander<'_>,
-    plan: &VectorPlan<'_>,
-    block: BlockId,
-    model: ValueId,
-) -> Option<ValueId> {
-    let mut all = None;
-    for check in &plan.checks {
-        let operands =
-            check.operands.map(|side| expand_to_test(expander, plan, side, block, model));
-        let block = expander.outer_preheader(plan.shape.id, check.depth).unwrap_or(block);
-        let mut emit = |op: Op, operands: &[ValueId]| {
-            expander.emit(
-                block,
-                Instruction::new(op, Type::BOOL, operands),
-                &Origin::derived(model, "safe"),
-            )
-        };
-        let passes = emit(Op::Compare(check.predicate), &operands);
-        all =
-            Some(all.map_or(passes, |earlier| emit(Op::Binary(BinaryOp::And), &[earlier, passes])));
-    }
-    all
 }
 
 impl Emitter<'_, '_> {

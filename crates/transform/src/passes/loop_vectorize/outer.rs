@@ -1,6 +1,6 @@
 //! Whether a loop that holds other loops may be vectorised, and whether that pays.
 
-use chrec_dependence::{Check, Dependence, accesses, dependences, disjointness_checks};
+use chrec_dependence::{Check, Dependence, accesses, checked_dependences, disjointness_checks};
 use chrec_ir::{Op, Type, ValueId};
 
 use super::candidate::Candidate;
@@ -14,6 +14,8 @@ use crate::utilities::lane_operands;
 const FLOAT_LATENCY: u32 = 9;
 /// How many rows a round may walk along at once. Each takes a register and a way of the cache.
 const MAX_ROWS: u32 = 8;
+/// How many iterations a round of the second vector loop runs.
+const SHORT_ROUND: u32 = 4;
 /// How many registers the phis of an inner loop may take.
 const PHI_REGISTERS: u32 = 8;
 
@@ -24,7 +26,8 @@ pub(super) fn plan<'db>(
 ) -> Result<(Vec<Factor>, Vec<Check<'db>>), Declined> {
     let mut main = choose_factor(candidate, nest, u32::MAX)?;
     let (db, code, id) = (candidate.db, candidate.code, candidate.shape.id);
-    let found = dependences(db, code, id).ok_or("it has too many accesses")?;
+    let checked = checked_dependences(db, code, id).ok_or("it has too many accesses")?;
+    let found = &checked.dependences;
     for dependence in &found.known {
         let most = max_iterations(candidate, dependence);
         if most < 2 {
@@ -39,12 +42,14 @@ pub(super) fn plan<'db>(
     let pairs = found.unknown.iter().map(|pair| (pair.first, pair.second)).collect();
     let reason = "the access to {} may overlap another, and no check could rule that out";
     let checks = disjointness_checks(db, code, id, pairs).clone();
-    let checks = checks.map_err(|access| candidate.about(access.0, reason))?;
+    let mut checks = checks.map_err(|access| candidate.about(access.0, reason))?;
+    checks.extend(&checked.checks);
 
     // Each iteration that is left costs a whole inner loop.
     let mut factors = vec![main];
-    if main.iterations() > MAX_ROWS {
-        factors.push(Factor { lanes: main.lanes.min(4), parts: 1 });
+    if main.iterations() > SHORT_ROUND {
+        let lanes = main.lanes.min(SHORT_ROUND);
+        factors.push(Factor { lanes, parts: SHORT_ROUND / lanes });
     }
     Ok((factors, checks))
 }

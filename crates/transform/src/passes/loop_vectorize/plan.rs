@@ -3,7 +3,7 @@
 use std::fmt;
 
 use chrec_dependence::Check;
-use chrec_ir::{LoopHints, Predicate, Table, UnrollHint, UnrollStage, VectorizeHint};
+use chrec_ir::{LoopHints, Table, UnrollHint, UnrollStage, VectorizeHint};
 use chrec_scev::{Expansion, Request};
 
 use super::candidate::Candidate;
@@ -13,7 +13,7 @@ use super::lower::{Carried, VectorBody, lower};
 use super::order::Order;
 use super::{LoopVectorize, outer};
 use crate::remark::counted;
-use crate::utilities::SimpleLoop;
+use crate::utilities::{PlannedChecks, SimpleLoop};
 use crate::{Declined, PassContext};
 
 /// How many checks may come before a loop, without a hint and with one.
@@ -26,6 +26,7 @@ const MIN_CHOOSING_TRIPS: u32 = 16;
 const BUDGET_FACTOR: u32 = 3;
 /// A loop that is known to go round at most this often is left for `loop-unroll` to take apart.
 const FEW_ROUNDS: u128 = 4;
+const TOO_COSTLY: &str = "its count, its addresses or its checks are too costly to compute";
 
 pub(super) struct VectorPlan<'db> {
     pub(super) shape: SimpleLoop,
@@ -39,15 +40,7 @@ pub(super) struct VectorPlan<'db> {
     pub(super) min_trips: u32,
     /// The start and the step of each counter.
     pub(super) counters: Table<CounterId, [&'db Expansion; 2]>,
-    /// Those that can be made furthest out come first.
-    pub(super) checks: Vec<PlannedCheck<'db>>,
-}
-
-pub(super) struct PlannedCheck<'db> {
-    pub(super) predicate: Predicate,
-    pub(super) operands: [&'db Expansion; 2],
-    /// The depth of the innermost loop in which it changes.
-    pub(super) depth: u32,
+    pub(super) checks: PlannedChecks<'db>,
 }
 
 pub(super) fn plan<'db>(
@@ -88,7 +81,7 @@ pub(super) fn plan<'db>(
         counters
             .push([planner.expand(start)?, planner.expand(Request::new(counter.step, shape.id))?]);
     }
-    let is_sure_to_run = checks.is_empty() && vector.nest.is_none() && vector.live_outs.is_some();
+    let is_sure_to_run = checks.len() == 0 && vector.nest.is_none() && vector.live_outs.is_some();
     let (loops, mut scalar_hints) = planner.hints(&factors, is_sure_to_run);
     if vector.guesses_stride {
         // With any other stride it does all the work, and so is still worth unrolling.
@@ -119,12 +112,18 @@ struct Planner<'a, 'db> {
 }
 
 impl<'db> Planner<'_, 'db> {
-    fn expand(&self, request: Request<'db>) -> Result<&'db Expansion, Declined> {
-        let budget = self.budget.saturating_mul(BUDGET_FACTOR);
-        match self.candidate.analysis.expansion(request) {
-            Ok(plan) if plan.cost <= budget || self.candidate.is_forced() => Ok(plan),
-            _ => Err("its count, its addresses or its checks are too costly to compute".into()),
+    /// What one expansion may cost.
+    fn budget(&self) -> u32 {
+        if self.candidate.is_forced() {
+            u32::MAX
+        } else {
+            self.budget.saturating_mul(BUDGET_FACTOR)
         }
+    }
+
+    fn expand(&self, request: Request<'db>) -> Result<&'db Expansion, Declined> {
+        let plan = self.candidate.analysis.expansion(request).ok();
+        Ok(plan.filter(|plan| plan.cost <= self.budget()).ok_or(TOO_COSTLY)?)
     }
 
     fn count(&self) -> Result<&'db Expansion, Declined> {
@@ -137,20 +136,12 @@ impl<'db> Planner<'_, 'db> {
         self.expand(request)
     }
 
-    fn checks(&self, checks: &[Check<'db>]) -> Result<Vec<PlannedCheck<'db>>, Declined> {
+    fn checks(&self, checks: &[Check<'db>]) -> Result<PlannedChecks<'db>, Declined> {
         let (candidate, id) = (self.candidate, self.candidate.shape.id);
         if checks.len() > if candidate.is_forced() { MAX_HINTED_CHECKS } else { MAX_CHECKS } {
             return Err(format!("it would need {} checks at run time", checks.len()).into());
         }
-        let mut planned = Vec::new();
-        for &Check { predicate, left, right } in checks {
-            let operands =
-                [self.expand(Request::new(left, id))?, self.expand(Request::new(right, id))?];
-            let [one, other] = operands.map(|plan| plan.steps[plan.result].1);
-            planned.push(PlannedCheck { predicate, operands, depth: one.max(other) });
-        }
-        planned.sort_by_key(|check| check.depth);
-        Ok(planned)
+        Ok(PlannedChecks::of(candidate.analysis, id, checks, self.budget()).ok_or(TOO_COSTLY)?)
     }
 
     /// The hints of the vector loops, and of the scalar one.
@@ -193,7 +184,7 @@ impl fmt::Display for VectorPlan<'_> {
         if let Some((rest, _)) = self.loops.get(1) {
             write!(out, ", then 1 of {}", rest.lanes)?;
         }
-        if !self.checks.is_empty() {
+        if self.checks.len() > 0 {
             write!(out, ", after {} at run time", counted(self.checks.len(), "check"))?;
         }
         Ok(())

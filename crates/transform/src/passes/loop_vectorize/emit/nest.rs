@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use chrec_analysis::Flow;
 use chrec_ir::{
-    BlockId, Instruction, Intrinsic, LoopHints, Op, Origin, Position, Scope, Scopes, Type, ValueId,
-    VectorizeHint,
+    BlockId, Instruction, LoopHints, Op, Origin, Position, Scopes, ValueId, VectorizeHint,
 };
 use rustc_hash::FxHashMap;
 
 use super::vector_loop::VectorLoop;
 use crate::passes::loop_vectorize::lower::{NestBody, Widening};
-use crate::utilities::{LoopCloner, lane_operands, lanewise, set_hints};
+use crate::utilities::{LoopCloner, declare_apart, lane_operands, lanewise, set_hints};
 
 struct NestEmitter<'l, 'e, 'a, 'db> {
     own: &'l mut VectorLoop<'e, 'a, 'db>,
@@ -49,7 +48,10 @@ impl VectorLoop<'_, '_, '_> {
             set_hints(self.emitter.editor, cloner.block(flow.loops[inner].latches[0]), Some(hints));
         }
 
-        let scopes = self.declare_scopes(nest);
+        // After the checks, accesses through different pointers are apart until the loop ends.
+        let objects = nest.objects.values().max().map_or(0, |last| last + 1);
+        let scopes =
+            declare_apart(&mut self.emitter.at(self.entry, self.emitter.model, "scope"), objects);
         let (vectors, splats) = Default::default();
         let mut emitter = NestEmitter { own: self, flow, nest, cloner, scopes, vectors, splats };
         let mut blocks = flow.loops.blocks(shape.id).to_vec();
@@ -61,27 +63,6 @@ impl VectorLoop<'_, '_, '_> {
             emitter.fill_phi(phi);
         }
         self.body = first;
-    }
-
-    /// After the checks, accesses through different pointers are apart until the loop ends. Saying
-    /// so lets `licm` keep in a register what an inner loop sums in memory.
-    fn declare_scopes(&mut self, nest: &NestBody) -> Vec<Arc<Scopes>> {
-        let count = nest.objects.values().max().map_or(0, |last| last + 1);
-        let domain = self.emitter.editor.fresh_scope_number();
-        let all: Vec<Scope> = (0..count)
-            .map(|_| Scope { domain, number: self.emitter.editor.fresh_scope_number() })
-            .collect();
-        let mut scopes = Vec::new();
-        for &scope in &all {
-            let declared = Arc::new(Scopes { inside: vec![scope], apart: Vec::new() });
-            let declaration =
-                Instruction::new(Op::Intrinsic(Intrinsic::ScopeDeclaration), Type::Void, &[])
-                    .with_detail(|detail| detail.metadata.scopes = Some(declared));
-            self.emitter.at(self.entry, self.emitter.model, "scope").insert(declaration);
-            let apart = all.iter().copied().filter(|&other| other != scope).collect();
-            scopes.push(Arc::new(Scopes { inside: vec![scope], apart }));
-        }
-        scopes
     }
 }
 
