@@ -149,6 +149,9 @@ pub struct PipelineArguments {
     /// How much a nest may grow so that its loops need not repeat an invariant test
     #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().unswitch_budget)]
     unswitch_budget: u32,
+    /// How many iterations of an interchanged loop run at a time
+    #[arg(long, value_name = "N", help_heading = "Thresholds", default_value_t = chrec::Options::default().strip_length)]
+    strip_length: u32,
     /// How many instructions of a loop's header rotation may copy
     #[arg(long, value_name = "SIZE", help_heading = "Thresholds", default_value_t = chrec::Options::default().rotate_budget)]
     rotate_budget: u32,
@@ -176,6 +179,7 @@ impl PipelineArguments {
         options.expansion_budget = self.expansion_budget;
         options.range_check_budget = self.range_check_budget;
         options.unswitch_budget = self.unswitch_budget;
+        options.strip_length = self.strip_length;
         options.rotate_budget = self.rotate_budget;
         options.select_budget = self.select_budget;
         options.inline_budget = self.inline_budget;

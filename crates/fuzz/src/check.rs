@@ -9,11 +9,14 @@ use chrec::Session;
 use chrec::interpret::{Argument, Baseline, Program, Stop, edge_case_arguments};
 use rustc_hash::FxHashSet;
 
+use crate::generate::is_table;
 use crate::pipelines::Recipe;
 use crate::{Statistics, native};
 
 /// The most steps of one run: enough for a small loop to go through all values of a byte.
 const FUEL: u64 = 4000;
+/// A nest over tables gets so many times the steps, since it must be long enough to be reordered.
+const TABLE_FACTOR: u64 = 5;
 /// What starting a run costs, in steps.
 const RUN_STEPS: u64 = 80;
 /// Arguments are tried until there have been this many tries or steps, so a small program gets many.
@@ -108,8 +111,10 @@ impl Subject {
         let exports: Vec<String> = program.exports().map(str::to_owned).collect();
         let calls = call.map_or_else(|| calls(&program, seed), |call| vec![call.clone()]);
         let (mut baseline, mut undefined, mut steps) = (Baseline::default(), Vec::new(), 0);
+        let factor = if is_table(seed) { TABLE_FACTOR } else { 1 };
         for Call { function, arguments } in calls {
-            let has_had_enough = steps >= MAX_STEPS * (2 - baseline.runs.len().min(1) as u64);
+            let has_had_enough =
+                steps >= factor * MAX_STEPS * (2 - baseline.runs.len().min(1) as u64);
             if function == "@f" && has_had_enough {
                 continue;
             }
@@ -117,7 +122,7 @@ impl Subject {
                 return Err(ProblemKind::Rejected.with(format!("{function} is not exported")));
             }
             statistics.runs += 1;
-            let dropped = baseline.add(&program, &function, arguments, FUEL);
+            let dropped = baseline.add(&program, &function, arguments, factor * FUEL);
             steps += dropped
                 .as_ref()
                 .or(baseline.runs.last().map(|run| &run.observation))

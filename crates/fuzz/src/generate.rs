@@ -30,7 +30,7 @@ const OTHER_LAYOUTS: [&str; 3] = ["", "e-p:32:32-i64:64-n32", BIG_ENDIAN];
 const EDGE_WIDTHS: [u32; 8] = [1, 1, 2, 63, 65, 127, 127, 128];
 /// How many programs in a hundred are [`dense`].
 const DENSE_SHARE: u32 = 40;
-/// One program in this many is a loop over [`arrays`].
+/// One program in this many is a loop over [`arrays`], and another is a nest over tables.
 const ARRAYS_PERIOD: u64 = 10;
 /// One program in this many is a [`ladder`], which costs as much as ten others.
 const LADDER_PERIOD: u64 = 256;
@@ -38,6 +38,11 @@ const LADDER_PERIOD: u64 = 256;
 /// Whether the seed gives functions that call one another, and not one function with loops.
 pub fn has_several_functions(seed: u64) -> bool {
     matches!(seed % 5, 1 | 2)
+}
+
+/// Whether the seed gives a nest over tables, of the kind that `loop-nest` reorders.
+pub(crate) fn is_table(seed: u64) -> bool {
+    seed % ARRAYS_PERIOD == ARRAYS_PERIOD / 2
 }
 
 /// The program for this seed.
@@ -52,6 +57,8 @@ pub(crate) fn generate(seed: u64) -> Module {
         generator.ladder_function()
     } else if seed.is_multiple_of(ARRAYS_PERIOD) {
         items.push(generator.array_function());
+    } else if is_table(seed) {
+        items.push(generator.table_function());
     } else if generator.chance(DENSE_SHARE) {
         generator.dense_function()
     } else {

@@ -3,6 +3,7 @@
 use chrec::{Options, Pass, Pipeline};
 use fastrand::Rng;
 
+use crate::generate::is_table;
 use crate::has_several_functions;
 
 /// How many pipelines of passes in a random order each program gets.
@@ -30,6 +31,7 @@ const THRESHOLDS: &[Threshold] = &[
     Threshold { name: "expansion_budget",    values: &[0, 4, 200, 200],   set: |options, value| options.expansion_budget = value },
     Threshold { name: "range_check_budget",  values: &[0, 1000, 1000],    set: |options, value| options.range_check_budget = value },
     Threshold { name: "unswitch_budget",     values: &[0, 400, 400],      set: |options, value| options.unswitch_budget = value },
+    Threshold { name: "strip_length",        values: &[0, 3, 4, 8],       set: |options, value| options.strip_length = value },
     Threshold { name: "rotate_budget",       values: &[2, 200],           set: |options, value| options.rotate_budget = value },
     Threshold { name: "select_budget",       values: &[0, 20],            set: |options, value| options.select_budget = value },
     Threshold { name: "inline_budget",       values: &[0, 10, 400, 400],  set: |options, value| options.inline_budget = value },
@@ -59,7 +61,7 @@ impl Recipe {
 }
 
 fn is_check(pass: &Pass) -> bool {
-    pass.name() == "assert-scev"
+    pass.name().starts_with("assert-")
 }
 
 /// Which pipelines each program goes through.
@@ -80,6 +82,7 @@ pub(crate) fn recipes(seed: u64, wanted: &Pipelines, can_compile: bool) -> Vec<R
     let lists: Vec<Vec<Pass>> = match wanted {
         Pipelines::Only(pipeline) => vec![pipeline.passes.clone()],
         Pipelines::Sample if has_several_functions(seed) => vec![sample_for_module(&mut rng)],
+        Pipelines::Sample if is_table(seed) => vec![sample_for_table(&mut rng)],
         Pipelines::Sample => vec![sample(&mut rng)],
         Pipelines::All => {
             let fixed =
@@ -116,7 +119,8 @@ fn named(list: &str) -> Vec<Pass> {
 fn sample(rng: &mut Rng) -> Vec<Pass> {
     match rng.u32(..20) {
         0..=8 => named("default"),
-        9..=11 => named("assert-scev"),
+        9 | 10 => named("assert-scev"),
+        11 => named("assert-dependences"),
         // Alone, these see the flags and the look-alikes that `gvn` would have merged.
         12..=14 => rng
             .choice(named("indvars,irce,loop-peel,loop-vectorize,loop-unroll,loop-reduce"))
@@ -124,6 +128,16 @@ fn sample(rng: &mut Rng) -> Vec<Pass> {
             .collect(),
         15 => named("loops"),
         16 => rng.choice(Vec::from_iter(Pass::all())).into_iter().collect(),
+        _ => random_order(rng),
+    }
+}
+
+fn sample_for_table(rng: &mut Rng) -> Vec<Pass> {
+    match rng.u32(..10) {
+        0..=4 => named("default"),
+        5 | 6 => named("irce,loop-nest"),
+        7 => named("licm,irce,loop-nest,loop-vectorize"),
+        8 => named("assert-dependences"),
         _ => random_order(rng),
     }
 }

@@ -41,6 +41,9 @@ pub struct Options {
     pub range_check_budget: u32,
     /// How much a nest may grow so that its loops need not repeat an invariant test.
     pub unswitch_budget: u32,
+    /// How many iterations of an interchanged loop run at a time. Each scalar that is expanded takes
+    /// that many elements of the stack.
+    pub strip_length: u32,
     /// How many instructions a loop's header may have to be copied before the loop by rotation.
     pub rotate_budget: u32,
     /// How many instructions may come to run on both paths when a branch becomes a `select`.
@@ -82,6 +85,7 @@ impl Default for Options {
             expansion_budget: 12,
             range_check_budget: 100,
             unswitch_budget: 16,
+            strip_length: 512,
             rotate_budget: 16,
             select_budget: 2,
             inline_budget: 20,

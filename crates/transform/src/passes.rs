@@ -3,6 +3,7 @@
 //! Those that rest on scalar evolution first plan for every loop of a nest, which is where all
 //! checking happens, and then apply the plans in one rewrite that cannot fail.
 
+mod assert_dependences;
 mod assert_scev;
 mod dce;
 mod dse;
@@ -74,6 +75,7 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
     ("loop-unroll",   |options| Arc::new(loop_unroll::LoopUnroll::new(options))),
     ("loop-reduce",   |options| Arc::new(loop_reduce::LoopReduce::new(options))),
     ("assert-scev",   |_| Arc::new(assert_scev::AssertScev)),
+    ("assert-dependences", |_| Arc::new(assert_dependences::AssertDependences)),
 ];
 
 pub(crate) const ACROSS_FUNCTIONS: &[(&str, ModulePasses)] = &[

@@ -88,6 +88,7 @@ fn pipeline(given: Option<&Pipeline>, directives: &[(&str, &str)]) -> Result<Pip
             "expansion_budget" => options.expansion_budget = value,
             "range_check_budget" => options.range_check_budget = value,
             "unswitch_budget" => options.unswitch_budget = value,
+            "strip_length" => options.strip_length = value,
             "rotate_budget" => options.rotate_budget = value,
             "select_budget" => options.select_budget = value,
             "inline_budget" => options.inline_budget = value,

@@ -6,6 +6,7 @@
 mod body;
 mod nests;
 mod runs;
+mod tables;
 
 use std::fmt::Write;
 
@@ -116,15 +117,10 @@ impl Generator {
             self.operation(32, "add", bytes, Operand::Int(middle - unit * span / 2))
         };
         let start = match self.rng.u32(..10) {
-            // What is known of its address is lost.
             1..=3 => {
                 let template = "getelementptr i8, ptr @elements, i32 $".to_owned();
                 let address = self.emit(Type::Pointer, template, &[offset]);
-                self.effect("store ptr $, ptr @results", &[address]);
-                let loaded =
-                    self.emit(Type::Pointer, "load volatile ptr, ptr @results".to_owned(), &[]);
-                self.effect("store i64 0, ptr @results", &[]);
-                loaded
+                self.hidden(Type::Pointer, address, "")
             }
             0 if self.sketch.parameters.len() < 6 => {
                 let attributes = self.pick(&["", " noalias"]);
@@ -143,6 +139,14 @@ impl Generator {
             ),
         };
         Array { start, width, stride }
+    }
+
+    /// The same value, of which nothing is known but what `metadata` says.
+    fn hidden(&mut self, ty: Type, value: Operand, metadata: &str) -> Operand {
+        self.effect(format!("store {ty} $, ptr @results"), &[value]);
+        let loaded = self.emit(ty, format!("load volatile {ty}, ptr @results{metadata}"), &[]);
+        self.effect("store i64 0, ptr @results", &[]);
+        loaded
     }
 
     fn trips(&mut self, length: Operand, width: u32) -> Operand {

@@ -5,7 +5,7 @@
 
 mod counts;
 mod poison;
-mod report;
+pub(super) mod report;
 mod shadow;
 mod values;
 
@@ -19,6 +19,9 @@ use report::Claim;
 use shadow::Shadow;
 
 super::pass!(AssertScev, "assert-scev", Nest, run);
+
+/// The word for the kind of claim follows.
+const MESSAGE: &[u8; 40] = b"assert-scev: a false claim was made on a";
 
 fn run(context: &mut PassContext<'_>) {
     let (analysis, flow) = (context.scalar_evolution(), context.flow());
@@ -47,7 +50,7 @@ fn run(context: &mut PassContext<'_>) {
         context.changed(id, "its claims are checked as it runs");
     }
     let mut editor = checker.expander.editor;
-    report::add_branches(&mut editor, &verdicts);
+    report::add_branches(&mut editor, MESSAGE, &verdicts);
     checker.shadow.redirect_uses(&mut editor);
     context.commit_tidy(editor);
 }
@@ -129,12 +132,12 @@ impl<'db> Checker<'db> {
 }
 
 /// A builder for the instructions that check.
-fn checks_at(editor: &mut Editor, position: Position) -> Builder<'_> {
+pub(super) fn checks_at(editor: &mut Editor, position: Position) -> Builder<'_> {
     editor.at(position).with_origin(Origin::fresh("check"))
 }
 
 /// An integer itself, or a pointer's address.
-fn as_integer(builder: &mut Builder<'_>, value: ValueId, width: u32) -> Option<ValueId> {
+pub(super) fn as_integer(builder: &mut Builder<'_>, value: ValueId, width: u32) -> Option<ValueId> {
     let Type::Pointer(space) = builder.type_of(value) else { return Some(value) };
     if !builder.editor.target().pointer(space).integral {
         return None;

@@ -26,7 +26,12 @@ use outline::Outline;
 use plan::{Reordering, nest_plan};
 use strips::Strips;
 
-super::pass!(LoopNest { targets_cranelift: bool, expansion_budget: u32 }, "loop-nest", Nest, run);
+super::pass!(
+    LoopNest { targets_cranelift: bool, expansion_budget: u32, strip_length: u32 },
+    "loop-nest",
+    Nest,
+    run
+);
 
 fn run(context: &mut PassContext<'_>, options: &LoopNest) {
     let (db, code, flow) = (context.db(), context.code(), context.flow());
@@ -47,7 +52,7 @@ fn run(context: &mut PassContext<'_>, options: &LoopNest) {
         let expander = expander.get_or_insert_with(|| context.expander());
         let strips = Strips::open(expander, &outline, plan);
         match &plan.reordering {
-            Reordering::Jam { cells } => jam::emit(strips, cells),
+            Reordering::Jam(reuse) => jam::emit(strips, reuse),
             Reordering::Interchange { expanded } => interchange::emit(strips, expanded),
         }
         context.changed(decision.id, plan);

@@ -5,28 +5,27 @@ use chrec_ir::{BlockId, Editor, Instruction, Int, Op, Origin, Position, Predicat
 
 use super::checks_at;
 
-/// The word for the kind of claim follows.
-const MESSAGE: &[u8; 40] = b"assert-scev: a false claim was made on a";
-
 /// What a claim is about.
 #[derive(Clone, Copy)]
-pub(super) enum Claim {
+pub(crate) enum Claim {
     Value,
     Range,
     Wrap,
     Count,
     Bound,
+    Order,
 }
 
 impl Claim {
     /// The last word of the message, which is never zero.
-    pub(super) fn word(self, editor: &mut Editor) -> ValueId {
+    pub(crate) fn word(self, editor: &mut Editor) -> ValueId {
         let bytes = match self {
             Claim::Value => b" value\0\0",
             Claim::Range => b" range\0\0",
             Claim::Wrap => b" wrap\0\0\0",
             Claim::Count => b" count\0\0",
             Claim::Bound => b" bound\0\0",
+            Claim::Order => b" order\0\0",
         };
         word(editor, *bytes)
     }
@@ -40,7 +39,11 @@ fn word(editor: &mut Editor, bytes: [u8; 8]) -> ValueId {
 }
 
 /// Splits each of these blocks just before its terminator, to report its verdict unless that is zero.
-pub(super) fn add_branches(editor: &mut Editor, verdicts: &[(BlockId, ValueId)]) {
+pub(crate) fn add_branches(
+    editor: &mut Editor,
+    message: &[u8; 40],
+    verdicts: &[(BlockId, ValueId)],
+) {
     let zero = editor.zero(Type::Int(64));
     let failure = editor.add_block(Origin::fresh("false.claim"));
     for &(block, verdict) in verdicts {
@@ -50,7 +53,7 @@ pub(super) fn add_branches(editor: &mut Editor, verdicts: &[(BlockId, ValueId)])
         builder.branch(holds, rest, failure);
     }
 
-    let (chunks, _) = MESSAGE.as_chunks();
+    let (chunks, _) = message.as_chunks();
     let mut words: Vec<ValueId> = chunks.iter().map(|&bytes| word(editor, bytes)).collect();
     let mut builder = checks_at(editor, Position::End(failure));
     words.push(builder.phi(Type::Int(64), verdicts.iter().copied()));

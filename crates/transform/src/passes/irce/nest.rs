@@ -10,7 +10,7 @@
 
 use chrec_analysis::{Flow, LoopId};
 use chrec_dependence::{Comparison, Iterations, comparison_checks};
-use chrec_ir::{BlockId, Op};
+use chrec_ir::{BlockId, Op, ValueId};
 use chrec_scev::{Analysis, Variation};
 
 use super::{Irce, check_worth_copying};
@@ -122,20 +122,27 @@ fn range_checks(flow: &Flow, shape: SimpleLoop) -> Result<Vec<(BlockId, ExitBran
 
 /// Whether there is a test like that in `if x > 0 { a[x - 1] }`, for which the test before the nest
 /// would always fail. That before a triangular loop is harmless.
-fn skips_by_counter(analysis: Analysis<'_>, root: LoopId) -> bool {
+fn skips_by_counter<'db>(analysis: Analysis<'db>, root: LoopId) -> bool {
     let (flow, body) = (analysis.flow, analysis.body());
     let is_triangular = |id: LoopId| {
         let exit = flow.loops[id].latch().and_then(|latch| analysis.trip_count(id).exit(latch));
         exit.and_then(|exit| exit.exact.ok())
             .is_some_and(|count| !analysis.is_invariant(count, root))
     };
+    let is_on_counter = |condition: ValueId| {
+        let is_fixed = |own: Comparison<'db>| {
+            [own.left, own.right].iter().all(|&side| analysis.is_invariant(side, root))
+        };
+        flow.is_inside(condition, root)
+            && analysis.variations()[condition] == Variation::Phis
+            && !Comparison::of(analysis, condition, true).is_some_and(is_fixed)
+    };
     flow.loops.blocks(root).iter().any(|&block| {
         let (branch, id) =
             (body.get(body.terminator(block)), flow.loops.innermost(block).unwrap_or(root));
         branch.op == Op::Branch
             && branch.targets.iter().all(|&target| flow.loops.contains(id, target))
-            && flow.is_inside(branch.operands[0], root)
-            && analysis.variations()[branch.operands[0]] == Variation::Phis
+            && is_on_counter(branch.operands[0])
             && !flow.loops.children(id).any(is_triangular)
     })
 }

@@ -12,7 +12,9 @@
 //! A scalar that passes from one of the new loops to another is *expanded* into an array, unless it
 //! can be computed again. The strip keeps such arrays small, and is a tile for the cache.
 
-use chrec_ir::{BinaryOp, BlockId, Cloner, Flags, Intrinsic, Op, Origin, Predicate, ValueId};
+use chrec_ir::{
+    BinaryOp, BlockId, Cloner, Flags, Intrinsic, LoopHints, Op, Origin, Predicate, ValueId,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::{Outline, Slope};
@@ -256,7 +258,12 @@ impl Distributor<'_, '_> {
         let next = builder.binary_with(BinaryOp::Add, Flags::NUW | Flags::NSW, index, one);
         let again = builder.role("again").compare(Predicate::Ult, next, length);
         self.strips.editor.add_incoming(index, header, next);
-        self.strips.repeat(header, (again, true), None);
+        // Unrolled copies of an access that crosses rows would each take a register.
+        self.strips.repeat(
+            header,
+            (again, true),
+            Some(LoopHints { no_runtime_unroll: true, ..LoopHints::default() }),
+        );
     }
 
     fn compute(&mut self, value: ValueId) {

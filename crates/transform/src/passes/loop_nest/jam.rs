@@ -18,6 +18,7 @@
 use chrec_ir::{BlockId, Cloner, LoopHints, Op, Origin, Position, ValueId};
 
 use super::outline::{Outline, Slope, exit_of};
+use super::plan::Reuse;
 use super::strips::{COUNT, Strips};
 use crate::utilities::{SimpleLoop, remainder_hints};
 
@@ -30,11 +31,11 @@ struct Iteration<'db> {
 struct Jammer<'a, 'db> {
     strips: Strips<'a, 'db>,
     outline: &'a Outline<'db>,
-    cells: &'a [Vec<ValueId>],
+    reuse: &'a Reuse,
     iterations: Vec<Iteration<'db>>,
 }
 
-pub(super) fn emit<'a>(mut strips: Strips<'a, '_>, cells: &'a [Vec<ValueId>]) {
+pub(super) fn emit<'a>(mut strips: Strips<'a, '_>, reuse: &'a Reuse) {
     let (outline, span) = (strips.outline, strips.span);
     let (body, shape) = (outline.body(), outline.shape);
     let mut iterations = Vec::new();
@@ -48,7 +49,7 @@ pub(super) fn emit<'a>(mut strips: Strips<'a, '_>, cells: &'a [Vec<ValueId>]) {
         iterations.push(Iteration { cloner, copying: strips.editor.begin_copying("jam") });
     }
 
-    let mut jammer = Jammer { strips, outline, cells, iterations };
+    let mut jammer = Jammer { strips, outline, reuse, iterations };
     let mut previous = None;
     for &block in &outline.chain {
         match outline.inner_loop(block) {
@@ -102,12 +103,19 @@ impl Jammer<'_, '_> {
 
     fn jam_statements(&mut self, block: BlockId) {
         let (body, last) = (self.outline.body(), self.iterations.len() - 1);
-        let mut contents: Vec<Option<ValueId>> = vec![None; self.cells.len()];
+        let mut contents: Vec<Option<ValueId>> = vec![None; self.reuse.cells.len()];
         for number in 0..=last {
             for value in self.outline.statements(block) {
                 let (copies, is_store) = (self.copies_of(value), body.op(value) == Op::Store);
+                if let Some(&(_, store)) = self.reuse.forwarded.iter().find(|own| own.0 == value)
+                    && number > 0
+                {
+                    let stored = self.iterations[number - 1].cloner.value(body.operand(store, 0));
+                    self.iterations[number].cloner.map_value(value, stored);
+                    continue;
+                }
                 let Iteration { cloner, copying } = &mut self.iterations[number];
-                let cell = self.cells.iter().position(|cell| cell.contains(&value));
+                let cell = self.reuse.cells.iter().position(|cell| cell.contains(&value));
                 match cell.map(|cell| &mut contents[cell]) {
                     _ if number >= copies => continue,
                     Some(content) if is_store => {

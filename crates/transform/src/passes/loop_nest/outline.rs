@@ -8,6 +8,7 @@
 //! A *guard* is a branch that may skip an inner loop. Checks before the nest make sure that none does.
 
 use chrec_analysis::{Code, Flow, LoopId, flow, users};
+use chrec_dependence::Iterations;
 use chrec_ir::{BlockId, Body, FunctionFlags, Op, UnrollHint, ValueId};
 use chrec_scev::{Analysis, Expr};
 use rustc_hash::FxHashSet;
@@ -80,6 +81,22 @@ impl<'db> Outline<'db> {
 
     pub(super) fn body(&self) -> &'db Body {
         self.analysis.body()
+    }
+
+    /// Which iterations the strips may run. The old loop is left the last if that gives a result, or if
+    /// a triangle may have shrunk to nothing by then.
+    pub(super) fn iterations(&self) -> Iterations {
+        let has_results = self.body().phis(self.exit()).next().is_some();
+        if has_results || self.slope != Slope::Level {
+            Iterations::AllButLast
+        } else {
+            Iterations::All
+        }
+    }
+
+    /// The block after the outer loop.
+    pub(super) fn exit(&self) -> BlockId {
+        self.flow().loops[self.shape.id].exits[0].1
     }
 
     /// The inner loop that a block of the chain is.

@@ -12,7 +12,7 @@ use std::fmt;
 
 use chrec_analysis::{Code, LoopId, flow};
 use chrec_dependence::{
-    Access, Check, Comparison, Iterations, accesses, comparison_checks, reductions, strides,
+    Access, Check, Comparison, accesses, comparison_checks, reductions, strides,
 };
 use chrec_ir::{Type, ValueId};
 use chrec_scev::{Expansion, Expr, Request};
@@ -26,10 +26,8 @@ use crate::passes::loop_vectorize::can_vectorize;
 use crate::remark::counted;
 use crate::utilities::{PlannedChecks, SimpleLoop};
 
-/// How many iterations an interchanged loop runs at a time: enough to stream along a row, or few
-/// enough that the lines of that many rows stay in the first-level cache.
-const ROW_STRIP: u32 = 512;
-const TILE_STRIP: u32 = 32;
+/// The longest strip that the options may ask for.
+const MAX_STRIP: u32 = 4096;
 /// How many copies are jammed, and how many rows those may walk along. Each row takes a register.
 const MAX_COPIES: u32 = 4;
 const MAX_ROWS: u32 = 8;
@@ -60,11 +58,21 @@ pub(super) struct NestPlan<'db> {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Reordering {
-    /// Each *cell* lists the accesses of an inner loop that all copies make to one address, which
-    /// nothing else there touches. Its value is handed from copy to copy in a register.
-    Jam { cells: Vec<Vec<ValueId>> },
+    Jam(Reuse),
     /// Each of these values gets an array, with an element for each iteration of a strip.
-    Interchange { expanded: Vec<ValueId> },
+    Interchange {
+        expanded: Vec<ValueId>,
+    },
+}
+
+/// What the copies of a jammed loop hand on to each other in registers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Reuse {
+    /// Each lists the accesses that all copies make to one address, which nothing else in their loop
+    /// touches. Only the first copy loads, and only the last stores.
+    pub(super) cells: Vec<Vec<ValueId>>,
+    /// Loads of what the copy before has just stored, each with that store.
+    pub(super) forwarded: Vec<(ValueId, ValueId)>,
 }
 
 /// Decides about each loop of a nest that holds loops, all of which are innermost.
@@ -140,7 +148,7 @@ impl<'db> Planner<'_, 'db> {
     }
 
     fn can_vectorize(&self, id: LoopId) -> bool {
-        let LoopNest { targets_cranelift, expansion_budget } = *self.options;
+        let LoopNest { targets_cranelift, expansion_budget, .. } = *self.options;
         can_vectorize(self.outline.db, self.outline.code, id, targets_cranelift, expansion_budget)
     }
 
@@ -188,7 +196,8 @@ impl<'db> Planner<'_, 'db> {
 
     fn interchange(&self, walks: &[Walk<'db>]) -> Result<NestPlan<'db>, Declined> {
         let has_rows = walks.iter().any(|walk| walk.outer == Pace::Far);
-        let span = if has_rows { TILE_STRIP } else { ROW_STRIP };
+        // A strip that crosses rows is a tile, whose lines are to stay in the first-level cache.
+        let span = (self.options.strip_length / if has_rows { 2 } else { 1 }).clamp(2, MAX_STRIP);
         let order = Order::of(self.outline, span, true)?;
         let overwritten = self.overwritten(&order);
         let expanded = interchange::expanded_values(self.outline, &overwritten)?;
@@ -208,7 +217,8 @@ impl<'db> Planner<'_, 'db> {
         let most_rows = rows.iter().map(|row| in_block(row.0)).max().unwrap_or(0);
         let span = if most_rows * MAX_COPIES <= MAX_ROWS { MAX_COPIES } else { MAX_COPIES / 2 };
         let order = Order::of(self.outline, span, false)?;
-        self.finish(Reordering::Jam { cells: self.cells(walks, &order) }, span, order)
+        let reuse = Reuse { cells: self.cells(walks, &order), forwarded: self.forwarded(walks) };
+        self.finish(Reordering::Jam(reuse), span, order)
     }
 
     fn cells(&self, walks: &[Walk<'db>], order: &Order<'db>) -> Vec<Vec<ValueId>> {
@@ -233,6 +243,30 @@ impl<'db> Planner<'_, 'db> {
             }
         }
         cells
+    }
+
+    /// In `a[i][j] = a[i - 1][j] + 1`, each copy loads what the one before has stored. No other store
+    /// can come between, if that is the loop's only one and follows the load.
+    fn forwarded(&self, walks: &[Walk<'db>]) -> Vec<(ValueId, ValueId)> {
+        let Outline { db, code, analysis, shape, .. } = *self.outline;
+        let ty = |access: Access<'db>| analysis.body().get(access.value).access().map(|own| own.1);
+        let reads_last_row = |load: Access<'db>, store: Access<'db>| {
+            let steps = &strides(db, code, shape.id, load.value)?.steps;
+            let (step, [read, written]) =
+                (steps.iter().find(|own| own.id == shape.id)?.step, [load.place?, store.place?]);
+            Some(read.base == written.base && analysis.add(read.address, step) == written.address)
+        };
+        let mut forwarded = Vec::new();
+        for in_loop in walks.chunk_by(|one, next| one.access.block == next.access.block) {
+            let mut stores = in_loop.iter().map(|walk| walk.access).filter(|access| access.writes);
+            let (Some(store), None) = (stores.next(), stores.next()) else { continue };
+            for load in in_loop.iter().map(|walk| walk.access).take_while(|access| !access.writes) {
+                if ty(load) == ty(store) && reads_last_row(load, store) == Some(true) {
+                    forwarded.push((load.value, store.value));
+                }
+            }
+        }
+        forwarded
     }
 
     fn overwritten(&self, order: &Order<'db>) -> Vec<ValueId> {
@@ -286,7 +320,7 @@ impl<'db> Planner<'_, 'db> {
             let [left, right] = [own.left, own.right].map(after_peeling);
             comparisons.push(Comparison { left, right, ..own });
         }
-        let checks = comparison_checks(db, code, shape.id, Iterations::AllButLast, comparisons);
+        let checks = comparison_checks(db, code, shape.id, self.outline.iterations(), comparisons);
         checks.as_deref().map_err(|&position| skips(guards[position].0))
     }
 }
@@ -302,10 +336,10 @@ impl fmt::Display for NestPlan<'_> {
             out.write_str("peeled the first iteration, and ")?;
         }
         match &self.reordering {
-            Reordering::Jam { cells } => {
+            Reordering::Jam(Reuse { cells, forwarded }) => {
                 write!(out, "unrolled and jammed {} iterations", self.span)?;
-                if !cells.is_empty() {
-                    write!(out, ", with {} kept in registers", counted(cells.len(), "element"))?;
+                if let kept @ 1.. = cells.len() + forwarded.len() {
+                    write!(out, ", with {} handed on in registers", counted(kept, "element"))?;
                 }
             }
             Reordering::Interchange { expanded } => {

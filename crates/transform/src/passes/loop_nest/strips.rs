@@ -5,22 +5,21 @@
 //! checks:     go to rest unless all checks pass
 //! entry:      the first iteration, if it is peeled
 //! strip:      some iterations; again while enough are left
+//! exit:       go to the loop's exit if no iteration is left
 //! rest:       the loop as it was
 //! ```
-//!
-//! The old loop always runs the last iteration, so it still has the only way out.
 
 use std::sync::Arc;
 
-use chrec_dependence::accesses;
+use chrec_dependence::{Iterations, accesses};
 use chrec_ir::{
     BlockId, Builder, Cloner, Editor, Instruction, LoopHints, Origin, Position, Predicate, Scopes,
     Type, ValueId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::Outline;
-use super::plan::{NestPlan, expansion};
+use super::outline::{Outline, Slope};
+use super::plan::{NestPlan, Reordering, expansion};
 use crate::utilities::{
     Expander, LoopCloner, PlannedChecks, SimpleLoop, declare_apart, expand_to_test, redirect_phis,
     remainder_hints, set_hints,
@@ -28,8 +27,9 @@ use crate::utilities::{
 
 /// The type in which iterations are counted.
 pub(super) const COUNT: Type = Type::Int(64);
-/// With fewer back edges the checks are not repaid. There are then iterations for one jam at least.
-const MIN_COUNT: i128 = 7;
+/// With fewer iterations the checks are not repaid. Either is enough for one jam, even after peeling.
+const MIN_LEVEL_JAM: i128 = 4;
+const MIN_ITERATIONS: i128 = 8;
 
 /// A loop over strips under construction.
 pub(super) struct Strips<'a, 'db> {
@@ -71,8 +71,14 @@ impl<'a, 'db> Strips<'a, 'db> {
         let entry = editor.add_block_after(checks, Origin::derived(shape.header, "checked"));
         let rest = editor.add_block_after(entry, Origin::derived(shape.header, "rest"));
         let mut builder = editor.before(editor.terminator(shape.preheader), "enough");
-        let least = builder.number(&COUNT, MIN_COUNT);
-        let is_enough = builder.compare(Predicate::Uge, count, least);
+        let is_level_jam =
+            outline.slope == Slope::Level && matches!(plan.reordering, Reordering::Jam(_));
+        let least =
+            builder.number(&COUNT, if is_level_jam { MIN_LEVEL_JAM } else { MIN_ITERATIONS });
+        // If this wraps to zero, the old loop does all the work.
+        let last = builder.number(&COUNT, (outline.iterations() == Iterations::All).into());
+        let left = builder.role("iterations").add(count, last);
+        let is_enough = builder.role("enough").compare(Predicate::Uge, left, least);
         editor.rewrite(
             editor.terminator(shape.preheader),
             Instruction::branch(is_enough, checks, rest),
@@ -104,7 +110,7 @@ impl<'a, 'db> Strips<'a, 'db> {
             varying: varying_values(outline, &plan.overwritten),
             block: entry,
             phis: body.phis(shape.header).map(|phi| shape.start(body.get(phi))).collect(),
-            left: count,
+            left,
             steps,
             scopes: FxHashMap::default(),
             header: entry,
@@ -241,8 +247,15 @@ impl<'a, 'db> Strips<'a, 'db> {
         let again = builder.role("again").compare(Predicate::Uge, fewer, least);
         self.editor.add_incoming(left, self.block, fewer);
         self.repeat(self.header, (again, true), remainder_hints(flow, shape.id));
-        let (exit, rest) = (self.block, self.rest);
-        self.control("jump").jump(rest);
+        let (exit, rest, outline) = (self.block, self.rest, self.outline);
+        let mut builder = self.control("finished");
+        if outline.iterations() == Iterations::All {
+            let zero = builder.number(&COUNT, 0);
+            let is_done = builder.compare(Predicate::Eq, fewer, zero);
+            builder.branch(is_done, outline.exit(), rest);
+        } else {
+            builder.jump(rest);
+        }
 
         self.block = rest;
         let mut starts = Vec::new();
