@@ -84,6 +84,37 @@ fn assert_scev_fires_on_a_claim_that_is_made_wrong() {
     }
 }
 
+const THREE_APART: &str = "
+@a = global [20 x i32] zeroinitializer
+define i32 @main() {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %from = getelementptr i32, ptr @a, i64 %i
+  %to = getelementptr i32, ptr %from, i64 3
+  %x = load i32, ptr %from
+  store i32 %x, ptr %to
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, 10
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 0
+}";
+
+#[test]
+fn assert_dependences_fires_on_a_claim_that_is_made_wrong() {
+    let pipeline = "assert-dependences".parse().unwrap();
+    let checked = Session::new(THREE_APART).optimize(&pipeline).unwrap();
+    assert_eq!(run(&checked), (String::new(), None));
+    // Another distance, none, and the other direction.
+    for wrong in ["ptr %from, i64 2", "ptr %from, i64 0", "ptr @a, i64 4"] {
+        let (printed, error) = run(&checked.replace("ptr %from, i64 3", wrong));
+        assert_eq!(printed, "assert-dependences: a false claim on the order\n", "{wrong}");
+        assert!(error.is_some_and(|error| error.contains("aborted")));
+    }
+}
+
 /// LLVM 22 gives a count of two for a loop of this kind.
 #[test]
 fn a_loop_that_branches_on_poison_at_once_takes_no_back_edge() {

@@ -12,8 +12,8 @@ fn side(diff: &str, other: char) -> Vec<&str> {
 
 #[test]
 fn each_pass_has_a_true_example() {
-    // The output of `assert-scev` is too long for the page, which shows an outline.
-    for pass in Pass::all().filter(|pass| pass.name() != "assert-scev") {
+    // The output of the passes that check claims is too long for the page, which shows an outline.
+    for pass in Pass::all().filter(|pass| !pass.name().starts_with("assert-")) {
         let name = pass.name();
         let Some((_, section)) = PAGE.split_once(&format!("\n### {name}\n\n```diff\n")) else {
             panic!("no section `{name}` opens with a diff");

@@ -14,6 +14,19 @@ fn lifetime_markers_name_their_alloca() {
 }
 
 #[test]
+fn nests_reach_each_transform() {
+    let pipelines = chrec_fuzz::Pipelines::Only("licm,irce,loop-nest".parse().unwrap());
+    let settings = Settings { pipelines, skip_jit: true, count_remarks: true };
+    let mut statistics = Statistics::default();
+    for seed in (5..).step_by(10).take(300) {
+        assert_eq!(check_seed(seed, &settings, &mut statistics).map(|finding| finding.text), None);
+    }
+    for words in ["version of the nest", "jammed", "peeled", "handed on", "expanded", "split at"] {
+        assert!(statistics.remarks.keys().any(|remark| remark.contains(words)), "{words}");
+    }
+}
+
+#[test]
 fn generated_programs_keep_their_meaning() {
     let mut statistics = Statistics::default();
     for seed in 0..PROGRAMS {

@@ -1,6 +1,6 @@
 //! `loop-nest`: reorders a loop and the innermost loops that it holds.
 //!
-//! Both of its transforms take the outer loop's iterations a *strip* at a time, and go through the
+//! Jamming and interchange both take the outer loop's iterations a *strip* at a time, and go through the
 //! inner loops once for the whole strip. No operation changes, so results are the same to the bit.
 //!
 //! | Step | Does |
@@ -11,19 +11,21 @@
 //! | [`strips`] | Puts a loop over strips before the old loop, which runs what that leaves |
 //! | [`jam`] | Fills it with a copy of each block for each iteration of a short strip |
 //! | [`interchange`] | Or with a loop around each block, over a long strip |
+//! | [`split`] | Keeps the order, and cuts an inner loop in two where it overwrites what it reads |
 
 mod interchange;
 mod jam;
 mod order;
 mod outline;
 mod plan;
+mod split;
 mod strips;
 
 use super::licm;
 use crate::PassContext;
 use crate::utilities::SimpleLoop;
 use outline::Outline;
-use plan::{Reordering, nest_plan};
+use plan::{NestPlan, Reordering, nest_plan};
 use strips::Strips;
 
 super::pass!(
@@ -41,7 +43,18 @@ fn run(context: &mut PassContext<'_>, options: &LoopNest) {
     let mut expander = None;
     for decision in nest_plan(db, code, options.clone()) {
         let plan = match &decision.plan {
-            Ok(plan) => plan,
+            Ok(NestPlan::Strips(plan)) => plan,
+            Ok(NestPlan::Split(plan)) => {
+                plan.apply(
+                    context.scalar_evolution(),
+                    expander.get_or_insert_with(|| context.expander()),
+                );
+                context.changed(
+                    plan.inner,
+                    "split at the iteration that overwrites what all others load",
+                );
+                continue;
+            }
             Err(reason) => {
                 context.declined(decision.id, reason.clone());
                 continue;

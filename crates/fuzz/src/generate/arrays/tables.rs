@@ -18,12 +18,16 @@ struct Scene {
     rows: Operand,
     columns: Operand,
     stride: Operand,
+    /// A column that the whole nest may refer to.
+    pivot: Operand,
     /// What each subscript is checked against, if any is.
     limit: Option<Operand>,
     /// `nsw`, as in C, or nothing, as in Rust.
     flags: &'static str,
     /// How often a subscript is shifted or has odd steps, in percent.
     oddness: u32,
+    /// Whether most accesses walk down columns.
+    is_transposed: bool,
     /// The counter of a loop around the nest.
     repeat: Option<Operand>,
     /// The counters of the outer loop, and of the inner one around the statement.
@@ -94,7 +98,22 @@ impl Generator {
         }
         let (flags, oddness) = (self.pick(&["", " nsw"]), self.pick(&[0, 10, 10, 40]));
         let (repeat, outer, inner, sums) = (None, Operand::Int(0), None, Vec::new());
-        Scene { tables, rows, columns, stride, limit, flags, oddness, repeat, outer, inner, sums }
+        let pivot = number(self, arguments[2], 7, -1);
+        Scene {
+            tables,
+            rows,
+            columns,
+            stride,
+            pivot,
+            limit,
+            flags,
+            oddness,
+            is_transposed: self.chance(25),
+            repeat,
+            outer,
+            inner,
+            sums,
+        }
     }
 
     fn outer_loop(&mut self, scene: &mut Scene, total: VariableId) {
@@ -122,12 +141,15 @@ impl Generator {
     fn inner_table_loop(&mut self, scene: &mut Scene) {
         let shift = Operand::Int(self.pick(&[0, 0, 1, 1, -1]));
         let diagonal = self.index_operation(scene, "add", scene.outer, shift);
-        let (bounds, needs_guard) = match self.rng.u32(..10) {
-            0 | 1 => ([Operand::Int(0), diagonal], true),
-            2 => ([diagonal, scene.rows], true),
-            3 => ([diagonal, self.index_operation(scene, "add", diagonal, scene.columns)], false),
-            _ => ([Operand::Int(self.pick(&[0, 0, 1])), scene.columns], self.chance(30)),
-        };
+        let (bounds, needs_guard) =
+            match self.rng.u32(if scene.is_transposed { 4..10 } else { 0..10 }) {
+                0 | 1 => ([Operand::Int(0), diagonal], true),
+                2 => ([diagonal, scene.rows], true),
+                3 => {
+                    ([diagonal, self.index_operation(scene, "add", diagonal, scene.columns)], false)
+                }
+                _ => ([Operand::Int(self.pick(&[0, 0, 1])), scene.columns], self.chance(30)),
+            };
         let after = self.label();
         if needs_guard {
             let runs = self.compared(64, "slt", bounds[0], bounds[1]);
@@ -141,6 +163,10 @@ impl Generator {
                 let term = this.table_value(scene, 1);
                 let next = this.operation(32, "add", scaled, term);
                 this.assign(sum, next);
+            }
+            if scene.sums.is_empty() && this.chance(25) {
+                this.pivot_store(scene, counter);
+                return scene.inner = None;
             }
             let least = u32::from(scene.sums.is_empty());
             for _ in 0..this.pick(&[least, least, 1, 1, 1, 2]) {
@@ -205,6 +231,7 @@ impl Generator {
         let (i, zero) = (scene.outer, Operand::Int(0));
         let other = scene.repeat.unwrap_or(zero);
         let [row, column] = match scene.inner {
+            Some(k) if scene.is_transposed && self.chance(80) => [k, i],
             Some(k) => self.pick(&[
                 [i, k],
                 [i, k],
@@ -214,6 +241,7 @@ impl Generator {
                 [other, k],
                 [other, k],
                 [other, i],
+                [i, scene.pivot],
             ]),
             None => self.pick(&[[other, i], [other, i], [other, i], [i, zero], [i, i]]),
         };
@@ -279,6 +307,24 @@ impl Generator {
     fn table_load(&mut self, table: Table, address: Operand) -> Operand {
         let ty = Type::Int(table.width);
         self.emit(ty, format!("load {ty}, ptr $, align 1"), &[address])
+    }
+
+    /// `row[k] += row[pivot]`, where the pivot may have another width and lie between two elements.
+    fn pivot_store(&mut self, scene: &Scene, column: Operand) {
+        let (table, width) = (scene.tables[0], self.pick(&[8, 16, 32]));
+        let step = |this: &mut Self, width: u32, from: Operand, by: Operand| {
+            this.emit(Type::Pointer, format!("getelementptr i{width}, ptr $, i64 $"), &[from, by])
+        };
+        let row = self.index_operation(scene, "mul", scene.outer, scene.stride);
+        let row = step(self, table.width, table.start, row);
+        let unit = self.pick(&[8, table.width, table.width]);
+        let (pivot, address) =
+            (step(self, unit, row, scene.pivot), step(self, table.width, row, column));
+        let factor = self.table_load(Table { width, ..table }, pivot);
+        let (factor, old) =
+            (self.converted(factor, width, table.width, "zext"), self.table_load(table, address));
+        let sum = self.operation(table.width, "add", old, factor);
+        self.effect(format!("store i{} $, ptr $, align 1", table.width), &[sum, address]);
     }
 
     /// Stores a value, or joins it to what is there.

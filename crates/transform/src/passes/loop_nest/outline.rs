@@ -238,7 +238,7 @@ fn tail(flow: &Flow, shape: SimpleLoop, last_loop: BlockId) -> Vec<BlockId> {
 }
 
 /// The count of a loop that may run often.
-fn long_count<'db>(analysis: Analysis<'db>, id: LoopId) -> Result<Expr<'db>, Declined> {
+pub(super) fn long_count<'db>(analysis: Analysis<'db>, id: LoopId) -> Result<Expr<'db>, Declined> {
     let counts = analysis.trip_count(id);
     let count = counts.exact.map_err(Declined::uncounted)?;
     if analysis.width(count) > 64 {

@@ -7,6 +7,7 @@
 //! | A value that waits for the iteration before | Jam, so that several wait at once |
 //! | A store to the same row on each outer iteration | Jam, so that the row is loaded and stored less often |
 //! | A load that walks down a column | Jam, so that more of each line of the cache is used |
+//! | A load of one element of the row that it stores | Split the row there, so that each part can be vectorised |
 
 use std::fmt;
 
@@ -20,6 +21,7 @@ use salsa::Database;
 
 use super::order::Order;
 use super::outline::{Outline, Slope};
+use super::split::SplitPlan;
 use super::{LoopNest, interchange};
 use crate::Declined;
 use crate::passes::loop_vectorize::can_vectorize;
@@ -31,6 +33,8 @@ const MAX_STRIP: u32 = 4096;
 /// How many copies are jammed, and how many rows those may walk along. Each row takes a register.
 const MAX_COPIES: u32 = 4;
 const MAX_ROWS: u32 = 8;
+/// How many iterations it takes to repay an interchange, or the jam of a triangle.
+const MIN_ITERATIONS: u32 = 8;
 /// A step of more bytes than this leaves its line of the cache.
 const LINE: i128 = 64;
 const MAX_CHECKS: usize = 16;
@@ -45,10 +49,20 @@ pub(super) struct Decision<'db> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
-pub(super) struct NestPlan<'db> {
+pub(super) enum NestPlan<'db> {
+    Strips(StripPlan<'db>),
+    Split(SplitPlan<'db>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub(super) struct StripPlan<'db> {
     pub(super) reordering: Reordering,
     /// How many iterations a strip has. The last of an interchanged loop may have fewer.
     pub(super) span: u32,
+    /// With fewer iterations the old loop runs them all. They are enough for a jam, even after peeling.
+    pub(super) min_iterations: u32,
+    /// Whether the old loop is then still to be vectorised.
+    pub(super) leaves_short_runs: bool,
     /// Whether the first iteration runs on its own, since a guard skips its inner loop.
     pub(super) peels: bool,
     /// The loads that may give another value on each iteration of a strip, whatever their address.
@@ -134,17 +148,25 @@ impl<'db> Planner<'_, 'db> {
         if walks.iter().any(|walk| walk.access.writes && walk.is_down_column())
             && let Ok(plan) = self.interchange(&walks)
         {
-            return Ok(plan);
+            return Ok(NestPlan::Strips(plan));
         }
         let gains = walks.iter().any(|walk| walk.stores_same_row() || walk.is_down_column())
             || loops.children(id).any(|inner| self.waits(inner));
         if !gains {
-            return Err("it is in its best order".into());
+            let budget = self.options.expansion_budget;
+            let split =
+                loops.children(id).find_map(|inner| SplitPlan::of(self.outline, inner, budget));
+            return Ok(NestPlan::Split(split.ok_or("it is in its best order")?));
         }
-        if loops.ancestors(Some(id)).any(|outer| self.can_vectorize(outer)) {
+        // `loop-vectorize` looks further out only if it has found nothing further in.
+        let is_further_out = || {
+            !loops.children(id).any(|inner| self.can_vectorize(inner))
+                && loops.ancestors(loops[id].parent).any(|outer| self.can_vectorize(outer))
+        };
+        if self.can_vectorize(id) || is_further_out() {
             return Err("vectorising it or a loop around it gains more".into());
         }
-        self.jam(&walks)
+        self.jam(&walks).map(NestPlan::Strips)
     }
 
     fn can_vectorize(&self, id: LoopId) -> bool {
@@ -194,17 +216,22 @@ impl<'db> Planner<'_, 'db> {
         body.phis(analysis.flow.loops[inner].header).any(is_slow) && !self.can_vectorize(inner)
     }
 
-    fn interchange(&self, walks: &[Walk<'db>]) -> Result<NestPlan<'db>, Declined> {
+    fn interchange(&self, walks: &[Walk<'db>]) -> Result<StripPlan<'db>, Declined> {
         let has_rows = walks.iter().any(|walk| walk.outer == Pace::Far);
         // A strip that crosses rows is a tile, whose lines are to stay in the first-level cache.
         let span = (self.options.strip_length / if has_rows { 2 } else { 1 }).clamp(2, MAX_STRIP);
         let order = Order::of(self.outline, span, true)?;
         let overwritten = self.overwritten(&order);
         let expanded = interchange::expanded_values(self.outline, &overwritten)?;
-        self.finish(Reordering::Interchange { expanded }, span, order)
+        // While the rows fit the cache, vectors of columns do as well, and keep scalars in registers.
+        let leaves_short_runs = self.can_vectorize(self.outline.shape.id);
+        let long_row = if expanded.is_empty() { span / 8 } else { span / 2 };
+        let min_iterations = MIN_ITERATIONS.max(if leaves_short_runs { long_row } else { 0 });
+        let plan = self.finish(Reordering::Interchange { expanded }, span, order)?;
+        Ok(StripPlan { min_iterations, leaves_short_runs, ..plan })
     }
 
-    fn jam(&self, walks: &[Walk<'db>]) -> Result<NestPlan<'db>, Declined> {
+    fn jam(&self, walks: &[Walk<'db>]) -> Result<StripPlan<'db>, Declined> {
         let mut rows = Vec::new();
         for walk in walks.iter().filter(|walk| walk.outer == Pace::Far && walk.inner != Pace::Still)
         {
@@ -281,7 +308,7 @@ impl<'db> Planner<'_, 'db> {
         reordering: Reordering,
         span: u32,
         order: Order<'db>,
-    ) -> Result<NestPlan<'db>, Declined> {
+    ) -> Result<StripPlan<'db>, Declined> {
         let outline = self.outline;
         let (overwritten, mut checks) = (self.overwritten(&order), Vec::new());
         // A loop that grows from nothing is skipped on the first iteration.
@@ -302,7 +329,17 @@ impl<'db> Planner<'_, 'db> {
         {
             return Err("its count, its steps or its checks are too costly to compute".into());
         }
-        Ok(NestPlan { reordering, span, peels, overwritten, checks })
+        let min_iterations =
+            if outline.slope == Slope::Level { MAX_COPIES } else { MIN_ITERATIONS };
+        Ok(StripPlan {
+            reordering,
+            span,
+            min_iterations,
+            leaves_short_runs: false,
+            peels,
+            overwritten,
+            checks,
+        })
     }
 
     /// The checks under which no guard skips a loop on any iteration of a strip.
@@ -330,7 +367,7 @@ pub(super) fn expansion<'db>(outline: &Outline<'db>, expr: Expr<'db>) -> Option<
     outline.analysis.expansion(Request::new(expr, outline.shape.id)).ok()
 }
 
-impl fmt::Display for NestPlan<'_> {
+impl fmt::Display for StripPlan<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.peels {
             out.write_str("peeled the first iteration, and ")?;

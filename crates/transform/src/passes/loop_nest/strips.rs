@@ -18,8 +18,8 @@ use chrec_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::{Outline, Slope};
-use super::plan::{NestPlan, Reordering, expansion};
+use super::outline::Outline;
+use super::plan::{StripPlan, expansion};
 use crate::utilities::{
     Expander, LoopCloner, PlannedChecks, SimpleLoop, declare_apart, expand_to_test, redirect_phis,
     remainder_hints, set_hints,
@@ -27,9 +27,6 @@ use crate::utilities::{
 
 /// The type in which iterations are counted.
 pub(super) const COUNT: Type = Type::Int(64);
-/// With fewer iterations the checks are not repaid. Either is enough for one jam, even after peeling.
-const MIN_LEVEL_JAM: i128 = 4;
-const MIN_ITERATIONS: i128 = 8;
 
 /// A loop over strips under construction.
 pub(super) struct Strips<'a, 'db> {
@@ -51,6 +48,7 @@ pub(super) struct Strips<'a, 'db> {
     rest: BlockId,
     /// The blocks that lead to `rest` before any iteration has run.
     skipping: Vec<BlockId>,
+    leaves_short_runs: bool,
 }
 
 impl<'a, 'db> Strips<'a, 'db> {
@@ -58,7 +56,7 @@ impl<'a, 'db> Strips<'a, 'db> {
     pub(super) fn open(
         expander: &'a mut Expander<'_>,
         outline: &'a Outline<'db>,
-        plan: &NestPlan<'db>,
+        plan: &StripPlan<'db>,
     ) -> Self {
         let (body, shape) = (outline.body(), outline.shape);
         let (model, planned) = (body.terminator(shape.latch), "the plan has made sure");
@@ -71,10 +69,8 @@ impl<'a, 'db> Strips<'a, 'db> {
         let entry = editor.add_block_after(checks, Origin::derived(shape.header, "checked"));
         let rest = editor.add_block_after(entry, Origin::derived(shape.header, "rest"));
         let mut builder = editor.before(editor.terminator(shape.preheader), "enough");
-        let is_level_jam =
-            outline.slope == Slope::Level && matches!(plan.reordering, Reordering::Jam(_));
-        let least =
-            builder.number(&COUNT, if is_level_jam { MIN_LEVEL_JAM } else { MIN_ITERATIONS });
+
+        let least = builder.number(&COUNT, plan.min_iterations.into());
         // If this wraps to zero, the old loop does all the work.
         let last = builder.number(&COUNT, (outline.iterations() == Iterations::All).into());
         let left = builder.role("iterations").add(count, last);
@@ -116,6 +112,7 @@ impl<'a, 'db> Strips<'a, 'db> {
             header: entry,
             rest,
             skipping,
+            leaves_short_runs: plan.leaves_short_runs,
         };
         if plan.peels {
             strips.peel();
@@ -243,15 +240,19 @@ impl<'a, 'db> Strips<'a, 'db> {
             nexts.push(next);
         }
         let (left, mut builder) = (self.left, self.control("left.next"));
-        let (fewer, least) = (builder.sub(left, done), builder.number(&COUNT, least.into()));
-        let again = builder.role("again").compare(Predicate::Uge, fewer, least);
+        let (fewer, enough) = (builder.sub(left, done), builder.number(&COUNT, least.into()));
+        let again = builder.role("again").compare(Predicate::Uge, fewer, enough);
         self.editor.add_incoming(left, self.block, fewer);
         self.repeat(self.header, (again, true), remainder_hints(flow, shape.id));
         let (exit, rest, outline) = (self.block, self.rest, self.outline);
         let mut builder = self.control("finished");
         if outline.iterations() == Iterations::All {
             let zero = builder.number(&COUNT, 0);
-            let is_done = builder.compare(Predicate::Eq, fewer, zero);
+            let is_done = if least == 1 {
+                builder.editor.bool(true)
+            } else {
+                builder.compare(Predicate::Eq, fewer, zero)
+            };
             builder.branch(is_done, outline.exit(), rest);
         } else {
             builder.jump(rest);
@@ -267,7 +268,9 @@ impl<'a, 'db> Strips<'a, 'db> {
         }
         self.control("jump").jump(shape.header);
         redirect_phis(self.editor, body.phis(shape.header), shape.preheader, rest, &starts);
-        set_hints(self.editor, shape.latch, remainder_hints(flow, shape.id));
+        if !self.leaves_short_runs {
+            set_hints(self.editor, shape.latch, remainder_hints(flow, shape.id));
+        }
         for inner in flow.loops.children(shape.id) {
             let hints = LoopHints { no_runtime_unroll: true, ..flow.hints(inner) };
             set_hints(self.editor, flow.loops[inner].header, Some(hints));

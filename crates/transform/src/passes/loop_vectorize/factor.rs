@@ -105,9 +105,9 @@ impl<'a, 'db> Costs<'a, 'db> {
         let count =
             candidate.analysis.as_constant(candidate.count).filter(|_| self.vector.found.is_none());
         let left = count.map(|count| (count.unsigned() + 1) % u128::from(main.iterations()));
-        // The rows of a nest are often short, and each leaves a remainder.
-        let is_row = candidate.flow().loops[candidate.shape.id].parent.is_some();
-        let is_worth_it = main.iterations() >= if is_row { LONG_ROUND / 2 } else { LONG_ROUND }
+        // The rows of a nest are often short, and pairs leave the scalar loop at most one iteration.
+        let is_cheap = candidate.flow().loops[candidate.shape.id].parent.is_some() || lanes == 2;
+        let is_worth_it = main.iterations() >= if is_cheap { LONG_ROUND / 2 } else { LONG_ROUND }
             && lanes < main.iterations()
             && left.is_none_or(|left| left >= lanes.into());
         if is_worth_it { vec![main, Factor { lanes, parts: 1 }] } else { vec![main] }
