@@ -18,7 +18,7 @@ use crate::host::{Builtin, Mode, RelocationKind, epilogue};
 use crate::translate::{Mark, REFUSED, Translated, translate};
 use crate::{Name, Signature};
 use backend::Backend;
-pub(crate) use processor::{has_feature, isa};
+pub(crate) use processor::{has_features, isa};
 pub(crate) use unwind_tables::{LandingPads, common_information_entry};
 
 /// A thread keeps Cranelift's tables for the next function, unless one this large has grown them.
@@ -32,6 +32,8 @@ pub(crate) struct Input<'a> {
     /// The globals whose names start with `@llvm.`, in order. No other name bears on the code.
     pub(crate) intrinsics: &'a [(ValueId, Name)],
     pub(crate) mode: Mode,
+    /// Whether to note where the code of each instruction lies.
+    pub(crate) notes_sites: bool,
 }
 
 /// A form in which compiled code can be read.
@@ -39,7 +41,7 @@ pub(crate) struct Input<'a> {
 /// ```
 /// let session = chrec::Session::new("define void @f() { ret void }");
 /// let code = session.listing(Some("f"), &"none".parse()?, chrec::jit::Listing::Assembly)?;
-/// assert!(code.contains("retq"));
+/// assert!(code.contains("ret"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,11 +84,14 @@ fn compile_in(backend: &mut Backend, input: Input<'_>) -> Supported<Compiled> {
         imports,
         relocations,
         traps: traps.map(|trap| (entry + trap.offset as usize, trap.code)).collect(),
+        frame_size: code.buffer.frame_layout().map_or(0, |frame| frame.frame_to_fp_offset as usize),
         refusals: Vec::new(),
+        sites: Vec::new(),
         labels: input.flow.body.roots().labels.iter().map(|(_, label)| label.clone()).collect(),
         frame_instructions: unwind_tables::frame_instructions(code, entry)?,
         lsda: None,
     };
+    replace_calls(&mut compiled);
     apply_marks(&mut compiled, code, &marks)?;
     landing_pads.append_table(&mut compiled, code);
     Ok(compiled)
@@ -116,12 +121,23 @@ fn relocation(
     }
 }
 
+/// Writes each [`Builtin::Instruction`] over its call.
+fn replace_calls(compiled: &mut Compiled) {
+    let Compiled { relocations, imports, bytes, .. } = compiled;
+    relocations.retain(|call| {
+        let Import::Builtin(Builtin::Instruction(word)) = imports[call.import] else { return true };
+        bytes[call.offset..][..4].copy_from_slice(&word.to_le_bytes());
+        false
+    });
+}
+
 /// An instruction's source location is the position of its mark.
 fn apply_marks(compiled: &mut Compiled, code: &CompiledCode, marks: &[Mark]) -> Supported<()> {
     for range in code.buffer.get_srclocs_sorted() {
         let (start, end) =
             (compiled.entry + range.start as usize, compiled.entry + range.end as usize);
         match marks.get(range.loc.bits() as usize) {
+            Some(Mark::Site(value)) => compiled.sites.push((start as u32, *value)),
             Some(Mark::Return) => epilogue::shorten_return(&mut compiled.bytes[start..end]),
             Some(Mark::TailCall { is_variadic }) => {
                 let is_adjusted = epilogue::adjust_tail_call(&mut compiled.bytes[start..end]);
@@ -130,6 +146,7 @@ fn apply_marks(compiled: &mut Compiled, code: &CompiledCode, marks: &[Mark]) -> 
                 }
             }
             Some(Mark::Refusal(unsupported)) => {
+                compiled.sites.extend(unsupported.at.map(|at| (start as u32, at)));
                 compiled.refusals.push((start..end, unsupported.clone()))
             }
             None => {}

@@ -20,10 +20,14 @@ pub(crate) struct Compiled {
     pub(crate) entry: usize,
     pub(crate) imports: Vec<Import<ValueId>>,
     pub(crate) relocations: Vec<Relocation>,
+    /// How much of the stack its prologue takes.
+    pub(crate) frame_size: usize,
     /// The instructions that trap on purpose, by rising offset.
     pub(crate) traps: Vec<(usize, TrapCode)>,
     /// The traps that stand in for what could not be compiled.
     pub(crate) refusals: Vec<(Range<usize>, Unsupported)>,
+    /// Where the code of each instruction starts, by rising offset, if that was asked for.
+    pub(crate) sites: Vec<(u32, ValueId)>,
     /// The blocks that a `blockaddress` names, in the order of its jump tables.
     pub(crate) labels: Vec<SmolStr>,
     /// How an unwinder finds the caller's registers, in DWARF.

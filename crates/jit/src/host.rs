@@ -1,5 +1,6 @@
 //! Runs generated code. All `unsafe` code is here, all that is particular to a processor is in
-//! `x86_64`, and all that is particular to a system is in `linux`.
+//! `x86_64` and `aarch64`, and all that is particular to a system is in `linux`. On any other
+//! machine `unsupported` takes the place of both.
 //!
 //! An [`Instance`] is one program's code and data. Every call of a function goes through a
 //! [`Stub`], which leads to a [`Routine`]. A call in progress is an *activation*, and every thread
@@ -10,37 +11,58 @@
 //! lives are managed here. What it is trusted for is the machine code itself.
 
 mod activation;
+mod arguments;
 mod call;
 mod callback;
 mod code;
 mod exceptions;
 mod exit;
+mod float_mode;
 mod frame_table;
 mod helpers;
+mod host_call;
 mod instance;
-mod linux;
+mod landing;
+mod placement;
+mod raising;
 mod reclaim;
 mod region;
 mod routine;
 mod soft_float;
 mod stack_scan;
+mod stack_walk;
 mod startup;
 mod stop;
 mod storage;
 mod stub;
 mod thread;
 mod thread_local;
-mod x86_64;
 
-use linux as system;
-use x86_64 as processor;
+cfg_select! {
+    all(target_os = "linux", target_env = "gnu", target_arch = "x86_64") => {
+        mod linux;
+        mod x86_64;
+        use {linux as system, x86_64 as processor};
+    }
+    all(target_os = "linux", target_env = "gnu", target_arch = "aarch64") => {
+        mod aarch64;
+        mod linux;
+        use {aarch64 as processor, linux as system};
+    }
+    _ => {
+        mod unsupported;
+        use unsupported::{processor, system};
+    }
+}
 
 pub(crate) use call::PendingCall;
 pub(crate) use code::{Code, CodeBatch};
 pub(crate) use frame_table::MAX_FRAME_INSTRUCTIONS;
 pub(crate) use helpers::Builtin;
+pub(crate) use host_call::HostCall;
 pub(crate) use instance::{Exposure, Instance, Mode};
-pub(crate) use processor::{Arguments, RelocationKind, abi, epilogue};
+pub(crate) use processor::{Arguments, RelocationKind, abi, backend, epilogue};
+pub(crate) use raising::raised_in_this_call;
 pub(crate) use region::is_near;
 pub(crate) use routine::Routine;
 pub(crate) use soft_float::Format;
@@ -51,3 +73,8 @@ pub(crate) use stub::{EntryLayout, Stub};
 pub(crate) use system::flush_c_output;
 pub(crate) use system::{Library, NativeSymbol, interrupt_on_ctrl_c, signal_description};
 pub(crate) use thread_local::ThreadLocal;
+
+/// Fails on a machine that cannot run generated code.
+pub(crate) fn check_machine() -> Result<(), crate::LinkError> {
+    if system::IS_SUPPORTED { Ok(()) } else { Err(crate::LinkError::UnsupportedMachine) }
+}

@@ -7,15 +7,24 @@
 //!
 //! This is not a sandbox: compiled code can do whatever the process can.
 
-#[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
-compile_error!("the JIT runs on x86-64 Linux only; build chrec without its `jit` feature");
+// Most of the runtime has nothing to call it on a machine that cannot run code.
+#![cfg_attr(
+    not(all(
+        target_os = "linux",
+        target_env = "gnu",
+        any(target_arch = "x86_64", target_arch = "aarch64")
+    )),
+    allow(dead_code, private_interfaces, unreachable_code, unused_imports, unused_variables)
+)]
 
+mod backtrace;
 mod compile;
 mod compiled;
 mod data;
 mod error;
 #[expect(unsafe_code, reason = "running generated code cannot be done in safe Rust")]
 mod host;
+mod host_error;
 mod keep_traps;
 mod linker;
 mod runtime;
@@ -26,13 +35,17 @@ mod typed;
 mod units;
 mod value;
 
+pub use backtrace::{Backtrace, Frame};
 pub use compile::Listing;
 pub use error::{ArgumentError, Error, LinkError, NotAValue};
+pub use host_error::{HostError, PanicPayload};
 pub use linker::Linker;
 pub use runtime::{Executable, Interrupter};
 pub use signature::Signature;
 pub use trap::{Trap, TrapKind};
-pub use typed::{Function, HostFunction, Parameters, Scalar};
+pub use typed::{
+    Argument, ByValue, Caught, Fields, Function, HostFunction, HostResult, Parameters, Scalar,
+};
 pub use units::listing;
 pub use value::Value;
 

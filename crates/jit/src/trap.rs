@@ -8,7 +8,7 @@ use cranelift_codegen::ir::TrapCode;
 use crate::host::signal_description;
 use crate::runtime::FunctionUnit;
 use crate::translate::{ABORTED, UNREACHABLE};
-use crate::{LinkError, Name};
+use crate::{Backtrace, HostError, LinkError, Name, PanicPayload};
 
 /// A call ended without a result. The program's memory is as it was left, and may be used again.
 ///
@@ -24,6 +24,8 @@ pub struct Trap {
     pub kind: TrapKind,
     /// The compiled function that was running, if that is known.
     pub function: Option<Name>,
+    /// How the call had come there. It is empty if another thread has ended the call.
+    pub backtrace: Backtrace,
 }
 
 /// What ended a call.
@@ -60,6 +62,10 @@ pub enum TrapKind {
     Signalled(i32),
     /// A host function panicked with this message.
     HostPanic(String),
+    /// A host function panicked with something other than a message.
+    HostPanicPayload(PanicPayload),
+    /// A host function returned this error, or was passed a slice or a string that is not valid.
+    HostError(HostError),
     /// An exception reached the host's call. This says what it was, as far as that is known.
     Uncaught(String),
     /// A function was called that is missing, has errors or has another signature, or an
@@ -96,7 +102,7 @@ impl TrapKind {
 
 impl From<TrapKind> for Trap {
     fn from(kind: TrapKind) -> Trap {
-        Trap { kind, function: None }
+        Trap { kind, function: None, backtrace: Backtrace::default() }
     }
 }
 
@@ -118,6 +124,8 @@ impl fmt::Display for Trap {
                 None => write!(out, "the program got signal {signal}"),
             },
             TrapKind::HostPanic(message) => write!(out, "a host function panicked: {message}"),
+            TrapKind::HostPanicPayload(_) => out.write_str("a host function panicked"),
+            TrapKind::HostError(error) => write!(out, "a host function failed: {error}"),
             TrapKind::Uncaught(what) => write!(out, "nothing catches {what}"),
             // It names the function itself.
             TrapKind::Unavailable(reason @ LinkError::Uncompilable { .. }) => {

@@ -108,6 +108,8 @@ impl Instance {
     /// Ends a call that has trapped, or has more to do than usual.
     #[cold]
     pub(super) fn finish(&self, activation: &Activation) -> Result<(), Trap> {
+        // They are dropped last, since that runs the host's code.
+        let _exceptions = activation.raised.take();
         let aftermath = activation.reset();
         SystemThread::cancel_retry();
         if aftermath.has_left_c_library {
@@ -120,7 +122,8 @@ impl Instance {
             flush_all_streams();
         }
         self.collect();
-        aftermath.trap.map_or(Ok(()), Err)
+        let backtrace = aftermath.sites.frames().collect();
+        aftermath.trap.map_or(Ok(()), |trap| Err(Trap { backtrace, ..trap }))
     }
 
     /// Runs a signal handler of the program on a thread that is in none of its calls. The record

@@ -8,11 +8,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::frame_table::FrameSlot;
-use super::processor::PAGE_SIZE;
+use super::processor::{HAS_COHERENT_CODE, flush_code};
 use super::region::{Block, Use};
-use super::system::Gate;
-use super::system::pages::{Access, protect};
-use crate::LinkError;
+use super::system::pages::{Access, page_size, protect};
+use super::system::{Gate, barrier, tools};
+use crate::{LinkError, Name};
 
 /// A block of executable memory.
 pub(crate) struct Code(Arc<Block>);
@@ -38,6 +38,8 @@ impl Code {
 pub(crate) struct CodeBatch {
     /// It shares the blocks, so that none gets another owner before it is written.
     writes: Vec<(Arc<Block>, Vec<u8>)>,
+    /// The functions that a debugger or a profiler is to be told of.
+    symbols: Vec<(Name, Range<usize>)>,
 }
 
 impl CodeBatch {
@@ -60,11 +62,22 @@ impl CodeBatch {
         self.writes.push((Arc::clone(&code.0), bytes));
     }
 
+    /// Says that these offsets of `code` will hold a function, if any tool wants to know.
+    pub(super) fn name(&mut self, code: &Code, name: &Name, offsets: Range<usize>) {
+        if tools::are_wanted() {
+            let start = code.range().start;
+            self.symbols.push((name.clone(), start + offsets.start..start + offsets.end));
+            // They take an address to have one name for good, so the block is never used again.
+            std::mem::forget(Arc::clone(&code.0));
+        }
+    }
+
     pub(crate) fn write(mut self) -> Result<(), LinkError> {
         self.writes.sort_unstable_by_key(|(block, _)| block.range().start);
+        let page = page_size();
         let pages = |block: &Block| {
             let Range { start, end } = block.range();
-            start - start % PAGE_SIZE..end.next_multiple_of(PAGE_SIZE)
+            start - start % page..end.next_multiple_of(page)
         };
         // Another thread must not take the right to write away from a page that they share.
         let _gate = Gate::enter();
@@ -76,9 +89,16 @@ impl CodeBatch {
                 protect(all.clone(), Access::WriteAndExecute)?;
                 for (block, bytes) in run {
                     (block.range().start as *mut u8).copy_from(bytes.as_ptr(), bytes.len());
+                    flush_code(block.range());
                 }
                 protect(all, Access::Execute)?;
             }
+        }
+        if !HAS_COHERENT_CODE && !self.writes.is_empty() {
+            barrier::refetch_code();
+        }
+        if !self.symbols.is_empty() {
+            tools::announce(&self.symbols)?;
         }
         Ok(())
     }

@@ -15,8 +15,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
 
 use super::activation::Activation;
+use super::instance::Retention;
 use super::stub::Published;
-use super::system::{Retention, barrier};
+use super::system::barrier;
 use super::thread::Thread;
 use super::{Instance, Routine};
 

@@ -1,7 +1,7 @@
 //! The start and the end of a function.
 
 use chrec_ir::{Type, ValueId};
-use cranelift_codegen::ir::{self, AbiParam, InstBuilder, Value, types};
+use cranelift_codegen::ir::{self, AbiParam, ArgumentPurpose, InstBuilder, Value, types};
 use cranelift_codegen::isa::CallConv;
 use smallvec::{SmallVec, smallvec};
 
@@ -12,11 +12,12 @@ use super::stack::Local;
 use super::variadic::VariadicFrame;
 use super::{Mark, Parts, Translator};
 use crate::Signature;
-use crate::compiled::Supported;
+use crate::compiled::{Supported, refuse};
 use crate::host::abi::{
-    ARGUMENTS_OFFSET, FLOAT_REGISTERS, INTEGER_REGISTERS, Location, STACK_ALIGN, TAIL_CALL_WORDS,
-    WINDOWS_REGISTERS,
+    ARGUMENTS_OFFSET, FLOAT_REGISTERS, HAS_RESULT_REGISTER, INTEGER_REGISTERS, Location,
+    PAIRS_START_EVEN, STACK_ALIGN, TAIL_CALL_WORDS, TailBridge, WINDOWS_REGISTERS,
 };
+use crate::host::backend::{TAIL_BRIDGE, in_order_of};
 use crate::signature::Abi;
 
 /// What a function's start sets up for the rest of it.
@@ -25,20 +26,25 @@ pub(super) struct Frame {
     pub(super) variadic: Option<VariadicFrame>,
     /// How many words of the caller's stack hold arguments, and so may hold those of a tail call.
     pub(super) stack_words: usize,
-    /// An `sret` parameter, which C also returns.
+    /// An `sret` parameter, if C also returns it.
     pub(super) result_parameter: Option<ValueId>,
     /// For a result that does not fit the registers, what holds the address that the caller has
     /// passed.
     pub(super) result_room: Option<Local>,
     results: SmallVec<[Piece; 2]>,
-    pub(super) has_tail_calls: bool,
+    /// Whether the address for the result has come in a register of its own.
+    pub(super) has_result_address: bool,
+    has_tail_calls: bool,
 }
 
 impl Translator<'_> {
     pub(super) fn prologue(&mut self) -> Supported<()> {
         let (body, signature) = (self.body, Signature::of_body(self.body));
         let placement = Placement::of(&signature)?;
-        let first = body.parameters().next().filter(|_| signature.result == Type::Void);
+        let first = body
+            .parameters()
+            .next()
+            .filter(|_| signature.result == Type::Void && !HAS_RESULT_REGISTER);
         self.frame.result_parameter = first.filter(|&first| {
             body.get(first).attributes().is_struct_result() && body.ty(first).is_pointer()
         });
@@ -47,11 +53,13 @@ impl Translator<'_> {
             Abi::Tail => placement.taken.stack_words.max(TAIL_CALL_WORDS),
             Abi::C | Abi::Windows => placement.taken.stack_words,
         };
+        self.frame.has_result_address = signature.has_result_address();
+        self.frame.has_tail_calls = body.all_instructions().any(|value| self.is_tail_call(value));
 
         let entry = self.builder.create_block();
         self.blocks[body.entry()] = Some(entry);
         self.builder.switch_to_block(entry);
-        let registers = self.take_registers(&signature, &placement, entry);
+        let registers = self.take_registers(&signature, &placement, entry)?;
         self.lay_out_stack();
         if self.returns_twice {
             self.find_live_across();
@@ -85,21 +93,23 @@ impl Translator<'_> {
         signature: &Signature,
         placement: &Placement,
         entry: ir::Block,
-    ) -> Registers {
+    ) -> Supported<Registers> {
         let mut wanted = SmallVec::<[(Location, ir::Type); 8]>::new();
         for &(piece, location) in &placement.arguments {
             match location {
                 Location::Integer(first) => {
                     wanted.extend((first..).map(Location::Integer).zip(piece.carriers()))
                 }
-                Location::Float(_) => wanted.push((location, piece.carriers()[0])),
+                Location::Float(_) | Location::ResultRegister => {
+                    wanted.push((location, piece.carriers()[0]))
+                }
                 Location::Stack(_) => {}
             }
         }
         match signature.abi {
             _ if !signature.variadic => {}
             Abi::Windows => {
-                let unnamed = WINDOWS_REGISTERS.into_iter().skip(wanted.len());
+                let unnamed = WINDOWS_REGISTERS.iter().copied().skip(wanted.len());
                 wanted.extend(unnamed.map(|register| (Location::Integer(register), types::I64)));
             }
             Abi::C | Abi::Tail => {
@@ -113,21 +123,71 @@ impl Translator<'_> {
                 );
             }
         }
+        // Cranelift hands registers out in turn, so one that a pair has skipped is taken too.
+        let mut position = 0;
+        while PAIRS_START_EVEN && position < wanted.len() {
+            let taken = wanted[..position]
+                .iter()
+                .filter(|own| matches!(own.0, Location::Integer(_)))
+                .count();
+            if matches!(wanted[position].0, Location::Integer(index) if index > taken) {
+                wanted.insert(position, (Location::Integer(taken), types::I64));
+            }
+            position += 1;
+        }
+        let values = match self.bridge() {
+            Some(bridge) => self.take_bridged(&bridge, &mut wanted)?,
+            None => wanted
+                .iter()
+                .map(|&(location, ty)| self.declare_parameter(entry, location, ty))
+                .collect(),
+        };
         let mut registers = Registers::default();
-        for (location, ty) in wanted {
-            self.builder.func.signature.params.push(AbiParam::new(ty));
-            let value = Some(self.builder.append_block_param(entry, ty));
+        for ((location, _), value) in wanted.into_iter().zip(values) {
             match location {
-                Location::Integer(index) => registers.integers[index] = value,
-                Location::Float(index) => registers.floats[index] = value,
+                Location::Integer(index) => registers.integers[index] = Some(value),
+                Location::Float(index) => registers.floats[index] = Some(value),
+                Location::ResultRegister => registers.result_address = Some(value),
                 Location::Stack(_) => unreachable!("only registers are wanted"),
             }
         }
-        registers
+        Ok(registers)
+    }
+
+    fn declare_parameter(&mut self, entry: ir::Block, location: Location, ty: ir::Type) -> Value {
+        let purpose = match location {
+            Location::ResultRegister => ArgumentPurpose::StructReturn,
+            _ => ArgumentPurpose::Normal,
+        };
+        self.builder.func.signature.params.push(AbiParam::special(ty, purpose));
+        self.builder.append_block_param(entry, ty)
+    }
+
+    fn bridge(&self) -> Option<TailBridge> {
+        TAIL_BRIDGE.filter(|_| self.frame.has_tail_calls)
+    }
+
+    /// The address for the result moves to the end of `wanted`, and so to a free integer register.
+    fn take_bridged(
+        &mut self,
+        bridge: &TailBridge,
+        wanted: &mut [(Location, ir::Type)],
+    ) -> Supported<Parts> {
+        wanted.sort_by_key(|own| own.0 == Location::ResultRegister);
+        let integers = wanted.iter().filter(|own| matches!(own.0, Location::Integer(_))).count();
+        let instruction = match wanted.last() {
+            Some((Location::ResultRegister, _)) if integers == INTEGER_REGISTERS => {
+                return refuse("a tail call with a result in memory and no register to spare");
+            }
+            Some((Location::ResultRegister, _)) => (bridge.fetch_result_address)(integers),
+            _ => bridge.nothing,
+        };
+        let types: Vec<_> = wanted.iter().map(|own| own.1).collect();
+        Ok(self.enter_bridge(instruction, &types))
     }
 
     fn parameter(&mut self, piece: Piece, location: Location, registers: &Registers) -> Value {
-        let word = match location {
+        let offset = match location {
             Location::Integer(first) => {
                 let words: Parts = registers.integers[first..]
                     .iter()
@@ -140,10 +200,11 @@ impl Translator<'_> {
             Location::Float(index) => {
                 return self.receive(piece, registers.floats[index].as_slice());
             }
-            Location::Stack(word) => word,
+            Location::ResultRegister => return registers.result_address.expect("it was wanted"),
+            Location::Stack(offset) => offset,
         };
         let stack = self.incoming_arguments();
-        let address = self.offset(stack, word as u64 * 8);
+        let address = self.offset(stack, offset as u64);
         match piece {
             // The caller's copy is aligned no better than the stack.
             Piece::Copied { size, align } if align > STACK_ALIGN => {
@@ -164,9 +225,8 @@ impl Translator<'_> {
     }
 
     fn declare_results(&mut self, abi: Abi, placement: &Placement) {
-        self.frame.has_tail_calls =
-            self.body.all_instructions().any(|value| self.is_tail_call(value));
         let mut registers = match self.frame.result_parameter {
+            _ if self.bridge().is_some() => SmallVec::new(),
             Some(_) => smallvec![types::I64],
             None => placement.result_registers(),
         };
@@ -208,7 +268,7 @@ impl Translator<'_> {
             let (ty, parts) = (self.type_of(result), self.parts(result)?);
             if let Some(address) = self.result_address() {
                 self.store_parts(ty, &parts, address)?;
-                registers.push(address);
+                registers.extend((!HAS_RESULT_REGISTER).then_some(address));
             } else {
                 let values = self.split_into_pieces(ty, &parts)?;
                 registers = self.carry_results(&values);
@@ -217,6 +277,10 @@ impl Translator<'_> {
             registers.push(self.scalar(parameter)?);
         }
         self.leave_stack();
+        if let Some(bridge) = self.bridge() {
+            self.leave_bridge(bridge.leave, &registers);
+            return Ok(());
+        }
         let integers =
             registers.iter().filter(|&&value| self.register_type(value).is_int()).count();
         let registers = in_order_of(self.builder.func.signature.call_conv, integers, &registers);
@@ -238,18 +302,4 @@ impl Translator<'_> {
         registers.sort_by_key(|&value| self.register_type(value).is_float());
         registers
     }
-}
-
-/// Orders results, of which the first `integers` are integers, so that they land where C has them.
-/// Only a function of Cranelift's `tail` convention can make tail calls. With nothing on the stack
-/// that is the same as C's, except that it gives integers in rax, rcx and rdx, and C in rax, rdx
-/// and rcx.
-fn in_order_of<T: Copy>(convention: CallConv, integers: usize, results: &[T]) -> SmallVec<[T; 4]> {
-    let mut ordered = SmallVec::from_slice(results);
-    match (convention, integers) {
-        (CallConv::Tail, 2) => ordered.insert(1, results[1]),
-        (CallConv::Tail, 3) => ordered.swap(1, 2),
-        _ => {}
-    }
-    ordered
 }

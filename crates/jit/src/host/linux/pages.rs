@@ -24,6 +24,12 @@ impl Access {
     }
 }
 
+/// The size of a page, which on some processors is up to the kernel.
+pub(in crate::host) fn page_size() -> usize {
+    // SAFETY: It only reads what the kernel has told the process at its start.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+}
+
 /// Zeroed pages, which take no memory until they are touched.
 pub(in crate::host) struct Mapping(Range<usize>);
 
@@ -80,4 +86,13 @@ pub(in crate::host) fn address_space_limit() -> usize {
     // SAFETY: It writes only `limit`.
     unsafe { libc::getrlimit(libc::RLIMIT_AS, &raw mut limit) };
     limit.rlim_cur as usize
+}
+
+/// Whether a read at this address, which is a multiple of four, would not fault. A signal handler
+/// may ask.
+pub(in crate::host) fn is_readable(address: usize) -> bool {
+    let operation = libc::FUTEX_CMP_REQUEUE | libc::FUTEX_PRIVATE_FLAG;
+    // SAFETY: The kernel reads the word, and then wakes and moves none of its waiters.
+    let result = unsafe { libc::syscall(libc::SYS_futex, address, operation, 0, 0_usize, address, 0) };
+    result >= 0 || io::Error::last_os_error().raw_os_error() == Some(libc::EAGAIN)
 }

@@ -14,7 +14,8 @@ use super::{barrier, process};
 use crate::host::activation::Activation;
 use crate::host::processor::stack_exhausted;
 use crate::host::region::is_generated;
-use crate::host::routine::trap_at;
+use crate::host::routine::site_at;
+use crate::host::stack_walk::Start;
 use crate::host::stop::Stop;
 use crate::host::thread::Thread;
 use crate::{Trap, TrapKind};
@@ -97,19 +98,32 @@ impl Delivery {
 
     /// What a fault means.
     pub(super) fn trap(&self) -> Trap {
-        let (function, intended) = trap_at(self.context.instruction());
+        let site = site_at(self.context.instruction());
+        let intended = site.as_ref().and_then(|site| site.intended_trap());
         // SAFETY: The details are valid for as long as the handler runs, and a fault has an
         // address.
         let address = unsafe { (*self.info).si_addr() } as usize;
+        // A prologue may probe its whole frame before it moves the stack pointer.
+        let reach = STACK_REACH + site.as_ref().map_or(0, |site| site.function.compiled.frame_size);
+        let near_stack = self.context.stack_pointer().saturating_sub(reach)
+            ..self.context.stack_pointer().saturating_add(STACK_REACH);
         let kind = match self.signal {
             _ if self.is_stack_check() => TrapKind::StackOverflow,
             libc::SIGILL | libc::SIGFPE => intended.unwrap_or(TrapKind::Signalled(self.signal)),
-            _ if address.abs_diff(self.context.stack_pointer()) < STACK_REACH => {
-                TrapKind::StackOverflow
-            }
+            _ if near_stack.contains(&address) => TrapKind::StackOverflow,
             _ => TrapKind::BadAddress(address),
         };
-        Trap { kind, function }
+        Trap { function: site.map(|site| site.name), ..kind.into() }
+    }
+
+    /// Where the thread was.
+    pub(super) fn start(&self) -> Start {
+        Start {
+            instruction: self.context.instruction(),
+            stack_pointer: self.context.stack_pointer(),
+            frame_pointer: self.context.frame_pointer(),
+            link: self.context.link_register(),
+        }
     }
 
     /// Ends the call, with `trap` unless it has been stopped for another reason.
@@ -119,7 +133,7 @@ impl Delivery {
         if !is_generated(self.context.instruction()) {
             activation.note_left_c_library();
         }
-        activation.halt(trap);
+        activation.halt(trap, self.start());
         // SAFETY: The activation is this thread's current one, so no host function lies in between.
         unsafe { self.context.leave(entry) };
     }
@@ -175,9 +189,8 @@ fn handle_fault(delivery: &mut Delivery) -> bool {
 pub(super) fn handle_interrupt(delivery: &mut Delivery) -> bool {
     let Some(thread) = Thread::current() else { return false };
     let context = &delivery.context;
-    let has_scanned = thread.answer_scan(context.stack_pointer(), context.registers());
+    let has_scanned = thread.answer_scan(context.stack_pointer(), context.all());
     let Some(activation) = Activation::innermost() else { return has_scanned };
-    let was_blocked = context.was_blocked();
     let can_leave = match activation.stop() {
         Stop::No => return has_scanned,
         // The call ends by itself from here.
@@ -185,12 +198,12 @@ pub(super) fn handle_interrupt(delivery: &mut Delivery) -> bool {
         _ if activation.is_in_host() => return true,
         // Anywhere else the thread may hold a lock, or be on its way in or out.
         Stop::Asked => is_generated(context.instruction()),
-        Stop::Forced => is_generated(context.instruction()) || was_blocked,
+        Stop::Forced => is_generated(context.instruction()) || context.was_blocked(),
     };
     if can_leave && Activation::current().is_some() {
-        let (function, _) = trap_at(context.instruction());
-        delivery.end_call(activation, Trap { kind: TrapKind::Interrupted, function });
-    } else if !was_blocked {
+        let function = site_at(context.instruction()).map(|site| site.name);
+        delivery.end_call(activation, Trap { function, ..TrapKind::Interrupted.into() });
+    } else if !context.was_blocked() {
         // It may be just about to block, or to enter a loop that never polls.
         SystemThread::retry_soon();
     }
