@@ -177,8 +177,8 @@ fn flat_place(analysis: Analysis<'_>, access: ValueId) -> Option<Place<'_>> {
     (*analysis.body().ty(place.pointer) == Type::POINTER).then_some(place)
 }
 
-/// The checks under which the first access of each pair may run ahead of the second by fewer than
-/// `span` iterations of `root`, on all but its last. The loops in `root` must be innermost, and the
+/// The checks under which the first access of each pair may run ahead of the second by any of these
+/// `distances` in `root`, on all but its last iteration. The loops in `root` must be innermost, and the
 /// first access is taken to get no further in its own than that goes on the iteration overtaken.
 ///
 /// ```text
@@ -193,12 +193,12 @@ pub fn overtaking_checks<'db>(
     code: Code<'db>,
     root: LoopId,
     pairs: Vec<(ValueId, ValueId)>,
-    span: u32,
+    distances: (u32, u32),
 ) -> Result<Vec<Check<'db>>, Inseparable> {
     let analysis = Analysis::new(db, code).within(root);
     let mut bounder = Bounder::new(analysis, root, Iterations::AllButLast);
     for &(sooner, later) in &pairs {
-        let gaps = overtaking_gaps(db, code, root, [sooner, later], span, &mut bounder);
+        let gaps = overtaking_gaps(db, code, root, [sooner, later], distances, &mut bounder);
         let check = gaps.map(|gaps| gaps.excludes_zero(analysis));
         check.and_then(|check| bounder.check(check)).ok_or(Inseparable(sooner))?;
     }
@@ -211,7 +211,7 @@ fn overtaking_gaps<'db>(
     code: Code<'db>,
     root: LoopId,
     [sooner, later]: [ValueId; 2],
-    span: u32,
+    distances: (u32, u32),
     bounder: &mut Bounder<'db>,
 ) -> Option<Bounds<'db>> {
     let analysis = Analysis::new(db, code).within(root);
@@ -234,11 +234,17 @@ fn overtaking_gaps<'db>(
 
     let mut over_all_iterations = |gap: Expr<'db>, end: End| {
         // With `sooner` on iteration `i` and `later` on `i - d`, the gap is `gap(i - d)` plus `d` of
-        // the first's own steps. So it has a step in `d`, which runs from one to `span - 1`.
+        // the first's own steps. So it has a step in `d`.
         let step = analysis.as_affine(gap, root).map_or(zero, |(_, step)| step);
         let step = analysis.subtract(own_step, step);
-        let more = analysis.number(64, i128::from(span) - 2);
-        let gap = bounder.after_steps(analysis.add(gap, step), step, more, end)?;
+        let [least, more] =
+            [distances.0, distances.1 - distances.0].map(|own| analysis.number(64, own.into()));
+        let gap = bounder.after_steps(
+            analysis.add(gap, analysis.multiply(step, least)),
+            step,
+            more,
+            end,
+        )?;
         bounder.bound(gap, end, root)
     };
     let least = over_all_iterations(gaps[0], End::Least)?;

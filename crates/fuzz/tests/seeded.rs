@@ -21,7 +21,15 @@ fn nests_reach_each_transform() {
     for seed in (5..).step_by(10).take(300) {
         assert_eq!(check_seed(seed, &settings, &mut statistics).map(|finding| finding.text), None);
     }
-    for words in ["version of the nest", "jammed", "peeled", "handed on", "expanded", "split at"] {
+    for words in [
+        "version of the nest",
+        "jammed",
+        "peeled",
+        "handed on",
+        "stored after",
+        "expanded",
+        "split at",
+    ] {
         assert!(statistics.remarks.keys().any(|remark| remark.contains(words)), "{words}");
     }
 }

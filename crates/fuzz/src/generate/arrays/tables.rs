@@ -11,6 +11,7 @@ struct Table {
 }
 
 /// What the statements of a nest may use. All numbers have 64 bits.
+#[derive(Clone)]
 struct Scene {
     /// Most stores go to the first.
     tables: Vec<Table>,
@@ -155,6 +156,7 @@ impl Generator {
             let runs = self.compared(64, "slt", bounds[0], bounds[1]);
             self.leave(runs, false, after);
         }
+        let before = self.current;
         self.table_loop(scene, bounds, |this, scene, counter| {
             scene.inner = Some(counter);
             for sum in scene.sums.clone() {
@@ -167,6 +169,17 @@ impl Generator {
             if scene.sums.is_empty() && this.chance(25) {
                 this.pivot_store(scene, counter);
                 return scene.inner = None;
+            }
+            if !scene.sums.is_empty() && this.chance(20) {
+                // A sum that is stored on each iteration, to an address from before the loop.
+                let inside = std::mem::replace(&mut this.current, before);
+                scene.inner = None;
+                let table = scene.tables[0];
+                let address = this.table_address(&Scene { limit: None, ..scene.clone() }, table);
+                this.current = inside;
+                let sum = this.converted(Operand::Variable(scene.sums[0]), 32, table.width, "");
+                return this
+                    .effect(format!("store i{} $, ptr $, align 1", table.width), &[sum, address]);
             }
             let least = u32::from(scene.sums.is_empty());
             for _ in 0..this.pick(&[least, least, 1, 1, 1, 2]) {

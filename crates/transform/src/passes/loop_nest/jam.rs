@@ -117,7 +117,7 @@ impl Jammer<'_, '_> {
                 let Iteration { cloner, copying } = &mut self.iterations[number];
                 let cell = self.reuse.cells.iter().position(|cell| cell.contains(&value));
                 match cell.map(|cell| &mut contents[cell]) {
-                    _ if number >= copies => continue,
+                    _ if number >= copies || self.reuse.sunk.contains(&value) => continue,
                     Some(content) if is_store => {
                         *content = Some(cloner.value(body.operand(value, 0)));
                         if number == last {
@@ -161,6 +161,11 @@ impl Jammer<'_, '_> {
         let test = self.strips.latch_test(&self.iterations[self.shortest()].cloner, inner);
         let hints = LoopHints { no_runtime_unroll: true, ..flow.hints(inner.id) };
         self.strips.repeat(header, test, Some(hints));
+        for &store in self.reuse.sunk.iter().filter(|&&own| flow.is_inside(own, inner.id)) {
+            for Iteration { cloner, copying } in &mut self.iterations {
+                self.strips.copy(cloner, store, *copying);
+            }
+        }
     }
 
     /// What is left of one iteration after the chain.
@@ -173,8 +178,7 @@ impl Jammer<'_, '_> {
                 self.iterations[number].cloner.map_value(phi, carried);
             }
         }
-        let last = outline.chain[outline.chain.len() - 1];
-        let inner = outline.inner_loop(last).expect("the chain ends with a loop");
+        let inner = outline.last_loop();
         let results = match outline.slope {
             Slope::Rising | Slope::Falling if number != self.shortest() => {
                 self.finish_loop(number, inner)

@@ -20,7 +20,9 @@ use crate::Declined;
 pub(super) struct Order<'db> {
     pub(super) checks: Vec<Check<'db>>,
     /// The pairs of accesses that may touch the same bytes although the checks have passed.
-    pub(super) meeting: Vec<[ValueId; 2]>,
+    meeting: Vec<[ValueId; 2]>,
+    /// The stores that are done once after the jammed loop, in place of on each iteration.
+    pub(super) sunk: Vec<ValueId>,
 }
 
 impl<'db> Order<'db> {
@@ -44,7 +46,7 @@ impl<'db> Order<'db> {
             }
             // The solver does not know that a triangular loop stops short of the diagonal.
             let is_apart = outline.slope != Slope::Level
-                && overtaking_checks(db, code, id, vec![(to, from)], span).is_ok();
+                && overtaking_checks(db, code, id, vec![(to, from)], (1, span - 1)).is_ok();
             if !is_apart {
                 return Err(forbidden_by(outline, dependence));
             }
@@ -70,10 +72,46 @@ impl<'db> Order<'db> {
         };
         let mut checks = checked.checks.clone();
         checks.extend(disjointness_checks(db, code, id, disjoint).as_ref().map_err(inseparable)?);
-        checks.extend(
-            overtaking_checks(db, code, id, overtaking, span).as_ref().map_err(inseparable)?,
+        let mut order = Order { checks, meeting, sunk: Vec::new() };
+        let separated = order.sink_stores(outline, span);
+        overtaking.retain(|pair| !separated.contains(pair));
+        order.checks.extend(
+            overtaking_checks(db, code, id, overtaking, (1, span - 1))
+                .as_ref()
+                .map_err(inseparable)?,
         );
-        Ok(Order { checks, meeting })
+        Ok(order)
+    }
+
+    /// A triangular loop may keep its sum in the very array that it reads:
+    ///
+    /// ```text
+    /// for k in 0..i { x[i] -= l[i][k] * x[k] }
+    /// ```
+    ///
+    /// If no load of the jammed loop reaches any copy's sum, the stores can wait until it ends. Gives
+    /// the pairs that the new checks keep apart.
+    fn sink_stores(&mut self, outline: &Outline<'db>, span: u32) -> Vec<(ValueId, ValueId)> {
+        let (db, code, id, body) = (outline.db, outline.code, outline.shape.id, outline.body());
+        let inner = outline.last_loop();
+        let mut stores = accesses(db, code, inner.id).iter().filter(|access| access.writes);
+        let (Some(store), None) = (stores.next(), stores.next()) else { return Vec::new() };
+        let is_fixed =
+            store.place.is_some_and(|own| !outline.flow().is_inside(own.pointer, inner.id));
+        if outline.slope == Slope::Level || !is_fixed {
+            return Vec::new();
+        }
+        let store = store.value;
+        let loads = self
+            .partners(store)
+            .filter(|&own| own != store && body.block_of(own) == Some(inner.header));
+        let pairs: Vec<_> = loads.flat_map(|load| [(load, store), (store, load)]).collect();
+        let Ok(checks) = overtaking_checks(db, code, id, pairs.clone(), (0, span - 1)) else {
+            return Vec::new();
+        };
+        self.checks.extend(checks);
+        self.sunk.push(store);
+        pairs
     }
 
     /// The accesses that may touch the bytes of this one.

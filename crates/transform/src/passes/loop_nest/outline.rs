@@ -105,6 +105,10 @@ impl<'db> Outline<'db> {
         Some(SimpleLoop::of(self.flow(), id))
     }
 
+    pub(super) fn last_loop(&self) -> SimpleLoop {
+        self.inner_loop(self.chain[self.chain.len() - 1]).expect("the chain ends with a loop")
+    }
+
     /// The instructions of a block that are copied: all but its phis, its terminator and hints.
     pub(super) fn statements(&self, block: BlockId) -> impl Iterator<Item = ValueId> + use<'db> {
         let body = self.body();

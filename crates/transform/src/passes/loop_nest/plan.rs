@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | A store that walks down a column | Interchange, so that it walks along rows |
 //! | Anything for which `loop-vectorize` takes a loop around it | Leave it to that |
-//! | A value that waits for the iteration before | Jam, so that several wait at once |
+//! | A value that waits for the iteration before, in a phi or in memory | Jam, so that several wait at once |
 //! | A store to the same row on each outer iteration | Jam, so that the row is loaded and stored less often |
 //! | A load that walks down a column | Jam, so that more of each line of the cache is used |
 //! | A load of one element of the row that it stores | Split the row there, so that each part can be vectorised |
@@ -87,6 +87,8 @@ pub(super) struct Reuse {
     pub(super) cells: Vec<Vec<ValueId>>,
     /// Loads of what the copy before has just stored, each with that store.
     pub(super) forwarded: Vec<(ValueId, ValueId)>,
+    /// Stores to one address, which wait until the jammed loop has ended.
+    pub(super) sunk: Vec<ValueId>,
 }
 
 /// Decides about each loop of a nest that holds loops, all of which are innermost.
@@ -131,6 +133,10 @@ impl Walk<'_> {
         (self.outer, self.inner) == (Pace::Dense, Pace::Far)
     }
 
+    fn sums_in_memory(&self) -> bool {
+        self.access.writes && self.inner == Pace::Still && self.outer != Pace::Still
+    }
+
     fn stores_same_row(&self) -> bool {
         self.access.writes && self.outer == Pace::Still && self.inner != Pace::Still
     }
@@ -150,7 +156,9 @@ impl<'db> Planner<'_, 'db> {
         {
             return Ok(NestPlan::Strips(plan));
         }
-        let gains = walks.iter().any(|walk| walk.stores_same_row() || walk.is_down_column())
+        let gains = walks
+            .iter()
+            .any(|walk| walk.stores_same_row() || walk.sums_in_memory() || walk.is_down_column())
             || loops.children(id).any(|inner| self.waits(inner));
         if !gains {
             let budget = self.options.expansion_budget;
@@ -203,9 +211,14 @@ impl<'db> Planner<'_, 'db> {
 
     /// Whether each iteration of an inner loop needs a result of the one before that takes some time.
     fn waits(&self, inner: LoopId) -> bool {
+        self.slow_phis(inner).next().is_some() && !self.can_vectorize(inner)
+    }
+
+    /// The phis that are neither counters nor sums of integers.
+    fn slow_phis(&self, inner: LoopId) -> impl Iterator<Item = ValueId> + use<'db> {
         let Outline { db, code, analysis, .. } = *self.outline;
         let body = analysis.body();
-        let is_slow = |phi: ValueId| match body.ty(phi) {
+        let is_slow = move |&phi: &ValueId| match body.ty(phi) {
             Type::Float(_) => true,
             Type::Int(..=64) => {
                 analysis.as_affine(analysis.evolution(phi).expr, inner).is_none()
@@ -213,7 +226,7 @@ impl<'db> Planner<'_, 'db> {
             }
             _ => false,
         };
-        body.phis(analysis.flow.loops[inner].header).any(is_slow) && !self.can_vectorize(inner)
+        body.phis(analysis.flow.loops[inner].header).filter(is_slow)
     }
 
     fn interchange(&self, walks: &[Walk<'db>]) -> Result<StripPlan<'db>, Declined> {
@@ -242,9 +255,20 @@ impl<'db> Planner<'_, 'db> {
         }
         let in_block = |block| rows.iter().filter(|row| row.0 == block).count() as u32;
         let most_rows = rows.iter().map(|row| in_block(row.0)).max().unwrap_or(0);
-        let span = if most_rows * MAX_COPIES <= MAX_ROWS { MAX_COPIES } else { MAX_COPIES / 2 };
+        // Integers compete with the rows for registers.
+        let carries_integers =
+            self.outline.flow().loops.children(self.outline.shape.id).any(|inner| {
+                self.slow_phis(inner)
+                    .any(|phi| !matches!(self.outline.body().ty(phi), Type::Float(_)))
+            });
+        let span = if most_rows * MAX_COPIES <= MAX_ROWS && !carries_integers {
+            MAX_COPIES
+        } else {
+            MAX_COPIES / 2
+        };
         let order = Order::of(self.outline, span, false)?;
-        let reuse = Reuse { cells: self.cells(walks, &order), forwarded: self.forwarded(walks) };
+        let (cells, forwarded) = (self.cells(walks, &order), self.forwarded(walks));
+        let reuse = Reuse { cells, forwarded, sunk: order.sunk.clone() };
         self.finish(Reordering::Jam(reuse), span, order)
     }
 
@@ -296,10 +320,15 @@ impl<'db> Planner<'_, 'db> {
         forwarded
     }
 
+    /// All copies of a block run at one time, so only a store in that block can come between two loads.
     fn overwritten(&self, order: &Order<'db>) -> Vec<ValueId> {
         let Outline { db, code, shape, .. } = *self.outline;
-        let loads = accesses(db, code, shape.id).iter().filter(|access| !access.writes);
-        loads.map(|load| load.value).filter(|&load| order.partners(load).next().is_some()).collect()
+        let is_overwritten = |load: &&Access<'db>| {
+            let mut stores = order.partners(load.value).filter(|store| !order.sunk.contains(store));
+            !load.writes
+                && stores.any(|store| self.outline.body().block_of(store) == Some(load.block))
+        };
+        accesses(db, code, shape.id).iter().filter(is_overwritten).map(|load| load.value).collect()
     }
 
     /// Adds the checks on the guards, and makes sure that all can be computed.
@@ -373,10 +402,13 @@ impl fmt::Display for StripPlan<'_> {
             out.write_str("peeled the first iteration, and ")?;
         }
         match &self.reordering {
-            Reordering::Jam(Reuse { cells, forwarded }) => {
+            Reordering::Jam(Reuse { cells, forwarded, sunk }) => {
                 write!(out, "unrolled and jammed {} iterations", self.span)?;
                 if let kept @ 1.. = cells.len() + forwarded.len() {
                     write!(out, ", with {} handed on in registers", counted(kept, "element"))?;
+                }
+                if !sunk.is_empty() {
+                    out.write_str(", with a sum stored after the loop")?;
                 }
             }
             Reordering::Interchange { expanded } => {

@@ -16,8 +16,9 @@ use crate::remark::counted;
 use crate::utilities::{PlannedChecks, SimpleLoop};
 use crate::{Declined, PassContext};
 
-/// How many checks may come before a loop, without a hint and with one.
+/// How many checks may come before an innermost loop, before another, and before one with a hint.
 const MAX_CHECKS: usize = 10;
+const MAX_NEST_CHECKS: usize = 16;
 const MAX_HINTED_CHECKS: usize = 64;
 /// How many iterations it takes to repay checks, and a search through the lanes for the best.
 const MIN_CHECKED_TRIPS: u32 = 8;
@@ -138,7 +139,12 @@ impl<'db> Planner<'_, 'db> {
 
     fn checks(&self, checks: &[Check<'db>]) -> Result<PlannedChecks<'db>, Declined> {
         let (candidate, id) = (self.candidate, self.candidate.shape.id);
-        if checks.len() > if candidate.is_forced() { MAX_HINTED_CHECKS } else { MAX_CHECKS } {
+        let most = match candidate.flow().loops.is_leaf(id) {
+            _ if candidate.is_forced() => MAX_HINTED_CHECKS,
+            true => MAX_CHECKS,
+            false => MAX_NEST_CHECKS,
+        };
+        if checks.len() > most {
             return Err(format!("it would need {} checks at run time", checks.len()).into());
         }
         Ok(PlannedChecks::of(candidate.analysis, id, checks, self.budget()).ok_or(TOO_COSTLY)?)
