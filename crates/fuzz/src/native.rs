@@ -94,7 +94,7 @@ impl Native {
         jit.register("observe", move |value: i64| {
             sink.lock().into_iter().for_each(|mut sink| sink.push(value))
         })?;
-        jit.register::<(), ()>("stop", || std::panic::resume_unwind(Box::new(())))?;
+        jit.register::<(), ()>("stop", || std::panic::resume_unwind(Box::new("stop")))?;
         jit.signature("f")?;
         let read =
             |(name, size): (String, u64)| jit.read(&name, size as usize).map(|bytes| (name, bytes));

@@ -1,6 +1,6 @@
 ; passes: assert-dependences
 ; remark: its dependences are checked
-; count: 2 alloca
+; count: 2 alloca i8, i64 3072
 ; The load meets the store at distance (1, -1), as is claimed, so no run aborts.
 
 @a = global [6 x [6 x i8]] zeroinitializer

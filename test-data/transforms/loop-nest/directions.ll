@@ -1,5 +1,5 @@
 ; passes: loop-nest
-; remark: @above: loop %outer: loop-nest: changed: unrolled and jammed 4 iterations, with 1 element
+; remark: @above: loop %outer: loop-nest: changed: unrolled and jammed 2 iterations, with 1 element
 ; remark: it would reverse the flow dependence of %from at distance (1, -1)
 ; A row may depend on the element above, but not on the one after that.
 

@@ -1,5 +1,5 @@
 ; passes: loop-nest
-; remark: peeled the first iteration, and unrolled and jammed 4 iterations
+; remark: peeled the first iteration, and unrolled and jammed 2 iterations
 ; call: @solve(buffer0, buffer1, 9)
 ; call: @solve(buffer0, buffer1, 14)
 ; call: @solve(buffer0+200, buffer0, 14)

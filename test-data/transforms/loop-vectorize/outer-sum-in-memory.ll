@@ -1,6 +1,6 @@
 ; passes: loop-vectorize
 ; options: forced_interleave_count=2
-; count: 2 phi <4 x float>
+; count: 3 phi <4 x float>
 ; call: @f(buffer0+0, buffer1+0, 19)
 ; call: @f(buffer0+1028, buffer0+1024, 9)
 ; After the check, the sum is kept in a register.

@@ -166,18 +166,23 @@ impl Splicer<'_> {
             for value in self.body.instructions(block) {
                 if !matches!(self.body.op(value), Op::Exit(_)) {
                     let origin = self.in_function(self.origins.value(value));
-                    let is_scratch = block == own_preheader && self.body.op(value) == Op::Alloca;
-                    let entry = Position::Start(self.editor.entry());
-                    self.cloner.copy(
-                        self.editor,
-                        value,
-                        if is_scratch { entry } else { position },
-                        origin,
-                    );
+                    let is_scratch = block == own_preheader && self.is_scratch(value, &origin);
+                    let position =
+                        if is_scratch { Position::Start(self.editor.entry()) } else { position };
+                    self.cloner.copy(self.editor, value, position, origin);
                 }
             }
         }
         self.cloner.remap(self.editor);
+    }
+
+    /// Whether a value is room in the frame that a pass has added. An `alloca` of the program's own
+    /// may come to the preheader by unrolling, and must stay there.
+    fn is_scratch(&self, value: ValueId, origin: &Origin<ValueId>) -> bool {
+        let data = self.body.get(value);
+        data.op == Op::Alloca
+            && data.operands.iter().all(|&count| self.body.op(count) == Op::Int)
+            && origin.source.is_none_or(|source| self.flow.body.op(source) != Op::Alloca)
     }
 
     /// Gives the code after the nest the values that the stubs hand on.

@@ -160,8 +160,11 @@ impl Generator {
         self.table_loop(scene, bounds, |this, scene, counter| {
             scene.inner = Some(counter);
             for sum in scene.sums.clone() {
-                // The order of its terms shows in such a sum.
-                let scaled = this.operation(32, "mul", Operand::Variable(sum), Operand::Int(3));
+                // The order of its terms shows in a scaled sum, and a plain one is jammed further.
+                let mut scaled = Operand::Variable(sum);
+                if this.chance(65) {
+                    scaled = this.operation(32, "mul", scaled, Operand::Int(3));
+                }
                 let term = this.table_value(scene, 1);
                 let next = this.operation(32, "add", scaled, term);
                 this.assign(sum, next);
