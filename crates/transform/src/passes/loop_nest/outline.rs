@@ -34,12 +34,15 @@ pub(super) struct Outline<'db> {
     pub(super) steps: Vec<(ValueId, Option<Expr<'db>>)>,
     /// Each inner loop is one block of it.
     pub(super) chain: Vec<BlockId>,
-    /// The conditions that keep an iteration on the chain, each with its value.
-    pub(super) guards: Vec<(ValueId, bool)>,
+
+    pub(super) guards: Vec<Guard>,
     /// The blocks after the last inner loop, each after those that lead to it.
     pub(super) tail: Vec<BlockId>,
     pub(super) slope: Slope,
 }
+
+/// A condition, and the value of it that keeps an iteration on the chain.
+pub(super) type Guard = (ValueId, bool);
 
 /// How the counts of the inner loops change with the outer one. Only a single loop's may.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -195,7 +198,7 @@ fn check_instructions(flow: &Flow, shape: SimpleLoop) -> Result<(), Declined> {
 }
 
 /// The blocks up to the last inner loop, and the guards among them.
-fn chain(flow: &Flow, shape: SimpleLoop) -> Result<(Vec<BlockId>, Vec<(ValueId, bool)>), Declined> {
+fn chain(flow: &Flow, shape: SimpleLoop) -> Result<(Vec<BlockId>, Vec<Guard>), Declined> {
     let body = &*flow.body;
     let mut headers: Vec<BlockId> =
         flow.loops.children(shape.id).map(|id| flow.loops[id].header).collect();
