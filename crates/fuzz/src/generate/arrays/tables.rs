@@ -64,12 +64,13 @@ impl Generator {
             let salt = Operand::Int(self.rng.i128(0..16));
             self.operation(32, "add", argument, salt)
         });
-        let is_opaque = self.chance(40);
+        let (is_opaque, metadata) =
+            (self.chance(50), self.pick(&[", !noundef !{}", ", !noundef !{}", ""]));
         let number = |this: &mut Self, argument: Operand, mask: i128, least: i128| {
             let low_bits = this.operation(32, "and", argument, Operand::Int(mask));
             let wide = this.converted(low_bits, 32, 64, "zext");
             let sum = this.operation(64, "add nsw", wide, Operand::Int(least));
-            if is_opaque { this.hidden(Type::Int(64), sum, ", !noundef !{}") } else { sum }
+            if is_opaque { this.hidden(Type::Int(64), sum, metadata) } else { sum }
         };
         let least_rows = self.pick(&[2, 6, 7]);
         let rows = number(self, arguments[0], 7, least_rows);

@@ -8,22 +8,24 @@
 //!
 //! The nest then has no exits but its latches, so its loops may be reordered.
 
-use chrec_analysis::{Flow, LoopId};
+use chrec_analysis::{Flow, LoopId, users};
 use chrec_dependence::{Comparison, Iterations, comparison_checks};
-use chrec_ir::{BlockId, Op, ValueId};
-use chrec_scev::{Analysis, Variation};
+use chrec_ir::{BlockId, Body, Op, Origin, Type, ValueId};
+use chrec_scev::{Analysis, Request, Variation};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Irce, check_worth_copying};
 use crate::passes::licm;
 use crate::remark::counted;
 use crate::utilities::{
-    ExitBranch, LoopCloner, LoopContents, PlannedChecks, SimpleLoop, is_cold_exit, remainder_hints,
-    set_hints, version_loop,
+    ExitBranch, LoopCloner, LoopContents, PlannedChecks, SimpleLoop, is_cold_exit, needed_by,
+    remainder_hints, set_hints, version_loop,
 };
-use crate::{Declined, Expander, PassContext};
+use crate::{Declined, Expander, PassContext, Revision};
 
 /// How many tests may come before a nest.
 const MAX_CHECKS: usize = 24;
+const MAY_BE_POISON: &str = "its bounds may be poison";
 
 struct HoistPlan<'db> {
     shape: SimpleLoop,
@@ -33,6 +35,7 @@ struct HoistPlan<'db> {
 
 /// Versions the outermost loops that hold others and allow it.
 pub(super) fn hoist_checks(context: &mut PassContext<'_>, options: &Irce) {
+    freeze_inputs(context, options);
     let flow = context.flow();
     let (mut expander, mut latest) = (None, None);
     for id in flow.loops.ids().filter(|&id| !flow.loops.is_leaf(id)) {
@@ -58,6 +61,30 @@ pub(super) fn hoist_checks(context: &mut PassContext<'_>, options: &Irce) {
     }
 }
 
+/// Freezes the inputs of the outermost loops for which nothing else stands in the way.
+fn freeze_inputs(context: &mut PassContext<'_>, options: &Irce) {
+    let (flow, mut latest) = (context.flow(), None);
+    // Freezing changes no block, so each revision has the same loops.
+    for id in flow.loops.ids().filter(|&id| !flow.loops.is_leaf(id)) {
+        if latest.is_some_and(|outer| flow.loops.encloses(outer, id)) {
+            continue;
+        }
+        let shape = SimpleLoop::of(context.flow(), id);
+        match plan(context, shape, options) {
+            Ok(_) => latest = Some(id),
+            Err(reason) if reason.message == MAY_BE_POISON => {
+                let Some(frozen) = with_frozen_inputs(context, shape) else { continue };
+                let trial = PassContext::new(context.db(), frozen.code, false);
+                if plan(&trial, SimpleLoop::of(trial.flow(), id), options).is_ok() {
+                    context.advance(&frozen);
+                    latest = Some(id);
+                }
+            }
+            Err(_) => {}
+        }
+    }
+}
+
 fn plan<'db>(
     context: &PassContext<'db>,
     shape: SimpleLoop,
@@ -79,17 +106,24 @@ fn plan<'db>(
     };
     let mut comparisons = Vec::new();
     for (_, exit) in &range_checks {
-        let comparison = Comparison::of(analysis, exit.condition, exit.stays_if);
+        // Where the comparison is poison, its only `freeze` may as well say that the check passes.
+        let (mut condition, users) = (exit.condition, users(context.db(), context.code()));
+        if flow.body.op(condition) == Op::Freeze
+            && flow.is_inside(condition, id)
+            && users[condition].len() == 1
+        {
+            condition = flow.body.operand(condition, 0);
+        }
+        let comparison = Comparison::of(analysis, condition, exit.stays_if);
         comparisons.push(comparison.ok_or_else(|| unbounded(exit))?);
     }
     let checks = comparison_checks(context.db(), context.code(), id, Iterations::All, comparisons);
     let checks = checks.as_ref().map_err(|&position| unbounded(&range_checks[position].1))?;
     // A bound may be poison if a check fails before the loop gets to test it.
     match PlannedChecks::of(analysis, id, checks, options.expansion_budget) {
-        Some(checks) if checks.len() <= MAX_CHECKS && checks.are_consistent() => {
-            Ok(HoistPlan { shape, range_checks, checks })
-        }
-        _ => Err("its bounds are too costly to compute, or may be poison".into()),
+        Some(checks) if !checks.are_consistent() => Err(MAY_BE_POISON.into()),
+        Some(checks) if checks.len() <= MAX_CHECKS => Ok(HoistPlan { shape, range_checks, checks }),
+        _ => Err("its bounds are too costly to compute".into()),
     }
 }
 
@@ -99,12 +133,7 @@ fn range_checks(flow: &Flow, shape: SimpleLoop) -> Result<Vec<(BlockId, ExitBran
     let mut found = Vec::new();
     for &(block, _) in flow.loops[shape.id].exits.iter().filter(|exit| exit.0 != shape.latch) {
         let exit = shape.exit_branch(flow, block).ok_or("it has an exit that is no branch")?;
-        // Loops of several depths may each have an exit block of their own before one stub.
-        let mut stub = exit.outside;
-        while let (&[next], None) = (body.successors(stub), flow.loops.innermost(stub)) {
-            stub = next;
-        }
-        if !is_cold_exit(body, stub) {
+        if !only_fails(body, exit.outside) {
             return Err("it has an exit that is no range check".into());
         }
         found.push((block, exit));
@@ -118,6 +147,46 @@ fn range_checks(flow: &Flow, shape: SimpleLoop) -> Result<Vec<(BlockId, ExitBran
         return Err("it holds a cycle with several entries".into());
     }
     Ok(found)
+}
+
+/// Whether all ways on from a block leave the nest as a failed check does.
+fn only_fails(body: &Body, from: BlockId) -> bool {
+    let (mut seen, mut pending) = (FxHashSet::default(), vec![from]);
+    while let Some(block) = pending.pop() {
+        if body.successors(block).is_empty() && !is_cold_exit(body, block) {
+            return false;
+        }
+        pending.extend(body.successors(block).iter().filter(|&&next| seen.insert(next)));
+    }
+    true
+}
+
+/// Freezes what the branches of a loop take from outside, where that may be poison. A length that
+/// `licm` has loaded early is such a value. `None` if there is none.
+fn with_frozen_inputs<'db>(context: &PassContext<'db>, shape: SimpleLoop) -> Option<Revision<'db>> {
+    let (flow, body) = (context.flow(), &*context.flow().body);
+    let analysis = context.scalar_evolution().within(shape.id);
+    let may_be_poison = |value: ValueId| {
+        let plan = || analysis.expansion(Request::new(analysis.evolution(value).expr, shape.id));
+        matches!(body.ty(value), Type::Int(..=64))
+            && !flow.is_inside(value, shape.id)
+            && plan().is_ok_and(|plan| plan.freezes() || plan.may_hold_undef)
+    };
+    let branches = flow.loops.blocks(shape.id).iter().map(|&block| body.terminator(block));
+    let needed = needed_by(flow, shape.id, branches, |value| body.op(value) == Op::Load);
+    let (mut editor, mut frozen) = (context.editor(), FxHashMap::default());
+    for user in flow.instructions_of(shape.id).filter(|user| needed.contains(user)) {
+        for (position, &input) in body.get(user).operands.iter().enumerate() {
+            if may_be_poison(input) {
+                let end = editor.before_terminator(shape.preheader);
+                let freeze =
+                    || editor.at(end).with_origin(Origin::derived(input, "frozen")).freeze(input);
+                let copy = *frozen.entry(input).or_insert_with(freeze);
+                editor.set_operand(user, position, copy);
+            }
+        }
+    }
+    (!frozen.is_empty()).then(|| Revision::of(context.db(), editor))
 }
 
 /// Whether there is a test like that in `if x > 0 { a[x - 1] }`, for which the test before the nest

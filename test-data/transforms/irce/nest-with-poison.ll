@@ -1,0 +1,38 @@
+; passes: irce
+; remark: made a version of the nest without 1 range check
+; count: 2 freeze
+; call: @f(buffer0, 100, 10, 10)
+; call: @f(buffer0, 99, 10, 10)
+; The tests before the nest and the nest itself must agree on a length or a stride that may be poison.
+
+declare void @fail(i64) noreturn
+
+define void @f(ptr %a, i64 %length, i64 noundef %n, i64 %stride) {
+entry:
+  %any = icmp ne i64 %n, 0
+  br i1 %any, label %outer, label %done
+outer:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %row = mul i64 %i, %stride
+  br label %inner
+inner:
+  %j = phi i64 [ %i, %outer ], [ %j.next, %body ]
+  %index = add i64 %row, %j
+  %fits = icmp ult i64 %index, %length
+  br i1 %fits, label %body, label %panic
+body:
+  %at = getelementptr inbounds i8, ptr %a, i64 %index
+  store i8 1, ptr %at
+  %j.next = add nuw i64 %j, 1
+  %j.more = icmp ult i64 %j.next, %n
+  br i1 %j.more, label %inner, label %latch
+latch:
+  %i.next = add nuw i64 %i, 1
+  %i.more = icmp ult i64 %i.next, %n
+  br i1 %i.more, label %outer, label %done
+panic:
+  call void @fail(i64 %index)
+  unreachable
+done:
+  ret void
+}
