@@ -19,6 +19,7 @@ mod division;
 mod exceptions;
 mod float;
 mod frame;
+mod hoisting;
 mod imports;
 mod indirect;
 mod integer;
@@ -44,7 +45,7 @@ mod vectors;
 mod wide;
 
 use chrec_analysis::Flow;
-use chrec_ir::{BlockId, Body, CastOp, Effects, Id, Op, Symbols, Table, Type, ValueId};
+use chrec_ir::{BlockId, Body, CastOp, Effects, Id, Intrinsic, Op, Symbols, Table, Type, ValueId};
 use cranelift_codegen::ir::{self, Block, InstBuilder, SourceLoc, TrapCode, Value};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -57,6 +58,7 @@ use crate::host::Mode;
 use crate::host::abi::SPECIAL_ADDRESS_SPACES;
 use crate::host::backend::VECTOR_FEATURES;
 use frame::Frame;
+use hoisting::HoistedConstants;
 use imports::Imports;
 use likelihood::Likelihood;
 pub(crate) use passing::{native_mismatch, returns_in_memory, stack_words};
@@ -64,7 +66,7 @@ use scalars::{Kind, leaves};
 use setjmp::{LiveAcross, SCALAR_SIZE};
 pub(crate) use stack::outgoing_slot;
 use stack::{Local, Stack};
-use vectors::{HoistedConstants, Packed};
+use vectors::Packed;
 use wide::is_wide;
 
 pub(crate) const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
@@ -295,6 +297,9 @@ impl<'a> Translator<'a> {
                 },
                 op if op.is_terminator() => self.terminator(value, block).map(|()| None),
                 _ if self.vector_instruction(value) => continue,
+                Op::FloatBinary(_) | Op::FloatCompare(_) | Op::Intrinsic(Intrinsic::MulAdd) => {
+                    self.hoisting(value, |this| this.instruction(value).map(Some))
+                }
                 _ => self.instruction(value).map(Some),
             };
             match translated {

@@ -183,7 +183,13 @@ impl Translator<'_> {
             _ => bridge.nothing,
         };
         let types: Vec<_> = wanted.iter().map(|own| own.1).collect();
-        Ok(self.enter_bridge(instruction, &types))
+        let values = self.enter_bridge(instruction, &types);
+        // No constant may be hoisted to before the bridge, where it would take an argument's register.
+        let rest = self.new_block();
+        self.builder.ins().jump(rest, &[]);
+        self.builder.switch_to_block(rest);
+        self.blocks[self.body.entry()] = Some(rest);
+        Ok(values)
     }
 
     fn parameter(&mut self, piece: Piece, location: Location, registers: &Registers) -> Value {

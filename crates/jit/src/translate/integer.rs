@@ -110,6 +110,20 @@ impl Translator<'_> {
         }
     }
 
+    /// Multiplies whole registers. A shift, or a sum with a short one, takes a third of the time.
+    pub(super) fn multiply(&mut self, left: Value, right: Value) -> Value {
+        match self.known_number(right) {
+            Some(factor) if factor.is_power_of_two() => {
+                self.shift(BinaryOp::Shl, left, factor.ilog2())
+            }
+            Some(factor @ (3 | 5 | 9)) => {
+                let most = self.shift(BinaryOp::Shl, left, factor.ilog2());
+                self.builder.ins().iadd(left, most)
+            }
+            _ => self.builder.ins().imul(left, right),
+        }
+    }
+
     /// `add` and its kin.
     pub(super) fn integer_operation(
         &mut self,
@@ -156,7 +170,7 @@ impl Translator<'_> {
             }
             Add => self.builder.ins().iadd(left, right),
             Sub => self.builder.ins().isub(left, right),
-            Mul => self.builder.ins().imul(left, right),
+            Mul => self.multiply(left, right),
             UDiv => self.builder.ins().udiv(left, right),
             SDiv => self.builder.ins().sdiv(left, right),
             URem => self.builder.ins().urem(left, right),

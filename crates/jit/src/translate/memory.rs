@@ -77,12 +77,8 @@ impl Translator<'_> {
             let mut address = scalars[0].1;
             for (&(kind, index), &size) in scalars[1..].iter().zip(&sizes) {
                 let index = this.resize(index, kind.bits(), 64, true);
-                let scaled = if size.is_power_of_two() {
-                    this.shift(BinaryOp::Shl, index, size.ilog2())
-                } else {
-                    let size = this.word(size);
-                    this.builder.ins().imul(index, size)
-                };
+                let size = this.word(size);
+                let scaled = this.multiply(index, size);
                 address = this.builder.ins().iadd(address, scaled);
             }
             Ok(this.offset(address, constant))

@@ -1,9 +1,7 @@
 //! The scalars that values are made of.
 
 use chrec_ir::{FloatKind, Int, Shape, Type, VectorType};
-use cranelift_codegen::ir::{
-    self, Endianness, InstBuilder, MemFlagsData, Value, immediates, types,
-};
+use cranelift_codegen::ir::{self, Endianness, InstBuilder, MemFlagsData, Value, types};
 use smallvec::SmallVec;
 
 use super::Translator;
@@ -176,8 +174,7 @@ impl Translator<'_> {
     pub(super) fn bits_as(&mut self, kind: Kind, bits: u128) -> Value {
         match kind {
             Kind::Int(_) | Kind::Soft(_) => self.int(Int::new(kind.bits(), bits)),
-            Kind::Single => self.builder.ins().f32const(immediates::Ieee32::with_bits(bits as u32)),
-            Kind::Double => self.builder.ins().f64const(immediates::Ieee64::with_bits(bits as u64)),
+            Kind::Single | Kind::Double => self.float_register(kind.ty(), bits),
         }
     }
 

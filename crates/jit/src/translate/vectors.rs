@@ -16,9 +16,7 @@ mod memory;
 mod shuffles;
 
 use chrec_ir::{Op, Type, ValueId};
-use cranelift_codegen::cursor::{Cursor, FuncCursor};
-use cranelift_codegen::ir::{self, Block, InstBuilder, Value};
-use rustc_hash::FxHashMap;
+use cranelift_codegen::ir::{self, InstBuilder, Value};
 use smallvec::SmallVec;
 
 use super::scalars::{Kind, MAX_LEAVES, container};
@@ -34,14 +32,6 @@ pub(super) struct Packed {
     ty: ir::Type,
     length: u32,
     pub(super) registers: Parts,
-}
-
-/// Nothing in Cranelift moves a constant out of a loop, so it is made before the loop at once.
-#[derive(Default)]
-pub(super) struct HoistedConstants {
-    /// A block outside the innermost loop that dominates the current instruction.
-    place: Option<Block>,
-    made: FxHashMap<(Block, ir::Type, u128), Value>,
 }
 
 /// A register full of lanes of this type.
@@ -89,20 +79,14 @@ impl Translator<'_> {
         if data.ty.lanes().is_none() && !data.operands.first().is_some_and(is_vector) {
             return false;
         }
-        let outside = self
-            .flow
-            .loop_of(value)
-            .and_then(|id| self.flow.dominators.parent(self.flow.loops[id].header));
-        self.hoisted.place = outside.and_then(|block| self.blocks[block]);
-        let home = match data.op {
-            Op::Store => self.store_vector(data).map(|()| Home::Registers(Parts::new())),
-            Op::ExtractElement => self.extract_lane(data).map(Home::scalar),
+        let home = self.hoisting(value, |this| match data.op {
+            Op::Store => this.store_vector(data).map(|()| Home::Registers(Parts::new())),
+            Op::ExtractElement => this.extract_lane(data).map(Home::scalar),
             Op::Cast(chrec_ir::CastOp::Bitcast) if data.ty.lanes().is_none() => {
-                self.vector_to_scalar(data).map(Home::scalar)
+                this.vector_to_scalar(data).map(Home::scalar)
             }
-            _ => self.vector_result(data).map(|packed| Home::Vector { packed, lanes: None }),
-        };
-        self.hoisted.place = None;
+            _ => this.vector_result(data).map(|packed| Home::Vector { packed, lanes: None }),
+        });
         let is_translated = home.is_some();
         self.homes[value] = home;
         is_translated
@@ -216,14 +200,7 @@ impl Translator<'_> {
         for (lane, number) in (0..ty.lane_count()).zip(numbers.iter().cycle()) {
             bits |= u128::from(number & u64::MAX >> (64 - width)) << (lane * width);
         }
-        let constant = self.builder.func.dfg.constants.insert(bits.to_le_bytes()[..].into());
-        let Some(block) = self.hoisted.place else {
-            return self.builder.ins().vconst(ty, constant);
-        };
-        *self.hoisted.made.entry((block, ty, bits)).or_insert_with(|| {
-            let mut cursor = FuncCursor::new(self.builder.func).at_first_insertion_point(block);
-            cursor.ins().vconst(ty, constant)
-        })
+        self.float_register(ty, bits)
     }
 
     /// Puts the scalars of a vector of type `vector` into registers of type `ty`.
