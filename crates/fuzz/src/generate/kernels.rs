@@ -8,6 +8,8 @@ use crate::sketch::{Label, Operand, Type, VariableId};
 #[derive(Clone, Copy)]
 struct Sweep {
     index: VariableId,
+    /// Counts what the loop has chosen.
+    score: VariableId,
     length: Operand,
     falls: bool,
     /// The width of an element.
@@ -35,17 +37,19 @@ impl Generator {
             self.start(Type::Int(64), if falls { length } else { Operand::Int(0) }),
             self.scope.len(),
         );
-        let sweep = Sweep { index, length, falls, width, arrays, exit };
+        let best = self.start(Type::Pointer, arrays[0]);
+        let sweep = Sweep { index, score: lagging, length, falls, width, arrays, exit };
         self.leave(is_empty, true, exit);
 
         let header = self.label();
         self.enter(header);
         for _ in 0..self.pick(&[1, 1, 1, 2, 3]) {
-            match self.rng.u32(..12) {
+            match self.rng.u32(..14) {
                 0 | 1 => self.fill_element(sweep, other),
                 2..=7 => self.copy_element(sweep),
                 8 | 9 => self.invariant_branch(sweep, flag),
                 10 => self.lag(sweep, lagging),
+                11 | 12 => self.choose_element(sweep, best),
                 _ => self.statement(),
             }
         }
@@ -124,6 +128,23 @@ impl Generator {
             value = self.emit(ty, format!("add {ty} $, 3"), &[value]);
         }
         self.store_near(sweep, value);
+    }
+
+    /// Lets `best` point at the better of its own element and one near the index.
+    fn choose_element(&mut self, sweep: Sweep, best: VariableId) {
+        let (ty, array) = (Type::Int(sweep.width), self.pick(&sweep.arrays));
+        let mut places = [Operand::Variable(best), self.element_near(sweep, array)];
+        let values =
+            places.map(|place| self.emit(ty, format!("load {ty}, ptr $, align 1"), &[place]));
+        let predicate = self.pick(&["slt", "ugt", "sge", "ne"]);
+        let is_better = self.compare(predicate, ty, values[0], values[1]);
+        self.rng.shuffle(&mut places);
+        let text = "select i1 $, ptr $, ptr $".to_owned();
+        let chosen = self.emit(Type::Pointer, text, &[is_better, places[0], places[1]]);
+        self.assign(best, chosen);
+        let kept = self.emit(Type::Int(64), "zext i1 $ to i64".to_owned(), &[is_better]);
+        let sum = self.binary("add", 64, Operand::Variable(sweep.score), kept);
+        self.assign(sweep.score, sum);
     }
 
     fn invariant_branch(&mut self, sweep: Sweep, mut flag: Operand) {

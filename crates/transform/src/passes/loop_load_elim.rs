@@ -6,10 +6,13 @@
 //! last = a[0];  for i in 1..n { last += b[i];  a[i] = last }
 //! ```
 
+mod chosen;
+
 use chrec_analysis::{Flow, LoopId};
 use chrec_ir::{Effects, Op, Origin, Position, ValueId};
 use chrec_scev::{Analysis, Expansion};
 
+use self::chosen::ChosenLoad;
 use crate::remark::counted;
 use crate::utilities::{LoopEffects, SimpleLoop, StridedAccess};
 use crate::{Declined, Expander, PassContext};
@@ -32,6 +35,15 @@ fn run(context: &mut PassContext<'_>, options: &LoopLoadElim) {
     let mut expander = None;
     for id in flow.loops.ids() {
         let shape = SimpleLoop::of(flow, id);
+        if let Some(chosen) = chosen_load(flow, shape) {
+            chosen.apply(
+                &mut expander.get_or_insert_with(|| context.expander()).editor,
+                flow,
+                shape,
+            );
+            context.changed(id, "kept the value behind a chosen pointer beside it");
+            continue;
+        }
         match plan(context, shape, options.expansion_budget) {
             Ok(forwardings) => {
                 for forwarding in &forwardings {
@@ -46,6 +58,21 @@ fn run(context: &mut PassContext<'_>, options: &LoopLoadElim) {
     if let Some(expander) = expander {
         context.commit_tidy(expander.editor);
     }
+}
+
+fn chosen_load(flow: &Flow, shape: SimpleLoop) -> Option<ChosenLoad> {
+    let (body, id) = (&*flow.body, shape.id);
+    let is_chosen = |value: ValueId| body.op(value) == Op::Phi && body.ty(value).is_pointer();
+    if !flow.loops.is_leaf(id)
+        || flow.loops[id].has_irreducible_cycle
+        || !body.instructions(shape.header).any(is_chosen)
+    {
+        return None;
+    }
+    let effects = LoopEffects::of(flow, id);
+    effects.writers.as_ref().filter(|writers| writers.is_empty())?;
+    let mut loads = flow.instructions_of(id).filter(|&value| body.op(value) == Op::Load);
+    loads.find_map(|load| ChosenLoad::of(flow, shape, &effects, load))
 }
 
 fn plan<'db>(
