@@ -123,7 +123,7 @@ fn bad_requests_are_errors_and_change_nothing() {
         error: 0..1000 is not a range of whole characters in a text of 46 bytes
         error: `@two` is not defined
         error: no function `@two` is defined
-        error: no function `@` is defined
+        error: no function `@""` is defined
         error: expected a function, global, type, attribute group or metadata, found `hello`
          --> input:1:1
           |
