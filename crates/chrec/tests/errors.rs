@@ -30,6 +30,22 @@ fn a_must_tail_call_needs_its_return() {
 }
 
 #[test]
+fn exceptions_have_one_type_in_a_function() {
+    let function = |resumed: &str| {
+        check(&format!(
+            "declare i32 @personality(...)
+             define void @f() personality ptr @personality {{
+               invoke void @f() to label %done unwind label %pad
+             pad: %exception = landingpad i32 cleanup  resume {resumed} 0
+             done: ret void
+             }}"
+        ))
+    };
+    assert_eq!(function("i32"), Ok(()));
+    assert_error(function("i64"), ErrorKind::Invalid, "must have the same type");
+}
+
+#[test]
 fn a_lifetime_marker_needs_an_alloca() {
     let function = |object: &str| {
         check(&format!(

@@ -208,6 +208,17 @@ impl Body {
         instructions.find(|&value| self.op(value) != Op::Phi).unwrap_or(self.terminator(block))
     }
 
+    /// Each `landingpad` and `resume`, with the type of its exception.
+    pub fn exception_types(&self) -> impl Iterator<Item = (ValueId, &Type)> {
+        self.blocks().flat_map(|block| {
+            let (start, end) = (self.first_non_phi(block), self.terminator(block));
+            let landed = self.op(start).is_landing_pad().then(|| (start, self.ty(start)));
+            let resumed =
+                (self.op(end) == Op::Resume).then(|| (end, self.ty(self.operand(end, 0))));
+            landed.into_iter().chain(resumed)
+        })
+    }
+
     /// The last instruction of a block.
     #[inline]
     pub fn terminator(&self, block: BlockId) -> ValueId {

@@ -51,6 +51,13 @@ pub fn verify(body: &Body, dominators: &DominatorTree) -> Vec<Violation> {
     for block in body.blocks() {
         verifier.block(block);
     }
+    let mut exceptions = body.exception_types();
+    if let Some((_, first)) = exceptions.next()
+        && let Some((other, _)) = exceptions.find(|(_, ty)| *ty != first)
+    {
+        let message = "every `landingpad` and `resume` of a function must have the same type";
+        verifier.report(Place::Instruction(other), message);
+    }
     for (value, data) in body.values() {
         if let Err(message) = check_types(body, data) {
             // A constant has no place of its own, so its first user, or the function, stands in.

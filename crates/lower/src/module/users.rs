@@ -16,6 +16,9 @@ use crate::{Extent, Item, Module, Read};
 /// With more users than this, nothing is said of a global. It bounds what one edit can cost.
 const MAX_USERS: usize = 64;
 
+/// Names that start so are left out, since nearly all are intrinsics with many users.
+const RESERVED: &str = "@llvm.";
+
 /// For each global name, the items that mention it and how often.
 #[derive(Debug, Default)]
 pub struct Users(FxHashMap<SmolStr, Mentions>);
@@ -32,7 +35,7 @@ pub(super) fn mentions(text: &str, own: Option<&SmolStr>) -> FxHashMap<SmolStr, 
     let mut counts = FxHashMap::<SmolStr, u32>::default();
     let mut own = own.filter(|name| name.starts_with('@'));
     for_each_global(text, |name| {
-        if own.take_if(|own| own.as_str() == name).is_some() || name.starts_with("@llvm.") {
+        if own.take_if(|own| own.as_str() == name).is_some() || name.starts_with(RESERVED) {
             return;
         }
         match counts.get_mut(&*name) {
@@ -73,8 +76,11 @@ impl Users {
     }
 }
 
-/// The items that mention a global, each with how often, unless there are very many.
+/// The items that mention a global, each with how often, unless there are very many or its name is LLVM's.
 pub fn users<'db>(db: &'db dyn Database, module: Module, name: &str) -> Option<&'db [(Item, u32)]> {
+    if name.starts_with(RESERVED) {
+        return None;
+    }
     users_of(db, Name::new(db, module, name)).as_deref()
 }
 

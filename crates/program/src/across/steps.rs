@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chrec_ir::{Body, FunctionFlags, Name, Symbols};
+use chrec_ir::{Body, FunctionFlags, Name, Symbols, Type};
 use chrec_transform::across::{
     Caller, InlineCost, ModulePasses, Outline, inline_cost, is_promising, max_candidate_size,
 };
@@ -37,7 +37,16 @@ pub(super) struct CalleeCode {
 #[derive(PartialEq, Eq, salsa::SalsaValue)]
 pub(super) struct CalleeCost {
     pub(super) cost: InlineCost,
-    pub(super) personality: Option<Name>,
+    pub(super) personality: Option<Personality>,
+}
+
+/// How a function takes part in unwinding.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Personality {
+    /// A routine that is no plain global gets the empty name.
+    pub(super) routine: Name,
+    /// The type that it lands and resumes with, if it does either.
+    pub(super) exception: Option<Type>,
 }
 
 fn work_on<'db, T>(
@@ -184,10 +193,12 @@ pub(super) fn callee_cost<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Op
     Some(CalleeCost { cost, personality })
 }
 
-/// The name of a body's personality. One that is no plain global gets a name that nothing has.
-pub(super) fn personality(body: &Body, symbols: &Symbols) -> Option<Name> {
+pub(super) fn personality(body: &Body, symbols: &Symbols) -> Option<Personality> {
     let symbol = body.get(body.roots().personality?).symbol();
-    Some(symbol.map_or(Name::default(), |symbol| symbol.name(symbols).clone()))
+    Some(Personality {
+        routine: symbol.map_or(Name::default(), |symbol| symbol.name(symbols).clone()),
+        exception: body.exception_types().next().map(|(_, ty)| ty.clone()),
+    })
 }
 
 /// The function with all that it takes from others, as the late passes get it.

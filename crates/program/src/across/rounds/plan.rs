@@ -20,7 +20,7 @@ use crate::across::globals::{
     ConstantArgument, constant_arguments, constant_variable, library_detail, sole_caller,
 };
 use crate::across::steps::{
-    MAX_HEIGHT, callee_code, callee_cost, height, is_branching_recursion, personality,
+    MAX_HEIGHT, Personality, callee_code, callee_cost, height, is_branching_recursion, personality,
 };
 use crate::across::summaries::{inferred_detail, summary};
 
@@ -52,7 +52,7 @@ struct Planner<'p, 'a, 'db> {
     symbols: Arc<Symbols>,
     /// The number of each name, once a new one has been asked for.
     numbers: FxHashMap<Name, SymbolId>,
-    personality: Option<Name>,
+    personality: Option<Personality>,
     details: BTreeMap<SymbolId, SharedDetail>,
     plan: Plan<'db>,
 }
@@ -221,14 +221,22 @@ impl<'db> Planner<'_, '_, 'db> {
         let Some(callee) = callee_cost(db, function) else {
             return Some(Verdict::refusal("it has errors"));
         };
-        if let (Some(own), Some(other)) = (&self.personality, &callee.personality)
-            && (own != other || own.is_empty())
-        {
-            return Some(Verdict::refusal("it has another personality"));
+        if let (Some(own), Some(other)) = (&self.personality, &callee.personality) {
+            if own.routine != other.routine || own.routine.is_empty() {
+                return Some(Verdict::refusal("it has another personality"));
+            }
+            // All pads of a function have one type, and a `resume` hands its value to the caller's.
+            if own.exception.is_some()
+                && other.exception.is_some()
+                && own.exception != other.exception
+            {
+                return Some(Verdict::refusal("its landing pads have another type"));
+            }
         }
         let is_last_use = self.is_top() && is_only_call && self.is_only_caller_of(function);
         let verdict = self.rounds.caller.judge(&self.body, site, &callee.cost, is_last_use);
-        if verdict.inlines && self.personality.is_none() {
+        let has_pads = self.personality.as_ref().is_some_and(|own| own.exception.is_some());
+        if verdict.inlines && callee.personality.is_some() && !has_pads {
             self.personality.clone_from(&callee.personality);
         }
         Some(verdict)

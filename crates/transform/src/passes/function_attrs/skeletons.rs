@@ -165,6 +165,10 @@ impl Reader<'_> {
                 pointers.push((position, self.target(operand), declared_usage(data, position)));
             }
         }
+        // The unnamed arguments that it hands on are no operands, and may point anywhere.
+        if data.call().is_some_and(|call| call.forwards_variadic) {
+            pointers.push((data.arguments().len(), Target::Unknown, Usage::all()));
+        }
         let is_plain = data.call().is_some_and(|call| call.bundles.is_empty())
             && data.callee_signature().is_some_and(|own| data.fits(own));
         let callee = data.callee().filter(|_| is_plain).and_then(|callee| number(body, callee));

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use chrec_ir::{Body, Effects, FunctionAttributes, FunctionFlags, Id};
 
 /// These change what the same instructions mean, or which checks are added to them.
-const MUST_AGREE: FunctionFlags =
-    FunctionFlags::SANITIZED.union(FunctionFlags::STRICT_FP).union(FunctionFlags::NULL_IS_VALID);
+const MUST_AGREE: FunctionFlags = FunctionFlags::SANITIZED.union(FunctionFlags::NULL_IS_VALID);
 const STRINGS_THAT_MUST_AGREE: [&str; 9] = [
     "denormal-fp-math",
     "denormal-fp-math-f32",
@@ -38,7 +37,7 @@ pub(super) fn conflict(
     passes_vectors: bool,
 ) -> Option<&'static str> {
     if caller.flags & MUST_AGREE != callee.flags & MUST_AGREE {
-        return Some("its sanitizers, or its rules for floats or for null, are not the caller's");
+        return Some("its sanitizers or its rules for null are not the caller's");
     }
     if caller.unknown == callee.unknown {
         return None;

@@ -117,7 +117,13 @@ impl Caller {
         if callee.has_promised_tail_call && is_promised_tail_call(call) {
             return Verdict::refusal("it is a link in a chain of tail calls");
         }
-        // The front end has seen to it that an `alwaysinline` function fits its callers.
+        // Constrained and plain float operations must not meet in one function, whoever asks for it.
+        if body.has_attribute(FunctionFlags::STRICT_FP)
+            != callee.header.attributes.has(FunctionFlags::STRICT_FP)
+        {
+            return Verdict::refusal("only one of it and the caller is `strictfp`");
+        }
+        // In all else, the front end has seen to it that an `alwaysinline` function fits its callers.
         if !is_forced
             && let Some(conflict) = attributes::conflict(
                 &body.header().attributes,
