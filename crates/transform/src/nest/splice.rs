@@ -155,6 +155,7 @@ impl Splicer<'_> {
 
     /// Copies all but the prelude, which the function has, and the `Exit`s.
     fn copy_instructions(&mut self) {
+        let own_preheader = self.body.successors(self.body.entry())[0];
         for block in self.body.blocks().skip(1) {
             let home = self.cloner.block(block);
             let position = match self.editor.first(home) {
@@ -165,11 +166,23 @@ impl Splicer<'_> {
             for value in self.body.instructions(block) {
                 if !matches!(self.body.op(value), Op::Exit(_)) {
                     let origin = self.in_function(self.origins.value(value));
+                    let is_scratch = block == own_preheader && self.is_scratch(value, &origin);
+                    let position =
+                        if is_scratch { Position::Start(self.editor.entry()) } else { position };
                     self.cloner.copy(self.editor, value, position, origin);
                 }
             }
         }
         self.cloner.remap(self.editor);
+    }
+
+    /// Whether a value is room in the frame that a pass has added. An `alloca` of the program's own
+    /// may come to the preheader by unrolling, and must stay there.
+    fn is_scratch(&self, value: ValueId, origin: &Origin<ValueId>) -> bool {
+        let data = self.body.get(value);
+        data.op == Op::Alloca
+            && data.operands.iter().all(|&count| self.body.op(count) == Op::Int)
+            && origin.source.is_none_or(|source| self.flow.body.op(source) != Op::Alloca)
     }
 
     /// Gives the code after the nest the values that the stubs hand on.
