@@ -151,7 +151,10 @@ fn a_trap_is_reported_and_runs_no_handlers() {
         ("recurse", 1, "stack overflow (in @recurse)"),
         ("call_absent", 1, "@absent is not defined"),
     ] {
-        let expected = (Some(status), String::new(), format!("error: {message}\n"));
+        // Only the recursion has more frames than the message names.
+        let depths = if entry == "recurse" { 0..64 } else { 0..0 };
+        let frames: String = depths.map(|depth| format!("{depth:3}: @recurse\n")).collect();
+        let expected = (Some(status), String::new(), format!("error: {message}\n{frames}"));
         assert_eq!(run(ENDINGS, &["--entry", entry]), expected);
     }
 }
