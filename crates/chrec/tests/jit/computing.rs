@@ -320,3 +320,23 @@ fn narrow_atomics_ignore_the_rest_of_their_register() {
         assert_eq!(crate::call(&mut jit, "f", &[0x105]), 75);
     });
 }
+
+#[test]
+fn sums_and_differences_with_a_carry() {
+    for (name, sign) in [("addcarry", 1), ("subborrow", -1)] {
+        let mut jit = Jit::new(&format!(
+            "declare {{ i8, i64 }} @llvm.x86.{name}.64(i8, i64, i64)
+             define {{ i8, i64 }} @f(i8 %c, i64 %a, i64 %b) {{
+               %r = call {{ i8, i64 }} @llvm.x86.{name}.64(i8 %c, i64 %a, i64 %b)  ret {{ i8, i64 }} %r }}"
+        ));
+        let function = jit.function::<(u8, u64, u64), (u8, u64)>("f").unwrap();
+        let edges = [0, 1, 1 << 63, u64::MAX - 1, u64::MAX];
+        for (left, right) in edges.into_iter().flat_map(|left| edges.map(|right| (left, right))) {
+            for carry in [0, 1, 2] {
+                let exact = i128::from(left) + sign * (i128::from(right) + i128::from(carry != 0));
+                let expected = (u8::from(exact >> 64 != 0), exact as u64);
+                assert_eq!(function.call((carry, left, right)), Ok(expected));
+            }
+        }
+    }
+}

@@ -169,6 +169,10 @@ impl Instance {
             run_thread_destructors(Some(instance));
             instance.run_handlers(ExitKind::Normal, 0, |_| true);
         }
+        // Where no code can run, none has added a handler.
+        if super::check_machine().is_err() {
+            return Ok(());
+        }
         let mut arguments = Arguments::default();
         arguments.push(Class::Integer(1), std::ptr::from_ref(self) as u128);
         // SAFETY: `run` takes the instance, and owns nothing.

@@ -1,7 +1,7 @@
 //! The intrinsics that mean nothing to the passes, and so are not in the table: those of the
 //! machine, and the forms that LLVM has given up. Nothing has checked their types.
 
-use chrec_ir::{Architecture, Intrinsic, Type, ValueId};
+use chrec_ir::{Architecture, BinaryOp, Intrinsic, Predicate, Type, ValueId};
 use cranelift_codegen::ir::{InstBuilder, Value, types};
 use smallvec::{SmallVec, smallvec};
 
@@ -95,6 +95,18 @@ impl<'a> Translator<'a> {
             (["readcyclecounter"] | ["x86", "rdtsc"], [], _, Int(64)) => {
                 smallvec![self.helper("read_cycle_counter", &[], Kind::Int(64))]
             }
+            (
+                ["x86", step @ ("addcarry" | "subborrow"), _],
+                &[carry, left, right],
+                &[Int(8), ty @ &Int(width @ (32 | 64)), other],
+                result,
+            ) if ty == other
+                && (0..3).map(|index| result.member(index)).eq([Some(&Int(8)), Some(ty), None]) =>
+            {
+                let op = if *step == "addcarry" { BinaryOp::Add } else { BinaryOp::Sub };
+                let operands = [self.scalar(carry)?, self.scalar(left)?, self.scalar(right)?];
+                self.with_carry(op, width, operands)
+            }
             (["x86", "xgetbv"], &[number], [Int(32)], Int(64)) => {
                 let number = self.scalar(number)?;
                 smallvec![self.helper("extended_control_register", &[number], Kind::Int(64))]
@@ -109,6 +121,18 @@ impl<'a> Translator<'a> {
             }
             _ => return refuse(format!("the intrinsic `llvm.{name}`")),
         })
+    }
+
+    /// The carry out, and then `left ± right ± carry`. Any carry but zero counts as one.
+    fn with_carry(&mut self, op: BinaryOp, width: u32, [carry, left, right]: [Value; 3]) -> Parts {
+        let is_set = self.compare_with(Predicate::Ne, carry, chrec_ir::Int::zero(8));
+        let carry = self.resize(is_set, 1, width, false);
+        let part = self.binary(op, width, left, right);
+        let (first, second) = (
+            self.overflows(op, false, width, left, right),
+            self.overflows(op, false, width, part, carry),
+        );
+        smallvec![self.builder.ins().bor(first, second), self.binary(op, width, part, carry)]
     }
 
     /// Each frame starts with the address of its caller's.
