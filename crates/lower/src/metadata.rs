@@ -63,6 +63,17 @@ pub(crate) fn with_node<'db, T>(
     read(well_formed(&parse_metadata(text), SyntaxKind::Metadata)?)
 }
 
+/// The offset at which the value of a field such as `line:` starts to be looked for.
+pub(crate) fn end_of_label(node: Node<'_>, label: &str) -> Option<u32> {
+    node.own_tokens().find(|&token| node.text_of(token) == label).map(|token| token.end)
+}
+
+/// The first node after a field's label.
+pub(crate) fn node_after<'t>(node: Node<'t>, label: &str) -> Option<Node<'t>> {
+    let end = end_of_label(node, label)?;
+    node.children().find(|child| child.range().start >= end)
+}
+
 /// The operands of a tuple; none for any other metadata.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn operands<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Vec<String> {
@@ -76,9 +87,7 @@ pub(crate) fn operands<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Vec<S
 #[salsa::tracked(returns(as_ref))]
 fn debug_location<'db>(db: &'db dyn Database, metadata: Name<'db>) -> Option<DebugLocation> {
     with_node(db, metadata, |node| {
-        let label = node.own_tokens().find(|&token| node.text_of(token) == "inlinedAt:");
-        let outer =
-            label.and_then(|label| node.children().find(|child| child.range().start >= label.end));
+        let outer = node_after(node, "inlinedAt:");
         let mut text = String::new();
         let is_outer = |part: Node<'_>| outer.is_some_and(|outer| outer.range() == part.range());
         spell(node, &mut text, |part| is_outer(part).then_some(VALUE_HOLE));

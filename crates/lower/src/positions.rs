@@ -8,7 +8,7 @@ use salsa::Database;
 
 use crate::Module;
 use crate::lowerer::spelled;
-use crate::metadata::with_node;
+use crate::metadata::{end_of_label, node_after, with_node};
 use crate::module::Name;
 
 /// How many scopes, and how many inlined calls, are followed. It also ends a walk round a cycle.
@@ -65,8 +65,8 @@ fn scope_names<'db>(db: &'db dyn Database, scope: Name<'db>) -> Option<(Arc<str>
 }
 
 fn word_after<'t>(node: Node<'t>, label: &str) -> Option<&'t str> {
-    let label = node.own_tokens().find(|&token| node.text_of(token) == label)?;
-    node.tokens().iter().find(|token| token.start >= label.end).map(|&token| node.text_of(token))
+    let end = end_of_label(node, label)?;
+    node.tokens().iter().find(|token| token.start >= end).map(|&token| node.text_of(token))
 }
 
 fn string(node: Node<'_>, label: &str) -> Option<Arc<str>> {
@@ -76,6 +76,5 @@ fn string(node: Node<'_>, label: &str) -> Option<Arc<str>> {
 /// The node that a field names, by its number or in place.
 fn reference(node: Node<'_>, label: &str) -> Option<String> {
     word_after(node, label).filter(|&word| word != "null")?;
-    let label = node.own_tokens().find(|&token| node.text_of(token) == label)?;
-    Some(spelled(node.children().find(|child| child.range().start >= label.end)?).into_owned())
+    Some(spelled(node_after(node, label)?).into_owned())
 }
