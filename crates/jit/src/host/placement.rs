@@ -9,8 +9,9 @@ use super::processor::abi::{
 pub(crate) const TAIL_CALL_WORDS: usize = 32;
 /// The alignment of the stack at a call.
 pub(crate) const STACK_ALIGN: u64 = 16;
-/// A stack that grows is touched at steps of the least page size, so that it cannot miss its guard.
-pub(crate) const STACK_PROBE_STEP: usize = 4096;
+/// No system has smaller pages. A stack that grows is touched at steps of this size, so that it
+/// cannot miss its guard.
+pub(crate) const LEAST_PAGE: usize = 4096;
 /// From the frame pointer to the first argument on the stack. In between lie the caller's frame
 /// pointer and the return address.
 pub(crate) const ARGUMENTS_OFFSET: usize = 16;

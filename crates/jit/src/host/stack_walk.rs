@@ -9,6 +9,7 @@
 
 use smallvec::SmallVec;
 
+use super::placement::LEAST_PAGE;
 use super::processor::{peek, stack_pointer};
 use super::routine::{Site, site_at};
 use super::system::pages::is_readable;
@@ -19,7 +20,6 @@ const WORD: usize = size_of::<usize>();
 const MAX_CALLS: usize = 64;
 /// How much of the stack native code is taken to use at most.
 const MAX_NATIVE_FRAMES: usize = 256 << 10;
-const LEAST_PAGE: usize = 4096;
 
 /// The registers that a walk starts from.
 #[derive(Clone, Copy, Default)]

@@ -2,7 +2,7 @@
 
 use std::arch::naked_asm;
 
-use crate::host::placement::STACK_PROBE_STEP;
+use crate::host::placement::LEAST_PAGE;
 
 // SAFETY: Only generated code calls it, and then holds no address of its frame. Each new page is
 // touched in turn, so too large a size ends at the guard page.
@@ -26,7 +26,7 @@ pub(in crate::host) unsafe extern "C" fn allocate_stack(
         "4: ldp x6, x7, [x4], 16; stp x6, x7, [x5], 16",
         "5: subs x2, x2, 16; b.hs 4b",
         "ret",
-        step = const STACK_PROBE_STEP,
+        step = const LEAST_PAGE,
     )
 }
 

@@ -3,6 +3,7 @@
 use std::arch::naked_asm;
 
 use super::leave;
+use crate::host::placement::LEAST_PAGE;
 
 const INSTRUCTION: usize = 4;
 /// `svc 0`
@@ -39,7 +40,7 @@ impl SavedRegisters {
         let (at, result, number) = (self.instruction(), self.0.regs[0] as i64, self.0.regs[8] as i64);
         // SAFETY: The thread is about to run the instruction at `at`, and both lie in one page.
         let is_system_call = |address: usize| unsafe { (address as *const u32).read() == SYSTEM_CALL };
-        let has_failed = result == -i64::from(libc::EINTR) && at % 4096 != 0 && is_system_call(at - INSTRUCTION);
+        let has_failed = result == -i64::from(libc::EINTR) && at % LEAST_PAGE != 0 && is_system_call(at - INSTRUCTION);
         let may_block = ![SYS_brk, SYS_madvise, SYS_mmap, SYS_mprotect, SYS_mremap, SYS_munmap].contains(&number);
         has_failed || may_block && is_system_call(at)
     }

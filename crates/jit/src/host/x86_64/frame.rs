@@ -15,7 +15,7 @@
 
 use std::arch::naked_asm;
 
-use crate::host::placement::STACK_PROBE_STEP;
+use crate::host::placement::LEAST_PAGE;
 
 /// Gives `size` bytes, aligned to `align` ≥ 16, and moves the caller's frame below them. They may
 /// take the place of the first `reusable` bytes of that frame.
@@ -42,7 +42,7 @@ pub(in crate::host) unsafe extern "C" fn allocate_stack(
         "4: movaps xmm0, [r8 + rcx]; movaps [rsp + rcx], xmm0; add rcx, 16",
         "5: cmp rcx, rdx; jb 4b",
         "push r11; ret",
-        page = const STACK_PROBE_STEP,
+        page = const LEAST_PAGE,
     )
 }
 
