@@ -11,6 +11,7 @@ mod exit_checks;
 pub(crate) mod function_attrs;
 pub(crate) mod globalopt;
 mod gvn;
+mod hoist;
 pub(crate) mod indvars;
 pub(crate) mod inline;
 mod instsimplify;
@@ -56,6 +57,7 @@ pub(crate) const BUILT_IN: &[(&str, Configure)] = &[
     ("tailcallelim",  |options| Arc::new(tailcallelim::TailCallElim::new(options))),
     ("dce",            |_| Arc::new(dce::Dce)),
     ("simplifycfg",   |options| Arc::new(simplifycfg::SimplifyCfg::new(options))),
+    ("hoist",         |_| Arc::new(hoist::Hoist)),
     ("exit-checks",   |_| Arc::new(exit_checks::ExitChecks)),
     ("slp-vectorizer", |options| Arc::new(slp_vectorizer::SlpVectorizer::new(options))),
     ("loop-simplify", |_| Arc::new(loop_simplify::LoopSimplify)),

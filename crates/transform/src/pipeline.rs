@@ -19,7 +19,7 @@ const PIPELINES: &[(&str, &str)] = &[
 /// `opt`'s levels, as in `default<O1>`.
 const LEVELS: [(&str, &str); 4] = [
     ("O0", "always-inline"),
-    ("O1", "sroa,always-inline,gvn,simplifycfg,globaldce"),
+    ("O1", "sroa,always-inline,gvn,simplifycfg,hoist,globaldce"),
     ("O2", "default"),
     ("O3", "default"),
 ];
