@@ -57,7 +57,7 @@ pub(crate) fn compile(input: Input<'_>) -> Supported<Compiled> {
     thread_local!(static SPARE: Cell<Option<Box<Backend>>> = const { Cell::new(None) });
     let mut backend = SPARE.take().unwrap_or_else(|| Box::new(Backend::new()));
     let compiled = compile_in(&mut backend, input);
-    if input.flow.body.value_count() <= MAX_VALUES_FOR_REUSE {
+    if compiled.is_ok() && input.flow.body.value_count() <= MAX_VALUES_FOR_REUSE {
         backend.function.clear();
         SPARE.set(Some(backend));
     }
@@ -66,7 +66,7 @@ pub(crate) fn compile(input: Input<'_>) -> Supported<Compiled> {
 
 fn compile_in(backend: &mut Backend, input: Input<'_>) -> Supported<Compiled> {
     let Translated { mut imports, marks, landing_pads } =
-        translate(&mut backend.function, input, None)?;
+        translate(&mut backend.function, &mut backend.tables, input, None)?;
     let code = &backend.generate(false)?;
     let entry = alignment::best_entry(code);
     let relocations =
@@ -162,7 +162,8 @@ pub(crate) fn listing(
     form: Listing,
 ) -> Supported<(String, Vec<Unsupported>)> {
     let mut backend = Backend::new();
-    let Translated { marks, .. } = translate(&mut backend.function, input, Some(symbols))?;
+    let Translated { marks, .. } =
+        translate(&mut backend.function, &mut backend.tables, input, Some(symbols))?;
     let mut refusals: Vec<_> = marks.into_iter().filter_map(Mark::into_refusal).collect();
     refusals.sort_by_key(|refusal| refusal.at.map(Id::index));
     if form == Listing::Clif {

@@ -136,6 +136,8 @@ struct Translator<'a> {
     homes: Table<ValueId, Option<Home>>,
     /// The loads that extend as they read: whether with the sign, and the result once there is one.
     extending: FxHashMap<ValueId, (bool, Option<Value>)>,
+    /// The indices that are sums with a constant, which goes into the address: the other term, and that.
+    displacements: FxHashMap<ValueId, (ValueId, u64)>,
     /// `None` for a block that nothing translated leads to.
     blocks: Table<BlockId, Option<Block>>,
     /// The edges that leave a loop and are yet to be filled, by their targets.
@@ -161,14 +163,15 @@ struct Translator<'a> {
     hoisted: HoistedConstants,
 }
 
-/// Fills `function`, which must be empty. With `symbols`, it is for reading and names its imports.
+/// Fills `function`, which must be empty, as must `tables`. Those are so again only if it succeeds.
+/// With `symbols`, it is for reading and names its imports.
 pub(crate) fn translate(
     function: &mut ir::Function,
+    tables: &mut FunctionBuilderContext,
     input: Input<'_>,
     symbols: Option<&Symbols>,
 ) -> Supported<Translated> {
-    let (Input { flow, intrinsics, mode, notes_sites }, mut context) =
-        (input, FunctionBuilderContext::new());
+    let Input { flow, intrinsics, mode, notes_sites } = input;
     let body = &*flow.body;
     check_layout(body)?;
     let returns_twice = |value: ValueId| {
@@ -183,10 +186,11 @@ pub(crate) fn translate(
         intrinsics,
         mode,
         notes_sites,
-        builder: FunctionBuilder::new(function, &mut context),
+        builder: FunctionBuilder::new(function, tables),
         current: ValueId::at(0),
         homes: Table::filled(body.value_count(), None),
         extending: memory::extending_loads(body),
+        displacements: memory::displacements(body),
         blocks: Table::filled(body.block_count(), None),
         exit_edges: FxHashMap::default(),
         is_filled: Table::filled(body.block_count(), false),

@@ -12,6 +12,7 @@ use cranelift_codegen::dominator_tree::DominatorTree;
 use cranelift_codegen::entity::EntitySet;
 use cranelift_codegen::flowgraph::ControlFlowGraph;
 use cranelift_codegen::ir::{Block, Function, InstBuilder};
+use cranelift_frontend::FunctionBuilderContext;
 
 use super::isa;
 use crate::compiled::{Supported, refuse};
@@ -21,6 +22,7 @@ use crate::translate::outgoing_slot;
 pub(super) struct Backend {
     /// What is to be compiled. Each block must come after its dominators.
     pub(super) function: Function,
+    pub(super) tables: FunctionBuilderContext,
     chain: Function,
     graph: ControlFlowGraph,
     order: DominatorTree,
@@ -31,6 +33,7 @@ impl Backend {
     pub(super) fn new() -> Backend {
         Backend {
             function: Function::new(),
+            tables: FunctionBuilderContext::new(),
             chain: Function::new(),
             graph: ControlFlowGraph::new(),
             order: DominatorTree::new(),

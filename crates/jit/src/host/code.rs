@@ -73,6 +73,9 @@ impl CodeBatch {
     }
 
     pub(crate) fn write(mut self) -> Result<(), LinkError> {
+        if self.writes.is_empty() {
+            return Ok(());
+        }
         self.writes.sort_unstable_by_key(|(block, _)| block.range().start);
         let page = page_size();
         let pages = |block: &Block| {
@@ -94,7 +97,7 @@ impl CodeBatch {
                 protect(all, Access::Execute)?;
             }
         }
-        if !HAS_COHERENT_CODE && !self.writes.is_empty() {
+        if !HAS_COHERENT_CODE {
             barrier::refetch_code();
         }
         if !self.symbols.is_empty() {

@@ -25,6 +25,12 @@ impl EntryLayout {
     pub(crate) const PLAIN: EntryLayout = EntryLayout { align: 16, prefix: Vec::new() };
 }
 
+/// Writing code takes two system calls, so stubs of the plain layout are written so many at a time.
+const STUBS_PER_WRITE: usize = 64;
+
+/// The stubs of the plain layout that have been written, and never used.
+static SPARE: Lock<Vec<Stub>> = Lock::new(Vec::new());
+
 pub(crate) struct Stub {
     address: usize,
     _code: Code,
@@ -43,6 +49,21 @@ pub(super) struct Published {
 impl Stub {
     /// Its target is null until `Instance::redirect` gives it one.
     pub(crate) fn new(batch: &mut CodeBatch, layout: &EntryLayout) -> Result<Stub, LinkError> {
+        if *layout != EntryLayout::PLAIN {
+            return Stub::add_to(batch, layout);
+        }
+        let mut spare = SPARE.lock();
+        if spare.is_empty() {
+            let mut batch = CodeBatch::default();
+            let stubs = (0..STUBS_PER_WRITE).map(|_| Stub::add_to(&mut batch, layout));
+            let stubs = stubs.collect::<Result<_, _>>()?;
+            batch.write()?;
+            *spare = stubs;
+        }
+        Ok(spare.pop().expect("it has been filled"))
+    }
+
+    fn add_to(batch: &mut CodeBatch, layout: &EntryLayout) -> Result<Stub, LinkError> {
         let slot = Block::new(Use::Slots, size_of::<usize>(), align_of::<usize>())?;
         let entry = layout.prefix.len().next_multiple_of(layout.align);
         let mut bytes = vec![0; entry + STUB_SIZE];

@@ -33,6 +33,29 @@ pub(super) fn extending_loads(body: &Body) -> FxHashMap<ValueId, (bool, Option<V
     body.values().filter_map(extension).collect()
 }
 
+/// The sums such as the `i + 2` of `a[i + 2]`, each with its terms. A sum that anything but an address
+/// uses is left out, since its term would then stay in a register beside it.
+pub(super) fn displacements(body: &Body) -> FxHashMap<ValueId, (ValueId, u64)> {
+    let instructions = || body.all_instructions().map(|value| body.get(value));
+    let terms = |&index: &ValueId| {
+        // A narrower sum may wrap where the address does not.
+        let [term, constant] =
+            body.as_binary(index, BinaryOp::Add).filter(|_| *body.ty(index) == Type::Int(64))?;
+        Some((index, (term, body.as_int(constant)?.unsigned() as u64)))
+    };
+    let addresses = instructions().filter(|data| data.op == Op::Gep);
+    let mut sums: FxHashMap<_, _> =
+        addresses.flat_map(|data| &data.operands[1..]).filter_map(terms).collect();
+    if !sums.is_empty() {
+        for operand in
+            instructions().filter(|data| data.op != Op::Gep).flat_map(|data| data.operands)
+        {
+            sums.remove(operand);
+        }
+    }
+    sums
+}
+
 pub(super) fn constant_offset(body: &Body, term: GepTerm) -> Option<u64> {
     match term {
         GepTerm::Offset(bytes) => Some(bytes),
@@ -69,6 +92,9 @@ impl Translator<'_> {
             if let Some(bytes) = constant_offset(body, term) {
                 constant = constant.wrapping_add(bytes);
             } else if let GepTerm::Scaled(index, size) = term {
+                let sum = self.displacements.get(&index).filter(|_| self.may_look_through());
+                let (index, displacement) = sum.copied().unwrap_or((index, 0));
+                constant = constant.wrapping_add(size.wrapping_mul(displacement));
                 operands.push(index);
                 sizes.push(size);
             }
