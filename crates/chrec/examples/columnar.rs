@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use chrec::jit::{
-    AttributeFlags, BinaryOp, Builder, CastOp, Function, Intrinsic, Jit, Operand, Predicate,
+    AttributeFlags, BinaryOp, Builder, Built, CastOp, Function, Intrinsic, Jit, Operand, Predicate,
     Prototype, Type, Variable,
 };
 
@@ -79,7 +79,7 @@ fn tax_prototype() -> Prototype {
     Prototype::of::<(i32,), i32>("tax")
 }
 
-fn build_query(name: &str, query: &Query, column_count: usize) -> Result<String, Box<dyn Error>> {
+fn build_query(name: &str, query: &Query, column_count: usize) -> Result<Built, Box<dyn Error>> {
     let prototype = Prototype::of::<Arguments, Totals>(name)
         .with_parameter(0, AttributeFlags::NOALIAS | AttributeFlags::READONLY);
     let (mut builder, parameters) = Builder::define(&prototype);
@@ -304,11 +304,12 @@ fn best_time<T>(mut work: impl FnMut() -> T) -> Duration {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let table = orders(500_003);
-    let mut jit = Jit::new(&tax_prototype().declaration()?);
+    let mut jit = Jit::new("");
+    jit.define_built([tax_prototype().declaration()?])?;
     jit.register("tax", tax)?;
 
     let mut compare = |name: &str, query: Query, by_hand: fn(&Table) -> Totals| {
-        jit.define(&build_query(name, &query, table.len())?)?;
+        jit.define_built([build_query(name, &query, table.len())?])?;
         let compiled = jit.function::<Arguments, Totals>(name)?;
         let totals = execute(&compiled, &table)?;
         assert_eq!(totals, by_hand(&table));

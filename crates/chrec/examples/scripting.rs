@@ -106,8 +106,8 @@ fn throw_prototype() -> Prototype {
 
 impl Engine {
     fn new() -> Outcome<Engine> {
-        let mut jit =
-            Jit::new(&(throw_prototype().declaration()? + &thrown_prototype().declaration()?));
+        let mut jit = Jit::new("");
+        jit.define_built([throw_prototype().declaration()?, thrown_prototype().declaration()?])?;
         jit.register("throw", |value: i64| Err::<(), _>(Thrown(value)))?;
         jit.register("thrown", |exception: Caught| {
             let value = exception.error().and_then(|error| Some(error.downcast_ref::<Thrown>()?.0));
@@ -139,7 +139,7 @@ impl Engine {
             definitions.push((callable, parameters, body));
         }
 
-        let mut module = String::new();
+        let mut built = Vec::new();
         for (callable, names, body) in definitions {
             let (mut builder, parameters) = Builder::define(&callable.prototype);
             let names = names.items.iter().map(Tree::name).collect::<Outcome<Vec<_>>>()?;
@@ -148,9 +148,9 @@ impl Engine {
             let place = if callable.is_def { Place::Tail } else { Place::Inner };
             let result = scope.translate(&mut builder, body, place)?;
             builder.return_value(result);
-            module += &builder.try_finish()?;
+            built.push(builder.try_finish()?);
         }
-        self.jit.define(&module)?;
+        self.jit.define_built(built)?;
         self.functions = functions;
         Ok(())
     }

@@ -28,6 +28,7 @@
 //! A [`Gauge`] tells when to bound the memory by moving to a fresh database with [`renew`].
 
 use chrec_analysis::Code;
+use chrec_lower::ItemError;
 pub use chrec_lower::{Change, ChangeKind, Item, ItemKind, Module};
 use chrec_program::{
     Definition, LiveSearch, Output, Retention, check_item, find_function, function_text,
@@ -176,12 +177,14 @@ pub(crate) fn define_tentatively(
     module: Module,
     text: &str,
 ) -> Result<chrec_lower::Defined, Diagnostics> {
-    let errors_of = |db: &dyn Database, item| {
-        check_item(db, module, item, || {}).err().map_or(Vec::new(), |fault| fault.1)
-    };
     module
-        .define_tentatively(db, text, errors_of)
+        .define_tentatively(db, text, |db, item| errors_of(db, module, item))
         .map_err(|errors| Diagnostics::in_text(text.to_owned(), errors))
+}
+
+/// All that is wrong with an item, a failure of chrec's own included.
+pub(crate) fn errors_of(db: &dyn Database, module: Module, item: Item) -> Vec<ItemError> {
+    check_item(db, module, item, || {}).err().map_or(Vec::new(), |fault| fault.1)
 }
 
 /// The same module in a fresh database. Move your own inputs too, then drop the old database.
@@ -192,7 +195,7 @@ pub(crate) fn define_tentatively(
 /// assert_eq!(database::renew(&db, module, &fresh).text(&fresh), "@a = global i8 1");
 /// ```
 pub fn renew(old: &dyn Database, module: Module, fresh: &dyn Database) -> Module {
-    Module::from_text(fresh, &module.text(old))
+    module.copy(old, fresh)
 }
 
 fn definition(

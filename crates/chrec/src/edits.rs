@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chrec_lower::{Change, ChangeKind, ErrorKind, Module};
+use chrec_lower::{Change, ChangeKind, Defined, ErrorKind, Module};
 use chrec_program::global_name;
 use salsa::Database;
 
@@ -50,26 +50,27 @@ impl Session {
     ///
     /// If any of them has an error, nothing changes, and the errors point into `text`.
     pub fn define(&mut self, text: &str) -> Result<(), Diagnostics> {
-        self.define_if(text, |_, _, _| Ok(()))
+        let define =
+            |db: &mut SessionDatabase, module| database::define_tentatively(db, module, text);
+        self.define_if(define, |_, _, _| Ok(()))
     }
 
-    /// As [`Session::define`], but nothing changes either if `accept` finds fault with the new version.
+    /// Lets `define` add items, and takes those back if `accept` finds fault with the new version.
     pub(crate) fn define_if(
         &mut self,
-        text: &str,
+        define: impl FnOnce(&mut SessionDatabase, Module) -> Result<Defined, Diagnostics>,
         accept: impl FnOnce(&SessionDatabase, Module, &[Change]) -> Result<(), Diagnostics>,
     ) -> Result<(), Diagnostics> {
         self.cancel_snapshots();
-        let changes =
-            database::define_tentatively(&mut self.db, self.module, text).and_then(|defined| {
-                match accept(&self.db, self.module, &defined.changes) {
-                    Ok(()) => Ok(defined.changes),
-                    Err(errors) => {
-                        defined.undo(&mut self.db);
-                        Err(errors)
-                    }
+        let changes = define(&mut self.db, self.module).and_then(|defined| {
+            match accept(&self.db, self.module, &defined.changes) {
+                Ok(()) => Ok(defined.changes),
+                Err(errors) => {
+                    defined.undo(&mut self.db);
+                    Err(errors)
                 }
-            });
+            }
+        });
         let result = changes.as_ref().map(drop).map_err(Diagnostics::clone);
         self.finish_edit(changes.unwrap_or_default());
         result

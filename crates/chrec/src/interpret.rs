@@ -79,7 +79,7 @@ impl Session {
         let (db, module) = (self.db(), self.module());
         let (name, at) = failure.place.as_ref()?;
         let item = resolve(db, module, name)?;
-        let range = read_item(db, module, item).function.as_ref()?.ranges.get(*at)?;
+        let range = read_item(db, module, item).function.as_ref()?.range(*at)?;
         item.text(db).get(range.start as usize..range.end as usize)
     }
 }

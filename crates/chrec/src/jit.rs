@@ -20,7 +20,8 @@ mod program;
 mod shared;
 
 pub use builder::{
-    Access, Builder, Callee, Global, Label, Mistake, MistakeKind, Operand, Prototype, Variable,
+    Access, Builder, Built, Callee, Global, Label, Mistake, MistakeKind, Operand, Prototype,
+    Variable,
 };
 pub use chrec_ir::{
     AtomicOp, AtomicOrdering, AttributeFlags, Attributes, BinaryOp, CastOp, Convention, Effects,
@@ -34,11 +35,12 @@ pub use chrec_jit::{
 };
 pub use shared::SharedJit;
 
-use chrec_lower::{ItemKind, resolve, variable};
+use chrec_lower::{Defined, ItemKind, Module, resolve, variable};
 use chrec_program::global_name;
 
 use crate::ir::SizedType;
-use crate::{Diagnostics, ErrorKind, Pipeline, Session};
+use crate::storage::SessionDatabase;
+use crate::{Diagnostics, ErrorKind, Pipeline, Session, database};
 
 /// A [`Session`] with machine code for it. A function is compiled when it is first asked for,
 /// together with all that it uses, and again after each edit that bears on it.
@@ -210,7 +212,38 @@ impl Jit {
             self.session.last_changes.clear();
             return self.load(&name, text);
         }
-        self.session.define_if(text, |db, module, changes| {
+        self.define_with(|db, module| database::define_tentatively(db, module, text))
+    }
+
+    /// As [`Jit::define`], for what a [`Builder`], a [`Prototype`] or a [`Global`] has made. Nothing
+    /// is printed or parsed. Items that use one another must come in one call.
+    ///
+    /// ```
+    /// # use chrec::jit::*;
+    /// let (mut builder, []) = Builder::new("answer", [], Type::Int(32));
+    /// builder.return_value(42);
+    /// let mut jit = Jit::new("");
+    /// jit.define_built([builder.try_finish()?])?;
+    /// assert_eq!(jit.function::<(), i32>("answer")?.call(())?, 42);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn define_built(
+        &mut self,
+        items: impl IntoIterator<Item = Built>,
+    ) -> Result<(), Diagnostics> {
+        let items = Vec::from_iter(items.into_iter().map(|built| built.0));
+        self.define_with(|db, module| {
+            module
+                .define_built(db, &items, |db, item| database::errors_of(db, module, item))
+                .map_err(|(text, errors)| Diagnostics::in_text(text, errors))
+        })
+    }
+
+    fn define_with(
+        &mut self,
+        define: impl FnOnce(&mut SessionDatabase, Module) -> Result<Defined, Diagnostics>,
+    ) -> Result<(), Diagnostics> {
+        self.session.define_if(define, |db, module, changes| {
             self.linker.update_or_refuse(db, module, changes)
         })
     }

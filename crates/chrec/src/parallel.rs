@@ -71,7 +71,7 @@ pub(crate) fn search(
     let progress = db.progress.as_ref();
     progress.inspect(|progress| progress.start(module.size(db).bytes));
     let report = |db: &dyn Database, item: Item| {
-        progress.inspect(|progress| progress.advance(item.text(db).len()))
+        progress.inspect(|progress| progress.advance(item.source(db).size()))
     };
     let (threads, start) = (jobs.min(module.size(db).bytes / BYTES_PER_THREAD), Instant::now());
     let stays_alone = |item| {

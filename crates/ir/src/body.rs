@@ -138,6 +138,19 @@ impl Body {
         }
     }
 
+    /// The same graph with other values, of which each is in the place of one of its own.
+    pub fn with_values(&self, values: Values) -> Body {
+        let (blocks, roots) = (self.blocks.clone(), self.roots.clone());
+        let body = Body::with_graph(values, blocks, roots, Some(Arc::clone(&self.cfg)));
+        Body { is_pruned: self.is_pruned, ..body }
+    }
+
+    /// The same with these blocks named from outside.
+    pub fn with_labels(mut self, labels: Vec<(BlockId, SmolStr)>) -> Body {
+        self.roots.labels = labels;
+        self
+    }
+
     /// Its blocks and edges. Revisions that differ in neither share one graph.
     #[inline]
     pub fn cfg(&self) -> &Arc<Cfg> {

@@ -358,6 +358,13 @@ impl Intrinsic {
         overloads
     }
 
+    /// Whether a call of its name with these types is this operation. It is not if the types are
+    /// those of a form that LLVM has given up. Arithmetic has had no others, so the verifier
+    /// reports those.
+    pub fn takes_call(self, result: &Type, arguments: &[&Type]) -> bool {
+        self.fits(result, arguments) || self.is_arithmetic()
+    }
+
     /// Whether a call with these types is one of this intrinsic.
     pub fn fits(self, result: &Type, arguments: &[&Type]) -> bool {
         let Some(slots) = self.slots(result, arguments) else { return false };

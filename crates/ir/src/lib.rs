@@ -9,6 +9,7 @@ mod annotations;
 mod attributes;
 mod body;
 mod builder;
+mod built;
 mod call;
 mod cfg;
 mod cloner;
@@ -49,6 +50,7 @@ pub use annotations::{
 pub use attributes::{AttributeFlags, Attributes, Pointee};
 pub use body::{BlockData, Body, Header, Recursion, Roots};
 pub use builder::Builder;
+pub use built::{BuiltBody, BuiltContent, BuiltItem, BuiltVariable, Site, SourcePosition};
 pub use call::{Assembly, Bundle, Call, Convention, TailKind};
 pub use cfg::Cfg;
 pub use cloner::{Cloner, Renumbering};
@@ -76,11 +78,10 @@ pub use op::{AtomicOp, AtomicOrdering, BinaryOp, CastOp, ExitKind, FloatOp, Op};
 pub use origins::{Origin, OriginRef, Origins};
 pub use predicate::{FloatPredicate, Predicate};
 pub use print::{
-    BUILT_AT, DebugLocation, ModuleReader, PrintedFunction, Printing, Site, SourcePosition,
-    VariableHeader, print_declaration, print_definition, print_function, print_variable,
+    BUILT_AT, DebugLocation, ModuleReader, PrintedFunction, Printing, print_function,
     write_constant,
 };
-pub use sources::{Frame, Offsets, SourceFunction, Sources};
+pub use sources::{Frame, Offsets, Provider, SourceFunction, Sources};
 pub use symbol::{Global, Linkage, Name, Signature, Symbol, SymbolId, Symbols};
 pub use types::{Compound, FloatKind, Layout, Shape, SizedType, Type, VectorType};
 pub use value::{GepTerm, Value};

@@ -15,13 +15,14 @@ use crate::{
     ValueId,
 };
 pub use constants::write_constant;
-pub use items::{
-    BUILT_AT, Site, SourcePosition, VariableHeader, print_declaration, print_definition,
-    print_variable,
-};
+pub use items::BUILT_AT;
+pub(crate) use items::{PrintedItem, print_item};
 use names::Names;
 use new_metadata::NewMetadata;
 use records::Records;
+
+/// What comes before each instruction.
+const INDENT: &str = "  ";
 
 /// What the printer asks of the module around a function.
 pub trait ModuleReader {
@@ -75,16 +76,9 @@ pub struct PrintedFunction {
 
 /// Prints one function.
 pub fn print_function(view: Printing<'_>) -> PrintedFunction {
-    let estimate = view.body.value_count() * 48 + view.annotations().text.len();
-    let mut printer = Printer {
-        view,
-        names: Names::choose(view),
-        metadata: NewMetadata::new(view),
-        declarations: Vec::new(),
-        out: String::with_capacity(estimate),
-    };
+    let mut printer = Printer::new(view);
     printer.header();
-    printer.blocks();
+    printer.blocks(|_| {});
     printer.define_tables();
     let Printer { mut out, metadata, declarations, .. } = printer;
     let metadata_numbers = metadata.finish(&mut out);
@@ -133,7 +127,18 @@ struct Printer<'a> {
     out: String,
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(view: Printing<'a>) -> Printer<'a> {
+        let estimate = view.body.value_count() * 48 + view.annotations().text.len();
+        Printer {
+            view,
+            names: Names::choose(view),
+            metadata: NewMetadata::new(view),
+            declarations: Vec::new(),
+            out: String::with_capacity(estimate),
+        }
+    }
+
     fn header(&mut self) {
         let (body, annotations) = (self.view.body, self.view.annotations());
         let (header, written) = (body.header(), annotations.header);
@@ -200,7 +205,8 @@ impl Printer<'_> {
         self.out.push(')');
     }
 
-    fn blocks(&mut self) {
+    /// `note_range` is told where each instruction has come to stand.
+    fn blocks(&mut self, mut note_range: impl FnMut(std::ops::Range<usize>)) {
         let body = self.view.body;
         self.out.push_str(" {\n");
         let mut records = Records::new(self.view);
@@ -216,8 +222,10 @@ impl Printer<'_> {
                 if let Some(records) = &mut records {
                     records.write_before(value, self);
                 }
+                let start = self.out.len() + INDENT.len();
                 self.instruction(value);
                 self.attachments(value);
+                note_range(start..self.out.len());
                 self.out.push('\n');
             }
         }

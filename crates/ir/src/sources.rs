@@ -7,7 +7,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Annotations, BlockId, Body, Id, Origins, Symbols, Table, ValueId};
+use crate::{
+    Annotations, BlockId, Body, BuiltBody, BuiltItem, Id, Origins, Symbols, Table, ValueId,
+};
 
 /// A function definition, as it was read.
 #[derive(Debug, PartialEq, Eq)]
@@ -18,11 +20,34 @@ pub struct SourceFunction {
     pub symbols: Arc<Symbols>,
     /// Its own names and its debug information.
     pub annotations: Annotations,
-    /// Where each parameter and instruction stands in its text.
-    pub ranges: Table<ValueId, Range<u32>>,
+    /// How it has come into the module.
+    pub provider: Provider,
+}
+
+/// The two ways to give a module a function.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Provider {
+    /// As text. This says where each parameter and instruction stands in that.
+    Text(Table<ValueId, Range<u32>>),
+    /// As a front end has built it.
+    Builder(Arc<BuiltItem>),
 }
 
 impl SourceFunction {
+    /// Where a parameter or an instruction stands in its text.
+    pub fn range(&self, value: ValueId) -> Option<Range<u32>> {
+        let ranges = match &self.provider {
+            Provider::Text(ranges) => ranges,
+            Provider::Builder(item) => item.ranges(),
+        };
+        ranges.get(value).cloned()
+    }
+
+    /// Its code as it was built, unless it was read from text.
+    pub fn built(&self) -> Option<&BuiltBody> {
+        if let Provider::Builder(item) = &self.provider { item.body() } else { None }
+    }
+
     /// Its name, with the `@`.
     pub fn name(&self) -> &str {
         self.annotations.get(self.annotations.header.name)

@@ -1,8 +1,7 @@
 //! Lowers `call`, `invoke` and `callbr`.
 
 use chrec_ir::{
-    Bundle, Call, Detail, FunctionFlags, Instruction, Intrinsic, Op, Payload, Shape, TailKind,
-    Type, ValueId,
+    Bundle, Call, Detail, Instruction, Intrinsic, Op, Payload, Shape, TailKind, Type, ValueId,
 };
 use chrec_syntax::{Node, SyntaxKind, spell};
 
@@ -11,7 +10,7 @@ use crate::attributes::after_type;
 use crate::function::{FunctionLowerer, opcode_position};
 use crate::instructions::{Types, local_in_metadata};
 use crate::lowerer::{Failed, Lowered};
-use crate::symbols::builtin_flags;
+use crate::symbols::undeclared_flags;
 
 impl<'t> FunctionLowerer<'_, '_, 't> {
     /// Fills in the type and the operands of `instruction`, whose operation says which kind of call
@@ -56,8 +55,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         self.call_attributes(node, &mut call);
         if let Some(name) = builtin.filter(|_| instruction.op.has_callee()) {
             let declared = self.constants.values.get(instruction.operands[0]).signature();
-            call.function.flags |= builtin_flags(name, declared)
-                - declared.map_or(FunctionFlags::empty(), |own| own.function.flags);
+            call.function.flags |= undeclared_flags(name, declared);
         }
         if let Some(bundles) = node.child(SyntaxKind::Bundles) {
             call.bundles = self.bundles(bundles, instruction)?;
@@ -103,8 +101,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         Ok(types)
     }
 
-    /// Makes the call one of `intrinsic`, unless its types are not those of the table, as with the
-    /// forms that LLVM has given up. Arithmetic has had no others, so the verifier reports those.
+    /// Makes the call one of `intrinsic`, if that [takes](Intrinsic::takes_call) it.
     fn make_intrinsic(
         &mut self,
         intrinsic: Intrinsic,
@@ -113,7 +110,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         instruction: &mut Instruction,
     ) -> bool {
         let types: smallvec::SmallVec<[&Type; 4]> = types.iter().collect();
-        if !intrinsic.fits(&instruction.ty, &types) && !intrinsic.is_arithmetic() {
+        if !intrinsic.takes_call(&instruction.ty, &types) {
             return false;
         }
         instruction.op = Op::Intrinsic(intrinsic);

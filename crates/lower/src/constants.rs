@@ -1,17 +1,16 @@
 //! Constants, constant expressions and the addresses of globals.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use chrec_ir::{
-    Assembly, AttributeFlags, BinaryOp, CastOp, Flags, Header, Instruction, List, Op, Payload,
-    Shape, Symbols, Type, VALUE_HOLE, ValueId, Values,
+    Assembly, AttributeFlags, BinaryOp, CastOp, Flags, Header, Instruction, List, Name, Op,
+    Payload, Shape, Symbols, Type, VALUE_HOLE, ValueId, Values,
 };
-use chrec_syntax::{Node, SyntaxKind, Token, canonical_name, spell, unescape};
+use chrec_syntax::{Node, SyntaxKind, Token, Tree, canonical_name, spell, unescape};
 use rustc_hash::FxHashMap;
 
 use crate::ErrorKind;
-use crate::lowerer::{Lowered, Lowerer, spelled, with_canonical_name};
+use crate::lowerer::{Failed, Lowered, Lowerer, spelled, with_canonical_name};
 use crate::numbers::{MAX_DIGITS, big_integer, float_bits, wide_float_words, words};
 use crate::symbols::symbol;
 
@@ -21,7 +20,7 @@ pub(crate) struct Constants<'l, 'db, 't> {
     pub(crate) values: Values,
     pub(crate) symbols: Symbols,
     integers: FxHashMap<(u32, i64), ValueId>,
-    named: FxHashMap<Cow<'t, str>, ValueId>,
+    named: FxHashMap<Name, ValueId>,
     others: FxHashMap<Instruction, ValueId>,
 }
 
@@ -88,7 +87,7 @@ impl<'l, 'db, 't> Constants<'l, 'db, 't> {
     fn global(&mut self, node: Node<'t>, token: Token, ty: &Type) -> Lowered<ValueId> {
         let written = node.text_of(token);
         let name = with_canonical_name(written);
-        if let Some(&value) = self.named.get(&name) {
+        if let Some(&value) = self.named.get(&*name) {
             let first = self.values.ty(value);
             if first == ty {
                 return Ok(value);
@@ -106,7 +105,8 @@ impl<'l, 'db, 't> Constants<'l, 'db, 't> {
                 .lowerer
                 .token_error(token, format!("`{written}` is a pointer, but is used as {ty}"));
         }
-        let id = self.symbols.push(name.as_ref().into());
+        let name = Name::from(name);
+        let id = self.symbols.push(name.clone());
         let mut address = Instruction::symbol(Op::Global, ty.clone(), id);
         address.detail = Some(detail.clone());
         // In other address spaces, an object may lie at zero.
@@ -121,8 +121,8 @@ impl<'l, 'db, 't> Constants<'l, 'db, 't> {
 
     /// A `metadata` argument.
     pub(crate) fn metadata(&mut self, node: Node<'t>) -> ValueId {
-        *self.named.entry(spelled(node)).or_insert_with_key(|text| {
-            let id = self.symbols.push(text.as_ref().into());
+        *self.named.entry(spelled(node).into()).or_insert_with_key(|text| {
+            let id = self.symbols.push(text.clone());
             self.values.push(Instruction::symbol(Op::Metadata, Type::Metadata, id), None)
         })
     }
@@ -197,7 +197,34 @@ impl<'l, 'db, 't> Constants<'l, 'db, 't> {
                 _ => parts.push(self.constant(child, &ty)?),
             }
         }
+        if node.tokens().get(1).is_some_and(|token| token.kind == SyntaxKind::Elements) {
+            for &run in node.tokens().iter().filter(|token| token.kind == SyntaxKind::Elements) {
+                parts.extend(self.elements(&node.parse_elements(run))?);
+            }
+        }
         Ok(parts)
+    }
+
+    /// The constants in one run of a long array. Equal numbers are shared only within that, since a
+    /// table of them all would be larger than they are.
+    fn elements(&mut self, run: &Tree<'_>) -> Lowered<List<ValueId>> {
+        if let Some(error) = run.errors.first() {
+            self.lowerer.errors.push(error.clone().into());
+            return Err(Failed);
+        }
+        let mut lowerer = Lowerer::new(self.lowerer.db, self.lowerer.module);
+        let mut inner = Constants::new(&mut lowerer);
+        self.swap_values(&mut inner);
+        let parts = inner.parts(run.root());
+        self.swap_values(&mut inner);
+        self.lowerer.errors.append(&mut lowerer.errors);
+        parts
+    }
+
+    fn swap_values(&mut self, other: &mut Constants<'_, '_, '_>) {
+        std::mem::swap(&mut self.values, &mut other.values);
+        std::mem::swap(&mut self.symbols, &mut other.symbols);
+        std::mem::swap(&mut self.named, &mut other.named);
     }
 
     /// `None` if it does not fit `ty`.

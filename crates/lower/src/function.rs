@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::Placement;
 use chrec_ir::{
-    Annotations, BLOCK_HOLE, BlockData, BlockId, Body, DebugRecord, Detail, Id, Linkage, Recursion,
-    Scopes, SharedDetail, SourceFunction, Span, Table, Type, VALUE_HOLE, ValueAnnotation, ValueId,
+    Annotations, BLOCK_HOLE, BlockData, BlockId, Body, DebugRecord, Detail, Id, Provider, Scopes,
+    SharedDetail, SourceFunction, Span, Table, Type, VALUE_HOLE, ValueAnnotation, ValueId,
 };
 use chrec_syntax::{Node, SyntaxKind, Token, canonical_name, spell};
 use la_arena::{Arena, IdxRange};
@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 
 use crate::ErrorKind;
 use crate::constants::Constants;
+use crate::header::apply_name;
 use crate::instructions::local_in_metadata;
 use crate::locals::{Local, Locals};
 use crate::lowerer::{Failed, Lowered, Lowerer, spelled, with_canonical_name};
@@ -93,17 +94,15 @@ impl<'db, 't> FunctionLowerer<'_, 'db, 't> {
         let Constants { mut values, symbols, .. } = self.constants;
         header.scope_count = self.annotations.scope_names.len() as u32;
         let name = with_canonical_name(self.annotations.get(self.annotations.header.name));
-        if let Some((symbol, _)) = symbols.iter().find(|(_, other)| other.as_str() == name) {
-            let linkage = Placement::of(Some(header_node), &name).linkage;
-            let recursion = Recursion { symbol, is_external: linkage == Linkage::External };
-            header.recursion = Some(recursion).filter(|_| !linkage.is_interposable());
-        }
+        apply_name(&mut header, &name, &symbols, || {
+            Placement::of(Some(header_node), &name).linkage
+        });
         values.set_header(Arc::new(header));
         Ok(SourceFunction {
             body: Arc::new(Body::new(values, self.blocks, roots)),
             symbols: Arc::new(symbols),
             annotations: self.annotations,
-            ranges: self.ranges,
+            provider: Provider::Text(self.ranges),
         })
     }
 

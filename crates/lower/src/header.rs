@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use chrec_ir::{
-    Detail, FunctionFlags, Header, HeaderAnnotation, Instruction, Op, Roots, Span, ValueId,
+    BlockId, Detail, FunctionFlags, Header, HeaderAnnotation, Instruction, Linkage, Op, Recursion,
+    Roots, Span, Symbols, ValueId,
 };
 use chrec_syntax::{Node, SyntaxKind, Token};
+use salsa::Database;
+use smol_str::SmolStr;
 
 use crate::attachments::write_attachment;
 use crate::attributes::{after_type, before_type};
@@ -13,6 +16,7 @@ use crate::function::FunctionLowerer;
 use crate::linking::HeaderPart;
 use crate::locals::Local;
 use crate::lowerer::{Failed, Lowered, spelled};
+use crate::module::Name;
 use crate::symbols::address_taken;
 
 impl<'t> FunctionLowerer<'_, '_, 't> {
@@ -28,16 +32,11 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
             self.declare_value(parameter, parameter.own_tokens().next(), true);
         }
         self.annotations.header = self.header_annotation(node)?;
-        // A loop in the definition of `memset` must not become a call of `memset`.
-        let mut attributes = signature.function;
-        if matches!(node.text_of(name_token(node)?), "@memset" | "@memcpy" | "@memmove") {
-            attributes.flags |= FunctionFlags::NO_BUILTIN;
-        }
         Ok(Header {
             convention: signature.convention,
             result_attributes: signature.result,
             is_variadic: signature.is_variadic,
-            attributes,
+            attributes: signature.function,
             ..Header::new(signature.result_type, Arc::clone(&self.lowerer().layout().target))
         })
     }
@@ -68,22 +67,14 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
 
     /// The personality and the labels. The blocks must have been declared.
     pub(crate) fn roots(&mut self, header: Node<'t>) -> Lowered<Roots> {
-        let mut roots = Roots { personality: self.personality(header)?, labels: Vec::new() };
-        let db = self.lowerer().db;
-
-        let name = name_token(header)?;
-        for written in address_taken(db, self.lowerer().name(header.text_of(name))) {
-            let Some(Local::Block(block)) = self.locals.get(written) else {
-                let message = format!(
-                    "a `blockaddress` names `{written}`, which is not a block of this function"
-                );
-                return self.lowerer().token_error(name, message);
-            };
-            roots.labels.push((block, written[1..].into()));
-        }
-        roots.labels.sort_unstable();
-        roots.labels.dedup();
-        Ok(roots)
+        let (personality, name) = (self.personality(header)?, name_token(header)?);
+        let (db, function) = (self.lowerer().db, self.lowerer().name(header.text_of(name)));
+        let labels = labels(db, function, |written| match self.locals.get(written) {
+            Some(Local::Block(block)) => Some(block),
+            _ => None,
+        });
+        let labels = labels.or_else(|message| self.lowerer().token_error(name, message))?;
+        Ok(Roots { personality, labels })
     }
 
     fn personality(&mut self, header: Node<'t>) -> Lowered<Option<ValueId>> {
@@ -95,6 +86,43 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
         let ty = self.lowerer().ty(ty)?;
         self.constants.constant(value, &ty).map(Some)
     }
+}
+
+/// Adds what follows from a function's own name. `symbols` are those that it uses.
+pub(crate) fn apply_name(
+    header: &mut Header,
+    name: &str,
+    symbols: &Symbols,
+    linkage: impl FnOnce() -> Linkage,
+) {
+    // A loop in the definition of `memset` must not become a call of `memset`.
+    if matches!(name, "@memset" | "@memcpy" | "@memmove") {
+        header.attributes.flags |= FunctionFlags::NO_BUILTIN;
+    }
+    if let Some((symbol, _)) = symbols.iter().find(|(_, other)| other.as_str() == name) {
+        let linkage = linkage();
+        let recursion = Recursion { symbol, is_external: linkage == Linkage::External };
+        header.recursion = Some(recursion).filter(|_| !linkage.is_interposable());
+    }
+}
+
+/// The blocks of a function that a `blockaddress` names, or what is wrong with one of those.
+/// `block_named` is given names with their `%`.
+pub(crate) fn labels<'db>(
+    db: &'db dyn Database,
+    function: Name<'db>,
+    block_named: impl Fn(&str) -> Option<BlockId>,
+) -> Result<Vec<(BlockId, SmolStr)>, String> {
+    let mut labels = Vec::new();
+    for written in address_taken(db, function) {
+        let block = block_named(written).ok_or_else(|| {
+            format!("a `blockaddress` names `{written}`, which is not a block of this function")
+        })?;
+        labels.push((block, written[1..].into()));
+    }
+    labels.sort_unstable();
+    labels.dedup();
+    Ok(labels)
 }
 
 fn name_token(header: Node<'_>) -> Lowered<Token> {

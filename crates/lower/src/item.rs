@@ -3,12 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use chrec_ir::SourceFunction;
-use chrec_syntax::{ItemKind, Node, SyntaxError, SyntaxKind, Tree, canonical_name, parse, spell};
+use chrec_ir::{BuiltContent, BuiltItem, SourceFunction};
+use chrec_syntax::{
+    ItemKind, Node, SyntaxError, SyntaxKind, Tree, canonical_name, parse, parse_variable, spell,
+};
 use salsa::{Accumulator, Database};
 
+use crate::built::Binder;
 use crate::lowerer::{Lowerer, with_canonical_name};
-use crate::{Extent, Item, Module, Names, Read, types};
+use crate::{Extent, Item, Module, Names, Read, Source, types};
 
 /// Something wrong in an item. The offsets are into the item's own text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +51,11 @@ impl ItemError {
     pub fn new(kind: ErrorKind, range: Range<u32>, message: impl Into<String>) -> ItemError {
         ItemError { kind, range, message: message.into() }
     }
+
+    /// The same error in a text that has so many more bytes before it.
+    pub fn shifted(self, offset: u32) -> ItemError {
+        ItemError { range: offset + self.range.start..offset + self.range.end, ..self }
+    }
 }
 
 impl From<SyntaxError> for ItemError {
@@ -62,7 +70,7 @@ impl From<SyntaxError> for ItemError {
 pub struct ReadItem {
     /// The function that it defines, unless there are errors.
     pub function: Option<Arc<SourceFunction>>,
-    /// Any other item, as it is to be written.
+    /// Any other item that was given as text, as it is to be written.
     pub text: String,
     /// Errors of syntax, types and local names, in the order of the text.
     pub errors: Vec<ItemError>,
@@ -91,7 +99,11 @@ impl ReadItem {
 
 /// Adds to the text and the references of `read`, and sets its errors.
 pub(crate) fn read_into(db: &dyn Database, module: Module, item: Item, read: &mut ReadItem) {
-    let tree = parse(item.text(db));
+    let tree = match item.source(db) {
+        Source::Text(text) if item.kind(db) == ItemKind::Variable => parse_variable(text),
+        Source::Text(text) => parse(text),
+        Source::Built(built) => return read_built(db, module, built, read),
+    };
     if !tree.errors.is_empty() {
         read.errors = tree.errors.into_iter().map(ItemError::from).collect();
         return;
@@ -138,6 +150,16 @@ pub(crate) fn read_into(db: &dyn Database, module: Module, item: Item, read: &mu
     read.errors.dedup();
 }
 
+fn read_built(db: &dyn Database, module: Module, built: &Arc<BuiltItem>, read: &mut ReadItem) {
+    let mut binder = Binder::new(db, module, built);
+    match &built.content {
+        BuiltContent::Function(_, body) => read.function = binder.function(body).map(Arc::new),
+        BuiltContent::Declaration(signature) => _ = binder.signature(signature),
+        BuiltContent::Variable(variable) => _ = binder.variable(variable),
+    }
+    read.errors = binder.errors;
+}
+
 /// The item's uses of names that nothing defines, and its own name if that is taken.
 ///
 /// This stands apart from [`read_item`] because it depends on every name in the module.
@@ -152,9 +174,8 @@ pub fn reference_errors(
 
 /// What [`reference_errors`] rests on besides the item itself. Salsa sees only that it reads all names.
 pub fn item_reads(db: &dyn Database, module: Module, item: Item) -> impl Iterator<Item = Read> {
-    let text = item.text(db);
-    read_item(db, module, item).references.iter().map(|range| Read {
-        name: with_canonical_name(&text[range.start as usize..range.end as usize]).into(),
+    read_item(db, module, item).references.iter().map(move |range| Read {
+        name: with_canonical_name(&item.text(db)[range.start as usize..range.end as usize]).into(),
         extent: Extent::Interface,
     })
 }
@@ -165,10 +186,10 @@ pub(crate) fn errors_in_names(
     item: Item,
     references: &[Range<u32>],
 ) -> Vec<ItemError> {
-    let text = item.text(db);
     let mut errors = Vec::new();
     // LLVM merges attribute groups of one number, and takes the last layout; both are mistakes.
     if let Some(name) = item.name(db).as_ref().filter(|&name| names.get(name) != Some(&item)) {
+        let text = item.text(db);
         let start = text.find(name.as_str()).unwrap_or(0);
         let length = if text[start..].starts_with(name.as_str()) { name.len() } else { 0 };
         let range = start as u32..(start + length) as u32;
@@ -179,7 +200,7 @@ pub(crate) fn errors_in_names(
         ));
     }
     for range in references {
-        let name = &text[range.start as usize..range.end as usize];
+        let name = &item.text(db)[range.start as usize..range.end as usize];
         let canonical = || [&name[..1], &canonical_name(&name[1..])].concat();
         if !names.contains_key(name) && !names.contains_key(canonical().as_str()) {
             errors.push(ItemError::new(

@@ -6,6 +6,7 @@
 
 mod attachments;
 mod attributes;
+mod built;
 mod calls;
 mod constants;
 mod function;
@@ -29,7 +30,9 @@ pub use chrec_syntax::ItemKind;
 pub use item::{ErrorKind, ItemError, ReadItem, item_reads, read_item, reference_errors};
 pub use linking::{Placement, placement};
 pub use metadata::ModuleMetadata;
-pub use module::{Change, ChangeKind, Defined, Item, Module, ModuleSize, Names, resolve, users};
+pub use module::{
+    Change, ChangeKind, Defined, Item, Module, ModuleSize, Names, Source, resolve, users,
+};
 pub use positions::{DebugPosition, source_positions};
 pub use reads::{Extent, Read};
 pub use run::ReadRun;

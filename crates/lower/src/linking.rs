@@ -1,12 +1,12 @@
 //! What a function or a variable tells the linker.
 
-use chrec_ir::Linkage;
-use chrec_syntax::{ItemKind, Node, SyntaxKind, parse, parse_header, unescape};
+use chrec_ir::{BuiltContent, BuiltItem, Linkage};
+use chrec_syntax::{ItemKind, Node, SyntaxKind, parse_header, parse_variable, unescape};
 use salsa::Database;
 use smol_str::SmolStr;
 
-use crate::Item;
 use crate::lowerer::with_canonical_name;
+use crate::{Item, Source};
 
 /// How a function or a variable is linked and where it is put.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,9 +61,12 @@ impl HeaderPart {
 /// The placement of a function or a variable. An item with errors gives what can be read of it.
 #[salsa::tracked]
 pub fn placement(db: &dyn Database, item: Item) -> Placement {
+    if let Source::Built(built) = item.source(db) {
+        return Placement::of_built(built);
+    }
     let name = item.name(db).as_deref().unwrap_or("@");
     if item.kind(db) == ItemKind::Variable {
-        let tree = parse(item.text(db));
+        let tree = parse_variable(item.text(db));
         return Placement::of(tree.root().child(SyntaxKind::Variable), name);
     }
     let tree = parse_header(item.text(db));
@@ -93,6 +96,17 @@ impl Placement {
             placement.read(node, name);
         }
         placement.is_dso_local |= placement.linkage.is_local();
+        placement
+    }
+
+    pub(crate) fn of_built(built: &BuiltItem) -> Placement {
+        let linkage = built.linkage;
+        let mut placement =
+            Placement { linkage, is_dso_local: linkage.is_local(), ..Placement::of(None, "@") };
+        if let BuiltContent::Variable(variable) = &built.content {
+            placement.align = variable.align.map(|logarithm| 1 << logarithm);
+            placement.is_thread_local = variable.is_thread_local;
+        }
         placement
     }
 

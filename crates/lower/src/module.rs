@@ -7,6 +7,7 @@
 mod define;
 mod names;
 mod set_text;
+mod source;
 mod splice;
 mod users;
 
@@ -18,6 +19,7 @@ use crate::{Extent, Read};
 
 pub use define::Defined;
 pub use names::Names;
+pub use source::Source;
 pub use splice::{Change, ChangeKind};
 use users::Users;
 pub use users::users;
@@ -25,12 +27,18 @@ pub use users::users;
 /// One function, global, type, attribute group or metadata node, with the comments after it.
 #[salsa::input(debug)]
 pub struct Item {
-    #[returns(deref)]
-    pub text: String,
+    pub source: Source,
     #[returns(copy)]
     pub kind: ItemKind,
     /// With its sigil: `@f`, `%T`, `#0`, `!3`.
     pub name: Option<SmolStr>,
+}
+
+impl Item {
+    /// Its text. A built item is printed for this.
+    pub fn text(self, db: &dyn Database) -> &str {
+        self.source(db).text()
+    }
 }
 
 /// A file of LLVM IR. Its text is that of its items, joined.
@@ -54,11 +62,11 @@ pub struct Module {
 /// How much a module's inputs hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ModuleSize {
-    /// The length of the text.
+    /// The sum of the items' [sizes](Source::size).
     pub bytes: usize,
     /// The items that have left the module. Salsa never frees an input, or what was read from it.
     pub retired_items: usize,
-    /// The length of those.
+    /// The size of those.
     pub retired_bytes: usize,
 }
 
@@ -66,16 +74,27 @@ impl Module {
     /// Splits `text` into items.
     pub fn from_text(db: &dyn Database, text: &str) -> Module {
         let _span = tracing::debug_span!("split").entered();
-        let text = without_byte_order_mark(text);
+        Module::from_pieces(db, pieces(without_byte_order_mark(text), 0))
+    }
+
+    /// The same module in another database.
+    pub fn copy(self, db: &dyn Database, other: &dyn Database) -> Module {
+        let (opening, items) = self.items(db).split_at(1);
+        let items = opening.iter().chain(items.iter().filter(|item| !item.source(db).is_blank()));
+        Module::from_pieces(other, items.map(|&item| Piece::like(db, item, item.source(db))))
+    }
+
+    fn from_pieces<'t>(db: &dyn Database, pieces: impl Iterator<Item = Piece<'t>>) -> Module {
         let (mut items, mut address_users) = (Vec::new(), Vec::new());
-        let mut users = Users::default();
-        for piece in pieces(text, 0) {
+        let (mut users, mut size) = (Users::default(), ModuleSize::default());
+        for piece in pieces {
             let item = piece.to_item(db);
-            for (name, count) in users::mentions(piece.text, piece.name.as_ref()) {
+            for (name, count) in users::mentions(&piece.source, piece.name.as_ref()) {
                 users.set(name, item, count);
             }
             items.push(item);
-            if takes_block_address(piece.text) {
+            size.bytes += piece.source.size();
+            if piece.source.takes_block_address() {
                 address_users.push(item);
             }
         }
@@ -86,7 +105,6 @@ impl Module {
                 names.insert(name.clone(), position, item);
             }
         }
-        let size = ModuleSize { bytes: text.len(), ..ModuleSize::default() };
         Module::builder(items, names, users, address_users, size)
             .durability(Durability::HIGH)
             .size_durability(Durability::MEDIUM)
@@ -104,19 +122,24 @@ impl Module {
 /// What becomes an item.
 #[derive(Clone)]
 struct Piece<'t> {
-    text: &'t str,
+    source: Source<&'t str>,
     kind: ItemKind,
     name: Option<SmolStr>,
 }
 
-impl Piece<'_> {
+impl<'t> Piece<'t> {
+    /// A piece of the item's kind and name.
+    fn like(db: &dyn Database, item: Item, source: &'t Source) -> Piece<'t> {
+        Piece { source: source.borrowed(), kind: item.kind(db), name: item.name(db).clone() }
+    }
+
     fn to_item(&self, db: &dyn Database) -> Item {
         // Functions are edited most, and then nothing that reads only other items is checked again.
         let durability =
             if self.kind == ItemKind::Definition { Durability::MEDIUM } else { Durability::HIGH };
-        Item::builder(self.text.to_owned(), self.kind, self.name.clone())
+        Item::builder(self.source.owned(), self.kind, self.name.clone())
             .durability(Durability::NEVER_CHANGE)
-            .text_durability(durability)
+            .source_durability(durability)
             .new(db)
     }
 }
@@ -130,7 +153,8 @@ fn pieces(text: &str, mut start: usize) -> impl Iterator<Item = Piece<'_>> {
         let next = starts.next();
         let end = next.as_ref().map_or(text.len(), |next| next.offset);
         current = next.map(|next| (next.kind, next.name.map(SmolStr::from)));
-        Some(Piece { text: &text[std::mem::replace(&mut start, end)..end], kind, name })
+        let source = Source::Text(&text[std::mem::replace(&mut start, end)..end]);
+        Some(Piece { source, kind, name })
     })
 }
 
@@ -138,7 +162,7 @@ fn pieces(text: &str, mut start: usize) -> impl Iterator<Item = Piece<'_>> {
 /// the position `known`.
 fn end_of_preamble(db: &dyn Database, items: &[Item], known: usize) -> usize {
     let belongs = |item: &&Item| {
-        matches!(item.kind(db), ItemKind::Other | ItemKind::Type) && !item.text(db).is_empty()
+        matches!(item.kind(db), ItemKind::Other | ItemKind::Type) && !item.source(db).is_blank()
     };
     let start = known.max(1);
     start + items[start..].iter().take_while(belongs).count()
@@ -147,12 +171,6 @@ fn end_of_preamble(db: &dyn Database, items: &[Item], known: usize) -> usize {
 /// An order that is the same however the module came about, and takes no look at other items.
 fn sort_by_name(db: &dyn Database, items: &mut [Item]) {
     items.sort_by_key(|item| (item.name(db), item.text(db)));
-}
-
-fn takes_block_address(text: &str) -> bool {
-    static FINDER: std::sync::LazyLock<memchr::memmem::Finder<'_>> =
-        std::sync::LazyLock::new(|| memchr::memmem::Finder::new("blockaddress"));
-    FINDER.find(text.as_bytes()).is_some()
 }
 
 fn without_byte_order_mark(text: &str) -> &str {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use salsa::Database;
 
 use crate::item::{errors_in_names, read_into};
-use crate::{Item, Module, ReadItem};
+use crate::{Item, Module, ReadItem, Source};
 
 /// What a run of items says, if they parse and lower.
 #[derive(Debug, PartialEq, Eq)]
@@ -22,9 +22,12 @@ impl ReadRun {
     /// `None` if an item has an error. [`read_item`](crate::read_item) then says what it is.
     pub fn of(db: &dyn Database, module: Module, items: &[Item]) -> Option<ReadRun> {
         let mut read = ReadItem::default();
-        read.text.reserve(items.iter().map(|item| item.text(db).len()).sum());
+        read.text.reserve(items.iter().map(|item| item.source(db).size()).sum());
         let read_one = |&item: &Item| {
             read_into(db, module, item, &mut read);
+            if let Source::Built(built) = item.source(db) {
+                read.text += built.text();
+            }
             read.errors.is_empty().then_some((read.references.len() as u32, read.text.len() as u32))
         };
         let ends = items.iter().map(read_one).collect::<Option<_>>()?;

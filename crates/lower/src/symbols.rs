@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use chrec_ir::{
     AttributeFlags, Attributes, Detail, FunctionFlags, Global, Linkage, Payload, RuntimeFunction,
-    SharedDetail, Signature,
+    SharedDetail, Signature, SizedType,
 };
-use chrec_syntax::{ItemKind, Node, SyntaxKind, parse, parse_header};
+use chrec_syntax::{ItemKind, Node, SyntaxKind, parse, parse_header, parse_variable};
 use salsa::{Accumulator, Database};
 
 use crate::attributes::after_type;
+use crate::built::Binder;
 use crate::item::well_formed;
 use crate::linking::{HeaderPart, Placement};
 use crate::lowerer::{Failed, Lowered, Lowerer, with_canonical_name};
 use crate::module::{Name, named_item};
-use crate::{Extent, Item, Module, Read};
+use crate::{Extent, Item, Module, Read, Source};
 
 /// The detail of a global's address, or `None` if nothing has this name.
 ///
@@ -27,8 +28,11 @@ pub(crate) fn symbol<'db>(db: &'db dyn Database, name: Name<'db>) -> Option<Shar
         None if name.text(db).starts_with("@llvm.") => None,
         None if RuntimeFunction::from_keyword(name.text(db)).is_some() => None,
         None => return None,
+        Some(item) if let Source::Built(built) = item.source(db) => {
+            Binder::new(db, name.module(db), built).address()
+        }
         Some(item) if item.kind(db) == ItemKind::Variable => {
-            let tree = parse(item.text(db));
+            let tree = parse_variable(item.text(db));
             well_formed(&tree, SyntaxKind::Variable)
                 .and_then(|node| lowerer.variable_address(node).ok())
         }
@@ -68,9 +72,15 @@ fn has_special_address(node: Node<'_>) -> bool {
     node.children().any(|part| special.contains(&part.word(0)))
 }
 
-/// What a call must be taken to have whose callee, `@llvm.` and then `name`, is not in the table of
-/// intrinsics. LLVM knows these whatever the declaration says.
-pub(crate) fn builtin_flags(name: &str, declared: Option<&Signature>) -> FunctionFlags {
+/// What a call must be taken to have besides what is `declared`, if its callee is `@llvm.` and then
+/// `name`, and is not in the table of intrinsics.
+pub(crate) fn undeclared_flags(name: &str, declared: Option<&Signature>) -> FunctionFlags {
+    builtin_flags(name, declared)
+        - declared.map_or(FunctionFlags::empty(), |own| own.function.flags)
+}
+
+/// LLVM knows these whatever the declaration says.
+fn builtin_flags(name: &str, declared: Option<&Signature>) -> FunctionFlags {
     let stem = name.split('.').next().unwrap_or(name);
     let is_bare = declared.is_none_or(|declared| declared.function.flags.is_empty());
     // Inlining makes an `invoke` of what may unwind, and LLVM takes that of few intrinsics.
@@ -115,38 +125,52 @@ impl<'t> Lowerer<'_, 't> {
     }
 
     fn function_address(&mut self, header: Node<'t>) -> Lowered<Detail> {
-        let mut signature = self.signature(header)?;
-        // Callers have no use for the others, and must not be read again when one changes.
-        let unknown = signature.function.unknown().iter();
-        let kept: Vec<_> = unknown.filter(|text| text.contains("alloc")).cloned().collect();
-        signature.function.unknown = (!kept.is_empty()).then(|| kept.into());
-
-        let mut attributes = Attributes::NONE;
-        attributes.flags.set(AttributeFlags::NONNULL, !has_special_address(header));
-        let global = Global { signature: Some(Arc::new(signature)), ..Global::default() };
-        Ok(Detail { payload: Payload::Global(global), attributes, ..Detail::default() })
+        Ok(function_address(self.signature(header)?, has_special_address(header)))
     }
 
     fn variable_address(&mut self, variable: Node<'t>) -> Lowered<Detail> {
-        let mut detail = Detail::default();
-        let placement = Placement::of(Some(variable), "@");
-        if placement.is_thread_local {
-            detail.payload = Payload::Global(Global { is_thread_local: true, ..Global::default() });
-        }
         let has =
             |keyword: &str| variable.own_tokens().any(|token| variable.text_of(token) == keyword);
         // An alias may point into any other object.
-        if has("alias") || has("ifunc") || has_special_address(variable) {
-            return Ok(detail);
-        }
-        let address = &mut detail.attributes;
-        address.flags = AttributeFlags::NOALIAS | AttributeFlags::NONNULL;
-        address.flags.set(AttributeFlags::READONLY, has("constant"));
-        address.align = placement.align.map(|bytes| bytes.trailing_zeros() as u8);
-        let sized = self.layout().sized(self.ty(variable.child(SyntaxKind::Type).ok_or(Failed)?)?);
-        address.set_dereferenceable(sized.size().filter(|_| sized.is_certain()).unwrap_or(0));
-        Ok(detail)
+        let object = if has("alias") || has("ifunc") || has_special_address(variable) {
+            None
+        } else {
+            Some(self.layout().sized(self.ty(variable.child(SyntaxKind::Type).ok_or(Failed)?)?))
+        };
+        Ok(variable_address(&Placement::of(Some(variable), "@"), object, has("constant")))
     }
+}
+
+/// The detail of a function's address.
+pub(crate) fn function_address(mut signature: Signature, may_be_null: bool) -> Detail {
+    // Callers have no use for the others, and must not be read again when one changes.
+    let unknown = signature.function.unknown().iter();
+    let kept: Vec<_> = unknown.filter(|text| text.contains("alloc")).cloned().collect();
+    signature.function.unknown = (!kept.is_empty()).then(|| kept.into());
+
+    let mut attributes = Attributes::NONE;
+    attributes.flags.set(AttributeFlags::NONNULL, !may_be_null);
+    let global = Global { signature: Some(Arc::new(signature)), ..Global::default() };
+    Detail { payload: Payload::Global(global), attributes, ..Detail::default() }
+}
+
+/// The detail of a variable's address. `object` is its type, if it is sure to be an object of its own.
+pub(crate) fn variable_address(
+    placement: &Placement,
+    object: Option<SizedType>,
+    is_constant: bool,
+) -> Detail {
+    let mut detail = Detail::default();
+    if placement.is_thread_local {
+        detail.payload = Payload::Global(Global { is_thread_local: true, ..Global::default() });
+    }
+    let Some(sized) = object else { return detail };
+    let address = &mut detail.attributes;
+    address.flags = AttributeFlags::NOALIAS | AttributeFlags::NONNULL;
+    address.flags.set(AttributeFlags::READONLY, is_constant);
+    address.align = placement.align.map(|bytes| bytes.trailing_zeros() as u8);
+    address.set_dereferenceable(sized.size().filter(|_| sized.is_certain()).unwrap_or(0));
+    detail
 }
 
 /// The blocks of this function that some `blockaddress` names, each with its `%`.

@@ -32,6 +32,16 @@ pub(crate) fn parse_layout(db: &dyn Database, module: Module) -> Result<DataLayo
     )
 }
 
+/// As [`named_type`], with the kind of the error.
+pub(crate) fn type_named<'db>(
+    db: &'db dyn Database,
+    name: Name<'db>,
+) -> Result<Type, (ErrorKind, &'db str)> {
+    named_type(db, name).as_ref().cloned().map_err(|why| {
+        (if why == UNDEFINED { ErrorKind::MissingSymbol } else { ErrorKind::Invalid }, why.as_str())
+    })
+}
+
 /// The type of this name, or how to finish a sentence that says why there is none.
 #[salsa::tracked(cycle_result = contains_itself)]
 fn named_type<'db>(db: &'db dyn Database, name: Name<'db>) -> Result<Type, String> {
@@ -107,12 +117,7 @@ impl<'t> Lowerer<'_, 't> {
                 };
             }
             (SyntaxKind::Local, _) => {
-                return named_type(self.db, self.name(word)).clone().or_else(|why| {
-                    let kind = if why == UNDEFINED {
-                        ErrorKind::MissingSymbol
-                    } else {
-                        ErrorKind::Invalid
-                    };
+                return type_named(self.db, self.name(word)).or_else(|(kind, why)| {
                     self.error_of_kind(kind, first, format!("the type `{word}` {why}"))
                 });
             }

@@ -1,13 +1,14 @@
 //! Global variables, aliases and ifuncs, for those who run a module or read its constants.
 
-use chrec_ir::{SizedType, Symbols, Type, ValueId, Values};
-use chrec_syntax::{Node, SyntaxKind, parse};
+use chrec_ir::{BuiltContent, SizedType, Symbols, Type, ValueId, Values};
+use chrec_syntax::{Node, SyntaxKind, parse, parse_variable};
 use salsa::Database;
 
+use crate::built::Binder;
 use crate::constants::Constants;
 use crate::item::well_formed;
 use crate::lowerer::{Lowered, Lowerer};
-use crate::{Item, Module};
+use crate::{Item, Module, Source};
 
 /// A global variable, an alias or an ifunc.
 #[derive(Debug, PartialEq, Eq)]
@@ -48,7 +49,11 @@ pub fn variable(db: &dyn Database, module: Module, item: Item) -> Option<Variabl
 impl Variable {
     /// As [`variable`], but the result is the caller's to drop.
     pub fn of(db: &dyn Database, module: Module, item: Item) -> Option<Variable> {
-        let tree = parse(item.text(db));
+        if let Source::Built(built) = item.source(db) {
+            let BuiltContent::Variable(variable) = &built.content else { return None };
+            return Binder::new(db, module, built).variable(variable);
+        }
+        let tree = parse_variable(item.text(db));
         Lowerer::new(db, module).variable(well_formed(&tree, SyntaxKind::Variable)?).ok()
     }
 }

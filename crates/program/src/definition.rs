@@ -160,7 +160,7 @@ fn locate(source: &SourceFunction, violation: &Violation) -> ItemError {
     };
     ItemError::new(
         ErrorKind::Invalid,
-        source.ranges[violation.instruction()].clone(),
+        source.range(violation.instruction()).expect("it is an instruction"),
         subject + &violation.message,
     )
 }

@@ -97,12 +97,8 @@ impl Diagnostics {
         let mut by_item: FxHashMap<Item, Vec<ItemError>> = errors.into_iter().collect();
         let (mut all, mut offset) = (Vec::new(), 0);
         for item in module.items(db) {
-            for error in by_item.remove(item).into_iter().flatten() {
-                all.push(ItemError {
-                    range: offset + error.range.start..offset + error.range.end,
-                    ..error
-                });
-            }
+            let own = by_item.remove(item).into_iter().flatten();
+            all.extend(own.map(|error| error.shifted(offset)));
             offset += item.text(db).len() as u32;
         }
         Diagnostics::in_text(module.text(db), all)

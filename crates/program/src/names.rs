@@ -1,6 +1,6 @@
 //! Names as users give them and as they are shown.
 
-use chrec_syntax::{canonical_name, unescape};
+use chrec_syntax::{canonical_name, is_bare_name, unescape};
 
 /// A name without its quotes and escapes, as JSON holds it. It comes without a sigil.
 ///
@@ -15,6 +15,9 @@ pub fn plain_name(written: &str) -> String {
 /// with its escapes, and any other as it stands.
 pub fn global_name(name: &str) -> String {
     let name = name.strip_prefix('@').unwrap_or(name);
+    if is_bare_name(name.as_bytes()) {
+        return ["@", name].concat();
+    }
     let as_written =
         name.starts_with('"') || !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit());
     let written =

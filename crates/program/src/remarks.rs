@@ -126,7 +126,7 @@ impl Definition<'_> {
                 placed.instruction = Some(describe_instruction(sources, value.source));
                 placed.is_copy = !value.copies.is_empty();
                 // The ids of inlined code go on from the function's own.
-                let range = value.source.and_then(|value| self.source.ranges.get(value));
+                let range = value.source.and_then(|value| self.source.range(value));
                 placed.range = range.map(|range| range.start as usize..range.end as usize);
                 (
                     Subject::Instruction(value.source),

@@ -99,7 +99,7 @@ impl<'db> Part<'db> {
     /// Roughly how much text there is to work on.
     pub fn size(self, db: &dyn Database) -> usize {
         match self {
-            Part::Definition(item) => item.text(db).len(),
+            Part::Definition(item) => item.source(db).size(),
             Part::Run(run) => run.items(db).len() * 64,
         }
     }

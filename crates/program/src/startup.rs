@@ -123,7 +123,7 @@ struct Section {
 impl Section {
     fn of(db: &dyn Database, item: Item) -> Option<Section> {
         // The search spares all other variables the parser.
-        if item.kind(db) != ItemKind::Variable || !item.text(db).contains("section") {
+        if item.kind(db) != ItemKind::Variable || !item.source(db).is_text_with("section") {
             return None;
         }
         let name = placement(db, item).section.as_deref()?.strip_prefix('.')?;

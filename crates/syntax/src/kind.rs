@@ -78,6 +78,8 @@ kinds! {
     Pipe,
     /// `:`
     Colon,
+    /// Some elements of a long array, where [`parse_variable`](crate::parse_variable) has left them out.
+    Elements,
     /// Text that is no token: a stray character, or a string or comment that never ends.
     Unknown,
     /// The end of the text.

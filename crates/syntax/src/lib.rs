@@ -13,6 +13,7 @@ mod names;
 mod parser;
 mod skim;
 mod spelling;
+mod tables;
 mod tree;
 mod words;
 
@@ -20,8 +21,8 @@ pub use items::{ItemKind, ItemStart, split_items};
 pub use kind::SyntaxKind;
 pub use lossless::{GreenNode, LlvmLanguage, SyntaxNode, SyntaxToken};
 pub use mentions::{as_constant, for_each_global};
-pub use names::{canonical_name, unescape};
-pub use parser::{MAX_NESTING, parse, parse_header, parse_metadata};
+pub use names::{canonical_name, is_bare_name, unescape};
+pub use parser::{MAX_NESTING, parse, parse_header, parse_metadata, parse_variable};
 pub use spelling::spell;
 pub use tree::{Node, SyntaxError, Token, Tree};
 pub use words::is_calling_convention;

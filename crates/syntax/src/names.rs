@@ -32,9 +32,14 @@ pub fn canonical_name(name: &str) -> Cow<'_, str> {
     if name.starts_with('"') { Cow::Owned(requote(&unescape(name))) } else { Cow::Borrowed(name) }
 }
 
-fn requote(bytes: &[u8]) -> String {
+/// Whether a name with these bytes is written without quotes.
+pub fn is_bare_name(bytes: &[u8]) -> bool {
     let starts_well = bytes.first().is_some_and(|first| !first.is_ascii_digit());
-    if starts_well && bytes.iter().all(|&byte| is_name_byte(byte)) {
+    starts_well && bytes.iter().all(|&byte| is_name_byte(byte))
+}
+
+fn requote(bytes: &[u8]) -> String {
+    if is_bare_name(bytes) {
         return bytes.iter().map(|&byte| char::from(byte)).collect();
     }
     let mut name = String::from('"');

@@ -10,7 +10,7 @@ mod operands;
 use crate::SyntaxKind::{self, *};
 use crate::lexer::Lexer;
 use crate::tree::NodeData;
-use crate::{SyntaxError, Token, Tree};
+use crate::{Node, SyntaxError, Token, Tree, tables};
 
 /// How deep types, constants and inline metadata may nest.
 pub const MAX_NESTING: u32 = 256;
@@ -37,6 +37,37 @@ pub fn parse_metadata(text: &str) -> Tree<'_> {
     Parser::run(text, text.len(), |_| false, |parser| _ = parser.metadata())
 }
 
+/// As [`parse`], for a variable. A long array in it holds only [`Elements`] tokens.
+pub fn parse_variable(text: &str) -> Tree<'_> {
+    if !tables::may_have_table(text) {
+        return parse(text);
+    }
+    Parser::run_on(text, tables::tokens_with_runs(text), Parser::items)
+}
+
+impl<'t> Node<'t> {
+    /// Parses an [`Elements`] token of this tree. The root's children are a type and a value for each
+    /// element, and offsets are into the same text.
+    pub fn parse_elements(self, run: Token) -> Tree<'t> {
+        let text = &self.tree.text[..run.end as usize];
+        let tokens = lex(Lexer::new(text, run.start as usize), run.text(text).len(), |_| false);
+        Parser::run_on(text, tokens, |parser| _ = parser.elements())
+    }
+}
+
+/// `length` is about how much of the text comes before `stop` holds.
+#[inline]
+fn lex(mut lexer: Lexer<'_>, length: usize, mut stop: impl FnMut(Token) -> bool) -> Vec<Token> {
+    let mut tokens = Vec::with_capacity(length.min(1 << 24) / 4 + 4);
+    loop {
+        let token = lexer.significant_inline();
+        if token.kind == End || stop(token) {
+            return tokens;
+        }
+        tokens.push(token);
+    }
+}
+
 /// An error has been recorded.
 struct Failed;
 
@@ -49,25 +80,19 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    /// `length` is about how much of the text comes before `stop` holds.
     fn run(
         text: &'a str,
         length: usize,
-        mut stop: impl FnMut(Token) -> bool,
+        stop: impl FnMut(Token) -> bool,
         rule: impl FnOnce(&mut Self),
     ) -> Tree<'a> {
-        let mut lexer = Lexer::new(text, 0);
-        let mut tokens = Vec::with_capacity(length.min(1 << 24) / 4 + 4);
-        loop {
-            let token = lexer.significant_inline();
-            if token.kind == End || stop(token) {
-                // An error at the end of the text points just past the last token.
-                let end = tokens.last().map_or(0, |last: &Token| last.end);
-                tokens.push(Token { kind: End, start: end, end });
-                break;
-            }
-            tokens.push(token);
-        }
+        Parser::run_on(text, lex(Lexer::new(text, 0), length, stop), rule)
+    }
+
+    fn run_on(text: &'a str, mut tokens: Vec<Token>, rule: impl FnOnce(&mut Self)) -> Tree<'a> {
+        // An error at the end of the text points just past the last token.
+        let end = tokens.last().map_or(0, |last| last.end);
+        tokens.push(Token { kind: End, start: end, end });
         let nodes = Vec::with_capacity(tokens.len() * 3 / 4);
         let tree = Tree { text, tokens, nodes, errors: Vec::new() };
         let mut parser = Parser { tree, at: 0, depth: 0 };

@@ -79,7 +79,19 @@ impl<'t> Speller<'_, 't> {
 
     #[inline]
     fn tokens(&mut self, node: Node<'t>, from: u32, to: u32) {
-        node.tree.tokens[from as usize..to as usize].iter().for_each(|&token| self.token(token));
+        for &token in &node.tree.tokens[from as usize..to as usize] {
+            match token.kind {
+                Elements => self.elements(node, token),
+                _ => self.token(token),
+            }
+        }
+    }
+
+    #[cold]
+    fn elements(&mut self, array: Node<'t>, run: Token) {
+        let mut text = std::string::String::new();
+        spell(array.parse_elements(run).root(), &mut text, keep_all);
+        self.insert(Elements, &text);
     }
 
     #[inline]
@@ -150,6 +162,10 @@ impl<'t> Speller<'_, 't> {
             _ => true,
         }
     }
+}
+
+fn keep_all(_: Node<'_>) -> Option<&'static str> {
+    None
 }
 
 #[cold]

@@ -1,10 +1,10 @@
 //! Builds a function from Rust, with variables and loops in place of phis.
 //!
 //! Each method adds instructions to an editor through the IR's own builder, and checks their types.
-//! A session's inputs are text, so the finished body goes through the printer.
 
 mod aggregates;
 mod arithmetic;
+mod built;
 mod calls;
 mod control;
 mod exceptions;
@@ -25,6 +25,7 @@ use chrec_ir::{
     SourcePosition, Table, Type, ValueId, check_types,
 };
 
+pub use built::Built;
 pub use control::Label;
 use control::Loop;
 pub use global::Global;
@@ -37,7 +38,10 @@ pub use prototype::{Callee, Prototype};
 use variables::History;
 pub use variables::Variable;
 
-/// Builds one function. What [`Builder::finish`] gives goes to [`super::Jit::define`].
+/// A new builder has room for so many values.
+const USUAL_SIZE: usize = 64;
+
+/// Builds one function. What [`Builder::try_finish`] gives goes to [`super::Jit::define_built`].
 ///
 /// No method panics. The first [`Mistake`] is kept, with its line of Rust, and all that follows it
 /// is ignored.
@@ -55,7 +59,8 @@ pub use variables::Variable;
 /// let result = builder.get(&sum);
 /// builder.return_value(result);
 ///
-/// let mut jit = Jit::new(&builder.finish());
+/// let mut jit = Jit::new("");
+/// jit.define_built([builder.try_finish()?])?;
 /// assert_eq!(jit.function::<(i64,), i64>("triangle")?.call((101,))?, 5050);
 /// # Ok::<(), chrec::jit::Error>(())
 /// ```
@@ -120,6 +125,7 @@ impl Builder {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let signature = &prototype.signature;
         let mut editor = empty_editor(signature.result_type.clone());
+        editor.reserve(USUAL_SIZE, USUAL_SIZE / 4);
         editor.edit_header(|header| {
             header.convention = signature.convention.clone();
             header.result_attributes = signature.result.clone();
@@ -139,7 +145,7 @@ impl Builder {
             unreachable,
             last_block: entry,
             editor,
-            sites: Table::default(),
+            sites: Vec::with_capacity(USUAL_SIZE).into(),
             position: None,
             variables: Vec::new(),
             loops: Vec::new(),
@@ -260,7 +266,7 @@ impl Builder {
     }
 }
 
-/// The layout is the module's business: the printer writes no size or offset.
+/// The types get the module's layout when the item is defined.
 fn empty_editor(result: Type) -> Editor {
     Editor::empty(Arc::new(Header::new(result, Arc::clone(&DataLayout::unstated().target))))
 }

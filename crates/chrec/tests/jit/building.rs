@@ -1,7 +1,7 @@
 //! What the builder makes, and what it refuses.
 
 use chrec::jit::{
-    Access, AtomicOp, AtomicOrdering, AttributeFlags, BinaryOp, Builder, CastOp, Convention,
+    Access, AtomicOp, AtomicOrdering, AttributeFlags, BinaryOp, Builder, Built, CastOp, Convention,
     Effects, Flags, FloatKind, FloatOp, Global, Intrinsic, Jit, Linkage, MistakeKind, Operand,
     Predicate, Prototype, Type,
 };
@@ -194,21 +194,33 @@ fn a_call_is_checked_against_its_callee_when_it_is_defined() {
 /// Builds `i64 @f(i64)`, and calls it with and without passes.
 #[track_caller]
 fn results<const N: usize>(
-    others: &str,
+    others: &[Built],
     body: impl FnOnce(&mut Builder, Operand) -> Operand,
     arguments: [i128; N],
 ) -> [i128; N] {
     let (mut builder, [x]) = Builder::new("f", [LONG], LONG);
     let result = body(&mut builder, x);
     builder.return_value(result);
-    let text = builder.try_finish().unwrap() + others;
+    let items = [others, &[builder.try_finish().unwrap()]].concat();
     let [plain, optimized] = ["none", "default"].map(|passes| {
-        let mut jit = crate::with_libc(&text);
+        let mut jit = built_like_its_text("", &items);
         jit.set_pipeline(passes.parse().unwrap()).unwrap();
         arguments.map(|argument| call(&mut jit, "f", &[argument]))
     });
     assert_eq!(plain, optimized);
     plain
+}
+
+/// Adds `items` to a module. They must be optimised just as their text is.
+#[track_caller]
+fn built_like_its_text(module: &str, items: &[Built]) -> Jit {
+    let mut jit = crate::with_libc(module);
+    jit.define_built(items.to_vec()).unwrap();
+    let written = chrec::Session::new(&jit.session().text());
+    for passes in ["none", "default"].map(|list| list.parse().unwrap()) {
+        assert_eq!(jit.session().optimize(&passes).unwrap(), written.optimize(&passes).unwrap());
+    }
+    jit
 }
 
 #[test]
@@ -223,7 +235,7 @@ fn fields_and_arrays_lie_where_c_puts_them() {
         let address = builder.element(LONG, array, 1_u8);
         builder.load(LONG, address)
     };
-    assert_eq!(results("", last, [0, 1]), [4, 8]);
+    assert_eq!(results(&[], last, [0, 1]), [4, 8]);
 
     let square_before = |builder: &mut Builder, count: Operand| {
         let (fixed, sized) = (builder.stack_slot(LONG.array(9)), builder.stack_array(LONG, &count));
@@ -242,7 +254,7 @@ fn fields_and_arrays_lie_where_c_puts_them() {
         let address = builder.element(LONG, fixed, index);
         builder.load(LONG, address)
     };
-    assert_eq!(results("", square_before, [1, 9]), [0, 64]);
+    assert_eq!(results(&[], square_before, [1, 9]), [0, 64]);
 }
 
 #[test]
@@ -257,7 +269,7 @@ fn vectors_and_wide_integers_compute() {
         let second = builder.lane(raised, 1);
         builder.binary(BinaryOp::Add, sum, second)
     };
-    assert_eq!(results("", lanes, [2]), [2001 + 50_000 + 21]);
+    assert_eq!(results(&[], lanes, [2]), [2001 + 50_000 + 21]);
 
     assert_eq!(Operand::int(130, -1 << 100).to_string(), format!("i130 {}", -1_i128 << 100));
     assert_eq!(Operand::int(256, i128::MAX).to_string(), format!("i256 {}", i128::MAX));
@@ -269,7 +281,7 @@ fn globals_hold_tables_of_functions_and_counters() {
         let (mut builder, [x]) = Builder::new(name, [LONG], LONG);
         let sum = builder.binary(BinaryOp::Add, x, amount);
         builder.return_value(sum);
-        builder.finish()
+        builder.try_finish().unwrap()
     };
     let table = Operand::array(Type::POINTER, ["up", "down"].map(Operand::global));
     let table = Global::constant("table", table).with_linkage(Linkage::Internal);
@@ -291,14 +303,14 @@ fn globals_hold_tables_of_functions_and_counters() {
         let function = builder.load(Type::POINTER, entry);
         builder.call_to(Prototype::new("step", [LONG], LONG).at(function), &[argument])
     };
-    assert_eq!(results(&others.concat(), dispatch, [0, 1, 0]), [101, -1, 1]);
+    assert_eq!(results(&others, dispatch, [0, 1, 0]), [101, -1, 1]);
 }
 
 #[test]
 fn a_variadic_function_of_the_library_is_declared_and_called() {
     let print = Prototype::new("snprintf", [Type::POINTER, LONG, Type::POINTER], INT).variadic();
     let format = Global::constant("a \"format\"", Operand::bytes("\"%ld\" %.1f\0"));
-    let others = print.declaration().unwrap() + &format.definition().unwrap();
+    let others = [print.declaration().unwrap(), format.definition().unwrap()];
     let length = |builder: &mut Builder, x| {
         let arguments = [Operand::zero(Type::POINTER), 0.into(), format.address(), x, 2.5.into()];
         let length = builder.call_to(&print, &arguments);
@@ -390,7 +402,7 @@ fn variables_keep_their_values_through_any_jumps() {
             })
         };
         let expected = variables[0] ^ variables[1] ^ variables[2];
-        assert_eq!(results("", program, [7]), [expected.into()], "seed {seed}");
+        assert_eq!(results(&[], program, [7]), [expected.into()], "seed {seed}");
     }
 }
 
@@ -424,4 +436,105 @@ fn names_stay_text() {
         jit.define(&builder.finish()).unwrap();
     }
     assert_eq!(names.map(|name| crate::call(&mut jit, name, &[])), [0, 1, 2, 3, 4]);
+}
+
+/// `name` gives what `callee` gives, plus `amount`.
+fn adding(name: &str, callee: &str, amount: i32) -> Built {
+    let (mut builder, []) = Builder::new(name, [], INT);
+    let result = builder.call(callee, &[], INT);
+    let sum = builder.binary(BinaryOp::Add, result, amount);
+    builder.return_value(sum);
+    builder.try_finish().unwrap()
+}
+
+#[test]
+fn built_and_written_items_take_each_other_s_places() {
+    let mut jit = Jit::new("define internal i32 @base() { ret i32 1 } ; no line end");
+    jit.define_built([adding("f", "g", 100), adding("g", "base", 10)]).unwrap();
+    assert_eq!(call(&mut jit, "f", &[]), 111);
+    jit.define_built([adding("g", "base", 20)]).unwrap();
+    assert_eq!(call(&mut jit, "f", &[]), 121);
+    jit.define("define internal i32 @base() { ret i32 2 }").unwrap();
+    assert_eq!(call(&mut jit, "f", &[]), 122);
+
+    let text = jit.session().text();
+    jit.set_text(&text).unwrap();
+    assert_eq!(jit.session().changed().count(), 0);
+    jit.set_text(&text.replace(", 100", ", 300")).unwrap();
+    assert!(jit.session().changed().eq(["@f"]));
+    assert_eq!(call(&mut jit, "f", &[]), 322);
+    jit.define_built([adding("f", "base", 400)]).unwrap();
+    assert_eq!(call(&mut jit, "f", &[]), 402);
+}
+
+#[test]
+fn built_items_that_do_not_fit_the_module_change_nothing() {
+    let mut jit = Jit::new("define i32 @base() { ret i32 1 }\ndeclare i64 @wide()\n");
+    jit.define_built([adding("f", "base", 10)]).unwrap();
+    let text = jit.session().text();
+
+    let errors = jit.define_built([adding("g", "base", 1), adding("f", "bas", 20)]).unwrap_err();
+    assert_eq!(errors.kind(), chrec::ErrorKind::MissingSymbol);
+    assert_mentions(errors, &["`@bas` is not defined", "input:7:17"]);
+    assert_mentions(jit.define_built([adding("f", "wide", 20)]), &[file!(), "call i32 @wide()"]);
+    let twice = [adding("f", "base", 20), adding("f", "base", 30)];
+    assert_mentions(jit.define_built(twice), &["`@f` is defined twice"]);
+    assert_eq!((jit.session().text(), call(&mut jit, "f", &[])), (text, 11));
+}
+
+#[test]
+fn built_types_take_the_module_s_layout() {
+    let (mut builder, []) = Builder::new("f", [], LONG);
+    let pair = Type::structure([Type::Int(8), LONG]);
+    let second = builder.element(pair.array(2), Operand::zero(Type::POINTER), 1);
+    let size = builder.cast(CastOp::PointerToInt, second, LONG);
+    builder.return_value(size);
+    let items = [builder.try_finish().unwrap()];
+    let sizes = ["", "target datalayout = \"e-i64:16\"\n"]
+        .map(|module| call(&mut built_like_its_text(module, &items), "f", &[]));
+    assert_eq!(sizes, [32, 20]);
+}
+
+#[test]
+fn a_built_call_of_an_intrinsic_s_name_is_that_operation() {
+    let ones = |builder: &mut Builder, x| {
+        let known = builder.call("llvm.ctpop.i64", &[7_i64.into()], LONG);
+        let own = builder.call("llvm.ctpop.i64", &[x], LONG);
+        builder.binary(BinaryOp::Add, known, own)
+    };
+    assert_eq!(results(&[], ones, [0, 255]), [3, 11]);
+}
+
+#[test]
+fn a_trap_in_built_code_has_its_positions() {
+    let inner = Prototype::new("inner", [INT], INT).with_linkage(Linkage::Internal);
+    let (mut builder, parameters) = Builder::define(&inner);
+    builder.set_position("inner.script", 3, 4);
+    let share = builder.binary(BinaryOp::UDiv, 12, &parameters[0]);
+    builder.return_value(share);
+    let (mut outer, [x]) = Builder::new("outer", [INT], INT);
+    outer.set_position("outer.script", 8, 1);
+    let result = outer.call_to(&inner, &[x]);
+    outer.return_value(result);
+
+    let items = [builder, outer].map(|builder| builder.try_finish().unwrap());
+    let mut jit = built_like_its_text("", &items);
+    let mut written = Jit::new(&jit.session().text());
+    let traps = [&mut jit, &mut written].map(|jit| {
+        jit.function::<(i32,), i32>("outer").unwrap().call((0,)).unwrap_err().backtrace.to_string()
+    });
+    assert_mentions(&traps[0], &["inner.script:3:4", "outer.script:8:1"]);
+    assert_eq!(traps[0], traps[1]);
+}
+
+#[test]
+fn built_items_outlive_the_renewal_of_the_database() {
+    let mut jit = Jit::new("define i32 @base() { ret i32 1 }");
+    jit.define_built([adding("kept", "base", 10)]).unwrap();
+    let mut amount = 0;
+    while jit.session().renewals() == 0 {
+        amount += 1;
+        jit.define_built([adding("f", "kept", amount)]).unwrap();
+    }
+    assert_eq!(call(&mut jit, "f", &[]), i128::from(11 + amount));
 }

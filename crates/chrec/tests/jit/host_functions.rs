@@ -17,7 +17,8 @@ fn relay<P: Parameters, R: ByValue>() -> (Jit, Function<P, R>) {
     if *result.ty() != Type::Void {
         builder.return_value(result);
     }
-    let mut jit = Jit::new(&(host.declaration().unwrap() + &builder.finish()));
+    let mut jit = Jit::new("");
+    jit.define_built([host.declaration().unwrap(), builder.try_finish().unwrap()]).unwrap();
     let function = jit.function("f").unwrap();
     (jit, function)
 }
@@ -207,9 +208,9 @@ fn built_handlers_nest_and_need_no_library() {
         },
         |builder| noting(3, builder),
     );
-    let text =
-        [fail.declaration().unwrap(), note.declaration().unwrap(), builder.finish()].concat();
-    let (mut jit, (sender, notes)) = (Jit::new(&text), std::sync::mpsc::channel());
+    let (mut jit, (sender, notes)) = (Jit::new(""), std::sync::mpsc::channel());
+    let items = [fail.declaration(), note.declaration(), builder.try_finish()];
+    jit.define_built(items.map(Result::unwrap)).unwrap();
     jit.register("note", move |number: i32| sender.send(number)).unwrap();
     jit.register("fail", || Err::<(), _>("no luck")).unwrap();
     assert_mentions(trap(&mut jit, "f", &[]), &["HostError", "no luck"]);

@@ -51,7 +51,7 @@ pub(super) fn opcode(op: Op) -> &'static str {
 impl Printer<'_> {
     pub(super) fn instruction(&mut self, value: ValueId) {
         let data = self.view.body.get(value);
-        self.out.push_str("  ");
+        self.out.push_str(super::INDENT);
         if *data.ty != Type::Void {
             self.value(value);
             self.out.push_str(" = ");

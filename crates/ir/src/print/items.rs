@@ -8,11 +8,12 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 use super::constants::write_string;
-use super::{DebugLocation, ModuleReader, Printing, print_function, write_constant};
+use super::{DebugLocation, ModuleReader, Printer, Printing, write_constant};
 use crate::types::write_number;
 use crate::{
-    ATTACHMENT_MARK, Annotations, Body, Convention, Linkage, Signature, SourceFunction, Sources,
-    Span, Symbols, Table, Type, ValueAnnotation, ValueId, Values,
+    ATTACHMENT_MARK, Annotations, Body, BuiltBody, BuiltContent, BuiltItem, BuiltVariable,
+    Convention, Linkage, Name, Provider, Signature, SourceFunction, SourcePosition, Sources, Span,
+    Symbols, Table, Type, ValueAnnotation, ValueId,
 };
 
 /// The attachment that holds the place in the front end's own source where a call was built.
@@ -21,87 +22,95 @@ pub const BUILT_AT: &str = "!chrec.built";
 /// The numbers of subprograms: above those that front ends use, and below those that passes make.
 const SUBPROGRAM_NUMBERS: Range<u64> = 10_000_000..1_000_000_000;
 
-/// A place in the program that a front end translates.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SourcePosition {
-    /// The file's name.
-    pub file: Arc<str>,
-    /// Counted from one.
-    pub line: u32,
-    /// Counted from one; zero if it is not known.
-    pub column: u16,
+/// The text of a built item.
+#[derive(Debug)]
+pub(crate) struct PrintedItem {
+    pub(crate) text: String,
+    /// Where each parameter and instruction stands.
+    pub(crate) ranges: Table<ValueId, Range<u32>>,
 }
 
-/// Where an instruction of a built function comes from.
-#[derive(Clone, Debug)]
-pub struct Site {
-    /// The line of Rust that has built it.
-    pub built_at: &'static std::panic::Location<'static>,
-    /// What it has been translated from.
-    pub position: Option<SourcePosition>,
+pub(crate) fn print_item(item: &BuiltItem) -> PrintedItem {
+    let text = match &item.content {
+        BuiltContent::Function(_, built) => return print_definition(item, built),
+        BuiltContent::Declaration(signature) => print_declaration(item, signature),
+        BuiltContent::Variable(variable) => print_variable(item, variable),
+    };
+    PrintedItem { text, ranges: Table::default() }
 }
 
-/// Writes a function whose globals are all [named](crate::Editor::named_global). `name` comes with
-/// its `@`.
-pub fn print_definition<'a>(
-    name: &str,
-    linkage: Linkage,
-    body: Body,
-    site_of: impl Fn(ValueId) -> &'a Site,
-) -> String {
-    let first_position = body.all_instructions().find_map(|value| site_of(value).position.as_ref());
-    let subprogram = first_position.map(|position| Subprogram::new(name, position));
-
-    let mut annotations = numbered(&body);
-    annotations.header.name = annotations.add(|out| out.push_str(name));
-    annotations.header.linkage = annotations.add(|out| write_linkage(linkage, out));
-    annotations.header.attributes = annotations.add(|out| body.header().attributes.write(out));
-    if let Some(Subprogram { number, .. }) = &subprogram {
-        annotations.header.attachments =
-            annotations.add(|out| _ = write!(out, "{ATTACHMENT_MARK}!dbg !{number}"));
-    }
-    for value in body.all_instructions() {
-        let site = site_of(value);
-        annotations.values[value].attachments = annotations.add(|out| {
-            if let Some(subprogram) = &subprogram {
-                subprogram.attach_location(site.position.as_ref(), out);
-            }
-            if body.op(value).has_callee() {
-                out.extend([ATTACHMENT_MARK, BUILT_AT, " !{!"]);
-                write_string(site.built_at.to_string().as_bytes(), out);
-                out.push('}');
-            }
-        });
+impl BuiltItem {
+    /// The metadata node that the locations of a function lie in, if it has any: its name, and its
+    /// text. That is an item of its own.
+    pub fn subprogram(&self) -> Option<(Name, String)> {
+        let subprogram = Subprogram::of(self, self.body()?)?;
+        Some((format!("!{}", subprogram.number).into(), subprogram.definition()))
     }
 
-    let (body, symbols, ranges) = (Arc::new(body), Arc::default(), Table::default());
-    let function = Arc::new(SourceFunction { body, symbols, annotations, ranges });
-    let printed = print_function(Printing {
+    /// What the text of a function would say besides its code.
+    pub fn annotations(&self, built: &BuiltBody) -> Annotations {
+        let (body, subprogram) = (&built.body, Subprogram::of(self, built));
+        let mut annotations = numbered(body);
+        annotations.header.name = annotations.add(|out| out.push_str(&self.name));
+        annotations.header.linkage = annotations.add(|out| write_linkage(self.linkage, out));
+        annotations.header.attributes = annotations.add(|out| body.header().attributes.write(out));
+        if let Some(Subprogram { number, .. }) = &subprogram {
+            annotations.header.attachments =
+                annotations.add(|out| _ = write!(out, "{ATTACHMENT_MARK}!dbg !{number}"));
+        }
+        for (value, site) in body.all_instructions().zip(&built.sites) {
+            let has_callee = body.op(value).has_callee();
+            if subprogram.is_none() && !has_callee {
+                continue;
+            }
+            annotations.values[value].attachments = annotations.add(|out| {
+                if let Some(subprogram) = &subprogram {
+                    subprogram.attach_location(site.position.as_ref(), out);
+                }
+                if has_callee {
+                    out.extend([ATTACHMENT_MARK, BUILT_AT, " !{!"]);
+                    write_string(site.built_at.to_string().as_bytes(), out);
+                    out.push('}');
+                }
+            });
+        }
+        annotations
+    }
+}
+
+fn print_definition(item: &BuiltItem, built: &BuiltBody) -> PrintedItem {
+    let function = Arc::new(SourceFunction {
+        body: Arc::clone(&built.body),
+        symbols: Arc::default(),
+        annotations: item.annotations(built),
+        provider: Provider::Text(Table::default()),
+    });
+    let sources = Sources::of(Arc::clone(&function));
+    let mut printer = Printer::new(Printing {
         body: &function.body,
         symbols: &function.symbols,
-        sources: &Sources::of(Arc::clone(&function)),
+        sources: &sources,
         origins: None,
         module: &NoModule,
         first_metadata_number: 0,
     });
-    let mut text = printed.text;
-    if let Some(subprogram) = subprogram {
-        subprogram.define(&mut text);
-    }
-    text
+    printer.header();
+    let header = 0..printer.out.len() as u32;
+    let mut ranges = Table::filled(built.body.parameters().len(), header);
+    printer.blocks(|range| _ = ranges.push(range.start as u32..range.end as u32));
+    PrintedItem { text: printer.out, ranges }
 }
 
-/// Writes a `declare`. `name` comes with its `@`.
-pub fn print_declaration(name: &str, linkage: Linkage, signature: &Signature) -> String {
+fn print_declaration(item: &BuiltItem, signature: &Signature) -> String {
     let mut out = String::from("declare");
-    write_linkage(linkage, &mut out);
+    write_linkage(item.linkage, &mut out);
     out.push(' ');
     if signature.convention != Convention::C {
         out.extend([signature.convention.keyword(), " "]);
     }
     signature.result.write(&mut out);
     signature.result_type.write(&mut out);
-    out.extend([" ", name, "("]);
+    out.extend([" ", &item.name, "("]);
     let mut separator = "";
     for (ty, attributes) in signature.parameter_types.iter().zip(&signature.parameters) {
         out.push_str(std::mem::replace(&mut separator, ", "));
@@ -118,39 +127,21 @@ pub fn print_declaration(name: &str, linkage: Linkage, signature: &Signature) ->
     out + "\n"
 }
 
-/// What the definition of a global variable says, besides its initialiser.
-#[derive(Clone, Debug)]
-pub struct VariableHeader {
-    /// With its `@`.
-    pub name: String,
-    /// The type of what it holds.
-    pub ty: Type,
-    /// How it combines with others of its name.
-    pub linkage: Linkage,
-    /// Whether nothing writes it.
-    pub is_constant: bool,
-    /// Whether each thread has its own.
-    pub is_thread_local: bool,
-    /// The base-two logarithm of its alignment, if that is not the type's own.
-    pub align: Option<u8>,
-}
-
-/// Writes a global variable. One that has no initialiser is defined elsewhere.
-pub fn print_variable(header: &VariableHeader, initializer: Option<(&Values, ValueId)>) -> String {
-    let mut out = format!("{} =", header.name);
-    if header.linkage != Linkage::External || initializer.is_none() {
-        out.extend([" ", header.linkage.keyword()]);
+fn print_variable(item: &BuiltItem, variable: &BuiltVariable) -> String {
+    let mut out = format!("{} =", item.name);
+    if item.linkage != Linkage::External || variable.initializer.is_none() {
+        out.extend([" ", item.linkage.keyword()]);
     }
-    if header.is_thread_local {
+    if variable.is_thread_local {
         out.push_str(" thread_local");
     }
-    out.push_str(if header.is_constant { " constant " } else { " global " });
-    header.ty.write(&mut out);
-    if let Some((constants, value)) = initializer {
+    out.push_str(if variable.is_constant { " constant " } else { " global " });
+    variable.ty.write(&mut out);
+    if let Some(value) = variable.initializer {
         out.push(' ');
-        write_constant(constants, &Symbols::default(), value, &mut out);
+        write_constant(&variable.constants, &Symbols::default(), value, &mut out);
     }
-    if let Some(align) = header.align {
+    if let Some(align) = variable.align {
         out.push_str(", align ");
         write_number(&mut out, 1_u64 << align);
     }
@@ -194,34 +185,38 @@ struct Subprogram<'a> {
 }
 
 impl<'a> Subprogram<'a> {
-    fn new(name: &'a str, start: &'a SourcePosition) -> Subprogram<'a> {
-        let Range { start: first, end } = SUBPROGRAM_NUMBERS;
-        Subprogram { number: first + FxBuildHasher.hash_one(name) % (end - first), name, start }
+    fn of(item: &'a BuiltItem, built: &'a BuiltBody) -> Option<Subprogram<'a>> {
+        let (name, Range { start: first, end }) = (item.name.as_str(), SUBPROGRAM_NUMBERS);
+        let start = built.sites.iter().find_map(|site| site.position.as_ref())?;
+        Some(Subprogram {
+            number: first + FxBuildHasher.hash_one(name) % (end - first),
+            name,
+            start,
+        })
     }
 
-    /// Line zero stands for no position.
+    /// Each location names its own file, since two functions may happen to get one number. Line
+    /// zero stands for no position.
     fn attach_location(&self, position: Option<&SourcePosition>, out: &mut String) {
-        let (line, column) = position.map_or((0, 0), |position| (position.line, position.column));
-        _ = write!(
-            out,
-            "{ATTACHMENT_MARK}!dbg !DILocation(line: {line}, column: {column}, scope: "
-        );
-        match position.filter(|position| position.file != self.start.file) {
-            None => _ = write!(out, "!{})", self.number),
-            Some(elsewhere) => {
-                _ = write!(out, "!DILexicalBlockFile(scope: !{}, file: ", self.number);
-                write_file(&elsewhere.file, out);
-                out.push_str(", discriminator: 0))");
-            }
-        }
+        let number = self.number;
+        out.extend([ATTACHMENT_MARK, "!dbg !DILocation("]);
+        let Some(SourcePosition { file, line, column }) = position else {
+            _ = write!(out, "line: 0, scope: !{number})");
+            return;
+        };
+        _ = write!(out, "line: {line}, column: {column}, ");
+        _ = write!(out, "scope: !DILexicalBlockFile(scope: !{number}, file: ");
+        write_file(file, out);
+        out.push_str(", discriminator: 0))");
     }
 
-    fn define(&self, out: &mut String) {
+    fn definition(&self) -> String {
         // The name is escaped already, and has its quotes if it needs any.
         let (number, name) = (self.number, self.name[1..].trim_matches('"'));
-        _ = write!(out, "!{number} = distinct !DISubprogram(name: \"{name}\", file: ");
-        write_file(&self.start.file, out);
+        let mut out = format!("!{number} = distinct !DISubprogram(name: \"{name}\", file: ");
+        write_file(&self.start.file, &mut out);
         _ = writeln!(out, ", line: {}, spFlags: DISPFlagDefinition)", self.start.line);
+        out
     }
 }
 

@@ -21,7 +21,7 @@ impl Linker {
     ) -> Result<(), Diagnostics> {
         let mut faults = Vec::new();
         for &item in names.into_iter().filter_map(|name| module.names(db).get(name)) {
-            if item.text(db).contains(BUILT_AT)
+            if item.source(db).as_text().is_none_or(|text| text.contains(BUILT_AT))
                 && let Some(function) = &read_item(db, module, item).function
             {
                 let calls = function.body.all_instructions();
@@ -54,6 +54,6 @@ impl Linker {
         let place = plain_name(place.trim_start_matches(['!', '{']).trim_end_matches('}'));
         let message =
             format!("mistake at {place}: {}", LinkError::wrong_signature(name, own, &called));
-        Some(ItemError::new(ErrorKind::Invalid, function.ranges[value].clone(), message))
+        Some(ItemError::new(ErrorKind::Invalid, function.range(value)?, message))
     }
 }

@@ -147,7 +147,7 @@ impl Modules {
         let ((db, module), (plain, scope)) = (self.holder(main_db, main, name), split_scope(name));
         let (plain, item) = (Name::from(plain), resolve(db, module, plain));
         let is_available = |item: Item| {
-            item.text(db).contains("available_externally")
+            item.source(db).as_text().is_none_or(|text| text.contains("available_externally"))
                 && placement(db, item).linkage == Linkage::AvailableExternally
         };
         let own = match item {

@@ -156,10 +156,10 @@ impl Linker {
         scope: &str,
         mut items: Vec<(Name, Item)>,
     ) -> Vec<Answer> {
-        let bytes: usize = items.iter().map(|(_, item)| item.text(db).len()).sum();
+        let bytes: usize = items.iter().map(|(_, item)| item.source(db).size()).sum();
         let threads = self.jobs.min(items.len()).min(bytes / BYTES_PER_THREAD);
         // Large ones first, so that no thread is left with one at the end.
-        items.sort_by_cached_key(|(name, item)| (Reverse(item.text(db).len()), name.clone()));
+        items.sort_by_cached_key(|(name, item)| (Reverse(item.source(db).size()), name.clone()));
         let (next, pipeline, mode) = (AtomicUsize::new(0), &self.pipeline, self.runtime.mode());
         // Only the main module of a program that has a host is ever edited.
         let may_be_edited = scope.is_empty() && mode == Mode::Embedded;

@@ -69,7 +69,7 @@ impl<'a> Locator<'a> {
                 &chrec_program::global_name(frame.function.name()),
             )?,
         };
-        Some((item, frame.function.ranges.get(value)?.clone()))
+        Some((item, frame.function.range(value)?))
     }
 }
 

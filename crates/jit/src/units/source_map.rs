@@ -65,10 +65,10 @@ impl<'a> Mapper<'a> {
             if outer.is_some() {
                 break;
             }
-            missing.push((key, &frame.function));
+            missing.push((key, &frame.function, own));
         }
-        for (key, function) in missing.into_iter().rev() {
-            let id = self.add_frames(function, key.1, outer, key.0 != 0);
+        for (key, function, value) in missing.into_iter().rev() {
+            let id = self.add_frames(function, value, outer, key.0 != 0);
             self.known.insert(key, id);
             outer = Some(id);
         }
@@ -79,16 +79,21 @@ impl<'a> Mapper<'a> {
     fn add_frames(
         &mut self,
         function: &SourceFunction,
-        location: Option<&str>,
+        value: ValueId,
         outer: Option<FrameId>,
         is_inlined: bool,
     ) -> FrameId {
+        let name = scoped(&global_name(function.name()).into(), self.scope);
+        if let Some(built) = function.built() {
+            let position = built.site(value).position.clone().filter(|own| own.line != 0);
+            return self.add(Frame { function: name, is_inlined, position }, outer);
+        }
+        let location = function.annotations.location(value);
         let positions =
             location.map_or(Vec::new(), |own| source_positions(self.db, self.module, own));
         let mut positions = positions.into_iter().rev();
         let position = positions.next().and_then(|own| own.position);
-        let function = scoped(&global_name(function.name()).into(), self.scope);
-        let mut id = self.add(Frame { function, is_inlined, position }, outer);
+        let mut id = self.add(Frame { function: name, is_inlined, position }, outer);
         for inner in positions {
             let function = global_name(&inner.function).into();
             id = self.add(Frame { function, is_inlined: true, position: inner.position }, Some(id));

@@ -1,12 +1,14 @@
 //! Edits by name, in time that does not depend on the size of the module.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use chrec_ir::{BuiltContent, BuiltItem};
 use chrec_syntax::{ItemKind, parse, split_items};
 use rustc_hash::FxHashSet;
 use salsa::Database;
 
-use super::{Change, Item, Module, Piece, pieces, without_byte_order_mark};
+use super::{Change, Item, Module, Piece, Source, pieces, without_byte_order_mark};
 use crate::{ErrorKind, ItemError};
 
 /// Items that have been put into a module, and can be taken out again until its next edit.
@@ -21,7 +23,7 @@ impl Defined {
     /// Gives the module the items that it had before.
     pub fn undo(self, db: &mut dyn Database) {
         for Undo { range, old } in self.splices.into_iter().rev() {
-            let piece = old.as_ref().map(|(item, text)| like(db, *item, text));
+            let piece = old.as_ref().map(|(item, source)| Piece::like(db, *item, source));
             self.module.splice(db, range, piece.as_slice(), &mut Vec::new());
         }
     }
@@ -30,7 +32,7 @@ impl Defined {
 /// What takes a splice back: where its items stand, and what stood there.
 struct Undo {
     range: Range<usize>,
-    old: Option<(Item, String)>,
+    old: Option<(Item, Source)>,
 }
 
 impl Module {
@@ -54,55 +56,95 @@ impl Module {
         text: &str,
         errors_of: impl Fn(&dyn Database, Item) -> Vec<ItemError>,
     ) -> Result<Defined, Vec<ItemError>> {
-        let _span = tracing::debug_span!("define").entered();
-        let mut offset = text.len() - without_byte_order_mark(text).len();
-        let whole_lines = with_line_end(&text[offset..]);
+        let mark = text.len() - without_byte_order_mark(text).len();
+        let whole_lines = with_line_end(&text[mark..]);
         let mut pieces = pieces(&whole_lines, 0);
-        let opening = pieces.next().map_or("", |piece| piece.text);
-        let located = |offset: usize, error: ItemError| {
-            let shifted = |inner: u32| (offset + inner as usize).min(text.len()) as u32;
-            ItemError { range: shifted(error.range.start)..shifted(error.range.end), ..error }
-        };
-        let stray = parse(opening).errors.into_iter();
-        let mut errors: Vec<_> = stray.map(|error| located(offset, error.into())).collect();
-        offset += opening.len();
+        let opening = pieces.next().map_or(0, |piece| piece.source.size());
+        let stray = parse(&whole_lines[..opening]).errors.into_iter().map(ItemError::from);
+        self.put_all(db, &Vec::from_iter(pieces), opening, stray.collect(), errors_of).map_err(
+            |errors| {
+                let shifted = |inner: u32| (mark + inner as usize).min(text.len()) as u32;
+                let shift = |ItemError { kind, range, message }| {
+                    ItemError::new(kind, shifted(range.start)..shifted(range.end), message)
+                };
+                errors.into_iter().map(shift).collect()
+            },
+        )
+    }
 
+    /// As [`Module::define_tentatively`], for items that a front end has built. The errors come
+    /// with the text that their offsets are into.
+    pub fn define_built(
+        self,
+        db: &mut dyn Database,
+        items: &[Arc<BuiltItem>],
+        errors_of: impl Fn(&dyn Database, Item) -> Vec<ItemError>,
+    ) -> Result<Defined, (String, Vec<ItemError>)> {
+        let subprograms = Vec::from_iter(items.iter().map(|item| item.subprogram()));
+        let (mut pieces, mut numbers) = (Vec::new(), FxHashSet::default());
+        for (item, subprogram) in items.iter().zip(&subprograms) {
+            let kind = match item.content {
+                BuiltContent::Function(..) => ItemKind::Definition,
+                BuiltContent::Declaration(_) => ItemKind::Declaration,
+                BuiltContent::Variable(_) => ItemKind::Variable,
+            };
+            let name = Some(item.name.clone());
+            pieces.push(Piece { source: Source::Built(Arc::clone(item)), kind, name });
+            // Two functions that happen to get one number share the node.
+            if let Some((number, text)) = subprogram.as_ref().filter(|own| numbers.insert(&own.0)) {
+                let (source, name) = (Source::Text(&**text), Some(number.clone()));
+                pieces.push(Piece { source, kind: ItemKind::Metadata, name });
+            }
+        }
+        self.put_all(db, &pieces, 0, Vec::new(), errors_of)
+            .map_err(|errors| (pieces.iter().map(|piece| piece.source.text()).collect(), errors))
+    }
+
+    /// Puts in all of `pieces`, or none if there are `errors` or they have any. Offsets are into a
+    /// text in which the pieces follow one another from `start` on.
+    fn put_all(
+        self,
+        db: &mut dyn Database,
+        pieces: &[Piece<'_>],
+        start: usize,
+        mut errors: Vec<ItemError>,
+        errors_of: impl Fn(&dyn Database, Item) -> Vec<ItemError>,
+    ) -> Result<Defined, Vec<ItemError>> {
+        let _span = tracing::debug_span!("define").entered();
         let (mut changes, mut undo, mut placed) = (Vec::new(), Vec::new(), Vec::new());
         let mut seen = FxHashSet::default();
         for piece in pieces {
             // A second item of one name must not replace the first, but clash with it.
-            let name = piece.name.as_ref().filter(|&name| seen.insert(name.clone()));
+            let name = piece.name.as_ref().filter(|&name| seen.insert(name));
             let range = match name.and_then(|name| self.names(db).position(name)) {
                 Some(position) => position..position + 1,
-                None => self.place_for(db, &piece),
+                None => self.place_for(db, piece),
             };
-            let start = range.start;
             if self.is_inside_comment(db, &range) {
-                errors.push(located(
-                    offset,
-                    ItemError::new(
-                        ErrorKind::Syntax,
-                        0..0,
-                        "the module ends inside a `/*` comment",
-                    ),
-                ));
                 break;
             }
-            undo.extend(self.end_line_before(db, start));
-            let text = with_line_end(piece.text);
-            undo.push(self.put(db, range, Piece { text: &text, ..piece.clone() }, &mut changes));
-            placed.push((offset, self.items(db)[start]));
-            offset += piece.text.len();
+            let position = range.start;
+            undo.extend(self.end_line_before(db, position));
+            let text = piece.source.as_text().map(with_line_end);
+            let source = text.as_deref().map_or(piece.source.clone(), Source::Text);
+            undo.push(self.put(db, range, Piece { source, ..piece.clone() }, &mut changes));
+            placed.push(self.items(db)[position]);
         }
-        for (offset, item) in placed {
-            let found = errors_of(db, item).into_iter();
-            errors.extend(found.map(|error| located(offset, error)));
+        let mut found = Vec::from_iter(placed.iter().map(|&item| errors_of(db, item)));
+        if placed.len() < pieces.len() {
+            let message = "the module ends inside a `/*` comment";
+            found.push(vec![ItemError::new(ErrorKind::Syntax, 0..0, message)]);
         }
         let defined = Defined { changes, module: self, splices: undo };
-        if errors.is_empty() {
+        if errors.is_empty() && found.iter().all(Vec::is_empty) {
             return Ok(defined);
         }
         defined.undo(db);
+        let mut offset = start as u32;
+        for (piece, own) in pieces.iter().zip(found) {
+            errors.extend(own.into_iter().map(|error| error.shifted(offset)));
+            offset += piece.source.text().len() as u32;
+        }
         errors.sort_by_key(|error| error.range.start);
         Err(errors)
     }
@@ -115,10 +157,10 @@ impl Module {
             let items = self.items(db);
             if position + 1 < items.len() {
                 // An empty item keeps the later ones in their places.
-                let blank = Piece { text: "", kind: ItemKind::Other, name: None };
+                let blank = Piece { source: Source::Text(""), kind: ItemKind::Other, name: None };
                 self.splice(db, position..position + 1, &[blank], &mut changes);
             } else {
-                let kept = items[..position].iter().rposition(|item| !item.text(db).is_empty());
+                let kept = items[..position].iter().rposition(|item| !item.source(db).is_blank());
                 self.splice(db, kept.unwrap_or(0) + 1..position + 1, &[], &mut changes);
             }
         }
@@ -127,21 +169,21 @@ impl Module {
 
     /// LLVM wants the target first, and a type before its uses. Anything else goes at the end.
     fn place_for(self, db: &dyn Database, piece: &Piece<'_>) -> Range<usize> {
-        let position =
-            if piece.text.starts_with("target") || piece.text.starts_with("source_filename") {
-                1
-            } else if piece.kind == ItemKind::Type {
-                self.names(db).preamble()
-            } else {
-                self.items(db).len()
-            };
+        let text = piece.source.as_text().unwrap_or_default();
+        let position = if text.starts_with("target") || text.starts_with("source_filename") {
+            1
+        } else if piece.kind == ItemKind::Type {
+            self.names(db).preamble()
+        } else {
+            self.items(db).len()
+        };
         position..position
     }
 
     /// A comment that is never closed runs to the end of the module, and would swallow a new item.
     fn is_inside_comment(self, db: &dyn Database, range: &Range<usize>) -> bool {
         let items = self.items(db);
-        let before = items[range.start - 1].text(db);
+        let before = items[range.start - 1].source(db).as_text().unwrap_or_default();
         let swallows = || {
             let probe = [before, "\ndefine"].concat();
             split_items(&probe, 0).all(|item| item.offset <= before.len())
@@ -152,17 +194,12 @@ impl Module {
     /// Keeps what comes to stand at `position` from running on from the item before it.
     fn end_line_before(self, db: &mut dyn Database, position: usize) -> Option<Undo> {
         let item = self.items(db)[position - 1];
-        if item
-            .text(db)
-            .trim_end_matches([' ', '\t'])
-            .bytes()
-            .next_back()
-            .is_none_or(|last| last == b'\n')
-        {
+        let text = item.source(db).as_text()?;
+        if text.trim_end_matches([' ', '\t']).bytes().next_back().is_none_or(|last| last == b'\n') {
             return None;
         }
-        let text = with_line_end(item.text(db)).into_owned();
-        let piece = like(db, item, &text);
+        let source = Source::Text(with_line_end(text).into_owned());
+        let piece = Piece::like(db, item, &source);
         Some(self.put(db, position - 1..position, piece, &mut Vec::new()))
     }
 
@@ -175,15 +212,10 @@ impl Module {
         changes: &mut Vec<Change>,
     ) -> Undo {
         let old =
-            self.items(db)[range.clone()].first().map(|&item| (item, item.text(db).to_owned()));
+            self.items(db)[range.clone()].first().map(|&item| (item, item.source(db).clone()));
         self.splice(db, range.clone(), &[piece], changes);
         Undo { range: range.start..range.start + 1, old }
     }
-}
-
-/// A piece of the item's kind and name.
-fn like<'t>(db: &dyn Database, item: Item, text: &'t str) -> Piece<'t> {
-    Piece { text, kind: item.kind(db), name: item.name(db).clone() }
 }
 
 fn with_line_end(text: &str) -> std::borrow::Cow<'_, str> {

@@ -40,7 +40,7 @@ impl Module {
         // It may also swallow later ones, so go on until an item starts where one did before.
         let mut new = Vec::new();
         for piece in pieces(text, start).skip(usize::from(first > 0)) {
-            start += piece.text.len();
+            start += piece.source.size();
             new.push(piece);
             while last < items.len() && (end < start || old(last).is_empty()) {
                 (last, end) = (last + 1, end + old(last).len());

@@ -8,8 +8,10 @@ use salsa::{Database, Setter};
 use smol_str::SmolStr;
 
 use super::users::{Users, mentions};
-use super::{Item, Module, Names, Piece, end_of_preamble, sort_by_name, takes_block_address};
+use super::{Item, Module, Names, Piece, Source, end_of_preamble, sort_by_name};
 use crate::symbols::block_addresses_in;
+
+const NOTHING: Source<&str> = Source::Text("");
 
 /// What an edit did to one item.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,17 +51,16 @@ impl Module {
     ) {
         let old = self.items(db)[range.clone()].to_vec();
         let mut size = self.size(db);
-        size.bytes -= old.iter().map(|item| item.text(db).len()).sum::<usize>();
-        size.bytes += pieces.iter().map(|piece| piece.text.len()).sum::<usize>();
-        let touches_addresses = pieces.iter().any(|piece| takes_block_address(piece.text))
-            || old.iter().any(|item| takes_block_address(item.text(db)));
+        size.bytes -= old.iter().map(|item| item.source(db).size()).sum::<usize>();
+        size.bytes += pieces.iter().map(|piece| piece.source.size()).sum::<usize>();
 
-        let old_texts = old.iter().map(|item| item.text(db));
-        for text in old_texts
-            .chain(pieces.iter().map(|piece| piece.text))
-            .filter(|text| takes_block_address(text))
-        {
-            let owners = block_addresses_in(text).into_iter().map(|(function, _)| function.into());
+        let mut touches_addresses = false;
+        let old_sources = old.iter().map(|item| item.source(db).borrowed());
+        let sources = old_sources.chain(pieces.iter().map(|piece| piece.source.clone()));
+        for source in sources.filter(Source::takes_block_address) {
+            touches_addresses = true;
+            let owners =
+                block_addresses_in(source.text()).into_iter().map(|(function, _)| function.into());
             changes.extend(owners.map(|name| Change { name, kind: ChangeKind::Uses }));
         }
 
@@ -75,26 +76,33 @@ impl Module {
         for piece in pieces {
             let reused = spare.get_mut(&(piece.kind, piece.name.clone())).and_then(Vec::pop);
             match reused {
-                Some(item) if item.text(db) == piece.text => {}
+                Some(item) if is_same(item.source(db), &piece.source) => {}
                 Some(item) => {
-                    let before = item.set_text(db).to(piece.text.to_owned());
+                    let before = item.set_source(db).to(piece.source.owned());
+                    let before = before.borrowed();
                     note(&piece.name, kind_of_edit(&before, piece));
-                    recount(item, piece.name.as_ref(), &before, piece.text, &mut recounts);
+                    recount(item, piece.name.as_ref(), &before, &piece.source, &mut recounts);
                 }
                 None => note(&piece.name, ChangeKind::Added),
             }
             new.push(reused.unwrap_or_else(|| {
                 let item = piece.to_item(db);
-                recount(item, piece.name.as_ref(), "", piece.text, &mut recounts);
+                recount(item, piece.name.as_ref(), &NOTHING, &piece.source, &mut recounts);
                 item
             }));
         }
         let retired: FxHashSet<Item> = spare.into_values().flatten().collect();
         for item in old.iter().filter(|item| retired.contains(item)) {
             note(item.name(db), ChangeKind::Removed);
-            recount(*item, item.name(db).as_ref(), item.text(db), "", &mut recounts);
+            recount(
+                *item,
+                item.name(db).as_ref(),
+                &item.source(db).borrowed(),
+                &NOTHING,
+                &mut recounts,
+            );
             size.retired_items += 1;
-            size.retired_bytes += item.text(db).len();
+            size.retired_bytes += item.source(db).size();
         }
 
         if !recounts.is_empty() {
@@ -138,7 +146,7 @@ impl Module {
         for (position, &item) in (range.start..).zip(new) {
             if let Some(name) = item.name(db) {
                 names.insert(name.clone(), position, item);
-            } else if position > 0 && item.text(db).is_empty() {
+            } else if position > 0 && item.source(db).is_blank() {
                 names.insert_blank(position);
             }
         }
@@ -150,7 +158,7 @@ impl Module {
         let old: FxHashSet<&Item> = old.iter().collect();
         let mut users = self.address_users(db).to_vec();
         users.retain(|item| !old.contains(item));
-        users.extend(new.iter().filter(|item| takes_block_address(item.text(db))));
+        users.extend(new.iter().filter(|item| item.source(db).takes_block_address()));
         sort_by_name(db, &mut users);
         if users != self.address_users(db) {
             self.set_address_users(db).to(users);
@@ -162,8 +170,8 @@ impl Module {
 fn recount(
     item: Item,
     own: Option<&SmolStr>,
-    before: &str,
-    after: &str,
+    before: &Source<&str>,
+    after: &Source<&str>,
     recounts: &mut Vec<(SmolStr, Item, u32)>,
 ) {
     let mut old = mentions(before, own);
@@ -175,9 +183,23 @@ fn recount(
     recounts.extend(old.into_keys().map(|name| (name, item, 0)));
 }
 
-fn kind_of_edit(before: &str, after: &Piece<'_>) -> ChangeKind {
-    let same_header =
-        || parse_header(before).root().text() == parse_header(after.text).root().text();
+/// A whole new text leaves a built item alone if it says what that is printed as.
+fn is_same(old: &Source, new: &Source<&str>) -> bool {
+    match new {
+        Source::Text(text) => old.text() == *text,
+        Source::Built(_) => old.borrowed() == *new,
+    }
+}
+
+fn kind_of_edit(before: &Source<&str>, after: &Piece<'_>) -> ChangeKind {
+    let same_header = || match (before, &after.source) {
+        (Source::Built(old), Source::Built(new)) => {
+            (old.linkage, old.signature()) == (new.linkage, new.signature())
+        }
+        (old, new) => {
+            parse_header(old.text()).root().text() == parse_header(new.text()).root().text()
+        }
+    };
     if after.kind == ItemKind::Definition && same_header() {
         ChangeKind::Body
     } else {

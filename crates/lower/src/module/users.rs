@@ -10,7 +10,7 @@ use salsa::{Accumulator, Database};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::Name;
+use super::{Name, Source};
 use crate::{Extent, Item, Module, Read};
 
 /// With more users than this, nothing is said of a global. It bounds what one edit can cost.
@@ -30,8 +30,15 @@ enum Mentions {
     Many(Box<FxHashMap<Item, u32>>),
 }
 
-/// How often a text mentions each global name. Where it defines `own` does not count.
-pub(super) fn mentions(text: &str, own: Option<&SmolStr>) -> FxHashMap<SmolStr, u32> {
+/// How often an item mentions each global name. Where it defines `own` does not count.
+pub(super) fn mentions(source: &Source<&str>, own: Option<&SmolStr>) -> FxHashMap<SmolStr, u32> {
+    let text = match source {
+        Source::Text(text) => text,
+        Source::Built(built) => {
+            let all = built.mentions().into_iter().map(|(name, count)| (name.clone(), count));
+            return all.filter(|(name, _)| !name.starts_with(RESERVED)).collect();
+        }
+    };
     let mut counts = FxHashMap::<SmolStr, u32>::default();
     let mut own = own.filter(|name| name.starts_with('@'));
     for_each_global(text, |name| {

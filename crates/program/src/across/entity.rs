@@ -96,7 +96,7 @@ pub(super) fn interface<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Opti
     let module = build.module(db);
     let mut item = function.item(db)?;
     for _ in 0..MAX_ALIASES {
-        if item.kind(db) != ItemKind::Variable || !item.text(db).contains("alias") {
+        if item.kind(db) != ItemKind::Variable || !item.source(db).is_text_with("alias") {
             break;
         }
         let alias = variable(db, module, item).filter(|alias| alias.kind == VariableKind::Alias)?;

@@ -76,6 +76,9 @@ impl Parser<'_> {
             // A name before `=` is the next instruction's, so this one's operand is missing.
             Local | Global if p.nth(1).kind == Equals => p.expected("a value"),
             Local | Global | Integer | Float | Bytes => p.bump(),
+            OpenBracket if p.nth(1).kind == Elements => {
+                p.bump().and_then(|()| p.list(CloseBracket, Self::run_of_elements))
+            }
             OpenBracket => p.bump().and_then(|()| p.list(CloseBracket, Self::typed_value)),
             OpenBrace => p.bump().and_then(|()| p.list(CloseBrace, Self::typed_value)),
             Less => {
@@ -88,6 +91,21 @@ impl Parser<'_> {
             }
             _ => p.keyword_value(),
         })
+    }
+
+    fn run_of_elements(&mut self) -> Parsed {
+        if self.eat(Elements) { Ok(()) } else { self.expected("a type") }
+    }
+
+    /// What one [`Elements`] token stands for.
+    pub(super) fn elements(&mut self) -> Parsed {
+        loop {
+            self.typed_value()?;
+            if self.kind() == End {
+                return Ok(());
+            }
+            self.expect(Comma)?;
+        }
     }
 
     fn keyword_value(&mut self) -> Parsed {

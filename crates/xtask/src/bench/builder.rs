@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use chrec::jit::{BinaryOp, Builder, Jit, Type};
+use chrec::jit::{BinaryOp, Builder, Built, Jit, Type};
 
 use super::Options;
 use super::timing::percentile;
@@ -11,7 +11,7 @@ use super::timing::percentile;
 const FUNCTIONS_PER_TURN: usize = 200;
 
 /// Each `factor` is a new constant inside the loop, so the loop is optimised and compiled anew.
-fn scaled_sum(factor: i64) -> String {
+fn scaled_sum(factor: i64) -> Result<Built> {
     let long = || Type::Int(64);
     let (mut builder, [numbers, count]) = Builder::new("f", [Type::Pointer(0), long()], long());
     let sum = builder.variable(0_i64);
@@ -24,18 +24,19 @@ fn scaled_sum(factor: i64) -> String {
     });
     let result = builder.get(&sum);
     builder.return_value(result);
-    builder.finish()
+    Ok(builder.try_finish()?)
 }
 
 pub fn latency(options: &Options) -> Result<()> {
-    let (mut jit, numbers) = (Jit::new(&scaled_sum(1)), [1_i64, 2, 3, 4]);
+    let (mut jit, numbers) = (Jit::new(""), [1_i64, 2, 3, 4]);
+    jit.define_built([scaled_sum(1)?])?;
     let function = jit.function::<(*const i64, usize), i64>("f")?;
     let (mut building, mut whole) = (Vec::new(), Vec::new());
     for factor in (2..).take(options.turns.get() * FUNCTIONS_PER_TURN) {
         let start = Instant::now();
-        let text = scaled_sum(factor);
+        let built = scaled_sum(factor)?;
         building.push(start.elapsed());
-        jit.define(&text)?;
+        jit.define_built([built])?;
         let sum = function.call((numbers.as_ptr(), numbers.len()))?;
         whole.push(start.elapsed());
         ensure!(sum == 10 * factor, "the call gave a wrong result");

@@ -75,7 +75,7 @@ fn driver() -> Result<Driver> {
     let (mut builder, parameters) = Builder::define(&prototype);
     let result = builder.call_to(Kernel::prototype("kernel").at(&parameters[0]), &parameters[1..]);
     builder.return_value(result);
-    Ok(Jit::new(&builder.try_finish()?).function("driver")?)
+    Ok(Jit::new(&builder.finish()).function("driver")?)
 }
 
 /// The median time that each kernel takes. Both must give the same result, and leave the same data.

@@ -12,7 +12,7 @@ use crate::plain_name;
 
 impl<'db> View<'_, 'db> {
     fn bytes_of(&self, instruction: ValueId) -> std::ops::Range<usize> {
-        let range = self.value(instruction).source.and_then(|own| self.source.ranges.get(own));
+        let range = self.value(instruction).source.and_then(|own| self.source.range(own));
         range.map_or(0..0, |range| range.start as usize..range.end as usize)
     }
 

@@ -1,7 +1,8 @@
 //! A builder's calls.
 
 use chrec_ir::{
-    Call, Convention, FunctionFlags, Instruction, Op, Payload, Signature, TailKind, Type, ValueId,
+    Call, Convention, FunctionFlags, Instruction, Intrinsic, Op, Payload, Signature, Symbol,
+    TailKind, Type, ValueId,
 };
 
 use super::mistake::{Checked, MistakeKind, require};
@@ -37,6 +38,7 @@ impl Builder {
         self.compute(|builder| {
             let call = builder.call_instruction(&callee, arguments, None)?;
             let may_unwind = !callee.prototype.signature.function.has(FunctionFlags::NO_UNWIND);
+            let may_unwind = may_unwind && call.op == Op::Call;
             let Some(pad) = builder.landing_pad.filter(|_| may_unwind) else {
                 return Ok(builder.ir().insert(call));
             };
@@ -83,8 +85,12 @@ impl Builder {
     ) -> Checked<Instruction> {
         let signature = &prototype.signature;
         let address = self.accept_as(address, &Type::POINTER, Reading::Bits)?;
-        let mut instruction = Instruction::new(Op::Call, signature.result_type.clone(), &[address]);
-        instruction.operands.extend(self.accept_arguments(prototype, arguments)?);
+        let values = self.accept_arguments(prototype, arguments)?;
+        let mut instruction = Instruction::new(Op::Call, signature.result_type.clone(), &values);
+        match self.intrinsic_at(address, &instruction) {
+            Some(intrinsic) => instruction.op = Op::Intrinsic(intrinsic),
+            None => instruction.operands.insert(0, address),
+        }
 
         // A call through a pointer has only its own attributes to say how the arguments travel.
         let mut call = Call::plain(arguments.len());
@@ -92,10 +98,21 @@ impl Builder {
         call.convention = signature.convention.clone();
         call.fixed_arguments = signature.is_variadic.then_some(signature.parameters.len() as u32);
         call.tail = tail;
+        let needs_payload = instruction.op == Op::Call || call != Call::plain(arguments.len());
         Ok(instruction.with_detail(|detail| {
-            detail.payload = Payload::Call(Box::new(call));
+            if needs_payload {
+                detail.payload = Payload::Call(Box::new(call));
+            }
             detail.attributes = signature.result.clone();
         }))
+    }
+
+    /// The operation that a call of `address` stands for, as `call`'s type and operands have it.
+    fn intrinsic_at(&self, address: ValueId, call: &Instruction) -> Option<Intrinsic> {
+        let Symbol::Named(name) = self.editor.get(address).symbol()? else { return None };
+        let intrinsic = Intrinsic::from_name(&name[1..])?;
+        let types = Vec::from_iter(call.operands.iter().map(|&own| self.editor.ty(own)));
+        intrinsic.takes_call(&call.ty, &types).then_some(intrinsic)
     }
 
     fn accept_arguments(

@@ -23,7 +23,8 @@ impl Builder {
     ///         builder.return_value(-1);
     ///     },
     /// );
-    /// let mut jit = Jit::new(&(halve.declaration()? + &builder.finish()));
+    /// let mut jit = Jit::new("");
+    /// jit.define_built([halve.declaration()?, builder.try_finish()?])?;
     /// jit.register("halve", |x: i32| if x % 2 == 0 { Ok(x / 2) } else { Err("it is odd") })?;
     /// let f = jit.function::<(i32,), i32>("f")?;
     /// assert_eq!((f.call((8,))?, f.call((7,))?), (4, -1));

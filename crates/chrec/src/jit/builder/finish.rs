@@ -1,19 +1,19 @@
-//! Checks what only a whole function shows, and prints it.
+//! Checks what only a whole function shows.
 
-use chrec_ir::{BlockId, DominatorTree, Op, Type, ValueId, print_definition};
+use chrec_ir::{BlockId, BuiltBody, BuiltContent, DominatorTree, Op, Type, ValueId};
 use chrec_transform::SsaBuilder;
 
-use super::{Builder, Mistake, MistakeKind};
+use super::{Builder, Built, Mistake, MistakeKind, Prototype};
 
 impl Builder {
-    /// As [`Builder::try_finish`], but a mistake gives a function that has this as its error.
+    /// The function as LLVM IR. A mistake gives a function that has this as its error.
     #[track_caller]
     pub fn finish(self) -> String {
         let name = self.prototype.name.clone();
-        self.try_finish().unwrap_or_else(|mistake| mistake.as_function(&name))
+        self.try_finish().map_or_else(|mistake| mistake.as_function(&name), |own| own.to_string())
     }
 
-    /// The function as LLVM IR. Running off its end returns if it is `void`, and otherwise traps.
+    /// The function. Running off its end returns if it is `void`, and otherwise traps.
     ///
     /// ```
     /// # use chrec::jit::*;
@@ -22,7 +22,7 @@ impl Builder {
     /// assert_eq!(builder.try_finish().unwrap_err().at.line(), line!() - 1);
     /// ```
     #[track_caller]
-    pub fn try_finish(mut self) -> Result<String, Mistake> {
+    pub fn try_finish(mut self) -> Result<Built, Mistake> {
         match self.prototype.signature.result_type {
             Type::Void => self.return_void(),
             _ => self.trap(),
@@ -37,8 +37,11 @@ impl Builder {
         self.resolve_variables(&dominators, &mut SsaBuilder::new(&cfg, &dominators));
 
         let (body, origins) = self.editor.finish();
-        let site_of = |value| &self.sites[origins.value(value).source.expect("a step has made it")];
-        Ok(print_definition(&self.prototype.name, self.prototype.linkage, body, site_of))
+        let step_of = |value| origins.value(value).source.expect("a step has made it");
+        let sites = body.all_instructions().map(|value| self.sites[step_of(value)].clone());
+        let body = BuiltBody { sites: sites.collect(), body: body.into() };
+        let Prototype { name, linkage, signature, .. } = self.prototype;
+        Ok(Built::new(&name, linkage, BuiltContent::Function(signature, body)))
     }
 
     fn check_instructions(&self, dominators: &DominatorTree) -> Result<(), Mistake> {

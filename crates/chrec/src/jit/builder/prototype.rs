@@ -3,14 +3,14 @@
 use std::panic::Location;
 
 use chrec_ir::{
-    AttributeFlags, Attributes, Convention, Effects, FunctionAttributes, FunctionFlags, Linkage,
-    Signature, Type, print_declaration,
+    AttributeFlags, Attributes, BuiltContent, Convention, Effects, FunctionAttributes,
+    FunctionFlags, Linkage, Signature, Type,
 };
 use chrec_jit::{ByValue, Fields, Parameters};
 use chrec_program::global_name;
 
-use super::Operand;
 use super::mistake::{Checked, Mistake, check_alignment, check_value_type, require};
+use super::{Built, Operand};
 
 /// A function's name, types and attributes. It serves to define the function, to declare it and to
 /// call it.
@@ -20,7 +20,7 @@ use super::mistake::{Checked, Mistake, check_alignment, check_value_type, requir
 /// let first = Prototype::new("first", [Type::POINTER], Type::Int(8))
 ///     .with_parameter(0, AttributeFlags::NOALIAS | AttributeFlags::READONLY)
 ///     .with_attributes(FunctionFlags::ALWAYS_INLINE);
-/// assert_eq!(first.declaration()?, "declare i8 @first(ptr noalias readonly) alwaysinline\n");
+/// assert_eq!(first.declaration()?.to_string(), "declare i8 @first(ptr noalias readonly) alwaysinline\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -114,7 +114,7 @@ impl Prototype {
             let is_word = !word.is_empty()
                 && word.chars().all(|own| own.is_ascii_alphanumeric() || own == '_');
             require(is_word, "a convention is one keyword")?;
-            signature.convention = convention;
+            signature.convention = Convention::from_keyword(keyword);
             Ok(())
         })
     }
@@ -135,15 +135,16 @@ impl Prototype {
         Callee { prototype: self, address: address.into() }
     }
 
-    /// The `declare` for a function that the host or a library has, as LLVM IR.
+    /// The `declare` for a function that the host or a library has.
     #[track_caller]
-    pub fn declaration(&self) -> Result<String, Mistake> {
+    pub fn declaration(&self) -> Result<Built, Mistake> {
         let is_external = matches!(self.linkage, Linkage::External | Linkage::ExternWeak);
         let checked = self.clone().edit(|_| require(is_external, "a declaration must be external"));
-        match checked.mistake {
-            Some(mistake) => Err(mistake),
-            None => Ok(print_declaration(&self.name, self.linkage, &self.signature)),
-        }
+        let Prototype { name, linkage, signature, mistake } = checked;
+        mistake.map_or_else(
+            || Ok(Built::new(&name, linkage, BuiltContent::Declaration(signature))),
+            Err,
+        )
     }
 
     #[track_caller]

@@ -21,7 +21,7 @@ pub fn compile(jit: &mut Jit, name: &str, kernel: &Kernel) -> Result<usize> {
     frame.statements(&mut builder, &kernel.0);
     let result = builder.get(&frame.variables[RESULT]);
     builder.return_value(result);
-    jit.define(&builder.try_finish()?)?;
+    jit.define_built([builder.try_finish()?])?;
     Ok(jit.address(name)?)
 }
 
