@@ -14,7 +14,7 @@ use std::sync::Arc;
 use chrec_analysis::Code;
 use chrec_ir::{
     BlockId, Body, Cloner, Editor, Instruction, Int, Intrinsic, Offsets, Op, Origin, Position,
-    TailKind, Type, ValueId,
+    TailKind, Type, Value, ValueId,
 };
 pub use cost::{InlineCost, inline_cost};
 use rustc_hash::FxHashSet;
@@ -92,7 +92,7 @@ impl Inliner<'_> {
         } else {
             self.copy_blocks(home)
         };
-        self.drop_tail_marks();
+        self.weaken_tail_marks();
         scopes::add_scopes(db, Code::new(db, Arc::clone(callee)), &mut self, declarations);
         if let Some(pad) = pad {
             unwinding::unwind_to(self.editor, callee, &self.cloner, &pad);
@@ -253,16 +253,18 @@ impl Inliner<'_> {
         Some(self.cloner.import(self.editor, *self.callee.get(ret).operands.first()?))
     }
 
-    /// `tail` says that a call does not touch its caller's variables, and here it may be handed some.
-    fn drop_tail_marks(&mut self) {
-        for value in self.callee.all_instructions() {
-            if self
-                .callee
-                .get(value)
-                .call()
+    /// `tail` says that a call does not touch its caller's variables. That holds of a copy only if
+    /// the inlined call says so too. The mark must then stay, or a cycle of tail calls would take a
+    /// frame each time round.
+    fn weaken_tail_marks(&mut self) {
+        let is_tail = |data: Value<'_>| {
+            data.call()
                 .is_some_and(|call| matches!(call.tail, Some(TailKind::Tail | TailKind::Must)))
-            {
-                self.editor.edit_call(self.cloner.value(value), |call| call.tail = None);
+        };
+        let mark = is_tail(self.editor.get(self.call)).then_some(TailKind::Tail);
+        for value in self.callee.all_instructions() {
+            if is_tail(self.callee.get(value)) {
+                self.editor.edit_call(self.cloner.value(value), |call| call.tail = mark);
             }
         }
     }

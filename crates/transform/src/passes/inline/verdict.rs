@@ -113,7 +113,7 @@ impl Caller {
         if let Some(obstacle) = callee.obstacle {
             return Verdict::refusal(obstacle);
         }
-        // The copy's calls are plain ones, so a chain of tail calls would take a frame for each link.
+        // No `ret` need follow the copy of a tail call, so a chain could take a frame for each link.
         if callee.has_promised_tail_call && is_promised_tail_call(call) {
             return Verdict::refusal("it is a link in a chain of tail calls");
         }

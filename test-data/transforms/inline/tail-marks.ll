@@ -1,0 +1,33 @@
+; passes: inline
+; count: 1 tail in @jumps
+; count: 1 tail in @jumps_twice
+; count: 0 tail in @lends
+; A tail call of a tail call is still one. Any other call may hand on a variable of its caller.
+declare void @next(ptr)
+
+define void @hands_on(ptr %p) {
+  tail call void @next(ptr %p)
+  ret void
+}
+
+define void @must_hand_on(ptr %p) {
+  musttail call void @next(ptr %p)
+  ret void
+}
+
+define void @jumps(ptr %p) {
+  tail call void @hands_on(ptr %p)
+  ret void
+}
+
+define void @jumps_twice(ptr %p) {
+  tail call void @must_hand_on(ptr %p)
+  ret void
+}
+
+define void @lends() {
+  %variable = alloca i32
+  store i32 0, ptr %variable
+  call void @hands_on(ptr %variable)
+  ret void
+}
