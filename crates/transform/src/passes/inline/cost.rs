@@ -113,13 +113,16 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
 impl InlineCost {
     fn add_variable(&mut self, body: &Body, alloca: ValueId) {
         let data = body.get(alloca);
+        // The count is unsigned, however narrow it is.
         let count = data
             .operands
             .first()
-            .map_or(Some(1), |&count| u64::try_from(body.get(count).int()?).ok());
+            .map_or(Some(1), |&count| u64::try_from(body.as_int(count)?.unsigned()).ok());
         let bytes =
             count.zip(data.element().size()).map_or(0, |(count, size)| count.saturating_mul(size));
-        self.frame_bytes = self.frame_bytes.saturating_add(bytes);
+        // A frame is padded to its greatest alignment.
+        let alignment = 1 << data.align.unwrap_or(0);
+        self.frame_bytes = self.frame_bytes.saturating_add(bytes.max(alignment));
         self.has_dynamic_allocas |= !is_static_alloca(body, alloca);
     }
 }
