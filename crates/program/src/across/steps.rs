@@ -17,6 +17,8 @@ use crate::{Definition, Optimized};
 
 /// The height of a function from which calls lead this deep, or into a recursion.
 pub(super) const MAX_HEIGHT: u8 = 20;
+/// How many functions are searched for a call that leads back.
+const MAX_SEARCHED: usize = 32;
 
 /// A function between two steps.
 #[derive(Clone, PartialEq, Eq, salsa::SalsaValue)]
@@ -120,6 +122,26 @@ pub(super) fn is_branching_recursion<'db>(db: &'db dyn Database, entity: Entity<
             .is_some_and(|callee| height(db, callee.function) == Some(MAX_HEIGHT))
     };
     outline.calls.iter().filter(|site| is_deep(site.callee)).count() > 1
+}
+
+/// Whether the direct calls of a function lead back to it, by way of those nearest to it.
+#[salsa::tracked(returns(copy))]
+pub(super) fn is_recursive<'db>(db: &'db dyn Database, entity: Entity<'db>) -> bool {
+    let (build, mut reached, mut searched) = (entity.build(db), vec![entity], 0);
+    while let Some(&caller) = reached.get(searched) {
+        searched += 1;
+        let Some(Draft { function, outline }) = local(db, caller) else { continue };
+        let names = outline.calls.iter().map(|site| &function.symbols[site.callee]);
+        for callee in names.filter_map(|name| interface(db, build.entity(db, name))) {
+            if callee.function == entity {
+                return true;
+            }
+            if reached.len() < MAX_SEARCHED && !reached.contains(&callee.function) {
+                reached.push(callee.function);
+            }
+        }
+    }
+    false
 }
 
 /// The height of a candidate, or `limit` if that is less. The limit falls, so this is no cycle.

@@ -20,7 +20,8 @@ use crate::across::globals::{
     ConstantArgument, constant_arguments, constant_variable, library_detail, sole_caller,
 };
 use crate::across::steps::{
-    MAX_HEIGHT, Personality, callee_code, callee_cost, height, is_branching_recursion, personality,
+    MAX_HEIGHT, Personality, callee_code, callee_cost, height, is_branching_recursion,
+    is_recursive, personality,
 };
 use crate::across::summaries::{inferred_detail, summary};
 
@@ -234,7 +235,9 @@ impl<'db> Planner<'_, '_, 'db> {
             }
         }
         let is_last_use = self.is_top() && is_only_call && self.is_only_caller_of(function);
-        let verdict = self.rounds.caller.judge(&self.body, site, &callee.cost, is_last_use);
+        let Rounds { caller, entity, .. } = &mut *self.rounds;
+        let verdict =
+            caller.judge(&self.body, site, &callee.cost, is_last_use, || is_recursive(db, *entity));
         let has_pads = self.personality.as_ref().is_some_and(|own| own.exception.is_some());
         if verdict.inlines && callee.personality.is_some() && !has_pads {
             self.personality.clone_from(&callee.personality);

@@ -27,6 +27,9 @@ const MAX_SIZE: u32 = 1 << 20;
 const MAX_FRAME_BYTES: u64 = 256;
 const MAX_HOT_FRAME_BYTES: u64 = 1024;
 const MAX_ADDED_FRAME_BYTES: u64 = 4096;
+/// How much all callees may bring into a recursion that is seen. The input paid for their variables
+/// once, so more than a small frame's worth could overflow a stack that was deep enough.
+const MAX_RECURSIVE_FRAME_BYTES: u64 = 64;
 
 /// A function whose calls are judged one after another.
 pub struct Caller {
@@ -101,12 +104,14 @@ impl Caller {
     }
 
     /// Judges a call in `body`. If it is to be inlined, the caller counts as that much larger.
+    /// `is_recursive` says whether the caller's calls lead back to it, and is seldom asked.
     pub fn judge(
         &mut self,
         body: &Body,
         site: &CallSite,
         callee: &InlineCost,
         is_last_use: bool,
+        is_recursive: impl FnOnce() -> bool,
     ) -> Verdict {
         let call = body.get(site.call);
         let is_forced = call.call_has(FunctionFlags::ALWAYS_INLINE);
@@ -138,10 +143,16 @@ impl Caller {
             true => Verdict { inlines: true, reason: Reason::Because("it is `alwaysinline`") },
             false => self.weigh(body, site, callee, is_last_use),
         };
-        if verdict.inlines {
-            self.size += callee.size;
-            self.added_frame_bytes = self.added_frame_bytes.saturating_add(callee.frame_bytes);
+        if !verdict.inlines {
+            return verdict;
         }
+        let added_frame_bytes = self.added_frame_bytes.saturating_add(callee.frame_bytes);
+        let deepens_frame = callee.frame_bytes > 0 && added_frame_bytes > MAX_RECURSIVE_FRAME_BYTES;
+        if deepens_frame && !is_forced && is_recursive() {
+            return Verdict::refusal("each level of a recursion would pay for its variables");
+        }
+        self.size += callee.size;
+        self.added_frame_bytes = added_frame_bytes;
         verdict
     }
 
