@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chrec_ir::{Body, FunctionAttributes, FunctionFlags, Op, Signature};
+use chrec_ir::{Body, Effects, FunctionAttributes, FunctionFlags, Op, Signature};
 
 use super::cost::CALL_SIZE;
 use super::{InlineCost, attributes};
@@ -121,6 +121,11 @@ impl Caller {
         // No `ret` need follow the copy of a tail call, so a chain could take a frame for each link.
         if callee.has_promised_tail_call && is_promised_tail_call(call) {
             return Verdict::refusal("it is a link in a chain of tail calls");
+        }
+        // Only a `ret` gives that room back, so a loop that catches and tries again would leak it.
+        let may_be_caught = call.op == Op::Invoke && call.effects().contains(Effects::MAY_UNWIND);
+        if callee.has_dynamic_allocas && may_be_caught {
+            return Verdict::refusal("an exception would leave its `alloca` on the caller's stack");
         }
         // Constrained and plain float operations must not meet in one function, whoever asks for it.
         if body.has_attribute(FunctionFlags::STRICT_FP)
