@@ -7,17 +7,16 @@ use chrec_ir::{Body, Effects, FunctionAttributes, FunctionFlags, Id};
 
 /// These change what the same instructions mean, or which checks are added to them.
 const MUST_AGREE: FunctionFlags = FunctionFlags::SANITIZED.union(FunctionFlags::NULL_IS_VALID);
-const STRINGS_THAT_MUST_AGREE: [&str; 9] = [
+const STRINGS_THAT_MUST_AGREE: [&str; 5] = [
     "denormal-fp-math",
     "denormal-fp-math-f32",
-    "no-infs-fp-math",
-    "no-nans-fp-math",
-    "no-signed-zeros-fp-math",
-    "unsafe-fp-math",
     "use-soft-float",
     "sign-return-address",
     "branch-protection",
 ];
+/// Each lets the back end take a liberty with all float operations of a function.
+const FLOAT_LIBERTIES: [&str; 4] =
+    ["no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math", "unsafe-fp-math"];
 /// Guards that the callee's code must not lose, and limits that the caller's takes on.
 const INHERITED: [&str; 8] = [
     "ssp",
@@ -45,7 +44,8 @@ pub(super) fn conflict(
     let setting = |attributes: &FunctionAttributes, key: &str| {
         attributes.string(key).filter(|&value| value != "false").map(str::to_owned)
     };
-    if STRINGS_THAT_MUST_AGREE.iter().any(|key| setting(caller, key) != setting(callee, key)) {
+    let mut keys = STRINGS_THAT_MUST_AGREE.iter().chain(&FLOAT_LIBERTIES);
+    if keys.any(|key| setting(caller, key) != setting(callee, key)) {
         return Some("its rules for floats or for branches are not the caller's");
     }
     // These say which mode the processor is in, and a call switches it.
@@ -107,11 +107,22 @@ pub(super) fn merged(caller: &FunctionAttributes, callee: &Body) -> Option<Funct
                 .unwrap_or(u32::MAX)
         };
         if width(own) > width(caller) {
-            Arc::make_mut(merged.unknown.get_or_insert_default())
-                .retain(|text| !text.starts_with("\"min-legal-vector-width\""));
+            remove(&mut merged, "min-legal-vector-width");
+        }
+        // `alwaysinline` brings in code that may count on NaNs, infinities or the sign of zero.
+        for key in FLOAT_LIBERTIES {
+            if caller.string(key) == Some("true") && own.string(key) != Some("true") {
+                remove(&mut merged, key);
+            }
         }
     }
     (merged != *caller).then_some(merged)
+}
+
+/// Takes away the attribute `"key"="value"`.
+fn remove(merged: &mut FunctionAttributes, key: &str) {
+    Arc::make_mut(merged.unknown.get_or_insert_default())
+        .retain(|text| text.split('"').nth(1) != Some(key));
 }
 
 /// Adds an attribute, unless there is one of its kind. Of stack protectors the stronger stays.
