@@ -31,7 +31,9 @@ pub(crate) use dead_code::remove_dead_code;
 pub use expander::Expander;
 pub(crate) use float_outcomes::FloatOutcomes;
 pub use form::loop_form;
-pub(crate) use frames::{add_scratch, has_frame_state, is_promised_tail_call, is_static_alloca};
+pub(crate) use frames::{
+    add_scratch, catches_all, has_frame_state, is_promised_tail_call, is_static_alloca,
+};
 pub(crate) use lanes::{is_lane_type, lane_operands, lanewise};
 pub(crate) use loop_cloner::{
     LoopCloner, cut_back_edge, redirect_phis, remainder_hints, scale_weights, set_hints,

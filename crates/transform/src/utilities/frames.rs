@@ -35,6 +35,16 @@ pub(crate) fn is_promised_tail_call(data: Value<'_>) -> bool {
     })
 }
 
+/// Whether no exception gets past a pad: it has `catch ptr null`, or a filter that allows nothing.
+/// A filter of nulls is all zeros too, but allows everything.
+pub(crate) fn catches_all(pad: Value<'_>) -> bool {
+    let stops_all = |&clause: &ValueId| {
+        let clause = pad.values().resolved(clause);
+        clause.op == Op::Null && clause.ty.member(0).is_none()
+    };
+    pad.op.is_landing_pad() && pad.operands.iter().any(stops_all)
+}
+
 /// Whether a call carries the state of its frame, from which other code may go on.
 pub(crate) fn has_frame_state(data: Value<'_>) -> bool {
     data.call().is_some_and(|call| call.bundles.iter().any(|bundle| bundle.tag == "\"deopt\""))

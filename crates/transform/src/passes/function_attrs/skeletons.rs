@@ -6,6 +6,7 @@ use salsa::Database;
 
 use super::{Summary, Usage};
 use crate::across::number;
+use crate::utilities::catches_all;
 
 /// A function as far as its effects go.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -194,8 +195,7 @@ impl Reader<'_> {
     /// never resumes is passed by while the unwinder searches for a handler.
     fn may_pass_by(&self, invoke: Value<'_>) -> bool {
         let body = &*self.flow.body;
-        let pad = body.get(body.first_non_phi(invoke.targets[1]));
-        !(pad.op.is_landing_pad() && pad.operands.iter().any(|&clause| body.op(clause) == Op::Null))
+        !catches_all(body.get(body.first_non_phi(invoke.targets[1])))
     }
 }
 

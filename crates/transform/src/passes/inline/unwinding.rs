@@ -11,6 +11,7 @@ use chrec_ir::{BlockId, Body, Cloner, Editor, Effects, Instruction, Op, Position
 use rustc_hash::FxHashMap;
 
 use crate::across::Inlined;
+use crate::utilities::catches_all;
 
 /// The landing pads that a `resume` will lead to, by the block that now lands.
 #[derive(Default)]
@@ -140,14 +141,10 @@ fn make_invoke(editor: &mut Editor, call: ValueId, edge: &UnwindEdge) {
 
 /// The unwinder looks at one pad in each frame, so the callee's must also catch what the caller's does.
 fn add_clauses(editor: &mut Editor, inner: ValueId, outer: ValueId) {
-    let mut pad = editor.get(inner).to_instruction();
-    let catches_all = pad
-        .operands
-        .iter()
-        .any(|&clause| editor.op(clause) == Op::Null && editor.ty(clause).is_pointer());
-    if catches_all {
+    if catches_all(editor.get(inner)) {
         return;
     }
+    let mut pad = editor.get(inner).to_instruction();
     for &clause in editor.get(outer).operands {
         if !pad.operands.contains(&clause) {
             pad.operands.push(clause);
