@@ -208,7 +208,7 @@ impl Distributor<'_, '_> {
         }
         let test = inner.exit_branch(flow, inner.latch).expect("it has a count");
         let test = (self.fetch(test.condition), test.stays_if);
-        self.strips.repeat(header, test, remainder_hints(flow, inner.id));
+        self.strips.repeat(inner, header, test, remainder_hints(flow, inner.id));
     }
 
     /// What the strip has in common, and then a loop over the strip for the rest.
@@ -260,6 +260,7 @@ impl Distributor<'_, '_> {
         self.strips.editor.add_incoming(index, header, next);
         // Unrolled copies of an access that crosses rows would each take a register.
         self.strips.repeat(
+            outline.shape,
             header,
             (again, true),
             Some(LoopHints { no_runtime_unroll: true, ..LoopHints::default() }),

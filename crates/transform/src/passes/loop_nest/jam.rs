@@ -160,7 +160,7 @@ impl Jammer<'_, '_> {
         }
         let test = self.strips.latch_test(&self.iterations[self.shortest()].cloner, inner);
         let hints = LoopHints { no_runtime_unroll: true, ..flow.hints(inner.id) };
-        self.strips.repeat(header, test, Some(hints));
+        self.strips.repeat(inner, header, test, Some(hints));
         for &store in self.reuse.sunk.iter().filter(|&&own| flow.is_inside(own, inner.id)) {
             for Iteration { cloner, copying } in &mut self.iterations {
                 self.strips.copy(cloner, store, *copying);
@@ -222,7 +222,8 @@ impl Jammer<'_, '_> {
         for old in body.phis(inner.header) {
             strips.editor.add_incoming(cloner.value(old), header, next(cloner, old));
         }
-        strips.repeat(header, strips.latch_test(cloner, inner), remainder_hints(flow, inner.id));
+        let test = strips.latch_test(cloner, inner);
+        strips.repeat(inner, header, test, remainder_hints(flow, inner.id));
         let after = std::mem::replace(&mut strips.block, before);
         let [if_true, if_false] = if stays_if { [header, after] } else { [after, header] };
         strips.control("branch").branch(goes_on, if_true, if_false);

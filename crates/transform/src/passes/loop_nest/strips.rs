@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 use chrec_dependence::{Iterations, accesses};
 use chrec_ir::{
-    BlockId, Builder, Cloner, Editor, Instruction, LoopHints, Origin, Position, Predicate, Scopes,
-    Type, ValueId,
+    BlockId, Builder, Cloner, Editor, Instruction, LoopHints, Marks, Origin, Position, Predicate,
+    Scopes, Type, ValueId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -145,8 +145,12 @@ impl<'a, 'db> Strips<'a, 'db> {
     }
 
     /// Goes back to `header` if `condition` is `stays_if`, and otherwise on in a new block.
+    ///
+    /// The new loop runs the iterations of `old`. It is written with the `!llvm.loop` of that, since
+    /// what a loop promises or allows says nothing of those inside it.
     pub(super) fn repeat(
         &mut self,
+        old: SimpleLoop,
         header: BlockId,
         (condition, stays_if): (ValueId, bool),
         hints: Option<LoopHints>,
@@ -154,7 +158,8 @@ impl<'a, 'db> Strips<'a, 'db> {
         let after =
             self.editor.add_block_after(self.block, self.editor.derived_block(header, "exit"));
         let [if_true, if_false] = if stays_if { [header, after] } else { [after, header] };
-        self.control("branch").branch(condition, if_true, if_false);
+        let model = self.outline.body().terminator(old.latch);
+        self.builder(model, "branch").branch(condition, if_true, if_false);
         set_hints(self.editor, self.block, hints);
         self.block = after;
     }
@@ -183,6 +188,9 @@ impl<'a, 'db> Strips<'a, 'db> {
         // The old scopes may be for one iteration, and so must go in any case.
         if let Some(scopes) = self.scopes.get(&old) {
             self.editor.set_scopes(copy, Some(Arc::clone(scopes)));
+            // So must `!llvm.access.group`: an inner loop whose iterations were independent may now
+            // carry what the outer one did.
+            self.editor.mark(copy, Marks::STRIPPED);
         }
     }
 
@@ -243,7 +251,7 @@ impl<'a, 'db> Strips<'a, 'db> {
         let (fewer, enough) = (builder.sub(left, done), builder.number(&COUNT, least.into()));
         let again = builder.role("again").compare(Predicate::Uge, fewer, enough);
         self.editor.add_incoming(left, self.block, fewer);
-        self.repeat(self.header, (again, true), remainder_hints(flow, shape.id));
+        self.repeat(shape, self.header, (again, true), remainder_hints(flow, shape.id));
         let (exit, rest, outline) = (self.block, self.rest, self.outline);
         let mut builder = self.control("finished");
         if outline.iterations() == Iterations::All {
