@@ -45,8 +45,7 @@ pub fn accesses<'db>(db: &'db dyn Database, code: Code<'db>, id: LoopId) -> Vec<
     for block in blocks {
         for value in body.instructions(block) {
             let data = body.get(value);
-            let is_hint = data.op.is_marker() && !data.op.is_lifetime_marker();
-            if data.effects().intersects(Effects::MEMORY) && !is_hint {
+            if data.effects().intersects(Effects::MEMORY) && !data.op.is_hint() {
                 let writes = data.effects().writes();
                 found.push(Access { value, block, writes, place: Place::of(analysis, data) });
             }

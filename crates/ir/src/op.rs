@@ -194,6 +194,12 @@ impl Op {
             || matches!(self, Op::Intrinsic(Intrinsic::Assume | Intrinsic::ScopeDeclaration))
     }
 
+    /// Whether it is a marker that changes nothing in memory, as those of lifetimes do.
+    #[inline]
+    pub fn is_hint(self) -> bool {
+        self.is_marker() && !self.is_lifetime_marker()
+    }
+
     /// Whether it is an integer constant of any size.
     #[inline]
     pub fn is_int(self) -> bool {

@@ -151,7 +151,7 @@ fn can_sink(editor: &Editor, aliasing: &Aliasing, access: ValueId, tree: &Tree<'
         let Some(next) = editor.next(current) else { return false };
         current = next;
         let effects = editor.get(current).effects();
-        let is_hint = editor.op(current).is_marker() && !editor.op(current).is_lifetime_marker();
+        let is_hint = editor.op(current).is_hint();
         if tree.stores.contains(&current) || editor.get(current).is_pure() {
             continue;
         }

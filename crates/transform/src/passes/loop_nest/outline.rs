@@ -183,12 +183,11 @@ fn check_instructions(flow: &Flow, shape: SimpleLoop) -> Result<(), Declined> {
     }
     for (position, value) in flow.instructions_of(shape.id).enumerate() {
         let data = flow.body.get(value);
-        let is_hint = data.op.is_marker() && !data.op.is_lifetime_marker();
         let is_plain = matches!(data.op, Op::Phi | Op::Freeze | Op::Jump | Op::Branch);
         if position == MAX_INSTRUCTIONS {
             return Err("it is too large".into());
         }
-        if !(is_plain || is_hint || data.is_pure() || data.is_plain_access()) {
+        if !(is_plain || data.op.is_hint() || data.is_pure() || data.is_plain_access()) {
             return Err(
                 "it holds a call, a switch, or an effect other than a plain load or store".into()
             );

@@ -161,11 +161,10 @@ fn check_instructions(flow: &Flow, shape: SimpleLoop) -> Result<(), Declined> {
     }
     for (position, value) in flow.instructions_of(shape.id).enumerate() {
         let data = flow.body.get(value);
-        let is_hint = data.op.is_marker() && !data.op.is_lifetime_marker();
         let reason = match data.op {
             _ if position == MAX_INSTRUCTIONS => "it is too large",
             Op::Phi | Op::Freeze | Op::Jump | Op::Branch => continue,
-            _ if data.is_pure() || data.is_plain_access() || is_hint => continue,
+            _ if data.is_pure() || data.is_plain_access() || data.op.is_hint() => continue,
             Op::Switch => "it holds a switch",
             op if op.is_call() => "it makes a call",
             _ => "it holds an instruction with an effect other than a plain load or store",
