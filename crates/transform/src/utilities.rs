@@ -42,7 +42,7 @@ pub(crate) use loop_effects::LoopEffects;
 pub(crate) use main_loop::MainLoop;
 pub(crate) use propagate::{propagate, target_for};
 pub use simple_loop::{ExitBranch, SimpleLoop};
-pub(crate) use simple_loop::{LoopContents, is_cold_exit, needed_by};
+pub(crate) use simple_loop::{LoopContents, MIN_TRIPS, is_cold_exit, needed_by};
 pub(crate) use simplify::{decide, implied, only_incoming, simplify};
 pub use ssa::{Access, SsaBuilder};
 pub(crate) use strided::StridedAccess;

@@ -6,6 +6,9 @@ use rustc_hash::FxHashSet;
 
 use crate::Declined;
 
+/// A loop that never runs this often is better unrolled than vectorised or reordered.
+pub(crate) const MIN_TRIPS: u128 = 8;
+
 /// A loop of a nest, which always has a preheader and one latch.
 #[derive(Clone, Copy)]
 pub struct SimpleLoop {

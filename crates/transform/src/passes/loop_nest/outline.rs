@@ -15,11 +15,9 @@ use rustc_hash::FxHashSet;
 use salsa::Database;
 
 use crate::Declined;
-use crate::utilities::SimpleLoop;
+use crate::utilities::{MIN_TRIPS, SimpleLoop};
 
 const MAX_INSTRUCTIONS: usize = 120;
-/// A loop that never runs this often is better unrolled.
-const MIN_TRIPS: u128 = 8;
 /// By how many iterations a triangular loop may change from one run to the next.
 const MAX_SLOPE: i128 = 16;
 
@@ -250,6 +248,7 @@ pub(super) fn long_count<'db>(analysis: Analysis<'db>, id: LoopId) -> Result<Exp
     if analysis.width(count) > 64 {
         return Err("a count has over 64 bits".into());
     }
+    // These are back edges, so a loop of exactly that many trips is left to unrolling too.
     if counts.max.is_some_and(|max| max < MIN_TRIPS) {
         return Err("it or an inner loop runs too few times".into());
     }

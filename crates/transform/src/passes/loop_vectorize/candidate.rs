@@ -8,13 +8,11 @@ use salsa::Database;
 
 use super::LoopVectorize;
 use crate::machine::Machine;
-use crate::utilities::{ExitBranch, SimpleLoop};
+use crate::utilities::{ExitBranch, MIN_TRIPS, SimpleLoop};
 use crate::{Declined, PassContext};
 
 const MAX_INSTRUCTIONS: usize = 400;
 const MAX_BLOCKS: usize = 32;
-/// A loop that never runs this often is better unrolled.
-const MIN_TRIPS: u128 = 8;
 
 pub(super) struct Candidate<'db> {
     pub(super) db: &'db dyn Database,
