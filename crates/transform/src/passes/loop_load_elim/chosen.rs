@@ -52,11 +52,7 @@ impl ChosenLoad {
                 data.op == Op::Load && data.is_plain_access() && data.ty == body.ty(load);
             is_alike && data.operands == [other] && runs_each_time(value)
         };
-        // A rival whose own address is a choice could be replaced as well.
-        let rival = flow
-            .instructions_of(shape.id)
-            .find(is_rival)
-            .filter(|_| !is_choice(flow, shape, other))?;
+        let rival = flow.instructions_of(shape.id).find(is_rival)?;
         // The first load moves to the preheader.
         let is_reached = effects.always_reaches(flow, body.block_of(load)?, load);
         is_reached.then_some(ChosenLoad { load, first, choice, rival })
@@ -88,11 +84,4 @@ impl ChosenLoad {
             .phi(ty.clone(), incoming);
         editor.replace(load, phi);
     }
-}
-
-/// Whether `pointer` is a phi of the loop that a `select` feeds.
-fn is_choice(flow: &Flow, shape: SimpleLoop, pointer: ValueId) -> bool {
-    let data = flow.body.get(pointer);
-    data.is_phi()
-        && data.incoming_from(shape.latch).is_some_and(|next| flow.body.op(next) == Op::Select)
 }
