@@ -13,6 +13,8 @@ pub const LLVM_LOOPS: &str = "function(loop-simplify,lcssa,loop(indvars,loop-del
 /// What `opt-22` runs in place of our `default`.
 pub const LLVM_DEFAULT: &str = "default<O2>";
 
+const MAKE_CORPUS: &str = "test-data/corpus/make";
+
 #[derive(clap::Args)]
 pub struct Setup {
     /// The binary to try [default: one built from this checkout]
@@ -41,24 +43,31 @@ impl Setup {
     pub fn corpus(&self) -> Result<PathBuf> {
         match &self.corpus {
             Some(folder) => Ok(folder.clone()),
-            None => make_corpus(root().join("target/corpus"), "test-data/corpus"),
+            None => make_folder(root().join("target/corpus"), MAKE_CORPUS, None),
         }
+    }
+
+    /// The folder of whole programs, which is made if it is missing.
+    pub fn workloads(&self) -> Result<PathBuf> {
+        make_folder(root().join("target/workloads"), "test-data/workloads/make", None)
     }
 
     /// The folder of the C++ and Rust modules that are kept out of the headline figures, to show
     /// whether those carry over.
     pub fn extra_corpus(&self) -> Result<PathBuf> {
-        make_corpus(self.corpus()?.join("extra"), "test-data/corpus/extra")
+        make_folder(self.corpus()?.join("extra"), MAKE_CORPUS, Some("test-data/corpus/extra"))
     }
 }
 
-fn make_corpus(folder: PathBuf, sources: &str) -> Result<PathBuf> {
+/// Has `script` fill `folder`, unless that is there.
+fn make_folder(folder: PathBuf, script: &str, sources: Option<&str>) -> Result<PathBuf> {
     if !folder.exists() {
         eprintln!("making the real modules in {}", folder.display());
         // A run that fails half-way must not leave what looks like a whole corpus.
         let unfinished = folder.with_extension("unfinished");
-        let mut make = Command::new(root().join("test-data/corpus/make"));
-        ensure!(make.arg(&unfinished).arg(root().join(sources)).status()?.success(), "make failed");
+        let mut make = Command::new(root().join(script));
+        make.arg(&unfinished).args(sources.map(|sources| root().join(sources)));
+        ensure!(make.status()?.success(), "{script} failed");
         fs::rename(unfinished, &folder)?;
     }
     Ok(folder)

@@ -338,8 +338,8 @@ fn attributes_flags_and_positions_are_written() {
     Jit::new("").define(&text).unwrap();
     expect_test::expect![[r#"
         define internal fastcc noundef i64 @f(ptr noalias %0) memory(argmem: read) !dbg !255504626 {
-          %2 = getelementptr inbounds i64, ptr %0, i64 1, !dbg !DILocation(line: 0, column: 0, scope: !255504626)
-          %3 = load i64, ptr %2, !dbg !DILocation(line: 3, column: 7, scope: !255504626)
+          %2 = getelementptr inbounds i64, ptr %0, i64 1, !dbg !DILocation(line: 0, scope: !255504626)
+          %3 = load i64, ptr %2, !dbg !DILocation(line: 3, column: 7, scope: !DILexicalBlockFile(scope: !255504626, file: !DIFile(filename: "a \22b\22.script", directory: ""), discriminator: 0))
           ret i64 %3, !dbg !DILocation(line: 9, column: 0, scope: !DILexicalBlockFile(scope: !255504626, file: !DIFile(filename: "other.script", directory: ""), discriminator: 0))
         }
         !255504626 = distinct !DISubprogram(name: "f", file: !DIFile(filename: "a \22b\22.script", directory: ""), line: 3, spFlags: DISPFlagDefinition)

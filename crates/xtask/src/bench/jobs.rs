@@ -3,40 +3,97 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Options;
 use super::changed_loops::{ChangedLoops, changed_loops};
 use super::modules::{small_path, with_copies};
 use super::timing::{command, geometric_mean, in_turns};
 use crate::process::Usage;
-use crate::setup::{LLVM_DEFAULT, LLVM_LOOPS, Sample};
+use crate::setup::{LLVM_DEFAULT, LLVM_LOOPS, Sample, Setup};
 
 /// One command of ours, and LLVM's for the same work.
 struct Job {
     name: &'static str,
-    /// The end of the names of the modules that it is run on.
-    modules: &'static str,
+    modules: Modules,
     ours: &'static [&'static str],
     llvm: &'static [&'static str],
 }
 
+/// What a job is run on.
+#[derive(Clone, Copy, PartialEq)]
+enum Modules {
+    /// Whole programs, as their front ends emit them.
+    Programs,
+    /// The same with debug info.
+    Debug,
+    /// The corpus in SSA form, which is what LLVM's loop passes and analyses expect.
+    Ssa,
+    /// Those of the corpus that have a `main` and end quickly.
+    Runnable,
+}
+
+const LOOPS: &[&str] = &["opt-22", "-S", "-passes", LLVM_LOOPS];
+const O2: &[&str] = &["opt-22", "-S", "-passes", LLVM_DEFAULT];
+const VERIFY: &[&str] = &["opt-22", "-disable-output"];
+
 #[rustfmt::skip]
-const JOBS: [Job; 9] = [
-    Job { name: "loops -j1", modules: ".ssa.ll", ours: &["opt", "-j1", "--passes", "loops"], llvm: &["opt-22", "-S", "-passes", LLVM_LOOPS] },
-    Job { name: "loops -j2", modules: ".ssa.ll", ours: &["opt", "-j2", "--passes", "loops"], llvm: &["opt-22", "-S", "-passes", LLVM_LOOPS] },
-    Job { name: "loops -j1, debug info", modules: ".debug.ll", ours: &["opt", "-j1", "--passes", "loops"], llvm: &["opt-22", "-S", "-passes", LLVM_LOOPS] },
-    Job { name: "default -j1", modules: ".raw.ll", ours: &["opt", "-j1"], llvm: &["opt-22", "-S", "-passes", LLVM_DEFAULT] },
-    Job { name: "check -j1", modules: ".ssa.ll", ours: &["check", "-j1"], llvm: &["opt-22", "-disable-output"] },
-    Job { name: "none -j1", modules: ".ssa.ll", ours: &["opt", "-j1", "--passes", "none"], llvm: &["opt-22", "-S"] },
-    Job { name: "none -j1, debug info", modules: ".debug.ll", ours: &["opt", "-j1", "--passes", "none"], llvm: &["opt-22", "-S"] },
-    Job { name: "analyze -j1", modules: ".ssa.ll", ours: &["analyze", "-j1"], llvm: &["opt-22", "-disable-output", "-passes=print<scalar-evolution>"] },
-    Job { name: "run -j1", modules: ".raw.ll", ours: &["run", "-j1"], llvm: &["lli-22"] },
+const JOBS: [Job; 11] = [
+    Job { name: "loops -j1", modules: Modules::Ssa, ours: &["opt", "-j1", "--passes", "loops"], llvm: LOOPS },
+    Job { name: "loops -j2", modules: Modules::Ssa, ours: &["opt", "-j2", "--passes", "loops"], llvm: LOOPS },
+    Job { name: "default -j1", modules: Modules::Programs, ours: &["opt", "-j1"], llvm: O2 },
+    Job { name: "default -j2", modules: Modules::Programs, ours: &["opt", "-j2"], llvm: O2 },
+    Job { name: "default -j1, debug info", modules: Modules::Debug, ours: &["opt", "-j1"], llvm: O2 },
+    Job { name: "check -j1", modules: Modules::Programs, ours: &["check", "-j1"], llvm: VERIFY },
+    Job { name: "check -j1, debug info", modules: Modules::Debug, ours: &["check", "-j1"], llvm: VERIFY },
+    Job { name: "none -j1", modules: Modules::Programs, ours: &["opt", "-j1", "--passes", "none"], llvm: &["opt-22", "-S"] },
+    Job { name: "none -j1, debug info", modules: Modules::Debug, ours: &["opt", "-j1", "--passes", "none"], llvm: &["opt-22", "-S"] },
+    Job { name: "analyze -j1", modules: Modules::Ssa, ours: &["analyze", "-j1"], llvm: &["opt-22", "-disable-output", "-passes=print<scalar-evolution>"] },
+    Job { name: "run -j1", modules: Modules::Runnable, ours: &["run", "-j1"], llvm: &["lli-22"] },
 ];
+
+/// The workloads that are real programs; the others are collections of kernels.
+const PROGRAMS: [&str; 8] =
+    ["codecs", "script", "documents", "crates", "lua", "database", "standard", "parsers"];
+
+/// The largest of them.
+const LARGEST_PROGRAM: &str = "database.raw.ll";
+
+impl Modules {
+    fn samples(self, setup: &Setup) -> Result<Vec<Sample>> {
+        let programs = |suffix: &str| {
+            let mut samples = Sample::directly_in(&setup.workloads()?, suffix)?;
+            samples.retain(|sample| PROGRAMS.contains(&sample.name.trim_end_matches(suffix)));
+            Ok(samples)
+        };
+        match self {
+            Modules::Programs => programs(".raw.ll"),
+            Modules::Debug => programs(".debug.ll"),
+            Modules::Ssa => Sample::directly_in(&setup.corpus()?, ".ssa.ll"),
+            Modules::Runnable => {
+                let mut samples = Sample::directly_in(&setup.corpus()?, ".raw.ll")?;
+                samples.retain(|sample| sample.expected_output().is_some());
+                Ok(samples)
+            }
+        }
+    }
+
+    /// More modules of the kind, which stay out of the mean.
+    fn others(self, setup: &Setup) -> Result<Vec<Sample>> {
+        let small = vec![Sample { path: small_path(), name: "small.ll".to_owned() }];
+        Ok(match self {
+            Modules::Programs => small,
+            Modules::Ssa => {
+                [Sample::directly_in(&setup.extra_corpus()?, ".ssa.ll")?, small].concat()
+            }
+            Modules::Debug | Modules::Runnable => Vec::new(),
+        })
+    }
+}
 
 pub fn loops(options: &Options) -> Result<()> {
     let chrec = options.setup.chrec("release")?;
-    let samples = Sample::directly_in(&options.setup.corpus()?, ".ssa.ll")?;
+    let samples = Modules::Ssa.samples(&options.setup)?;
     for job in &JOBS[..2] {
         job.table(options, &chrec, &samples)?;
     }
@@ -53,25 +110,16 @@ pub fn loops(options: &Options) -> Result<()> {
 }
 
 pub fn all(options: &Options, filter: &str) -> Result<()> {
-    let (chrec, corpus) = (options.setup.chrec("release")?, options.setup.corpus()?);
-    let small = Sample { path: small_path(), name: "small.ll".to_owned() };
-    let extra = options.setup.extra_corpus()?;
+    let (chrec, setup) = (options.setup.chrec("release")?, &options.setup);
     for job in JOBS.iter().filter(|job| job.name.contains(filter)) {
-        let (mut samples, runs) =
-            (Sample::directly_in(&corpus, job.modules)?, job.ours[0] == "run");
-        samples.retain(|sample| !runs || sample.expected_output().is_some());
-        job.table(options, &chrec, &samples)?;
-        // Of the others only the C++ module has a `main`, and the JIT does not load its library.
-        if !runs {
-            let mut others = Sample::directly_in(&extra, job.modules)?;
-            others.extend((job.modules != ".debug.ll").then(|| small.clone()));
-            others.iter().try_for_each(|sample| job.row(options, &chrec, sample).map(drop))?;
+        job.table(options, &chrec, &job.modules.samples(setup)?)?;
+        for sample in job.modules.others(setup)? {
+            job.row(options, &chrec, &sample)?;
         }
     }
     if "ten times".contains(filter) {
-        for modules in [".ssa.ll", ".raw.ll"] {
-            ten_times(options, &chrec, &corpus, modules)?;
-        }
+        ten_times(options, &chrec, Modules::Ssa, &setup.corpus()?.join("images.ssa.ll"))?;
+        ten_times(options, &chrec, Modules::Programs, &setup.workloads()?.join(LARGEST_PROGRAM))?;
     }
     Ok(())
 }
@@ -113,17 +161,14 @@ fn heading(title: &str) {
     println!("\n{title:26} {columns}");
 }
 
-/// The largest module of a kind, and one with ten of each of its functions.
-fn ten_times(options: &Options, chrec: &Path, corpus: &Path, modules: &str) -> Result<()> {
-    let size = |sample: &Sample| fs::metadata(&sample.path).map_or(0, |file| file.len());
-    let largest =
-        Sample::directly_in(corpus, modules)?.into_iter().max_by_key(size).context("none")?;
+/// The largest module of a kind, and one with ten of each of its items.
+fn ten_times(options: &Options, chrec: &Path, modules: Modules, largest: &Path) -> Result<()> {
+    let largest = Sample { path: largest.to_owned(), name: "the largest".to_owned() };
     let folder = tempfile::tempdir()?;
     let larger =
         Sample { path: folder.path().join("larger.ll"), name: "ten times that".to_owned() };
     fs::write(&larger.path, with_copies(&largest.text()?, 10))?;
-    // `run` compiles only what `main` reaches, and that is none of the copies.
-    for job in JOBS.iter().filter(|job| job.modules == modules && job.ours[0] != "run") {
+    for job in JOBS.iter().filter(|job| job.modules == modules) {
         heading(&format!("{}, ten times", job.name));
         // LLVM's printer takes minutes on the larger module.
         if job.ours[0] == "analyze" {

@@ -1,8 +1,11 @@
 //! Modules and edits to measure on.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::LazyLock;
+
+use chrec_syntax::{ItemKind, SyntaxKind, split_items};
 
 use crate::setup::root;
 
@@ -81,27 +84,39 @@ fn constants(function: &str) -> Vec<(Range<usize>, u32)> {
     found
 }
 
-/// The module with each function `count` times. Equal code would be one key and be optimised only
-/// once, so the loads and stores of each copy claim an alignment of their own.
+/// The module with each function and variable `count` times. A copy uses only the items of its own
+/// number, so that each is as much work as the first. The module must have no comdats or debug info.
 pub fn with_copies(text: &str, count: usize) -> String {
+    let starts = Vec::from_iter(split_items(text, 0));
+    let ends = starts.iter().skip(1).map(|next| next.offset).chain([text.len()]);
+    let mut items = Vec::from_iter(starts.iter().zip(ends).map(|(start, end)| {
+        (start.kind, start.name.as_deref().unwrap_or(""), &text[start.offset..end])
+    }));
+    items.retain(|&(kind, name, text)| {
+        matches!(kind, ItemKind::Definition | ItemKind::Variable)
+            && !name.starts_with("@llvm.")
+            && !text.contains(" = external ")
+    });
+    let defined = HashSet::from_iter(items.iter().map(|item| item.1));
     let mut out = text.to_owned();
     for copy in 1..count {
-        let mut lines = text.lines();
-        while let Some(header) = lines.find(|line| line.starts_with("define ")) {
-            out += &header.replacen(" @", &format!(" @copy{copy}."), 1);
-            for line in lines.by_ref().take_while(|&line| line != "}") {
-                out.push('\n');
-                match line.split_once(", align ") {
-                    Some((access, rest)) => {
-                        let attachments =
-                            rest.trim_start_matches(|digit: char| digit.is_ascii_digit());
-                        out += &format!("{access}, align {}{attachments}", 16u64 << copy);
-                    }
-                    None => out += line,
-                }
-            }
-            out += "\n}\n";
-        }
+        items.iter().for_each(|item| write_copy(item.2, copy, &defined, &mut out));
     }
     out
+}
+
+/// Equal code would be one key and be optimised only once, so each copy claims an alignment of its own.
+fn write_copy(item: &str, copy: usize, defined: &HashSet<&str>, out: &mut String) {
+    let (tree, mut written) = (chrec_syntax::parse(item), 0);
+    for pair in tree.root().tokens().windows(2) {
+        let (before, token) = (pair[0], pair[1]);
+        let (replaced, replacement) = match (before.text(item), token.kind) {
+            (name, _) if defined.contains(name) => (before, format!("@copy{copy}.{}", &name[1..])),
+            ("align", SyntaxKind::Integer) => (token, (16u64 << copy).to_string()),
+            _ => continue,
+        };
+        out.extend([&item[written..replaced.start as usize], &replacement]);
+        written = replaced.end as usize;
+    }
+    *out += &item[written..];
 }

@@ -27,7 +27,7 @@ const ATTEMPTS: usize = 3;
 const MAX_TIME: Duration = Duration::from_secs(4);
 const MAX_BYTES: u64 = 4 << 30;
 /// What ten times the size may cost.
-const MAX_GROWTH: f64 = 15.0;
+const MAX_GROWTH: f64 = 12.0;
 /// A run is taken to last at least this long, since the ratio of shorter ones is mostly noise.
 const SHORTEST: Duration = Duration::from_millis(20);
 
