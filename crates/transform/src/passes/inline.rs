@@ -65,7 +65,7 @@ struct Inliner<'a> {
     /// Where the callee's ids begin among the origins.
     start: Offsets,
     cloner: Cloner<'a>,
-    /// The new variables that have no lifetime markers of their own.
+    /// The new variables whose lifetimes the callee does not start.
     variables: Vec<ValueId>,
     /// The stack pointer before the callee's `alloca`s, if it has any that are not static.
     saved_stack: Option<ValueId>,
@@ -154,8 +154,9 @@ impl Inliner<'_> {
         if allocas.is_empty() {
             return;
         }
-        let markers =
-            callee.all_instructions().filter(|&value| callee.op(value).is_lifetime_marker());
+        // A variable that is only ended is alive on entry, and so has to be started for each call.
+        let start = Op::Intrinsic(Intrinsic::LifetimeStart);
+        let markers = callee.all_instructions().filter(|&value| callee.op(value) == start);
         let marked: FxHashSet<ValueId> =
             markers.filter_map(|marker| callee.get(marker).operands.last().copied()).collect();
         for alloca in allocas {
