@@ -131,3 +131,55 @@ fn tables_go_with_their_code_while_another_thread_throws() {
     });
     assert_eq!(jit.code_size(), size);
 }
+
+/// `@outer` calls the host inside its handler of a 1, and gives what `throw;` then throws.
+const NESTED: &str = r#"
+declare void @__cxa_rethrow()
+declare void @call_back(i32)
+declare void @fail()
+
+define void @inner(i32 %way) personality ptr @__gxx_personality_v0 {
+  %fails = icmp eq i32 %way, 0
+  br i1 %fails, label %fail, label %throw
+fail:
+  call void @fail()
+  ret void
+throw:
+  invoke void @throw(i32 2) to label %fail unwind label %pad
+pad:
+  %e = landingpad { ptr, i32 } catch ptr null
+  %object = extractvalue { ptr, i32 } %e, 0
+  call ptr @__cxa_begin_catch(ptr %object)
+  unreachable
+}
+
+define i32 @outer(i32 %way) personality ptr @__gxx_personality_v0 {
+  invoke void @throw(i32 1) to label %never unwind label %pad
+never:
+  unreachable
+pad:
+  %e = landingpad { ptr, i32 } catch ptr null
+  %object = extractvalue { ptr, i32 } %e, 0
+  call ptr @__cxa_begin_catch(ptr %object)
+  call void @call_back(i32 %way)
+  invoke void @__cxa_rethrow() to label %never unwind label %again
+again:
+  %e2 = landingpad { ptr, i32 } catch ptr null
+  %object2 = extractvalue { ptr, i32 } %e2, 0
+  call void @__cxa_end_catch()
+  %number = call ptr @__cxa_begin_catch(ptr %object2)
+  %r = load i32, ptr %number
+  call void @__cxa_end_catch()
+  ret i32 %r
+}
+"#;
+
+#[test]
+fn a_trap_in_an_inner_call_leaves_the_outer_handler_its_exception() {
+    let mut jit = with_libc(&(THROWING.to_owned() + NESTED));
+    jit.register("fail", || Err::<(), _>("it fails")).unwrap();
+    let inner = jit.function::<(i32,), ()>("inner").unwrap();
+    jit.register("call_back", move |way: i32| assert!(inner.call((way,)).is_err())).unwrap();
+    let outer = jit.function::<(i32,), i32>("outer").unwrap();
+    assert_eq!([0, 1].map(|way| outer.call((way,)).map_err(|trap| trap.kind)), [Ok(1), Ok(1)]);
+}

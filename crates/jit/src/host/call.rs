@@ -9,9 +9,8 @@ use super::activation::Activation;
 use super::processor::abi::Class;
 use super::processor::{Arguments, enter};
 use super::stop::Stop;
-use super::system::{
-    Gate, SystemThread, cpp_runtime, flush_all_streams, flush_c_output, unlock_own_streams,
-};
+use super::system::cpp_runtime::Handlers;
+use super::system::{Gate, SystemThread, flush_all_streams, flush_c_output, unlock_own_streams};
 use super::thread::Thread;
 use super::{Instance, Stub};
 use crate::{Trap, TrapKind};
@@ -93,6 +92,8 @@ impl Instance {
             Some(activation) if !activation.is_running() => activation,
             _ => Thread::idle_activation(),
         };
+        // The call around this one may be in a handler of C++, which has to outlast a trap here.
+        let handlers = if outer.is_some() { Handlers::save() } else { Handlers::default() };
         Activation::set_innermost(Some(activation));
         activation.begin(self);
         if let Some(pending) = pending {
@@ -104,19 +105,17 @@ impl Instance {
         }
         let has_ended = activation.try_end(self);
         Activation::set_innermost(outer);
-        if has_ended { Ok(()) } else { self.finish(activation) }
+        if has_ended { Ok(()) } else { self.finish(activation, handlers) }
     }
 
-    /// Ends a call that has trapped, or has more to do than usual.
+    /// Ends a call that has trapped, or has more to do than usual. `handlers` are from its start.
     #[cold]
-    pub(super) fn finish(&self, activation: &Activation) -> Result<(), Trap> {
+    pub(super) fn finish(&self, activation: &Activation, handlers: Handlers) -> Result<(), Trap> {
         // They are dropped last, since that runs the host's code.
-        let exceptions = activation.raised.take();
+        let _exceptions = activation.raised.take();
         let aftermath = activation.reset();
-        // A call from a host function leaves the handlers of the call around it alone, if it can.
-        if aftermath.trap.is_some() && (Activation::innermost().is_none() || !exceptions.is_empty())
-        {
-            cpp_runtime::forget_handlers();
+        if aftermath.trap.is_some() {
+            handlers.restore();
         }
         SystemThread::cancel_retry();
         if aftermath.has_left_c_library {

@@ -17,6 +17,7 @@ use super::processor::abi::Class;
 use super::processor::{Arguments, MAX_STACK_RESERVE, enter, set_stack_limit};
 use super::stack_scan::StackScan;
 use super::stop::Stop;
+use super::system::cpp_runtime::Handlers;
 use super::system::{Gate, Lock, SystemThread, Uncancellable, install_handlers};
 
 static NEWEST: AtomicPtr<Thread> = AtomicPtr::new(ptr::null_mut());
@@ -223,7 +224,9 @@ impl Thread {
         if let Some(instance) = instance {
             // Freeing old code runs the host's destructors. A trap has been reported when it
             // happened.
-            _ = catch_unwind(AssertUnwindSafe(|| instance.finish(&self.first)));
+            _ = catch_unwind(AssertUnwindSafe(|| {
+                instance.finish(&self.first, Handlers::default())
+            }));
         }
     }
 }

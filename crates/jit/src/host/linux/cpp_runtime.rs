@@ -18,6 +18,8 @@ type Handler = extern "C" fn();
 
 /// What `std::terminate` did before. It is set once a program uses the library.
 static EARLIER: OnceLock<Option<Handler>> = OnceLock::new();
+/// The address of `__cxa_get_globals`, from then on.
+static GET_GLOBALS: OnceLock<Option<usize>> = OnceLock::new();
 
 /// Makes `std::terminate` end the call and not the host. Outside a call it does what it did before.
 pub(super) fn catch_terminate() {
@@ -30,6 +32,7 @@ pub(super) fn catch_terminate() {
             earlier();
         }
     }
+    GET_GLOBALS.get_or_init(|| system_symbol("__cxa_get_globals"));
     EARLIER.get_or_init(|| {
         let set_terminate = system_symbol("_ZSt13set_terminatePFvvE")?;
         // SAFETY: This is the signature that the name spells.
@@ -39,21 +42,35 @@ pub(super) fn catch_terminate() {
     });
 }
 
-/// Empties the calling thread's list of the exceptions that are being handled. A trap has dropped
-/// their handlers, and with one left on the list, the next `catch` of a host's error would abort.
-pub(in crate::host) fn forget_handlers() {
-    /// `__cxa_eh_globals`
-    #[repr(C)]
-    struct Globals {
-        caught: *mut c_void,
-        uncaught: c_uint,
+/// A thread's list of the exceptions that are being handled, and its count of those in flight:
+/// `__cxa_eh_globals`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(in crate::host) struct Handlers {
+    caught: usize,
+    uncaught: c_uint,
+}
+
+impl Handlers {
+    /// The calling thread's, as they are now.
+    pub(in crate::host) fn save() -> Handlers {
+        // SAFETY: The record is the thread's own.
+        Handlers::of_thread().map_or(Handlers::default(), |own| unsafe { own.read() })
     }
-    if let Some(globals) = EARLIER.get().and_then(|_| system_symbol("__cxa_get_globals")) {
-        // SAFETY: This is the function's signature in the ABI, and it gives the thread's own record.
-        unsafe {
-            let globals = transmute::<usize, extern "C" fn() -> *mut Globals>(globals)();
-            globals.write(Globals { caught: std::ptr::null_mut(), uncaught: 0 });
+
+    /// Forgets the handlers that a trap has dropped since. With one left on the list, `throw;` would
+    /// take the wrong exception, and the next `catch` of a host's error would abort.
+    pub(in crate::host) fn restore(self) {
+        if let Some(own) = Handlers::of_thread() {
+            // SAFETY: The record is the thread's own.
+            unsafe { own.write(self) };
         }
+    }
+
+    fn of_thread() -> Option<*mut Handlers> {
+        let get_globals = (*GET_GLOBALS.get()?)?;
+        // SAFETY: This is the function's signature in the ABI.
+        Some(unsafe { transmute::<usize, extern "C" fn() -> *mut Handlers>(get_globals)() })
     }
 }
 

@@ -212,7 +212,16 @@ pub(crate) mod tools {
 }
 
 pub(crate) mod cpp_runtime {
-    pub(crate) fn forget_handlers() {}
+    #[derive(Clone, Copy, Default)]
+    pub(crate) struct Handlers {}
+
+    impl Handlers {
+        pub(crate) fn save() -> Handlers {
+            Handlers {}
+        }
+
+        pub(crate) fn restore(self) {}
+    }
 
     super::never! {
         [unsafe] fn catch(*mut std::ffi::c_void, u64) -> Option<String>;
