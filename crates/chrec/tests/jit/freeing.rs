@@ -187,3 +187,56 @@ fn a_call_that_sleeps_holds_little_code_back_and_is_not_woken() {
 fn a_call_that_stays_in_a_host_function_holds_little_code_back() {
     assert_bounded("call void @host()");
 }
+
+#[test]
+fn code_stays_while_a_cleanup_runs_it_after_a_cancelled_sleep() {
+    let waiting_step = |version: usize| {
+        let wait = "{ store volatile i8 2, ptr @stage  br label %wait
+            wait: %go = load volatile i1, ptr @go  br i1 %go, label %rest, label %wait
+            rest:";
+        large_step(version).replacen('{', wait, 1)
+    };
+    in_own_process(|| {
+        let mut jit = with_libc(
+            "@data = global <256 x i64> zeroinitializer
+            @seen = global i64 0
+            @stage = global i8 0
+            @go = global i1 false
+            @thread = global i64 0
+            declare i32 @sleep(i32)
+            declare i32 @pthread_create(ptr, ptr, ptr, ptr)
+            declare i32 @pthread_cancel(i64)
+            declare i32 @pthread_join(i64, ptr)
+            define void @step() { ret void }
+            define ptr @sleeper(ptr) personality ptr @chrec.personality {
+              store volatile i8 1, ptr @stage
+              invoke i32 @sleep(i32 1000) to label %woken unwind label %pad
+            woken: ret ptr null
+            pad: %e = landingpad { ptr, i32 } cleanup  call void @step()  resume { ptr, i32 } %e
+            }
+            define i32 @start() {
+              %r = call i32 @pthread_create(ptr @thread, ptr null, ptr @sleeper, ptr null)  ret i32 %r }
+            define i32 @cancel() {
+              %t = load i64, ptr @thread  %r = call i32 @pthread_cancel(i64 %t)  ret i32 %r }
+            define i32 @join() {
+              %t = load i64, ptr @thread  %r = call i32 @pthread_join(i64 %t, ptr null)  ret i32 %r }",
+        );
+        jit.set_pipeline("none".parse().unwrap()).unwrap();
+        call(&mut jit, "start", &[]);
+        wait_until(|| jit.read("stage", 1).unwrap() == [1]);
+        // The second of these is newer than the sleep, even if that began during the first.
+        let versions = [waiting_step(1), waiting_step(2)];
+        jit.define(&versions[1]).unwrap();
+        jit.define(&versions[0]).unwrap();
+        call(&mut jit, "cancel", &[]);
+        wait_until(|| jit.read("stage", 1).unwrap() == [2]);
+
+        let others = [waiting_step(2), waiting_step(3)];
+        for edit in 0..40 {
+            jit.define(&others[edit % 2]).unwrap();
+        }
+        jit.write("go", &[1]).unwrap();
+        call(&mut jit, "join", &[]);
+        assert_eq!(jit.read("seen", 1).unwrap(), [1]);
+    });
+}

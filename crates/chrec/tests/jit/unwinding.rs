@@ -183,3 +183,26 @@ fn a_trap_in_an_inner_call_leaves_the_outer_handler_its_exception() {
     let outer = jit.function::<(i32,), i32>("outer").unwrap();
     assert_eq!([0, 1].map(|way| outer.call((way,)).map_err(|trap| trap.kind)), [Ok(1), Ok(1)]);
 }
+
+#[test]
+fn a_trap_has_no_frames_of_an_exception_that_a_cleanup_has_stopped() {
+    let mut jit = with_libc(&format!(
+        "{THROWING}
+        define i32 @divide(i32 %n) {{ %x = udiv i32 1, %n  ret i32 %x }}
+        define i32 @stop(i32 %n) personality ptr @chrec.personality {{
+          invoke void @throw(i32 1) to label %fine unwind label %pad
+        fine: ret i32 0
+        pad:
+          %e = landingpad {{ ptr, i32 }} cleanup
+          %object = extractvalue {{ ptr, i32 }} %e, 0
+          call void @chrec.discard(ptr %object)
+          %x = call i32 @divide(i32 %n)
+          ret i32 %x }}"
+    ));
+    let [stop, divide] = ["stop", "divide"].map(|name| jit.function::<(i32,), i32>(name).unwrap());
+    assert_eq!(stop.call((1,)), Ok(1));
+    for function in [divide, stop] {
+        let trap = function.call((0,)).unwrap_err();
+        assert_eq!(&*trap.backtrace.frames()[0].function, "@divide");
+    }
+}

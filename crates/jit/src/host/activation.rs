@@ -53,6 +53,8 @@ pub(super) struct Activation {
     pub(super) trap: Lock<Option<Trap>>,
     /// Where it was then.
     pub(super) sites: Lock<Sites>,
+    /// Where the exception that is on its way to the host was thrown.
+    pub(super) thrower: Lock<Sites>,
     pub(super) raised: Raised,
     is_program_thread: AtomicBool,
     is_forked: AtomicBool,
@@ -85,6 +87,7 @@ impl Activation {
             stop: AtomicU8::new(Stop::No as u8),
             trap: Lock::new(None),
             sites: Lock::default(),
+            thrower: Lock::default(),
             raised: Raised::default(),
             is_program_thread: AtomicBool::new(false),
             is_forked: AtomicBool::new(false),
@@ -162,6 +165,7 @@ impl Activation {
         ] {
             flag.store(false, Relaxed);
         }
+        *self.thrower.lock() = Sites::default();
         let mask = self.host_mask.swap(NO_MASK, Relaxed);
         Aftermath {
             trap: trap.take(),

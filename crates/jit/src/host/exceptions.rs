@@ -7,7 +7,6 @@ use std::cell::UnsafeCell;
 use std::ffi::{c_int, c_void};
 
 use super::activation::Activation;
-use super::stack_walk::Start;
 use super::stop::end_call;
 use super::system::cpp_runtime;
 use super::system::unwinder::*;
@@ -62,8 +61,17 @@ pub(super) unsafe extern "C" fn dispatching_personality(
     // SAFETY: The arguments are the unwinder's, and the table is laid out as `compile` has made it.
     unsafe {
         let table = _Unwind_GetLanguageSpecificData(context);
-        if table.is_null() {
+        // A pad expects the registers and the slots of its call, but its range in the table also
+        // covers the code before that. So a frame that a signal has interrupted there has no pad.
+        let mut is_interrupted = 0;
+        _Unwind_GetIPInfo(context, &raw mut is_interrupted);
+        if table.is_null() || is_interrupted != 0 {
             return CONTINUE_UNWIND;
+        }
+        // Cancellation, or a signal handler that throws, may be unwinding out of a sleep. A call
+        // that still counted as asleep would not hold back the code that its pads go on to run.
+        if let Some(activation) = Activation::current() {
+            activation.wake();
         }
         table.sub(1).read()(version, actions, class, exception, context)
     }
@@ -83,12 +91,13 @@ pub(super) unsafe extern "C" fn entry_personality(
     };
     if actions & SEARCH_PHASE != 0 {
         // The clean-ups will have dropped the frames by the time that the call ends.
-        activation.note_frames(Start::here());
+        activation.note_thrower();
         return HANDLER_FOUND;
     }
     if actions & HANDLER_FRAME == 0 {
         return CONTINUE_UNWIND;
     }
+    activation.blame_thrower();
     // SAFETY: The exception is ours now, and the call is this thread's own. The unwinder holds no
     // lock while it asks a personality, so its frames may be dropped with the others.
     unsafe {

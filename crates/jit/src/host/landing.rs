@@ -42,10 +42,9 @@ pub(super) unsafe extern "C" fn catch_all_personality(
 ) -> c_int {
     // SAFETY: The arguments are the unwinder's, and the frame is that of a function with a table.
     unsafe {
-        let (start, mut is_interrupted) = (_Unwind_GetRegionStart(context), 0);
-        let next = _Unwind_GetIPInfo(context, &raw mut is_interrupted);
+        let start = _Unwind_GetRegionStart(context);
         // A return address lies behind its call, and may be the start of another range.
-        let offset = next - usize::from(is_interrupted == 0) - start;
+        let offset = _Unwind_GetIPInfo(context, &mut 0) - 1 - start;
         let Some(pad) = find_landing_pad(_Unwind_GetLanguageSpecificData(context).cast(), offset)
         else {
             return CONTINUE_UNWIND;

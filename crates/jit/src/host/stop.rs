@@ -148,11 +148,23 @@ impl Activation {
     }
 
     /// Notes the frames of this thread's current call for a backtrace, unless that has been done.
-    pub(super) fn note_frames(&self, start: Start) {
+    fn note_frames(&self, start: Start) {
         let mut sites = self.sites.lock();
         if sites.is_empty() {
             *sites = Sites::walk(start, self.stack_pointer());
         }
+    }
+
+    /// Notes the frames of an exception that no handler of this thread's current call wants. They
+    /// are no backtrace yet, since a clean-up may trap or never resume.
+    pub(super) fn note_thrower(&self) {
+        *self.thrower.lock() = Sites::walk(Start::here(), self.stack_pointer());
+        self.has_exit_work.store(true, Release);
+    }
+
+    /// Makes those frames the backtrace, once the exception has come through.
+    pub(super) fn blame_thrower(&self) {
+        *self.sites.lock() = std::mem::take(&mut self.thrower.lock());
     }
 
     /// Does all that has to come before this thread's current call drops its frames. It allocates
