@@ -163,7 +163,9 @@ impl Reader<'_> {
             if data.copied_argument(position).is_some() {
                 self.skeleton.own.access(self.target(operand), Usage::READS);
             } else {
-                pointers.push((position, self.target(operand), declared_usage(data, position)));
+                // A volatile copy or fill shows its addresses to the world, as a volatile store does.
+                let usage = if is_volatile { Usage::all() } else { declared_usage(data, position) };
+                pointers.push((position, self.target(operand), usage));
             }
         }
         // The unnamed arguments that it hands on are no operands, and may point anywhere.
