@@ -206,3 +206,35 @@ fn a_trap_has_no_frames_of_an_exception_that_a_cleanup_has_stopped() {
         assert_eq!(&*trap.backtrace.frames()[0].function, "@divide");
     }
 }
+
+#[test]
+fn no_pass_changes_which_pads_a_thread_s_exit_runs() {
+    let (cleans, catches) = ("cleanup", "catch ptr null");
+    // Each pad notes that it has run.
+    let function = |head: &str, callee: &str, pad: &str, bit: u8| {
+        format!(
+            "define {head} personality ptr @chrec.personality {{
+               invoke void {callee} to label %fine unwind label %pad
+             fine: ret void
+             pad:
+               %e = landingpad {{ ptr, i32 }} {pad}
+               atomicrmw or ptr @cleanups, i8 {bit} monotonic
+               {} }}\n",
+            if pad == cleans { "resume { ptr, i32 } %e" } else { "ret void" }
+        )
+    };
+    let mut found = Vec::new();
+    for (inner, attribute, outer) in
+        [(cleans, "", catches), (catches, "", cleans), (catches, "noinline", cleans)]
+    {
+        let head = format!("internal void @inner() {attribute}");
+        let mut jit = with_libc(&format!(
+            "{THROWING}{}{}",
+            function(&head, "@leave_thread(i32 0)", inner, 1),
+            function("void @outer()", "@inner()", outer, 2)
+        ));
+        assert_eq!(trap(&mut jit, "outer", &[]), TrapKind::Exited(0));
+        found.extend(jit.read("cleanups", 1).unwrap());
+    }
+    assert_eq!(found, [1, 2, 2]);
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chrec_ir::{Body, FunctionFlags, Name, Symbols, Type};
+use chrec_ir::{Body, FunctionFlags, Name, RuntimeFunction, Symbols, Type, Value};
 use chrec_transform::across::{
     Caller, InlineCost, ModulePasses, Outline, inline_cost, is_promising, max_candidate_size,
 };
@@ -49,6 +49,28 @@ pub(super) struct Personality {
     pub(super) routine: Name,
     /// The type that it lands and resumes with, if it does either.
     pub(super) exception: Option<Type>,
+    /// Whether it has a pad with a clause, and one without.
+    catches: bool,
+    cleans_up: bool,
+}
+
+/// Under the JIT's own personality, a thread's exit passes over a pad that has a clause, and with
+/// that over its whole frame. It runs the other pads.
+impl Personality {
+    fn is_the_jits(&self) -> bool {
+        self.routine == RuntimeFunction::Personality.keyword()
+    }
+
+    /// Whether the function may unwind although its pads catch everything.
+    pub(super) fn is_passed_over(&self) -> bool {
+        self.is_the_jits() && self.catches
+    }
+
+    /// Whether inlining the function at an `invoke` with this pad would hide a clean-up. The merged
+    /// pad has the clauses of both.
+    pub(super) fn hides_cleanup_with(&self, pad: Value<'_>) -> bool {
+        self.is_the_jits() && if pad.operands.is_empty() { self.catches } else { self.cleans_up }
+    }
 }
 
 fn work_on<'db, T>(
@@ -217,9 +239,13 @@ pub(super) fn callee_cost<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Op
 
 pub(super) fn personality(body: &Body, symbols: &Symbols) -> Option<Personality> {
     let symbol = body.get(body.roots().personality?).symbol();
+    let starts = body.blocks().map(|block| body.get(body.first_non_phi(block)));
+    let pads: Vec<Value<'_>> = starts.filter(|start| start.op.is_landing_pad()).collect();
     Some(Personality {
         routine: symbol.map_or(Name::default(), |symbol| symbol.name(symbols).clone()),
         exception: body.exception_types().next().map(|(_, ty)| ty.clone()),
+        catches: pads.iter().any(|pad| !pad.operands.is_empty()),
+        cleans_up: pads.iter().any(|pad| pad.operands.is_empty()),
     })
 }
 

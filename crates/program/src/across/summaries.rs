@@ -8,7 +8,7 @@ use chrec_transform::across::{self, Skeleton, Summary, solve};
 use salsa::Database;
 
 use super::entity::{Entity, interface};
-use super::steps::callee_code;
+use super::steps::{callee_code, personality};
 use crate::guard::charge_to;
 
 /// How many functions are looked into for one summary. A call of any other may do all that its
@@ -35,7 +35,10 @@ fn node<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Node<'db>> {
     let read = || {
         build.retention(db).with_code(db, &code.body, |db, code| across::skeleton(db, code).clone())
     };
-    let skeleton = charge_to(db, entity.item(db)?, read);
+    let mut skeleton = charge_to(db, entity.item(db)?, read);
+    if personality(&code.body, &code.symbols).is_some_and(|own| own.is_passed_over()) {
+        skeleton.assume_unwinding();
+    }
     let callees =
         skeleton.callees().map(|symbol| build.entity(db, &code.symbols[symbol])).collect();
     Some(Node { skeleton, callees })

@@ -233,6 +233,11 @@ impl<'db> Planner<'_, '_, 'db> {
             {
                 return Some(Verdict::refusal("its landing pads have another type"));
             }
+            if let &[_, block] = self.body.get(site.call).targets
+                && other.hides_cleanup_with(self.body.get(self.body.first_non_phi(block)))
+            {
+                return Some(Verdict::refusal("a thread's exit would pass over a clean-up"));
+            }
         }
         let is_last_use = self.is_top() && is_only_call && self.is_only_caller_of(function);
         let Rounds { caller, entity, .. } = &mut *self.rounds;

@@ -47,6 +47,11 @@ impl Skeleton {
     pub fn callees(&self) -> impl Iterator<Item = SymbolId> {
         self.calls.iter().map(|call| call.callee)
     }
+
+    /// For a function whose personality lets something past even a pad that catches all.
+    pub fn assume_unwinding(&mut self) {
+        self.own.effects |= Effects::MAY_UNWIND;
+    }
 }
 
 /// The skeleton of a function.
