@@ -9,7 +9,7 @@
 //! br i1 %is_fourth, label %store, label %latch
 //! ```
 
-use chrec_ir::{BinaryOp, CastOp, Flags, Op, ValueId};
+use chrec_ir::{BinaryOp, CastOp, Flags, GepTerm, Op, Value, ValueId};
 use chrec_scev::{Analysis, Expr, Function, Kind};
 use smallvec::SmallVec;
 
@@ -17,17 +17,10 @@ use crate::subscripts::{Pair, Term, max_iteration};
 
 /// How many instructions of an address are looked at.
 const MAX_INSTRUCTIONS: usize = 32;
-/// A larger constant may have wrapped when it was folded with others.
-const MAX_CONSTANT: u128 = 1 << 20;
 
 /// Whether the addresses are equal only where the terms of their difference add up to zero.
 pub(crate) fn is_exact<'db>(pair: &Pair<'_, 'db>, terms: &[Term<'db>]) -> bool {
-    is_too_small_to_wrap(pair, terms)
-        || walks_one_object(pair, terms)
-        || pair
-            .places
-            .iter()
-            .all(|place| has_no_signed_wrap(pair.analysis, place.pointer, &mut SmallVec::new()))
+    is_too_small_to_wrap(pair, terms) || walks_one_object(pair, terms) || is_exact_by_flags(pair)
 }
 
 /// The greatest absolute value of a unit.
@@ -57,6 +50,16 @@ fn walks_one_object<'db>(pair: &Pair<'_, 'db>, terms: &[Term<'db>]) -> bool {
         && pair.accesses.iter().all(|access| flow.dominators.dominates(access.block, latch))
 }
 
+/// Whether neither address wraps where it is used, and their difference was folded without wrapping.
+fn is_exact_by_flags(pair: &Pair<'_, '_>) -> bool {
+    let [one, other] = pair.places.map(|place| sum_of_constants(pair.analysis, place.address));
+    fits_signed(one.saturating_add(other), pair.width)
+        && pair
+            .places
+            .iter()
+            .all(|place| has_no_signed_wrap(pair.analysis, place.pointer, &mut SmallVec::new()))
+}
+
 /// Whether flags make `value` poison wherever the arithmetic in its expression wraps.
 fn has_no_signed_wrap(
     analysis: Analysis<'_>,
@@ -68,14 +71,13 @@ fn has_no_signed_wrap(
     }
     seen.push(value);
     let data = analysis.body().get(value);
-    if seen.len() > MAX_INSTRUCTIONS || analysis.width_of(data.ty).is_none() {
+    let Some(width) = analysis.width_of(data.ty).filter(|_| seen.len() <= MAX_INSTRUCTIONS) else {
         return false;
-    }
+    };
     match analysis.kind(analysis.evolution(value).expr) {
-        Kind::Constant(constant) => return constant.signed().unsigned_abs() < MAX_CONSTANT,
         Kind::Sum(..) | Kind::Recurrence(..) | Kind::Apply(Function::Product, _) => {}
         // The solver does not look inside.
-        Kind::Unknown(_) | Kind::Apply(..) => return true,
+        Kind::Constant(_) | Kind::Unknown(_) | Kind::Apply(..) => return true,
     }
     let is_exact = match data.op {
         Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl) => {
@@ -87,5 +89,57 @@ fn has_no_signed_wrap(
         Op::Cast(CastOp::SExt) | Op::Phi => true,
         _ => false,
     };
-    is_exact && data.operands.iter().all(|&operand| has_no_signed_wrap(analysis, operand, seen))
+    is_exact
+        && data.operands.iter().all(|&operand| has_no_signed_wrap(analysis, operand, seen))
+        && fits_signed(greatest_folded_constant(analysis, data), width)
+}
+
+/// A bound on the constants that come of folding an instruction, if nothing were to wrap.
+///
+/// Flags speak of values, and not of an expression's start or step. With `%i = {-4,+,1}`, this is
+/// `{0,+,2^62}`. It is zero on the fifth iteration, the only one that uses it:
+///
+/// ```text
+/// %offset = shl nsw i64 %i, 62
+/// ```
+fn greatest_folded_constant(analysis: Analysis<'_>, data: Value<'_>) -> u128 {
+    let of = |value: ValueId| sum_of_constants(analysis, analysis.evolution(value).expr);
+    let operands = data.operands.iter().map(|&operand| of(operand));
+    match data.op {
+        Op::Binary(BinaryOp::Mul) => operands.fold(1, u128::saturating_mul),
+        Op::Binary(BinaryOp::Shl) => {
+            let amount = analysis.as_constant(analysis.evolution(data.operands[1]).expr);
+            let bits = amount.map_or(0, |amount| amount.unsigned().min(127));
+            of(data.operands[0]).saturating_mul(1 << bits)
+        }
+        Op::Gep => {
+            let Some(terms) = data.gep_terms() else { return u128::MAX };
+            let bytes = terms.into_iter().map(|term| match term {
+                GepTerm::Offset(bytes) => bytes.into(),
+                GepTerm::Scaled(index, size) => of(index).saturating_mul(size.into()),
+            });
+            bytes.fold(of(data.operands[0]), u128::saturating_add)
+        }
+        _ => operands.fold(0, u128::saturating_add),
+    }
+}
+
+/// The absolute values of an expression's constants, factors and steps, added up.
+fn sum_of_constants<'db>(analysis: Analysis<'db>, expr: Expr<'db>) -> u128 {
+    let of = |part: Expr<'db>| sum_of_constants(analysis, part);
+    match analysis.kind(expr) {
+        Kind::Constant(constant) => constant.signed().unsigned_abs(),
+        Kind::Sum(constant, terms) => terms
+            .iter()
+            .map(|term| of(term.expr).saturating_mul(term.factor.signed().unsigned_abs()))
+            .fold(constant.signed().unsigned_abs(), u128::saturating_add),
+        Kind::Recurrence(_, parts) => {
+            parts.iter().map(|&part| of(part)).fold(0, u128::saturating_add)
+        }
+        Kind::Unknown(_) | Kind::Apply(..) => 1,
+    }
+}
+
+fn fits_signed(magnitude: u128, width: u32) -> bool {
+    magnitude < 1 << (width - 1)
 }
