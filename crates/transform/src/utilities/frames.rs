@@ -1,17 +1,27 @@
 //! What ties an instruction to the frame of its function.
 
 use chrec_ir::{
-    AttributeFlags, Body, Convention, Editor, Instruction, Int, Op, Origin, TailKind, Type, Value,
-    ValueId,
+    AttributeFlags, Body, Convention, Editor, Instruction, Int, Op, Origin, Position, TailKind,
+    Type, Value, ValueId,
 };
 
 /// Gives a nest so many bytes of the frame. The `alloca` goes in its first preheader, from where
 /// splicing takes it to the function's entry.
 pub(crate) fn add_scratch(editor: &mut Editor, bytes: u64, origin: Origin<ValueId>) -> ValueId {
     let preheader = editor.successors(editor.entry())[0];
+    add_scratch_at(editor, editor.after_phis(preheader), bytes, origin)
+}
+
+/// Takes so many bytes of the stack each time that `position` is reached.
+pub(crate) fn add_scratch_at(
+    editor: &mut Editor,
+    position: Position,
+    bytes: u64,
+    origin: Origin<ValueId>,
+) -> ValueId {
     let size = editor.int(Int::new(64, bytes.into()));
     let alloca = Instruction::new(Op::Alloca, Type::POINTER, &[size]).with_align(Some(4));
-    editor.insert(editor.after_phis(preheader), alloca, origin)
+    editor.insert(position, alloca, origin)
 }
 
 /// Whether an `alloca` takes the same room, once, in every call. One for `inalloca` arguments does

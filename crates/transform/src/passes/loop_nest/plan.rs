@@ -24,6 +24,7 @@ use super::outline::{Outline, Slope};
 use super::split::SplitPlan;
 use super::{LoopNest, interchange};
 use crate::Declined;
+use crate::machine::Machine;
 use crate::passes::loop_vectorize::can_vectorize;
 use crate::remark::counted;
 use crate::utilities::{PlannedChecks, SimpleLoop};
@@ -236,6 +237,12 @@ impl<'db> Planner<'_, 'db> {
         let order = Order::of(self.outline, span, true)?;
         let overwritten = self.overwritten(&order);
         let expanded = interchange::expanded_values(self.outline, &overwritten)?;
+        // The stack of a kernel or of a small processor may not hold the arrays, and that of a
+        // graphics processor lies in another address space.
+        let machine = Machine::of(self.outline.body().header(), self.options.targets_cranelift);
+        if !expanded.is_empty() && machine.is_none() {
+            return Err("the target's stack is not known to hold arrays".into());
+        }
         // While the rows fit the cache, vectors of columns do as well, and keep scalars in registers.
         let leaves_short_runs = self.can_vectorize(self.outline.shape.id);
         let long_row = if expanded.is_empty() { span / 8 } else { span / 2 };
