@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Options;
 use super::changed_loops::{ChangedLoops, changed_loops};
-use super::modules::{small_path, with_copies};
+use super::modules::{small_path, table, with_copies};
 use super::timing::{command, geometric_mean, in_turns};
 use crate::process::Usage;
 use crate::setup::{LLVM_DEFAULT, LLVM_LOOPS, Sample, Setup};
@@ -117,6 +117,9 @@ pub fn all(options: &Options, filter: &str) -> Result<()> {
             job.row(options, &chrec, &sample)?;
         }
     }
+    if "tables".contains(filter) {
+        tables(options, &chrec)?;
+    }
     if "ten times".contains(filter) {
         ten_times(options, &chrec, Modules::Ssa, &setup.corpus()?.join("images.ssa.ll"))?;
         ten_times(options, &chrec, Modules::Programs, &setup.workloads()?.join(LARGEST_PROGRAM))?;
@@ -159,6 +162,26 @@ impl Job {
 fn heading(title: &str) {
     let columns = " chrec ms   LLVM ms   speed  by CPU  chrec MB   LLVM MB";
     println!("\n{title:26} {columns}");
+}
+
+/// `default` on modules that hold nothing but constants.
+fn tables(options: &Options, chrec: &Path) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let write = |name: &str, text: String| {
+        let path = folder.path().join(name);
+        fs::write(&path, text).map(|()| Sample { path, name: name.to_owned() })
+    };
+    let samples = [
+        write("integers.ll", table("i32", |bits| (bits as i32).to_string()))?,
+        write("doubles.ll", table("double", |bits| format!("0x3FF00000{bits:08X}")))?,
+    ];
+    let job = Job {
+        name: "default -j1, tables",
+        ours: &["opt", "-j1"],
+        llvm: O2,
+        modules: Modules::Programs,
+    };
+    job.table(options, chrec, &samples)
 }
 
 /// The largest module of a kind, and one with ten of each of its items.

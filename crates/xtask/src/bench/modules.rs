@@ -38,6 +38,14 @@ pub fn module(functions: usize) -> String {
     text
 }
 
+/// A module that is one constant array of a million random numbers.
+pub fn table(ty: &str, number: impl Fn(u32) -> String) -> String {
+    const LENGTH: usize = 1_000_000;
+    let mut random = fastrand::Rng::with_seed(1);
+    let elements = Vec::from_iter((0..LENGTH).map(|_| format!("{ty} {}", number(random.u32(..)))));
+    format!("@table = constant [{LENGTH} x {ty}] [{}]\n", elements.join(", "))
+}
+
 /// Edits a real module, each time in a function chosen at random.
 pub struct Editor {
     pub text: String,
