@@ -48,7 +48,8 @@ impl<'t> Lowerer<'_, 't> {
     pub(crate) fn function(&mut self, node: Node<'t>) -> Lowered<SourceFunction> {
         let (header, body) =
             node.child(SyntaxKind::Header).zip(node.child(SyntaxKind::Body)).ok_or(Failed)?;
-        let estimate = body.children().count() + 8;
+        let estimate = body.children_of(SyntaxKind::Instruction).count()
+            + header.descendants().filter(|part| part.kind() == SyntaxKind::Parameter).count();
         let mut lowerer = FunctionLowerer {
             constants: Constants::new(self),
             annotations: Annotations::default(),
@@ -92,6 +93,8 @@ impl<'db, 't> FunctionLowerer<'_, 'db, 't> {
             return Err(Failed);
         }
         let Constants { mut values, symbols, .. } = self.constants;
+        self.annotations.text.shrink_to_fit();
+        self.annotations.records.shrink_to_fit();
         header.scope_count = self.annotations.scope_names.len() as u32;
         let name = with_canonical_name(self.annotations.get(self.annotations.header.name));
         apply_name(&mut header, &name, &symbols, || {

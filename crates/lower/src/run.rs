@@ -11,42 +11,72 @@ use crate::{Item, Module, ReadItem, Source};
 /// What a run of items says, if they parse and lower.
 #[derive(Debug, PartialEq, Eq)]
 pub struct ReadRun {
-    /// The items as they are to be written.
-    pub text: String,
+    /// The texts that differ from their items' own. What a front end has written seldom does.
+    respelled: String,
     references: Vec<Range<u32>>,
-    /// Where the references of each item end, and where its text does.
-    ends: Vec<(u32, u32)>,
+    entries: Vec<Entry>,
+}
+
+/// One item's part in a [`ReadRun`].
+#[derive(Debug, PartialEq, Eq)]
+struct Entry {
+    references_end: u32,
+    /// Of the text that is to be written.
+    length: u32,
+    /// If not, that text is the start of the item's own.
+    is_respelled: bool,
 }
 
 impl ReadRun {
     /// `None` if an item has an error. [`read_item`](crate::read_item) then says what it is.
     pub fn of(db: &dyn Database, module: Module, items: &[Item]) -> Option<ReadRun> {
-        let mut read = ReadItem::default();
-        read.text.reserve(items.iter().map(|item| item.source(db).size()).sum());
-        let read_one = |&item: &Item| {
+        let (mut read, mut entries) = (ReadItem::default(), Vec::with_capacity(items.len()));
+        for &item in items {
+            let start = read.text.len();
             read_into(db, module, item, &mut read);
-            if let Source::Built(built) = item.source(db) {
-                read.text += built.text();
+            if !read.errors.is_empty() {
+                return None;
             }
-            read.errors.is_empty().then_some((read.references.len() as u32, read.text.len() as u32))
-        };
-        let ends = items.iter().map(read_one).collect::<Option<_>>()?;
+            let (length, is_respelled) = match item.source(db) {
+                Source::Built(built) => (built.text().len(), false),
+                Source::Text(own) => {
+                    (read.text.len() - start, !own.starts_with(&read.text[start..]))
+                }
+            };
+            if !is_respelled {
+                read.text.truncate(start);
+            }
+            let references_end = read.references.len() as u32;
+            entries.push(Entry { references_end, length: length as u32, is_respelled });
+        }
+        read.text.shrink_to_fit();
         read.references.shrink_to_fit();
-        Some(ReadRun { text: read.text, references: read.references, ends })
+        Some(ReadRun { respelled: read.text, references: read.references, entries })
     }
 
-    /// The text of each item.
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.ends.iter().scan(0, |start, &(_, end)| {
-            Some(&self.text[std::mem::replace(start, end as usize)..end as usize])
+    /// The text of each of the same `items`, as it is to be written.
+    pub fn texts<'a>(
+        &'a self,
+        db: &'a dyn Database,
+        items: &'a [Item],
+    ) -> impl Iterator<Item = &'a str> {
+        let mut rest = self.respelled.as_str();
+        items.iter().zip(&self.entries).map(move |(item, entry)| {
+            if !entry.is_respelled {
+                return &item.text(db)[..entry.length as usize];
+            }
+            let text;
+            (text, rest) = rest.split_at(entry.length as usize);
+            text
         })
     }
 
     /// Whether none of the same `items` has [`reference_errors`](crate::reference_errors).
     pub fn names_are_sound(&self, db: &dyn Database, module: Module, items: &[Item]) -> bool {
         let (names, mut start) = (module.names(db), 0);
-        items.iter().zip(&self.ends).all(|(&item, &(end, _))| {
-            let own = std::mem::replace(&mut start, end as usize)..end as usize;
+        items.iter().zip(&self.entries).all(|(&item, entry)| {
+            let end = entry.references_end as usize;
+            let own = std::mem::replace(&mut start, end)..end;
             errors_in_names(db, names, item, &self.references[own]).is_empty()
         })
     }

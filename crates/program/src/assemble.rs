@@ -117,16 +117,16 @@ fn add_run<'db>(
     pieces: &mut Vec<Cow<'db, str>>,
 ) {
     let Some(read) = read_run(db, run) else { return };
-    let kind = run.first(db).kind(db);
+    let (kind, texts) = (run.first(db).kind(db), read.texts(db, run.items(db)));
     if !matches!(kind, ItemKind::Variable | ItemKind::Declaration | ItemKind::Other)
         || build.is_none() && live.is_none()
     {
-        return pieces.push(read.text.as_str().into());
+        return pieces.extend(texts.map(Cow::from));
     }
     let constants = build
         .filter(|_| kind == ItemKind::Variable)
         .map_or(&[][..], |build| never_written(db, build, run));
-    for (&item, text) in run.items(db).iter().zip(read.texts()) {
+    for (&item, text) in run.items(db).iter().zip(texts) {
         if live.is_none_or(|live| live.contains(&item) || !may_be_dropped(db, item)) {
             pieces.push(if constants.contains(&item) {
                 as_constant(text).into()

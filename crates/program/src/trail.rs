@@ -18,6 +18,24 @@ pub(crate) enum Step {
     Remarks(Vec<Remark>),
 }
 
+/// A trail of nothing but edits as a single one, which takes a fraction of their memory.
+pub(crate) fn condensed(trail: &[Step], source: &SourceFunction) -> Vec<Step> {
+    let mut history = History::default();
+    for step in trail {
+        let Step::Edits(edits) = step else { unreachable!("it has only edits") };
+        history.extend(edits);
+    }
+    Vec::from_iter(joined(&history, has_records(source)).map(|all| Step::Edits(all.into())))
+}
+
+fn has_records(source: &SourceFunction) -> bool {
+    !source.annotations.records.is_empty()
+}
+
+fn joined(history: &History, has_records: bool) -> Option<Arc<Origins>> {
+    if has_records { history.origins() } else { history.living_origins() }
+}
+
 /// The functions whose text a body comes from, and how it relates to them.
 #[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
 pub struct Provenance {
@@ -44,7 +62,7 @@ impl<'db> Tracker<'db> {
         build: Option<Build<'db>>,
         source: &Arc<SourceFunction>,
     ) -> Self {
-        let has_records = !source.annotations.records.is_empty();
+        let has_records = has_records(source);
         let provenance =
             Provenance { sources: Sources::of(Arc::clone(source)), origins: None, has_records };
         Tracker { db, build, provenance, pending: History::default() }
@@ -62,8 +80,7 @@ impl<'db> Tracker<'db> {
     pub(crate) fn provenance(&mut self) -> &Provenance {
         let Provenance { origins, has_records, .. } = &mut self.provenance;
         let pending = std::mem::take(&mut self.pending);
-        let joined = if *has_records { pending.origins() } else { pending.living_origins() };
-        *origins = match (origins.take(), joined) {
+        *origins = match (origins.take(), joined(&pending, *has_records)) {
             (Some(earlier), Some(later)) if *has_records => Some(Arc::new(earlier.then(&later))),
             (Some(earlier), Some(later)) => Some(Arc::new(earlier.then_living(&later))),
             (earlier, later) => earlier.or(later),

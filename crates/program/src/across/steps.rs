@@ -13,7 +13,8 @@ use super::entity::{Entity, interface};
 use super::globals::sole_caller;
 use super::rounds::{Journal, Rounds, Tier};
 use crate::guard::charge_to;
-use crate::{Definition, Optimized};
+use crate::trail::condensed;
+use crate::{Definition, Optimized, Retention};
 
 /// The height of a function from which calls lead this deep, or into a recursion.
 pub(super) const MAX_HEIGHT: u8 = 20;
@@ -84,7 +85,14 @@ fn work_on<'db, T>(
 /// The function after the passes that come before any import.
 #[salsa::tracked(returns(as_ref))]
 pub(super) fn local<'db>(db: &'db dyn Database, entity: Entity<'db>) -> Option<Draft> {
-    work_on(db, entity, |definition| Some(Rounds::local(entity, definition, None)))
+    work_on(db, entity, |definition| {
+        let mut draft = Rounds::local(entity, definition, None);
+        // Otherwise the passes' own results hold each edit anyway.
+        if definition.retention != Retention::Everything {
+            draft.function.trail = condensed(&draft.function.trail, &definition.source);
+        }
+        Some(draft)
+    })
 }
 
 /// The size of a *candidate*: a function that is small enough to be inlined at many calls. It is zero
