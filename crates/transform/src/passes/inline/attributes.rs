@@ -18,8 +18,7 @@ const STRINGS_THAT_MUST_AGREE: [&str; 5] = [
 const FLOAT_LIBERTIES: [&str; 4] =
     ["no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math", "unsafe-fp-math"];
 /// Guards that the callee's code must not lose, and limits that the caller's takes on.
-const INHERITED: [&str; 8] = [
-    "ssp",
+const INHERITED: [&str; 7] = [
     "safestack",
     "shadowcallstack",
     "speculative_load_hardening",
@@ -28,6 +27,10 @@ const INHERITED: [&str; 8] = [
     "\"no-jump-tables\"",
     "\"no-builtin",
 ];
+/// The stack protectors, from the weakest.
+const PROTECTORS: [&str; 3] = ["ssp", "sspstrong", "sspreq"];
+/// What every x86-64 has, unless a function turns it off.
+const BASELINE_FEATURES: [&str; 7] = ["cmov", "cx8", "fxsr", "mmx", "sse", "sse2", "x87"];
 
 /// Why the callee's code cannot be a part of the caller, if it cannot.
 pub(super) fn conflict(
@@ -40,6 +43,9 @@ pub(super) fn conflict(
     }
     if caller.unknown == callee.unknown {
         return None;
+    }
+    if says(caller, "noprofile") != says(callee, "noprofile") {
+        return Some("only one of it and the caller is `noprofile`");
     }
     let setting = |attributes: &FunctionAttributes, key: &str| {
         attributes.string(key).filter(|&value| value != "false").map(str::to_owned)
@@ -66,13 +72,17 @@ pub(super) fn conflict(
     };
     let is_implied = |feature: &str| {
         outer.0.is_some()
-            && ["+cmov", "+cx8", "+fxsr", "+mmx", "+sse", "+sse2", "+x87"].contains(&feature)
+            && feature.strip_prefix('+').is_some_and(|name| BASELINE_FEATURES.contains(&name))
     };
+    let loses_baseline = outer.1.split(',').any(|feature| {
+        feature.strip_prefix('-').is_some_and(|name| BASELINE_FEATURES.contains(&name))
+            && !has(own.1, feature)
+    });
     let needs_more = own
         .1
         .split(',')
         .any(|feature| !feature.starts_with('-') && !has(outer.1, feature) && !is_implied(feature));
-    if needs_more || !is_baseline && own.0 != outer.0 {
+    if needs_more || loses_baseline || !is_baseline && own.0 != outer.0 {
         return Some("it is built for a processor or a feature that the caller is not");
     }
     // With AVX a wide vector is passed in one register, and without it in two.
@@ -93,6 +103,13 @@ pub(super) fn merged(caller: &FunctionAttributes, callee: &Body) -> Option<Funct
         merged.flags -= FunctionFlags::MUST_PROGRESS;
     }
     if own.unknown != caller.unknown {
+        strengthen_protector(&mut merged, own);
+        // The smaller distance between probes stays, so the caller's makes way for it.
+        let probe_size =
+            |side: &FunctionAttributes| side.string("stack-probe-size")?.parse::<u64>().ok();
+        if probe_size(own).is_some() && probe_size(own) < probe_size(caller) {
+            remove(&mut merged, "stack-probe-size");
+        }
         for text in own
             .unknown()
             .iter()
@@ -125,19 +142,30 @@ fn remove(merged: &mut FunctionAttributes, key: &str) {
         .retain(|text| text.split('"').nth(1) != Some(key));
 }
 
-/// Adds an attribute, unless there is one of its kind. Of stack protectors the stronger stays.
+/// Adds an attribute, unless there is one of its kind.
 fn inherit(merged: &mut FunctionAttributes, text: &smol_str::SmolStr) {
-    let strength =
-        |text: &str| ["ssp", "sspstrong", "sspreq"].iter().position(|&level| level == text);
-    let key = |text: &str| text.split('=').next().map(str::to_owned);
-    let is_covered = |other: &smol_str::SmolStr| {
-        key(other) == key(text) || strength(text).is_some() && strength(other) > strength(text)
-    };
-    if !merged.unknown().iter().any(is_covered) {
-        let all = Arc::make_mut(merged.unknown.get_or_insert_default());
-        all.retain(|other| strength(text).is_none() || strength(other).is_none());
-        all.push(text.clone());
+    let is_alike = |other: &smol_str::SmolStr| other.split('=').next() == text.split('=').next();
+    if !merged.unknown().iter().any(is_alike) {
+        Arc::make_mut(merged.unknown.get_or_insert_default()).push(text.clone());
     }
+}
+
+/// Of two stack protectors the stronger stays. A caller with none gains none, since it may run
+/// before the guard has its value, or be the one that sets it.
+fn strengthen_protector(merged: &mut FunctionAttributes, callee: &FunctionAttributes) {
+    let strength = |side: &FunctionAttributes| PROTECTORS.iter().rposition(|word| says(side, word));
+    if let (Some(outer), Some(own)) = (strength(merged), strength(callee))
+        && own > outer
+    {
+        let all = Arc::make_mut(merged.unknown.get_or_insert_default());
+        all.retain(|text| !PROTECTORS.contains(&text.as_str()));
+        all.push(PROTECTORS[own].into());
+    }
+}
+
+/// Whether there is this attribute of one word, among those that are not modelled.
+fn says(attributes: &FunctionAttributes, word: &str) -> bool {
+    attributes.unknown().iter().any(|text| text == word)
 }
 
 /// Whether it may have a cycle, or calls something that may not return.

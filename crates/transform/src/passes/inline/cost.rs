@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use chrec_analysis::{Code, Flow, cold_blocks, flow};
 use chrec_ir::{
-    BlockId, Body, Effects, FunctionFlags, Header, Id, Intrinsic, Op, Table, Type, Value, ValueId,
+    BlockId, Body, Effects, FunctionFlags, Header, Id, Intrinsic, Op, Shape, Table, Type, Value,
+    ValueId,
 };
 use salsa::Database;
 
@@ -137,11 +138,16 @@ fn size(data: Value<'_>) -> u32 {
 }
 
 fn passes_vectors(call: Value<'_>) -> bool {
-    let is_wide = |ty: &Type| {
-        !ty.is_scalar() && ty.lanes().is_some()
-            || ty.member(0).is_some_and(|first| first.lanes().is_some())
-    };
-    is_wide(call.ty) || call.arguments().iter().any(|&argument| is_wide(call.values().ty(argument)))
+    holds_vector(call.ty)
+        || call.arguments().iter().any(|&argument| holds_vector(call.values().ty(argument)))
+}
+
+fn holds_vector(ty: &Type) -> bool {
+    match ty.shape() {
+        Some(Shape::Struct { fields, .. }) => fields.iter().any(holds_vector),
+        Some(Shape::Array { element, .. }) => holds_vector(element),
+        _ => matches!(ty, Type::Vector(_)),
+    }
 }
 
 fn obstacle(body: &Body) -> Option<&'static str> {
