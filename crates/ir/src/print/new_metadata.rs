@@ -22,6 +22,8 @@ pub(super) struct NewMetadata<'a> {
     /// For each frame, the `inlinedAt` of its locations.
     call_sites: FxHashMap<usize, Option<String>>,
     has_sized_markers: OnceCell<bool>,
+    /// Whether inlined code is to have the location of its call, and no variables.
+    pub(super) hides_callees: bool,
 }
 
 impl<'a> NewMetadata<'a> {
@@ -29,6 +31,8 @@ impl<'a> NewMetadata<'a> {
         NewMetadata {
             view,
             next: view.first_metadata_number,
+            hides_callees: (view.body.header().attributes.string("no-inline-line-tables"))
+                .is_some_and(|value| value != "false"),
             definitions: String::new(),
             scopes: FxHashMap::default(),
             scope_lists: FxHashMap::default(),
@@ -110,9 +114,9 @@ impl<'a> NewMetadata<'a> {
     pub(super) fn location(&mut self, frame: usize, written: Option<&'a str>) -> Option<&str> {
         match (frame, written) {
             (0, _) => written,
-            (_, Some(written)) => self.moved_location(frame, written, ""),
+            (_, Some(written)) if !self.hides_callees => self.moved_location(frame, written, ""),
             // Code without debug information seems to be a part of its call.
-            (_, None) => {
+            _ => {
                 let call = self.view.sources.frames()[frame].call?;
                 let old = self.view.written(call);
                 self.location(self.view.sources.frame_of(call), old.annotations.location(old.id))

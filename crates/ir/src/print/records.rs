@@ -227,6 +227,7 @@ fn write_record<'a>(
 ) {
     let location = match record.frame {
         0 => record.location.to_owned(),
+        _ if printer.metadata.hides_callees => return,
         frame => match printer.metadata.location(frame, Some(record.location)) {
             Some(moved) => moved.to_owned(),
             None => return,
