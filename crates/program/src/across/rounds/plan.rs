@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use chrec_ir::{
-    Body, FunctionFlags, Name, Origin, Payload, SharedDetail, Signature, Symbol, SymbolId, Symbols,
+    Body, FunctionAttributes, FunctionFlags, Name, Origin, Payload, SharedDetail, Signature,
+    Symbol, SymbolId, Symbols,
 };
 use chrec_lower::symbol_detail;
 use chrec_transform::across::{
@@ -143,6 +144,10 @@ fn enables_folds(detail: &SharedDetail, has_pads: bool) -> bool {
         || global.signature.as_deref().is_some_and(frees_caller)
 }
 
+fn limits_library(attributes: &FunctionAttributes) -> bool {
+    attributes.unknown().iter().any(|text| text.starts_with("\"no-builtin"))
+}
+
 /// Calls.
 impl<'db> Planner<'_, '_, 'db> {
     fn plan_calls(&mut self) {
@@ -180,6 +185,26 @@ impl<'db> Planner<'_, '_, 'db> {
         chosen.sort_unstable_by_key(|(site, _)| site.call);
         for (site, callee) in chosen {
             self.inline(site, callee);
+        }
+        self.forget_library();
+    }
+
+    /// All calls of a name in one function share what is known of it. So if the caller or any of the
+    /// inlined code has `"no-builtins"` or one of its kin, the name means only what is declared.
+    fn forget_library(&mut self) {
+        let callees = self.plan.imports.inlined.iter().map(|inlined| &inlined.body);
+        let headers = callees.chain([&self.body]).map(|body| &body.header().attributes);
+        let wary: Vec<_> = headers.filter(|own| limits_library(own)).collect();
+        if wary.is_empty() || self.plan.callees.is_empty() {
+            return;
+        }
+        for (symbol, name) in self.symbols.iter() {
+            if wary.iter().any(|own| !own.knows_library(&name[1..]))
+                && library_detail(self.db, self.entity(symbol)).is_some()
+                && let Some(declared) = symbol_detail(self.db, self.build.module(self.db), name)
+            {
+                self.details.insert(symbol, declared.clone());
+            }
         }
     }
 
