@@ -7,6 +7,7 @@ use chrec_ir::{
     BlockId, Body, Effects, FunctionFlags, Header, Id, Intrinsic, Op, Shape, Table, Type, Value,
     ValueId,
 };
+use rustc_hash::FxHashSet;
 use salsa::Database;
 
 use crate::utilities::{has_frame_state, is_promised_tail_call, is_static_alloca};
@@ -138,14 +139,15 @@ fn size(data: Value<'_>) -> u32 {
 }
 
 fn passes_vectors(call: Value<'_>) -> bool {
-    holds_vector(call.ty)
-        || call.arguments().iter().any(|&argument| holds_vector(call.values().ty(argument)))
+    let arguments = call.arguments().iter().map(|&argument| call.values().ty(argument));
+    arguments.chain([call.ty]).any(|ty| holds_vector(ty, &mut FxHashSet::default()))
 }
 
-fn holds_vector(ty: &Type) -> bool {
-    match ty.shape() {
-        Some(Shape::Struct { fields, .. }) => fields.iter().any(holds_vector),
-        Some(Shape::Array { element, .. }) => holds_vector(element),
+/// Types share their parts, so each is looked into once.
+fn holds_vector<'a>(ty: &'a Type, seen: &mut FxHashSet<&'a Type>) -> bool {
+    match ty.shape().filter(|_| seen.insert(ty)) {
+        Some(Shape::Struct { fields, .. }) => fields.iter().any(|field| holds_vector(field, seen)),
+        Some(Shape::Array { element, .. }) => holds_vector(element, seen),
         _ => matches!(ty, Type::Vector(_)),
     }
 }
