@@ -42,6 +42,8 @@ pub struct Target {
     pub big_endian: bool,
     /// The integer widths that fit a register.
     pub legal_widths: Vec<u32>,
+    /// The address space of what an `alloca` gives.
+    pub stack_space: u32,
     pointers: Vec<PointerLayout>,
 }
 
@@ -134,6 +136,7 @@ impl DataLayout {
             },
             big_endian: false,
             legal_widths: vec![],
+            stack_space: 0,
             pointers: vec![pointer],
         };
         let guessed = text.is_empty();
@@ -184,7 +187,8 @@ impl DataLayout {
             }
             (b'n', _) => target.legal_widths = numbers,
             (b'P', &[space]) => self.program_space = space,
-            (b'S' | b'A' | b'G', [_]) => {}
+            (b'A', &[space]) => target.stack_space = space,
+            (b'S' | b'G', [_]) => {}
             (b'p', &[space, width @ 1..=0xFF_FFFF, alignment, ref rest @ ..]) => {
                 align(space, alignment)?;
                 let index_width = *rest.get(1).unwrap_or(&width);

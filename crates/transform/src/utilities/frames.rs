@@ -1,8 +1,8 @@
 //! What ties an instruction to the frame of its function.
 
 use chrec_ir::{
-    AttributeFlags, Body, Convention, Editor, Instruction, Int, Op, Origin, Position, TailKind,
-    Type, Value, ValueId,
+    AttributeFlags, Body, CastOp, Convention, Editor, Instruction, Int, Op, Origin, Position,
+    TailKind, Type, Value, ValueId,
 };
 
 /// Gives a nest so many bytes of the frame. The `alloca` goes in its first preheader, from where
@@ -12,7 +12,8 @@ pub(crate) fn add_scratch(editor: &mut Editor, bytes: u64, origin: Origin<ValueI
     add_scratch_at(editor, editor.after_phis(preheader), bytes, origin)
 }
 
-/// Takes so many bytes of the stack each time that `position` is reached.
+/// Takes so many bytes of the stack each time that `position` is reached. The pointer to them is in
+/// address space 0, wherever the stack is.
 pub(crate) fn add_scratch_at(
     editor: &mut Editor,
     position: Position,
@@ -20,8 +21,11 @@ pub(crate) fn add_scratch_at(
     origin: Origin<ValueId>,
 ) -> ValueId {
     let size = editor.int(Int::new(64, bytes.into()));
-    let alloca = Instruction::new(Op::Alloca, Type::POINTER, &[size]).with_align(Some(4));
-    editor.insert(position, alloca, origin)
+    let space = editor.target().stack_space;
+    let alloca = Instruction::new(Op::Alloca, Type::Pointer(space), &[size]).with_align(Some(4));
+    let mut builder = editor.at(position).with_origin(origin);
+    let room = builder.insert(alloca);
+    if space == 0 { room } else { builder.cast(CastOp::AddressSpace, room, Type::POINTER) }
 }
 
 /// Whether an `alloca` takes the same room, once, in every call. One for `inalloca` arguments does

@@ -1,9 +1,10 @@
 //! The block that reports a false claim. A nest can add no global, so it builds its message on the
 //! stack, from words of eight bytes.
 
-use chrec_ir::{BlockId, Editor, Instruction, Int, Op, Origin, Position, Predicate, Type, ValueId};
+use chrec_ir::{BlockId, Editor, Int, Origin, Position, Predicate, Type, ValueId};
 
 use super::checks_at;
+use crate::utilities::add_scratch_at;
 
 /// What a claim is about.
 #[derive(Clone, Copy)]
@@ -57,9 +58,9 @@ pub(crate) fn add_branches(
     let mut words: Vec<ValueId> = chunks.iter().map(|&bytes| word(editor, bytes)).collect();
     let mut builder = checks_at(editor, Position::End(failure));
     words.push(builder.phi(Type::Int(64), verdicts.iter().copied()));
-    let size = builder.int(Int::new(64, words.len() as u128 * 8));
-    let text =
-        builder.insert(Instruction::new(Op::Alloca, Type::POINTER, &[size]).with_align(Some(3)));
+    let (end, bytes) = (Position::End(failure), words.len() as u64 * 8);
+    let text = add_scratch_at(editor, end, bytes, Origin::fresh("check"));
+    let mut builder = checks_at(editor, end);
     for (position, &word) in words.iter().enumerate() {
         let offset = builder.int(Int::new(64, position as u128 * 8));
         let address = builder.offset(text, offset);

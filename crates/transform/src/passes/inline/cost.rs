@@ -162,6 +162,14 @@ fn obstacle(body: &Body) -> Option<&'static str> {
     if body.parameters().any(|parameter| body.get(parameter).is_pinned()) {
         return Some("it has a `swifterror`, `inalloca` or `preallocated` parameter");
     }
+    // Its copy would be an `alloca` in the parameter's address space.
+    let is_off_the_stack = |parameter: Value<'_>| {
+        parameter.attributes().by_value().is_some()
+            && *parameter.ty != Type::Pointer(body.target().stack_space)
+    };
+    if body.parameters().map(|parameter| body.get(parameter)).any(is_off_the_stack) {
+        return Some("it has a `byval` parameter outside the stack's address space");
+    }
     body.all_instructions().map(|value| body.get(value)).find_map(|data| match data.op {
         Op::IndirectBranch | Op::CallBranch => Some("it has an `indirectbr` or a `callbr`"),
         op if op.is_funclet() || *data.ty == Type::Token => Some("it has funclets or tokens"),
