@@ -32,11 +32,25 @@ struct Distribution<'a, 'db> {
     outline: &'a Outline<'db>,
     varying: FxHashSet<ValueId>,
     blocks: Vec<BlockId>,
+    /// The varying values that can be computed again, each with the depth of that computation.
+    depths: FxHashMap<ValueId, u32>,
 }
 
 impl<'a, 'db> Distribution<'a, 'db> {
     fn new(outline: &'a Outline<'db>, varying: FxHashSet<ValueId>) -> Self {
-        Distribution { outline, varying, blocks: [&outline.chain[..], &outline.tail].concat() }
+        let blocks = [&outline.chain[..], &outline.tail].concat();
+        let depths = outline.steps.iter().map(|own| (own.0, 0)).collect();
+        let mut own = Distribution { outline, varying, blocks: blocks.clone(), depths };
+        // Each statement comes after its operands.
+        for value in blocks.into_iter().flat_map(|block| outline.statements(block)) {
+            let data = outline.body().get(value);
+            let deepest =
+                data.operands.iter().try_fold(0, |most, &next| Some(own.depth(next)?.max(most)));
+            if let Some(depth) = deepest.filter(|&depth| data.is_pure() && depth < MAX_DEPTH) {
+                own.depths.insert(value, depth + 1);
+            }
+        }
+        own
     }
 
     /// Looks through the phis outside headers, which have only one edge left.
@@ -54,14 +68,13 @@ impl<'a, 'db> Distribution<'a, 'db> {
     }
 
     /// Whether a value follows from the outer loop's counters and from what a strip has in common.
-    fn can_recompute(&self, value: ValueId, depth: u32) -> bool {
+    fn can_recompute(&self, value: ValueId) -> bool {
+        self.depth(value).is_some()
+    }
+
+    fn depth(&self, value: ValueId) -> Option<u32> {
         let value = self.resolve(value);
-        let data = self.outline.body().get(value);
-        !self.varying.contains(&value)
-            || data.is_phi() && data.block == Some(self.outline.shape.header)
-            || depth < MAX_DEPTH
-                && data.is_pure()
-                && data.operands.iter().all(|&operand| self.can_recompute(operand, depth + 1))
+        if self.varying.contains(&value) { self.depths.get(&value).copied() } else { Some(0) }
     }
 
     /// The phis of an inner loop that differ within a strip. Each is expanded.
@@ -96,8 +109,7 @@ pub(super) fn expanded_values(
     outline: &Outline<'_>,
     overwritten: &[ValueId],
 ) -> Result<Vec<ValueId>, Declined> {
-    let (body, own) =
-        (outline.body(), Distribution::new(outline, varying_values(outline, overwritten)));
+    let body = outline.body();
     let is_straight = outline.tail.windows(2).all(|pair| body.successors(pair[0]) == [pair[1]]);
     if outline.slope != Slope::Level
         || !is_straight
@@ -105,6 +117,7 @@ pub(super) fn expanded_values(
     {
         return Err("it is triangular, branches or carries a value".into());
     }
+    let own = Distribution::new(outline, varying_values(outline, overwritten));
     let mut expanded = Vec::new();
     for (position, &block) in own.blocks.iter().enumerate() {
         if let Some(inner) = outline.inner_loop(block) {
@@ -115,13 +128,13 @@ pub(super) fn expanded_values(
         }
         let mut used = Vec::from_iter(own.handed_on(position).into_iter().map(|pair| pair.1));
         for data in outline.statements(block).map(|value| body.get(value)) {
-            if data.access().is_some_and(|(address, _)| !own.can_recompute(address, 0)) {
+            if data.access().is_some_and(|(address, _)| !own.can_recompute(address)) {
                 return Err("an address would have to be kept in an array".into());
             }
             used.extend(data.operands);
         }
         for value in used.into_iter().map(|value| own.resolve(value)) {
-            let is_at_hand = body.block_of(value) == Some(block) || own.can_recompute(value, 0);
+            let is_at_hand = body.block_of(value) == Some(block) || own.can_recompute(value);
             if is_at_hand || own.phi_holding(value).is_some() {
                 continue;
             }
@@ -195,8 +208,9 @@ fn add_arrays(
     expanded: &[ValueId],
 ) -> (FxHashMap<ValueId, ValueId>, Option<ValueId>) {
     let may_recurse = !strips.outline.body().has_attribute(FunctionFlags::NO_RECURSE);
+    let pointer = Type::Pointer(strips.editor.target().stack_space);
     let saved_stack = (may_recurse && !expanded.is_empty())
-        .then(|| strips.control("stack").intrinsic(Intrinsic::StackSave, Type::POINTER, &[]));
+        .then(|| strips.control("stack").intrinsic(Intrinsic::StackSave, pointer, &[]));
     let mut arrays = FxHashMap::default();
     for &value in expanded {
         let bytes = element_size(strips.outline, value) * u64::from(strips.span);
