@@ -43,12 +43,27 @@ fn every_element_is_in_its_place() {
 }
 
 #[test]
+fn a_long_array_has_the_errors_of_a_short_one() {
+    for last in ["ptr @llvm.absent", "ptr @absent", "ptr", "ptr null,", "ptr null junk"] {
+        let [short, long] = [1, LENGTH].map(|count| {
+            let others = "ptr null, ".repeat(count);
+            let text = format!("@table = constant [{} x ptr] [{others}{last} ]", count + 1);
+            let errors = Session::new(&text).check().unwrap_err();
+            Vec::from_iter(errors.iter().map(|error| {
+                (error.message.clone(), text[error.location.clone().unwrap().range].to_owned())
+            }))
+        });
+        assert_eq!(short, long);
+    }
+}
+
+#[test]
 fn an_error_in_any_element_is_located() {
     let faults = [
         ("{ i32, ptr } { i32 1, ptr @absent }", "@absent", "is not defined"),
         ("{ i32, ptr } { i32 1.5, ptr @byte }", "1.5", "not of type i32"),
         ("{ i32, ptr } { i32 1 ptr @byte }", "ptr", "expected `}`"),
-        ("{ i32, ptr } zeroinitializer junk", "junk", "expected `,`"),
+        ("{ i32, ptr } zeroinitializer junk", "junk", "expected `]`"),
     ];
     for ((element, culprit, message), at) in faults.into_iter().zip([0, 1234, 4000, LENGTH - 1]) {
         let text =

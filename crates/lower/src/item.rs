@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use chrec_ir::{BuiltContent, BuiltItem, SourceFunction};
 use chrec_syntax::{
-    ItemKind, Node, SyntaxError, SyntaxKind, Tree, canonical_name, parse, parse_variable, spell,
+    ItemKind, Node, SyntaxError, SyntaxKind, Token, Tree, canonical_name, parse, parse_variable,
+    spell,
 };
 use salsa::{Accumulator, Database};
 
@@ -109,17 +110,7 @@ pub(crate) fn read_into(db: &dyn Database, module: Module, item: Item, read: &mu
         return;
     }
     let defines = item.kind(db) == ItemKind::Definition;
-    for token in tree.root().tokens() {
-        let is_reference = match token.kind {
-            SyntaxKind::MetadataId | SyntaxKind::ComdatName => true,
-            SyntaxKind::Global => !defines,
-            _ => false,
-        };
-        // The first token of an item names the item itself.
-        if is_reference && token.start > 0 {
-            read.references.push(token.start..token.end);
-        }
-    }
+    add_references(tree.root(), tree.root().tokens(), defines, &mut read.references);
     for node in tree.root().children().filter(|node| node.kind() != SyntaxKind::UseListOrder) {
         if !defines {
             spell(node, &mut read.text, |_| None);
@@ -148,6 +139,26 @@ pub(crate) fn read_into(db: &dyn Database, module: Module, item: Item, read: &mu
     }
     read.errors.sort_by_key(|error| error.range.start);
     read.errors.dedup();
+}
+
+/// Adds the names among some tokens of `root` that lowering does not always look up.
+fn add_references(root: Node<'_>, tokens: &[Token], defines: bool, found: &mut Vec<Range<u32>>) {
+    for &token in tokens {
+        let is_reference = match token.kind {
+            SyntaxKind::MetadataId | SyntaxKind::ComdatName => true,
+            SyntaxKind::Global => !defines,
+            // The search spares a table of numbers the lexer.
+            SyntaxKind::Elements if root.text_of(token).contains('@') => {
+                add_references(root, &root.lex_elements(token), defines, found);
+                false
+            }
+            _ => false,
+        };
+        // The first token of an item names the item itself.
+        if is_reference && token.start > 0 {
+            found.push(token.start..token.end);
+        }
+    }
 }
 
 fn read_built(db: &dyn Database, module: Module, built: &Arc<BuiltItem>, read: &mut ReadItem) {

@@ -49,9 +49,16 @@ impl<'t> Node<'t> {
     /// Parses an [`Elements`] token of this tree. The root's children are a type and a value for each
     /// element, and offsets are into the same text.
     pub fn parse_elements(self, run: Token) -> Tree<'t> {
-        let text = &self.tree.text[..run.end as usize];
-        let tokens = lex(Lexer::new(text, run.start as usize), run.text(text).len(), |_| false);
+        let (text, mut tokens) = (self.tree.text, self.lex_elements(run));
+        // An error at the end of the run is about the comma or the bracket after it.
+        tokens.push(Token { kind: End, ..Lexer::new(text, run.end as usize).significant() });
         Parser::run_on(text, tokens, |parser| _ = parser.elements())
+    }
+
+    /// The tokens that an [`Elements`] token of this tree stands for.
+    pub fn lex_elements(self, run: Token) -> Vec<Token> {
+        let text = &self.tree.text[..run.end as usize];
+        lex(Lexer::new(text, run.start as usize), run.text(text).len(), |_| false)
     }
 }
 
@@ -236,7 +243,7 @@ impl<'a> Parser<'a> {
     fn expected(&mut self, what: &str) -> Parsed {
         let text = self.nth(0).text(self.tree.text);
         let message = match self.kind() {
-            End => format!("expected {what}, but the text ends"),
+            End if text.is_empty() => format!("expected {what}, but the text ends"),
             Unknown if text.starts_with("/*") => "this comment never ends".to_owned(),
             Unknown if text.contains('"') => "this string does not end on its line".to_owned(),
             // A code may also split a token.

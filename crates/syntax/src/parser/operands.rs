@@ -104,7 +104,9 @@ impl Parser<'_> {
             if self.kind() == End {
                 return Ok(());
             }
-            self.expect(Comma)?;
+            if !self.eat(Comma) {
+                return self.expected("`]`");
+            }
         }
     }
 
