@@ -113,6 +113,18 @@ loop:
   br label %loop
 }
 
+; gives: a loop never ends
+define void @progress_does_not_bind_a_callee() mustprogress {
+  call void @spin()
+  ret void
+}
+
+; gives: must make progress never ends
+define void @spin_in_a_willreturn_call() {
+  call void @spin() willreturn
+  ret void
+}
+
 declare void @_exit(i32)
 declare void @may_throw() noreturn
 

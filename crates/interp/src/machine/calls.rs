@@ -213,12 +213,17 @@ impl<'a> Machine<'a> {
             Stop::Exited(_) | Stop::ExitedAtOnce(_) => true,
             _ => false,
         };
+        is_final && self.has_promised_to_return()
+    }
+
+    /// Whether some running call or its callee is `willreturn`.
+    pub(super) fn has_promised_to_return(&self) -> bool {
         let promises = |frame: &Frame<'_>| {
             let body = frame.function.body;
             body.has_attribute(FunctionFlags::WILL_RETURN)
                 || body.get(frame.at).call_has(FunctionFlags::WILL_RETURN)
         };
-        is_final && self.frames.iter().any(promises)
+        self.frames.iter().any(promises)
     }
 
     /// Hands `result` to the call that waits for it.

@@ -41,9 +41,10 @@ impl Machine<'_> {
     }
 
     fn endless_loop(&self) -> Result<()> {
-        let must_end = FunctionFlags::MUST_PROGRESS | FunctionFlags::WILL_RETURN;
         let bodies = || self.frames.iter().map(|frame| frame.function.body);
-        if bodies().any(|body| body.has_attribute(must_end)) {
+        // `mustprogress` does not bind a callee that lacks it, but `willreturn` does.
+        if self.body().has_attribute(FunctionFlags::MUST_PROGRESS) || self.has_promised_to_return()
+        {
             return undefined("a loop that must make progress never ends");
         }
         // Which loop the hint belongs to is not known here, so nothing is claimed.
