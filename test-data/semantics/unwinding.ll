@@ -374,3 +374,24 @@ pad:
   %same = icmp eq i32 %selector, %id
   ret i1 %same
 }
+
+declare void @chrec.rethrow(ptr)
+declare void @chrec.discard(ptr)
+
+; gives: 19
+define i32 @discarding_destroys_what_was_thrown_again() personality ptr @__gxx_personality_v0 {
+  invoke void @throw(ptr @apple) to label %never unwind label %inner
+never:
+  unreachable
+inner:
+  %first = landingpad { ptr, i32 } catch ptr null
+  %caught = extractvalue { ptr, i32 } %first, 0
+  call void @note(i32 1)
+  invoke void @chrec.rethrow(ptr %caught) to label %never unwind label %outer
+outer:
+  %second = landingpad { ptr, i32 } catch ptr null
+  %again = extractvalue { ptr, i32 } %second, 0
+  call void @chrec.discard(ptr %again)
+  %log = load i32, ptr @log
+  ret i32 %log
+}

@@ -32,6 +32,8 @@ pub(super) enum RuntimeFunction {
     Rethrow,
     BeginCatch,
     EndCatch,
+    /// The JIT's handler that does nothing.
+    Discard,
     ExceptionPointer,
     Resume,
     ExitThread,
@@ -48,7 +50,8 @@ impl RuntimeFunction {
             "@__cxa_begin_catch" => Self::BeginCatch,
             "@__cxa_end_catch" => Self::EndCatch,
             "@__cxa_get_exception_ptr" => Self::ExceptionPointer,
-            "@_Unwind_Resume" => Self::Resume,
+            "@_Unwind_Resume" | "@chrec.rethrow" => Self::Resume,
+            "@chrec.discard" => Self::Discard,
             "@pthread_exit" => Self::ExitThread,
             "@_ZSt9terminatev" | "@__cxa_call_unexpected" => Self::Terminate,
             _ => return None,
@@ -100,6 +103,10 @@ impl<'a> Machine<'a> {
             (Free, &[pointer]) => return self.memory.free(pointer).and(Ok(Some(Value::Void))),
             (BeginCatch, &[pointer]) => return self.begin_catch(pointer).map(Some),
             (EndCatch, []) => return self.end_catch(),
+            (Discard, &[pointer]) => {
+                self.begin_catch(pointer)?;
+                return self.end_catch();
+            }
             (ExceptionPointer, &[pointer]) => {
                 return Ok(Some(self.exception(pointer)?.pointer.into()));
             }
