@@ -243,6 +243,30 @@ impl Body {
     pub fn successors(&self, block: BlockId) -> &[BlockId] {
         self.cfg.successors(block)
     }
+
+    /// Whether all that comes after `call` is to return its result, or nothing. Shared returns and
+    /// inlining put jumps and phis in between.
+    pub fn returns_after(&self, call: ValueId) -> bool {
+        const MAX_JUMPS: usize = 16;
+        let Some(mut block) = self.block_of(call) else { return false };
+        let (mut last, mut results) = (call, vec![call]);
+        for jumps in 0..=MAX_JUMPS {
+            let mut rest = self.instructions(block).filter(|&value| jumps > 0 || value > call);
+            let next = rest.find(|&value| !self.op(value).is_marker() && self.op(value) != Op::Phi);
+            last = next.unwrap_or(last);
+            if self.op(last) != Op::Jump {
+                break;
+            }
+            let from = std::mem::replace(&mut block, self.get(last).targets[0]);
+            for phi in self.phis(block) {
+                if self.get(phi).incoming_from(from).is_some_and(|taken| results.contains(&taken)) {
+                    results.push(phi);
+                }
+            }
+        }
+        self.op(last) == Op::Return
+            && self.get(last).operands.iter().all(|returned| results.contains(returned))
+    }
 }
 
 impl Deref for Body {

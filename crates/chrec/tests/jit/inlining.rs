@@ -116,3 +116,43 @@ fn the_host_writes_variables_and_defines_constants_anew() {
     jit.define("@fixed = constant i8 2").unwrap();
     assert_eq!(f.call(()), Ok(22));
 }
+
+#[test]
+fn a_cycle_of_tail_calls_still_takes_no_stack_once_a_link_is_inlined() {
+    // The two shared returns put two jumps behind the inlined tail call.
+    for variable in ["alloca i64", "alloca i64, i64 %count"] {
+        let mut jit = Jit::new(&format!(
+            "@seen = global ptr null
+             define void @show(ptr %p) noinline {{ store volatile ptr %p, ptr @seen  ret void }}
+             define internal i64 @link(i64 %n) alwaysinline {{
+             entry:
+               %count = and i64 %n, 7
+               %variable = {variable}
+               call void @show(ptr %variable)
+               %is_done = icmp eq i64 %n, 0
+               br i1 %is_done, label %exit, label %again
+             again:
+               %less = sub i64 %n, 1
+               %deeper = tail call i64 @start(i64 %less)
+               br label %exit
+             exit:
+               %result = phi i64 [ 7, %entry ], [ %deeper, %again ]
+               ret i64 %result
+             }}
+             define i64 @start(i64 %n) noinline {{ %r = tail call i64 @checked(i64 %n)  ret i64 %r }}
+             define i64 @checked(i64 %n) noinline {{
+             entry:
+               %is_negative = icmp slt i64 %n, 0
+               br i1 %is_negative, label %exit, label %valid
+             valid:
+               %linked = tail call i64 @link(i64 %n)
+               br label %exit
+             exit:
+               %result = phi i64 [ 9, %entry ], [ %linked, %valid ]
+               ret i64 %result
+             }}"
+        ));
+        assert_eq!(call(&mut jit, "start", &[1_000_000]), 7, "{variable}");
+        assert_eq!(call(&mut jit, "start", &[-1]), 9, "{variable}");
+    }
+}

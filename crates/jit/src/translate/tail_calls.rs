@@ -4,7 +4,7 @@
 //! them off. So a tail call is possible only if they fit: `musttail` sees to that by its equal
 //! types, and `tailcc` by the room that every call of it leaves.
 
-use chrec_ir::{Op, TailKind, Type, ValueId};
+use chrec_ir::{Op, TailKind, ValueId};
 use cranelift_codegen::ir::{self, AbiParam, InstBuilder, Value};
 use cranelift_codegen::isa::CallConv;
 
@@ -55,33 +55,9 @@ impl Translator<'_> {
         }
     }
 
-    /// Whether all that comes after `call` is to return its result. Passes merge returns, so that
-    /// may happen in the next block.
+    /// A function that drops the result has other registers to return than its callee.
     fn is_followed_by_return(&self, call: ValueId) -> bool {
-        let body = self.body;
-        let Some(block) = body.block_of(call) else { return false };
-        let next_in = |block, after: Option<ValueId>| {
-            let mut rest =
-                body.instructions(block).rev().take_while(|&value| Some(value) != after).skip(1);
-            rest.all(|value| body.op(value).is_marker() || body.op(value) == Op::Phi)
-                .then(|| body.get(body.terminator(block)))
-        };
-        let exit = match next_in(block, Some(call)) {
-            Some(jump) if jump.op == Op::Jump => next_in(jump.targets[0], None),
-            other => other,
-        };
-        match exit.filter(|exit| exit.op == Op::Return).map(|exit| (exit.block, exit.operands)) {
-            None => false,
-            Some((_, [])) => *body.ty(call) == Type::Void,
-            Some((last, &[result, ..])) => {
-                let result = body.get(result);
-                let is_passed_on = result.is_phi()
-                    && result.block == last
-                    && last != Some(block)
-                    && result.incoming_from(block) == Some(call);
-                is_passed_on || exit.is_some_and(|exit| exit.operands == [call])
-            }
-        }
+        *self.body.ty(call) == self.body.header().result && self.body.returns_after(call)
     }
 
     /// What the argument registers of these types hold at the start of a bridged function.

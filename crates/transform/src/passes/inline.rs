@@ -52,9 +52,14 @@ pub(crate) fn inline_calls(
             cloner,
             variables: Vec::new(),
             saved_stack: None,
+            ends_caller: is_tail(caller.get(inlined.call)) && caller.returns_after(inlined.call),
         };
         inliner.run(db, &pads);
     }
+}
+
+fn is_tail(data: Value<'_>) -> bool {
+    data.call().is_some_and(|call| matches!(call.tail, Some(TailKind::Tail | TailKind::Must)))
 }
 
 /// The work on one call.
@@ -69,6 +74,9 @@ struct Inliner<'a> {
     variables: Vec<ValueId>,
     /// The stack pointer before the callee's `alloca`s, if it has any that are not static.
     saved_stack: Option<ValueId>,
+    /// Whether it is a tail call after which the caller only returns. That gives the stack back, and
+    /// a `stackrestore` would make a cycle of tail calls take a frame each time round.
+    ends_caller: bool,
 }
 
 impl Inliner<'_> {
@@ -130,7 +138,7 @@ impl Inliner<'_> {
                     self.editor.insert(Position::Start(self.editor.entry()), variable, origin);
                 self.start_variable(copy);
                 let (size, is_volatile) = (
-                    self.editor.int(Int::new(64, ty.size().unwrap_or(0).into())),
+                    self.editor.int(Int::new(64, ty.size().expect("it is not scalable").into())),
                     self.editor.bool(false),
                 );
                 self.editor.before(self.call, "copy").intrinsic(
@@ -168,7 +176,9 @@ impl Inliner<'_> {
                         &[],
                     )
                 };
-                self.saved_stack.get_or_insert_with(save);
+                if !self.ends_caller {
+                    self.saved_stack.get_or_insert_with(save);
+                }
                 continue;
             }
             let (entry, origin) =
@@ -258,10 +268,6 @@ impl Inliner<'_> {
     /// the inlined call says so too. The mark must then stay, or a cycle of tail calls would take a
     /// frame each time round.
     fn weaken_tail_marks(&mut self) {
-        let is_tail = |data: Value<'_>| {
-            data.call()
-                .is_some_and(|call| matches!(call.tail, Some(TailKind::Tail | TailKind::Must)))
-        };
         let mark = is_tail(self.editor.get(self.call)).then_some(TailKind::Tail);
         for value in self.callee.all_instructions() {
             if is_tail(self.callee.get(value)) {

@@ -29,7 +29,8 @@ use crate::across::summaries::{inferred_detail, summary};
 /// How many functions, each called by only the next, may lie between a last use and its caller.
 const MAX_SOLE_CALLERS: usize = 8;
 /// The intrinsics that must be called in the entry block, which inlining an earlier call could split.
-const BOUND_TO_ENTRY: [&str; 2] = ["@llvm.localescape", "@llvm.experimental.convergence.entry"];
+const BOUND_TO_ENTRY: [&str; 3] =
+    ["@llvm.localescape", "@llvm.gcroot", "@llvm.experimental.convergence.entry"];
 
 /// The outcome of the decisions.
 pub(super) struct Plan<'db> {

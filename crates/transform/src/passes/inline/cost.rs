@@ -30,7 +30,7 @@ pub struct InlineCost {
     pub(super) if_variable: Vec<u32>,
     /// Whether it has no branch but to paths of failure.
     pub(super) is_straight: bool,
-    /// How many bytes its variables take.
+    /// How many bytes its variables take, and the copies that it passes to a call.
     pub(super) frame_bytes: u64,
     pub(super) has_dynamic_allocas: bool,
     pub(super) passes_vectors: bool,
@@ -88,12 +88,15 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
     }
     // The size of each block, and then of all that it dominates.
     let mut sizes = Table::filled(body.block_count(), 0);
+    // A frame has room for the arguments of its largest call, even where it does not make that call.
+    let mut outgoing_bytes = 0;
     for &block in flow.dominators.preorder() {
         for value in body.instructions(block) {
             let data = body.get(value);
             sizes[block] += size(data);
             cost.passes_vectors |= data.op.has_callee() && passes_vectors(data);
             cost.has_promised_tail_call |= is_promised_tail_call(data);
+            outgoing_bytes = copied_bytes(data).max(outgoing_bytes);
             if data.op == Op::Alloca {
                 cost.add_variable(body, value);
             }
@@ -107,6 +110,7 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
         }
     }
     cost.size = sizes[body.entry()];
+    cost.frame_bytes = cost.frame_bytes.saturating_add(outgoing_bytes);
     cost.if_constant = savings_from_constants(flow, &sizes);
     cost.if_variable = savings_from_variables(flow);
     cost
@@ -138,6 +142,13 @@ fn size(data: Value<'_>) -> u32 {
     }
 }
 
+/// How many bytes a call passes as `byval`.
+fn copied_bytes(data: Value<'_>) -> u64 {
+    let count = if data.op.has_callee() { data.arguments().len() } else { 0 };
+    let sizes = (0..count).filter_map(|position| data.copied_argument(position)?.size());
+    sizes.fold(0, u64::saturating_add)
+}
+
 fn passes_vectors(call: Value<'_>) -> bool {
     let arguments = call.arguments().iter().map(|&argument| call.values().ty(argument));
     arguments.chain([call.ty]).any(|ty| holds_vector(ty, &mut FxHashSet::default()))
@@ -162,13 +173,15 @@ fn obstacle(body: &Body) -> Option<&'static str> {
     if body.parameters().any(|parameter| body.get(parameter).is_pinned()) {
         return Some("it has a `swifterror`, `inalloca` or `preallocated` parameter");
     }
-    // Its copy would be an `alloca` in the parameter's address space.
-    let is_off_the_stack = |parameter: Value<'_>| {
-        parameter.attributes().by_value().is_some()
-            && *parameter.ty != Type::Pointer(body.target().stack_space)
-    };
-    if body.parameters().map(|parameter| body.get(parameter)).any(is_off_the_stack) {
-        return Some("it has a `byval` parameter outside the stack's address space");
+    // The copy of a `byval` parameter would be an `alloca`, in the parameter's address space.
+    for parameter in body.parameters().map(|parameter| body.get(parameter)) {
+        let Some(copied) = parameter.attributes().by_value() else { continue };
+        if *parameter.ty != Type::Pointer(body.target().stack_space) {
+            return Some("it has a `byval` parameter outside the stack's address space");
+        }
+        if copied.size().is_none() {
+            return Some("it has a `byval` parameter of no fixed size");
+        }
     }
     body.all_instructions().map(|value| body.get(value)).find_map(|data| match data.op {
         Op::IndirectBranch | Op::CallBranch => Some("it has an `indirectbr` or a `callbr`"),
