@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use salsa::Database;
 
 use crate::header::{apply_name, labels};
-use crate::module::Name;
+use crate::module::{Name, named_item};
 use crate::symbols::{function_address, symbol, undeclared_flags, variable_address};
 use crate::types::type_named;
 use crate::{ErrorKind, ItemError, Module, Placement, Variable, VariableKind, data_layout};
@@ -122,7 +122,9 @@ impl<'db, 'b> Binder<'db, 'b> {
     }
 
     fn global(&mut self, name: &str) -> Option<SharedDetail> {
-        let detail = symbol(self.db, self.name(name)).cloned();
+        // Only code may name an intrinsic or a function of the JIT's own without declaring it.
+        let may_name = self.item.body().is_some() || named_item(self.db, self.name(name)).is_some();
+        let detail = symbol(self.db, self.name(name)).filter(|_| may_name).cloned();
         if detail.is_none() {
             self.error(ErrorKind::MissingSymbol, name, format!("`{name}` is not defined"));
         }

@@ -103,6 +103,12 @@ pub(crate) fn read_into(db: &dyn Database, module: Module, item: Item, read: &mu
     let tree = match item.source(db) {
         Source::Text(text) if item.kind(db) == ItemKind::Variable => parse_variable(text),
         Source::Text(text) => parse(text),
+        // The type of a callee then depends on the layout, which the builder has not known.
+        Source::Built(built)
+            if built.body().is_some() && types::data_layout(db, module).program_space != 0 =>
+        {
+            parse(built.text())
+        }
         Source::Built(built) => return read_built(db, module, built, read),
     };
     if !tree.errors.is_empty() {

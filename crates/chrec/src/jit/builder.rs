@@ -205,6 +205,8 @@ impl Builder {
         if *data.ty != Type::Void {
             mistake::check_value_type(data.ty)?;
         }
+        let declares_scope = data.op == Op::Intrinsic(chrec_ir::Intrinsic::ScopeDeclaration);
+        mistake::require(!declares_scope, "a scope is metadata, which cannot be built")?;
         check_types(&self.editor, data).map_err(|rule| {
             let operands = data.operands.iter().map(|&operand| self.editor.ty(operand).clone());
             MistakeKind::Types { rule, operands: operands.collect() }

@@ -483,6 +483,56 @@ fn built_items_that_do_not_fit_the_module_change_nothing() {
 }
 
 #[test]
+fn a_built_variable_names_only_what_is_declared() {
+    for name in ["llvm.trap", "chrec.discard"] {
+        let hook = Global::variable("hook", Operand::global(name)).definition().unwrap();
+        let message = format!("`@{name}` is not defined");
+        assert_mentions(Jit::new("").define(&hook.to_string()), &[&message]);
+        assert_mentions(Jit::new("").define_built([hook]), &[&message]);
+    }
+}
+
+#[test]
+fn built_callees_lie_in_the_module_s_space_for_code() {
+    let module = "target datalayout = \"P1\"\ndeclare i32 @base()\n";
+    built_like_its_text(module, &[adding("f", "base", 1)]);
+
+    let (mut builder, [pointer]) = Builder::new("f", [Type::POINTER], Type::Void);
+    builder.call_to(Prototype::new("g", [], Type::Void).at(pointer), &[]);
+    let (indirect, message) = (builder.try_finish().unwrap(), "is used as ptr addrspace(1)");
+    assert_mentions(Jit::new(module).define(&indirect.to_string()), &[message]);
+    assert_mentions(Jit::new(module).define_built([indirect]), &[message]);
+}
+
+#[test]
+fn nothing_is_built_whose_text_could_not_be_read() {
+    let weak = Global::variable("n", 1).with_linkage(Linkage::ExternWeak);
+    assert_mentions(weak.definition(), &["no initialiser"]);
+
+    let declare = |keyword: &str| {
+        Prototype::new("g", [], INT)
+            .with_convention(Convention::from_keyword(keyword))
+            .declaration()
+    };
+    for keyword in ["bogus", "10", "internal", "cc", "cc x", "1cc"] {
+        assert_mentions(declare(keyword), &["a convention is"]);
+    }
+    for keyword in ["cc 10", "cc10", "swiftcc", "amdgpu_kernel"] {
+        Jit::new("").define(&declare(keyword).unwrap().to_string()).unwrap();
+    }
+
+    let name = "llvm.experimental.noalias.scope.decl";
+    assert_refused("is metadata", |b, _, _| _ = b.call(name, &[], Type::Void));
+
+    let nested = |depth| {
+        let value = (0..depth).fold(Operand::vector(INT, [1, 2]), |v, _| Operand::structure([v]));
+        Global::constant("deep", value).definition()
+    };
+    Jit::new("").define(&nested(250).unwrap().to_string()).unwrap();
+    assert_mentions(nested(251), &["at most 250 deep"]);
+}
+
+#[test]
 fn built_types_take_the_module_s_layout() {
     let (mut builder, []) = Builder::new("f", [], LONG);
     let pair = Type::structure([Type::Int(8), LONG]);

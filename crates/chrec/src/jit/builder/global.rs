@@ -98,6 +98,8 @@ impl Global {
         let is_external = matches!(self.linkage, Linkage::External | Linkage::ExternWeak);
         let rule = "a variable with no initialiser must be external";
         require(initializer.is_some() || is_external, rule)?;
+        let rule = "an `extern_weak` variable can have no initialiser";
+        require(initializer.is_none() || self.linkage != Linkage::ExternWeak, rule)?;
         Ok(BuiltVariable {
             ty: self.ty.clone(),
             is_constant: self.is_constant,

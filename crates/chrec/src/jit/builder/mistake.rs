@@ -11,6 +11,8 @@ use crate::{Diagnostics, ErrorKind};
 const MAX_WIDTH: u32 = 1 << 23;
 /// The greatest alignment that LLVM has.
 const MAX_ALIGN: u64 = 1 << 32;
+/// How deep arrays and structs may nest. Their text must parse, even in a vector, a constant or a call.
+const MAX_DEPTH: u32 = chrec_syntax::MAX_NESTING - 6;
 
 pub(super) type Checked<T> = Result<T, MistakeKind>;
 
@@ -71,7 +73,20 @@ pub(super) fn require(holds: bool, rule: &str) -> Checked<()> {
 }
 
 pub(super) fn check_value_type(ty: &Type) -> Checked<()> {
+    if is_deeper(ty, MAX_DEPTH) {
+        return Err(MistakeKind::Invalid(format!("types may nest at most {MAX_DEPTH} deep")));
+    }
     if is_value_type(ty) { Ok(()) } else { Err(MistakeKind::NotAValueType(ty.clone())) }
+}
+
+/// Whether the text of a type nests over so many arrays and structs.
+fn is_deeper(ty: &Type, levels: u32) -> bool {
+    let parts = match ty.compound().filter(|own| own.name.is_none()).map(|own| &own.shape) {
+        Some(Shape::Array { element, .. }) => std::slice::from_ref(element),
+        Some(Shape::Struct { fields, .. }) => &fields[..],
+        _ => return false,
+    };
+    levels == 0 || parts.iter().any(|part| is_deeper(part, levels - 1))
 }
 
 fn is_value_type(ty: &Type) -> bool {

@@ -8,6 +8,7 @@ use chrec_ir::{
 };
 use chrec_jit::{ByValue, Fields, Parameters};
 use chrec_program::global_name;
+use chrec_syntax::is_calling_convention;
 
 use super::mistake::{Checked, Mistake, check_alignment, check_value_type, require};
 use super::{Built, Operand};
@@ -110,10 +111,7 @@ impl Prototype {
     pub fn with_convention(self, convention: Convention) -> Prototype {
         self.edit(|signature| {
             let keyword = convention.keyword();
-            let word = keyword.strip_prefix("cc ").unwrap_or(keyword);
-            let is_word = !word.is_empty()
-                && word.chars().all(|own| own.is_ascii_alphanumeric() || own == '_');
-            require(is_word, "a convention is one keyword")?;
+            require(is_convention(keyword), "a convention is one keyword that LLVM has for one")?;
             signature.convention = Convention::from_keyword(keyword);
             Ok(())
         })
@@ -160,6 +158,16 @@ impl<'a> From<&'a Prototype> for Callee<'a> {
     fn from(prototype: &'a Prototype) -> Callee<'a> {
         prototype.at(prototype.address())
     }
+}
+
+/// Whether IR text would read `keyword` as a calling convention, and as nothing more.
+fn is_convention(keyword: &str) -> bool {
+    if let Some(number) = keyword.strip_prefix("cc ") {
+        return number.bytes().all(|byte| byte.is_ascii_digit()) && number.parse::<u32>().is_ok();
+    }
+    let is_word = keyword.starts_with(|own: char| own.is_ascii_alphabetic())
+        && keyword.chars().all(|own| own.is_ascii_alphanumeric() || own == '_');
+    is_word && keyword != "cc" && is_calling_convention(keyword)
 }
 
 fn check_attributes(ty: &Type, attributes: &Attributes) -> Checked<()> {
