@@ -18,6 +18,7 @@ mod module;
 mod statements;
 
 use fastrand::Rng;
+pub(crate) use module::{HOST_ERROR, RAISE};
 
 use crate::sketch::{
     Block, Label, Module, Operand, Parameter, Sketch, Statement, Type, Variable, VariableId,
@@ -40,6 +41,11 @@ pub fn has_several_functions(seed: u64) -> bool {
     matches!(seed % 5, 1 | 2)
 }
 
+/// Whether the seed gives code over arrays, of the kind that the vectorisers take.
+pub(crate) fn is_over_arrays(seed: u64) -> bool {
+    seed.is_multiple_of(ARRAYS_PERIOD)
+}
+
 /// Whether the seed gives a nest over tables, of the kind that `loop-nest` reorders.
 pub(crate) fn is_table(seed: u64) -> bool {
     seed % ARRAYS_PERIOD == ARRAYS_PERIOD / 2
@@ -55,7 +61,7 @@ pub(crate) fn generate(seed: u64) -> Module {
     let mut items = Vec::new();
     if seed % LADDER_PERIOD == LADDER_PERIOD / 2 {
         generator.ladder_function()
-    } else if seed.is_multiple_of(ARRAYS_PERIOD) {
+    } else if is_over_arrays(seed) {
         items.push(generator.array_function());
     } else if is_table(seed) {
         items.push(generator.table_function());

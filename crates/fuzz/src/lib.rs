@@ -28,6 +28,8 @@ pub struct Settings {
     pub pipelines: Pipelines,
     /// Whether to leave out the comparison of the JIT with the interpreter.
     pub skip_jit: bool,
+    /// Whether a failure is reported at its full size.
+    pub skip_shrinking: bool,
     /// Whether to count the remarks, which shows the transforms that are reached.
     pub count_remarks: bool,
 }
@@ -113,8 +115,11 @@ pub fn check_seed(seed: u64, settings: &Settings, statistics: &mut Statistics) -
     })
     .err()?;
 
-    let call = problem.call.clone();
-    let case = shrink(Case { module, recipe }, |case| {
+    let (case, call) = (Case { module, recipe }, problem.call.clone());
+    if settings.skip_shrinking {
+        return Some(finding(seed, &case, &problem));
+    }
+    let case = shrink(case, |case| {
         let result = catching(|| {
             let text = case.module.render();
             Subject::new(&text, seed, call.as_ref(), &mut Statistics::default())?

@@ -6,16 +6,21 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use chrec::interpret::{self, Argument, BUFFER_SIZE, Baseline, Run, Stop, buffer_contents};
-use chrec::jit::{Error, Jit, Trap, TrapKind, Value};
+use chrec::jit::{Error, Jit, TrapKind, Value};
 use chrec::{Diagnostics, Pipeline, Session};
 
 use crate::check::{Call, Problem, ProblemKind};
+use crate::generate::{HOST_ERROR, RAISE};
 use crate::sketch::pointer_width;
 
 /// The interpreter needs a few thousand steps at most, so a call that takes this long never ends.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// A generated function has no more parameters than this, and so no more buffers.
 const MAX_BUFFERS: usize = 6;
+
+/// A `@stop` that ends the call at once. A panic would run landing pads, which the interpreter does not.
+const ABORTING_STOP: &str =
+    "declare void @abort()  define void @stop() { call void @abort()  unreachable }";
 
 struct Native {
     jit: Jit,
@@ -29,8 +34,8 @@ struct Native {
 pub(crate) fn obstacle(layout: &str, text: &str) -> Option<&'static str> {
     if pointer_width(layout) != 64 || layout.starts_with('E') {
         Some("its layout is not the host's")
-    } else if text.contains("@__cxa_") {
-        Some("what it throws has no real C++ type")
+    } else if text.contains("@rust_eh_personality") {
+        Some("no library has its personality")
     } else if text.contains(".strong") {
         Some("a weak definition is to be replaced")
     } else if text.contains("_hidden") {
@@ -78,7 +83,8 @@ impl Native {
             .variables()
             .map(|(name, size)| (name.to_owned(), size))
             .collect();
-        let mut text = text.to_owned();
+        let mut text =
+            text.replace(&RAISE.replace("size_t", "i64"), "declare void @fail_in_host() noreturn");
         for number in 0..MAX_BUFFERS {
             _ = writeln!(
                 text,
@@ -95,6 +101,10 @@ impl Native {
             sink.lock().into_iter().for_each(|mut sink| sink.push(value))
         })?;
         jit.register::<(), ()>("stop", || std::panic::resume_unwind(Box::new("stop")))?;
+        jit.register("fail_in_host", || Err::<(), _>("it has failed"))?;
+        if text.contains("landingpad {") {
+            jit.add_module("stop", ABORTING_STOP)?;
+        }
         jit.signature("f")?;
         let read =
             |(name, size): (String, u64)| jit.read(&name, size as usize).map(|bytes| (name, bytes));
@@ -125,7 +135,7 @@ impl Native {
         }
         match (&expected.result, result) {
             (Ok(value), Ok(Value::Int(found))) if allows(value, found) => {}
-            (Err(_), Err(Error::Trap(Trap { kind: TrapKind::HostPanic(_), .. }))) => {}
+            (Err(failure), Err(Error::Trap(trap))) if ends_alike(&failure.stop, &trap.kind) => {}
             (_, result) => {
                 let expected =
                     expected.result.as_ref().map(ToString::to_string).map_err(ToString::to_string);
@@ -139,7 +149,9 @@ impl Native {
                 wanted.len()
             ));
         }
-        for (name, size) in objects.into_iter().filter(|_| expected.result.is_ok()) {
+        let has_stopped =
+            expected.result.as_ref().is_err_and(|failure| failure.stop == Stop::Aborted);
+        for (name, size) in objects.into_iter().filter(|_| !has_stopped) {
             let found = self.jit.read(&name, size).map_err(|errors| errors.to_string())?;
             let mut pairs = expected.final_bytes(&name).into_iter().flatten().zip(found);
             if let Some(offset) =
@@ -172,6 +184,16 @@ impl Native {
         }
         objects.iter().try_for_each(|(name, bytes)| self.jit.write(name, bytes))?;
         Ok((arguments, objects.into_iter().map(|(name, bytes)| (name, bytes.len())).collect()))
+    }
+}
+
+/// Whether a trap is what compiled code makes of the interpreter's ending.
+fn ends_alike(stop: &Stop, trap: &TrapKind) -> bool {
+    match (stop, trap) {
+        (Stop::Aborted, TrapKind::HostPanic(_) | TrapKind::Aborted) => true,
+        (Stop::Unwound(ty), TrapKind::HostError(_)) => ty == HOST_ERROR,
+        (Stop::Unwound(ty), TrapKind::Uncaught(description)) => description.ends_with(&ty[1..]),
+        _ => false,
     }
 }
 

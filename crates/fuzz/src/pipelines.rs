@@ -3,7 +3,7 @@
 use chrec::{Options, Pass, Pipeline};
 use fastrand::Rng;
 
-use crate::generate::is_table;
+use crate::generate::{is_over_arrays, is_table};
 use crate::has_several_functions;
 
 /// How many pipelines of passes in a random order each program gets.
@@ -35,8 +35,8 @@ const THRESHOLDS: &[Threshold] = &[
     Threshold { name: "rotate_budget",       values: &[2, 200],           set: |options, value| options.rotate_budget = value },
     Threshold { name: "select_budget",       values: &[0, 20],            set: |options, value| options.select_budget = value },
     Threshold { name: "inline_budget",       values: &[0, 10, 400, 400],  set: |options, value| options.inline_budget = value },
-    Threshold { name: "has_host",               values: &[0, 1],          set: |options, value| options.has_host = value != 0 },
-    Threshold { name: "inline_externals",       values: &[0, 0, 1],       set: |options, value| options.inline_externals = value != 0 },
+    Threshold { name: "has_host",            values: &[0, 1],             set: |options, value| options.has_host = value != 0 },
+    Threshold { name: "inline_externals",    values: &[0, 0, 1],          set: |options, value| options.inline_externals = value != 0 },
 ];
 
 /// Passes, and the thresholds that differ from the defaults.
@@ -67,10 +67,10 @@ fn is_check(pass: &Pass) -> bool {
 /// Which pipelines each program goes through.
 #[derive(Clone, Default)]
 pub enum Pipelines {
-    /// Each pass alone, `loops`, `default` and random orders; and one of them under the JIT.
+    /// Each pass alone, `loops`, `default<O1>`, `default` and random orders; and one of them under the JIT.
     #[default]
     All,
-    /// One of those, which the seed picks; and for one program in five the JIT.
+    /// One of those, which the seed picks; and for one program in six the JIT.
     Sample,
     /// This one.
     Only(Pipeline),
@@ -83,10 +83,11 @@ pub(crate) fn recipes(seed: u64, wanted: &Pipelines, can_compile: bool) -> Vec<R
         Pipelines::Only(pipeline) => vec![pipeline.passes.clone()],
         Pipelines::Sample if has_several_functions(seed) => vec![sample_for_module(&mut rng)],
         Pipelines::Sample if is_table(seed) => vec![sample_for_table(&mut rng)],
+        Pipelines::Sample if is_over_arrays(seed) => vec![sample_for_arrays(&mut rng)],
         Pipelines::Sample => vec![sample(&mut rng)],
         Pipelines::All => {
-            let fixed =
-                Pass::all().map(|pass| vec![pass]).chain([named("loops"), named("default")]);
+            let whole = ["loops", "default<O1>", "default"].map(named);
+            let fixed = Pass::all().map(|pass| vec![pass]).chain(whole);
             fixed.chain((0..RANDOM_ORDERS).map(|_| random_order(&mut rng))).collect()
         }
     };
@@ -105,7 +106,7 @@ pub(crate) fn recipes(seed: u64, wanted: &Pipelines, can_compile: bool) -> Vec<R
     };
     let mut recipes: Vec<Recipe> = lists.into_iter().map(recipe).collect();
     if can_compile && (!is_sample || rng.u32(..4) == 0) {
-        let long = &recipes[recipes.len().saturating_sub(RANDOM_ORDERS + 2)..];
+        let long = &recipes[recipes.len().saturating_sub(RANDOM_ORDERS + 3)..];
         let compiled = rng.choice(long).filter(|_| rng.u32(..3) > 0).cloned().unwrap_or_default();
         recipes.push(Recipe { is_compiled: true, ..compiled });
     }
@@ -118,12 +119,13 @@ fn named(list: &str) -> Vec<Pass> {
 
 fn sample(rng: &mut Rng) -> Vec<Pass> {
     match rng.u32(..20) {
-        0..=8 => named("default"),
+        0..=7 => named("default"),
+        8 => named("default<O1>"),
         9 | 10 => named("assert-scev"),
         11 => named("assert-dependences"),
         // Alone, these see the flags and the look-alikes that `gvn` would have merged.
         12..=14 => rng
-            .choice(named("indvars,irce,loop-peel,loop-vectorize,loop-unroll,loop-reduce"))
+            .choice(named("hoist,indvars,irce,loop-peel,loop-vectorize,loop-unroll,loop-reduce"))
             .into_iter()
             .collect(),
         15 => named("loops"),
@@ -132,12 +134,22 @@ fn sample(rng: &mut Rng) -> Vec<Pass> {
     }
 }
 
+fn sample_for_arrays(rng: &mut Rng) -> Vec<Pass> {
+    match rng.u32(..10) {
+        0..=2 => named("default"),
+        3 | 4 => named("loop-vectorize,slp-vectorizer"),
+        5 | 6 => named("gvn,licm,loop-vectorize,slp-vectorizer"),
+        7 => named("assert-dependences"),
+        _ => sample(rng),
+    }
+}
+
 fn sample_for_table(rng: &mut Rng) -> Vec<Pass> {
     match rng.u32(..10) {
-        0..=4 => named("default"),
+        0..=3 => named("default"),
         5 | 6 => named("irce,loop-nest"),
         7 => named("licm,irce,loop-nest,loop-vectorize"),
-        8 => named("assert-dependences"),
+        4 | 8 => named("assert-dependences"),
         _ => random_order(rng),
     }
 }
@@ -146,6 +158,7 @@ fn sample_for_module(rng: &mut Rng) -> Vec<Pass> {
     match rng.u32(..10) {
         0..=4 => named("default"),
         // With few of the others, what one pass has done is not hidden by the next.
+        5 if rng.bool() => named("default<O1>"),
         5..=7 => {
             let odds = rng.u32(20..80);
             named("default").into_iter().filter(|_| rng.u32(..100) < odds).collect()

@@ -92,6 +92,13 @@ pub(crate) enum Type {
     Padded,
     /// An integer and whether it overflowed.
     Checked(u32),
+    /// A vector of integers.
+    Vector {
+        lanes: u32,
+        width: u32,
+    },
+    /// A pointer and an `i32`.
+    Slice,
     /// A pointer to 32 bytes of numbers.
     Cell,
     /// The same, but they may be constant.
@@ -116,7 +123,8 @@ impl fmt::Display for Type {
             | Type::Holder
             | Type::Table
             | Type::Function(_) => out.write_str("ptr"),
-            Type::Exception => out.write_str("{ ptr, i32 }"),
+            Type::Exception | Type::Slice => out.write_str("{ ptr, i32 }"),
+            Type::Vector { lanes, width } => write!(out, "<{lanes} x i{width}>"),
             Type::Float => out.write_str("float"),
             Type::Array => out.write_str("[2 x i16]"),
             Type::Padded => out.write_str("{ i8, i32 }"),

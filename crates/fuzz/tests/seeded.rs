@@ -16,7 +16,8 @@ fn lifetime_markers_name_their_alloca() {
 #[test]
 fn nests_reach_each_transform() {
     let pipelines = chrec_fuzz::Pipelines::Only("licm,irce,loop-nest".parse().unwrap());
-    let settings = Settings { pipelines, skip_jit: true, count_remarks: true };
+    let settings =
+        Settings { pipelines, skip_jit: true, count_remarks: true, ..Settings::default() };
     let mut statistics = Statistics::default();
     for seed in (5..).step_by(10).take(300) {
         assert_eq!(check_seed(seed, &settings, &mut statistics).map(|finding| finding.text), None);

@@ -25,10 +25,10 @@ pub struct Options {
     /// How far apart the seeds are. Those that end in zero give loops over arrays
     #[arg(long, value_name = "N", default_value_t = 1)]
     step: u64,
-    /// Try only this pipeline [default: each pass alone, `loops`, `default` and random orders]
+    /// Try only this pipeline [default: each pass alone, the named pipelines and random orders]
     #[arg(long, short, value_name = "LIST")]
     passes: Option<Pipeline>,
-    /// Give each program one pipeline, which its seed picks, and one program in five to the JIT
+    /// Give each program one pipeline, which its seed picks, and one program in six to the JIT
     #[arg(long, conflicts_with = "passes")]
     sample: bool,
     /// Check only the programs that have several functions, or only the others
@@ -49,6 +49,9 @@ pub struct Options {
     /// Do not compare the JIT with the interpreter
     #[arg(long)]
     no_jit: bool,
+    /// Write a failure as it was generated
+    #[arg(long)]
+    no_shrink: bool,
     /// Print the first program and check nothing
     #[arg(long)]
     print: bool,
@@ -118,6 +121,7 @@ impl Campaign<'_> {
             },
             count_remarks: options.remarks,
             skip_jit: options.no_jit,
+            skip_shrinking: options.no_shrink,
         };
         let mut statistics = Statistics::default();
         while let Some(seed) = self.next_seed() {

@@ -4,7 +4,10 @@
 //! by an argument, so that every small distance occurs, both known and unknown.
 
 mod body;
+mod edges;
+mod floats;
 mod nests;
+mod promoted;
 mod runs;
 mod tables;
 
@@ -29,6 +32,10 @@ struct Walk {
     arrays: Vec<Array>,
     counter: VariableId,
     index_width: u32,
+    /// What the counter comes to in the longest run, if the loop is not repeated.
+    end: i128,
+    /// How often, in percent, a load has a stride of its own, as in `a[i] + a[n - i]`.
+    oddness: u32,
     /// A value that the loop does not change, and that may be poison.
     input: Operand,
     /// The exit block, if the body may leave and so must not store.
@@ -49,10 +56,18 @@ impl Generator {
         ]));
         let [length, distance, input] = [" noundef", " noundef", ""]
             .map(|attributes| Operand::Variable(self.parameter(Type::Int(32), attributes)));
-        let arrays = (0..self.rng.u32(1..=4)).map(|_| self.array(distance)).collect();
-        match self.rng.u32(..10) {
+        let mut arrays = vec![self.array(distance)];
+        for _ in 0..self.rng.u32(0..=3) {
+            let other = self.pick(&arrays);
+            arrays.push(if self.chance(40) {
+                self.twin(other, distance)
+            } else {
+                self.array(distance)
+            });
+        }
+        match self.rng.u32(..12) {
             0 | 1 => self.array_nest(arrays, [length, distance]),
-            2 => self.array_run(arrays, [length, input]),
+            2 | 3 => self.array_run(arrays, [length, input]),
             _ => self.array_walk(arrays, [length, input]),
         }
         self.terminate("ret i64 0", &[], &[]);
@@ -62,7 +77,7 @@ impl Generator {
     /// One loop along the arrays, which another loop may repeat.
     fn array_walk(&mut self, arrays: Vec<Array>, [length, input]: [Operand; 2]) {
         let index_width = self.pick(&[64, 64, 64, 32, 32, 8]);
-        let trips = self.trips(length, index_width);
+        let (trips, most) = self.trips(length, index_width);
 
         let outer = self
             .chance(15)
@@ -72,14 +87,27 @@ impl Generator {
                 self.enter(header);
                 Operand::Variable(row)
             }
-            // A narrow index may wrap on the way.
-            None if index_width == 8 => Operand::Int(self.pick(&[0, 0, 110, -20])),
+            // A narrow index may wrap on the way, or just at the end.
+            None if index_width == 8 => {
+                let late = 128 - most + self.pick(&[0, 1, 1]);
+                Operand::Int(self.pick(&[0, 110, -20, late.min(127), late.min(127)]))
+            }
             None => Operand::Int(self.pick(&[0, 0, 1, 5])),
         };
         let counter = self.start(Type::Int(index_width), first);
         let last = self.operation(index_width, "add", first, trips);
-        let mut walk =
-            Walk { arrays, counter, index_width, input, search_exit: None, carried: Vec::new() };
+        let oddness = self.pick(&[0, 0, 0, 0, 35]);
+        let end = if let Operand::Int(first) = first { first + most } else { most };
+        let mut walk = Walk {
+            arrays,
+            counter,
+            index_width,
+            end,
+            oddness,
+            input,
+            search_exit: None,
+            carried: Vec::new(),
+        };
         self.array_loop(&mut walk, last);
 
         if let Some((row, header)) = outer {
@@ -118,25 +146,57 @@ impl Generator {
         };
         let start = match self.rng.u32(..10) {
             1..=3 => {
-                let template = "getelementptr i8, ptr @elements, i32 $".to_owned();
-                let address = self.emit(Type::Pointer, template, &[offset]);
+                let address = self.in_memory(offset);
                 self.hidden(Type::Pointer, address, "")
             }
             0 if self.sketch.parameters.len() < 6 => {
                 let attributes = self.pick(&["", " noalias"]);
                 Operand::Variable(self.parameter(Type::Pointer, attributes))
             }
-            _ => self.emit(
-                Type::Pointer,
-                "getelementptr i8, ptr @elements, i32 $".to_owned(),
-                &[offset],
-            ),
+            _ => self.in_memory(offset),
         };
         let stride = match self.rng.u32(..30) {
             0 => self.operation(32, "and", distance, Operand::Int(3)),
             _ => Operand::Int(
                 self.pick(&[1, 1, 1, 1, 1, 1, 1, 1, 1, -1, -1, 2, 2, -2, 3, -3, 4, 5, 0]),
             ),
+        };
+        Array { start, width, stride }
+    }
+
+    /// The address that lies `offset` bytes into the memory.
+    fn in_memory(&mut self, offset: Operand) -> Operand {
+        let flags = self.pick(&["", " inbounds", " inbounds"]);
+        self.emit(
+            Type::Pointer,
+            format!("getelementptr{flags} i8, ptr @elements, i32 $"),
+            &[offset],
+        )
+    }
+
+    /// An array a few bytes from another. Mostly the two keep their distance, whatever their widths.
+    fn twin(&mut self, other: Array, distance: Operand) -> Array {
+        let width = if self.chance(60) { other.width } else { self.pick(&[8, 16, 32, 64]) };
+        let unit =
+            Operand::Int(if self.chance(70) { (other.width.min(width) / 8).into() } else { 1 });
+        let (mut steps, is_known) = (Operand::Int(self.rng.i128(-4..=4)), self.chance(45));
+        if !is_known {
+            // Each run has another distance.
+            let low_bits = self.operation(32, "and", distance, Operand::Int(7));
+            steps = self.operation(32, "sub", low_bits, Operand::Int(4));
+        }
+        let offset = self.operation(32, "mul", steps, unit);
+        let template = "getelementptr i8, ptr $, i32 $".to_owned();
+        let mut start = self.emit(Type::Pointer, template, &[other.start, offset]);
+        if !is_known {
+            start = self.hidden(Type::Pointer, start, "");
+        }
+        let stride = match other.stride {
+            _ if self.chance(25) => Operand::Int(self.pick(&[1, -1, 2, 0])),
+            Operand::Int(stride) if width < other.width => {
+                Operand::Int(stride * i128::from(other.width / width))
+            }
+            stride => stride,
         };
         Array { start, width, stride }
     }
@@ -149,15 +209,17 @@ impl Generator {
         loaded
     }
 
-    fn trips(&mut self, length: Operand, width: u32) -> Operand {
-        if self.chance(15) {
-            return Operand::Int(self.pick(&[4, 8, 16, 17, 32, 37]));
+    /// The trip count, and its greatest value.
+    fn trips(&mut self, length: Operand, width: u32) -> (Operand, i128) {
+        if self.chance(20) {
+            let trips = self.pick(&[4, 8, 16, 17, 32, 37]);
+            return (Operand::Int(trips), trips);
         }
         let (factor, most) = (self.pick(&[1, 3, 5]), self.pick(&[15, 31, 31, 63]));
         let spread = self.operation(32, "mul", length, Operand::Int(factor));
         let bounded = self.operation(32, "and", spread, Operand::Int(most));
         let trips = self.operation(32, "add", bounded, Operand::Int(1));
-        self.converted(trips, 32, width, "zext")
+        (self.converted(trips, 32, width, "zext"), most + 1)
     }
 
     fn array_loop(&mut self, walk: &mut Walk, last: Operand) {

@@ -123,7 +123,8 @@ impl Generator {
             arguments += if self.chance(self.taste.flags) { ", i1 true" } else { ", i1 false" };
         }
         let ty = if name.ends_with("overflow") { Type::Checked(width) } else { Type::Int(width) };
-        self.emit(ty, format!("call {ty} @llvm.{name}.i{width}({arguments})"), operands)
+        let promise = if self.chance(self.taste.flags / 3) { "noundef " } else { "" };
+        self.emit(ty, format!("call {promise}{ty} @llvm.{name}.i{width}({arguments})"), operands)
     }
 
     /// The result of an overflow intrinsic, and whether it overflowed.

@@ -14,7 +14,8 @@ impl Generator {
             5 | 6 => self.redundant_select(width, left, right),
             7 | 8 => self.optional(width, left, right),
             9 | 10 => self.short_circuit(width, left, right),
-            11 | 12 => self.floats(width),
+            11 | 12 if self.chance(70) => self.floats(width),
+            11 | 12 => self.float_tests(width, left, right),
             13 => self.impossible_case(width, left, right),
             _ => self.null_test(width),
         }
@@ -212,6 +213,30 @@ impl Generator {
             }
         };
         self.resize(result, from, width)
+    }
+
+    /// A comparison of floats under another of the same two, which may be equal or unordered.
+    fn float_tests(&mut self, width: u32, left: Operand, right: Operand) -> Operand {
+        let visible = self.scope.len();
+        let mut sides = [left, right].map(|side| {
+            let whole = self.emit(Type::Double, format!("sitofp i{width} $ to double"), &[side]);
+            let (condition, odd) = (self.condition(), Operand::Text(self.pick(&DOUBLES)));
+            self.select(Type::Double, condition, whole, odd)
+        });
+        let mut test = |this: &mut Self| {
+            this.rng.shuffle(&mut sides);
+            let predicate = this.pick(chrec_ir::FloatPredicate::ALL).keyword();
+            this.emit(Type::Int(1), format!("fcmp {predicate} double $, $"), &sides)
+        };
+        let (first, wanted, join) = (test(self), self.chance(50), self.label());
+        let result = self.start(Type::Int(width), left);
+        self.leave(first, wanted, join);
+        let second = test(self);
+        let chosen = self.branched(width, second, right, Operand::Int(0));
+        self.assign(result, chosen);
+        self.enter(join);
+        self.scope.truncate(visible);
+        Operand::Variable(result)
     }
 
     /// Whether a pointer that is null on some paths, or on none, is null.

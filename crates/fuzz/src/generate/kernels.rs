@@ -115,6 +115,11 @@ impl Generator {
     }
 
     fn fill_element(&mut self, sweep: Sweep, invariant: Operand) {
+        if sweep.width == 64 && self.chance(40) {
+            let value = self.pick(&["double 0.0", "double -0.0", "ptr null"]);
+            let place = self.element_near(sweep, sweep.arrays[0]);
+            return self.effect(format!("store {value}, ptr $, align 1"), &[place]);
+        }
         let pattern = Operand::Int(self.wrapped(sweep.width, 0x0707_0707));
         let value = self.pick(&[Operand::Int(0), Operand::Int(-1), pattern, invariant]);
         self.store_near(sweep, value);

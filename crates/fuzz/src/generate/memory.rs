@@ -289,6 +289,18 @@ impl Generator {
         }
     }
 
+    /// A list that holds one alias scope.
+    pub(super) fn new_scope(&self) -> String {
+        format!("!{{!{{!\"scope {}\", !{{!\"domain\"}}}}}}", self.sketch.variables.len())
+    }
+
+    pub(super) fn declare_scope(&mut self, list: &str) {
+        self.effect(
+            format!("call void @llvm.experimental.noalias.scope.decl(metadata {list})"),
+            &[],
+        );
+    }
+
     /// The difference of two addresses in one object, which is the same wherever that lies.
     fn distance(&mut self) {
         let (base, index) = (self.object(), self.variable(64));

@@ -15,10 +15,17 @@ mod functions;
 mod globals;
 mod library;
 mod pointers;
+mod sharing;
+mod spins;
+mod themes;
+mod values;
 
 use attributes::{Facts, Origins};
+use exceptions::Runtime;
+pub(crate) use exceptions::{HOST_ERROR, RAISE};
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
+use themes::Theme;
 
 use super::{Generator, OTHER_LAYOUTS, X86_64};
 use crate::sketch::{Label, Module, Operand, Type, VariableId};
@@ -35,7 +42,9 @@ struct Plan {
     callees: Vec<Callee>,
     /// The variables and constants, each with the type of its address.
     globals: Vec<(&'static str, Type)>,
-    has_exceptions: bool,
+    theme: Theme,
+    /// What throws and catches, if anything does.
+    runtime: Option<Runtime>,
     /// How often, in percent, a function says a thing that is true of it.
     candour: u32,
 }
@@ -66,6 +75,8 @@ struct Callee {
     alias: Option<&'static str>,
     signature: usize,
     linkage: &'static str,
+    /// The attributes that say whether to inline it.
+    hint: &'static str,
     /// For each parameter, the constant that nearly all calls pass, if there is one.
     usual_arguments: Vec<Option<Operand>>,
     /// What it does, once it has been made.
@@ -90,6 +101,8 @@ pub(super) struct Scene {
     returned: Option<VariableId>,
     origins: FxHashMap<VariableId, Origins>,
     facts: Facts,
+    /// Whether it has a loop that may never end.
+    spins: bool,
     /// The landing pad of the innermost `try`.
     pad: Option<Label>,
 }
@@ -105,6 +118,23 @@ impl Scene {
 
     fn is_entry(&self) -> bool {
         self.position == self.plan.callees.len()
+    }
+
+    fn is_never_inlined(&self) -> bool {
+        self.plan.callees.get(self.position).is_none_or(Callee::is_never_inlined)
+    }
+}
+
+impl Plan {
+    fn inlines_nothing(&self) -> bool {
+        self.callees.iter().all(Callee::is_never_inlined)
+    }
+}
+
+impl Callee {
+    /// No call of such a function is `alwaysinline`.
+    fn is_never_inlined(&self) -> bool {
+        self.hint == "noinline"
     }
 }
 
@@ -133,6 +163,8 @@ pub(super) fn generate(seed: u64) -> Module {
 impl Generator {
     fn plan_functions(&mut self) {
         self.widths = vec![32, self.pick(&[8, 32, 64, 64])];
+        let theme = self.pick(Theme::SHARES);
+        self.scene.plan.theme = theme;
         let count = self.rng.usize(1..=3);
         let first_recursive = if self.chance(50) { count } else { self.rng.usize(..count) };
         let signatures =
@@ -140,19 +172,24 @@ impl Generator {
         let mut numbers: Vec<usize> = (0..count).collect();
         numbers.extend((0..self.rng.u32(0..=4)).map(|_| self.rng.usize(..count)));
         numbers.sort_unstable();
+        // Inlining hides what was inferred of a callee, and a call hides what inlining would do.
+        let usual_hint = self.pick(&["", "", "alwaysinline", "noinline"]);
         let callees = numbers
             .into_iter()
             .enumerate()
-            .map(|(position, number)| self.callee(position, number))
+            .map(|(position, number)| self.callee(position, number, usual_hint))
             .collect();
-        let (has_exceptions, candour) = (self.chance(35), self.pick(&[0, 0, 25, 70]));
+        let runtime = (theme == Theme::Exceptions || self.chance(15))
+            .then(|| self.pick(&[Runtime::Cpp, Runtime::Cpp, Runtime::Cpp, Runtime::Jit]));
+        let candour = self.pick(theme.candours());
         self.scene.plan =
-            Plan { signatures, callees, globals: Vec::new(), has_exceptions, candour };
+            Plan { signatures, callees, globals: Vec::new(), theme, runtime, candour };
     }
 
     fn signature(&mut self, number: usize, has_depth: bool) -> Signature {
+        let least = if self.scene.plan.theme.roles().is_empty() { 0 } else { self.rng.u32(0..=3) };
         let mut parameters: Vec<Role> =
-            (0..self.rng.u32(0..=4)).map(|_| self.role(number)).collect();
+            (0..self.rng.u32(least..=4)).map(|_| self.role(number)).collect();
         parameters.extend(has_depth.then_some(Role::Depth));
         self.rng.shuffle(&mut parameters);
         let result = match self.rng.u32(..12) {
@@ -172,6 +209,11 @@ impl Generator {
     }
 
     fn role(&mut self, signature: usize) -> Role {
+        if let Some(&role) = self.rng.choice(self.scene.plan.theme.roles())
+            && self.chance(70)
+        {
+            return role;
+        }
         match self.rng.u32(..20) {
             0..=5 => Role::Plain(Type::Cell),
             6 | 7 => Role::Plain(Type::View),
@@ -184,7 +226,7 @@ impl Generator {
         }
     }
 
-    fn callee(&mut self, position: usize, signature: usize) -> Callee {
+    fn callee(&mut self, position: usize, signature: usize, usual_hint: &'static str) -> Callee {
         let linkage = match self.rng.u32(..20) {
             0..=8 => "internal",
             9 => "private",
@@ -195,7 +237,16 @@ impl Generator {
         };
         let may_have_alias = !matches!(linkage, "weak" | "linkonce" | "available_externally");
         let alias = (may_have_alias && self.chance(10)).then_some(ALIASES[position]);
-        Callee { name: FUNCTIONS[position], alias, signature, linkage, ..Callee::default() }
+        let hint = match self.rng.u32(..40) {
+            _ if !usual_hint.is_empty() && self.chance(80) => usual_hint,
+            0..=5 => "alwaysinline",
+            6..=13 => "noinline",
+            14 | 15 => "inlinehint",
+            16 => "cold",
+            17 => self.pick(&["optsize", "minsize", "noinline optnone"]),
+            _ => "",
+        };
+        Callee { name: FUNCTIONS[position], alias, signature, linkage, hint, ..Callee::default() }
     }
 
     fn plan_arguments(&mut self) {

@@ -18,14 +18,17 @@ impl Generator {
             let is_found = self.compared(array.width, "eq", bits, Operand::Int(1));
             return self.leave(is_found, true, exit);
         }
-        match self.rng.u32(..20) {
+        match self.rng.u32(..25) {
             0..=7 if walk.search_exit.is_none() => self.store_fields(walk),
             8..=10 if depth > 0 => self.array_branch(walk, depth - 1),
             11 | 12 => self.keep_extreme(walk),
             13 => self.keep_last(walk),
             14 => self.keep_previous(walk),
             15 => self.fold_truth(walk),
-            16 => self.fold_floats(walk),
+            16 | 17 => self.fold_floats(walk),
+            18 => self.load_up_to_the_edge(walk),
+            19 if walk.search_exit.is_none() => self.scoped_copy(walk),
+            20 if walk.search_exit.is_none() => self.wrapping_update(walk),
             _ => self.fold_integers(walk),
         }
     }
@@ -66,18 +69,35 @@ impl Generator {
         self.emit(Type::Pointer, template, &[array.start, index])
     }
 
-    fn load_element(&mut self, walk: &Walk, array: Array) -> Operand {
+    fn load_element(&mut self, walk: &Walk, mut array: Array) -> Operand {
+        if self.chance(walk.oddness) {
+            array.stride = Operand::Int(self.pick(&[-1, 1, 2]));
+        }
         let field = self.pick(&[0, 0, 0, 0, 1, 1, 2, -1, -4]);
+        self.load_field(walk, array, field, "")
+    }
+
+    pub(super) fn load_field(
+        &mut self,
+        walk: &Walk,
+        array: Array,
+        field: i128,
+        metadata: &str,
+    ) -> Operand {
         let address = self.element_address(walk, array, field);
         self.emit(
             Type::Int(array.width),
-            format!("load i{}, ptr $, align 1", array.width),
+            format!("load i{}, ptr $, align 1{metadata}", array.width),
             &[address],
         )
     }
 
     pub(super) fn store_element(&mut self, walk: &Walk, array: Array, field: i128) {
-        let value = self.lane_value(walk, array.width, 3);
+        let value = if array.width < 32 && self.chance(35) {
+            self.promoted_lane(walk, array.width)
+        } else {
+            self.lane_value(walk, array.width, 3)
+        };
         let address = self.element_address(walk, array, field);
         self.effect(format!("store i{} $, ptr $, align 1", array.width), &[value, address]);
     }
@@ -120,6 +140,11 @@ impl Generator {
                 }
             };
             return self.resized(value, own, width);
+        }
+        match self.rng.u32(..20) {
+            0..=3 => return self.promoted_lane(walk, width),
+            4 => return self.float_lane(walk, width),
+            _ => {}
         }
         // As in C, narrow values are often widened, worked on and cut down again.
         let inner = if self.chance(40) { width.max(32) } else { width };
@@ -164,6 +189,11 @@ impl Generator {
                 self.operation(width, "lshr", rounded, Operand::Int(1))
             }
             6 => self.choose_between(width, left, right),
+            11 if self.chance(50) => match self.rng.u32(..3) {
+                0 if width > 8 => self.intrinsic("bswap", width, &[left]),
+                1 => self.intrinsic("ctpop", width, &[left]),
+                _ => self.intrinsic("fshl", width, &[left, right, Operand::Int(3)]),
+            },
             7 | 8 => {
                 let op = self.pick(&["add", "sub"]);
                 let sum = self.operation(width, op, left, right);
@@ -191,13 +221,15 @@ impl Generator {
                 let condition = self.lane_condition(walk, depth / 2);
                 self.selected(ty, condition, left, right)
             }
-            _ => {
-                let op = self.pick(&["add", "add", "sub", "mul", "and", "or", "xor"]);
-                let may_wrap = matches!(op, "add" | "sub" | "mul");
-                let flag = if may_wrap && self.chance(self.taste.flags) { " nsw" } else { "" };
-                self.operation(width, &format!("{op}{flag}"), left, right)
-            }
+            _ => self.plain_operation(width, left, right),
         }
+    }
+
+    pub(super) fn plain_operation(&mut self, width: u32, left: Operand, right: Operand) -> Operand {
+        let op = self.pick(&["add", "add", "sub", "mul", "and", "or", "xor"]);
+        let may_wrap = matches!(op, "add" | "sub" | "mul");
+        let flag = if may_wrap && self.chance(self.taste.flags) { " nsw" } else { "" };
+        self.operation(width, &format!("{op}{flag}"), left, right)
     }
 
     /// `right == 0 ? left : left / right`, with a branch.
@@ -223,11 +255,11 @@ impl Generator {
         self.selected(Type::Int(width), condition, one, other)
     }
 
-    fn in_any_order(&mut self, one: Operand, other: Operand) -> [Operand; 2] {
+    pub(super) fn in_any_order(&mut self, one: Operand, other: Operand) -> [Operand; 2] {
         if self.rng.bool() { [one, other] } else { [other, one] }
     }
 
-    fn lane_condition(&mut self, walk: &Walk, depth: u32) -> Operand {
+    pub(super) fn lane_condition(&mut self, walk: &Walk, depth: u32) -> Operand {
         let width = self.width();
         let left = self.lane_value(walk, width, depth);
         let right = if self.chance(60) {
@@ -235,19 +267,32 @@ impl Generator {
         } else {
             self.lane_value(walk, width, 0)
         };
-        if self.chance(20) {
-            let tests = [(); 2].map(|()| {
-                let (order, bound) = (self.pick(&ORDERS), self.lane_constant(width));
-                self.compared(width, order, left, bound)
-            });
-            return self.emit(Type::Int(1), "select i1 $, i1 $, i1 false".to_owned(), &tests);
+        if self.chance(25) {
+            return self.range_test(width, left);
         }
         let predicate = if self.chance(20) { self.pick(&["eq", "ne"]) } else { self.pick(&ORDERS) };
         self.compared(width, predicate, left, right)
     }
 
+    /// `low <= value && value <= high`, or some other two tests of it.
+    fn range_test(&mut self, width: u32, mut value: Operand) -> Operand {
+        // A small number often meets a bound.
+        if self.chance(60) {
+            value = self.operation(width, "and", value, Operand::Int(3));
+        }
+        let (sign, low) = (self.pick(&["s", "u"]), self.pick(&[0, 0, 0, 1, 1, 48, 127, -1, -128]));
+        let high = low + self.pick(&[1, 2, 2, 2, 3, 9, 127, 255]);
+        let mut tests = [("g", low), ("l", high)].map(|(side, bound)| {
+            let usual = format!("{sign}{side}{}", self.pick(&["t", "e"]));
+            let order = if self.chance(80) { &usual } else { self.pick(&ORDERS) };
+            self.compared(width, order, value, Operand::Int(self.wrapped(width, bound)))
+        });
+        self.rng.shuffle(&mut tests);
+        self.emit(Type::Int(1), "select i1 $, i1 $, i1 false".to_owned(), &tests)
+    }
+
     /// A variable that goes round the loop: a new one, or now and then one that is there already.
-    fn carried(&mut self, walk: &mut Walk, ty: Type) -> VariableId {
+    pub(super) fn carried(&mut self, walk: &mut Walk, ty: Type) -> VariableId {
         let known = walk.carried.iter().copied().find(|&variable| self.type_of(variable) == ty);
         // A second statement could make a sum of floats round.
         if let Some(known) = known.filter(|_| matches!(ty, Type::Int(_)) && self.chance(25)) {
@@ -261,7 +306,14 @@ impl Generator {
         match ty {
             Type::Int(width) if self.chance(30) => self.resized(walk.input, 32, width),
             Type::Int(width) => self.lane_constant(width),
-            _ => Operand::Text(self.pick(&["0.0", "-0.0", "1.0", "-3.0", "0x7FF0000000000000"])),
+            _ => Operand::Text(self.pick(&[
+                "0.0",
+                "-0.0",
+                "-0.0",
+                "1.0",
+                "-3.0",
+                "0x7FF0000000000000",
+            ])),
         }
     }
 
@@ -273,8 +325,10 @@ impl Generator {
         );
         let own = self.pick(&[width, inner]);
         let term = self.lane_value(walk, own, 2);
-        let term = self.resized(term, own, inner);
-        let running = self.resized(Operand::Variable(total), width, inner);
+        let extension = self.pick(&["zext", "sext"]);
+        let other = if self.chance(70) { extension } else { "zext" };
+        let term = self.converted(term, own, inner, extension);
+        let running = self.converted(Operand::Variable(total), width, inner, other);
         let [left, right] = self.in_any_order(running, term);
         let next =
             match self.pick(&["add", "add", "add nsw", "sub", "mul", "and", "or", "xor", "", ""]) {
@@ -289,16 +343,6 @@ impl Generator {
         self.assign(total, next);
     }
 
-    /// Sums of bytes are exact, and so the same in any order.
-    fn fold_floats(&mut self, walk: &mut Walk) {
-        let ty = self.pick(&[Type::Float, Type::Double]);
-        let (total, byte) = (self.carried(walk, ty), self.lane_value(walk, 8, 1));
-        let term = self.emit(ty, format!("sitofp i8 $ to {ty}"), &[byte]);
-        let op = self.pick(&["fadd reassoc", "fsub reassoc", "fadd"]);
-        let next = self.emit(ty, format!("{op} {ty} $, $"), &[Operand::Variable(total), term]);
-        self.assign(total, next);
-    }
-
     /// `any` or `all`.
     fn fold_truth(&mut self, walk: &mut Walk) {
         let (truth, term) = (self.carried(walk, Type::Int(1)), self.lane_condition(walk, 1));
@@ -309,9 +353,18 @@ impl Generator {
         self.assign(truth, next);
     }
 
-    fn keep_last(&mut self, walk: &mut Walk) {
+    /// The counter, so often in percent, or else any value; and its width.
+    fn value_to_keep(&mut self, walk: &Walk, odds: u32) -> (u32, Operand) {
+        if self.chance(odds) {
+            return (walk.index_width, Operand::Variable(walk.counter));
+        }
         let width = self.width();
-        let (last, value) = (self.carried(walk, Type::Int(width)), self.lane_value(walk, width, 1));
+        (width, self.lane_value(walk, width, 1))
+    }
+
+    fn keep_last(&mut self, walk: &mut Walk) {
+        let (width, value) = self.value_to_keep(walk, 25);
+        let last = self.carried(walk, Type::Int(width));
         let condition = self.lane_condition(walk, 1);
         let [one, other] = self.in_any_order(value, Operand::Variable(last));
         let next = self.selected(Type::Int(width), condition, one, other);
@@ -348,10 +401,8 @@ impl Generator {
         let condition = self.emit(Type::Int(1), format!("{comparison} {ty} $, $"), &operands);
         let mut assigned = vec![(best, new)];
         if self.chance(80) {
-            assigned.push((
-                self.carried(walk, Type::Int(walk.index_width)),
-                Operand::Variable(walk.counter),
-            ));
+            let (width, value) = self.value_to_keep(walk, 75);
+            assigned.push((self.carried(walk, Type::Int(width)), value));
         }
         let takes_if = self.rng.bool();
         for (variable, value) in assigned {

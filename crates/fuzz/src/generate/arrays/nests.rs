@@ -15,6 +15,8 @@ struct Grid {
     counters: Vec<VariableId>,
     /// Values that belong to one iteration of the outer loop.
     sums: Vec<VariableId>,
+    /// Whether one statement has the arrays to itself, so that its own dependences decide.
+    is_sparse: bool,
 }
 
 impl Generator {
@@ -30,7 +32,8 @@ impl Generator {
             3 => self.operation(64, "add nsw", columns, Operand::Int(2)),
             _ => Operand::Int(self.pick(&[3, 16, 20, -16])),
         };
-        let mut grid = Grid { arrays, row, counters: Vec::new(), sums: Vec::new() };
+        let is_sparse = self.chance(35);
+        let mut grid = Grid { arrays, row, counters: Vec::new(), sums: Vec::new(), is_sparse };
         let (hints, checks_depth) = (self.vector_hints(), self.chance(40));
         self.counted_loop(&mut grid, columns, hints, |this, grid| {
             for _ in 0..this.rng.u32(1..=2) {
@@ -38,7 +41,7 @@ impl Generator {
                 let first = this.grid_value(grid, width, 1);
                 grid.sums.push(this.start(Type::Int(width), first));
             }
-            if this.chance(30) {
+            if !is_sparse && this.chance(30) {
                 this.grid_store(grid);
             }
             let after = this.label();
@@ -52,7 +55,9 @@ impl Generator {
             let trips = if checks_depth { depth } else { Operand::Int(this.pick(&[2, 3, 5])) };
             this.inner_loop(grid, trips);
             this.enter(after);
-            this.grid_store(grid);
+            if !is_sparse {
+                this.grid_store(grid);
+            }
         });
     }
 
@@ -69,7 +74,7 @@ impl Generator {
                 let next = this.operation(width, "add", scaled, term);
                 this.assign(sum, next);
             }
-            if this.chance(45) {
+            if grid.is_sparse || this.chance(45) {
                 this.grid_store(grid);
             }
         });
@@ -115,7 +120,9 @@ impl Generator {
 
     fn grid_value(&mut self, grid: &Grid, width: u32, depth: u32) -> Operand {
         let (value, own) = match self.rng.u32(..8) {
-            0 => (Operand::Variable(self.pick(&grid.counters)), 64),
+            choice if choice == 0 || grid.is_sparse => {
+                (Operand::Variable(self.pick(&grid.counters)), 64)
+            }
             1..=3 if depth > 0 => {
                 let [left, right] = [(); 2].map(|()| self.grid_value(grid, width, depth - 1));
                 let op = self.pick(&["add", "mul", "xor"]);
@@ -130,14 +137,28 @@ impl Generator {
         self.converted(value, own, width, "sext")
     }
 
-    /// Stores a sum, or adds it to what is there.
+    /// An element that is a row and a few columns from `address` at most.
+    fn neighbour(&mut self, grid: &Grid, ty: Type, address: Operand) -> Operand {
+        let [down, right] =
+            [self.pick(&[-1, -1, 0, 1]), self.pick(&[-1, 0, 1, 1, 2])].map(Operand::Int);
+        let rows = self.operation(64, "mul nsw", grid.row, down);
+        let index = self.operation(64, "add nsw", rows, right);
+        self.emit(
+            Type::Pointer,
+            format!("getelementptr inbounds {ty}, ptr $, i64 $"),
+            &[address, index],
+        )
+    }
+
+    /// Stores a sum, or adds it to what is there or nearby.
     fn grid_store(&mut self, grid: &Grid) {
         let (array, sum) = (grid.arrays[0], self.pick(&grid.sums));
         let (Type::Int(width), ty) = (self.type_of(sum), Type::Int(array.width)) else { return };
         let mut value = self.converted(Operand::Variable(sum), width, array.width, "zext");
         let address = self.grid_address(grid, array);
-        if self.chance(40) {
-            let old = self.emit(ty, format!("load {ty}, ptr $, align 1"), &[address]);
+        if self.chance(65) {
+            let place = if self.chance(35) { address } else { self.neighbour(grid, ty, address) };
+            let old = self.emit(ty, format!("load {ty}, ptr $, align 1"), &[place]);
             value = self.operation(array.width, "add", old, value);
         }
         self.effect(format!("store {ty} $, ptr $, align 1"), &[value, address]);

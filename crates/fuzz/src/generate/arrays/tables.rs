@@ -90,10 +90,9 @@ impl Generator {
         let mut tables = Vec::new();
         for position in 0..self.rng.u32(1..=3) {
             let width = if self.chance(85) { width } else { self.pick(&[8, 16, 32]) };
-            let near = 128 + i128::from(width / 8) * self.rng.i128(-9..=9);
-            let offset = Operand::Int(if position > 0 && self.chance(75) { 1100 } else { near });
-            let template = "getelementptr i8, ptr @elements, i32 $".to_owned();
-            let address = self.emit(Type::Pointer, template, &[offset]);
+            let near = 320 + i128::from(width / 8) * self.rng.i128(-9..=9);
+            let offset = Operand::Int(if position > 0 && self.chance(75) { 1200 } else { near });
+            let address = self.in_memory(offset);
             let start =
                 if self.chance(80) { self.hidden(Type::Pointer, address, "") } else { address };
             tables.push(Table { start, width });
@@ -160,6 +159,10 @@ impl Generator {
         let before = self.current;
         self.table_loop(scene, bounds, |this, scene, counter| {
             scene.inner = Some(counter);
+            if this.chance(20) {
+                this.stencil_store(scene, counter);
+                return scene.inner = None;
+            }
             for sum in scene.sums.clone() {
                 // The order of its terms shows in a scaled sum, and a plain one is jammed further.
                 let mut scaled = Operand::Variable(sum);
@@ -277,6 +280,10 @@ impl Generator {
         if let Some(limit) = scene.limit {
             self.check_subscript(scene, index, limit);
         }
+        self.table_element(scene, table, index)
+    }
+
+    fn table_element(&mut self, scene: &Scene, table: Table, index: Operand) -> Operand {
         let inbounds = if scene.flags.is_empty() { "" } else { " inbounds" };
         let template = format!("getelementptr{inbounds} i{}, ptr $, i64 $", table.width);
         self.emit(Type::Pointer, template, &[table.start, index])
@@ -326,6 +333,40 @@ impl Generator {
         self.emit(ty, format!("load {ty}, ptr $, align 1"), &[address])
     }
 
+    /// `a[i][k] = 3 * a[i - 1][k] + a[i][k + 1]`, or the like. A neighbour may have another width,
+    /// and a byte of the result may be overwritten.
+    fn stencil_store(&mut self, scene: &Scene, counter: Operand) {
+        let table = scene.tables[0];
+        let address = |this: &mut Self, [down, right]: [i128; 2]| {
+            let row = this.index_operation(scene, "add", scene.outer, Operand::Int(down));
+            let column = this.index_operation(scene, "add", counter, Operand::Int(right));
+            let start = this.index_operation(scene, "mul", row, scene.stride);
+            let index = this.index_operation(scene, "add", start, column);
+            this.table_element(scene, table, index)
+        };
+        // A value that is carried along the row makes the loop wait, and so worth jamming.
+        let carried = scene.sums.first().copied();
+        let mut value = carried.map_or_else(|| self.table_value(scene, 0), Operand::Variable);
+        for _ in 0..self.pick(&[1, 1, 2]) {
+            let shifts = [self.pick(&[-1, -1, -1, 0, 1, -3, -4, -7]), self.pick(&[0, 0, 0, 1, -1])];
+            let width = if self.chance(80) { table.width } else { self.pick(&[8, 16, 32]) };
+            let neighbour = address(self, shifts);
+            let loaded = self.table_load(Table { width, ..table }, neighbour);
+            let term = self.converted(loaded, width, 32, "sext");
+            let scaled = self.operation(32, "mul", value, Operand::Int(3));
+            value = self.operation(32, "add", scaled, term);
+        }
+        if let Some(carried) = carried {
+            self.assign(carried, value);
+        }
+        let (value, own) = (self.converted(value, 32, table.width, ""), address(self, [0, 0]));
+        self.effect(format!("store i{} $, ptr $, align 1", table.width), &[value, own]);
+        if self.chance(25) {
+            let byte = self.converted(counter, 64, 8, "");
+            self.effect("store i8 $, ptr $", &[byte, own]);
+        }
+    }
+
     /// `row[k] += row[pivot]`, where the pivot may have another width and lie between two elements.
     fn pivot_store(&mut self, scene: &Scene, column: Operand) {
         let (table, width) = (scene.tables[0], self.pick(&[8, 16, 32]));
@@ -344,7 +385,7 @@ impl Generator {
         self.effect(format!("store i{} $, ptr $, align 1", table.width), &[sum, address]);
     }
 
-    /// Stores a value, or joins it to what is there.
+    /// Stores a value, or joins it to what is there, or to one byte of that.
     fn table_store(&mut self, scene: &Scene) {
         let table = if self.chance(80) { scene.tables[0] } else { self.pick(&scene.tables) };
         let value = match scene.sums.first() {
@@ -354,7 +395,9 @@ impl Generator {
         let mut value = self.converted(value, 32, table.width, "");
         let address = self.table_address(scene, table);
         if self.chance(50) {
-            let old = self.table_load(table, address);
+            let width = self.pick(&[table.width, table.width, table.width, 8]);
+            let old = self.table_load(Table { width, ..table }, address);
+            let old = self.converted(old, width, table.width, "zext");
             let scaled = self.operation(table.width, "mul", old, Operand::Int(3));
             value = self.operation(table.width, "add", scaled, value);
         }

@@ -5,7 +5,7 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
-use super::Role;
+use super::{Role, Theme};
 use crate::generate::Generator;
 use crate::sketch::{Operand, Type};
 
@@ -173,7 +173,7 @@ impl Generator {
         let facts = &mut self.scene.facts;
         facts.stops |= names(&["@stop", "@leave_if", "volatile"]);
         facts.uses_inaccessible |=
-            facts.stops || names(&["@observe", "_hidden", "alloc(", "@free", "@__cxa"]);
+            facts.stops || names(&["@observe", "_hidden", "alloc(", "@free", "@__cxa", "@chrec."]);
         if names(&[
             "@results",
             "@counter",
@@ -182,6 +182,7 @@ impl Generator {
             "@peek",
             "@get_hidden",
             "@__cxa",
+            "@chrec.",
             "atomic",
         ]) {
             facts.reads |= Origins::GLOBAL;
@@ -193,7 +194,8 @@ impl Generator {
         self.complete_facts();
         let (facts, callee) = (self.scene.facts, &mut self.scene.plan.callees[self.scene.position]);
         callee.facts = Some(facts);
-        let (never_returns, signature) = (callee.never_returns, callee.signature);
+        let (never_returns, signature, hint) =
+            (callee.never_returns, callee.signature, callee.hint);
         for (position, role) in
             self.scene.plan.signatures[signature].parameters.clone().into_iter().enumerate()
         {
@@ -209,17 +211,15 @@ impl Generator {
         };
         let mut attributes = self.some_of(facts.of_function());
         attributes.extend(self.some_of(never_returns.then_some("noreturn")));
-        attributes.extend(self.chance(25).then(|| "mustprogress".to_owned()));
-        let hint = match self.rng.u32(..40) {
-            0..=5 => "alwaysinline",
-            6..=13 => "noinline",
-            14 | 15 => "inlinehint",
-            16 => "cold",
-            17 => self.pick(&["optsize", "minsize", "noinline optnone"]),
-            _ => "",
-        };
+        attributes.extend(self.progress_promise());
         attributes.extend(crate::generate::words(hint));
         self.sketch.attributes = attributes;
+    }
+
+    /// `mustprogress` speaks only of the function's own loops.
+    pub(super) fn progress_promise(&mut self) -> Option<String> {
+        let odds = if self.scene.plan.theme == Theme::Progress { 70 } else { 25 };
+        (!self.scene.spins && self.chance(odds)).then(|| "mustprogress".to_owned())
     }
 
     fn parameter_attributes(&mut self, position: usize, role: Role) -> Vec<String> {
@@ -240,8 +240,9 @@ impl Generator {
         }
         let mut attributes = self.some_of(true_ones);
         let reaches_others = (facts.reads | facts.writes).meets(Origins::GLOBAL);
+        let odds = self.scene.plan.theme.noalias_share();
         if matches!(role.ty(), Type::Cell | Type::View)
-            && self.chance(if reaches_others { 5 } else { 35 })
+            && self.chance(if reaches_others { odds / 7 } else { odds })
         {
             attributes.push("noalias".to_owned());
         }

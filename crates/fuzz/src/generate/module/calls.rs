@@ -1,7 +1,7 @@
 //! Calls: direct, through aliases, through pointers and tables, and in tail position.
 
 use super::attributes::{Facts, Origins};
-use super::{Role, Signature};
+use super::{Role, Signature, Theme};
 use crate::generate::Generator;
 use crate::sketch::{Operand, Statement, Type, Variable};
 
@@ -182,11 +182,18 @@ impl Generator {
     ) -> Call {
         let signature = self.scene.plan.signatures[number].clone();
         let mut operands = vec![address];
+        let shared =
+            (self.scene.plan.theme == Theme::SharedCells).then(|| self.pointer(Type::Cell));
         for (index, &role) in signature.parameters.iter().enumerate() {
             let usual = position
                 .and_then(|position| self.scene.plan.callees[position].usual_arguments[index]);
             let argument = match role {
                 Role::Depth => self.depth_argument(direction),
+                Role::Plain(Type::Cell | Type::View) | Role::ByValue
+                    if let Some(cell) = shared.filter(|_| self.chance(70)) =>
+                {
+                    cell
+                }
                 _ if position == Some(self.scene.position) && self.chance(50) => {
                     Operand::Variable(self.sketch.parameters[index].variable)
                 }
@@ -222,6 +229,9 @@ impl Generator {
             Role::Plain(Type::Holder) => self.holder(),
             Role::Optional if self.chance(40) => Operand::Text("null"),
             Role::ByValue => self.pointer(Type::View),
+            _ if self.scene.plan.theme == Theme::DistinctCells => {
+                self.distinct_cell(role.ty(), earlier)
+            }
             _ => self.pointer_other_than(role.ty(), earlier),
         }
     }
@@ -312,9 +322,14 @@ impl Generator {
         }
         let mut attributes =
             if repeats_attributes { self.some_of(facts.of_function()) } else { Vec::new() };
-        attributes.extend(
-            self.chance(6).then(|| self.pick(&["noinline", "alwaysinline", "cold"]).to_owned()),
-        );
+        // A call through a pointer may turn out to be one of any function of its signature.
+        let callees = &self.scene.plan.callees;
+        let may_force = match call.position {
+            Some(position) => !callees[position].is_never_inlined(),
+            None => !callees.iter().any(|callee| callee.is_never_inlined()),
+        };
+        let hints = &["noinline", "cold", "alwaysinline"][..if may_force { 3 } else { 2 }];
+        attributes.extend(self.chance(6).then(|| self.pick(hints).to_owned()));
         format!("{} {ty} $({}){}", signature.convention, arguments.join(", "), spaced(&attributes))
             .trim_start()
             .to_owned()

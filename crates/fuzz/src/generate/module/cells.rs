@@ -36,11 +36,17 @@ impl Generator {
         self.pick(&[32, 32, 32, 32, 8, 16, 64])
     }
 
-    fn load_at(&mut self, address: Operand, width: u32, metadata: &str) -> Operand {
+    pub(super) fn load_at(&mut self, address: Operand, width: u32, metadata: &str) -> Operand {
         self.emit(Type::Int(width), format!("load i{width}, ptr $, align 1{metadata}"), &[address])
     }
 
-    fn store_at(&mut self, address: Operand, width: u32, value: Operand, metadata: &str) {
+    pub(super) fn store_at(
+        &mut self,
+        address: Operand,
+        width: u32,
+        value: Operand,
+        metadata: &str,
+    ) {
         self.effect(format!("store i{width} $, ptr $, align 1{metadata}"), &[value, address]);
     }
 
@@ -337,13 +343,9 @@ impl Generator {
     fn accesses_apart(&mut self, written: Operand, read: Operand) {
         self.note_write(written);
         self.note_read(read);
-        let list =
-            format!("!{{!{{!\"scope {}\", !{{!\"domain\"}}}}}}", self.sketch.variables.len());
+        let list = self.new_scope();
         if self.chance(60) {
-            self.effect(
-                format!("call void @llvm.experimental.noalias.scope.decl(metadata {list})"),
-                &[],
-            );
+            self.declare_scope(&list);
         }
         let (mut inside, mut apart) =
             (format!(", !alias.scope {list}"), format!(", !noalias {list}"));

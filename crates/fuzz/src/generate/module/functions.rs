@@ -1,7 +1,7 @@
 //! One function of a module: its parameters, the kinds of statement in it, and how it ends.
 
 use super::attributes::Origins;
-use super::{Role, Signature};
+use super::{Role, Signature, Theme};
 use crate::generate::{Enclosing, Generator, Taste};
 use crate::sketch::{Item, Operand, Type};
 
@@ -22,6 +22,10 @@ const KINDS: &[fn(&mut Generator)] = &[
     Generator::with_new_cell,
     Generator::with_new_holder,
     Generator::move_pointer,
+    Generator::interleaved_accesses,
+    Generator::with_slice,
+    Generator::reinterpret_vector,
+    Generator::build_from_parts,
     Generator::library_call,
     Generator::switch_of_constants,
     Generator::state_then_test,
@@ -46,7 +50,8 @@ impl Generator {
     }
 
     fn choose_style(&mut self) {
-        self.scene.avoids_globals = !self.scene.is_entry() && self.chance(50);
+        let theme = self.scene.plan.theme;
+        self.scene.avoids_globals = !self.scene.is_entry() && self.chance(theme.quiet_share());
         let is_quiet = self.scene.avoids_globals;
         self.taste = Taste {
             flags: self.pick(&[0, 0, 0, 15]),
@@ -62,15 +67,18 @@ impl Generator {
         };
         self.loops_left = u32::from(!is_quiet && self.chance(15));
         self.scene.room = self.pick(&[1, 3, 6, 12]);
-        self.scene.repertoire = (0..self.pick(&[2, 4, 12])).map(|_| self.pick(KINDS)).collect();
+        let count = self.pick(if theme == Theme::Mixed { &[2, 4, 12] } else { &[0, 1, 2] });
+        self.scene.repertoire = (0..count).map(|_| self.pick(KINDS)).collect();
         self.scene.repertoire.push(Self::any_call);
-        if self.scene.plan.has_exceptions {
-            self.scene
-                .repertoire
-                .extend([Self::try_block, Self::throw_sometimes] as [fn(&mut Self); 2]);
+        for &kind in theme.statements() {
+            if self.chance(65) {
+                self.scene.repertoire.push(kind);
+            }
         }
-        self.sketch.personality =
-            if self.chance(95) { "@__gxx_personality_v0" } else { "@rust_eh_personality" };
+        if self.scene.plan.runtime.is_some() {
+            self.scene.repertoire.extend(Theme::Exceptions.statements());
+        }
+        self.sketch.personality = self.personality();
         self.sketch.keeps_unreachable_blocks = self.chance(10);
     }
 
@@ -182,12 +190,7 @@ impl Generator {
         for position in (0..=last).rev() {
             self.some(0, 1, Self::statement);
             if position == last || self.chance(40) {
-                let call = |this: &mut Self| this.direct_call(position);
-                if self.scene.plan.has_exceptions && self.chance(60) {
-                    self.guarded(call)
-                } else {
-                    call(self)
-                }
+                self.perhaps_guarded(|this| this.direct_call(position));
             }
         }
         self.maybe_inner_loop(100);
@@ -195,6 +198,8 @@ impl Generator {
         for cell in cells {
             self.expose(cell);
         }
+        let promise = self.progress_promise();
+        self.sketch.attributes.extend(promise);
         self.leave_function();
     }
 
@@ -203,7 +208,9 @@ impl Generator {
         self.sketch.is_variadic = signature.is_variadic;
         let mut optional = Vec::new();
         for (position, &role) in signature.parameters.iter().enumerate() {
-            let variable = self.parameter(role.ty(), "");
+            // A copy that is only read tempts a pass to use the original.
+            let ty = if role == Role::ByValue && self.chance(50) { Type::View } else { role.ty() };
+            let variable = self.parameter(ty, "");
             self.sketch.parameters[position].passing = role.passing();
             let own = if role == Role::ByValue { Origins::LOCAL } else { Origins::NONE };
             self.scene.origins.insert(variable, Origins::parameter(position) | own);
@@ -227,7 +234,7 @@ impl Generator {
         let count = self.scene.room.min(4);
         self.some(1, count + 1, Self::statement);
         if self.scene.position > 0 && self.chance(40) {
-            self.direct_call(self.scene.position - 1);
+            self.perhaps_guarded(|this| this.direct_call(this.scene.position - 1));
         }
         if self.chance(if signature.has_depth() { 50 } else { 15 }) {
             self.call_in_tail_position();
@@ -238,7 +245,7 @@ impl Generator {
     fn never_return(&mut self) {
         self.scene.plan.callees[self.scene.position].never_returns = true;
         self.block(0, 1);
-        if self.scene.plan.has_exceptions {
+        if self.scene.plan.runtime.is_some() {
             return self.throw();
         }
         self.effect("call void @stop() nounwind", &[]);

@@ -1,5 +1,6 @@
 //! Where pointers come from: variables, allocations, choices, and holders that they are kept in.
 
+use super::Theme;
 use super::attributes::Origins;
 use crate::generate::Generator;
 use crate::sketch::{Label, Operand, Statement, Type, Variable, VariableId, pointer_width};
@@ -38,7 +39,7 @@ impl Generator {
         new
     }
 
-    fn based_on(&mut self, pointer: Operand, origins: Origins) -> Operand {
+    pub(super) fn based_on(&mut self, pointer: Operand, origins: Origins) -> Operand {
         if let Operand::Variable(variable) = pointer {
             self.scene.origins.insert(variable, origins);
         }
@@ -68,7 +69,7 @@ impl Generator {
         cell
     }
 
-    fn bring_into_scope(&mut self, pointer: Operand) {
+    pub(super) fn bring_into_scope(&mut self, pointer: Operand) {
         if let Operand::Variable(variable) = pointer {
             self.scope.push(variable);
         }
@@ -160,9 +161,10 @@ impl Generator {
     }
 
     pub(super) fn holder(&mut self) -> Operand {
+        let local_share = if self.scene.plan.theme == Theme::Escapes { 10 } else { 50 };
         match self.recent(|ty| ty == Type::Holder) {
             Some(variable) if self.chance(85) => Operand::Variable(variable),
-            _ if self.chance(50) => self.local_holder(),
+            _ if self.chance(local_share) => self.local_holder(),
             _ => self.global(Type::Holder),
         }
     }
@@ -230,43 +232,67 @@ impl Generator {
         self.get_field(holder, 2, Type::Table)
     }
 
+    pub(super) fn use_any_held_cell(&mut self) {
+        let holder = self.holder();
+        self.use_held_cell(holder);
+    }
+
+    /// Puts a pointer in a holder for good.
+    pub(super) fn leave_cell(&mut self) {
+        let (holder, field) = (self.holder(), self.rng.u32(..3));
+        let pointer = match field {
+            2 => self.global(Type::Table),
+            _ if self.origins(holder) == Origins::LOCAL || self.scene.is_entry() => {
+                self.pointer(Type::Cell)
+            }
+            _ => self.lasting_cell(),
+        };
+        self.set_field(holder, field, pointer);
+    }
+
+    /// Puts a cell in a holder for the time of a call, so that even a local one may be.
+    pub(super) fn lend_cell(&mut self) {
+        let (holder, field, cell) = (self.holder(), self.rng.u32(..2), self.pointer(Type::Cell));
+        let former = self.get_field(holder, field, Type::Cell);
+        self.set_field(holder, field, cell);
+        // The callee may have no other way to the cell.
+        if self.chance(60) {
+            let other = self.local_cell();
+            self.with_only(&[other], Self::any_call);
+        } else {
+            self.any_call();
+        }
+        self.set_field(holder, field, former);
+        if self.chance(50) {
+            self.load_part(cell);
+        }
+    }
+
+    /// One of two cells, by a phi or by a `select`.
+    pub(super) fn either_cell(&mut self, one: Operand, other: Operand) -> Operand {
+        let chosen = if self.chance(35) {
+            self.merged(Type::Cell, one, |_| other)
+        } else {
+            let condition = self.condition();
+            self.temporary(Type::Cell, "select i1 $, ptr $, ptr $", &[condition, one, other])
+        };
+        self.based_on(chosen, self.origins(one) | self.origins(other))
+    }
+
     /// Takes a pointer from a holder or puts one there, or chooses or compares two.
     pub(super) fn move_pointer(&mut self) {
         let one = self.pointer(Type::Cell);
         let other = self.pointer_other_than(Type::Cell, &[one]);
-        let both = self.origins(one) | self.origins(other);
         match self.rng.u32(..10) {
-            0..=2 => {
-                let holder = self.holder();
-                self.use_held_cell(holder);
-            }
-            3..=5 => {
-                let (holder, field) = (self.holder(), self.rng.u32(..3));
-                let pointer = match field {
-                    2 => self.global(Type::Table),
-                    _ if self.origins(holder) == Origins::LOCAL || self.scene.is_entry() => one,
-                    _ => self.lasting_cell(),
-                };
-                self.set_field(holder, field, pointer);
-            }
+            0..=2 => self.use_any_held_cell(),
+            3..=5 => self.leave_cell(),
             6 => {
                 let is_same = self.temporary(Type::Int(1), "icmp eq ptr $, $", &[one, other]);
-                self.scene.facts.captures |= both;
+                self.scene.facts.captures |= self.origins(one) | self.origins(other);
                 self.consume(is_same, 1);
             }
-            7 => {
-                let chosen = self.merged(Type::Cell, one, |_| other);
-                self.based_on(chosen, both);
-                self.with_pointer(chosen);
-            }
             _ => {
-                let condition = self.condition();
-                let chosen = self.temporary(
-                    Type::Cell,
-                    "select i1 $, ptr $, ptr $",
-                    &[condition, one, other],
-                );
-                self.based_on(chosen, both);
+                let chosen = self.either_cell(one, other);
                 self.with_pointer(chosen);
             }
         }
