@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use chrec_analysis::{Aliasing, Code, Flow, LoopId};
 use chrec_ir::{
-    Attributes, BlockId, Body, Cloner, Editor, ExitKind, FunctionFlags, Header, Id, Instruction,
-    Op, Origin, Payload, Position, SymbolId, Type, ValueId,
+    Attributes, BlockId, Body, Cloner, Editor, ExitKind, Header, Id, Instruction, Op, Origin,
+    Payload, Position, SymbolId, Type, ValueId,
 };
 use salsa::Database;
 
@@ -47,13 +47,8 @@ impl<'a> Cutter<'a> {
         aliasing: &'a dyn Fn() -> &'a Aliasing,
     ) -> Self {
         let function = flow.body.header();
-        // A nest cannot see the calls around it, and so is told if there are none.
-        let mut attributes = function.attributes.clone();
-        if !flow.body.all_instructions().any(|value| flow.body.op(value).has_callee()) {
-            attributes.flags |= FunctionFlags::NO_RECURSE;
-        }
         let header = Arc::new(Header {
-            attributes,
+            attributes: function.attributes.clone(),
             result_attributes: Attributes::NONE,
             is_variadic: function.is_variadic,
             is_nest: true,

@@ -13,15 +13,15 @@
 //! can be computed again. The strip keeps such arrays small, and is a tile for the cache.
 
 use chrec_ir::{
-    BinaryOp, BlockId, Cloner, Flags, FunctionFlags, Intrinsic, LoopHints, Op, Origin, Position,
-    Predicate, Type, ValueId,
+    BinaryOp, BlockId, Cloner, Flags, Intrinsic, LoopHints, Op, Origin, Position, Predicate, Type,
+    ValueId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::{Outline, Slope};
 use super::strips::{COUNT, Strips, varying_values};
 use crate::Declined;
-use crate::utilities::{SimpleLoop, add_scratch, add_scratch_at, is_lane_type, remainder_hints};
+use crate::utilities::{SimpleLoop, add_scratch_at, is_lane_type, remainder_hints};
 
 const MAX_ARRAYS: usize = 4;
 /// How deep a computation may be to be repeated.
@@ -201,25 +201,20 @@ pub(super) fn emit(mut strips: Strips<'_, '_>, expanded: &[ValueId]) {
 
 /// The array for each of these values, and the stack to restore when the strip ends, if any.
 ///
-/// A recursion would pay for arrays in the frame at each of its levels. So where there may be one,
-/// they last only for the strip, which makes no calls.
+/// Arrays in the frame would add up over a function's nests and a recursion's levels. So they last
+/// only for the strip, which makes no calls.
 fn add_arrays(
     strips: &mut Strips<'_, '_>,
     expanded: &[ValueId],
 ) -> (FxHashMap<ValueId, ValueId>, Option<ValueId>) {
-    let may_recurse = !strips.outline.body().has_attribute(FunctionFlags::NO_RECURSE);
     let pointer = Type::Pointer(strips.editor.target().stack_space);
-    let saved_stack = (may_recurse && !expanded.is_empty())
+    let saved_stack = (!expanded.is_empty())
         .then(|| strips.control("stack").intrinsic(Intrinsic::StackSave, pointer, &[]));
     let mut arrays = FxHashMap::default();
     for &value in expanded {
         let bytes = element_size(strips.outline, value) * u64::from(strips.span);
         let origin = Origin::derived(value, "array");
-        let array = if may_recurse {
-            add_scratch_at(strips.editor, Position::End(strips.block), bytes, origin)
-        } else {
-            add_scratch(strips.editor, bytes, origin)
-        };
+        let array = add_scratch_at(strips.editor, Position::End(strips.block), bytes, origin);
         arrays.insert(value, array);
     }
     (arrays, saved_stack)

@@ -64,8 +64,10 @@ impl<'db> Outline<'db> {
 
         let analysis = Analysis::new(db, code).within(id);
         let count = long_count(analysis, id)?;
+        // A phi that only trails a counter may start as poison and not stay so, as a sum would.
         let step = |phi: ValueId| {
-            analysis.is_comparable(flow.body.ty(phi)).then(|| analysis.evolution(phi).expr)
+            (analysis.is_comparable(flow.body.ty(phi)) && analysis.is_chained(phi, id))
+                .then(|| analysis.evolution(phi).expr)
         };
         let step = |phi| Some(analysis.as_affine(step(phi)?, id)?.1);
         let steps = flow.body.phis(shape.header).map(|phi| (phi, step(phi))).collect();
