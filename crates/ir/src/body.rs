@@ -251,7 +251,9 @@ impl Body {
         let Some(mut block) = self.block_of(call) else { return false };
         let (mut last, mut results) = (call, vec![call]);
         for jumps in 0..=MAX_JUMPS {
-            let mut rest = self.instructions(block).filter(|&value| jumps > 0 || value > call);
+            let all = self.instructions(block);
+            let first = if jumps == 0 { ValueId::at(call.index() + 1) } else { all.start() };
+            let mut rest = IdxRange::new(first..all.end());
             let next = rest.find(|&value| !self.op(value).is_marker() && self.op(value) != Op::Phi);
             last = next.unwrap_or(last);
             if self.op(last) != Op::Jump {

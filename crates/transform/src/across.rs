@@ -10,8 +10,8 @@ mod phases;
 
 pub(crate) use imports::Globals;
 pub use imports::{Constant, Imports, Inlined, import};
-pub(crate) use outlines::number;
 pub use outlines::{Argument, CallSite, Outline, PointerLoad, outline};
+pub(crate) use outlines::{least_size, number};
 pub use phases::{ModulePasses, Phases};
 
 pub use crate::passes::function_attrs::{Skeleton, Summary, skeleton, solve};

@@ -1,6 +1,7 @@
 ; passes: inline
 ; count: 1 @branches in @roots
 ; remark: what follows it must stay in the entry block
+; not-run: @roots the interpreter has no collector
 ; Only the call after `llvm.gcroot` may split the block.
 declare void @use(ptr)
 declare void @llvm.gcroot(ptr, ptr)

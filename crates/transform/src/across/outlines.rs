@@ -118,9 +118,17 @@ pub fn outline<'db>(db: &'db dyn Database, code: Code<'db>) -> Arc<Outline> {
             }
         }
     }
+    outline.size = outline.size.max(least_size(body));
     outline.read_globals.sort_unstable();
     outline.read_globals.dedup();
     Arc::new(outline)
+}
+
+/// Instructions that are free at run time still take room here. If they counted for nothing, each
+/// level of inlining could multiply them.
+pub(crate) fn least_size(body: &Body) -> u32 {
+    const FREE_INSTRUCTIONS_PER_UNIT: usize = 8;
+    (body.all_instructions().len() / FREE_INSTRUCTIONS_PER_UNIT) as u32
 }
 
 fn is_tight(flow: &Flow, is_cold: &Table<BlockId, bool>, id: LoopId) -> bool {

@@ -17,13 +17,12 @@ use chrec_ir::{
     TailKind, Type, Value, ValueId,
 };
 pub use cost::{InlineCost, inline_cost};
-use rustc_hash::FxHashSet;
 use salsa::Database;
 use unwinding::Pads;
 pub use verdict::{Caller, Reason, Verdict, is_promising, max_candidate_size, obstacle_at};
 
 use crate::across::{Globals, Inlined};
-use crate::utilities::is_static_alloca;
+use crate::utilities::{is_static_alloca, marked_variables};
 
 /// Inlines calls of `caller` in an editor of it.
 pub(crate) fn inline_calls(
@@ -101,6 +100,7 @@ impl Inliner<'_> {
             self.copy_blocks(home)
         };
         self.weaken_tail_marks();
+        self.forget_invariance();
         scopes::add_scopes(db, Code::new(db, Arc::clone(callee)), &mut self, declarations);
         if let Some(pad) = pad {
             unwinding::unwind_to(self.editor, callee, &self.cloner, &pad);
@@ -163,10 +163,7 @@ impl Inliner<'_> {
             return;
         }
         // A variable that is only ended is alive on entry, and so has to be started for each call.
-        let start = Op::Intrinsic(Intrinsic::LifetimeStart);
-        let markers = callee.all_instructions().filter(|&value| callee.op(value) == start);
-        let marked: FxHashSet<ValueId> =
-            markers.filter_map(|marker| callee.get(marker).operands.last().copied()).collect();
+        let marked = marked_variables(callee, Intrinsic::LifetimeStart);
         for alloca in allocas {
             if !is_static_alloca(callee, alloca) {
                 let save = || {
@@ -273,6 +270,19 @@ impl Inliner<'_> {
             if is_tail(self.callee.get(value)) {
                 self.editor.edit_call(self.cloner.value(value), |call| call.tail = mark);
             }
+        }
+    }
+
+    /// A `byval` parameter may be constant in the callee, but its copy is written at each call.
+    fn forget_invariance(&mut self) {
+        let callee = self.callee;
+        if callee.parameters().all(|own| callee.get(own).attributes().by_value().is_none()) {
+            return;
+        }
+        for load in callee.all_instructions().filter(|&own| callee.get(own).metadata().is_invariant)
+        {
+            let copy = self.cloner.value(load);
+            self.editor.edit_detail(copy, |detail| detail.metadata.is_invariant = false);
         }
     }
 

@@ -4,11 +4,14 @@
 //! other operands are then gathered on the way down: `n * f(n - 1)` becomes a running product.
 
 use chrec_ir::{
-    BinaryOp, BlockId, Body, Editor, Effects, Int, Op, Position, Symbol, TailKind, Type, ValueId,
+    BinaryOp, BlockId, Body, Editor, Effects, Int, Intrinsic, Op, Position, Symbol, TailKind, Type,
+    ValueId,
 };
 
 use crate::PassContext;
-use crate::utilities::{has_frame_state, is_promised_tail_call, is_static_alloca};
+use crate::utilities::{
+    has_frame_state, is_promised_tail_call, is_static_alloca, marked_variables,
+};
 
 super::pass!(
     TailCallElim { has_host: bool, inline_externals: bool },
@@ -92,9 +95,13 @@ fn can_share_frame(body: &Body) -> bool {
         let once = Effects::RETURNS_TWICE | Effects::CONVERGENT | Effects::NO_DUPLICATE;
         data.op == Op::Alloca && !is_static_alloca(body, value) || data.effects().intersects(once)
     };
+    let [started, ended] = [Intrinsic::LifetimeStart, Intrinsic::LifetimeEnd]
+        .map(|marker| marked_variables(body, marker));
     !body.header().is_variadic
         && body.parameters().all(is_plain)
         && !body.all_instructions().any(is_obstacle)
+        // A variable that is only ended is alive on entry, but would be dead in the second round.
+        && ended.is_subset(&started)
 }
 
 fn as_tail_call(body: &Body, call: ValueId) -> Option<TailCall> {

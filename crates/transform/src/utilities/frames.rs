@@ -1,9 +1,10 @@
 //! What ties an instruction to the frame of its function.
 
 use chrec_ir::{
-    AttributeFlags, Body, CastOp, Convention, Editor, Instruction, Int, Op, Origin, Position,
-    TailKind, Type, Value, ValueId,
+    AttributeFlags, Body, CastOp, Convention, Editor, Instruction, Int, Intrinsic, Op, Origin,
+    Position, TailKind, Type, Value, ValueId,
 };
+use rustc_hash::FxHashSet;
 
 /// Gives a nest so many bytes of the frame. The `alloca` goes in its first preheader, from where
 /// splicing takes it to the function's entry.
@@ -35,6 +36,12 @@ pub(crate) fn is_static_alloca(body: &Body, alloca: ValueId) -> bool {
     data.block == Some(body.entry())
         && data.operands.iter().all(|&count| body.op(count) == Op::Int)
         && !data.has(AttributeFlags::IN_ALLOCA)
+}
+
+/// The variables that some call of this lifetime marker names.
+pub(crate) fn marked_variables(body: &Body, marker: Intrinsic) -> FxHashSet<ValueId> {
+    let calls = body.all_instructions().filter(|&value| body.op(value) == Op::Intrinsic(marker));
+    calls.filter_map(|call| body.get(call).operands.last().copied()).collect()
 }
 
 /// Whether a program may count on this call to take the place of its caller's frame. `musttail`

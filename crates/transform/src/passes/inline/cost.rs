@@ -10,6 +10,7 @@ use chrec_ir::{
 use rustc_hash::FxHashSet;
 use salsa::Database;
 
+use crate::across::least_size;
 use crate::utilities::{has_frame_state, is_promised_tail_call, is_static_alloca};
 
 /// What a call costs besides its arguments: itself, and the registers that it clobbers.
@@ -109,7 +110,7 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
             sizes[parent] += sizes[block];
         }
     }
-    cost.size = sizes[body.entry()];
+    cost.size = sizes[body.entry()].max(least_size(body));
     cost.frame_bytes = cost.frame_bytes.saturating_add(outgoing_bytes);
     cost.if_constant = savings_from_constants(flow, &sizes);
     cost.if_variable = savings_from_variables(flow);

@@ -233,6 +233,9 @@ pub fn max_candidate_size(budget: u32, callee: &FunctionAttributes) -> u32 {
     budget.saturating_mul(if is_hinted { GREATEST_FACTOR + 3 } else { 6 }).max(MIN_CANDIDATE_SIZE)
 }
 
+/// Inlining at an `invoke` goes through the phis of its pad, which is quadratic if many share that.
+const MAX_PAD_EDGES: usize = 4096;
+
 /// Why a call cannot be inlined, whatever the body of its callee is.
 pub fn obstacle_at(body: &Body, site: &CallSite, callee: &Signature) -> Option<&'static str> {
     let call = body.get(site.call);
@@ -240,6 +243,9 @@ pub fn obstacle_at(body: &Body, site: &CallSite, callee: &Signature) -> Option<&
     let site_forbids = call.call().is_some_and(|call| call.function.has(FunctionFlags::NO_INLINE));
     let unwinds_to_funclet =
         call.op == Op::Invoke && !body.op(body.first_non_phi(call.targets[1])).is_landing_pad();
+    let has_crowded_pad = call.targets.get(1).is_some_and(|&pad| {
+        body.phis(pad).next().is_some_and(|phi| body.get(phi).operands.len() > MAX_PAD_EDGES)
+    });
     let passes_copies_alike = (0..callee.parameters.len())
         .all(|position| call.copied_argument(position) == callee.parameters[position].by_value());
     if site_forbids
@@ -254,6 +260,8 @@ pub fn obstacle_at(body: &Body, site: &CallSite, callee: &Signature) -> Option<&
         Some("the call is `musttail`")
     } else if unwinds_to_funclet || call.call().is_some_and(|call| !call.bundles.is_empty()) {
         Some("the call has operand bundles, or unwinds to a funclet")
+    } else if has_crowded_pad {
+        Some("its landing pad has phis for too many calls")
     } else {
         None
     }
