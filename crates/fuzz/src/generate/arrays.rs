@@ -6,6 +6,7 @@
 mod body;
 mod edges;
 mod floats;
+mod near_misses;
 mod nests;
 mod promoted;
 mod runs;
@@ -65,9 +66,10 @@ impl Generator {
                 self.array(distance)
             });
         }
-        match self.rng.u32(..12) {
+        match self.rng.u32(..13) {
             0 | 1 => self.array_nest(arrays, [length, distance]),
             2 | 3 => self.array_run(arrays, [length, input]),
+            4 => self.near_misses([length, distance]),
             _ => self.array_walk(arrays, [length, input]),
         }
         self.terminate("ret i64 0", &[], &[]);
