@@ -292,3 +292,25 @@ fn an_exception_that_nothing_catches_ends_the_program_as_it_does_natively() {
     let (status, _, errors) = run(module, &[]);
     assert!(status == Some(134) && errors.contains("std::bad_alloc"), "{status:?}: {errors}");
 }
+
+#[test]
+fn a_rethrow_that_nothing_catches_terminates() {
+    let module = "
+        @_ZTIi = external constant ptr
+        declare ptr @__cxa_allocate_exception(i64)
+        declare void @__cxa_throw(ptr, ptr, ptr)
+        define i32 @main() personality ptr @chrec.personality {
+          %thrown = call ptr @__cxa_allocate_exception(i64 4)
+          invoke void @__cxa_throw(ptr %thrown, ptr @_ZTIi, ptr null) to label %done unwind label %pad
+        pad:
+          %landed = landingpad { ptr, i32 } catch ptr null
+          %exception = extractvalue { ptr, i32 } %landed, 0
+          call void @chrec.rethrow(ptr %exception)
+          br label %done
+        done:
+          ret i32 0
+        }";
+    let (status, _, stderr) = run(module, &[]);
+    assert_eq!(status, Some(134));
+    assert!(stderr.contains("terminate called after throwing an instance of 'int'"), "{stderr}");
+}

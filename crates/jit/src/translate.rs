@@ -194,7 +194,6 @@ pub(crate) fn translate(
         blocks: Table::filled(body.block_count(), None),
         exit_edges: FxHashMap::default(),
         is_filled: Table::filled(body.block_count(), false),
-
         likelihood,
         imports: Imports::new(symbols),
         marks: Vec::new(),

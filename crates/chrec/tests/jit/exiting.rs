@@ -256,3 +256,41 @@ fn the_older_ways_to_block_a_signal_keep_the_traps_and_the_hosts_mask() {
         }
     });
 }
+
+#[test]
+fn an_exit_inside_pthread_once_leaves_no_cleanup_behind() {
+    // `longjmp` goes through the thread's list of clean-ups, which by then lies under `%junk`.
+    let text = "
+        @once = global i32 0
+        @buffer = global [64 x i64] zeroinitializer
+        declare i32 @pthread_once(ptr, ptr)
+        declare void @exit(i32)
+        declare i32 @_setjmp(ptr) returns_twice
+        declare void @longjmp(ptr, i32)
+        define void @leave() { call void @exit(i32 3)  unreachable }
+        define void @initialize() {
+          %depth = alloca [20000 x i8]
+          store volatile i8 0, ptr %depth
+          call i32 @pthread_once(ptr @once, ptr @leave)
+          ret void
+        }
+        define void @overwrite() noinline {
+          %junk = alloca [60000 x i8]
+          call void @llvm.memset.p0.i64(ptr %junk, i8 65, i64 60000, i1 true)
+          call void @longjmp(ptr @buffer, i32 7)
+          unreachable
+        }
+        define i32 @jump() {
+          %value = call i32 @_setjmp(ptr @buffer) returns_twice
+          %is_first = icmp eq i32 %value, 0
+          br i1 %is_first, label %first, label %again
+        first:
+          call void @overwrite()
+          unreachable
+        again:
+          ret i32 %value
+        }";
+    let mut jit = with_libc(text);
+    assert_eq!(trap(&mut jit, "initialize", &[]), TrapKind::Exited(3));
+    assert_eq!(call(&mut jit, "jump", &[]), 7);
+}

@@ -10,9 +10,10 @@ use crate::{child_argument, common, run_child, with_libc};
 const MARK: &str = "\n-- mark --\n";
 /// What a process's main thread has.
 const STACK_SIZE: usize = 8 << 20;
-/// The programs that hold x86-64's own conventions, `long double`, `va_list` or thread types. All
-/// but the first two are in `test-data/native-aarch64` too.
-const X86_ONLY: [&str; 7] = [
+/// The programs that hold x86-64's own red zone, conventions, `long double`, `va_list` or thread
+/// types. All but the first three are in `test-data/native-aarch64` too.
+const X86_ONLY: [&str; 8] = [
+    "cancelled-at-a-return",
     "conventions",
     "float-formats",
     "dynamic-allocas",

@@ -151,6 +151,37 @@ fn a_trap_on_a_thread_ends_the_call_that_waits_for_it() {
 }
 
 #[test]
+fn a_thread_that_the_cpp_library_starts_counts_as_a_call() {
+    const START: &str =
+        "@_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE";
+    for (function, expected) in [("host", None), ("crash", Some(TrapKind::BadAddress(8)))] {
+        let mut jit = with_libc(&format!(
+            "{THREADS}
+             declare void {START}(ptr, ptr, ptr)
+             @vtable = constant [3 x ptr] [ptr null, ptr @delete, ptr @{function}]
+             @state = global ptr @vtable
+             @owner = global ptr @state
+             define void @delete() {{ store i64 1, ptr @rounds  ret void }}
+             define i1 @run_state() {{
+               call void {START}(ptr @thread, ptr @owner, ptr null)
+               call i32 @join()
+               %left = load ptr, ptr @owner
+               %is_taken = icmp eq ptr %left, null
+               ret i1 %is_taken
+             }}"
+        ));
+        jit.register("host", || ()).unwrap();
+        match expected {
+            Some(kind) => assert_eq!(trap(&mut jit, "run_state", &[]), kind),
+            None => {
+                assert_ne!(call(&mut jit, "run_state", &[]), 0);
+                assert_eq!(jit.read("rounds", 1).unwrap(), [1]);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_trap_between_calls_is_kept_for_the_host() {
     let (mut jit, barrier) = (with_libc(THREADS), Arc::new(Barrier::new(2)));
     let inside = Arc::clone(&barrier);

@@ -98,6 +98,30 @@ fn what_reaches_the_host_is_an_error_after_the_cleanups() {
 }
 
 #[test]
+fn an_exception_that_is_thrown_from_a_pointer_keeps_its_message() {
+    const RETHROW: &str = "@_ZSt17rethrow_exceptionNSt15__exception_ptr13exception_ptrE";
+    let mut jit = with_libc(&format!(
+        "{THROWING}
+         declare void @_ZSt17current_exceptionv(ptr sret(ptr))
+         declare void {RETHROW}(ptr)
+         define void @again() personality ptr @__gxx_personality_v0 {{
+           %kept = alloca ptr
+           invoke void @from_library(i32 0) to label %fine unwind label %pad
+         fine: ret void
+         pad:
+           %e = landingpad {{ ptr, i32 }} catch ptr null
+           %object = extractvalue {{ ptr, i32 }} %e, 0
+           call ptr @__cxa_begin_catch(ptr %object)
+           call void @_ZSt17current_exceptionv(ptr sret(ptr) %kept)
+           call void @__cxa_end_catch()
+           call void {RETHROW}(ptr %kept)
+           unreachable }}"
+    ));
+    let described = "a C++ exception of type std::length_error: too long".to_owned();
+    assert_eq!(trap(&mut jit, "again", &[]), TrapKind::Uncaught(described));
+}
+
+#[test]
 fn terminate_ends_the_call_and_not_the_host() {
     in_own_process(|| {
         assert_eq!(trap(&mut with_libc(THROWING), "terminate", &[0]), TrapKind::Aborted)

@@ -56,6 +56,9 @@ pub(super) struct Activation {
     /// Where the exception that is on its way to the host was thrown.
     pub(super) thrower: Lock<Sites>,
     pub(super) raised: Raised,
+    /// The buffer of the latest `pthread_cleanup_push` of C, or zero. C's library keeps these for a
+    /// thread of the program.
+    pub(super) cleanup_buffer: AtomicUsize,
     is_program_thread: AtomicBool,
     is_forked: AtomicBool,
     has_left_c_library: AtomicBool,
@@ -89,6 +92,7 @@ impl Activation {
             sites: Lock::default(),
             thrower: Lock::default(),
             raised: Raised::default(),
+            cleanup_buffer: AtomicUsize::new(0),
             is_program_thread: AtomicBool::new(false),
             is_forked: AtomicBool::new(false),
             has_left_c_library: AtomicBool::new(false),
@@ -153,6 +157,7 @@ impl Activation {
             PENDING_STOPS.fetch_sub(1, Relaxed);
         }
         self.stack_pointer.store(0, Relaxed);
+        self.cleanup_buffer.store(0, Relaxed);
         for word in [&self.in_host_since, &self.asleep_since, &self.deferred_signals] {
             word.store(0, Relaxed);
         }

@@ -7,9 +7,10 @@ use std::cell::UnsafeCell;
 use std::ffi::{c_int, c_void};
 
 use super::activation::Activation;
+use super::epilogue::restore_popped_frame;
 use super::stop::end_call;
-use super::system::cpp_runtime;
 use super::system::unwinder::*;
+use super::system::{cpp_runtime, enter_cleanup};
 use crate::TrapKind;
 
 /// `_Unwind_Action`
@@ -64,8 +65,12 @@ pub(super) unsafe extern "C" fn dispatching_personality(
         // A pad expects the registers and the slots of its call, but its range in the table also
         // covers the code before that. So a frame that a signal has interrupted there has no pad.
         let mut is_interrupted = 0;
-        _Unwind_GetIPInfo(context, &raw mut is_interrupted);
-        if table.is_null() || is_interrupted != 0 {
+        let next = _Unwind_GetIPInfo(context, &raw mut is_interrupted);
+        if is_interrupted != 0 {
+            restore_popped_frame(context, _Unwind_GetRegionStart(context)..next);
+            return CONTINUE_UNWIND;
+        }
+        if table.is_null() {
             return CONTINUE_UNWIND;
         }
         // Cancellation, or a signal handler that throws, may be unwinding out of a sleep. A call
@@ -139,9 +144,11 @@ pub(super) fn unwind_call(then: Continuation) -> ! {
         actions: c_int,
         _: u64,
         _: *mut Exception,
-        _: *mut c_void,
+        context: *mut c_void,
         then: Continuation,
     ) -> c_int {
+        // SAFETY: The context is the unwinder's, whose frames own nothing.
+        unsafe { enter_cleanup((actions & END_OF_STACK == 0).then_some(context)) };
         if actions & END_OF_STACK != 0 { then() } else { NO_REASON }
     }
     // Each clean-up drops the frames below it, so the exception cannot lie in one of those.

@@ -1,7 +1,7 @@
 //! What generated code uses besides the module's own names.
 
 use super::activation::Activation;
-use super::landing::{catch_all_personality, discard_exception};
+use super::landing::{catch_all_personality, discard_exception, rethrow_exception};
 use super::processor::abi::Location;
 use super::processor::{self, allocate_stack, encode, poll_preserving_registers, restore_stack};
 use super::region::code_range;
@@ -100,7 +100,7 @@ pub(super) use by_name;
 fn helper(name: &str) -> Option<usize> {
     let own = by_name!(name;
         wide_udiv wide_sdiv wide_urem wide_srem wide_umul_overflows wide_smul_overflows
-        catch_all_personality discard_exception
+        catch_all_personality discard_exception rethrow_exception
         convert_float integer_to_float float_to_integer compare_floats
         allocate_stack restore_stack landed thread_local_address pause
     );

@@ -9,6 +9,7 @@ use super::Builtin;
 use super::exceptions::{
     CONTINUE_UNWIND, Exception, FORCE_UNWIND, HANDLER_FOUND, SEARCH_PHASE, dispose_of,
 };
+use super::system::cpp_runtime;
 use super::system::unwinder::*;
 
 /// `_Unwind_Reason_Code`
@@ -21,6 +22,8 @@ impl From<RuntimeFunction> for Builtin {
     fn from(function: RuntimeFunction) -> Builtin {
         Builtin::Helper(match function {
             RuntimeFunction::Personality => "catch_all_personality".into(),
+            // Under `panic = "abort"`, no frame of Rust may be unwound.
+            RuntimeFunction::Rethrow if cfg!(panic = "unwind") => "rethrow_exception".into(),
             RuntimeFunction::Rethrow => "_Unwind_Resume_or_Rethrow".into(),
             RuntimeFunction::Discard => "discard_exception".into(),
         })
@@ -91,6 +94,18 @@ unsafe fn find_landing_pad(mut table: *const u8, instruction: usize) -> Option<L
             return (offset != 0).then_some(LandingPad { offset, catches: action != 0 });
         }
     }
+}
+
+/// The unwinder comes back if nothing would catch the exception, as outside any call.
+pub(super) unsafe extern "C-unwind" fn rethrow_exception(exception: *mut Exception) -> ! {
+    // SAFETY: The program vouches that it has caught the exception, whose class tells whose it is.
+    unsafe {
+        _Unwind_Resume_or_Rethrow(exception);
+        if (*exception).class.to_be_bytes().starts_with(b"GNUCC++") {
+            cpp_runtime::terminate_for(exception.cast());
+        }
+    }
+    std::process::abort()
 }
 
 /// Frees an exception that a landing pad has caught.

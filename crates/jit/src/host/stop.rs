@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use super::Instance;
 use super::activation::Activation;
 use super::instance::Retention;
-use super::processor::leave;
+use super::processor::{leave, stack_pointer};
 use super::stack_walk::{Sites, Start};
-use super::system::{Gate, SystemThread, barrier, pause, process};
+use super::system::{Gate, SystemThread, barrier, forget_cleanups, pause, process};
 use super::thread::Thread;
 use crate::{Trap, TrapKind};
 
@@ -205,6 +205,7 @@ impl Activation {
     }
 
     fn end(&self, trap: Trap) -> ! {
+        forget_cleanups(stack_pointer()..self.stack_pointer());
         self.halt(trap, Start::here());
         // SAFETY: The call is the current one, so only generated code, C's library and stand-ins
         // lie in between, and `halt` has consumed the trap.

@@ -23,7 +23,7 @@ pub(super) use native::{
     MAX_STACK_RESERVE, poll_preserving_registers, set_stack_limit, stack_exhausted,
 };
 pub(crate) use relocation::RelocationKind;
-pub(super) use saved::{SavedRegisters, saved_stack_pointer};
+pub(super) use saved::{CLEANUP_LINK, SavedRegisters, saved_stack_pointer};
 
 pub(super) use super::arguments::{Incoming, Registers, VaList, enter};
 pub(crate) use super::arguments::Arguments;

@@ -81,3 +81,6 @@ extern "C" fn secret() -> usize {
         place = const JUMP_STACK_POINTER,
     )
 }
+
+/// The first spare word of a `__pthread_unwind_buf_t`, which starts as a `jmp_buf` does.
+pub(in crate::host) const CLEANUP_LINK: usize = 23;

@@ -4,6 +4,11 @@
 use std::ffi::{c_int, c_void};
 use std::mem::MaybeUninit;
 use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::unwinder::_Unwind_GetCFA;
+use crate::host::activation::Activation;
+use crate::host::processor::{CLEANUP_LINK, saved_stack_pointer};
 
 type Routine = extern "C" fn(*mut c_void);
 
@@ -20,6 +25,7 @@ struct Cleanup {
 unsafe extern "C" {
     fn _pthread_cleanup_push(cleanup: *mut Cleanup, routine: Routine, argument: *mut c_void);
     fn _pthread_cleanup_pop(cleanup: *mut Cleanup, execute: c_int);
+    fn _longjmp(buffer: *const usize, value: c_int) -> !;
 }
 
 /// Does `work`, and then calls `routine`, even if the thread exits or is cancelled in between.
@@ -44,7 +50,7 @@ pub(super) unsafe fn with_cleanup<T>(
 
 /// Takes the entries that lie in `frames` off the list, since a trap is about to drop those frames.
 /// They are not run: the one of `pthread_cond_wait` would wait for the mutex.
-pub(super) fn forget_cleanups(frames: Range<usize>) {
+pub(in crate::host) fn forget_cleanups(frames: Range<usize>) {
     extern "C" fn nothing(_: *mut c_void) {}
     let mut probe = MaybeUninit::uninit();
     // SAFETY: Pushing an entry is the way to find the list. The others lie in frames that are
@@ -56,6 +62,26 @@ pub(super) fn forget_cleanups(frames: Range<usize>) {
         while frames.contains(&(next as usize)) {
             _pthread_cleanup_pop(next, 0);
             next = (*next).previous;
+        }
+    }
+}
+
+/// Jumps to the current call's latest handler of `pthread_cleanup_push`, if the unwinder has come to
+/// its frame. `None` is the end of the stack.
+///
+/// # Safety
+///
+/// `context` must be the unwinder's, and the callers' frames must own nothing that needs dropping.
+pub(in crate::host) unsafe fn enter_cleanup(context: Option<*mut c_void>) {
+    let Some(activation) = Activation::current() else { return };
+    let buffer = activation.cleanup_buffer.load(Relaxed) as *const usize;
+    // SAFETY: The program vouches for its buffer, whose frame is intact.
+    unsafe {
+        if !buffer.is_null()
+            && context.is_none_or(|own| _Unwind_GetCFA(own) >= saved_stack_pointer(buffer))
+        {
+            activation.cleanup_buffer.store(buffer.add(CLEANUP_LINK).read(), Relaxed);
+            _longjmp(buffer, 1);
         }
     }
 }

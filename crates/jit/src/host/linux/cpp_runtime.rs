@@ -11,6 +11,8 @@ use crate::host::stop::end_call;
 
 /// From the unwinder's header to the object that was thrown.
 const HEADER_SIZE: usize = 32;
+/// From the start of a `__cxa_dependent_exception`, which points to the object, to its header.
+const DEPENDENT_SIZE: usize = 80;
 /// The place of `what` among the virtual functions of `std::exception`.
 const WHAT: usize = 2;
 
@@ -74,6 +76,23 @@ impl Handlers {
     }
 }
 
+/// Does what `throw` does when it finds no handler.
+///
+/// # Safety
+///
+/// As for [`catch`].
+pub(in crate::host) unsafe fn terminate_for(exception: *mut c_void) {
+    if let Some(begin) = system_symbol("__cxa_begin_catch")
+        && let Some(terminate) = system_symbol("_ZSt9terminatev")
+    {
+        // SAFETY: These are the functions' signatures in the ABI.
+        unsafe {
+            transmute::<usize, extern "C" fn(*mut c_void)>(begin)(exception);
+            transmute::<usize, Handler>(terminate)();
+        }
+    }
+}
+
 /// Does what `catch (...) {}` does, and says what was caught.
 ///
 /// # Safety
@@ -95,9 +114,12 @@ pub(in crate::host) unsafe fn catch(exception: *mut c_void, class: u64) -> Optio
         let name = crate::demangle(&symbol).unwrap_or(symbol);
         let mut description =
             format!("a C++ exception of type {}", name.trim_start_matches("typeinfo name for "));
-        // One that `std::rethrow_exception` has thrown does not hold its object.
-        let holds_object = class as u8 == 0;
-        if holds_object && let Some(what) = what(ty.cast(), exception.byte_add(HEADER_SIZE)) {
+        // One that `std::rethrow_exception` has thrown only points to its object.
+        let object = match class as u8 {
+            0 => exception.byte_add(HEADER_SIZE),
+            _ => exception.byte_sub(DEPENDENT_SIZE).cast::<*mut c_void>().read(),
+        };
+        if let Some(what) = what(ty.cast(), object) {
             description = format!("{description}: {what}");
         }
         transmute::<usize, extern "C" fn()>(end)();

@@ -67,8 +67,15 @@ pub(super) fn find(name: &str) -> Option<StandIn> {
 
         "pthread_create" => threads::pthread_create,
         "thrd_create" => threads::thrd_create,
+        "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE" => {
+            threads::start_cpp_thread
+        }
         "pthread_exit" | "thrd_exit" => threads::pthread_exit,
         "pthread_cancel" => threads::pthread_cancel,
+        "__pthread_register_cancel" => threads::push_cleanup,
+        "__pthread_unregister_cancel" => threads::pop_cleanup,
+        // A handler has run, and `enter_cleanup` has taken it off the list.
+        "__pthread_unwind_next" => threads::pthread_exit,
 
         "putenv" | "openlog" => lending::with_lasting_string,
         "setvbuf" => lending::setvbuf,

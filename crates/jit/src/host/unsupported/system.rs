@@ -28,6 +28,8 @@ pub(crate) fn system_symbol(_name: &str) -> Option<usize> {
 
 never! {
     [] fn unlock_own_streams();
+    [unsafe] fn enter_cleanup(Option<*mut c_void>);
+    [] fn forget_cleanups(Range<usize>);
     [] fn pause(Duration);
     [] fn raise_deferred(&Thread, SignalSet);
 }
@@ -224,6 +226,7 @@ pub(crate) mod cpp_runtime {
     }
 
     super::never! {
+        [unsafe] fn terminate_for(*mut std::ffi::c_void);
         [unsafe] fn catch(*mut std::ffi::c_void, u64) -> Option<String>;
     }
 }
@@ -240,6 +243,7 @@ pub(crate) mod unwinder {
         [unsafe] fn _Unwind_SetGR(*mut std::ffi::c_void, i32, usize);
         [unsafe] fn _Unwind_SetIP(*mut std::ffi::c_void, usize);
         [unsafe] fn _Unwind_RaiseException(*mut Exception) -> i32;
+        [unsafe] fn _Unwind_Resume_or_Rethrow(*mut Exception) -> i32;
         [unsafe] fn _Unwind_DeleteException(*mut Exception);
         [unsafe] fn _Unwind_ForcedUnwind(*mut Exception, StopFunction, Continuation) -> i32;
     }

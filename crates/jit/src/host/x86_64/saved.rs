@@ -85,3 +85,6 @@ pub(in crate::host) unsafe fn saved_stack_pointer(buffer: *const usize) -> usize
         buffer.add(STACK_POINTER).read_unaligned().rotate_right(17) ^ guard
     }
 }
+
+/// The first spare word of a `__pthread_unwind_buf_t`, which starts as a `jmp_buf` does.
+pub(in crate::host) const CLEANUP_LINK: usize = 9;

@@ -1,15 +1,17 @@
 //! The threads that a program starts. Each counts as a call from its start to its end.
 
-use std::ffi::c_void;
-use std::ptr;
+use std::ffi::{c_int, c_void};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
+use std::{mem, ptr};
 
 use super::{CCall, Outcome};
 use crate::host::activation::Activation;
 use crate::host::exceptions::unwind_call;
 use crate::host::exit::ExitKind;
 use crate::host::linux::cleanup::with_cleanup;
-use crate::host::linux::pause;
+use crate::host::linux::{pause, system_symbol};
+use crate::host::processor::CLEANUP_LINK;
 use crate::host::stop::poll;
 use crate::host::thread::Thread;
 
@@ -18,12 +20,57 @@ const CANCELLED: usize = usize::MAX;
 
 pub(super) fn pthread_create(call: &mut CCall<'_>) -> Outcome {
     let [id, attributes, function, argument] = call.arguments.words();
-    create(call, id, function, argument, |run, thread| [id, attributes, run, thread, 0, 0])
+    create(call, id, function, argument, |run, thread| {
+        // SAFETY: `run` takes the record, and the other arguments are the program's.
+        unsafe { call.call_native([id, attributes, run, thread, 0, 0]) }
+    })
 }
 
 pub(super) fn thrd_create(call: &mut CCall<'_>) -> Outcome {
     let [id, function, argument] = call.arguments.words();
-    create(call, id, function, argument, |run, thread| [id, run, thread, 0, 0, 0])
+    create(call, id, function, argument, |run, thread| {
+        // SAFETY: As in `pthread_create`.
+        unsafe { call.call_native([id, run, thread, 0, 0, 0]) }
+    })
+}
+
+/// `std::thread::_M_start_thread`, whose own call of `pthread_create` no stand-in sees. It takes the
+/// thread's id, and a `unique_ptr` to an object that holds what the thread is to do.
+pub(super) fn start_cpp_thread(call: &mut CCall<'_>) -> Outcome {
+    #[repr(C)]
+    struct Vtable {
+        _destroy: usize,
+        delete: extern "C" fn(*mut c_void),
+        run: extern "C-unwind" fn(*mut c_void),
+    }
+    extern "C-unwind" fn run_state(state: *mut c_void) -> usize {
+        // SAFETY: It is a `std::thread::_State`, which this thread owns.
+        unsafe {
+            let table = &*state.cast::<*const Vtable>().read();
+            with_cleanup(table.delete, state, || (table.run)(state));
+        }
+        0
+    }
+    let [id, owner] = call.arguments.words();
+    let owner = owner as *mut usize;
+    let Some(throw) = system_symbol("_ZSt20__throw_system_errori") else { return Outcome::Forward };
+    // SAFETY: The program vouches for its pointers, and `throw` has the signature that its name
+    // spells.
+    unsafe {
+        let start = |run: usize, thread: usize| {
+            let run = mem::transmute::<usize, extern "C" fn(*mut c_void) -> *mut c_void>(run);
+            libc::pthread_create(id as _, ptr::null(), run, thread as _) as isize
+        };
+        let outcome = create(call, id, run_state as *const () as usize, owner.read(), start);
+        match outcome {
+            Outcome::Return(0) => owner.write(0),
+            Outcome::Return(error) => {
+                mem::transmute::<usize, extern "C-unwind" fn(c_int)>(throw)(error as c_int)
+            }
+            Outcome::Forward => {}
+        }
+        outcome
+    }
 }
 
 /// The thread's record is made before the thread, so that it counts as running when this returns.
@@ -32,16 +79,14 @@ fn create(
     id: usize,
     function: usize,
     argument: usize,
-    arguments: impl FnOnce(usize, usize) -> [usize; 6],
+    start: impl FnOnce(usize, usize) -> isize,
 ) -> Outcome {
     // SAFETY: The real function writes there too. A bad address must trap before there is a record.
     unsafe { (id as *mut libc::pthread_t).write_volatile(0) };
     let Some(instance) = call.context.instance.upgrade() else { return Outcome::Forward };
     // SAFETY: The program vouches for its function.
     let thread = unsafe { Thread::for_program(instance, function, argument) };
-    let arguments = arguments(run as *const () as usize, ptr::from_ref(thread) as usize);
-    // SAFETY: `run` takes the record, and the other arguments are the program's.
-    let result = unsafe { call.call_native(arguments) };
+    let result = start(run as *const () as usize, ptr::from_ref(thread) as usize);
     if result as i32 != 0 {
         thread.discard();
     }
@@ -66,6 +111,29 @@ pub(super) fn pthread_exit(_: &mut CCall<'_>) -> Outcome {
         return Outcome::Forward;
     }
     unwind_call(wait_and_exit)
+}
+
+/// `pthread_cleanup_push` in C without exceptions. On a thread of the host the call keeps the list,
+/// since [`pthread_exit`] does not go through C's library.
+pub(super) fn push_cleanup(call: &mut CCall<'_>) -> Outcome {
+    let [buffer] = call.arguments.words();
+    let Some(own) = call_of_host() else { return Outcome::Forward };
+    // SAFETY: The program vouches for its buffer.
+    unsafe { (buffer as *mut usize).add(CLEANUP_LINK).write(own.cleanup_buffer.load(Relaxed)) };
+    own.cleanup_buffer.store(buffer, Relaxed);
+    Outcome::Return(0)
+}
+
+pub(super) fn pop_cleanup(call: &mut CCall<'_>) -> Outcome {
+    let [buffer] = call.arguments.words();
+    let Some(own) = call_of_host() else { return Outcome::Forward };
+    // SAFETY: As in `push_cleanup`.
+    own.cleanup_buffer.store(unsafe { (buffer as *const usize).add(CLEANUP_LINK).read() }, Relaxed);
+    Outcome::Return(0)
+}
+
+fn call_of_host() -> Option<&'static Activation> {
+    Activation::current().filter(|activation| !activation.is_program_thread())
 }
 
 extern "C-unwind" fn wait_and_exit() -> ! {

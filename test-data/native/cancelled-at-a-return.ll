@@ -1,0 +1,84 @@
+; Threads are cancelled while they call a tiny function, and so often at its `ret`. It counts the pads that find a wrong value.
+@spinning = global i8 0
+@cell = global i64 0
+@expected = global i64 1000
+@wrong = global i32 0
+@callee = global ptr @tiny
+@format = constant [4 x i8] c"%d\0A\00"
+
+declare i32 @__gcc_personality_v0(...)
+declare i32 @pthread_create(ptr, ptr, ptr, ptr)
+declare i32 @pthread_setcanceltype(i32, ptr)
+declare i32 @pthread_cancel(i64)
+declare i32 @pthread_join(i64, ptr)
+declare i32 @usleep(i32)
+declare i32 @printf(ptr, ...)
+
+define void @tiny() noinline {
+  store volatile i64 0, ptr @cell
+  ret void
+}
+
+; It keeps values in all the registers that a callee saves.
+define void @spin() noinline {
+entry:
+  %a = load volatile i64, ptr @cell
+  %b = load volatile i64, ptr @cell
+  %c = load volatile i64, ptr @cell
+  %d = load volatile i64, ptr @cell
+  %e = load volatile i64, ptr @cell
+  br label %loop
+loop:
+  store atomic volatile i8 1, ptr @spinning monotonic, align 1
+  %function = load volatile ptr, ptr @callee
+  call void %function()
+  store volatile i64 %a, ptr @cell
+  store volatile i64 %b, ptr @cell
+  store volatile i64 %c, ptr @cell
+  store volatile i64 %d, ptr @cell
+  store volatile i64 %e, ptr @cell
+  br label %loop
+}
+
+define ptr @work(ptr %unused) personality ptr @__gcc_personality_v0 {
+entry:
+  %kept = load volatile i64, ptr @expected
+  ; PTHREAD_CANCEL_ASYNCHRONOUS
+  call i32 @pthread_setcanceltype(i32 1, ptr null)
+  invoke void @spin() to label %done unwind label %pad
+done:
+  ret ptr null
+pad:
+  %exception = landingpad { ptr, i32 } cleanup
+  %is_wrong = icmp ne i64 %kept, 1000
+  %one = zext i1 %is_wrong to i32
+  atomicrmw add ptr @wrong, i32 %one monotonic
+  resume { ptr, i32 } %exception
+}
+
+define i32 @main() {
+entry:
+  %place = alloca i64
+  br label %start
+start:
+  %round = phi i32 [ 0, %entry ], [ %next, %cancel ]
+  store atomic i8 0, ptr @spinning monotonic, align 1
+  call i32 @pthread_create(ptr %place, ptr null, ptr @work, ptr null)
+  br label %wait
+wait:
+  call i32 @usleep(i32 100)
+  %seen = load atomic i8, ptr @spinning monotonic, align 1
+  %is_early = icmp eq i8 %seen, 0
+  br i1 %is_early, label %wait, label %cancel
+cancel:
+  %thread = load i64, ptr %place
+  call i32 @pthread_cancel(i64 %thread)
+  call i32 @pthread_join(i64 %thread, ptr null)
+  %next = add i32 %round, 1
+  %more = icmp ult i32 %next, 100
+  br i1 %more, label %start, label %report
+report:
+  %count = load i32, ptr @wrong
+  call i32 (ptr, ...) @printf(ptr @format, i32 %count)
+  ret i32 0
+}
