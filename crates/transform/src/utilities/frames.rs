@@ -10,18 +10,18 @@ use rustc_hash::FxHashSet;
 /// splicing takes it to the function's entry.
 pub(crate) fn add_scratch(editor: &mut Editor, bytes: u64, origin: Origin<ValueId>) -> ValueId {
     let preheader = editor.successors(editor.entry())[0];
-    add_scratch_at(editor, editor.after_phis(preheader), bytes, origin)
+    let size = editor.int(Int::new(64, bytes.into()));
+    add_scratch_at(editor, editor.after_phis(preheader), size, origin)
 }
 
-/// Takes so many bytes of the stack each time that `position` is reached. The pointer to them is in
+/// Takes `size` bytes of the stack each time that `position` is reached. The pointer to them is in
 /// address space 0, wherever the stack is.
 pub(crate) fn add_scratch_at(
     editor: &mut Editor,
     position: Position,
-    bytes: u64,
+    size: ValueId,
     origin: Origin<ValueId>,
 ) -> ValueId {
-    let size = editor.int(Int::new(64, bytes.into()));
     let space = editor.target().stack_space;
     let alloca = Instruction::new(Op::Alloca, Type::Pointer(space), &[size]).with_align(Some(4));
     let mut builder = editor.at(position).with_origin(origin);

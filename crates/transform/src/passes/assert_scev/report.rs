@@ -58,8 +58,9 @@ pub(crate) fn add_branches(
     let mut words: Vec<ValueId> = chunks.iter().map(|&bytes| word(editor, bytes)).collect();
     let mut builder = checks_at(editor, Position::End(failure));
     words.push(builder.phi(Type::Int(64), verdicts.iter().copied()));
-    let (end, bytes) = (Position::End(failure), words.len() as u64 * 8);
-    let text = add_scratch_at(editor, end, bytes, Origin::fresh("check"));
+    let (end, bytes) = (Position::End(failure), words.len() as u128 * 8);
+    let size = editor.int(Int::new(64, bytes));
+    let text = add_scratch_at(editor, end, size, Origin::fresh("check"));
     let mut builder = checks_at(editor, end);
     for (position, &word) in words.iter().enumerate() {
         let offset = builder.int(Int::new(64, position as u128 * 8));

@@ -207,17 +207,27 @@ fn add_arrays(
     strips: &mut Strips<'_, '_>,
     expanded: &[ValueId],
 ) -> (FxHashMap<ValueId, ValueId>, Option<ValueId>) {
-    let pointer = Type::Pointer(strips.editor.target().stack_space);
-    let saved_stack = (!expanded.is_empty())
-        .then(|| strips.control("stack").intrinsic(Intrinsic::StackSave, pointer, &[]));
     let mut arrays = FxHashMap::default();
+    if expanded.is_empty() {
+        return (arrays, None);
+    }
+    let pointer = Type::Pointer(strips.editor.target().stack_space);
+    let mut builder = strips.control("stack");
+    let saved = builder.intrinsic(Intrinsic::StackSave, pointer.clone(), &[]);
+    // The block of a single strip may join the function's entry, where an `alloca` of a fixed size is
+    // a part of the frame and is never given back. So each size has a zero added that nothing folds.
+    let null = builder.editor.zero(pointer);
+    let is_null = builder.role("stack.null").compare(Predicate::Eq, saved, null);
+    let slack = builder.role("slack").resize(is_null, 64, false);
     for &value in expanded {
         let bytes = element_size(strips.outline, value) * u64::from(strips.span);
-        let origin = Origin::derived(value, "array");
-        let array = add_scratch_at(strips.editor, Position::End(strips.block), bytes, origin);
+        let mut builder = strips.builder(value, "bytes");
+        let bytes = builder.number(&COUNT, bytes.into());
+        let (size, origin) = (builder.add(slack, bytes), Origin::derived(value, "array"));
+        let array = add_scratch_at(strips.editor, Position::End(strips.block), size, origin);
         arrays.insert(value, array);
     }
-    (arrays, saved_stack)
+    (arrays, Some(saved))
 }
 
 fn element_size(outline: &Outline<'_>, value: ValueId) -> u64 {
