@@ -51,7 +51,10 @@ pub(crate) fn inline_calls(
             cloner,
             variables: Vec::new(),
             saved_stack: None,
-            ends_caller: is_tail(caller.get(inlined.call)) && caller.returns_after(inlined.call),
+            // The last test goes through phis, which is quadratic if it is made for every call.
+            ends_caller: is_tail(caller.get(inlined.call))
+                && has_dynamic_allocas(&inlined.body)
+                && caller.returns_after(inlined.call),
         };
         inliner.run(db, &pads);
     }
@@ -59,6 +62,10 @@ pub(crate) fn inline_calls(
 
 fn is_tail(data: Value<'_>) -> bool {
     data.call().is_some_and(|call| matches!(call.tail, Some(TailKind::Tail | TailKind::Must)))
+}
+
+fn has_dynamic_allocas(body: &Body) -> bool {
+    body.all_instructions().any(|own| body.op(own) == Op::Alloca && !is_static_alloca(body, own))
 }
 
 /// The work on one call.

@@ -1,6 +1,6 @@
 //! Decides what one round imports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use chrec_ir::{
@@ -145,10 +145,6 @@ fn enables_folds(detail: &SharedDetail, has_pads: bool) -> bool {
         || global.signature.as_deref().is_some_and(frees_caller)
 }
 
-fn limits_library(attributes: &FunctionAttributes) -> bool {
-    attributes.unknown().iter().any(|text| text.starts_with("\"no-builtin"))
-}
-
 /// Calls.
 impl<'db> Planner<'_, '_, 'db> {
     fn plan_calls(&mut self) {
@@ -195,12 +191,17 @@ impl<'db> Planner<'_, '_, 'db> {
     fn forget_library(&mut self) {
         let callees = self.plan.imports.inlined.iter().map(|inlined| &inlined.body);
         let headers = callees.chain([&self.body]).map(|body| &body.header().attributes);
-        let wary: Vec<_> = headers.filter(|own| limits_library(own)).collect();
-        if wary.is_empty() || self.plan.callees.is_empty() {
+        let limits: BTreeSet<_> = headers
+            .flat_map(FunctionAttributes::unknown)
+            .filter(|text| text.starts_with("\"no-builtin"))
+            .collect();
+        if limits.is_empty() || self.plan.callees.is_empty() {
             return;
         }
+        let unknown = Some(Arc::new(limits.into_iter().cloned().collect()));
+        let wary = FunctionAttributes { unknown, ..FunctionAttributes::NONE };
         for (symbol, name) in self.symbols.iter() {
-            if wary.iter().any(|own| !own.knows_library(&name[1..]))
+            if !wary.knows_library(&name[1..])
                 && library_detail(self.db, self.entity(symbol)).is_some()
                 && let Some(declared) = symbol_detail(self.db, self.build.module(self.db), name)
             {

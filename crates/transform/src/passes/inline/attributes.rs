@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use chrec_ir::{Body, Effects, FunctionAttributes, FunctionFlags, Id};
+use chrec_ir::{Architecture, Body, Effects, FunctionAttributes, FunctionFlags, Id};
 
 /// These change what the same instructions mean, or which checks are added to them.
 const MUST_AGREE: FunctionFlags = FunctionFlags::SANITIZED.union(FunctionFlags::NULL_IS_VALID);
@@ -36,6 +36,7 @@ const BASELINE_FEATURES: [&str; 7] = ["cmov", "cx8", "fxsr", "mmx", "sse", "sse2
 pub(super) fn conflict(
     caller: &FunctionAttributes,
     callee: &FunctionAttributes,
+    architecture: Architecture,
     passes_vectors: bool,
 ) -> Option<&'static str> {
     if caller.flags & MUST_AGREE != callee.flags & MUST_AGREE {
@@ -66,6 +67,10 @@ pub(super) fn conflict(
     if own == outer {
         return None;
     }
+    // Elsewhere the baseline is not known, and a feature may be a mode, as `thumb-mode` is.
+    if architecture == Architecture::Other {
+        return Some("it is built for a processor or a feature that the caller is not");
+    }
     let is_baseline = matches!(own.0, None | Some("x86-64" | "generic"));
     let has = |list: &str, feature: &str| {
         feature.is_empty() || list.split(',').any(|other| other == feature)
@@ -74,15 +79,17 @@ pub(super) fn conflict(
         outer.0.is_some()
             && feature.strip_prefix('+').is_some_and(|name| BASELINE_FEATURES.contains(&name))
     };
-    let loses_baseline = outer.1.split(',').any(|feature| {
-        feature.strip_prefix('-').is_some_and(|name| BASELINE_FEATURES.contains(&name))
-            && !has(own.1, feature)
-    });
+    // A processor beyond the baseline may imply any feature that the caller turns off.
+    let may_have = |name: &str| !is_baseline || BASELINE_FEATURES.contains(&name);
+    let loses_implied = outer
+        .1
+        .split(',')
+        .any(|feature| feature.strip_prefix('-').is_some_and(may_have) && !has(own.1, feature));
     let needs_more = own
         .1
         .split(',')
         .any(|feature| !feature.starts_with('-') && !has(outer.1, feature) && !is_implied(feature));
-    if needs_more || loses_baseline || !is_baseline && own.0 != outer.0 {
+    if needs_more || loses_implied || !is_baseline && own.0 != outer.0 {
         return Some("it is built for a processor or a feature that the caller is not");
     }
     // With AVX a wide vector is passed in one register, and without it in two.
@@ -125,6 +132,11 @@ pub(super) fn merged(caller: &FunctionAttributes, callee: &Body) -> Option<Funct
         };
         if width(own) > width(caller) {
             remove(&mut merged, "min-legal-vector-width");
+            // No wider than it must be, since the width says how the caller's own vectors are passed.
+            let mut texts = own.unknown().iter();
+            if let Some(text) = texts.find(|text| text.starts_with("\"min-legal-vector-width\"")) {
+                inherit(&mut merged, text);
+            }
         }
         // `alwaysinline` brings in code that may count on NaNs, infinities or the sign of zero.
         for key in FLOAT_LIBERTIES {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use chrec_analysis::{Code, Flow, cold_blocks, flow};
 use chrec_ir::{
-    BlockId, Body, Effects, FunctionFlags, Header, Id, Intrinsic, Op, Shape, Table, Type, Value,
-    ValueId,
+    BlockId, Body, DataLayout, Effects, FunctionFlags, Header, Id, Intrinsic, Op, Shape, Table,
+    Type, Value, ValueId,
 };
 use rustc_hash::FxHashSet;
 use salsa::Database;
@@ -31,7 +31,7 @@ pub struct InlineCost {
     pub(super) if_variable: Vec<u32>,
     /// Whether it has no branch but to paths of failure.
     pub(super) is_straight: bool,
-    /// How many bytes its variables take, and the copies that it passes to a call.
+    /// How many bytes its variables take, and the copies that it is given or passes to a call.
     pub(super) frame_bytes: u64,
     pub(super) has_dynamic_allocas: bool,
     pub(super) passes_vectors: bool,
@@ -87,6 +87,9 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
     if let Some(obstacle) = obstacle(body) {
         return InlineCost::impossible(cost.header, obstacle);
     }
+    // Each `byval` parameter becomes a variable, where all calls used to share one piece of the frame.
+    let copies = body.parameters().filter_map(|own| body.get(own).attributes().by_value()?.size());
+    cost.frame_bytes = copies.fold(0, u64::saturating_add);
     // The size of each block, and then of all that it dominates.
     let mut sizes = Table::filled(body.block_count(), 0);
     // A frame has room for the arguments of its largest call, even where it does not make that call.
@@ -97,7 +100,7 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
             sizes[block] += size(data);
             cost.passes_vectors |= data.op.has_callee() && passes_vectors(data);
             cost.has_promised_tail_call |= is_promised_tail_call(data);
-            outgoing_bytes = copied_bytes(data).max(outgoing_bytes);
+            outgoing_bytes = copied_bytes(data).max(spilled_bytes(data)).max(outgoing_bytes);
             if data.op == Op::Alloca {
                 cost.add_variable(body, value);
             }
@@ -148,6 +151,15 @@ fn copied_bytes(data: Value<'_>) -> u64 {
     let count = if data.op.has_callee() { data.arguments().len() } else { 0 };
     let sizes = (0..count).filter_map(|position| data.copied_argument(position)?.size());
     sizes.fold(0, u64::saturating_add)
+}
+
+/// How many bytes the largest aggregate that it takes or gives has, if that fits in no registers.
+fn spilled_bytes(data: Value<'_>) -> u64 {
+    const MAX_BYTES_IN_REGISTERS: u64 = 64;
+    let types = data.arguments().iter().map(|&argument| data.values().ty(argument));
+    let aggregates = types.chain([data.ty]).filter(|ty| ty.member(0).is_some());
+    let sizes = aggregates.filter_map(|ty| DataLayout::unstated().sized(ty.clone()).size());
+    sizes.filter(|&bytes| bytes > MAX_BYTES_IN_REGISTERS).max().unwrap_or(0)
 }
 
 fn passes_vectors(call: Value<'_>) -> bool {

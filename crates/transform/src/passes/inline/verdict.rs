@@ -138,6 +138,7 @@ impl Caller {
             && let Some(conflict) = attributes::conflict(
                 &body.header().attributes,
                 &callee.header.attributes,
+                body.target().architecture(),
                 callee.passes_vectors,
             )
         {
