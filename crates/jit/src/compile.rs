@@ -67,7 +67,9 @@ pub(crate) fn compile(input: Input<'_>) -> Supported<Compiled> {
 fn compile_in(backend: &mut Backend, input: Input<'_>) -> Supported<Compiled> {
     let Translated { mut imports, marks, landing_pads } =
         translate(&mut backend.function, &mut backend.tables, input, None)?;
-    let code = &backend.generate(false)?;
+    let mut code = backend.generate(false)?;
+    unwind_tables::define_frame_before_probes(&mut code);
+    let code = &code;
     let entry = alignment::best_entry(code);
     let relocations =
         code.buffer.relocs().iter().map(|found| relocation(found, entry, &mut imports));

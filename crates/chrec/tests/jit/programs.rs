@@ -11,9 +11,10 @@ const MARK: &str = "\n-- mark --\n";
 /// What a process's main thread has.
 const STACK_SIZE: usize = 8 << 20;
 /// The programs that hold x86-64's own red zone, conventions, `long double`, `va_list` or thread
-/// types. All but the first three are in `test-data/native-aarch64` too.
-const X86_ONLY: [&str; 8] = [
+/// types. All but the first four are in `test-data/native-aarch64` too.
+const X86_ONLY: [&str; 9] = [
     "cancelled-at-a-return",
+    "cancelled-in-a-prologue",
     "conventions",
     "float-formats",
     "dynamic-allocas",

@@ -182,6 +182,30 @@ fn a_thread_that_the_cpp_library_starts_counts_as_a_call() {
 }
 
 #[test]
+fn a_thread_cannot_join_the_host() {
+    const EINVAL: u8 = 22;
+    let mut jit = with_libc(&format!(
+        "{THREADS}
+         declare i64 @pthread_self()
+         declare void @pthread_exit(ptr)
+         define void @join_host(i64 %host) {{
+           %error = call i32 @pthread_join(i64 %host, ptr null)
+           store i32 %error, ptr @rounds
+           ret void
+         }}
+         define void @hand_over() {{
+           %host = call i64 @pthread_self()
+           %argument = inttoptr i64 %host to ptr
+           call i32 @start(ptr @join_host, ptr %argument)
+           call void @pthread_exit(ptr null)
+           unreachable
+         }}"
+    ));
+    assert_eq!(trap(&mut jit, "hand_over", &[]), TrapKind::Exited(0));
+    assert_eq!(jit.read("rounds", 1).unwrap(), [EINVAL]);
+}
+
+#[test]
 fn a_trap_between_calls_is_kept_for_the_host() {
     let (mut jit, barrier) = (with_libc(THREADS), Arc::new(Barrier::new(2)));
     let inside = Arc::clone(&barrier);

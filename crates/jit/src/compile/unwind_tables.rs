@@ -6,12 +6,12 @@ use cranelift_codegen::gimli::write::{
     Address, CommonInformationEntry, EhFrame, EndianVec, FrameDescriptionEntry, FrameTable,
 };
 use cranelift_codegen::gimli::{self, NativeEndian, leb128};
-use cranelift_codegen::isa::unwind::{UnwindInfo, UnwindInfoKind};
+use cranelift_codegen::isa::unwind::{UnwindInfo, UnwindInfoKind, UnwindInst};
 use cranelift_codegen::{CompiledCode, FinalizedMachExceptionHandler};
 
 use super::isa;
 use crate::compiled::{Compiled, Relocation, Supported, refuse};
-use crate::host::backend::INSTRUCTION_ALIGN;
+use crate::host::backend::{INSTRUCTION_ALIGN, SET_FRAME_POINTER_SIZE};
 use crate::host::{MAX_FRAME_INSTRUCTIONS, RelocationKind};
 
 const WORD: usize = size_of::<usize>();
@@ -25,6 +25,19 @@ pub(crate) fn common_information_entry(personality: usize) -> Vec<u8> {
     let mut user = FrameDescriptionEntry::new(Address::Constant(0), 0);
     user.lsda = Some(Address::Constant(0));
     write_entries(common, user).0
+}
+
+/// Cranelift's tables find the caller through the stack pointer until the frame has been probed, but
+/// the probes move that. This makes them use the frame pointer as soon as it is set.
+pub(super) fn define_frame_before_probes(code: &mut CompiledCode) {
+    if let [
+        (pushed, UnwindInst::PushFrameRegs { .. }),
+        (defined, UnwindInst::DefineNewFrame { .. }),
+        ..,
+    ] = &mut code.buffer.unwind_info[..]
+    {
+        *defined = *pushed + SET_FRAME_POINTER_SIZE;
+    }
 }
 
 /// The instructions of a function's entry in the unwind table.

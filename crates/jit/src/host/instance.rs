@@ -37,6 +37,8 @@ pub(crate) struct Instance {
     pub(super) code_size: Arc<AtomicUsize>,
     pub(super) retired: Lock<Retired>,
     pub(super) exit_handlers: Lock<ExitHandlers>,
+    /// The keys of thread-specific data that the program has made, each with its destructor.
+    pub(super) key_destructors: Lock<Vec<(u32, usize)>>,
     /// What ended the program's threads at a time when there was no call to report it to.
     pub(super) unreported: Lock<Option<Trap>>,
     owned: Lock<Owned>,
@@ -61,6 +63,7 @@ impl Instance {
             code_size: Arc::default(),
             retired: Lock::default(),
             exit_handlers: Lock::default(),
+            key_destructors: Lock::default(),
             unreported: Lock::default(),
             owned: Lock::default(),
         })

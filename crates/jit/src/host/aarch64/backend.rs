@@ -24,6 +24,7 @@ pub(crate) const TAIL_BRIDGE: Option<TailBridge> = Some(TailBridge {
     leave: 0xD65F_03C0,
 });
 pub(crate) const INSTRUCTION_ALIGN: usize = 4;
+pub(crate) const SET_FRAME_POINTER_SIZE: u32 = 4;
 pub(crate) const FRAME_ENTRY_SIZE: usize = 128;
 
 pub(crate) fn truncate_floats(builder: &mut FunctionBuilder<'_>, to: Type, floats: Value) -> Value {

@@ -6,6 +6,7 @@
 //! library, and it follows the program's pointers only outside the gate.
 
 mod exit;
+mod host_thread;
 mod jumps;
 mod lending;
 mod signals;
@@ -70,12 +71,18 @@ pub(super) fn find(name: &str) -> Option<StandIn> {
         "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE" => {
             threads::start_cpp_thread
         }
-        "pthread_exit" | "thrd_exit" => threads::pthread_exit,
-        "pthread_cancel" => threads::pthread_cancel,
-        "__pthread_register_cancel" => threads::push_cleanup,
-        "__pthread_unregister_cancel" => threads::pop_cleanup,
+        "pthread_exit" | "thrd_exit" => host_thread::pthread_exit,
+        "pthread_join" => host_thread::pthread_join,
+        "pthread_cancel" => host_thread::pthread_cancel,
+        "__pthread_register_cancel" | "__pthread_register_cancel_defer" => host_thread::push_cleanup,
+        "__pthread_unregister_cancel" | "__pthread_unregister_cancel_restore" => {
+            host_thread::pop_cleanup
+        }
         // A handler has run, and `enter_cleanup` has taken it off the list.
-        "__pthread_unwind_next" => threads::pthread_exit,
+        "__pthread_unwind_next" => host_thread::pthread_exit,
+
+        "pthread_key_create" | "__pthread_key_create" | "tss_create" => host_thread::create_key,
+        "pthread_key_delete" | "tss_delete" => host_thread::delete_key,
 
         "putenv" | "openlog" => lending::with_lasting_string,
         "setvbuf" => lending::setvbuf,

@@ -31,6 +31,8 @@ pub(crate) const MAX_ATOMIC_BITS: u32 = 128;
 pub(crate) const TAIL_BRIDGE: Option<TailBridge> = None;
 /// The unit in which unwind tables count code.
 pub(crate) const INSTRUCTION_ALIGN: usize = 1;
+/// The length of `mov rbp, rsp`.
+pub(crate) const SET_FRAME_POINTER_SIZE: u32 = 3;
 /// The room for one function's entry in an unwind table.
 pub(crate) const FRAME_ENTRY_SIZE: usize = 104;
 

@@ -1,18 +1,11 @@
 //! The threads that a program starts. Each counts as a call from its start to its end.
 
 use std::ffi::{c_int, c_void};
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 use std::{mem, ptr};
 
 use super::{CCall, Outcome};
-use crate::host::activation::Activation;
-use crate::host::exceptions::unwind_call;
-use crate::host::exit::ExitKind;
 use crate::host::linux::cleanup::with_cleanup;
-use crate::host::linux::{pause, system_symbol};
-use crate::host::processor::CLEANUP_LINK;
-use crate::host::stop::poll;
+use crate::host::linux::system_symbol;
 use crate::host::thread::Thread;
 
 /// What `pthread_join` gives for a thread that was stopped: `PTHREAD_CANCELED`.
@@ -101,62 +94,4 @@ extern "C" fn run(thread: &'static Thread) -> usize {
     let record = ptr::from_ref(thread).cast_mut().cast();
     // SAFETY: `finish` takes the record, and nothing in `run_program` panics.
     unsafe { with_cleanup(finish, record, || thread.run_program()) }.unwrap_or(CANCELLED)
-}
-
-/// A thread of the host is to the program what its main thread would be: when that exits, the
-/// program goes on until its other threads have ended, and then exits with zero.
-pub(super) fn pthread_exit(_: &mut CCall<'_>) -> Outcome {
-    let Some(activation) = Activation::current() else { return Outcome::Forward };
-    if activation.is_program_thread() {
-        return Outcome::Forward;
-    }
-    unwind_call(wait_and_exit)
-}
-
-/// `pthread_cleanup_push` in C without exceptions. On a thread of the host the call keeps the list,
-/// since [`pthread_exit`] does not go through C's library.
-pub(super) fn push_cleanup(call: &mut CCall<'_>) -> Outcome {
-    let [buffer] = call.arguments.words();
-    let Some(own) = call_of_host() else { return Outcome::Forward };
-    // SAFETY: The program vouches for its buffer.
-    unsafe { (buffer as *mut usize).add(CLEANUP_LINK).write(own.cleanup_buffer.load(Relaxed)) };
-    own.cleanup_buffer.store(buffer, Relaxed);
-    Outcome::Return(0)
-}
-
-pub(super) fn pop_cleanup(call: &mut CCall<'_>) -> Outcome {
-    let [buffer] = call.arguments.words();
-    let Some(own) = call_of_host() else { return Outcome::Forward };
-    // SAFETY: As in `push_cleanup`.
-    own.cleanup_buffer.store(unsafe { (buffer as *const usize).add(CLEANUP_LINK).read() }, Relaxed);
-    Outcome::Return(0)
-}
-
-fn call_of_host() -> Option<&'static Activation> {
-    Activation::current().filter(|activation| !activation.is_program_thread())
-}
-
-extern "C-unwind" fn wait_and_exit() -> ! {
-    let activation = Activation::current().expect("only the call's own frames have been unwound");
-    // SAFETY: The call is this thread's own.
-    let instance = unsafe { activation.instance() };
-    // This thread may be one of the program's that has come through a host function.
-    let is_other_thread =
-        |(thread, other): (&Thread, &Activation)| other.is_program_thread() && !thread.is_current();
-    while instance.activations().any(is_other_thread) {
-        activation.fall_asleep();
-        pause(Duration::from_millis(1));
-        activation.wake();
-        poll();
-    }
-    instance.exit(ExitKind::Normal, 0)
-}
-
-/// Cancellation would end one of the host's threads without its knowing.
-pub(super) fn pthread_cancel(call: &mut CCall<'_>) -> Outcome {
-    let [target] = call.arguments.words();
-    if Thread::all().any(|thread| thread.system.handle() == target && !thread.is_programs()) {
-        return Outcome::Return(libc::ESRCH as isize);
-    }
-    Outcome::Forward
 }

@@ -1,0 +1,129 @@
+//! The program's view of a thread of the host, which must not really end.
+
+use std::ffi::c_void;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+use std::{mem, ptr};
+
+use super::{CCall, Outcome};
+use crate::host::Instance;
+use crate::host::activation::Activation;
+use crate::host::exceptions::unwind_call;
+use crate::host::exit::ExitKind;
+use crate::host::linux::pause;
+use crate::host::processor::CLEANUP_LINK;
+use crate::host::stop::poll;
+use crate::host::thread::Thread;
+
+/// A thread of the host is to the program what its main thread would be: when that exits, the
+/// program goes on until its other threads have ended, and then exits with zero.
+pub(super) fn pthread_exit(_: &mut CCall<'_>) -> Outcome {
+    let Some(activation) = Activation::current() else { return Outcome::Forward };
+    if activation.is_program_thread() {
+        return Outcome::Forward;
+    }
+    unwind_call(wait_and_exit)
+}
+
+/// `pthread_cleanup_push` in C without exceptions. On a thread of the host the call keeps the list,
+/// since [`pthread_exit`] does not go through C's library.
+pub(super) fn push_cleanup(call: &mut CCall<'_>) -> Outcome {
+    let [buffer] = call.arguments.words();
+    let Some(own) = call_of_host() else { return Outcome::Forward };
+    // SAFETY: The program vouches for its buffer.
+    unsafe { (buffer as *mut usize).add(CLEANUP_LINK).write(own.cleanup_buffer.load(Relaxed)) };
+    own.cleanup_buffer.store(buffer, Relaxed);
+    Outcome::Return(0)
+}
+
+pub(super) fn pop_cleanup(call: &mut CCall<'_>) -> Outcome {
+    let [buffer] = call.arguments.words();
+    let Some(own) = call_of_host() else { return Outcome::Forward };
+    // SAFETY: As in `push_cleanup`.
+    own.cleanup_buffer.store(unsafe { (buffer as *const usize).add(CLEANUP_LINK).read() }, Relaxed);
+    Outcome::Return(0)
+}
+
+fn call_of_host() -> Option<&'static Activation> {
+    Activation::current().filter(|activation| !activation.is_program_thread())
+}
+
+/// C's library does not see [`pthread_exit`] on a thread of the host, so the destructor is noted.
+pub(super) fn create_key(call: &mut CCall<'_>) -> Outcome {
+    let [place, destructor] = call.arguments.words();
+    // SAFETY: These are the program's own arguments.
+    let result = unsafe { call.call_native([place, destructor, 0, 0, 0, 0]) };
+    if result as i32 == 0 && destructor != 0 {
+        // SAFETY: The real function has just written there.
+        let key = unsafe { (place as *const u32).read() };
+        call.instance().key_destructors.lock().push((key, destructor));
+    }
+    Outcome::Return(result)
+}
+
+pub(super) fn delete_key(call: &mut CCall<'_>) -> Outcome {
+    let [key] = call.arguments.words();
+    call.instance().key_destructors.lock().retain(|&(own, _)| own != key as u32);
+    Outcome::Forward
+}
+
+/// Destroys this thread's values of the program's keys. A destructor may set values, and add and
+/// delete keys.
+fn run_key_destructors(instance: &Instance) {
+    /// `PTHREAD_DESTRUCTOR_ITERATIONS`
+    const ROUNDS: usize = 4;
+    let first_from = |least: u32| {
+        instance.key_destructors.lock().iter().copied().filter(|&(key, _)| key >= least).min()
+    };
+    for _ in 0..ROUNDS {
+        let mut least = 0;
+        while let Some((key, destructor)) = first_from(least) {
+            least = key + 1;
+            // SAFETY: The key has not been deleted, and the program vouches for its destructor.
+            unsafe {
+                let value = libc::pthread_getspecific(key);
+                if !value.is_null() {
+                    libc::pthread_setspecific(key, ptr::null());
+                    mem::transmute::<usize, extern "C-unwind" fn(*mut c_void)>(destructor)(value);
+                }
+            }
+            poll();
+        }
+    }
+}
+
+extern "C-unwind" fn wait_and_exit() -> ! {
+    let activation = Activation::current().expect("only the call's own frames have been unwound");
+    // SAFETY: The call is this thread's own.
+    let instance = unsafe { activation.instance() };
+    run_key_destructors(instance);
+    // This thread may be one of the program's that has come through a host function.
+    let is_other_thread =
+        |(thread, other): (&Thread, &Activation)| other.is_program_thread() && !thread.is_current();
+    while instance.activations().any(is_other_thread) {
+        activation.fall_asleep();
+        pause(Duration::from_millis(1));
+        activation.wake();
+        poll();
+    }
+    instance.exit(ExitKind::Normal, 0)
+}
+
+/// Cancellation would end one of the host's threads without its knowing.
+pub(super) fn pthread_cancel(call: &mut CCall<'_>) -> Outcome {
+    let [target] = call.arguments.words();
+    if Thread::all().any(|thread| thread.system.handle() == target && !thread.is_programs()) {
+        return Outcome::Return(libc::ESRCH as isize);
+    }
+    Outcome::Forward
+}
+
+/// A thread of the host outlives its call, which may itself be waiting for the one that joins.
+pub(super) fn pthread_join(call: &mut CCall<'_>) -> Outcome {
+    let [target] = call.arguments.words();
+    let is_target = |thread: &Thread| thread.system.handle() == target && !thread.is_programs();
+    if call.instance().activations().any(|(thread, _)| is_target(thread) && !thread.is_current()) {
+        return Outcome::Return(libc::EINVAL as isize);
+    }
+    Outcome::Forward
+}
