@@ -239,6 +239,9 @@ fn access_type<'db>(db: &'db dyn Database, ty: Name<'db>) -> Option<AccessType> 
 pub(crate) fn access_detail<'db>(db: &'db dyn Database, tag: Name<'db>) -> Option<SharedDetail> {
     let node = |text: &str| Name::new(db, tag.module(db), text);
     let (mut ty, mut at, accessed) = match operands(db, tag) {
+        // A tag of constant memory is left unmodelled, so that inlining drops it.
+        [_, _, _, is_constant] if offset(is_constant) == Some(1) => return None,
+        [name, _, is_constant] if is_string(name) && offset(is_constant) == Some(1) => return None,
         // In the oldest form, a scalar type is its own tag.
         [name, ..] if is_string(name) => (tag, 0, tag),
         [base, accessed, at, ..] => (node(base), offset(at)?, node(accessed)),

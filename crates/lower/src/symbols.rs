@@ -84,10 +84,15 @@ fn builtin_flags(name: &str, declared: Option<&Signature>) -> FunctionFlags {
     let stem = name.split('.').next().unwrap_or(name);
     let is_bare = declared.is_none_or(|declared| declared.function.flags.is_empty());
     // Inlining makes an `invoke` of what may unwind, and LLVM takes that of few intrinsics.
-    let calls_out =
-        ["experimental.patchpoint", "experimental.gc.statepoint", "experimental.deoptimize"];
-    let may_unwind = matches!(stem, "coro" | "wasm" | "seh")
-        || calls_out.iter().any(|start| name.starts_with(start));
+    let calls_out = [
+        "experimental.patchpoint",
+        "experimental.gc.statepoint",
+        "experimental.deoptimize",
+        "wasm.throw",
+        "wasm.rethrow",
+    ];
+    let may_unwind =
+        matches!(stem, "coro" | "seh") || calls_out.iter().any(|start| name.starts_with(start));
     let unwinding = if may_unwind { FunctionFlags::empty() } else { FunctionFlags::NO_UNWIND };
     unwinding
         | match stem {

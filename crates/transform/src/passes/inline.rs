@@ -280,16 +280,19 @@ impl Inliner<'_> {
         }
     }
 
-    /// A `byval` parameter may be constant in the callee, but its copy is written at each call.
+    /// A `byval` parameter may be constant in the callee, but its copy is written at each call. A
+    /// variable of the caller may be such a copy, from an earlier round.
     fn forget_invariance(&mut self) {
         let callee = self.callee;
-        if callee.parameters().all(|own| callee.get(own).attributes().by_value().is_none()) {
-            return;
-        }
+        let is_given_copy =
+            callee.parameters().any(|own| callee.get(own).attributes().by_value().is_some());
         for load in callee.all_instructions().filter(|&own| callee.get(own).metadata().is_invariant)
         {
             let copy = self.cloner.value(load);
-            self.editor.edit_detail(copy, |detail| detail.metadata.is_invariant = false);
+            let object = self.editor.without_offsets(self.editor.operand(copy, 0));
+            if is_given_copy || self.editor.op(object) == Op::Alloca {
+                self.editor.edit_detail(copy, |detail| detail.metadata.is_invariant = false);
+            }
         }
     }
 

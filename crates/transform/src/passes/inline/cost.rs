@@ -153,12 +153,14 @@ fn copied_bytes(data: Value<'_>) -> u64 {
     sizes.fold(0, u64::saturating_add)
 }
 
-/// How many bytes the largest aggregate that it takes or gives has, if that fits in no registers.
+/// How many bytes the largest value that it takes or gives has, if that fits in no registers.
 fn spilled_bytes(data: Value<'_>) -> u64 {
     const MAX_BYTES_IN_REGISTERS: u64 = 64;
     let types = data.arguments().iter().map(|&argument| data.values().ty(argument));
-    let aggregates = types.chain([data.ty]).filter(|ty| ty.member(0).is_some());
-    let sizes = aggregates.filter_map(|ty| DataLayout::unstated().sized(ty.clone()).size());
+    let may_be_large =
+        |ty: &&Type| ty.member(0).is_some() || matches!(ty, Type::Vector(_) | Type::Int(129..));
+    let large = types.chain([data.ty]).filter(may_be_large);
+    let sizes = large.filter_map(|ty| DataLayout::unstated().sized(ty.clone()).size());
     sizes.filter(|&bytes| bytes > MAX_BYTES_IN_REGISTERS).max().unwrap_or(0)
 }
 
