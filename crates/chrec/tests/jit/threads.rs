@@ -206,6 +206,31 @@ fn a_thread_cannot_join_the_host() {
 }
 
 #[test]
+fn a_thread_of_c11_cannot_join_the_host() {
+    const THRD_ERROR: u8 = 2;
+    let mut jit = with_libc(&format!(
+        "{THREADS}
+         declare i64 @thrd_current()
+         declare i32 @thrd_join(i64, ptr)
+         declare void @thrd_exit(i32)
+         define void @join_host(i64 %host) {{
+           %error = call i32 @thrd_join(i64 %host, ptr null)
+           store i32 %error, ptr @rounds
+           ret void
+         }}
+         define void @hand_over() {{
+           %host = call i64 @thrd_current()
+           %argument = inttoptr i64 %host to ptr
+           call i32 @start(ptr @join_host, ptr %argument)
+           call void @thrd_exit(i32 0)
+           unreachable
+         }}"
+    ));
+    assert_eq!(trap(&mut jit, "hand_over", &[]), TrapKind::Exited(0));
+    assert_eq!(jit.read("rounds", 1).unwrap(), [THRD_ERROR]);
+}
+
+#[test]
 fn a_trap_between_calls_is_kept_for_the_host() {
     let (mut jit, barrier) = (with_libc(THREADS), Arc::new(Barrier::new(2)));
     let inside = Arc::clone(&barrier);

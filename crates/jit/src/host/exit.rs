@@ -62,7 +62,7 @@ thread_local! {
 }
 
 /// Runs this thread's destructors of one program or of all, the latest first.
-fn run_thread_destructors(only: Option<&Instance>) {
+pub(super) fn run_thread_destructors(only: Option<&Instance>) {
     let take = |all: &mut Vec<ThreadDestructor>| {
         let is_wanted =
             |own: &ThreadDestructor| only.is_none_or(|only| std::ptr::eq(only, own.instance));

@@ -216,11 +216,25 @@ impl Thread {
     }
 
     /// Ends the call that [`Thread::run_program`] has made, whether that has returned or not.
-    pub(super) fn finish_program(&self) {
-        self.first.stack_pointer.store(0, Relaxed);
-        Activation::set_innermost(None);
+    /// Unless the thread has been stopped, `last` still runs as a part of the call. It must own
+    /// nothing that needs dropping.
+    pub(super) fn finish_program(&self, last: extern "C-unwind" fn(&Instance)) {
         let _uncancellable = Uncancellable::new();
+        let root = &self.first;
+        root.stack_pointer.store(0, Relaxed);
         let instance = self.program.lock().as_ref().map(|program| Arc::clone(&program.instance));
+        // It may have been cancelled in a sleep.
+        root.wake();
+        root.leave_host();
+        if let Some(instance) = &instance
+            && root.stop() == Stop::No
+        {
+            let mut arguments = Arguments::default();
+            arguments.push(Class::Integer(1), Arc::as_ptr(instance) as u128);
+            // SAFETY: `last` takes the instance, and owns nothing.
+            unsafe { enter(last as usize, &mut arguments, root.stack_pointer.as_ptr()) };
+        }
+        Activation::set_innermost(None);
         if let Some(instance) = instance {
             // Freeing old code runs the host's destructors. A trap has been reported when it
             // happened.

@@ -72,7 +72,8 @@ pub(super) fn find(name: &str) -> Option<StandIn> {
             threads::start_cpp_thread
         }
         "pthread_exit" | "thrd_exit" => host_thread::pthread_exit,
-        "pthread_join" => host_thread::pthread_join,
+        "pthread_join" => host_thread::join::<{ libc::EINVAL }>,
+        "thrd_join" => host_thread::join::<{ host_thread::THRD_ERROR }>,
         "pthread_cancel" => host_thread::pthread_cancel,
         "__pthread_register_cancel" | "__pthread_register_cancel_defer" => host_thread::push_cleanup,
         "__pthread_unregister_cancel" | "__pthread_unregister_cancel_restore" => {

@@ -1,6 +1,6 @@
 //! The program's view of a thread of the host, which must not really end.
 
-use std::ffi::c_void;
+use std::ffi::{c_int, c_void};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use std::{mem, ptr};
@@ -14,6 +14,9 @@ use crate::host::linux::pause;
 use crate::host::processor::CLEANUP_LINK;
 use crate::host::stop::poll;
 use crate::host::thread::Thread;
+
+/// `thrd_error` of `<threads.h>`.
+pub(super) const THRD_ERROR: c_int = 2;
 
 /// A thread of the host is to the program what its main thread would be: when that exits, the
 /// program goes on until its other threads have ended, and then exits with zero.
@@ -69,13 +72,15 @@ pub(super) fn delete_key(call: &mut CCall<'_>) -> Outcome {
 
 /// Destroys this thread's values of the program's keys. A destructor may set values, and add and
 /// delete keys.
-fn run_key_destructors(instance: &Instance) {
+pub(super) fn run_key_destructors(instance: &Instance) {
+    type Destructor = extern "C-unwind" fn(*mut c_void);
     /// `PTHREAD_DESTRUCTOR_ITERATIONS`
     const ROUNDS: usize = 4;
     let first_from = |least: u32| {
         instance.key_destructors.lock().iter().copied().filter(|&(key, _)| key >= least).min()
     };
-    for _ in 0..ROUNDS {
+    // One more round only clears what is left, or C's library would go over it again.
+    for round in 0..=ROUNDS {
         let mut least = 0;
         while let Some((key, destructor)) = first_from(least) {
             least = key + 1;
@@ -84,7 +89,9 @@ fn run_key_destructors(instance: &Instance) {
                 let value = libc::pthread_getspecific(key);
                 if !value.is_null() {
                     libc::pthread_setspecific(key, ptr::null());
-                    mem::transmute::<usize, extern "C-unwind" fn(*mut c_void)>(destructor)(value);
+                    if round < ROUNDS {
+                        mem::transmute::<usize, Destructor>(destructor)(value);
+                    }
                 }
             }
             poll();
@@ -119,11 +126,11 @@ pub(super) fn pthread_cancel(call: &mut CCall<'_>) -> Outcome {
 }
 
 /// A thread of the host outlives its call, which may itself be waiting for the one that joins.
-pub(super) fn pthread_join(call: &mut CCall<'_>) -> Outcome {
+pub(super) fn join<const ERROR: c_int>(call: &mut CCall<'_>) -> Outcome {
     let [target] = call.arguments.words();
     let is_target = |thread: &Thread| thread.system.handle() == target && !thread.is_programs();
     if call.instance().activations().any(|(thread, _)| is_target(thread) && !thread.is_current()) {
-        return Outcome::Return(libc::EINVAL as isize);
+        return Outcome::Return(ERROR as isize);
     }
     Outcome::Forward
 }

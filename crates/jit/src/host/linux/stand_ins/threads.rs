@@ -3,7 +3,10 @@
 use std::ffi::{c_int, c_void};
 use std::{mem, ptr};
 
+use super::host_thread::run_key_destructors;
 use super::{CCall, Outcome};
+use crate::host::Instance;
+use crate::host::exit::run_thread_destructors;
 use crate::host::linux::cleanup::with_cleanup;
 use crate::host::linux::system_symbol;
 use crate::host::thread::Thread;
@@ -87,9 +90,14 @@ fn create(
 }
 
 extern "C" fn run(thread: &'static Thread) -> usize {
+    /// C's library would run these only after the call has ended, when nothing waits for them.
+    extern "C-unwind" fn destroy_data(instance: &Instance) {
+        run_thread_destructors(Some(instance));
+        run_key_destructors(instance);
+    }
     extern "C" fn finish(thread: *mut c_void) {
         // SAFETY: It is the record that is given below.
-        unsafe { &*thread.cast::<Thread>() }.finish_program();
+        unsafe { &*thread.cast::<Thread>() }.finish_program(destroy_data);
     }
     let record = ptr::from_ref(thread).cast_mut().cast();
     // SAFETY: `finish` takes the record, and nothing in `run_program` panics.
