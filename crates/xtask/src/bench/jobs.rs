@@ -38,11 +38,10 @@ const O2: &[&str] = &["opt-22", "-S", "-passes", LLVM_DEFAULT];
 const VERIFY: &[&str] = &["opt-22", "-disable-output"];
 
 #[rustfmt::skip]
-const JOBS: [Job; 11] = [
+const JOBS: [Job; 10] = [
     Job { name: "loops -j1", modules: Modules::Ssa, ours: &["opt", "-j1", "--passes", "loops"], llvm: LOOPS },
     Job { name: "loops -j2", modules: Modules::Ssa, ours: &["opt", "-j2", "--passes", "loops"], llvm: LOOPS },
     Job { name: "default -j1", modules: Modules::Programs, ours: &["opt", "-j1"], llvm: O2 },
-    Job { name: "default -j2", modules: Modules::Programs, ours: &["opt", "-j2"], llvm: O2 },
     Job { name: "default -j1, debug info", modules: Modules::Debug, ours: &["opt", "-j1"], llvm: O2 },
     Job { name: "check -j1", modules: Modules::Programs, ours: &["check", "-j1"], llvm: VERIFY },
     Job { name: "check -j1, debug info", modules: Modules::Debug, ours: &["check", "-j1"], llvm: VERIFY },
@@ -117,6 +116,9 @@ pub fn all(options: &Options, filter: &str) -> Result<()> {
             job.row(options, &chrec, &sample)?;
         }
     }
+    if "two threads".contains(filter) {
+        two_threads(options, &chrec)?;
+    }
     if "tables".contains(filter) {
         tables(options, &chrec)?;
     }
@@ -162,6 +164,21 @@ impl Job {
 fn heading(title: &str) {
     let columns = " chrec ms   LLVM ms   speed  by CPU  chrec MB   LLVM MB";
     println!("\n{title:26} {columns}");
+}
+
+/// `default` with `-j 2` against `-j 1`.
+fn two_threads(options: &Options, chrec: &Path) -> Result<()> {
+    println!("\n{:26} {:>9} {:>9} {:>7}", "default, two threads", "-j1 ms", "-j2 ms", "speed");
+    let mut speeds = Vec::new();
+    for sample in Modules::Programs.samples(&options.setup)? {
+        let mut commands = ["-j1", "-j2"].map(|jobs| command(chrec, &["opt", jobs]));
+        commands.iter_mut().for_each(|command| _ = command.arg(&sample.path));
+        let [one, two] = in_turns(options.turns.get(), commands)?.map(|run| run.wall.as_secs_f64());
+        println!("  {:24} {:9.1} {:9.1} {:6.2}x", sample.name, one * 1e3, two * 1e3, one / two);
+        speeds.push(one / two);
+    }
+    println!("  {:44} {:6.2}x", "geometric mean", geometric_mean(&speeds));
+    Ok(())
 }
 
 /// `default` on modules that hold nothing but constants.
