@@ -48,6 +48,7 @@ impl<'a> Cutter<'a> {
     ) -> Self {
         let function = flow.body.header();
         let header = Arc::new(Header {
+            convention: function.convention.clone(),
             attributes: function.attributes.clone(),
             result_attributes: Attributes::NONE,
             is_variadic: function.is_variadic,

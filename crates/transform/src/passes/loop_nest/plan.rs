@@ -15,7 +15,7 @@ use chrec_analysis::{Code, LoopId, flow};
 use chrec_dependence::{
     Access, Check, Comparison, accesses, comparison_checks, reductions, strides,
 };
-use chrec_ir::{FunctionFlags, Type, ValueId};
+use chrec_ir::{Type, ValueId};
 use chrec_scev::{Expansion, Expr, Request};
 use salsa::Database;
 
@@ -243,9 +243,8 @@ impl<'db> Planner<'_, 'db> {
         if !expanded.is_empty() && machine.is_none() {
             return Err("the target's stack is not known to hold arrays".into());
         }
-        // LLVM's `coro-split` would put them in the coroutine's frame, which has a fixed size.
-        if !expanded.is_empty() && self.outline.body().has_attribute(FunctionFlags::COROUTINE) {
-            return Err("a coroutine's frame cannot hold arrays".into());
+        if !expanded.is_empty() && !interchange::has_flexible_frame(self.outline.body().header()) {
+            return Err("the function's frame cannot grow and shrink".into());
         }
         // While the rows fit the cache, vectors of columns do as well, and keep scalars in registers.
         let leaves_short_runs = self.can_vectorize(self.outline.shape.id);
