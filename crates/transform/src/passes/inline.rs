@@ -5,6 +5,7 @@
 
 mod attributes;
 mod cost;
+mod processor;
 mod scopes;
 mod unwinding;
 mod verdict;
@@ -290,7 +291,8 @@ impl Inliner<'_> {
         {
             let copy = self.cloner.value(load);
             let object = self.editor.without_offsets(self.editor.operand(copy, 0));
-            if is_given_copy || self.editor.op(object) == Op::Alloca {
+            let may_be_copy = matches!(self.editor.op(object), Op::Alloca | Op::Select | Op::Phi);
+            if is_given_copy || may_be_copy {
                 self.editor.edit_detail(copy, |detail| detail.metadata.is_invariant = false);
             }
         }

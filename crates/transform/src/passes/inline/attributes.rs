@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use chrec_ir::{Architecture, Body, Effects, FunctionAttributes, FunctionFlags, Id};
 
+use super::processor::Processor;
+
 /// These change what the same instructions mean, or which checks are added to them.
 const MUST_AGREE: FunctionFlags = FunctionFlags::SANITIZED.union(FunctionFlags::NULL_IS_VALID);
 const STRINGS_THAT_MUST_AGREE: [&str; 5] = [
@@ -29,8 +31,6 @@ const INHERITED: [&str; 7] = [
 ];
 /// The stack protectors, from the weakest.
 const PROTECTORS: [&str; 3] = ["ssp", "sspstrong", "sspreq"];
-/// What every x86-64 has, unless a function turns it off.
-const BASELINE_FEATURES: [&str; 7] = ["cmov", "cx8", "fxsr", "mmx", "sse", "sse2", "x87"];
 
 /// Why the callee's code cannot be a part of the caller, if it cannot.
 pub(super) fn conflict(
@@ -62,34 +62,11 @@ pub(super) fn conflict(
     if own_modes != outer_modes {
         return Some("it runs in another mode of the processor");
     }
-    let [own, outer] = [callee, caller]
-        .map(|side| (side.string("target-cpu"), side.string("target-features").unwrap_or("")));
+    let [own, outer] = [callee, caller].map(Processor::of);
     if own == outer {
         return None;
     }
-    // Elsewhere the baseline is not known, and a feature may be a mode, as `thumb-mode` is.
-    if architecture == Architecture::Other {
-        return Some("it is built for a processor or a feature that the caller is not");
-    }
-    let is_baseline = matches!(own.0, None | Some("x86-64" | "generic"));
-    let has = |list: &str, feature: &str| {
-        feature.is_empty() || list.split(',').any(|other| other == feature)
-    };
-    let is_implied = |feature: &str| {
-        outer.0.is_some()
-            && feature.strip_prefix('+').is_some_and(|name| BASELINE_FEATURES.contains(&name))
-    };
-    // A processor beyond the baseline may imply any feature that the caller turns off.
-    let may_have = |name: &str| !is_baseline || BASELINE_FEATURES.contains(&name);
-    let loses_implied = outer
-        .1
-        .split(',')
-        .any(|feature| feature.strip_prefix('-').is_some_and(may_have) && !has(own.1, feature));
-    let needs_more = own
-        .1
-        .split(',')
-        .any(|feature| !feature.starts_with('-') && !has(outer.1, feature) && !is_implied(feature));
-    if needs_more || loses_implied || !is_baseline && own.0 != outer.0 {
+    if !outer.runs_code_for(&own, architecture) {
         return Some("it is built for a processor or a feature that the caller is not");
     }
     // With AVX a wide vector is passed in one register, and without it in two.

@@ -1,0 +1,72 @@
+//! Whether the processor that one function is built for has all that another's has.
+
+use std::collections::BTreeSet;
+
+use chrec_ir::{Architecture, FunctionAttributes};
+
+/// What every x86-64 has, unless a function turns it off.
+const BASELINE_FEATURES: [&str; 7] = ["cmov", "cx8", "fxsr", "mmx", "sse", "sse2", "x87"];
+
+/// A function's `"target-cpu"` and `"target-features"`.
+#[derive(PartialEq)]
+pub(super) struct Processor<'a> {
+    name: Option<&'a str>,
+    /// Words such as `+avx2` and `-bmi`. A later one overrides an earlier one.
+    words: Vec<&'a str>,
+}
+
+fn is_baseline(feature: &str) -> bool {
+    BASELINE_FEATURES.contains(&feature)
+}
+
+impl<'a> Processor<'a> {
+    pub(super) fn of(function: &'a FunctionAttributes) -> Self {
+        let words = function.string("target-features").unwrap_or("").split(',');
+        let words = words.filter(|word| !word.is_empty()).collect();
+        Processor { name: function.string("target-cpu"), words }
+    }
+
+    /// For two processors that differ.
+    pub(super) fn runs_code_for(&self, callee: &Self, architecture: Architecture) -> bool {
+        // Elsewhere the baseline is not known, and a feature may be a mode, as `thumb-mode` is.
+        architecture != Architecture::Other
+            && (callee.is_generic() || callee.name == self.name)
+            && callee.words.iter().all(|word| word.starts_with('-') || self.asks_for(word))
+            && !self.turns_off_what_is_implied(callee)
+            && !self.turns_off_what_is_asked_for(callee)
+    }
+
+    fn is_generic(&self) -> bool {
+        matches!(self.name, None | Some("x86-64" | "generic"))
+    }
+
+    fn asks_for(&self, word: &str) -> bool {
+        self.words.contains(&word)
+            || self.name.is_some() && word.strip_prefix('+').is_some_and(is_baseline)
+    }
+
+    /// A processor beyond the baseline may imply any feature.
+    fn turns_off_what_is_implied(&self, callee: &Self) -> bool {
+        let may_be_implied = |feature: &str| !callee.is_generic() || is_baseline(feature);
+        self.words.iter().any(|word| {
+            word.strip_prefix('-').is_some_and(may_be_implied) && !callee.words.contains(word)
+        })
+    }
+
+    /// `-avx` also takes away what builds on it, though nothing of the baseline.
+    fn turns_off_what_is_asked_for(&self, callee: &Self) -> bool {
+        callee.words.iter().any(|word| {
+            let Some(wanted) = word.strip_prefix('+') else { return false };
+            let off_in_both: BTreeSet<&str> = callee.turned_off_after(word).collect();
+            self.turned_off_after(word)
+                .filter(|feature| is_baseline(feature) || !is_baseline(wanted))
+                .any(|feature| !off_in_both.contains(feature))
+        })
+    }
+
+    /// The features that are turned off after the last `word`, or anywhere if there is none.
+    fn turned_off_after(&self, word: &str) -> impl Iterator<Item = &'a str> {
+        let later = self.words.iter().rev().take_while(move |&&other| other != word);
+        later.filter_map(|other| other.strip_prefix('-'))
+    }
+}
