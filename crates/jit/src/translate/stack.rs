@@ -3,9 +3,10 @@
 //! A function with dynamic allocas has a *moving* frame: each of them moves Cranelift's frame
 //! further down the stack, with the slots in it. So whatever needs a lasting address there is put
 //! in an *area* that the prologue allocates in the same way, and slots serve only as scratch for
-//! one instruction.
+//! one instruction. A call that needs no area and reaches no such alloca leaves the frame in place.
 
 use chrec_ir::{Body, Int, Op, Predicate, Type, ValueId};
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{
     Inst, InstBuilder, StackSlot, StackSlotData, StackSlotKind, TrapCode, Value, types,
 };
@@ -130,11 +131,16 @@ impl Translator<'_> {
         let bottom = self.builder.ins().get_stack_pointer(types::I64);
         let frame_size = self.builder.ins().isub(top, bottom);
         self.builder.ins().stack_store(types::I64, frame_size, anchors, FRAME_SIZE);
-        // None of the original frame is reused, since it holds the caller's registers for an
-        // unwinder.
-        let (size, align, reusable) = (self.word(0), self.word(STACK_ALIGN), self.word(0));
-        let area =
-            self.helper("allocate_stack", &[size, align, frame_size, reusable], Kind::POINTER);
+        let (size, nothing) = (self.word(0), self.word(0));
+        let (allocate, rest) = (self.new_block(), self.new_block());
+        let area = self.builder.append_block_param(rest, types::I64);
+        self.builder.ins().brif(size, allocate, &[], rest, &[nothing.into()]);
+        self.builder.switch_to_block(allocate);
+        let align = self.word(STACK_ALIGN);
+        let room =
+            self.helper("allocate_stack", &[size, align, frame_size, nothing], Kind::POINTER);
+        self.builder.ins().jump(rest, &[room.into()]);
+        self.builder.switch_to_block(rest);
         self.builder.ins().stack_store(types::I64, area, anchors, AREA);
         let area_size_constant = self.builder.func.dfg.value_def(size).unwrap_inst();
         self.stack.moving = Some(MovingFrame { anchors, area, area_size: 0, area_size_constant });
@@ -153,10 +159,21 @@ impl Translator<'_> {
     /// Moves the frame back to where Cranelift's epilogue expects it.
     pub(super) fn leave_stack(&mut self) {
         let Some(frame) = self.stack.moving else { return };
+        let (home, has_moved) = self.first_place(frame);
+        let (restore, rest) = (self.new_block(), self.new_block());
+        self.builder.ins().brif(has_moved, restore, &[], rest, &[]);
+        self.builder.switch_to_block(restore);
+        self.restore_stack(home);
+        self.builder.ins().jump(rest, &[]);
+        self.builder.switch_to_block(rest);
+    }
+
+    /// The stack pointer as the prologue left it, and whether it is now elsewhere.
+    fn first_place(&mut self, frame: MovingFrame) -> (Value, Value) {
         let (top, size) =
             (self.builder.ins().get_frame_pointer(types::I64), self.anchor(frame, FRAME_SIZE));
-        let bottom = self.builder.ins().isub(top, size);
-        self.restore_stack(bottom);
+        let (home, now) = (self.builder.ins().isub(top, size), self.save_stack());
+        (home, self.builder.ins().icmp(IntCC::NotEqual, home, now))
     }
 
     /// `llvm.stacksave`
@@ -203,8 +220,13 @@ impl Translator<'_> {
         let size = self.builder.ins().imul(count, element_size);
         let align = self.word(STACK_ALIGN.max(1 << data.align.unwrap_or(0)));
         let frame_size = self.anchor(frame, FRAME_SIZE);
-        // `longjmp` comes back to the copy of the frame that called `setjmp`, so that has to stay.
-        let reusable = if self.returns_twice { self.word(0) } else { frame_size };
+        // The original frame has to stay, since it holds the caller's registers for an unwinder. So
+        // does a copy that has called `setjmp`, since `longjmp` comes back to that.
+        let mut reusable = self.word(0);
+        if !self.returns_twice {
+            let (_, has_moved) = self.first_place(frame);
+            reusable = self.builder.ins().select(has_moved, frame_size, reusable);
+        }
         Ok(Some(smallvec![self.helper(
             "allocate_stack",
             &[size, align, frame_size, reusable],
