@@ -115,7 +115,7 @@ impl Cache {
         if !functions.contains("for (") {
             return Ok(None);
         }
-        // chrec does not inline, so it sees the arithmetic in a loop only if that is in macros.
+        // The checks of scalar evolution see the arithmetic in a loop only if that is in macros.
         let arithmetic = if seed.is_multiple_of(4) { "-U" } else { "-D" };
         let flags = format!(
             "-w -O2 -Xclang -disable-llvm-passes -I/usr/include/csmith {arithmetic}USE_MATH_MACROS \

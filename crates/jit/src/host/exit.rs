@@ -81,6 +81,15 @@ pub(super) fn run_thread_destructors(only: Option<&Instance>) {
     }
 }
 
+/// Drops this thread's destructors of one program without running them.
+pub(super) fn forget_thread_destructors(instance: &Instance) {
+    THREAD_DESTRUCTORS.with(|all| {
+        let mut all = all.borrow_mut();
+        all.retain(|own| !std::ptr::eq(instance, own.instance));
+        all.shrink_to_fit();
+    });
+}
+
 impl Instance {
     /// Has `function` called when this thread ends, or when the program exits on it.
     ///

@@ -241,7 +241,7 @@ pub(super) fn end_call(instance: &Instance, trap: Trap) -> ! {
 }
 
 /// For a thread that runs generated code outside any call: whether C's library has called back, as
-/// for a timer or a thread's destructors. Otherwise the host has called a function pointer, or the
+/// for a timer. Otherwise the host has called a function pointer, or the
 /// program owns the process.
 fn is_callback_thread(instance: &Instance) -> bool {
     let is_hosts =

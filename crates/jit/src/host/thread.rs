@@ -215,13 +215,23 @@ impl Thread {
         }
     }
 
+    /// Gives whether the thread's function has been left by unwinding, and notes that its frames
+    /// are gone.
+    pub(super) fn note_unwinding(&self) -> bool {
+        self.first.stack_pointer.swap(0, Relaxed) != 0
+    }
+
     /// Ends the call that [`Thread::run_program`] has made, whether that has returned or not.
     /// Unless the thread has been stopped, `last` still runs as a part of the call. It must own
-    /// nothing that needs dropping.
-    pub(super) fn finish_program(&self, last: extern "C-unwind" fn(&Instance)) {
-        let _uncancellable = Uncancellable::new();
+    /// nothing that needs dropping. `forget` follows in any case, and must not run the program.
+    pub(super) fn finish_program(
+        &self,
+        last: extern "C-unwind" fn(&Instance),
+        forget: fn(&Instance),
+    ) {
+        // It is for good: to allow asynchronous cancellation again would unwind these frames.
+        std::mem::forget(Uncancellable::new());
         let root = &self.first;
-        root.stack_pointer.store(0, Relaxed);
         let instance = self.program.lock().as_ref().map(|program| Arc::clone(&program.instance));
         // It may have been cancelled in a sleep.
         root.wake();
@@ -236,6 +246,7 @@ impl Thread {
         }
         Activation::set_innermost(None);
         if let Some(instance) = instance {
+            forget(&instance);
             // Freeing old code runs the host's destructors. A trap has been reported when it
             // happened.
             _ = catch_unwind(AssertUnwindSafe(|| {

@@ -79,8 +79,7 @@ pub(super) fn run_key_destructors(instance: &Instance) {
     let first_from = |least: u32| {
         instance.key_destructors.lock().iter().copied().filter(|&(key, _)| key >= least).min()
     };
-    // One more round only clears what is left, or C's library would go over it again.
-    for round in 0..=ROUNDS {
+    for _ in 0..ROUNDS {
         let mut least = 0;
         while let Some((key, destructor)) = first_from(least) {
             least = key + 1;
@@ -89,13 +88,19 @@ pub(super) fn run_key_destructors(instance: &Instance) {
                 let value = libc::pthread_getspecific(key);
                 if !value.is_null() {
                     libc::pthread_setspecific(key, ptr::null());
-                    if round < ROUNDS {
-                        mem::transmute::<usize, Destructor>(destructor)(value);
-                    }
+                    mem::transmute::<usize, Destructor>(destructor)(value);
                 }
             }
             poll();
         }
+    }
+}
+
+/// Clears this thread's values of the program's keys, so that C's library does not destroy them.
+pub(super) fn forget_key_values(instance: &Instance) {
+    for &(key, _) in instance.key_destructors.lock().iter() {
+        // SAFETY: A key is taken off the list before it is deleted.
+        unsafe { libc::pthread_setspecific(key, ptr::null()) };
     }
 }
 
@@ -104,6 +109,7 @@ extern "C-unwind" fn wait_and_exit() -> ! {
     // SAFETY: The call is this thread's own.
     let instance = unsafe { activation.instance() };
     run_key_destructors(instance);
+    forget_key_values(instance);
     // This thread may be one of the program's that has come through a host function.
     let is_other_thread =
         |(thread, other): (&Thread, &Activation)| other.is_program_thread() && !thread.is_current();

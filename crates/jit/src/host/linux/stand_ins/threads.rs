@@ -3,12 +3,12 @@
 use std::ffi::{c_int, c_void};
 use std::{mem, ptr};
 
-use super::host_thread::run_key_destructors;
+use super::host_thread::{forget_key_values, run_key_destructors};
 use super::{CCall, Outcome};
 use crate::host::Instance;
-use crate::host::exit::run_thread_destructors;
+use crate::host::exit::{forget_thread_destructors, run_thread_destructors};
 use crate::host::linux::cleanup::with_cleanup;
-use crate::host::linux::system_symbol;
+use crate::host::linux::{process, system_symbol};
 use crate::host::thread::Thread;
 
 /// What `pthread_join` gives for a thread that was stopped: `PTHREAD_CANCELED`.
@@ -95,11 +95,26 @@ extern "C" fn run(thread: &'static Thread) -> usize {
         run_thread_destructors(Some(instance));
         run_key_destructors(instance);
     }
-    extern "C" fn finish(thread: *mut c_void) {
+    /// A thread that has been stopped destroys nothing, as when a process ends.
+    fn forget_data(instance: &Instance) {
+        forget_thread_destructors(instance);
+        forget_key_values(instance);
+    }
+    extern "C" fn finish(_: usize) {
+        let thread = Thread::current().expect("its record is released only after this");
+        thread.finish_program(destroy_data, forget_data);
+    }
+    extern "C" fn leave(thread: *mut c_void) {
         // SAFETY: It is the record that is given below.
-        unsafe { &*thread.cast::<Thread>() }.finish_program(destroy_data);
+        if unsafe { &*thread.cast::<Thread>() }.note_unwinding() {
+            // The unwinder runs on top of the program's frames, maybe on the small stack of a signal
+            // or a coroutine. C's library drops those, and then calls the latest handler first.
+            process::at_thread_exit(finish);
+        } else {
+            finish(0);
+        }
     }
     let record = ptr::from_ref(thread).cast_mut().cast();
-    // SAFETY: `finish` takes the record, and nothing in `run_program` panics.
-    unsafe { with_cleanup(finish, record, || thread.run_program()) }.unwrap_or(CANCELLED)
+    // SAFETY: `leave` takes the record, and nothing in `run_program` panics.
+    unsafe { with_cleanup(leave, record, || thread.run_program()) }.unwrap_or(CANCELLED)
 }
