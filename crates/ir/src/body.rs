@@ -42,6 +42,8 @@ pub struct Header {
     pub attributes: FunctionAttributes,
     /// Whether it is no function, but one loop nest that was cut from one.
     pub is_nest: bool,
+    /// For a nest, whether its function can take no `alloca` that it does not have already.
+    pub has_rigid_frame: bool,
     /// What it needs of the module's data layout.
     pub target: Arc<Target>,
     /// The numbers of its alias scopes and their domains lie below this.
@@ -69,6 +71,7 @@ impl Header {
             is_variadic: false,
             attributes: FunctionAttributes::NONE,
             is_nest: false,
+            has_rigid_frame: false,
             target,
             scope_count: 0,
             recursion: None,

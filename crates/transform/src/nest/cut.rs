@@ -48,11 +48,11 @@ impl<'a> Cutter<'a> {
     ) -> Self {
         let function = flow.body.header();
         let header = Arc::new(Header {
-            convention: function.convention.clone(),
             attributes: function.attributes.clone(),
             result_attributes: Attributes::NONE,
             is_variadic: function.is_variadic,
             is_nest: true,
+            has_rigid_frame: surroundings.has_rigid_frame,
             ..Header::new(Type::Void, Arc::clone(&function.target))
         });
         let (editor, cloner) = (Editor::empty(Arc::clone(&header)), Cloner::of_other(&flow.body));

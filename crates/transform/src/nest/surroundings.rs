@@ -6,6 +6,8 @@ use chrec_ir::{BinaryOp, BlockId, Intrinsic, Op, Table, ValueId};
 
 pub(super) use chrec_analysis::Condition;
 
+use crate::utilities::has_rigid_frame;
+
 #[derive(Clone, Copy)]
 pub(super) enum Finding {
     /// It holds.
@@ -19,6 +21,7 @@ pub(super) struct Surroundings {
     nodes: Vec<Node>,
     /// The last finding on the way to the end of each block, as a position in `nodes`.
     last: Table<BlockId, Option<u32>>,
+    pub(super) has_rigid_frame: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +47,7 @@ impl Surroundings {
             }
             last[block] = previous;
         }
-        Surroundings { nodes, last }
+        Surroundings { nodes, last, has_rigid_frame: has_rigid_frame(&flow.body) }
     }
 
     /// What is known at the end of `block`, nearest first.

@@ -1,8 +1,8 @@
 //! What ties an instruction to the frame of its function.
 
 use chrec_ir::{
-    AttributeFlags, Body, CastOp, Convention, Editor, Instruction, Int, Intrinsic, Op, Origin,
-    Position, TailKind, Type, Value, ValueId,
+    AttributeFlags, Body, CastOp, Convention, Editor, FunctionFlags, Instruction, Int, Intrinsic,
+    Op, Origin, Position, TailKind, Type, Value, ValueId,
 };
 use rustc_hash::FxHashSet;
 
@@ -27,6 +27,31 @@ pub(crate) fn add_scratch_at(
     let mut builder = editor.at(position).with_origin(origin);
     let room = builder.insert(alloca);
     if space == 0 { room } else { builder.cast(CastOp::AddressSpace, room, Type::POINTER) }
+}
+
+/// Whether LLVM would go wrong if the function gained a dynamic `alloca`.
+pub(crate) fn has_rigid_frame(function: &Body) -> bool {
+    let header = function.header();
+    // That takes a frame pointer, in whose register GHC and HiPE pass an argument.
+    matches!(header.convention.keyword(), "ghccc" | "cc10" | "cc 10" | "cc11" | "cc 11")
+        // A coroutine's frame has a fixed size.
+        || header.attributes.has(FunctionFlags::COROUTINE)
+        // On a split stack the room may come from the heap, and `stackrestore` does not free that.
+        || header.attributes.string("split-stack").is_some()
+        || function.all_instructions().any(|value| may_clobber_frame_pointer(function.get(value)))
+}
+
+/// LLVM saves it around a call that overwrites it, but not around an `invoke`. And assembly that
+/// overwrites it may be given an operand that is found through it.
+fn may_clobber_frame_pointer(data: Value<'_>) -> bool {
+    let Some(callee) = data.callee() else { return false };
+    match data.values().get(callee).assembly() {
+        Some(own) => ["bp}", "{fp}", "29}"].iter().any(|name| own.constraints.contains(name)),
+        None => {
+            data.op == Op::Invoke
+                && data.call().is_some_and(|call| matches!(call.convention, Convention::Other(_)))
+        }
+    }
 }
 
 /// Whether an `alloca` takes the same room, once, in every call. One for `inalloca` arguments does

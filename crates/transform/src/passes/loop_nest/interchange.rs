@@ -13,8 +13,8 @@
 //! can be computed again. The strip keeps such arrays small, and is a tile for the cache.
 
 use chrec_ir::{
-    BinaryOp, BlockId, Cloner, Flags, FunctionFlags, Header, Intrinsic, LoopHints, Op, Origin,
-    Position, Predicate, Type, ValueId,
+    BinaryOp, BlockId, Cloner, Flags, Intrinsic, LoopHints, Op, Origin, Position, Predicate, Type,
+    ValueId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -197,17 +197,6 @@ pub(super) fn emit(mut strips: Strips<'_, '_>, expanded: &[ValueId]) {
         builder.intrinsic(Intrinsic::StackRestore, Type::Void, &[saved]);
     }
     distributor.strips.close(length, 1, |_| unreachable!("all its phis are counters"));
-}
-
-/// Whether a function can take arrays off the stack, and give them back.
-pub(super) fn has_flexible_frame(function: &Header) -> bool {
-    // That takes a frame pointer, in whose register GHC and HiPE pass an argument.
-    let convention = function.convention.keyword();
-    !matches!(convention, "ghccc" | "cc10" | "cc 10" | "cc11" | "cc 11")
-        // A coroutine's frame has a fixed size.
-        && !function.attributes.has(FunctionFlags::COROUTINE)
-        // On a split stack they may come from the heap, and `stackrestore` does not free that.
-        && function.attributes.string("split-stack").is_none()
 }
 
 /// The array for each of these values, and the stack to restore when the strip ends, if any.

@@ -243,7 +243,7 @@ impl<'db> Planner<'_, 'db> {
         if !expanded.is_empty() && machine.is_none() {
             return Err("the target's stack is not known to hold arrays".into());
         }
-        if !expanded.is_empty() && !interchange::has_flexible_frame(self.outline.body().header()) {
+        if !expanded.is_empty() && self.outline.body().header().has_rigid_frame {
             return Err("the function's frame cannot grow and shrink".into());
         }
         // While the rows fit the cache, vectors of columns do as well, and keep scalars in registers.
