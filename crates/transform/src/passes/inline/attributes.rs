@@ -20,15 +20,14 @@ const STRINGS_THAT_MUST_AGREE: [&str; 5] = [
 const FLOAT_LIBERTIES: [&str; 4] =
     ["no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math", "unsafe-fp-math"];
 /// Guards that the callee's code must not lose, and limits that the caller's takes on.
-const INHERITED: [&str; 7] = [
-    "safestack",
-    "shadowcallstack",
+const INHERITED: [&str; 5] = [
     "speculative_load_hardening",
     "\"probe-stack\"",
     "\"stack-probe-size\"",
     "\"no-jump-tables\"",
     "\"no-builtin",
 ];
+const SECOND_STACKS: [&str; 2] = ["safestack", "shadowcallstack"];
 /// The stack protectors, from the weakest.
 const PROTECTORS: [&str; 3] = ["ssp", "sspstrong", "sspreq"];
 
@@ -44,6 +43,10 @@ pub(super) fn conflict(
     }
     if caller.unknown == callee.unknown {
         return None;
+    }
+    // A caller without one may be what sets it up, and so must not use it in its prologue.
+    if SECOND_STACKS.iter().any(|word| says(caller, word) != says(callee, word)) {
+        return Some("only one of it and the caller has a second stack");
     }
     if says(caller, "noprofile") != says(callee, "noprofile") {
         return Some("only one of it and the caller is `noprofile`");

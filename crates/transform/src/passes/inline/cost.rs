@@ -182,6 +182,10 @@ fn obstacle(body: &Body) -> Option<&'static str> {
     if body.has_attribute(FunctionFlags::NAKED | FunctionFlags::COROUTINE) {
         return Some("it is naked, or a coroutine");
     }
+    // Its prologue saves the caller's matrix, and starts with one of zeros.
+    if body.header().attributes.unknown().iter().any(|text| text.starts_with("\"aarch64_new_")) {
+        return Some("it has a matrix state of its own");
+    }
     if !body.roots().labels.is_empty() {
         return Some("the address of one of its blocks is taken");
     }
