@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, AtomicPtr};
 use super::Instance;
 use super::activation::Activation;
 use super::processor::abi::Class;
-use super::processor::{Arguments, MAX_STACK_RESERVE, enter, set_stack_limit};
+use super::processor::{Arguments, FloatMode, MAX_STACK_RESERVE, enter, set_stack_limit};
 use super::stack_scan::StackScan;
 use super::stop::Stop;
 use super::system::cpp_runtime::Handlers;
@@ -27,6 +27,8 @@ thread_local! {
     static CURRENT: Cell<Option<&'static Thread>> = const { Cell::new(None) };
     /// The lowest and the highest address of this thread's own stack.
     static STACK: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
+    /// The mode in which the function of a program's thread has returned. `enter` undoes it.
+    static FINAL_MODE: Cell<Option<FloatMode>> = const { Cell::new(None) };
 }
 
 pub(super) struct Thread {
@@ -198,16 +200,26 @@ impl Thread {
 
     /// Runs the thread's function, on that thread. It gives `None` if the thread was stopped.
     pub(super) fn run_program(&'static self) -> Option<usize> {
+        extern "C-unwind" fn run(function: usize, argument: usize) -> usize {
+            type Function = extern "C-unwind" fn(usize) -> usize;
+            // SAFETY: The program vouches for its function.
+            let result = unsafe { std::mem::transmute::<usize, Function>(function)(argument) };
+            FINAL_MODE.set(Some(FloatMode::current()));
+            result
+        }
         self.attach();
         let (function, argument) =
             self.program.lock().as_ref().map(|start| (start.function, start.argument))?;
         let (root, mut arguments) = (&self.first, Arguments::default());
+        arguments.push(Class::Integer(1), function as u128);
         arguments.push(Class::Integer(1), argument as u128);
         root.leave_host();
         if root.stop() == Stop::No {
-            // SAFETY: The program vouches for its function, and the record keeps the instance
+            // SAFETY: `run` takes these two and owns nothing, and the record keeps the instance
             // alive.
-            unsafe { enter(function, &mut arguments, root.stack_pointer.as_ptr()) };
+            unsafe {
+                enter(run as *const () as usize, &mut arguments, root.stack_pointer.as_ptr())
+            };
         }
         match root.stop() {
             Stop::No => Some(arguments.result(Class::Integer(1)) as usize),
@@ -241,8 +253,11 @@ impl Thread {
         {
             let mut arguments = Arguments::default();
             arguments.push(Class::Integer(1), Arc::as_ptr(instance) as u128);
+            let own = FloatMode::current();
+            FINAL_MODE.take().unwrap_or(own).install();
             // SAFETY: `last` takes the instance, and owns nothing.
             unsafe { enter(last as usize, &mut arguments, root.stack_pointer.as_ptr()) };
+            own.install();
         }
         Activation::set_innermost(None);
         if let Some(instance) = instance {
