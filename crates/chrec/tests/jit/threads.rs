@@ -184,50 +184,33 @@ fn a_thread_that_the_cpp_library_starts_counts_as_a_call() {
 #[test]
 fn a_thread_cannot_join_the_host() {
     const EINVAL: u8 = 22;
-    let mut jit = with_libc(&format!(
-        "{THREADS}
-         declare i64 @pthread_self()
-         declare void @pthread_exit(ptr)
-         define void @join_host(i64 %host) {{
-           %error = call i32 @pthread_join(i64 %host, ptr null)
-           store i32 %error, ptr @rounds
-           ret void
-         }}
-         define void @hand_over() {{
-           %host = call i64 @pthread_self()
-           %argument = inttoptr i64 %host to ptr
-           call i32 @start(ptr @join_host, ptr %argument)
-           call void @pthread_exit(ptr null)
-           unreachable
-         }}"
-    ));
-    assert_eq!(trap(&mut jit, "hand_over", &[]), TrapKind::Exited(0));
-    assert_eq!(jit.read("rounds", 1).unwrap(), [EINVAL]);
-}
-
-#[test]
-fn a_thread_of_c11_cannot_join_the_host() {
     const THRD_ERROR: u8 = 2;
-    let mut jit = with_libc(&format!(
-        "{THREADS}
-         declare i64 @thrd_current()
-         declare i32 @thrd_join(i64, ptr)
-         declare void @thrd_exit(i32)
-         define void @join_host(i64 %host) {{
-           %error = call i32 @thrd_join(i64 %host, ptr null)
-           store i32 %error, ptr @rounds
-           ret void
-         }}
-         define void @hand_over() {{
-           %host = call i64 @thrd_current()
-           %argument = inttoptr i64 %host to ptr
-           call i32 @start(ptr @join_host, ptr %argument)
-           call void @thrd_exit(i32 0)
-           unreachable
-         }}"
-    ));
-    assert_eq!(trap(&mut jit, "hand_over", &[]), TrapKind::Exited(0));
-    assert_eq!(jit.read("rounds", 1).unwrap(), [THRD_ERROR]);
+    for (current, join, exit, error) in [
+        ("pthread_self", "pthread_join", "pthread_exit(ptr null)", EINVAL),
+        ("thrd_current", "thrd_join", "thrd_exit(i32 0)", THRD_ERROR),
+    ] {
+        let mut jit = with_libc(&format!(
+            "{THREADS}
+             declare i64 @{current}()
+             declare i32 @thrd_join(i64, ptr)
+             declare void @pthread_exit(ptr)
+             declare void @thrd_exit(i32)
+             define void @join_host(i64 %host) {{
+               %error = call i32 @{join}(i64 %host, ptr null)
+               store i32 %error, ptr @rounds
+               ret void
+             }}
+             define void @hand_over() {{
+               %host = call i64 @{current}()
+               %argument = inttoptr i64 %host to ptr
+               call i32 @start(ptr @join_host, ptr %argument)
+               call void @{exit}
+               unreachable
+             }}"
+        ));
+        assert_eq!(trap(&mut jit, "hand_over", &[]), TrapKind::Exited(0), "{join}");
+        assert_eq!(jit.read("rounds", 1).unwrap(), [error], "{join}");
+    }
 }
 
 #[test]
