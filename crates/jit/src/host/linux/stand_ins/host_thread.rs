@@ -21,8 +21,7 @@ pub(super) const THRD_ERROR: c_int = 2;
 /// A thread of the host is to the program what its main thread would be: when that exits, the
 /// program goes on until its other threads have ended, and then exits with zero.
 pub(super) fn pthread_exit(_: &mut CCall<'_>) -> Outcome {
-    let Some(activation) = Activation::current() else { return Outcome::Forward };
-    if activation.is_program_thread() {
+    if call_of_host().is_none() {
         return Outcome::Forward;
     }
     unwind_call(wait_and_exit)
@@ -122,10 +121,15 @@ extern "C-unwind" fn wait_and_exit() -> ! {
     instance.exit(ExitKind::Normal, 0)
 }
 
+/// Whether `thread` is the host's, and is the one that this `pthread_t` names.
+fn is_host_thread(thread: &Thread, handle: usize) -> bool {
+    thread.system.handle() == handle && !thread.is_programs()
+}
+
 /// Cancellation would end one of the host's threads without its knowing.
 pub(super) fn pthread_cancel(call: &mut CCall<'_>) -> Outcome {
     let [target] = call.arguments.words();
-    if Thread::all().any(|thread| thread.system.handle() == target && !thread.is_programs()) {
+    if Thread::all().any(|thread| is_host_thread(thread, target)) {
         return Outcome::Return(libc::ESRCH as isize);
     }
     Outcome::Forward
@@ -134,8 +138,8 @@ pub(super) fn pthread_cancel(call: &mut CCall<'_>) -> Outcome {
 /// A thread of the host outlives its call, which may itself be waiting for the one that joins.
 pub(super) fn join<const ERROR: c_int>(call: &mut CCall<'_>) -> Outcome {
     let [target] = call.arguments.words();
-    let is_target = |thread: &Thread| thread.system.handle() == target && !thread.is_programs();
-    if call.instance().activations().any(|(thread, _)| is_target(thread) && !thread.is_current()) {
+    let is_target = |thread: &Thread| is_host_thread(thread, target) && !thread.is_current();
+    if call.instance().activations().any(|(thread, _)| is_target(thread)) {
         return Outcome::Return(ERROR as isize);
     }
     Outcome::Forward
