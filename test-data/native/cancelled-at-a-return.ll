@@ -1,8 +1,9 @@
-; Threads are cancelled while they call a tiny function, and so often at its `ret`. It counts the pads that find a wrong value.
+; Threads are cancelled while they call a tiny function, and so often at its `ret` or in its stub.
+; It counts the pads that run and find the right value.
 @spinning = global i8 0
 @cell = global i64 0
 @expected = global i64 1000
-@wrong = global i32 0
+@right = global i32 0
 @callee = global ptr @tiny
 @format = constant [4 x i8] c"%d\0A\00"
 
@@ -50,9 +51,9 @@ done:
   ret ptr null
 pad:
   %exception = landingpad { ptr, i32 } cleanup
-  %is_wrong = icmp ne i64 %kept, 1000
-  %one = zext i1 %is_wrong to i32
-  atomicrmw add ptr @wrong, i32 %one monotonic
+  %is_right = icmp eq i64 %kept, 1000
+  %one = zext i1 %is_right to i32
+  atomicrmw add ptr @right, i32 %one monotonic
   resume { ptr, i32 } %exception
 }
 
@@ -78,7 +79,7 @@ cancel:
   %more = icmp ult i32 %next, 100
   br i1 %more, label %start, label %report
 report:
-  %count = load i32, ptr @wrong
+  %count = load i32, ptr @right
   call i32 (ptr, ...) @printf(ptr @format, i32 %count)
   ret i32 0
 }

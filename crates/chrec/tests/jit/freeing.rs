@@ -115,10 +115,11 @@ fn a_jit_that_lends_nothing_to_c_frees_everything() {
             assert_eq!(Arc::strong_count(&token), 1);
             addresses
         };
-        // Whatever stayed behind would push the addresses up for good.
-        let runs: Vec<_> = (0..100).map(|_| run()).collect();
-        let (first, last) = (runs[0], runs[99]);
-        assert!(first[0] == last[0] && first[1].abs_diff(last[1]) < 1024, "{first:x?} {last:x?}");
+        // Whatever stayed behind would push the addresses up for good. The stubs that are written
+        // together take turns, and lie in two slabs.
+        let runs: Vec<_> = (0..300).map(|_| run()).collect();
+        let (first, last) = (runs[0], runs[299]);
+        assert!(first[0] == last[0] && first[1].abs_diff(last[1]) < 2048, "{first:x?} {last:x?}");
     });
 }
 

@@ -122,6 +122,32 @@ fn an_exception_that_is_thrown_from_a_pointer_keeps_its_message() {
 }
 
 #[test]
+fn an_exception_whose_destructor_throws_ends_the_call_and_not_the_host() {
+    in_own_process(|| {
+        let mut jit = with_libc(&format!(
+            "{THROWING}
+             define void @destroy(ptr) {{ call void @throw(i32 1)  ret void }}
+             define void @uncaught() {{
+               %e = call ptr @__cxa_allocate_exception(i64 8)
+               call void @__cxa_throw(ptr %e, ptr @_ZTIl, ptr @destroy)
+               unreachable }}
+             define void @discard() personality ptr @chrec.personality {{
+               invoke void @uncaught() to label %fine unwind label %pad
+             fine: ret void
+             pad:
+               %e = landingpad {{ ptr, i32 }} catch ptr null
+               %object = extractvalue {{ ptr, i32 }} %e, 0
+               call void @chrec.discard(ptr %object)
+               ret void }}"
+        ));
+        for name in ["uncaught", "discard"] {
+            let second = "a C++ exception of type int".to_owned();
+            assert_eq!(trap(&mut jit, name, &[]), TrapKind::Uncaught(second));
+        }
+    });
+}
+
+#[test]
 fn terminate_ends_the_call_and_not_the_host() {
     in_own_process(|| {
         assert_eq!(trap(&mut with_libc(THROWING), "terminate", &[0]), TrapKind::Aborted)

@@ -12,7 +12,7 @@ use cranelift_codegen::{CompiledCode, FinalizedMachExceptionHandler};
 use super::isa;
 use crate::compiled::{Compiled, Relocation, Supported, refuse};
 use crate::host::backend::{INSTRUCTION_ALIGN, SET_FRAME_POINTER_SIZE};
-use crate::host::{MAX_FRAME_INSTRUCTIONS, RelocationKind};
+use crate::host::{MAX_FRAME_INSTRUCTIONS, RelocationKind, epilogue};
 
 const WORD: usize = size_of::<usize>();
 
@@ -51,7 +51,8 @@ pub(super) fn frame_instructions(code: &CompiledCode, entry: usize) -> Supported
     };
     let (_, own) = write_entries(plain_common_entry(), info.to_fde(Address::Constant(0)));
     let skip_padding = gimli::DW_CFA_advance_loc.0 | (entry / INSTRUCTION_ALIGN) as u8;
-    let instructions = [&[skip_padding], &own[HEADER_SIZE..]].concat();
+    let instructions =
+        [&[skip_padding], &own[HEADER_SIZE..], &epilogue::frame_instructions()].concat();
     if instructions.len() > MAX_FRAME_INSTRUCTIONS {
         return refuse("a frame that saves so many registers");
     }

@@ -7,7 +7,8 @@ use std::cell::UnsafeCell;
 use std::ffi::{c_int, c_void};
 
 use super::activation::Activation;
-use super::epilogue::restore_popped_frame;
+use super::processor::abi::Class;
+use super::processor::{Arguments, enter};
 use super::stop::end_call;
 use super::system::unwinder::*;
 use super::system::{cpp_runtime, enter_cleanup};
@@ -38,6 +39,28 @@ impl Exception {
     }
 }
 
+/// Whose runtime has thrown an exception.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Language {
+    Cpp,
+    Rust,
+    Other,
+}
+
+/// A class spells a name, in an order of bytes on which runtimes do not agree.
+pub(super) fn language_of(class: u64) -> Language {
+    let spells = |name: &[u8]| {
+        class.to_be_bytes().starts_with(name) || class.to_le_bytes().starts_with(name)
+    };
+    if spells(b"GNUCC++") {
+        Language::Cpp
+    } else if spells(b"MOZ\0RUST") {
+        Language::Rust
+    } else {
+        Language::Other
+    }
+}
+
 pub(super) type Personality =
     unsafe extern "C" fn(c_int, c_int, u64, *mut Exception, *mut c_void) -> c_int;
 pub(super) type Continuation = extern "C-unwind" fn() -> !;
@@ -65,12 +88,8 @@ pub(super) unsafe extern "C" fn dispatching_personality(
         // A pad expects the registers and the slots of its call, but its range in the table also
         // covers the code before that. So a frame that a signal has interrupted there has no pad.
         let mut is_interrupted = 0;
-        let next = _Unwind_GetIPInfo(context, &raw mut is_interrupted);
-        if is_interrupted != 0 {
-            restore_popped_frame(context, _Unwind_GetRegionStart(context)..next);
-            return CONTINUE_UNWIND;
-        }
-        if table.is_null() {
+        _Unwind_GetIPInfo(context, &raw mut is_interrupted);
+        if is_interrupted != 0 || table.is_null() {
             return CONTINUE_UNWIND;
         }
         // Cancellation, or a signal handler that throws, may be unwinding out of a sleep. A call
@@ -118,22 +137,33 @@ pub(super) unsafe extern "C" fn entry_personality(
 ///
 /// Nothing may use the exception afterwards.
 pub(super) unsafe fn dispose_of(class: u64, exception: *mut Exception) -> String {
-    let is_of =
-        |tag: &[u8]| class.to_be_bytes().starts_with(tag) || class.to_le_bytes().starts_with(tag);
     // SAFETY: The class tells whose exception it is.
     unsafe {
-        if is_of(b"GNUCC++")
+        if language_of(class) == Language::Cpp
             && let Some(description) = cpp_runtime::catch(exception.cast(), class)
         {
             return description;
         }
         // Rust ends the process if anything but its own `catch_unwind` frees a panic.
-        if is_of(b"MOZ\0RUST") {
+        if language_of(class) == Language::Rust {
             return "a Rust panic".to_owned();
         }
-        _Unwind_DeleteException(exception);
+        call_destroying(_Unwind_DeleteException as *const () as usize, exception as usize);
     }
     "an exception".to_owned()
+}
+
+/// Calls a function that runs an exception's destructor. That may throw, but the frames above must
+/// not be unwound. So it gets a first frame of its own, where a new exception ends the call.
+///
+/// # Safety
+///
+/// `function` must take `argument`, or nothing.
+pub(super) unsafe fn call_destroying(function: usize, argument: usize) {
+    let (mut arguments, mut stack_pointer) = (Arguments::default(), 0);
+    arguments.push(Class::Integer(1), argument as u128);
+    // SAFETY: The caller vouches for the function. A trap leaves by the call's own stack pointer.
+    unsafe { enter(function, &mut arguments, &raw mut stack_pointer) };
 }
 
 /// Runs the clean-ups of all frames of this thread's current call, as `pthread_exit` does, and goes

@@ -7,7 +7,8 @@ use chrec_ir::RuntimeFunction;
 
 use super::Builtin;
 use super::exceptions::{
-    CONTINUE_UNWIND, Exception, FORCE_UNWIND, HANDLER_FOUND, SEARCH_PHASE, dispose_of,
+    CONTINUE_UNWIND, Exception, FORCE_UNWIND, HANDLER_FOUND, Language, SEARCH_PHASE, dispose_of,
+    language_of,
 };
 use super::system::cpp_runtime;
 use super::system::unwinder::*;
@@ -101,7 +102,7 @@ pub(super) unsafe extern "C-unwind" fn rethrow_exception(exception: *mut Excepti
     // SAFETY: The program vouches that it has caught the exception, whose class tells whose it is.
     unsafe {
         _Unwind_Resume_or_Rethrow(exception);
-        if (*exception).class.to_be_bytes().starts_with(b"GNUCC++") {
+        if language_of((*exception).class) == Language::Cpp {
             cpp_runtime::terminate_for(exception.cast());
         }
     }

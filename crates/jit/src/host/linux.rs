@@ -27,6 +27,7 @@ pub(super) use lock::{Gate, Lock};
 pub(super) use mask::SignalSet;
 pub(super) use program_signals::raise_deferred;
 pub(super) use signals::install_handlers;
+pub(super) use stand_ins::keys::{forget_key_values, run_key_destructors};
 pub(crate) use streams::flush_c_output;
 pub(super) use streams::{flush_all_streams, unlock_own_streams};
 pub(super) use thread::{SystemThread, ThreadEnd, Uncancellable, pause};

@@ -25,7 +25,7 @@ const MAX_TOTAL_SIZE: usize = 1 << 31;
 const GROWTH: usize = 64 << 10;
 /// Blocks of this size and more start on a cache line. Smaller ones are aligned to their size.
 const CACHE_LINE: usize = 64;
-/// The bounds on a slab of blocks for functions.
+/// The bounds on a slab of blocks for code.
 const MIN_SLAB: usize = 1 << 10;
 const MAX_SLAB: usize = 1 << 20;
 
@@ -65,6 +65,9 @@ struct Region {
     free: FxHashMap<(usize, usize), Vec<usize>>,
     /// The blocks for functions, by their size.
     slabs: FxHashMap<usize, Slabs>,
+    /// What is left of the latest slab for stubs and thunks, and how large all of those are.
+    thunk_room: Range<usize>,
+    thunk_bytes: usize,
 }
 
 /// Blocks of one size, each with its place in an unwind table. They are made many at a time, and
@@ -86,13 +89,15 @@ pub(super) struct Block {
 }
 
 impl Block {
-    /// At least `length` bytes, at a multiple of `align`, which is a power of two.
+    /// At least `length` bytes, at a multiple of `align`, which is a power of two. Code in such a
+    /// block must only jump, and make no frame.
     pub(super) fn new(purpose: Use, length: usize, align: usize) -> Result<Block, LinkError> {
         let (size, least_align) = size_class(length);
         let align = align.max(least_align);
         with_region(purpose, |region| {
             let address = match region.free.get_mut(&(size, align)).and_then(Vec::pop) {
                 Some(address) => address,
+                None if matches!(purpose, Use::Code) => region.add_thunk(size, align)?,
                 None => region.grow(purpose, size, align)?,
             };
             Ok(Block { purpose, address, size, align, frame: None })
@@ -153,15 +158,33 @@ fn with_region<T>(
 
 impl Region {
     fn add_slab(&mut self, size: usize, align: usize) -> Result<(), LinkError> {
-        let wanted = self.slabs[&size].bytes.clamp(MIN_SLAB, MAX_SLAB);
-        // The last of the room must not go to blocks that nobody may need.
-        let count = (wanted.min(self.unused.len() / 64) / size).max(1);
+        let count = (self.next_slab_size(self.slabs[&size].bytes) / size).max(1);
         let start = self.grow(Use::Code, count * size, align)?;
         let slabs = self.slabs.entry(size).or_default();
         slabs.bytes += count * size;
         let frames = FrameSlot::register_table(start, size, count).enumerate().rev();
         slabs.free.extend(frames.map(|(index, frame)| (start + index * size, frame)));
         Ok(())
+    }
+
+    /// A signal may come in a stub, so the unwinder must find that too. One entry without
+    /// instructions serves a whole slab of them, since the stack is as their caller has left it.
+    fn add_thunk(&mut self, size: usize, align: usize) -> Result<usize, LinkError> {
+        if self.thunk_room.start.next_multiple_of(align) + size > self.thunk_room.end {
+            let bytes = self.next_slab_size(self.thunk_bytes).max(size);
+            let start = self.grow(Use::Code, bytes, align)?;
+            _ = FrameSlot::register_table(start, bytes, 1);
+            self.thunk_room = start..start + bytes;
+            self.thunk_bytes += bytes;
+        }
+        let address = self.thunk_room.start.next_multiple_of(align);
+        self.thunk_room.start = address + size;
+        Ok(address)
+    }
+
+    /// The last of the room must not go to blocks that nobody may need.
+    fn next_slab_size(&self, bytes_so_far: usize) -> usize {
+        bytes_so_far.clamp(MIN_SLAB, MAX_SLAB).min(self.unused.len() / 64)
     }
 
     fn grow(&mut self, purpose: Use, size: usize, align: usize) -> Result<usize, LinkError> {
@@ -208,5 +231,7 @@ fn reserve() -> Result<[Region; 3], LinkError> {
         accessible_end: bounds[index],
         free: FxHashMap::default(),
         slabs: FxHashMap::default(),
+        thunk_room: 0..0,
+        thunk_bytes: 0,
     }))
 }

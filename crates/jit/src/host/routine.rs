@@ -89,6 +89,9 @@ impl Routine {
         let mut bytes = vec![0; entry];
         bytes.extend(encode::jump(code.range().start + entry, stub.address()));
         batch.fill(&code, bytes);
+        let frame = code.frame().expect("it is a function's block");
+        // SAFETY: Nothing leads to the block yet.
+        unsafe { frame.describe(0, &[]) };
         Routine(Kind::Thunk(code))
     }
 

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::Instance;
 use super::activation::Activation;
 use super::instance::Retention;
-use super::processor::{leave, stack_pointer};
+use super::processor::leave;
 use super::stack_walk::{Sites, Start};
 use super::system::{Gate, SystemThread, barrier, forget_cleanups, pause, process};
 use super::thread::Thread;
@@ -170,6 +170,7 @@ impl Activation {
     /// Does all that has to come before this thread's current call drops its frames. It allocates
     /// nothing for the kinds of trap that a signal handler has.
     pub(super) fn halt(&self, trap: Trap, start: Start) {
+        forget_cleanups(start.stack_pointer..self.stack_pointer());
         // SAFETY: The call is this thread's own.
         let instance = unsafe { self.instance() };
         let gate = Gate::enter();
@@ -205,7 +206,6 @@ impl Activation {
     }
 
     fn end(&self, trap: Trap) -> ! {
-        forget_cleanups(stack_pointer()..self.stack_pointer());
         self.halt(trap, Start::here());
         // SAFETY: The call is the current one, so only generated code, C's library and stand-ins
         // lie in between, and `halt` has consumed the trap.

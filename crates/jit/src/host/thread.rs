@@ -13,12 +13,16 @@ use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use super::Instance;
 use super::activation::Activation;
+use super::exit::{forget_thread_destructors, run_thread_destructors};
 use super::processor::abi::Class;
 use super::processor::{Arguments, FloatMode, MAX_STACK_RESERVE, enter, set_stack_limit};
 use super::stack_scan::StackScan;
 use super::stop::Stop;
 use super::system::cpp_runtime::Handlers;
-use super::system::{Gate, Lock, SystemThread, Uncancellable, install_handlers};
+use super::system::{
+    Gate, Lock, SystemThread, Uncancellable, forget_key_values, install_handlers,
+    run_key_destructors,
+};
 
 static NEWEST: AtomicPtr<Thread> = AtomicPtr::new(ptr::null_mut());
 
@@ -234,13 +238,13 @@ impl Thread {
     }
 
     /// Ends the call that [`Thread::run_program`] has made, whether that has returned or not.
-    /// Unless the thread has been stopped, `last` still runs as a part of the call. It must own
-    /// nothing that needs dropping. `forget` follows in any case, and must not run the program.
-    pub(super) fn finish_program(
-        &self,
-        last: extern "C-unwind" fn(&Instance),
-        forget: fn(&Instance),
-    ) {
+    /// The thread's data is destroyed as the last part of the call, since nothing would wait for C's
+    /// library to do that. A thread that has been stopped destroys nothing, as when a process ends.
+    pub(super) fn finish_program(&self) {
+        extern "C-unwind" fn destroy_data(instance: &Instance) {
+            run_thread_destructors(Some(instance));
+            run_key_destructors(instance);
+        }
         // It is for good: to allow asynchronous cancellation again would unwind these frames.
         std::mem::forget(Uncancellable::new());
         let root = &self.first;
@@ -255,13 +259,20 @@ impl Thread {
             arguments.push(Class::Integer(1), Arc::as_ptr(instance) as u128);
             let own = FloatMode::current();
             FINAL_MODE.take().unwrap_or(own).install();
-            // SAFETY: `last` takes the instance, and owns nothing.
-            unsafe { enter(last as usize, &mut arguments, root.stack_pointer.as_ptr()) };
+            // SAFETY: `destroy_data` takes the instance, and owns nothing.
+            unsafe {
+                enter(
+                    destroy_data as *const () as usize,
+                    &mut arguments,
+                    root.stack_pointer.as_ptr(),
+                )
+            };
             own.install();
         }
         Activation::set_innermost(None);
         if let Some(instance) = instance {
-            forget(&instance);
+            forget_thread_destructors(&instance);
+            forget_key_values(&instance);
             // Freeing old code runs the host's destructors. A trap has been reported when it
             // happened.
             _ = catch_unwind(AssertUnwindSafe(|| {

@@ -88,9 +88,11 @@ pub(super) unsafe extern "C" fn call_native() {
 #[unsafe(naked)]
 pub(super) unsafe extern "C" fn jump_native() {
     naked_asm!(
+        ".cfi_startproc",
         check_stack!(),
         check_stop!(),
         "mov x16, x11; br x16",
+        ".cfi_endproc",
         stack_exhausted = sym stack_exhausted,
         pending = sym PENDING_STOPS,
         poll = sym poll_preserving_registers,

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use super::library::system_symbol;
 use crate::TrapKind;
 use crate::host::activation::Activation;
+use crate::host::exceptions::call_destroying;
 use crate::host::stop::end_call;
 
 /// From the unwinder's header to the object that was thrown.
@@ -122,7 +123,7 @@ pub(in crate::host) unsafe fn catch(exception: *mut c_void, class: u64) -> Optio
         if let Some(what) = what(ty.cast(), object) {
             description = format!("{description}: {what}");
         }
-        transmute::<usize, extern "C" fn()>(end)();
+        call_destroying(end, 0);
         Some(description)
     }
 }

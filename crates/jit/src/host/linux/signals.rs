@@ -5,7 +5,6 @@ use std::ffi::{c_int, c_void};
 use std::sync::{Once, OnceLock};
 use std::{mem, ptr};
 
-use super::cleanup::forget_cleanups;
 use super::context::Context;
 use super::lock::Gate;
 use super::mask::{FAULTS, INTERRUPT, SignalSet};
@@ -129,7 +128,6 @@ impl Delivery {
     /// Ends the call, with `trap` unless it has been stopped for another reason.
     pub(super) fn end_call(&mut self, activation: &Activation, trap: Trap) {
         let entry = activation.stack_pointer();
-        forget_cleanups(self.context.stack_pointer()..entry);
         if !is_generated(self.context.instruction()) {
             activation.note_left_c_library();
         }

@@ -8,6 +8,7 @@
 mod exit;
 mod host_thread;
 mod jumps;
+pub(super) mod keys;
 mod lending;
 mod signals;
 mod threads;
@@ -82,8 +83,8 @@ pub(super) fn find(name: &str) -> Option<StandIn> {
         // A handler has run, and `enter_cleanup` has taken it off the list.
         "__pthread_unwind_next" => host_thread::pthread_exit,
 
-        "pthread_key_create" | "__pthread_key_create" | "tss_create" => host_thread::create_key,
-        "pthread_key_delete" | "tss_delete" => host_thread::delete_key,
+        "pthread_key_create" | "__pthread_key_create" | "tss_create" => keys::create_key,
+        "pthread_key_delete" | "tss_delete" => keys::delete_key,
 
         "putenv" | "openlog" => lending::with_lasting_string,
         "setvbuf" => lending::setvbuf,

@@ -30,6 +30,8 @@ never! {
     [] fn unlock_own_streams();
     [unsafe] fn enter_cleanup(Option<*mut c_void>);
     [] fn forget_cleanups(Range<usize>);
+    [] fn run_key_destructors(&Instance);
+    [] fn forget_key_values(&Instance);
     [] fn pause(Duration);
     [] fn raise_deferred(&Thread, SignalSet);
 }

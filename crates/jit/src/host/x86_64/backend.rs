@@ -34,7 +34,7 @@ pub(crate) const INSTRUCTION_ALIGN: usize = 1;
 /// The length of `mov rbp, rsp`.
 pub(crate) const SET_FRAME_POINTER_SIZE: u32 = 3;
 /// The room for one function's entry in an unwind table.
-pub(crate) const FRAME_ENTRY_SIZE: usize = 104;
+pub(crate) const FRAME_ENTRY_SIZE: usize = 136;
 
 /// Converts floats to signed lanes as wide. One that does not fit may give anything.
 pub(crate) fn truncate_floats(builder: &mut FunctionBuilder<'_>, to: Type, floats: Value) -> Value {

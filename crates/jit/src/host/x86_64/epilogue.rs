@@ -1,11 +1,8 @@
 //! Changes to the code by which Cranelift leaves a function, and unwinding out of that.
 
-use std::ffi::{c_int, c_void};
-use std::ops::Range;
-use std::slice;
+use cranelift_codegen::gimli::constants::*;
 
 use super::encode::SET_FLOAT_COUNT;
-use crate::host::system::unwinder::{_Unwind_GetCFA, _Unwind_SetGR};
 
 /// `mov rsp, rbp` and `pop rbp`. The move does nothing, since the frame has been taken off already.
 /// But it makes the caller's stack pointer wait for a load, which costs code that calls a lot a
@@ -46,22 +43,23 @@ pub(crate) fn adjust_tail_call(code: &mut [u8]) -> bool {
     true
 }
 
-/// Lets the unwinder pass a frame that a signal has interrupted at its last instruction.
+/// The call frame instructions that follow those of a function's prologue.
 ///
-/// Cranelift's tables find the caller through `rbp`, but by then that has been popped. The saved
-/// registers still lie in the red zone, so it is enough to point it at them again.
-///
-/// # Safety
-///
-/// `context` must be the unwinder's, and `code` the frame's function up to where it was interrupted.
-pub(in crate::host) unsafe fn restore_popped_frame(context: *mut c_void, code: Range<usize>) {
-    const RBP: c_int = 6;
-    // SAFETY: The function's code lasts while it has a frame, and the signal has saved `rbp`.
-    unsafe {
-        let before = slice::from_raw_parts(code.start as *const u8, code.len());
-        let returns = before.ends_with(&[POP]) && (code.end as *const u8).read() == RET;
-        if returns || before.ends_with(&LEAVE_FOR_TAIL_CALL) {
-            _Unwind_SetGR(context, RBP, _Unwind_GetCFA(context) - size_of::<usize>());
-        }
-    }
+/// Cranelift's tables find the caller through `rbp`, but at a `ret` and at the jump of a tail call
+/// that has been popped, and a signal may come there. So this rule looks at the code, and then uses
+/// `rsp`. The saved registers still lie in the red zone.
+pub(crate) fn frame_instructions() -> Vec<u8> {
+    let (rbp, rsp, rip) = (DW_OP_breg6.0, DW_OP_breg7.0, DW_OP_breg16.0);
+    /// In LEB128.
+    const MINUS_FOUR: u8 = 0x7C;
+    let rule = [
+        &[rip, 0, DW_OP_deref_size.0, 1, DW_OP_const1u.0, RET, DW_OP_eq.0][..],
+        &[rip, MINUS_FOUR, DW_OP_deref_size.0, 4, DW_OP_const4u.0],
+        &LEAVE_FOR_TAIL_CALL,
+        &[DW_OP_eq.0, DW_OP_or.0, DW_OP_bra.0, 5, 0],
+        &[rbp, 16, DW_OP_skip.0, 2, 0],
+        &[rsp, 8],
+    ]
+    .concat();
+    [&[DW_CFA_def_cfa_expression.0, rule.len() as u8][..], &rule].concat()
 }

@@ -90,9 +90,11 @@ pub(super) unsafe extern "C" fn call_native() {
 #[unsafe(naked)]
 pub(super) unsafe extern "C" fn jump_native() {
     naked_asm!(
+        ".cfi_startproc",
         check_stack!(),
         check_stop!(),
         "mov eax, 8; jmp r11",
+        ".cfi_endproc",
         stack_exhausted = sym stack_exhausted,
         pending = sym PENDING_STOPS,
         poll = sym poll_preserving_registers,
@@ -104,7 +106,9 @@ pub(super) unsafe extern "C" fn jump_native() {
 #[unsafe(naked)]
 pub(in crate::host) unsafe extern "C" fn poll_preserving_registers() {
     naked_asm!(
-        "push rbp; mov rbp, rsp; push rbp; not qword ptr [rsp]",
+        ".cfi_startproc",
+        "push rbp; .cfi_def_cfa_offset 16; .cfi_offset rbp, -16",
+        "mov rbp, rsp; .cfi_def_cfa_register rbp; push rbp; not qword ptr [rsp]",
         ".irp name, rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11; push \\name; .endr",
         check_stack!(),
         "sub rsp, 256; and rsp, -16",
@@ -113,7 +117,9 @@ pub(in crate::host) unsafe extern "C" fn poll_preserving_registers() {
         ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15; movaps xmm\\n, [rsp + 16 * \\n]; .endr",
         "lea rsp, [rbp - 80]",
         ".irp name, r11,r10,r9,r8,rdi,rsi,rdx,rcx,rax; pop \\name; .endr",
-        "mov qword ptr [rsp], 0; leave; ret",
+        leave_marked_frame!(),
+        "ret",
+        ".cfi_endproc",
         stack_exhausted = sym stack_exhausted,
         poll = sym poll,
     )

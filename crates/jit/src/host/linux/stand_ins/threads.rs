@@ -3,10 +3,7 @@
 use std::ffi::{c_int, c_void};
 use std::{mem, ptr};
 
-use super::host_thread::{forget_key_values, run_key_destructors};
 use super::{CCall, Outcome};
-use crate::host::Instance;
-use crate::host::exit::{forget_thread_destructors, run_thread_destructors};
 use crate::host::linux::cleanup::with_cleanup;
 use crate::host::linux::{process, system_symbol};
 use crate::host::thread::Thread;
@@ -90,19 +87,9 @@ fn create(
 }
 
 extern "C" fn run(thread: &'static Thread) -> usize {
-    /// C's library would run these only after the call has ended, when nothing waits for them.
-    extern "C-unwind" fn destroy_data(instance: &Instance) {
-        run_thread_destructors(Some(instance));
-        run_key_destructors(instance);
-    }
-    /// A thread that has been stopped destroys nothing, as when a process ends.
-    fn forget_data(instance: &Instance) {
-        forget_thread_destructors(instance);
-        forget_key_values(instance);
-    }
     extern "C" fn finish(_: usize) {
         let thread = Thread::current().expect("its record is released only after this");
-        thread.finish_program(destroy_data, forget_data);
+        thread.finish_program();
     }
     extern "C" fn leave(thread: *mut c_void) {
         // SAFETY: It is the record that is given below.
