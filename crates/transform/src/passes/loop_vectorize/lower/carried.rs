@@ -91,7 +91,13 @@ impl<'db> Lowerer<'_, 'db> {
                 return Err(Declined::about(phi, "it holds other loops, and {} is no counter"));
             }
             self.reductions = reductions(candidate.db, candidate.code, shape.id);
-            match self.reduction_of(phi).map(|reduction| &reduction.kind) {
+            let reduction = self.reduction_of(phi);
+            // In `sum = sum + i - i`, a counter would give each lane all of `sum + i`, not its part.
+            let mut links = reduction.iter().flat_map(|reduction| &reduction.chain);
+            if let Some(&link) = links.find(|&&link| self.as_counter(link).is_some()) {
+                return Err(Declined::about(link, "{} is both a counter and part of a reduction"));
+            }
+            match reduction.map(|reduction| &reduction.kind) {
                 Some(ReductionKind::Fold { is_ordered: true, .. }) => {
                     return Err(Declined::about(
                         phi,
