@@ -2,7 +2,7 @@
 
 use chrec_analysis::{Flow, LoopId};
 use chrec_ir::{BlockId, Editor, Instruction, Op, Origin, Position, ValueId};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::PassContext;
 
@@ -29,7 +29,7 @@ pub(crate) fn simplified(flow: &Flow) -> Option<Editor> {
     }
     for block in flow.body.blocks().filter(|&block| needs_work(flow, block)) {
         let editor = editor.get_or_insert_with(|| Editor::new(&flow.body));
-        Splitter { flow, editor, block }.run();
+        Splitter { flow, editor, block, detours: FxHashMap::default() }.run();
     }
     if let Some(editor) = &mut editor {
         editor.prune();
@@ -88,6 +88,8 @@ struct Splitter<'a> {
     flow: &'a Flow,
     editor: &'a mut Editor,
     block: BlockId,
+    /// The new block for each edge that has been led through one, until the phis have followed.
+    detours: FxHashMap<BlockId, BlockId>,
 }
 
 impl Splitter<'_> {
@@ -117,6 +119,7 @@ impl Splitter<'_> {
                 exits.push(exit);
             }
         }
+        self.split_phis();
         if let Some(pad) = pad {
             self.move_pad(pad, &exits);
         }
@@ -127,6 +130,7 @@ impl Splitter<'_> {
             if latches.len() > 1 {
                 self.split(&latches, "backedge", Edges::Back);
             }
+            self.split_phis();
         }
     }
 
@@ -146,15 +150,15 @@ impl Splitter<'_> {
         editor.replace(pad, phi);
     }
 
-    /// Leads the edges from `sources` through a new block.
+    /// Leads the edges from `sources` through a new block. The phis are left to `split_phis`.
     fn split(&mut self, sources: &[BlockId], role: &'static str, edges: Edges) -> BlockId {
         let (block, origin) = (self.block, Origin::derived(self.block, role));
         let new = match (edges, sources.iter().max()) {
             (Edges::Back, Some(&last)) => self.editor.add_block_after(last, origin),
             _ => self.editor.add_block_before(block, origin),
         };
-        self.split_phis(sources, new);
         for &from in sources {
+            self.detours.insert(from, new);
             self.editor.redirect(from, block, new);
         }
         let agreed = if edges == Edges::Back { self.agreeing_latch(sources) } else { None };
@@ -169,21 +173,36 @@ impl Splitter<'_> {
         new
     }
 
-    /// Gives each phi one entry from `new` for all those from `sources`.
-    fn split_phis(&mut self, sources: &[BlockId], new: BlockId) {
-        let editor = &mut *self.editor;
-        let moved: FxHashSet<BlockId> = sources.iter().copied().collect();
+    /// Gives each phi one entry from each new block, for all those whose edges lead through it.
+    /// Thousands of loops may leave to one phi, so this is done for all of them at once.
+    fn split_phis(&mut self) {
+        let (editor, detours) = (&mut *self.editor, std::mem::take(&mut self.detours));
+        if detours.is_empty() {
+            return;
+        }
         for phi in editor.phis(self.block) {
-            let (taken, mut kept): (Vec<_>, Vec<_>) =
-                editor.get(phi).incoming().partition(|(from, _)| moved.contains(from));
-            let (_, mut value) = taken[0];
-            if taken.iter().any(|&(_, other)| other != value) {
-                let merge = Instruction::phi(editor.ty(phi).clone(), taken);
-                value = editor.insert(Position::End(new), merge, Origin::derived(phi, "merged"));
+            let mut entries = Vec::new();
+            let mut moved: FxHashMap<BlockId, Vec<(BlockId, ValueId)>> = FxHashMap::default();
+            for (from, value) in editor.get(phi).incoming() {
+                let Some(&new) = detours.get(&from) else {
+                    entries.push((from, value));
+                    continue;
+                };
+                let group = moved.entry(new).or_default();
+                if group.is_empty() {
+                    entries.push((new, value));
+                }
+                group.push((from, value));
             }
-            let first = editor.get(phi).targets.iter().position(|from| moved.contains(from));
-            kept.insert(first.unwrap_or(0), (new, value));
-            editor.set_incoming(phi, kept);
+            for (from, value) in &mut entries {
+                let group = moved.remove(from).unwrap_or_default();
+                if group.iter().any(|&(_, other)| other != *value) {
+                    let merge = Instruction::phi(editor.ty(phi).clone(), group);
+                    let position = Position::Before(editor.terminator(*from));
+                    *value = editor.insert(position, merge, Origin::derived(phi, "merged"));
+                }
+            }
+            editor.set_incoming(phi, entries);
         }
     }
 
