@@ -63,6 +63,26 @@ define i8 @result_out_of_range() {
   ret i8 %r
 }
 
+define noundef i8 @lenient(i8 range(i8 0, 10) %digit) {
+  ret i8 5
+}
+
+@lenient_pointer = global ptr @lenient
+
+; gives: a `noundef` value is poison
+define i8 @argument_through_a_pointer() {
+  %callee = load ptr, ptr @lenient_pointer
+  %r = call i8 %callee(i8 noundef 10)
+  ret i8 %r
+}
+
+; gives: a `noundef` value is poison
+define i8 @result_through_a_pointer() {
+  %callee = load ptr, ptr @lenient_pointer
+  %r = call range(i8 0, 5) i8 %callee(i8 1)
+  ret i8 %r
+}
+
 ; gives: a `noundef` value is undef
 define noundef i8 @undef_result() {
   ret i8 undef

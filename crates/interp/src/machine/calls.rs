@@ -44,6 +44,14 @@ impl<'a> Machine<'a> {
         {
             return undefined(format!("the call does not fit the type of {name}"));
         }
+        // The attributes of a call and of its callee count as one, also if a pointer leads there.
+        if call.callee_signature().is_none() {
+            for (position, parameter) in body.parameters().enumerate() {
+                let lists =
+                    call.argument_attributes(position).chain([body.get(parameter).attributes()]);
+                arguments[position] = self.apply_attributes(lists, arguments[position].clone())?;
+            }
+        }
         self.push_frame(function, Some(call), &mut arguments)?;
         Ok(None)
     }
@@ -186,9 +194,18 @@ impl<'a> Machine<'a> {
             None => Value::Void,
         };
         self.check_returned(&result)?;
-        let result = self.apply_attributes([&self.body().header().result_attributes], result)?;
+        let own = &self.body().header().result_attributes;
+        let at_call = self.waiting_indirect_call().map(|call| call.attributes());
+        let result = self.apply_attributes([own].into_iter().chain(at_call), result)?;
         self.pop_frame()?;
         Ok(result)
+    }
+
+    /// The call that has started the running function, if it has done so through a pointer.
+    fn waiting_indirect_call(&self) -> Option<IrValue<'a>> {
+        let caller = self.frames.iter().nth_back(1)?;
+        let call = caller.function.body.get(caller.at);
+        (call.op.has_callee() && call.callee_signature().is_none()).then_some(call)
     }
 
     fn check_returned(&self, result: &Value) -> Result<()> {
