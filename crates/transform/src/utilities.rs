@@ -32,7 +32,7 @@ pub use expander::Expander;
 pub(crate) use float_outcomes::FloatOutcomes;
 pub use form::loop_form;
 pub(crate) use frames::{
-    add_scratch, add_scratch_at, catches_all, has_frame_state, has_rigid_frame,
+    add_scratch, add_scratch_at, catches_all, has_frame_state, has_rigid_frame, is_fixed_alloca,
     is_promised_tail_call, is_static_alloca, marked_variables,
 };
 pub(crate) use lanes::{is_lane_type, lane_operands, lanewise};

@@ -23,7 +23,7 @@ use unwinding::Pads;
 pub use verdict::{Caller, Reason, Verdict, is_promising, max_candidate_size, obstacle_at};
 
 use crate::across::{Globals, Inlined};
-use crate::utilities::{is_static_alloca, marked_variables};
+use crate::utilities::{is_fixed_alloca, is_static_alloca, marked_variables};
 
 /// Inlines calls of `caller` in an editor of it.
 pub(crate) fn inline_calls(
@@ -44,6 +44,7 @@ pub(crate) fn inline_calls(
     for (inlined, &start) in calls.iter().zip(&starts).rev() {
         let mut cloner = Cloner::of_other(&inlined.body);
         globals.map(editor, inlined, &mut cloner);
+        let code = Code::new(db, Arc::clone(&inlined.body));
         let inliner = Inliner {
             editor,
             callee: &inlined.body,
@@ -54,19 +55,15 @@ pub(crate) fn inline_calls(
             saved_stack: None,
             // The last test goes through phis, which is quadratic if it is made for every call.
             ends_caller: is_tail(caller.get(inlined.call))
-                && has_dynamic_allocas(&inlined.body)
+                && inline_cost(db, code).has_dynamic_allocas
                 && caller.returns_after(inlined.call),
         };
-        inliner.run(db, &pads);
+        inliner.run(db, code, &pads);
     }
 }
 
 fn is_tail(data: Value<'_>) -> bool {
     data.call().is_some_and(|call| matches!(call.tail, Some(TailKind::Tail | TailKind::Must)))
-}
-
-fn has_dynamic_allocas(body: &Body) -> bool {
-    body.all_instructions().any(|own| body.op(own) == Op::Alloca && !is_static_alloca(body, own))
 }
 
 /// The work on one call.
@@ -87,7 +84,7 @@ struct Inliner<'a> {
 }
 
 impl Inliner<'_> {
-    fn run(mut self, db: &dyn Database, pads: &Pads) {
+    fn run<'db>(mut self, db: &'db dyn Database, code: Code<'db>, pads: &Pads) {
         let callee = self.callee;
         self.merge_headers();
         self.pass_arguments();
@@ -109,7 +106,7 @@ impl Inliner<'_> {
         };
         self.weaken_tail_marks();
         self.forget_invariance();
-        scopes::add_scopes(db, Code::new(db, Arc::clone(callee)), &mut self, declarations);
+        scopes::add_scopes(db, code, &mut self, declarations);
         if let Some(pad) = pad {
             unwinding::unwind_to(self.editor, callee, &self.cloner, &pad);
         }
@@ -225,6 +222,9 @@ impl Inliner<'_> {
     fn copy_blocks(&mut self, home: BlockId) -> Option<ValueId> {
         let callee = self.callee;
         let rest = self.editor.split_block(self.call, "rest");
+        if home == self.editor.entry() {
+            self.keep_variables_static(rest);
+        }
         let mut last = home;
         self.cloner.map_block(callee.entry(), home);
         for block in callee.blocks().skip(1) {
@@ -255,6 +255,17 @@ impl Inliner<'_> {
         let (ty, origin) =
             (self.editor.ty(self.call).clone(), self.editor.derived(self.call, "result"));
         Some(self.editor.at(Position::Start(rest)).with_origin(origin).phi(ty, results))
+    }
+
+    /// Takes the caller's variables back from `rest`, which was a part of its entry block. They would
+    /// be dynamic there, and not every frame or target allows that.
+    fn keep_variables_static(&mut self, rest: BlockId) {
+        let is_variable = |&value: &ValueId| is_fixed_alloca(self.editor.get(value));
+        let variables: Vec<ValueId> = self.editor.instructions(rest).filter(is_variable).collect();
+        let entry = self.editor.entry();
+        for variable in variables.into_iter().rev() {
+            self.editor.move_to(variable, Position::Start(entry));
+        }
     }
 
     /// Emits what stands for the end of the callee's frame, and gives what `ret` returns.

@@ -38,28 +38,29 @@ pub(crate) fn has_rigid_frame(function: &Body) -> bool {
         || header.attributes.has(FunctionFlags::COROUTINE)
         // On a split stack the room may come from the heap, and `stackrestore` does not free that.
         || header.attributes.string("split-stack").is_some()
-        || function.all_instructions().any(|value| may_clobber_frame_pointer(function.get(value)))
+        || function.all_instructions().any(|value| may_need_frame_registers(function.get(value)))
 }
 
-/// LLVM saves it around a call that overwrites it, but not around an `invoke`. And assembly that
-/// overwrites it may be given an operand that is found through it.
-fn may_clobber_frame_pointer(data: Value<'_>) -> bool {
+/// Such a frame reserves a frame pointer, and a base pointer too if it is aligned. Assembly may
+/// overwrite either or need every register, and LLVM does not always save them around a call whose
+/// convention uses them.
+fn may_need_frame_registers(data: Value<'_>) -> bool {
     let Some(callee) = data.callee() else { return false };
-    match data.values().get(callee).assembly() {
-        Some(own) => ["bp}", "{fp}", "29}"].iter().any(|name| own.constraints.contains(name)),
-        None => {
-            data.op == Op::Invoke
-                && data.call().is_some_and(|call| matches!(call.convention, Convention::Other(_)))
-        }
-    }
+    data.values().get(callee).assembly().is_some()
+        || data.call().is_some_and(|call| matches!(call.convention, Convention::Other(_)))
 }
 
-/// Whether an `alloca` takes the same room, once, in every call. One for `inalloca` arguments does
-/// not: it must be on top of the stack, and the callee pops it.
+/// Whether an `alloca` takes the same room, once, in every call.
 pub(crate) fn is_static_alloca(body: &Body, alloca: ValueId) -> bool {
     let data = body.get(alloca);
-    data.block == Some(body.entry())
-        && data.operands.iter().all(|&count| body.op(count) == Op::Int)
+    data.block == Some(body.entry()) && is_fixed_alloca(data)
+}
+
+/// Whether this is an `alloca` that is static if it is in the entry block. One for `inalloca`
+/// arguments is not: it must be on top of the stack, and the callee pops it.
+pub(crate) fn is_fixed_alloca(data: Value<'_>) -> bool {
+    data.op == Op::Alloca
+        && data.operands.iter().all(|&count| data.values().resolved(count).op == Op::Int)
         && !data.has(AttributeFlags::IN_ALLOCA)
 }
 

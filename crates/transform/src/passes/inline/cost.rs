@@ -19,6 +19,8 @@ pub(super) const CALL_SIZE: u32 = 4;
 const DIRECT_CALL_SAVING: u32 = 20;
 /// How many sets of parameters are told apart.
 const MAX_SAVINGS: usize = 8;
+/// The alignment that a frame has without being realigned, as a power of two.
+const STACK_ALIGN: u8 = 4;
 
 /// What inlining a function would cost, and what would keep it from being inlined.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +36,8 @@ pub struct InlineCost {
     /// How many bytes its variables take, and the copies that it is given or passes to a call.
     pub(super) frame_bytes: u64,
     pub(super) has_dynamic_allocas: bool,
+    /// Whether a variable, or a copy that it is given, is aligned more than the stack is.
+    pub(super) realigns_frame: bool,
     pub(super) passes_vectors: bool,
     pub(super) has_promised_tail_call: bool,
     /// Why it can be inlined nowhere.
@@ -66,6 +70,7 @@ impl InlineCost {
             is_straight: false,
             frame_bytes: 0,
             has_dynamic_allocas: false,
+            realigns_frame: false,
             passes_vectors: false,
             has_promised_tail_call: false,
             obstacle: Some(obstacle),
@@ -90,6 +95,10 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
     // Each `byval` parameter becomes a variable, where all calls used to share one piece of the frame.
     let copies = body.parameters().filter_map(|own| body.get(own).attributes().by_value()?.size());
     cost.frame_bytes = copies.fold(0, u64::saturating_add);
+    cost.realigns_frame = body.parameters().map(|own| body.get(own).attributes()).any(|own| {
+        own.by_value()
+            .is_some_and(|ty| own.align > Some(STACK_ALIGN) || ty.align() > Some(1 << STACK_ALIGN))
+    });
     // The size of each block, and then of all that it dominates.
     let mut sizes = Table::filled(body.block_count(), 0);
     // A frame has room for the arguments of its largest call, even where it does not make that call.
@@ -134,6 +143,7 @@ impl InlineCost {
         let alignment = 1 << data.align.unwrap_or(0);
         self.frame_bytes = self.frame_bytes.saturating_add(bytes.max(alignment));
         self.has_dynamic_allocas |= !is_static_alloca(body, alloca);
+        self.realigns_frame |= data.align > Some(STACK_ALIGN);
     }
 }
 
@@ -217,6 +227,12 @@ fn obstacle(body: &Body) -> Option<&'static str> {
         }
         _ if data.effects().contains(Effects::NO_DUPLICATE) => {
             Some("it has a call that must not be duplicated")
+        }
+        // A call of it need have no token, even in a caller whose convergent calls must all have one.
+        _ if data.effects().contains(Effects::CONVERGENT)
+            && !body.has_attribute(FunctionFlags::CONVERGENT) =>
+        {
+            Some("it has a `convergent` call, but is not `convergent` itself")
         }
         _ if has_frame_state(data) => Some("it has a call with the state of its frame"),
         _ => None,

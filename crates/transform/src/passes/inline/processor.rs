@@ -11,8 +11,7 @@ const BASELINE_FEATURES: [&str; 7] = ["cmov", "cx8", "fxsr", "mmx", "sse", "sse2
 #[derive(PartialEq)]
 pub(super) struct Processor<'a> {
     name: Option<&'a str>,
-    /// Words such as `+avx2` and `-bmi`. A later one overrides an earlier one.
-    words: Vec<&'a str>,
+    features: &'a str,
 }
 
 fn is_baseline(feature: &str) -> bool {
@@ -21,9 +20,17 @@ fn is_baseline(feature: &str) -> bool {
 
 impl<'a> Processor<'a> {
     pub(super) fn of(function: &'a FunctionAttributes) -> Self {
-        let words = function.string("target-features").unwrap_or("").split(',');
-        let words = words.filter(|word| !word.is_empty()).collect();
-        Processor { name: function.string("target-cpu"), words }
+        let features = function.string("target-features").unwrap_or("");
+        Processor { name: function.string("target-cpu"), features }
+    }
+
+    /// Such as `+avx2` and `-bmi`. A later one overrides an earlier one.
+    fn words(&self) -> impl DoubleEndedIterator<Item = &'a str> {
+        self.features.split(',').filter(|word| !word.is_empty())
+    }
+
+    fn has_word(&self, wanted: &str) -> bool {
+        self.words().any(|word| word == wanted)
     }
 
     /// For two processors that differ.
@@ -31,7 +38,7 @@ impl<'a> Processor<'a> {
         // Elsewhere the baseline is not known, and a feature may be a mode, as `thumb-mode` is.
         architecture != Architecture::Other
             && (callee.is_generic() || callee.name == self.name)
-            && callee.words.iter().all(|word| word.starts_with('-') || self.asks_for(word))
+            && callee.words().all(|word| word.starts_with('-') || self.asks_for(word))
             && !self.turns_off_what_is_implied(callee)
             && !self.turns_off_what_is_asked_for(callee)
     }
@@ -41,21 +48,21 @@ impl<'a> Processor<'a> {
     }
 
     fn asks_for(&self, word: &str) -> bool {
-        self.words.contains(&word)
+        self.has_word(word)
             || self.name.is_some() && word.strip_prefix('+').is_some_and(is_baseline)
     }
 
     /// A processor beyond the baseline may imply any feature.
     fn turns_off_what_is_implied(&self, callee: &Self) -> bool {
         let may_be_implied = |feature: &str| !callee.is_generic() || is_baseline(feature);
-        self.words.iter().any(|word| {
-            word.strip_prefix('-').is_some_and(may_be_implied) && !callee.words.contains(word)
+        self.words().any(|word| {
+            word.strip_prefix('-').is_some_and(may_be_implied) && !callee.has_word(word)
         })
     }
 
     /// `-avx` also takes away what builds on it, though nothing of the baseline.
     fn turns_off_what_is_asked_for(&self, callee: &Self) -> bool {
-        callee.words.iter().any(|word| {
+        callee.words().any(|word| {
             let Some(wanted) = word.strip_prefix('+') else { return false };
             let off_in_both: BTreeSet<&str> = callee.turned_off_after(word).collect();
             self.turned_off_after(word)
@@ -66,7 +73,7 @@ impl<'a> Processor<'a> {
 
     /// The features that are turned off after the last `word`, or anywhere if there is none.
     fn turned_off_after(&self, word: &str) -> impl Iterator<Item = &'a str> {
-        let later = self.words.iter().rev().take_while(move |&&other| other != word);
+        let later = self.words().rev().take_while(move |&other| other != word);
         later.filter_map(|other| other.strip_prefix('-'))
     }
 }

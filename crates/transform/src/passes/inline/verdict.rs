@@ -7,7 +7,7 @@ use chrec_ir::{Body, Effects, FunctionAttributes, FunctionFlags, Op, Signature};
 use super::cost::CALL_SIZE;
 use super::{InlineCost, attributes};
 use crate::across::{Argument, CallSite};
-use crate::utilities::is_promised_tail_call;
+use crate::utilities::{has_rigid_frame, is_promised_tail_call};
 
 /// How many times the budget a callee may cost if it then goes away: at any call, and at one that
 /// lies in a loop or passes a variable. Merging larger functions would gain little, and would make
@@ -37,6 +37,8 @@ pub struct Caller {
     size: u32,
     max_size: u32,
     added_frame_bytes: u64,
+    /// Known once a callee has made it matter, and until the next clean-up.
+    has_rigid_frame: Option<bool>,
 }
 
 /// Whether to inline a call, and why.
@@ -86,7 +88,7 @@ impl Caller {
     /// A caller of this size before any inlining.
     pub fn new(budget: u32, size: u32) -> Caller {
         let max_size = size.saturating_mul(2).saturating_add(budget.saturating_mul(GROWTH_FACTOR));
-        Caller { budget, size, max_size, added_frame_bytes: 0 }
+        Caller { budget, size, max_size, added_frame_bytes: 0, has_rigid_frame: None }
     }
 
     /// The greatest cost that any call can be allowed under this budget.
@@ -101,6 +103,7 @@ impl Caller {
     /// Tells it its size after a clean-up.
     pub fn set_size(&mut self, size: u32) {
         self.size = size;
+        self.has_rigid_frame = None;
     }
 
     /// Judges a call in `body`. If it is to be inlined, the caller counts as that much larger.
@@ -126,6 +129,15 @@ impl Caller {
         let may_be_caught = call.op == Op::Invoke && call.effects().contains(Effects::MAY_UNWIND);
         if callee.has_dynamic_allocas && may_be_caught {
             return Verdict::refusal("an exception would leave its `alloca` on the caller's stack");
+        }
+        // Each of these takes a frame pointer.
+        if (callee.has_dynamic_allocas || callee.realigns_frame)
+            && *self.has_rigid_frame.get_or_insert_with(|| has_rigid_frame(body))
+        {
+            return Verdict::refusal("the caller's frame cannot grow or be realigned");
+        }
+        if callee.realigns_frame && body.header().attributes.string("no-realign-stack").is_some() {
+            return Verdict::refusal("its variables would lose their alignment");
         }
         // Constrained and plain float operations must not meet in one function, whoever asks for it.
         if body.has_attribute(FunctionFlags::STRICT_FP)
