@@ -11,10 +11,11 @@ const MARK: &str = "\n-- mark --\n";
 /// What a process's main thread has.
 const STACK_SIZE: usize = 8 << 20;
 /// The programs that hold x86-64's own red zone, conventions, `long double`, `va_list` or thread
-/// types. All but the first five are in `test-data/native-aarch64` too.
-const X86_ONLY: [&str; 10] = [
+/// types. All but the first six are in `test-data/native-aarch64` too.
+const X86_ONLY: [&str; 11] = [
     "backtrace-at-a-return",
     "cancelled-at-a-return",
+    "cancelled-in-a-helper",
     "cancelled-in-a-prologue",
     "conventions",
     "float-formats",

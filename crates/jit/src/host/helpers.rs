@@ -1,5 +1,7 @@
 //! What generated code uses besides the module's own names.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::activation::Activation;
 use super::landing::{catch_all_personality, discard_exception, rethrow_exception};
 use super::processor::abi::Location;
@@ -97,9 +99,12 @@ macro_rules! by_name {
 pub(super) use by_name;
 
 /// The address of a helper. Any other name is one from C's library.
+///
+/// A signal handler may unwind out of a helper at any instruction. Rust's personality allows that
+/// only in a function without landing pads, and one of `extern "C"` has a pad if it may panic.
 fn helper(name: &str) -> Option<usize> {
     let own = by_name!(name;
-        wide_udiv wide_sdiv wide_urem wide_srem wide_umul_overflows wide_smul_overflows
+        wide_umul_overflows wide_smul_overflows
         catch_all_personality discard_exception rethrow_exception
         convert_float integer_to_float float_to_integer compare_floats
         allocate_stack restore_stack landed thread_local_address pause
@@ -113,22 +118,19 @@ macro_rules! one_liners {
     };
 }
 
-// The generated code has ruled out a divisor of zero.
 one_liners! {
     pause() -> () = std::hint::spin_loop();
-    wide_udiv(a: u128, b: u128) -> u128 = a.checked_div(b).unwrap_or(0);
-    wide_sdiv(a: i128, b: i128) -> i128 = a.checked_div(b).unwrap_or(a);
-    wide_urem(a: u128, b: u128) -> u128 = a.checked_rem(b).unwrap_or(0);
-    wide_srem(a: i128, b: i128) -> i128 = a.checked_rem(b).unwrap_or(0);
     wide_umul_overflows(a: u128, b: u128) -> u8 = a.checked_mul(b).is_none().into();
     wide_smul_overflows(a: i128, b: i128) -> u8 = a.checked_mul(b).is_none().into();
 }
 
 /// Generated code calls it wherever it may have been reached by a jump out of C's library, as after
 /// `setjmp`. A signal handler or cancellation may have jumped out of a sleep, which is then over.
-extern "C" fn landed() {
+extern "C-unwind" fn landed() {
     if let Some(activation) = Activation::current() {
         activation.wake();
     }
-    poll();
+    if PENDING_STOPS.load(Relaxed) != 0 {
+        poll();
+    }
 }

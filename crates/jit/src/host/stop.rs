@@ -214,6 +214,8 @@ impl Activation {
 }
 
 /// Ends this thread's current call if it is being stopped.
+// Inlining would give its callers its landing pad.
+#[inline(never)]
 pub(super) extern "C" fn poll() {
     if let Some(activation) = Activation::current()
         && activation.stop() != Stop::No

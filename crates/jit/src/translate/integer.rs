@@ -166,7 +166,14 @@ impl Translator<'_> {
                 let (low, high) = self.builder.ins().isplit(right);
                 let either = self.builder.ins().bor(low, high);
                 self.builder.ins().trapz(either, TrapCode::INTEGER_DIVISION_BY_ZERO);
-                self.helper(&format!("wide_{}", op.keyword()), &[left, right], Kind::Int(128))
+                // These are libgcc's. A signal handler could not unwind out of Rust's signed ones.
+                let name = match op {
+                    UDiv => "__udivti3",
+                    SDiv => "__divti3",
+                    SRem => "__modti3",
+                    _ => "__umodti3",
+                };
+                self.helper(name, &[left, right], Kind::Int(128))
             }
             Add => self.builder.ins().iadd(left, right),
             Sub => self.builder.ins().isub(left, right),

@@ -14,6 +14,7 @@ pub(in crate::host) unsafe extern "C" fn allocate_stack(
     reusable: usize,
 ) -> usize {
     naked_asm!(
+        ".cfi_startproc",
         "mov x4, sp; mov x5, xzr; add x3, x4, x3",
         // The room starts at x0 and the new frame at x5, which is zero if either would be negative.
         "subs x0, x3, x0; b.lo 2f",
@@ -26,6 +27,7 @@ pub(in crate::host) unsafe extern "C" fn allocate_stack(
         "4: ldp x6, x7, [x4], 16; stp x6, x7, [x5], 16",
         "5: subs x2, x2, 16; b.hs 4b",
         "ret",
+        ".cfi_endproc",
         step = const LEAST_PAGE,
     )
 }
@@ -34,9 +36,11 @@ pub(in crate::host) unsafe extern "C" fn allocate_stack(
 #[unsafe(naked)]
 pub(in crate::host) unsafe extern "C" fn restore_stack(stack_pointer: usize, frame_size: usize) {
     naked_asm!(
+        ".cfi_startproc",
         "b 3f",
         "2: ldr q0, [sp, x1]; str q0, [x0, x1]",
         "3: subs x1, x1, 16; b.hs 2b",
         "mov sp, x0; ret",
+        ".cfi_endproc",
     )
 }

@@ -40,7 +40,7 @@ static ACTIONS: [ProgramAction; 65] = [const {
 /// The action for `signal`, as the program should see it: without the runtime's own handlers.
 pub(super) fn visible_action(signal: c_int) -> libc::sigaction {
     let mut action = action_of(signal);
-    if action.sa_sigaction == run_handler as Handler as usize {
+    if action.sa_sigaction == run_handler as UnwindingHandler as usize {
         action.sa_sigaction = ACTIONS[signal as usize].function.load(Relaxed);
         action.sa_flags = ACTIONS[signal as usize].flags.load(Relaxed);
     } else if action.sa_sigaction == signals::handle as Handler as usize {
@@ -68,7 +68,7 @@ pub(super) unsafe fn set_action(
         entry.function.store(action.sa_sigaction, Relaxed);
         entry.flags.store(action.sa_flags, Relaxed);
         entry.instance.store(ptr::from_ref(instance).cast_mut(), Release);
-        action.sa_sigaction = run_handler as Handler as usize;
+        action.sa_sigaction = run_handler as UnwindingHandler as usize;
         // The handler is reset only once the signal has reached the right thread.
         action.sa_flags = action.sa_flags & !libc::SA_RESETHAND | libc::SA_SIGINFO;
         action.sa_mask = SignalSet::from_c(&action.sa_mask).without(SignalSet::OURS).to_c();
@@ -87,7 +87,10 @@ pub(super) unsafe fn set_action(
     }
 }
 
-extern "C" fn run_handler(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
+/// A handler of the program may throw, or end its thread.
+type UnwindingHandler = extern "C-unwind" fn(c_int, *mut libc::siginfo_t, *mut c_void);
+
+extern "C-unwind" fn run_handler(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
     // SAFETY: These are the arguments of this handler.
     let mut delivery = unsafe { Delivery::new(signal, info, context) };
     if signal == INTERRUPT && preserving_errno(|| signals::handle_interrupt(&mut delivery)) {
@@ -117,7 +120,7 @@ extern "C" fn run_handler(signal: c_int, info: *mut libc::siginfo_t, context: *m
             activation.remember_mask(delivery.context.signal_mask());
             reset_if_asked(instance, signal);
             // SAFETY: The program has given it as a handler, and its code is kept for good.
-            let function = unsafe { mem::transmute::<usize, Handler>(function) };
+            let function = unsafe { mem::transmute::<usize, UnwindingHandler>(function) };
             function(signal, info, context);
         }
         _ => preserving_errno(|| {

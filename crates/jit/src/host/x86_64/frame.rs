@@ -11,7 +11,8 @@
 //! ```
 //!
 //! A frame's size is a multiple of 16. Neither helper ever leaves a live byte below rsp, where a
-//! signal handler would overwrite it.
+//! signal handler would overwrite it. Such a handler may also unwind. It then needs only the return
+//! address, since the caller's frame is found through rbp.
 
 use std::arch::naked_asm;
 
@@ -29,7 +30,9 @@ pub(in crate::host) unsafe extern "C" fn allocate_stack(
     reusable: usize,
 ) -> usize {
     naked_asm!(
-        "pop r11; mov r8, rsp",
+        ".cfi_startproc",
+        "pop r11; .cfi_def_cfa_offset 0; .cfi_register rip, r11",
+        "mov r8, rsp",
         // The room starts at rax and the new frame at r9, which is zero if either would be
         // negative.
         "xor r9d, r9d; lea rax, [rsp + rcx]; sub rax, rdi; jb 2f",
@@ -41,7 +44,9 @@ pub(in crate::host) unsafe extern "C" fn allocate_stack(
         "xor ecx, ecx; jmp 5f",
         "4: movaps xmm0, [r8 + rcx]; movaps [rsp + rcx], xmm0; add rcx, 16",
         "5: cmp rcx, rdx; jb 4b",
-        "push r11; ret",
+        "push r11; .cfi_def_cfa_offset 8; .cfi_offset rip, -8",
+        "ret",
+        ".cfi_endproc",
         page = const LEAST_PAGE,
     )
 }
@@ -51,9 +56,14 @@ pub(in crate::host) unsafe extern "C" fn allocate_stack(
 #[unsafe(naked)]
 pub(in crate::host) unsafe extern "C" fn restore_stack(stack_pointer: usize, frame_size: usize) {
     naked_asm!(
-        "pop r11; jmp 3f",
+        ".cfi_startproc",
+        "pop r11; .cfi_def_cfa_offset 0; .cfi_register rip, r11",
+        "jmp 3f",
         "2: movaps xmm0, [rsp + rsi]; movaps [rdi + rsi], xmm0",
         "3: sub rsi, 16; jae 2b",
-        "mov rsp, rdi; push r11; ret",
+        "mov rsp, rdi",
+        "push r11; .cfi_def_cfa_offset 8; .cfi_offset rip, -8",
+        "ret",
+        ".cfi_endproc",
     )
 }
