@@ -40,6 +40,8 @@ pub struct Header {
     pub is_variadic: bool,
     /// Its own attributes.
     pub attributes: FunctionAttributes,
+    /// Whether it names a garbage collector with `gc`.
+    pub has_collector: bool,
     /// Whether it is no function, but one loop nest that was cut from one.
     pub is_nest: bool,
     /// For a nest, whether its function can take no `alloca` that it does not have already.
@@ -70,6 +72,7 @@ impl Header {
             result_attributes: Attributes::NONE,
             is_variadic: false,
             attributes: FunctionAttributes::NONE,
+            has_collector: false,
             is_nest: false,
             has_rigid_frame: false,
             target,

@@ -37,6 +37,7 @@ impl<'t> FunctionLowerer<'_, '_, 't> {
             result_attributes: signature.result,
             is_variadic: signature.is_variadic,
             attributes: signature.function,
+            has_collector: after_type(node).any(|own| own.word(0) == "gc"),
             ..Header::new(signature.result_type, Arc::clone(&self.lowerer().layout().target))
         })
     }

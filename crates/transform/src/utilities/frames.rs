@@ -36,6 +36,8 @@ pub(crate) fn has_rigid_frame(function: &Body) -> bool {
     matches!(header.convention.keyword(), "ghccc" | "cc10" | "cc 10" | "cc11" | "cc 11")
         // A coroutine's frame has a fixed size.
         || header.attributes.has(FunctionFlags::COROUTINE)
+        // So does one whose size goes into a collector's tables.
+        || header.has_collector
         // On a split stack the room may come from the heap, and `stackrestore` does not free that.
         || header.attributes.string("split-stack").is_some()
         || function.all_instructions().any(|value| may_need_frame_registers(function.get(value)))

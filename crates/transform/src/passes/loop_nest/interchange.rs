@@ -14,7 +14,7 @@
 
 use chrec_ir::{
     BinaryOp, BlockId, Cloner, Flags, Intrinsic, LoopHints, Op, Origin, Position, Predicate, Type,
-    ValueId,
+    Value, ValueId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,7 +46,7 @@ impl<'a, 'db> Distribution<'a, 'db> {
             let data = outline.body().get(value);
             let deepest =
                 data.operands.iter().try_fold(0, |most, &next| Some(own.depth(next)?.max(most)));
-            if let Some(depth) = deepest.filter(|&depth| data.is_pure() && depth < MAX_DEPTH) {
+            if let Some(depth) = deepest.filter(|&depth| is_repeatable(data) && depth < MAX_DEPTH) {
                 own.depths.insert(value, depth + 1);
             }
         }
@@ -102,6 +102,13 @@ impl<'a, 'db> Distribution<'a, 'db> {
         let inner = self.outline.inner_loop(body.block_of(value)?)?;
         self.carried(inner).find(|&phi| inner.next(body.get(phi)) == value)
     }
+}
+
+/// Whether two copies of an instruction are sure to agree. An operation on floats may be fused or
+/// approximated in only one of them, or give another NaN.
+fn is_repeatable(data: Value<'_>) -> bool {
+    let is_float = |&own: &ValueId| matches!(data.values().ty(own).scalar(), Type::Float(_));
+    data.is_pure() && !data.operands.iter().any(is_float)
 }
 
 /// The values that need arrays, if the nest can be interchanged.
