@@ -36,6 +36,10 @@ impl<'db> View<'_, 'db> {
             report.has_too_many_accesses = true;
             return;
         };
+        // A nest that only reads may have any number of accesses, and of loops that would go through them.
+        if found.known.is_empty() && found.unknown.is_empty() {
+            return;
+        }
         let inside: FxHashMap<ValueId, (&Access<'db>, String)> = accesses(db, nest, outermost)
             .iter()
             .filter(|access| loops.contains(id, access.block))
