@@ -70,6 +70,8 @@ pub struct Usage {
 /// Runs a program that must succeed, with its output thrown away.
 pub fn measure(command: &mut Command) -> Result<Usage> {
     command.stdout(Stdio::null()).stderr(Stdio::null());
+    // A child's peak memory starts at its parent's, so ours is set back to what we hold now.
+    std::fs::write("/proc/self/clear_refs", "5")?;
     let start = Instant::now();
     let child = command.spawn().with_context(|| format!("cannot start {command:?}"))?;
     let used = child.wait4()?;
