@@ -5,6 +5,7 @@
 
 mod attributes;
 mod cost;
+mod frame;
 mod processor;
 mod scopes;
 mod unwinding;
@@ -55,7 +56,7 @@ pub(crate) fn inline_calls(
             saved_stack: None,
             // The last test goes through phis, which is quadratic if it is made for every call.
             ends_caller: is_tail(caller.get(inlined.call))
-                && inline_cost(db, code).has_dynamic_allocas
+                && inline_cost(db, code).frame.has_dynamic_allocas
                 && caller.returns_after(inlined.call),
         };
         inliner.run(db, code, &pads);

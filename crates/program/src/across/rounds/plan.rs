@@ -31,6 +31,8 @@ const MAX_SOLE_CALLERS: usize = 8;
 /// The intrinsics that must be called in the entry block, which inlining an earlier call could split.
 const BOUND_TO_ENTRY: [&str; 3] =
     ["@llvm.localescape", "@llvm.gcroot", "@llvm.experimental.convergence.entry"];
+/// The intrinsic that must be called in the header of its cycle.
+const BOUND_TO_HEADER: &str = "@llvm.experimental.convergence.loop";
 
 /// The outcome of the decisions.
 pub(super) struct Plan<'db> {
@@ -159,6 +161,18 @@ impl<'db> Planner<'_, '_, 'db> {
         let last_in_entry = (outline.calls.iter())
             .rfind(|site| BOUND_TO_ENTRY.contains(&self.symbols[site.callee].as_str()))
             .map(|site| site.call);
+        let body = Arc::clone(&self.body);
+        let hearts: FxHashMap<_, _> = (outline.calls.iter())
+            .filter(|site| self.symbols[site.callee].as_str() == BOUND_TO_HEADER)
+            .filter_map(|site| Some((body.get(site.call).block?, site.call)))
+            .collect();
+        // Inlining may split the block of the call, and that of its landing pad.
+        let moves_heart = |site: &CallSite| {
+            let call = body.get(site.call);
+            let heart = call.block.and_then(|block| hearts.get(&block));
+            heart.is_some_and(|&heart| site.call < heart)
+                || call.targets.get(1).is_some_and(|pad| hearts.contains_key(pad))
+        };
         let mut chosen = Vec::new();
         for site in hot.into_iter().chain(other) {
             let callee = interface(self.db, self.entity(site.callee))
@@ -166,6 +180,9 @@ impl<'db> Planner<'_, '_, 'db> {
             let verdict = callee.and_then(|callee| match last_in_entry {
                 Some(last) if site.call < last => {
                     Some(Verdict::refusal("what follows it must stay in the entry block"))
+                }
+                _ if moves_heart(site) => {
+                    Some(Verdict::refusal("what follows it must stay in the header of its cycle"))
                 }
                 _ => self.judge(site, callee, counts[&site.callee] == 1),
             });

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use chrec_analysis::{Code, Flow, cold_blocks, flow};
 use chrec_ir::{
-    BlockId, Body, DataLayout, Effects, FunctionFlags, Header, Id, Intrinsic, Op, Shape, Table,
-    Type, Value, ValueId,
+    BlockId, Body, Effects, FunctionFlags, Header, Id, Intrinsic, Op, Shape, Table, Type, Value,
+    ValueId,
 };
 use rustc_hash::FxHashSet;
 use salsa::Database;
 
+use super::frame::FrameNeeds;
 use crate::across::least_size;
-use crate::utilities::{has_frame_state, is_promised_tail_call, is_static_alloca};
+use crate::utilities::{has_frame_state, is_promised_tail_call};
 
 /// What a call costs besides its arguments: itself, and the registers that it clobbers.
 pub(super) const CALL_SIZE: u32 = 4;
@@ -19,8 +20,6 @@ pub(super) const CALL_SIZE: u32 = 4;
 const DIRECT_CALL_SAVING: u32 = 20;
 /// How many sets of parameters are told apart.
 const MAX_SAVINGS: usize = 8;
-/// The alignment that a frame has without being realigned, as a power of two.
-const STACK_ALIGN: u8 = 4;
 
 /// What inlining a function would cost, and what would keep it from being inlined.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,11 +32,7 @@ pub struct InlineCost {
     pub(super) if_variable: Vec<u32>,
     /// Whether it has no branch but to paths of failure.
     pub(super) is_straight: bool,
-    /// How many bytes its variables take, and the copies that it is given or passes to a call.
-    pub(super) frame_bytes: u64,
-    pub(super) has_dynamic_allocas: bool,
-    /// Whether a variable, or a copy that it is given, is aligned more than the stack is.
-    pub(super) realigns_frame: bool,
+    pub(super) frame: FrameNeeds,
     pub(super) passes_vectors: bool,
     pub(super) has_promised_tail_call: bool,
     /// Why it can be inlined nowhere.
@@ -68,9 +63,7 @@ impl InlineCost {
             if_constant: Vec::new(),
             if_variable: Vec::new(),
             is_straight: false,
-            frame_bytes: 0,
-            has_dynamic_allocas: false,
-            realigns_frame: false,
+            frame: FrameNeeds::default(),
             passes_vectors: false,
             has_promised_tail_call: false,
             obstacle: Some(obstacle),
@@ -92,27 +85,15 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
     if let Some(obstacle) = obstacle(body) {
         return InlineCost::impossible(cost.header, obstacle);
     }
-    // Each `byval` parameter becomes a variable, where all calls used to share one piece of the frame.
-    let copies = body.parameters().filter_map(|own| body.get(own).attributes().by_value()?.size());
-    cost.frame_bytes = copies.fold(0, u64::saturating_add);
-    cost.realigns_frame = body.parameters().map(|own| body.get(own).attributes()).any(|own| {
-        own.by_value()
-            .is_some_and(|ty| own.align > Some(STACK_ALIGN) || ty.align() > Some(1 << STACK_ALIGN))
-    });
+    cost.frame = FrameNeeds::of(body);
     // The size of each block, and then of all that it dominates.
     let mut sizes = Table::filled(body.block_count(), 0);
-    // A frame has room for the arguments of its largest call, even where it does not make that call.
-    let mut outgoing_bytes = 0;
     for &block in flow.dominators.preorder() {
         for value in body.instructions(block) {
             let data = body.get(value);
             sizes[block] += size(data);
             cost.passes_vectors |= data.op.has_callee() && passes_vectors(data);
             cost.has_promised_tail_call |= is_promised_tail_call(data);
-            outgoing_bytes = copied_bytes(data).max(spilled_bytes(data)).max(outgoing_bytes);
-            if data.op == Op::Alloca {
-                cost.add_variable(body, value);
-            }
         }
         cost.is_straight &= is_cold[block]
             || body.successors(block).iter().filter(|&&next| !is_cold[next]).count() < 2;
@@ -123,55 +104,17 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
         }
     }
     cost.size = sizes[body.entry()].max(least_size(body));
-    cost.frame_bytes = cost.frame_bytes.saturating_add(outgoing_bytes);
     cost.if_constant = savings_from_constants(flow, &sizes);
     cost.if_variable = savings_from_variables(flow);
     cost
 }
 
-impl InlineCost {
-    fn add_variable(&mut self, body: &Body, alloca: ValueId) {
-        let data = body.get(alloca);
-        // The count is unsigned, however narrow it is.
-        let count = data
-            .operands
-            .first()
-            .map_or(Some(1), |&count| u64::try_from(body.as_int(count)?.unsigned()).ok());
-        let bytes =
-            count.zip(data.element().size()).map_or(0, |(count, size)| count.saturating_mul(size));
-        // A frame is padded to its greatest alignment.
-        let alignment = 1 << data.align.unwrap_or(0);
-        self.frame_bytes = self.frame_bytes.saturating_add(bytes.max(alignment));
-        self.has_dynamic_allocas |= !is_static_alloca(body, alloca);
-        self.realigns_frame |= data.align > Some(STACK_ALIGN);
-    }
-}
-
 fn size(data: Value<'_>) -> u32 {
     match data.op {
         Op::Alloca | Op::Return | Op::Unreachable | Op::InsertValue => 0,
-
         op if op.has_callee() => CALL_SIZE + data.arguments().len() as u32,
         _ => data.size(),
     }
-}
-
-/// How many bytes a call passes as `byval`.
-fn copied_bytes(data: Value<'_>) -> u64 {
-    let count = if data.op.has_callee() { data.arguments().len() } else { 0 };
-    let sizes = (0..count).filter_map(|position| data.copied_argument(position)?.size());
-    sizes.fold(0, u64::saturating_add)
-}
-
-/// How many bytes the largest value that it takes or gives has, if that fits in no registers.
-fn spilled_bytes(data: Value<'_>) -> u64 {
-    const MAX_BYTES_IN_REGISTERS: u64 = 64;
-    let types = data.arguments().iter().map(|&argument| data.values().ty(argument));
-    let may_be_large =
-        |ty: &&Type| ty.member(0).is_some() || matches!(ty, Type::Vector(_) | Type::Int(129..));
-    let large = types.chain([data.ty]).filter(may_be_large);
-    let sizes = large.filter_map(|ty| DataLayout::unstated().sized(ty.clone()).size());
-    sizes.filter(|&bytes| bytes > MAX_BYTES_IN_REGISTERS).max().unwrap_or(0)
 }
 
 fn passes_vectors(call: Value<'_>) -> bool {

@@ -127,16 +127,16 @@ impl Caller {
         }
         // Only a `ret` gives that room back, so a loop that catches and tries again would leak it.
         let may_be_caught = call.op == Op::Invoke && call.effects().contains(Effects::MAY_UNWIND);
-        if callee.has_dynamic_allocas && may_be_caught {
+        if callee.frame.has_dynamic_allocas && may_be_caught {
             return Verdict::refusal("an exception would leave its `alloca` on the caller's stack");
         }
         // Each of these takes a frame pointer.
-        if (callee.has_dynamic_allocas || callee.realigns_frame)
+        if (callee.frame.has_dynamic_allocas || callee.frame.realigns)
             && *self.has_rigid_frame.get_or_insert_with(|| has_rigid_frame(body))
         {
             return Verdict::refusal("the caller's frame cannot grow or be realigned");
         }
-        if callee.realigns_frame && body.header().attributes.string("no-realign-stack").is_some() {
+        if callee.frame.realigns && body.header().attributes.string("no-realign-stack").is_some() {
             return Verdict::refusal("its variables would lose their alignment");
         }
         // Constrained and plain float operations must not meet in one function, whoever asks for it.
@@ -164,8 +164,8 @@ impl Caller {
         if !verdict.inlines {
             return verdict;
         }
-        let added_frame_bytes = self.added_frame_bytes.saturating_add(callee.frame_bytes);
-        let deepens_frame = callee.frame_bytes > 0 && added_frame_bytes > MAX_RECURSIVE_FRAME_BYTES;
+        let added_frame_bytes = self.added_frame_bytes.saturating_add(callee.frame.bytes);
+        let deepens_frame = callee.frame.bytes > 0 && added_frame_bytes > MAX_RECURSIVE_FRAME_BYTES;
         if deepens_frame && !is_forced && is_recursive() {
             return Verdict::refusal("each level of a recursion would pay for its variables");
         }
@@ -183,11 +183,11 @@ impl Caller {
     ) -> Verdict {
         let cost = callee.size.saturating_sub(savings(site, callee));
         let max_frame_bytes = if site.is_in_loop { MAX_HOT_FRAME_BYTES } else { MAX_FRAME_BYTES };
-        if callee.has_dynamic_allocas {
+        if callee.frame.has_dynamic_allocas {
             return Verdict::refusal("it has an `alloca` that is not static");
         }
-        if callee.frame_bytes > max_frame_bytes
-            || callee.frame_bytes > 0 && self.added_frame_bytes > MAX_ADDED_FRAME_BYTES
+        if callee.frame.bytes > max_frame_bytes
+            || callee.frame.bytes > 0 && self.added_frame_bytes > MAX_ADDED_FRAME_BYTES
         {
             return Verdict::refusal("its variables would add too much to the caller's frame");
         }
