@@ -22,7 +22,7 @@ inner:
   %at = getelementptr [32 x float], ptr %a, i64 %i, i64 %j
   store float %w, ptr %at
   %i.next = add nsw i64 %i, 1
-  %i.more = icmp ult i64 %i.next, 30
+  %i.more = icmp ult i64 %i.next, 20
   br i1 %i.more, label %inner, label %latch
 latch:
   %j.next = add nsw i64 %j, 1
