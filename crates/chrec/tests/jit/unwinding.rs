@@ -288,3 +288,32 @@ fn no_pass_changes_which_pads_a_thread_s_exit_runs() {
     }
     assert_eq!(found, [1, 2, 2]);
 }
+
+#[test]
+fn a_handler_that_ends_the_call_leaves_no_lock_of_malloc_or_the_unwinder_held() {
+    in_own_process(|| {
+        let mut jit = with_libc(&format!(
+            "{THROWING}{}
+             declare ptr @signal(i32, ptr)
+             declare i32 @ualarm(i32, i32)
+             declare void @_exit(i32)
+             declare ptr @calloc(i64, i64) nobuiltin
+             declare void @free(ptr) nobuiltin
+             define void @on_alarm(i32) {{ call void @_exit(i32 0)  unreachable }}
+             define void @until_alarm() {{
+               call ptr @signal(i32 14, ptr @on_alarm)
+               call i32 @ualarm(i32 1000, i32 0)
+               br label %again
+             again:
+               call i32 @catch(i32 1)
+               %block = call ptr @calloc(i64 100000, i64 1)
+               call void @free(ptr %block)
+               br label %again }}",
+            catcher(0)
+        ));
+        for _ in 0..300 {
+            assert_eq!(trap(&mut jit, "until_alarm", &[]), TrapKind::ExitedAtOnce(0));
+            assert_eq!(call(&mut jit, "catch", &[7]), 7);
+        }
+    });
+}

@@ -8,6 +8,7 @@ mod entry;
 pub(crate) mod epilogue;
 mod float_mode;
 mod frame;
+mod handler;
 mod native;
 mod relocation;
 mod saved;
@@ -16,6 +17,7 @@ use std::arch::asm;
 use std::ops::Range;
 
 pub(super) use entry::{enter_host, enter_with, leave};
+pub(super) use handler::{call_handler, return_from_handler};
 pub(super) use float_mode::FloatMode;
 pub(super) use frame::{allocate_stack, restore_stack};
 pub(super) use native::{

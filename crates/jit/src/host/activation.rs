@@ -59,6 +59,8 @@ pub(super) struct Activation {
     /// The buffer of the latest `pthread_cleanup_push` of C, or zero. C's library keeps these for a
     /// thread of the program.
     pub(super) cleanup_buffer: AtomicUsize,
+    /// Where a running handler returns to, if its signal has interrupted native code; or zero.
+    pub(super) handler_return: AtomicUsize,
     is_program_thread: AtomicBool,
     is_forked: AtomicBool,
     has_left_c_library: AtomicBool,
@@ -93,6 +95,7 @@ impl Activation {
             thrower: Lock::default(),
             raised: Raised::default(),
             cleanup_buffer: AtomicUsize::new(0),
+            handler_return: AtomicUsize::new(0),
             is_program_thread: AtomicBool::new(false),
             is_forked: AtomicBool::new(false),
             has_left_c_library: AtomicBool::new(false),
@@ -158,6 +161,7 @@ impl Activation {
         }
         self.stack_pointer.store(0, Relaxed);
         self.cleanup_buffer.store(0, Relaxed);
+        self.handler_return.store(0, Relaxed);
         for word in [&self.in_host_since, &self.asleep_since, &self.deferred_signals] {
             word.store(0, Relaxed);
         }
@@ -236,6 +240,11 @@ impl Activation {
     pub(super) fn wake(&self) {
         self.asleep_since.store(0, Release);
         barrier::light();
+    }
+
+    /// A jump or an unwinder may be taking the thread out of a signal handler.
+    pub(super) fn forget_handler(&self) {
+        self.handler_return.store(0, Relaxed);
     }
 
     pub(super) fn stop(&self) -> Stop {

@@ -82,6 +82,9 @@ pub(super) unsafe extern "C" fn dispatching_personality(
     exception: *mut Exception,
     context: *mut c_void,
 ) -> c_int {
+    if let Some(activation) = Activation::current().filter(|_| actions & SEARCH_PHASE == 0) {
+        activation.forget_handler();
+    }
     // SAFETY: The arguments are the unwinder's, and the table is laid out as `compile` has made it.
     unsafe {
         let table = _Unwind_GetLanguageSpecificData(context);

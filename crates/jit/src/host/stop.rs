@@ -5,13 +5,13 @@
 //! it comes back from those.
 
 use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{Release, SeqCst};
+use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
 use std::time::{Duration, Instant};
 
 use super::Instance;
 use super::activation::Activation;
 use super::instance::Retention;
-use super::processor::leave;
+use super::processor::{leave, return_from_handler, stack_pointer};
 use super::stack_walk::{Sites, Start};
 use super::system::{Gate, SystemThread, barrier, forget_cleanups, pause, process};
 use super::thread::Thread;
@@ -175,6 +175,18 @@ impl Activation {
         let instance = unsafe { self.instance() };
         let gate = Gate::enter();
         let has_threads = instance.has_threads();
+        self.note_reason(trap, start);
+        self.advance_stop(Stop::Halted);
+        drop(gate);
+        if has_threads {
+            instance.wait_for_other_threads();
+        }
+    }
+
+    /// Marks this thread's current call, and what else ends with it. The caller holds the gate.
+    fn note_reason(&self, trap: Trap, start: Start) {
+        // SAFETY: The call is this thread's own.
+        let instance = unsafe { self.instance() };
         if self.stop() == Stop::No {
             if matches!(
                 trap.kind,
@@ -188,7 +200,7 @@ impl Activation {
                 !instance.activations().any(|(_, other)| std::ptr::eq(other, self));
             if self.is_program_thread() || is_signal_handler {
                 instance.stop_and_report(&trap, Urgency::Ask);
-            } else if has_threads {
+            } else if instance.has_threads() {
                 instance.stop(&trap, Urgency::Ask);
             }
         } else if let Some(reason) = &mut *self.trap.lock()
@@ -198,14 +210,25 @@ impl Activation {
             reason.function = trap.function;
             self.note_frames(start);
         }
-        self.advance_stop(Stop::Halted);
+    }
+
+    /// Native code that a signal has interrupted may hold a lock that the host needs, such as that of
+    /// `malloc` or of the unwinder. So a handler that ends the call returns to that code instead, and
+    /// the call ends as one does that has been interrupted.
+    fn end_after_native_code(&self, trap: Trap, handler_return: usize) -> ! {
+        forget_cleanups(stack_pointer()..handler_return);
+        let gate = Gate::enter();
+        self.note_reason(trap, Start::here());
+        self.advance_stop(Stop::Forced);
         drop(gate);
-        if has_threads {
-            instance.wait_for_other_threads();
-        }
+        // SAFETY: The handler is still running, and the frames in between are as in `end`.
+        unsafe { return_from_handler(handler_return) }
     }
 
     fn end(&self, trap: Trap) -> ! {
+        if let handler_return @ 1.. = self.handler_return.swap(0, Relaxed) {
+            self.end_after_native_code(trap, handler_return);
+        }
         self.halt(trap, Start::here());
         // SAFETY: The call is the current one, so only generated code, C's library and stand-ins
         // lie in between, and `halt` has consumed the trap.

@@ -13,9 +13,12 @@ use super::lock::Gate;
 use super::mask::{INTERRUPT, SignalSet};
 use super::process;
 use super::signals::{self, Delivery, Handler, action_of, preserving_errno, set_handler};
+use super::thread::SystemThread;
 use crate::TrapKind;
 use crate::host::activation::Activation;
+use crate::host::processor::call_handler;
 use crate::host::region::is_generated;
+use crate::host::stop::Stop;
 use crate::host::thread::Thread;
 use crate::host::{Instance, Urgency};
 
@@ -120,8 +123,7 @@ extern "C-unwind" fn run_handler(signal: c_int, info: *mut libc::siginfo_t, cont
             activation.remember_mask(delivery.context.signal_mask());
             reset_if_asked(instance, signal);
             // SAFETY: The program has given it as a handler, and its code is kept for good.
-            let function = unsafe { mem::transmute::<usize, UnwindingHandler>(function) };
-            function(signal, info, context);
+            unsafe { interrupt_program(activation, function, &delivery) };
         }
         _ => preserving_errno(|| {
             if !forward(instance, &delivery) {
@@ -135,6 +137,30 @@ extern "C-unwind" fn run_handler(signal: c_int, info: *mut libc::siginfo_t, cont
                 };
             }
         }),
+    }
+}
+
+/// Runs a handler on top of the program's own frames.
+///
+/// # Safety
+///
+/// `function` must be a handler, and `activation` this thread's current call.
+unsafe fn interrupt_program(activation: &Activation, function: usize, delivery: &Delivery) {
+    let Delivery { signal, info, raw_context, ref context } = *delivery;
+    // After a fault or in `abort`, the interrupted code cannot go on. If it is blocked, it need not.
+    let must_go_on = !is_generated(context.instruction())
+        && !(delivery.is_fault() || signal == libc::SIGABRT || context.was_blocked());
+    if !must_go_on {
+        // SAFETY: The caller vouches for it.
+        let function = unsafe { mem::transmute::<usize, UnwindingHandler>(function) };
+        return function(signal, info, raw_context);
+    }
+    let (slot, outer) = (&activation.handler_return, activation.handler_return.load(Relaxed));
+    // SAFETY: As above. The slot is cleared on every way out of the handler.
+    unsafe { call_handler(signal, info.cast(), raw_context, function, slot.as_ptr()) };
+    slot.store(outer, Relaxed);
+    if activation.stop() != Stop::No {
+        preserving_errno(SystemThread::retry_soon);
     }
 }
 

@@ -23,6 +23,7 @@ pub(crate) const MAX_STACK_RESERVE: usize = 0;
 never! {
     [unsafe] fn enter_with(usize, *mut Registers, *mut usize, usize, *const u64);
     [unsafe] fn leave(usize) -> !;
+    [unsafe] fn return_from_handler(usize) -> !;
     [unsafe] fn peek(usize) -> usize;
     [unsafe] fn flush_code(Range<usize>);
     [] fn stack_pointer() -> usize;
