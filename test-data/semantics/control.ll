@@ -83,6 +83,18 @@ define i8 @result_through_a_pointer() {
   ret i8 %r
 }
 
+define dereferenceable(1) ptr @own_variable() {
+  %variable = alloca i8
+  ret ptr %variable
+}
+
+; gives: `dereferenceable(1)`
+define void @dead_result_through_a_pointer() {
+  %callee = select i1 true, ptr @own_variable, ptr null
+  call ptr %callee()
+  ret void
+}
+
 ; gives: a `noundef` value is undef
 define noundef i8 @undef_result() {
   ret i8 undef

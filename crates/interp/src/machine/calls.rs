@@ -195,10 +195,14 @@ impl<'a> Machine<'a> {
         };
         self.check_returned(&result)?;
         let own = &self.body().header().result_attributes;
-        let at_call = self.waiting_indirect_call().map(|call| call.attributes());
-        let result = self.apply_attributes([own].into_iter().chain(at_call), result)?;
+        let result = self.apply_attributes([own], result)?;
+        let indirect_call = self.waiting_indirect_call();
         self.pop_frame()?;
-        Ok(result)
+        // As for a direct call, the attributes count as one, and must hold once the frame has gone.
+        match indirect_call {
+            Some(call) => self.apply_attributes([own, call.attributes()], result),
+            None => Ok(result),
+        }
     }
 
     /// The call that has started the running function, if it has done so through a pointer.
