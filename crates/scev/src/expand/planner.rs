@@ -225,7 +225,8 @@ impl<'a, 'db> Planner<'a, 'db> {
             && !self.tolerance().allows(value, place.in_step);
         if let Type::Pointer(space) = body.ty(value) {
             let pointer = body.target().pointer(*space);
-            if !pointer.integral {
+            // A `swifterror` value may only be accessed or passed on, so it has no address to compare.
+            if !pointer.integral || body.get(value).is_pinned() {
                 return Err(TooCostly::NoInstructions);
             }
             step = self.push(Step::Cast(CastOp::PointerToInt, step, pointer.index_width));
