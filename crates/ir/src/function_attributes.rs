@@ -19,6 +19,9 @@ macro_rules! function_flags {
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
             pub struct FunctionFlags: u64 {
                 $(#[doc = concat!("`", $keyword, "`")] const $name = 1 << Bit::$name as u32;)*
+                /// A call that loads the frame pointer while it still needs its argument, as one of
+                /// `llvm.eh.sjlj.longjmp` does. No word stands for this.
+                const LOADS_FRAME_POINTER = 1 << 63;
             }
         }
 

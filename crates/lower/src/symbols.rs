@@ -102,6 +102,7 @@ fn builtin_flags(name: &str, declared: Option<&Signature>) -> FunctionFlags {
             "amdgcn" | "r600" | "nvvm" | "dx" | "spv" if is_bare => FunctionFlags::CONVERGENT,
             _ if name.starts_with("experimental.convergence") => FunctionFlags::CONVERGENT,
             _ if name == "eh.sjlj.setjmp" => FunctionFlags::RETURNS_TWICE,
+            _ if name == "eh.sjlj.longjmp" => FunctionFlags::LOADS_FRAME_POINTER,
             _ => FunctionFlags::empty(),
         }
 }

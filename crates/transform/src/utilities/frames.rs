@@ -40,15 +40,19 @@ pub(crate) fn has_rigid_frame(function: &Body) -> bool {
         || header.has_collector
         // On a split stack the room may come from the heap, and `stackrestore` does not free that.
         || header.attributes.string("split-stack").is_some()
+        // A leaf would come to save its return address, and a shadow stack takes a register for that.
+        || header.attributes.unknown().iter().any(|word| word == "shadowcallstack")
         || function.all_instructions().any(|value| may_need_frame_registers(function.get(value)))
 }
 
 /// Such a frame reserves a frame pointer, and a base pointer too if it is aligned. Assembly may
 /// overwrite either or need every register, and LLVM does not always save them around a call whose
-/// convention uses them.
+/// convention uses them. `__builtin_longjmp` overwrites the first before it has read all of its
+/// buffer, which may lie in the frame.
 fn may_need_frame_registers(data: Value<'_>) -> bool {
     let Some(callee) = data.callee() else { return false };
     data.values().get(callee).assembly().is_some()
+        || data.call().is_some_and(|call| call.function.has(FunctionFlags::LOADS_FRAME_POINTER))
         || data.call().is_some_and(|call| matches!(call.convention, Convention::Other(_)))
 }
 
