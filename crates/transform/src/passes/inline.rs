@@ -75,7 +75,7 @@ struct Inliner<'a> {
     /// Where the callee's ids begin among the origins.
     start: Offsets,
     cloner: Cloner<'a>,
-    /// The new variables whose lifetimes the callee does not start.
+    /// The new variables whose lifetimes end where the callee returns.
     variables: Vec<ValueId>,
     /// The stack pointer before the callee's `alloca`s, if it has any that are not static.
     saved_stack: Option<ValueId>,
@@ -90,6 +90,9 @@ impl Inliner<'_> {
         self.merge_headers();
         self.pass_arguments();
         self.move_variables();
+        if self.saved_stack.is_some() {
+            self.leave_entry_block();
+        }
         let home = self.editor.block_of(self.call).expect("a call is in a block");
         let is_invoke = self.editor.op(self.call) == Op::Invoke;
         let pad = is_invoke.then(|| pads.edge_from(self.editor, self.call));
@@ -170,6 +173,7 @@ impl Inliner<'_> {
         }
         // A variable that is only ended is alive on entry, and so has to be started for each call.
         let marked = marked_variables(callee, Intrinsic::LifetimeStart);
+        let ended = marked_variables(callee, Intrinsic::LifetimeEnd);
         for alloca in allocas {
             if !is_static_alloca(callee, alloca) {
                 let save = || {
@@ -189,7 +193,21 @@ impl Inliner<'_> {
             let copy = self.cloner.copy(self.editor, alloca, entry, origin);
             if !marked.contains(&alloca) && !callee.get(alloca).is_pinned() {
                 self.start_variable(copy);
+            } else if marked.contains(&alloca) && !ended.contains(&alloca) {
+                self.variables.push(copy);
             }
+        }
+    }
+
+    /// In the entry block an `alloca` is static once its count is known. `stackrestore` would then
+    /// free nothing, and the variables of several calls would add up.
+    fn leave_entry_block(&mut self) {
+        let entry = self.editor.entry();
+        if self.editor.block_of(self.call) == Some(entry) {
+            let rest = self.editor.split_block(self.call, "dynamic");
+            self.keep_variables_static(rest);
+            let origin = Origin::derived(self.call, "jump");
+            self.editor.insert(Position::End(entry), Instruction::jump(rest), origin);
         }
     }
 
@@ -294,7 +312,8 @@ impl Inliner<'_> {
     }
 
     /// A `byval` parameter may be constant in the callee, but its copy is written at each call. A
-    /// variable of the caller may be such a copy, from an earlier round.
+    /// variable of the caller may be such a copy, from an earlier round, and any instruction may
+    /// give its address.
     fn forget_invariance(&mut self) {
         let callee = self.callee;
         let is_given_copy =
@@ -303,7 +322,7 @@ impl Inliner<'_> {
         {
             let copy = self.cloner.value(load);
             let object = self.editor.without_offsets(self.editor.operand(copy, 0));
-            let may_be_copy = matches!(self.editor.op(object), Op::Alloca | Op::Select | Op::Phi);
+            let may_be_copy = !matches!(self.editor.op(object), Op::Parameter | Op::Global);
             if is_given_copy || may_be_copy {
                 self.editor.edit_detail(copy, |detail| detail.metadata.is_invariant = false);
             }

@@ -1,6 +1,6 @@
 //! Joins blocks that follow one another, and leads edges past empty ones.
 
-use chrec_ir::{BlockId, Editor, Effects, Op, Position, Table, Type, Value, ValueId};
+use chrec_ir::{BlockId, Editor, Effects, Intrinsic, Op, Position, Table, Type, Value, ValueId};
 use smallvec::SmallVec;
 
 use super::BlockOrder;
@@ -21,6 +21,7 @@ pub(crate) fn merge_blocks(
         edges_in[next] += 1;
     }
     let mut merged = false;
+    let mut entry_saves_stack = saves_stack(editor, editor.entry());
     // Each chain is merged from its top, so that no instruction moves twice.
     for block in BlockOrder::of(editor).order {
         while Some(block) != editor.prelude()
@@ -31,8 +32,10 @@ pub(crate) fn merge_blocks(
             && edges_in[next] == 1
             && !editor.is_address_taken(next)
             && !editor.instructions(next).any(|value| controls_convergence(editor.get(value)))
+            && (block != editor.entry() || may_join_entry(editor, next, entry_saves_stack))
             && allow(editor, block, next)
         {
+            entry_saves_stack |= block == editor.entry() && saves_stack(editor, next);
             editor.remove(jump);
             while let Some(value) = editor.first(next) {
                 match editor.op(value) {
@@ -47,6 +50,16 @@ pub(crate) fn merge_blocks(
         }
     }
     merged
+}
+
+fn saves_stack(editor: &Editor, block: BlockId) -> bool {
+    editor.instructions(block).any(|value| editor.op(value) == Op::Intrinsic(Intrinsic::StackSave))
+}
+
+/// In the entry block an `alloca` may become static, and then no `stackrestore` gives its room back.
+fn may_join_entry(editor: &Editor, block: BlockId, entry_saves_stack: bool) -> bool {
+    let allocates = editor.instructions(block).any(|value| editor.op(value) == Op::Alloca);
+    !allocates || !entry_saves_stack && !saves_stack(editor, block)
 }
 
 /// Whether it makes a convergence token, which no convergent call in its block may precede.

@@ -273,6 +273,11 @@ pub fn obstacle_at(body: &Body, site: &CallSite, callee: &Signature) -> Option<&
         Some("the call is `musttail`")
     } else if unwinds_to_funclet || call.call().is_some_and(|call| !call.bundles.is_empty()) {
         Some("the call has operand bundles, or unwinds to a funclet")
+    } else if callee.function.has(FunctionFlags::CONVERGENT)
+        && !call.call_has(FunctionFlags::CONVERGENT)
+    {
+        // Through an alias it needs no token, even where all convergent calls must have one.
+        Some("it is `convergent`, but the call is not")
     } else if has_crowded_pad {
         Some("its landing pad has phis for too many calls")
     } else {
