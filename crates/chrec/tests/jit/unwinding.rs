@@ -147,10 +147,98 @@ fn an_exception_whose_destructor_throws_ends_the_call_and_not_the_host() {
     });
 }
 
+/// The child exits with 7 from its handler of `std::terminate`, or with 8 if a clean-up has run.
+const FORKING: &str = r#"
+declare i32 @fork()
+declare i32 @waitpid(i32, ptr, i32)
+declare void @_exit(i32)
+declare ptr @_ZSt13set_terminatePFvvE(ptr)
+define void @on_terminate() {
+  %ran = load i8, ptr @cleanups
+  %wide = zext i8 %ran to i32
+  %status = add i32 %wide, 7
+  call void @_exit(i32 %status)
+  unreachable
+}
+define i32 @throw_in_child() {
+  %status = alloca i32
+  %id = call i32 @fork()
+  %is_child = icmp eq i32 %id, 0
+  br i1 %is_child, label %child, label %parent
+child:
+  call ptr @_ZSt13set_terminatePFvvE(ptr @on_terminate)
+  call void @guard(ptr @throw)
+  unreachable
+parent:
+  call i32 @waitpid(i32 %id, ptr %status, i32 0)
+  %r = load i32, ptr %status
+  ret i32 %r
+}
+"#;
+
+#[test]
+fn what_nothing_catches_in_a_forked_child_goes_to_terminate() {
+    in_own_process(|| {
+        let mut jit = with_libc(&(THROWING.to_owned() + FORKING));
+        assert_eq!(call(&mut jit, "throw_in_child", &[]), 7 << 8);
+    });
+}
+
 #[test]
 fn terminate_ends_the_call_and_not_the_host() {
     in_own_process(|| {
         assert_eq!(trap(&mut with_libc(THROWING), "terminate", &[0]), TrapKind::Aborted)
+    });
+}
+
+/// Handlers of `SIGSEGV` that throw. The second to run does so on top of the first in `@nested`.
+const FAULTING: &str = r#"
+declare ptr @signal(i32, ptr)
+declare i32 @sigprocmask(i32, ptr, ptr)
+@segv = constant { i64, [15 x i64] } { i64 1024, [15 x i64] zeroinitializer }
+@nowhere = global ptr null
+@work = global ptr @fault
+define void @fault(i32) noinline {
+  %p = load volatile ptr, ptr @nowhere
+  load volatile i8, ptr %p
+  ret void
+}
+define void @unblock_and_fault(i32) {
+  call ptr @signal(i32 11, ptr @throw)
+  call i32 @sigprocmask(i32 1, ptr @segv, ptr null)
+  call void @fault(i32 0)
+  ret void
+}
+define i32 @catch_fault(ptr %handler) personality ptr @__gxx_personality_v0 {
+  call ptr @signal(i32 11, ptr %handler)
+  %work = load volatile ptr, ptr @work
+  invoke void %work(i32 0) to label %fine unwind label %pad
+fine:
+  ret i32 0
+pad:
+  %e = landingpad { ptr, i32 } catch ptr null
+  %object = extractvalue { ptr, i32 } %e, 0
+  call ptr @__cxa_begin_catch(ptr %object)
+  call void @__cxa_end_catch()
+  ret i32 1
+}
+define i32 @nested() { %n = call i32 @catch_fault(ptr @unblock_and_fault)  ret i32 %n }
+define i32 @fault_twice() { %n = call i32 @catch_fault(ptr @fault)  ret i32 %n }
+define void @then_trap() {
+  call i32 @catch_fault(ptr @throw)
+  call ptr @signal(i32 11, ptr null)
+  call void @fault(i32 0)
+  ret void
+}
+"#;
+
+#[test]
+fn a_handler_that_throws_leaves_no_fault_blocked() {
+    in_own_process(|| {
+        let mut jit = with_libc(&(THROWING.to_owned() + FAULTING));
+        assert_eq!(call(&mut jit, "nested", &[]), 1);
+        assert_eq!(trap(&mut jit, "fault_twice", &[]), TrapKind::BadAddress(0));
+        assert_eq!(trap(&mut jit, "then_trap", &[]), TrapKind::BadAddress(0));
     });
 }
 

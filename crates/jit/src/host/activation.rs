@@ -8,7 +8,9 @@ use std::cell::Cell;
 use std::ptr;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU64, AtomicUsize, compiler_fence};
+use std::sync::atomic::{
+    AtomicBool, AtomicI32, AtomicPtr, AtomicU8, AtomicU64, AtomicUsize, compiler_fence,
+};
 
 use super::raising::Raised;
 use super::stack_walk::Sites;
@@ -61,6 +63,8 @@ pub(super) struct Activation {
     pub(super) cleanup_buffer: AtomicUsize,
     /// Where a running handler returns to, if its signal has interrupted native code; or zero.
     pub(super) handler_return: AtomicUsize,
+    /// The fault whose handler is running, and which natively would be blocked; or zero.
+    pub(super) handled_fault: AtomicI32,
     is_program_thread: AtomicBool,
     is_forked: AtomicBool,
     has_left_c_library: AtomicBool,
@@ -96,6 +100,7 @@ impl Activation {
             raised: Raised::default(),
             cleanup_buffer: AtomicUsize::new(0),
             handler_return: AtomicUsize::new(0),
+            handled_fault: AtomicI32::new(0),
             is_program_thread: AtomicBool::new(false),
             is_forked: AtomicBool::new(false),
             has_left_c_library: AtomicBool::new(false),
@@ -161,7 +166,7 @@ impl Activation {
         }
         self.stack_pointer.store(0, Relaxed);
         self.cleanup_buffer.store(0, Relaxed);
-        self.handler_return.store(0, Relaxed);
+        self.forget_handler();
         for word in [&self.in_host_since, &self.asleep_since, &self.deferred_signals] {
             word.store(0, Relaxed);
         }
@@ -245,6 +250,7 @@ impl Activation {
     /// A jump or an unwinder may be taking the thread out of a signal handler.
     pub(super) fn forget_handler(&self) {
         self.handler_return.store(0, Relaxed);
+        self.handled_fault.store(0, Relaxed);
     }
 
     pub(super) fn stop(&self) -> Stop {

@@ -106,7 +106,7 @@ pub(super) unsafe extern "C" fn dispatching_personality(
 
 /// The personality of the frame in which the host's call begins. It catches every exception, and
 /// makes a trap of it. A program that owns the process is in no call, and ends as it would
-/// natively.
+/// natively. So does a child that the call has forked, unless a host function has failed.
 pub(super) unsafe extern "C" fn entry_personality(
     _version: c_int,
     actions: c_int,
@@ -117,6 +117,9 @@ pub(super) unsafe extern "C" fn entry_personality(
         return CONTINUE_UNWIND;
     };
     if actions & SEARCH_PHASE != 0 {
+        if activation.is_forked() && activation.host_failure(exception).is_none() {
+            return CONTINUE_UNWIND;
+        }
         // The clean-ups will have dropped the frames by the time that the call ends.
         activation.note_thrower();
         return HANDLER_FOUND;

@@ -24,10 +24,11 @@ static EARLIER: OnceLock<Option<Handler>> = OnceLock::new();
 /// The address of `__cxa_get_globals`, from then on.
 static GET_GLOBALS: OnceLock<Option<usize>> = OnceLock::new();
 
-/// Makes `std::terminate` end the call and not the host. Outside a call it does what it did before.
+/// Makes `std::terminate` end the call and not the host. Outside a call, and in a child that the
+/// call has forked, it does what it did before.
 pub(super) fn catch_terminate() {
     extern "C" fn terminate() {
-        if let Some(activation) = Activation::current() {
+        if let Some(activation) = Activation::current().filter(|own| !own.is_forked()) {
             // SAFETY: The call is this thread's own.
             end_call(unsafe { activation.instance() }, TrapKind::Aborted.into());
         }

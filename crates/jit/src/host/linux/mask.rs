@@ -14,7 +14,7 @@ pub(in crate::host) struct SignalSet(pub(in crate::host) u64);
 
 impl SignalSet {
     /// A fault that is blocked kills the process.
-    const FAULTS: SignalSet = SignalSet::of(&FAULTS);
+    pub(super) const FAULTS: SignalSet = SignalSet::of(&FAULTS);
     /// What a thread must not block while it is in a call.
     pub(super) const OURS: SignalSet = SignalSet(Self::FAULTS.0 | Self::of(&[INTERRUPT]).0);
     pub(super) const ALL_BUT_FAULTS: SignalSet = SignalSet(!Self::FAULTS.0);

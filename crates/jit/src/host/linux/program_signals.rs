@@ -78,6 +78,10 @@ pub(super) unsafe fn set_action(
         if is_ours {
             action.sa_flags |= libc::SA_ONSTACK;
         }
+        // A fault that is blocked would kill the host, in the handler or after a jump out of it.
+        if SignalSet::FAULTS.contains(signal) {
+            action.sa_flags |= libc::SA_NODEFER;
+        }
     } else if is_ours {
         // The other calls of the process still need their traps and interrupts.
         set_handler(signal, signals::handle);
@@ -105,7 +109,9 @@ extern "C-unwind" fn run_handler(signal: c_int, info: *mut libc::siginfo_t, cont
     let function = action.function.load(Relaxed);
     let activation = Activation::innermost().filter(|activation| activation.is_in(instance));
     let is_in_program = activation.is_some() && Activation::current().is_some();
-    if delivery.is_fault() && (!is_in_program || delivery.is_stack_check()) {
+    // Natively, a fault in its own handler ends the process.
+    let is_blocked = activation.is_some_and(|own| own.handled_fault.load(Relaxed) == signal);
+    if delivery.is_fault() && (!is_in_program || is_blocked || delivery.is_stack_check()) {
         return signals::handle(signal, info, context);
     }
     if function == libc::SIG_DFL {
@@ -122,8 +128,13 @@ extern "C-unwind" fn run_handler(signal: c_int, info: *mut libc::siginfo_t, cont
             // The call may end inside the handler, where the signal is blocked.
             activation.remember_mask(delivery.context.signal_mask());
             reset_if_asked(instance, signal);
+            let outer_fault = activation.handled_fault.load(Relaxed);
+            if delivery.is_fault() && action.flags.load(Relaxed) & libc::SA_NODEFER == 0 {
+                activation.handled_fault.store(signal, Relaxed);
+            }
             // SAFETY: The program has given it as a handler, and its code is kept for good.
             unsafe { interrupt_program(activation, function, &delivery) };
+            activation.handled_fault.store(outer_fault, Relaxed);
         }
         _ => preserving_errno(|| {
             if !forward(instance, &delivery) {

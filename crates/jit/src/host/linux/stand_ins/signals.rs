@@ -1,5 +1,6 @@
 //! The signals that a program sends to itself, handles and blocks.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::ffi::c_int;
 use std::{io, mem};
 
@@ -201,9 +202,14 @@ pub(super) fn sigprocmask(call: &mut CCall<'_>) -> Outcome {
     let Some(new) = (unsafe { (new as *const libc::sigset_t).as_ref() }) else {
         return Outcome::Forward;
     };
-    let new = SignalSet::from_c(new).without(SignalSet::OURS).to_c();
+    let (wanted, unblocks) = (SignalSet::from_c(new), how as c_int == libc::SIG_UNBLOCK);
+    let new = if unblocks { wanted } else { wanted.without(SignalSet::OURS) }.to_c();
     if let Some(activation) = Activation::current() {
         activation.remember_mask(SignalSet::blocked());
+        let is_named = wanted.contains(activation.handled_fault.load(Relaxed));
+        if unblocks && is_named || how as c_int == libc::SIG_SETMASK && !is_named {
+            activation.handled_fault.store(0, Relaxed);
+        }
     }
     // SAFETY: These are the program's arguments, but for a copy of its set.
     Outcome::Return(unsafe { call.call_native([how, &raw const new as usize, old, 0, 0, 0]) })
