@@ -170,6 +170,8 @@ fn still_holds(kind: &str, old: Written<'_>, new: Value<'_>, is_own: bool) -> bo
         "!tbaa" if old.access_tag().is_some() => new.access_tag() == old.access_tag(),
         // It may call the memory constant, which the copy of a `byval` argument is not.
         "!tbaa" if !is_own && new.op == Op::Load => false,
+        // A callee's variable was new in each call, but its copy has one address for all of them.
+        "!invariant.group" if !is_own => false,
         "!invariant.load" if old.metadata().is_invariant && !new.metadata().is_invariant => false,
         // The arms of a stripped `select` may have changed places.
         "!prof" if new.op == Op::Select => !is_stripped,

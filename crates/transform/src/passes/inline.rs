@@ -56,7 +56,7 @@ pub(crate) fn inline_calls(
             saved_stack: None,
             // The last test goes through phis, which is quadratic if it is made for every call.
             ends_caller: is_tail(caller.get(inlined.call))
-                && inline_cost(db, code).frame.has_dynamic_allocas
+                && is_better_left_open(&inlined.body, inline_cost(db, code))
                 && caller.returns_after(inlined.call),
         };
         inliner.run(db, code, &pads);
@@ -65,6 +65,12 @@ pub(crate) fn inline_calls(
 
 fn is_tail(data: Value<'_>) -> bool {
     data.call().is_some_and(|call| matches!(call.tail, Some(TailKind::Tail | TailKind::Must)))
+}
+
+/// Whether it pays to leave the end of the callee's frame to a `ret` of the caller.
+fn is_better_left_open(callee: &Body, cost: &InlineCost) -> bool {
+    let has_tail_call = || callee.all_instructions().any(|value| is_tail(callee.get(value)));
+    cost.frame.has_dynamic_allocas || cost.frame.bytes > 0 && has_tail_call()
 }
 
 /// The work on one call.
@@ -80,7 +86,8 @@ struct Inliner<'a> {
     /// The stack pointer before the callee's `alloca`s, if it has any that are not static.
     saved_stack: Option<ValueId>,
     /// Whether it is a tail call after which the caller only returns. That gives the stack back, and
-    /// a `stackrestore` would make a cycle of tail calls take a frame each time round.
+    /// a `stackrestore` or a `lifetime.end` would make a cycle of tail calls take a frame each time
+    /// round.
     ends_caller: bool,
 }
 
@@ -290,8 +297,10 @@ impl Inliner<'_> {
     /// Emits what stands for the end of the callee's frame, and gives what `ret` returns.
     fn leave(&mut self, ret: ValueId, position: Position) -> Option<ValueId> {
         let mut builder = self.editor.at(position).with_origin(Origin::derived(self.call, "end"));
-        for &variable in &self.variables {
-            builder.intrinsic(Intrinsic::LifetimeEnd, Type::Void, &[variable]);
+        if !self.ends_caller {
+            for &variable in &self.variables {
+                builder.intrinsic(Intrinsic::LifetimeEnd, Type::Void, &[variable]);
+            }
         }
         if let Some(saved) = self.saved_stack {
             builder.intrinsic(Intrinsic::StackRestore, Type::Void, &[saved]);

@@ -44,6 +44,9 @@ pub(super) fn conflict(
     if caller.unknown == callee.unknown {
         return None;
     }
+    if !agree_on_family(caller, callee, "sanitize_") {
+        return Some("its sanitizers are not the caller's");
+    }
     // A caller without one may be what sets it up, and so must not use it in its prologue.
     if SECOND_STACKS.iter().any(|word| says(caller, word) != says(callee, word)) {
         return Some("only one of it and the caller has a second stack");
@@ -59,10 +62,7 @@ pub(super) fn conflict(
         return Some("its rules for floats or for branches are not the caller's");
     }
     // These say which mode the processor is in, and a call switches it.
-    let [own_modes, outer_modes] = [callee, caller].map(|side| {
-        side.unknown().iter().filter(|text| text.starts_with("\"aarch64_")).collect::<BTreeSet<_>>()
-    });
-    if own_modes != outer_modes {
+    if !agree_on_family(caller, callee, "\"aarch64_") {
         return Some("it runs in another mode of the processor");
     }
     let [own, outer] = [callee, caller].map(Processor::of);
@@ -75,6 +75,14 @@ pub(super) fn conflict(
     // With AVX a wide vector is passed in one register, and without it in two.
     passes_vectors
         .then_some("it passes vectors to a function, and the caller's features would change how")
+}
+
+/// Whether both have the same attributes among those that are not modelled and start with `prefix`.
+fn agree_on_family(caller: &FunctionAttributes, callee: &FunctionAttributes, prefix: &str) -> bool {
+    let [outer, own] = [caller, callee].map(|side| {
+        side.unknown().iter().filter(|text| text.starts_with(prefix)).collect::<BTreeSet<_>>()
+    });
+    outer == own
 }
 
 /// The caller's attributes once it holds the callee's code, if they change.

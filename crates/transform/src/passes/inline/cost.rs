@@ -139,6 +139,9 @@ fn obstacle(body: &Body) -> Option<&'static str> {
     if body.header().attributes.unknown().iter().any(|text| text.starts_with("\"aarch64_new_")) {
         return Some("it has a matrix state of its own");
     }
+    if body.header().attributes.string("loader-replaceable").is_some() {
+        return Some("the loader may replace it");
+    }
     if !body.roots().labels.is_empty() {
         return Some("the address of one of its blocks is taken");
     }

@@ -261,13 +261,17 @@ pub fn obstacle_at(body: &Body, site: &CallSite, callee: &Signature) -> Option<&
     });
     let passes_copies_alike = (0..callee.parameters.len())
         .all(|position| call.copied_argument(position) == callee.parameters[position].by_value());
+    // Such an argument allows few uses, and the callee's code keeps to them only if it expects one.
+    let pins_alike = callee.parameters.iter().enumerate().all(|(position, parameter)| {
+        parameter.is_pinned() || !call.argument_attributes(position).any(|own| own.is_pinned())
+    });
     if site_forbids
         || !is_forced && callee.function.has(FunctionFlags::NO_INLINE | FunctionFlags::OPT_NONE)
     {
         Some("it is `noinline`")
     } else if !is_forced && body.has_attribute(FunctionFlags::NO_OPTIMIZATION) {
         Some("the caller is optnone")
-    } else if !call.fits(callee) || !passes_copies_alike {
+    } else if !call.fits(callee) || !passes_copies_alike || !pins_alike {
         Some("the call has other types or another convention than its callee")
     } else if call.is_must_tail() {
         Some("the call is `musttail`")
