@@ -116,12 +116,13 @@ impl Inliner<'_> {
             self.copy_blocks(home)
         };
         self.weaken_tail_marks();
-        self.forget_invariance();
         scopes::add_scopes(db, code, &mut self, declarations);
         if let Some(pad) = pad {
             unwinding::unwind_to(self.editor, callee, &self.cloner, &pad);
         }
         self.replace_call(result);
+        // This removes copies, which the steps above look up.
+        self.forget_invariance();
     }
 
     fn merge_headers(&mut self) {
@@ -320,20 +321,28 @@ impl Inliner<'_> {
         }
     }
 
-    /// A `byval` parameter may be constant in the callee, but its copy is written at each call. A
-    /// variable of the caller may be such a copy, from an earlier round, and any instruction may
-    /// give its address.
+    /// A `byval` parameter may be constant in the callee, and so may a variable from some point on,
+    /// but their copies are written at each call. A variable of the caller may be such a copy, from
+    /// an earlier round, and any instruction may give its address.
     fn forget_invariance(&mut self) {
         let callee = self.callee;
         let is_given_copy =
             callee.parameters().any(|own| callee.get(own).attributes().by_value().is_some());
-        for load in callee.all_instructions().filter(|&own| callee.get(own).metadata().is_invariant)
-        {
-            let copy = self.cloner.value(load);
-            let object = self.editor.without_offsets(self.editor.operand(copy, 0));
-            let may_be_copy = !matches!(self.editor.op(object), Op::Parameter | Op::Global);
-            if is_given_copy || may_be_copy {
+        let may_be_copy = |editor: &Editor, address: ValueId| {
+            let object = editor.without_offsets(address);
+            is_given_copy || !matches!(editor.op(object), Op::Parameter | Op::Global)
+        };
+        for value in callee.all_instructions() {
+            let (data, copy) = (callee.get(value), self.cloner.value(value));
+            if data.metadata().is_invariant
+                && may_be_copy(self.editor, self.editor.operand(copy, 0))
+            {
                 self.editor.edit_detail(copy, |detail| detail.metadata.is_invariant = false);
+            } else if data.op == Op::Intrinsic(Intrinsic::InvariantStart)
+                && may_be_copy(self.editor, self.editor.operand(copy, 1))
+            {
+                let nothing = self.editor.zero(data.ty.clone());
+                self.editor.replace(copy, nothing);
             }
         }
     }

@@ -39,7 +39,7 @@ impl<'a> Processor<'a> {
         architecture != Architecture::Other
             && (callee.is_generic() || callee.name == self.name)
             && callee.words().all(|word| word.starts_with('-') || self.asks_for(word))
-            && !self.turns_off_what_is_implied(callee)
+            && !self.turns_off_what_is_implied(callee, architecture)
             && !self.turns_off_what_is_asked_for(callee)
     }
 
@@ -52,9 +52,11 @@ impl<'a> Processor<'a> {
             || self.name.is_some() && word.strip_prefix('+').is_some_and(is_baseline)
     }
 
-    /// A processor beyond the baseline may imply any feature.
-    fn turns_off_what_is_implied(&self, callee: &Self) -> bool {
-        let may_be_implied = |feature: &str| !callee.is_generic() || is_baseline(feature);
+    /// A processor beyond the baseline may imply any feature. So may a generic AArch64, whose
+    /// features are not listed here: it has `neon` and `fp-armv8`, among others.
+    fn turns_off_what_is_implied(&self, callee: &Self, architecture: Architecture) -> bool {
+        let has_only_baseline = architecture == Architecture::X86_64 && callee.is_generic();
+        let may_be_implied = |feature: &str| !has_only_baseline || is_baseline(feature);
         self.words().any(|word| {
             word.strip_prefix('-').is_some_and(may_be_implied) && !callee.has_word(word)
         })
