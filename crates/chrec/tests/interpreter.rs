@@ -121,3 +121,14 @@ fn an_unknown_call_writes_only_what_it_can_name() {
         assert_eq!(module_refines(&before, &after), may_fold, "{linkage}");
     }
 }
+
+#[test]
+fn a_run_that_loads_the_address_of_a_variable_as_a_number_binds_no_other() {
+    let is_binding = |ty: &str| {
+        let session = chrec::Session::new(&format!(
+            "define void @f() {{ %v = alloca ptr  store ptr %v, ptr %v  load {ty}, ptr %v  ret void }}"
+        ));
+        session.program().unwrap().observe("@f", &[], 100).is_binding()
+    };
+    assert_eq!(["ptr", "i32"].map(is_binding), [true, false]);
+}

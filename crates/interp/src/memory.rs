@@ -281,6 +281,11 @@ impl Memory {
         self.objects.get(&pointer.object?)
     }
 
+    /// Of an object that has gone, that is no longer known.
+    pub(crate) fn may_be_on_stack(&self, id: ObjectId) -> bool {
+        self.objects.get(&id).is_none_or(|object| object.kind.is_stack())
+    }
+
     pub(crate) fn object_mut(&mut self, pointer: Scalar) -> Option<&mut Object> {
         self.objects.get_mut(&pointer.object?)
     }

@@ -37,7 +37,8 @@ pub struct Observation {
     pub events: Vec<Event>,
     /// How many steps it took.
     pub steps: u64,
-    /// Whether its course depended on the value that a `freeze` picked.
+    /// Whether its course depended on the value that a `freeze` picked, or it loaded the address of a
+    /// variable as a number.
     pub depends_on_choice: bool,
     /// Whether a `freeze` picked a value at all.
     pub(crate) has_chosen: bool,

@@ -67,7 +67,14 @@ impl Machine<'_> {
     pub(super) fn read(&mut self, ty: &Type, pointer: Scalar, align: Option<u8>) -> Result<Value> {
         let size = store_size(self.target, ty)?;
         let pointer = self.depend_on(pointer);
-        decode(self.target, ty, &self.memory.read(pointer, size, 1 << align.unwrap_or(0))?)
+        let bytes = self.memory.read(pointer, size, 1 << align.unwrap_or(0))?;
+        let pointee = bytes.iter().find_map(|byte| byte.object);
+        let value = decode(self.target, ty, &bytes)?;
+        // Another correct run may lay out its frames otherwise.
+        if pointee.is_some_and(|id| self.memory.may_be_on_stack(id)) {
+            self.depends_on_choice |= ty.shape().is_none() && !ty.scalar().is_pointer();
+        }
+        Ok(value)
     }
 
     #[inline]
