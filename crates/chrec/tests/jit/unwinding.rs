@@ -242,6 +242,30 @@ fn a_handler_that_throws_leaves_no_fault_blocked() {
     });
 }
 
+/// On x86-64 the constant spells `mov al, 8; nop; pop rbp`, and lies just before the load.
+const LIKE_AN_EPILOGUE: &str = r#"
+define void @fault_after_constant(i32) {
+  %room = alloca [4 x i64]
+  %p = load volatile ptr, ptr @nowhere
+  store volatile i32 u0x5D9008B0, ptr %room
+  load volatile i8, ptr %p
+  ret void
+}
+define i32 @after_constant() {
+  store ptr @fault_after_constant, ptr @work
+  %n = call i32 @catch_fault(ptr @throw)
+  ret i32 %n
+}
+"#;
+
+#[test]
+fn a_constant_before_a_fault_is_not_taken_for_an_epilogue() {
+    in_own_process(|| {
+        let mut jit = with_libc(&[THROWING, FAULTING, LIKE_AN_EPILOGUE].concat());
+        assert_eq!(call(&mut jit, "after_constant", &[]), 1);
+    });
+}
+
 #[test]
 fn a_filter_stops_what_it_does_not_list() {
     let mut jit = with_libc(THROWING);
@@ -375,6 +399,117 @@ fn no_pass_changes_which_pads_a_thread_s_exit_runs() {
         found.extend(jit.read("cleanups", 1).unwrap());
     }
     assert_eq!(found, [1, 2, 2]);
+}
+
+/// `@print_with` runs its work inside `fprintf`, which has an entry on the thread's list of
+/// clean-ups meanwhile. `@jump` overwrites that frame, and has `longjmp` go through the list.
+const PRINTING: &str = r#"
+declare ptr @fopencookie(ptr, ptr, ptr byval([4 x ptr]))
+declare i32 @setvbuf(ptr, ptr, i32, i64)
+declare i32 @fprintf(ptr, ptr, ...)
+declare i32 @ftrylockfile(ptr)
+declare void @funlockfile(ptr)
+declare i32 @pthread_create(ptr, ptr, ptr, ptr)
+declare i32 @pthread_join(i64, ptr)
+declare i32 @_setjmp(ptr) returns_twice
+declare void @_longjmp(ptr, i32)
+@mode = constant [2 x i8] c"w\00"
+@format = constant [4 x i8] c"%d\0A\00"
+@buffer = global [256 x i8] zeroinitializer
+@functions = constant [4 x ptr] [ptr null, ptr @on_write, ptr null, ptr null]
+@pending = global ptr null
+@stream = global ptr null
+
+define i64 @on_write(ptr, ptr, i64 %size) {
+  %work = atomicrmw xchg ptr @pending, ptr null monotonic
+  %is_done = icmp eq ptr %work, null
+  br i1 %is_done, label %done, label %first
+first:
+  call void %work(i32 1)
+  br label %done
+done:
+  ret i64 %size
+}
+define void @print(i32) {
+  %stream = call ptr @fopencookie(ptr null, ptr @mode, ptr byval([4 x ptr]) @functions)
+  store ptr %stream, ptr @stream
+  call i32 @setvbuf(ptr %stream, ptr @buffer, i32 1, i64 256)
+  call i32 (ptr, ptr, ...) @fprintf(ptr %stream, ptr @format, i32 1)
+  ret void
+}
+define void @print_deep(i32) {
+  %room = alloca [16384 x i8]
+  store volatile i8 0, ptr %room
+  call void @print(i32 0)
+  store volatile i8 0, ptr %room
+  ret void
+}
+define void @print_with(ptr %work) {
+  store ptr %work, ptr @pending
+  call void @guard(ptr @print_deep)
+  ret void
+}
+
+define void @jump_from_deep(ptr %target) noinline {
+  %room = alloca [65536 x i8]
+  call void @llvm.memset.p0.i64(ptr %room, i8 65, i64 65536, i1 true)
+  call void @_longjmp(ptr %target, i32 1)
+  unreachable
+}
+define i32 @jump() {
+  %target = alloca [64 x i64]
+  %n = call i32 @_setjmp(ptr %target)
+  %is_first = icmp eq i32 %n, 0
+  br i1 %is_first, label %first, label %again
+first:
+  call void @jump_from_deep(ptr %target)
+  unreachable
+again:
+  ret i32 %n
+}
+
+define ptr @try_lock(ptr %stream) {
+  %error = call i32 @ftrylockfile(ptr %stream)
+  %is_free = icmp eq i32 %error, 0
+  br i1 %is_free, label %free, label %held
+free:
+  call void @funlockfile(ptr %stream)
+  ret ptr null
+held:
+  ret ptr %stream
+}
+define i32 @is_locked() {
+  %place = alloca i64
+  %stream = load ptr, ptr @stream
+  call i32 @pthread_create(ptr %place, ptr null, ptr @try_lock, ptr %stream)
+  %thread = load i64, ptr %place
+  call i32 @pthread_join(i64 %thread, ptr %place)
+  %held = load ptr, ptr %place
+  %is_held = icmp ne ptr %held, null
+  %r = zext i1 %is_held to i32
+  ret i32 %r
+}
+"#;
+
+#[test]
+fn a_thread_s_exit_runs_the_cleanups_of_c_s_library() {
+    in_own_process(|| {
+        let mut jit = with_libc(&(THROWING.to_owned() + PRINTING));
+        let work = jit.address("leave_thread").unwrap() as i128;
+        assert_eq!(trap(&mut jit, "print_with", &[work]), TrapKind::Exited(0));
+        assert_eq!(call(&mut jit, "is_locked", &[]), 0);
+        assert_eq!(call(&mut jit, "jump", &[]), 1);
+    });
+}
+
+#[test]
+fn an_exception_leaves_no_cleanup_of_c_s_library_in_a_frame_that_has_gone() {
+    in_own_process(|| {
+        let mut jit = with_libc(&(THROWING.to_owned() + PRINTING));
+        let work = jit.address("throw").unwrap() as i128;
+        assert!(matches!(trap(&mut jit, "print_with", &[work]), TrapKind::Uncaught(_)));
+        assert_eq!(call(&mut jit, "jump", &[]), 1);
+    });
 }
 
 #[test]

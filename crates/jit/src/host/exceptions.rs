@@ -11,7 +11,7 @@ use super::processor::abi::Class;
 use super::processor::{Arguments, enter};
 use super::stop::end_call;
 use super::system::unwinder::*;
-use super::system::{cpp_runtime, enter_cleanup};
+use super::system::{cpp_runtime, enter_cleanup, forget_unwound_cleanups};
 use crate::TrapKind;
 
 /// `_Unwind_Action`
@@ -84,6 +84,8 @@ pub(super) unsafe extern "C" fn dispatching_personality(
 ) -> c_int {
     if let Some(activation) = Activation::current().filter(|_| actions & SEARCH_PHASE == 0) {
         activation.forget_handler();
+        // SAFETY: The context is the unwinder's.
+        unsafe { forget_unwound_cleanups(context) };
     }
     // SAFETY: The arguments are the unwinder's, and the table is laid out as `compile` has made it.
     unsafe {

@@ -19,7 +19,7 @@ mod thread;
 pub(super) mod tools;
 pub(super) mod unwinder;
 
-pub(super) use cleanup::{enter_cleanup, forget_cleanups};
+pub(super) use cleanup::{enter_cleanup, forget_cleanups, forget_unwound_cleanups};
 pub(crate) use ctrl_c::interrupt_on_ctrl_c;
 pub(super) use library::system_symbol;
 pub(crate) use library::{Library, NativeSymbol, signal_description};

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::unwinder::_Unwind_GetCFA;
 use crate::host::activation::Activation;
-use crate::host::processor::{CLEANUP_LINK, saved_stack_pointer};
+use crate::host::processor::{CLEANUP_LINK, saved_stack_pointer, stack_pointer};
 
 type Routine = extern "C" fn(*mut c_void);
 
@@ -51,6 +51,32 @@ pub(super) unsafe fn with_cleanup<T>(
 /// Takes the entries that lie in `frames` off the list, since a trap is about to drop those frames.
 /// They are not run: the one of `pthread_cond_wait` would wait for the mutex.
 pub(in crate::host) fn forget_cleanups(frames: Range<usize>) {
+    pop_cleanups(frames, false);
+}
+
+/// The same for the frames that an exception has left, before a landing pad overwrites them.
+///
+/// # Safety
+///
+/// `context` must be the unwinder's, in its second phase.
+pub(in crate::host) unsafe fn forget_unwound_cleanups(context: *mut c_void) {
+    if let Some(activation) = Activation::current() {
+        // SAFETY: The caller vouches for the context.
+        forget_cleanups(unsafe { unwound_frames(activation, context) });
+    }
+}
+
+/// The frames of this thread's current call that the unwinder has passed.
+///
+/// # Safety
+///
+/// `context` must be the unwinder's.
+unsafe fn unwound_frames(activation: &Activation, context: *mut c_void) -> Range<usize> {
+    // SAFETY: The caller vouches for the context.
+    stack_pointer()..unsafe { _Unwind_GetCFA(context) }.min(activation.stack_pointer())
+}
+
+fn pop_cleanups(frames: Range<usize>, runs_them: bool) {
     extern "C" fn nothing(_: *mut c_void) {}
     let mut probe = MaybeUninit::uninit();
     // SAFETY: Pushing an entry is the way to find the list. The others lie in frames that are
@@ -60,20 +86,25 @@ pub(in crate::host) fn forget_cleanups(frames: Range<usize>) {
         let mut next = (*probe.as_ptr()).previous;
         _pthread_cleanup_pop(probe.as_mut_ptr(), 0);
         while frames.contains(&(next as usize)) {
-            _pthread_cleanup_pop(next, 0);
+            _pthread_cleanup_pop(next, runs_them.into());
             next = (*next).previous;
         }
     }
 }
 
-/// Jumps to the current call's latest handler of `pthread_cleanup_push`, if the unwinder has come to
-/// its frame. `None` is the end of the stack.
+/// Runs the entries in the frames that the unwinder has passed, such as the one by which `fprintf`
+/// unlocks its stream. Then it jumps to the current call's latest handler of `pthread_cleanup_push`,
+/// if the unwinder has come to its frame. `None` is the end of the stack.
 ///
 /// # Safety
 ///
 /// `context` must be the unwinder's, and the callers' frames must own nothing that needs dropping.
 pub(in crate::host) unsafe fn enter_cleanup(context: Option<*mut c_void>) {
     let Some(activation) = Activation::current() else { return };
+    if let Some(context) = context {
+        // SAFETY: The caller vouches for the context.
+        pop_cleanups(unsafe { unwound_frames(activation, context) }, true);
+    }
     let buffer = activation.cleanup_buffer.load(Relaxed) as *const usize;
     // SAFETY: The program vouches for its buffer, whose frame is intact.
     unsafe {

@@ -30,6 +30,7 @@ never! {
     [] fn unlock_own_streams();
     [unsafe] fn enter_cleanup(Option<*mut c_void>);
     [] fn forget_cleanups(Range<usize>);
+    [unsafe] fn forget_unwound_cleanups(*mut c_void);
     [] fn run_key_destructors(&Instance);
     [] fn forget_key_values(&Instance);
     [] fn pause(Duration);

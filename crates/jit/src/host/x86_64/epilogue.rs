@@ -8,10 +8,11 @@ use super::encode::SET_FLOAT_COUNT;
 /// But it makes the caller's stack pointer wait for a load, which costs code that calls a lot a
 /// fifth.
 const LEAVE: [u8; 4] = [0x48, 0x89, 0xEC, 0x5D];
-const LEAVE_FOR_TAIL_CALL: [u8; 4] = [SET_FLOAT_COUNT[0], SET_FLOAT_COUNT[1], NOP, POP];
+const LEAVE_FOR_TAIL_CALL: [u8; 4] = [SET_FLOAT_COUNT[0], SET_FLOAT_COUNT[1], POP, TAIL_PREFIX];
 const POP: u8 = 0x5D;
 const RET: u8 = 0xC3;
-const NOP: u8 = 0x90;
+/// `cs`, which does nothing to a jump. Cranelift starts no instruction with it.
+const TAIL_PREFIX: u8 = 0x2E;
 const BREAKPOINT: u8 = 0xCC;
 /// `jmp`, without its distance, and `jmp r10`.
 const JUMP: u8 = 0xE9;
@@ -28,7 +29,7 @@ pub(crate) fn shorten_return(code: &mut [u8]) {
 }
 
 /// Makes one tail call say, in place of the move, that all float registers may hold arguments, as a
-/// variadic callee needs. It gives `false` if the code is not as expected.
+/// variadic callee needs, and marks its jump. It gives `false` if the code is not as expected.
 pub(crate) fn adjust_tail_call(code: &mut [u8]) -> bool {
     let jump = match *code {
         _ if code.ends_with(&JUMP_R10) => JUMP_R10.len(),
@@ -47,16 +48,15 @@ pub(crate) fn adjust_tail_call(code: &mut [u8]) -> bool {
 ///
 /// Cranelift's tables find the caller through `rbp`, but at a `ret` and at the jump of a tail call
 /// that has been popped, and a signal may come there. So this rule looks at the code, and then uses
-/// `rsp`. The saved registers still lie in the red zone.
+/// `rsp`. The saved registers still lie in the red zone. It reads only the first byte of the
+/// instruction, since those before may be any constant of the program.
 pub(crate) fn frame_instructions() -> Vec<u8> {
     let (rbp, rsp, rip) = (DW_OP_breg6.0, DW_OP_breg7.0, DW_OP_breg16.0);
-    /// In LEB128.
-    const MINUS_FOUR: u8 = 0x7C;
+    let starts_with = |byte| [rip, 0, DW_OP_deref_size.0, 1, DW_OP_const1u.0, byte, DW_OP_eq.0];
     let rule = [
-        &[rip, 0, DW_OP_deref_size.0, 1, DW_OP_const1u.0, RET, DW_OP_eq.0][..],
-        &[rip, MINUS_FOUR, DW_OP_deref_size.0, 4, DW_OP_const4u.0],
-        &LEAVE_FOR_TAIL_CALL,
-        &[DW_OP_eq.0, DW_OP_or.0, DW_OP_bra.0, 5, 0],
+        &starts_with(RET)[..],
+        &starts_with(TAIL_PREFIX),
+        &[DW_OP_or.0, DW_OP_bra.0, 5, 0],
         &[rbp, 16, DW_OP_skip.0, 2, 0],
         &[rsp, 8],
     ]
