@@ -242,6 +242,40 @@ fn a_handler_that_throws_leaves_no_fault_blocked() {
     });
 }
 
+/// Handlers of `SIGSEGV` that catch or jump within their own frames, and then fault.
+const STAYING: &str = r#"
+declare i32 @_setjmp(ptr) returns_twice
+declare void @_longjmp(ptr, i32)
+define void @catch_and_fault(i32) {
+  call i32 @catch(i32 1)
+  call void @fault(i32 0)
+  ret void
+}
+define void @jump_and_fault(i32) {
+  %target = alloca [64 x i64]
+  %n = call i32 @_setjmp(ptr %target)
+  %is_first = icmp eq i32 %n, 0
+  br i1 %is_first, label %first, label %again
+first:
+  call void @_longjmp(ptr %target, i32 1)
+  unreachable
+again:
+  call void @fault(i32 0)
+  ret void
+}
+"#;
+
+#[test]
+fn a_handler_that_keeps_faulting_ends_the_call_and_not_the_host() {
+    in_own_process(|| {
+        let mut jit = with_libc(&[THROWING, FAULTING, STAYING, &catcher(0)].concat());
+        for name in ["catch_and_fault", "jump_and_fault"] {
+            let handler = jit.address(name).unwrap() as i128;
+            assert_eq!(trap(&mut jit, "catch_fault", &[handler]), TrapKind::BadAddress(0));
+        }
+    });
+}
+
 /// On x86-64 the constant spells `mov al, 8; nop; pop rbp`, and lies just before the load.
 const LIKE_AN_EPILOGUE: &str = r#"
 define void @fault_after_constant(i32) {
@@ -500,6 +534,73 @@ fn a_thread_s_exit_runs_the_cleanups_of_c_s_library() {
         assert_eq!(call(&mut jit, "is_locked", &[]), 0);
         assert_eq!(call(&mut jit, "jump", &[]), 1);
     });
+}
+
+/// `@exit_above` exits inside `fprintf`, in a coroutine whose stack lies above the thread's.
+/// `@push_and_exit` first pushes a handler as C does.
+const COROUTINE: &str = r#"
+declare ptr @mmap(ptr, i64, i32, i32, i32, i64)
+declare i32 @getcontext(ptr) returns_twice
+declare void @makecontext(ptr, ptr, i32, ...)
+declare i32 @setcontext(ptr)
+declare void @__pthread_register_cancel(ptr)
+declare void @__pthread_unwind_next(ptr)
+@context = global [640 x i64] zeroinitializer, align 16
+
+define ptr @map_above(ptr %address) {
+entry:
+  %start = call ptr @llvm.ptrmask.p0.i64(ptr %address, i64 -1048576)
+  br label %again
+again:
+  %last = phi ptr [ %start, %entry ], [ %next, %again ]
+  %next = getelementptr i8, ptr %last, i64 1048576
+  ; MAP_FIXED_NOREPLACE, MAP_ANONYMOUS and MAP_PRIVATE
+  %given = call ptr @mmap(ptr %next, i64 262144, i32 3, i32 u0x100022, i32 -1, i64 0)
+  %is_there = icmp eq ptr %given, %next
+  br i1 %is_there, label %done, label %again
+done:
+  ret ptr %given
+}
+define void @coroutine() { call void @print_with(ptr @leave_thread)  ret void }
+define void @exit_above() {
+  %here = alloca i8
+  %stack = call ptr @map_above(ptr %here)
+  call i32 @getcontext(ptr @context)
+  store ptr %stack, ptr getelementptr (i8, ptr @context, i64 16)
+  store i64 262144, ptr getelementptr (i8, ptr @context, i64 32)
+  call void (ptr, ptr, i32, ...) @makecontext(ptr @context, ptr @coroutine, i32 0)
+  call i32 @setcontext(ptr @context)
+  unreachable
+}
+define void @push_and_exit() {
+  %buffer = alloca [64 x i64], align 16
+  %n = call i32 @_setjmp(ptr %buffer)
+  %is_first = icmp eq i32 %n, 0
+  br i1 %is_first, label %first, label %handler
+first:
+  call void @__pthread_register_cancel(ptr %buffer)
+  call void @exit_above()
+  unreachable
+handler:
+  atomicrmw or ptr @cleanups, i8 2 monotonic
+  call void @__pthread_unwind_next(ptr %buffer)
+  unreachable
+}
+"#;
+
+#[test]
+fn an_exit_on_a_stack_above_the_thread_s_skips_no_cleanup() {
+    let test = || {
+        let mut jit = with_libc(&[THROWING, PRINTING, COROUTINE].concat());
+        for (name, cleanups) in [("exit_above", 1), ("push_and_exit", 3)] {
+            jit.write("cleanups", &[0]).unwrap();
+            assert_eq!(trap(&mut jit, name, &[]), TrapKind::Exited(0));
+            assert_eq!(jit.read("cleanups", 1).unwrap(), [cleanups]);
+            assert_eq!(call(&mut jit, "is_locked", &[]), 0);
+        }
+    };
+    // There is no room above the stack of the main thread.
+    in_own_process(|| std::thread::spawn(test).join().unwrap());
 }
 
 #[test]

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::unwinder::_Unwind_GetCFA;
 use crate::host::activation::Activation;
 use crate::host::processor::{CLEANUP_LINK, saved_stack_pointer, stack_pointer};
+use crate::host::thread::Thread;
 
 type Routine = extern "C" fn(*mut c_void);
 
@@ -73,7 +74,18 @@ pub(in crate::host) unsafe fn forget_unwound_cleanups(context: *mut c_void) {
 /// `context` must be the unwinder's.
 unsafe fn unwound_frames(activation: &Activation, context: *mut c_void) -> Range<usize> {
     // SAFETY: The caller vouches for the context.
-    stack_pointer()..unsafe { _Unwind_GetCFA(context) }.min(activation.stack_pointer())
+    let frame = unsafe { _Unwind_GetCFA(context) };
+    // The unwinder may run on the stack of a signal or a coroutine, above the thread's own.
+    let (stack, here, entry) = (Thread::own_stack(), stack_pointer(), activation.stack_pointer());
+    let start = if stack.contains(&frame) && here > frame { stack.start } else { here };
+    start..if entry > start { frame.min(entry) } else { frame }
+}
+
+/// Whether an unwinder that is at `frame` has come to `target`. Addresses on different stacks say
+/// nothing about their order.
+fn has_reached(frame: usize, target: usize) -> bool {
+    let stack = Thread::own_stack();
+    stack.contains(&frame) == stack.contains(&target) && frame >= target
 }
 
 fn pop_cleanups(frames: Range<usize>, runs_them: bool) {
@@ -108,9 +120,8 @@ pub(in crate::host) unsafe fn enter_cleanup(context: Option<*mut c_void>) {
     let buffer = activation.cleanup_buffer.load(Relaxed) as *const usize;
     // SAFETY: The program vouches for its buffer, whose frame is intact.
     unsafe {
-        if !buffer.is_null()
-            && context.is_none_or(|own| _Unwind_GetCFA(own) >= saved_stack_pointer(buffer))
-        {
+        let is_there = |own| has_reached(_Unwind_GetCFA(own), saved_stack_pointer(buffer));
+        if !buffer.is_null() && context.is_none_or(is_there) {
             activation.cleanup_buffer.store(buffer.add(CLEANUP_LINK).read(), Relaxed);
             _longjmp(buffer, 1);
         }

@@ -16,6 +16,15 @@ impl Context {
         Context(context.cast())
     }
 
+    /// Whether the signal has come in another handler, and half of their stack is gone.
+    pub(super) fn is_deep_in_handlers(&self) -> bool {
+        // SAFETY: The kernel's context says where the signal stack is.
+        let stack = unsafe { (*self.0).uc_stack };
+        let start = stack.ss_sp as usize;
+        (start..start + stack.ss_size).contains(&self.stack_pointer())
+            && (self.0 as usize) < start + stack.ss_size / 2
+    }
+
     pub(super) fn signal_mask(&self) -> SignalSet {
         // SAFETY: The kernel's context holds the first word of the mask.
         SignalSet(unsafe { (&raw const (*self.0).uc_sigmask).cast::<u64>().read() })

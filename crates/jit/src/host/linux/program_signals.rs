@@ -109,9 +109,10 @@ extern "C-unwind" fn run_handler(signal: c_int, info: *mut libc::siginfo_t, cont
     let function = action.function.load(Relaxed);
     let activation = Activation::innermost().filter(|activation| activation.is_in(instance));
     let is_in_program = activation.is_some() && Activation::current().is_some();
-    // Natively, a fault in its own handler ends the process.
-    let is_blocked = activation.is_some_and(|own| own.handled_fault.load(Relaxed) == signal);
-    if delivery.is_fault() && (!is_in_program || is_blocked || delivery.is_stack_check()) {
+    // Natively, a fault in its own handler ends the process, and so does one that keeps coming.
+    let is_fatal = activation.is_some_and(|own| own.handled_fault.load(Relaxed) == signal)
+        || delivery.context.is_deep_in_handlers();
+    if delivery.is_fault() && (!is_in_program || is_fatal || delivery.is_stack_check()) {
         return signals::handle(signal, info, context);
     }
     if function == libc::SIG_DFL {
