@@ -170,6 +170,8 @@ fn still_holds(kind: &str, old: Written<'_>, new: Value<'_>, is_own: bool) -> bo
         "!tbaa" if old.access_tag().is_some() => new.access_tag() == old.access_tag(),
         // It may call the memory constant, which the copy of a `byval` argument is not.
         "!tbaa" if !is_own && new.op == Op::Load => false,
+        // On a call, such as a masked load, neither is modelled, so the inliner cannot take it off.
+        "!tbaa" | "!invariant.load" if !is_own && new.op.is_call() => false,
         // A callee's variable was new in each call, but its copy has one address for all of them.
         "!invariant.group" if !is_own => false,
         "!invariant.load" if old.metadata().is_invariant && !new.metadata().is_invariant => false,
