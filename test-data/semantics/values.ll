@@ -54,6 +54,12 @@ define i8 @and_masks_undef() {
   ret i8 %r
 }
 
+; gives: 0
+define i8 @nothing_is_less_than_zero() {
+  %r = call i8 @llvm.umin.i8(i8 0, i8 undef)
+  ret i8 %r
+}
+
 ; gives: 0 with undef bits 0x1e
 define i8 @rotate_moves_undef() {
   %low = and i8 undef, 15

@@ -134,7 +134,12 @@ pub(crate) fn select(condition: Scalar, if_true: Scalar, if_false: Scalar) -> Sc
 
 /// A minimum or a maximum: `left` if it compares so with `right`, and otherwise `right`.
 pub(crate) fn pick(predicate: Predicate, left: Scalar, right: Scalar) -> Scalar {
-    select(compare(predicate, Flags::empty(), left, right), left, right).without_provenance()
+    let mut picks_left = compare(predicate, Flags::empty(), left, right);
+    // A tie may go either way, which decides `umin(0, undef)`.
+    if picks_left.has_undef() {
+        picks_left = compare(predicate.swapped().inverse(), Flags::empty(), left, right);
+    }
+    select(picks_left, left, right).without_provenance()
 }
 
 /// `llvm.abs`
