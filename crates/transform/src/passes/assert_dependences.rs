@@ -6,7 +6,10 @@
 
 use chrec_analysis::{Flow, LoopId};
 use chrec_dependence::{Access, Dependence, accesses, dependences};
-use chrec_ir::{BinaryOp, BlockId, Builder, Int, Intrinsic, Origin, Predicate, Type, ValueId};
+use chrec_ir::{
+    AttributeFlags, BinaryOp, BlockId, Builder, Int, Intrinsic, Op, Origin, Predicate, Type, Value,
+    ValueId,
+};
 
 use super::assert_scev::report::{self, Claim};
 use super::assert_scev::{as_integer, checks_at};
@@ -41,7 +44,7 @@ fn run(context: &mut PassContext<'_>) {
         access.place.is_some_and(|place| *flow.body.ty(place.pointer) == Type::POINTER)
     };
     let plain: Vec<&Access<'_>> = accesses(db, code, outermost).iter().filter(is_watched).collect();
-    if let Err(reason) = check_worth_watching(flow, &plain) {
+    if let Err(reason) = check_worth_watching(flow, outermost, &plain) {
         return context.declined(outermost, reason);
     }
 
@@ -94,7 +97,11 @@ fn run(context: &mut PassContext<'_>) {
     context.commit_tidy(editor);
 }
 
-fn check_worth_watching(flow: &Flow, plain: &[&Access<'_>]) -> Result<(), &'static str> {
+fn check_worth_watching(
+    flow: &Flow,
+    outermost: LoopId,
+    plain: &[&Access<'_>],
+) -> Result<(), &'static str> {
     if !plain.iter().any(|access| access.writes) {
         return Err("it stores nothing");
     }
@@ -105,7 +112,20 @@ fn check_worth_watching(flow: &Flow, plain: &[&Access<'_>]) -> Result<(), &'stat
     if flow.has_irreducible_cycle() {
         return Err("it holds a cycle with several entries");
     }
+    // A new object may get the address of a dead one, and no dependence joins the two.
+    if flow.instructions_of(outermost).any(|value| makes_object(flow.body.get(value))) {
+        return Err("it makes objects, which may share an address");
+    }
     if flow.body.target().pointer(0).integral { Ok(()) } else { Err("its pointers are no numbers") }
+}
+
+fn makes_object(data: Value<'_>) -> bool {
+    let is_allocation = || {
+        let declared = data.callee_signature().map(|callee| &callee.result);
+        declared.into_iter().chain([data.attributes()]).any(|own| own.has(AttributeFlags::NOALIAS))
+    };
+    matches!(data.op, Op::Alloca | Op::Intrinsic(Intrinsic::LifetimeStart))
+        || data.op.has_callee() && is_allocation()
 }
 
 /// Whether `now` overlaps the entry that `earlier` has for its address, against what is claimed.
