@@ -92,8 +92,8 @@ impl Instance {
             Some(activation) if !activation.is_running() => activation,
             _ => Thread::idle_activation(),
         };
-        // The call around this one may be in a handler of C++, which has to outlast a trap here.
-        let handlers = if outer.is_some() { Handlers::save() } else { Handlers::default() };
+        // The host or the call around this one may be in a handler of C++, which has to outlast a trap.
+        let handlers = Handlers::save();
         Activation::set_innermost(Some(activation));
         activation.begin(self);
         if let Some(pending) = pending {

@@ -57,6 +57,7 @@ pub(in crate::host) struct Handlers {
 
 impl Handlers {
     /// The calling thread's, as they are now.
+    #[inline]
     pub(in crate::host) fn save() -> Handlers {
         // SAFETY: The record is the thread's own.
         Handlers::of_thread().map_or(Handlers::default(), |own| unsafe { own.read() })
@@ -71,6 +72,7 @@ impl Handlers {
         }
     }
 
+    #[inline]
     fn of_thread() -> Option<*mut Handlers> {
         let get_globals = (*GET_GLOBALS.get()?)?;
         // SAFETY: This is the function's signature in the ABI.
