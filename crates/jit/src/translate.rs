@@ -147,8 +147,8 @@ struct Translator<'a> {
     imports: Imports<'a>,
     marks: Vec<Mark>,
     landing_pads: LandingPads,
-    /// The action of each landing pad that has one by now.
-    actions: FxHashMap<ValueId, u32>,
+    /// What `action_of` has given for each landing pad so far.
+    actions: FxHashMap<ValueId, Option<u32>>,
     frame: Frame,
     stack: Stack,
     /// Whether it calls a function such as `setjmp`.

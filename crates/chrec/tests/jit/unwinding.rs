@@ -200,6 +200,16 @@ fn a_filter_stops_what_it_does_not_list() {
 }
 
 #[test]
+fn a_null_in_a_filter_allows_every_exception() {
+    for list in ["[1 x ptr] zeroinitializer", "[2 x ptr] [ptr @_ZTIl, ptr null]"] {
+        let mut jit = with_libc(&THROWING.replace("[2 x ptr] [ptr @_ZTIl, ptr @_ZTIi]", list));
+        let work = jit.address("throw").unwrap() as i128;
+        let uncaught = TrapKind::Uncaught("a C++ exception of type int".to_owned());
+        assert_eq!(trap(&mut jit, "filter", &[work]), uncaught);
+    }
+}
+
+#[test]
 fn tables_go_with_their_code_while_another_thread_throws() {
     let mut jit = with_libc(&(THROWING.to_owned() + &catcher(0)));
     let (catch, size) = (jit.function::<(i32,), i32>("catch").unwrap(), jit.code_size());

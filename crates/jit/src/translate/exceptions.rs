@@ -20,11 +20,11 @@ impl Translator<'_> {
         let &[normal, pad] = self.body.get(value).targets else {
             unreachable!("an `invoke` has two targets")
         };
-        let action = ExceptionTag::from_u32(self.action_of(self.body.first_non_phi(pad))?);
+        let action = self.action_of(self.body.first_non_phi(pad))?.map(ExceptionTag::from_u32);
         // Cranelift would keep the values for the pad's phis in registers across the call.
         let edge = self.cold_block();
         self.append_exception_parameters(edge);
-        match self.call(value, Some(Handler { block: edge, action })) {
+        match self.call(value, action.map(|action| Handler { block: edge, action })) {
             Ok(result) => {
                 self.define(value, result);
                 self.jump(block, normal, &[]);
@@ -72,7 +72,8 @@ impl Translator<'_> {
         Ok(smallvec![self.int(Int::from_signed(32, selector.into()))])
     }
 
-    fn action_of(&mut self, pad: ValueId) -> Supported<u32> {
+    /// `None` for a pad that no exception enters.
+    fn action_of(&mut self, pad: ValueId) -> Supported<Option<u32>> {
         if let Some(&known) = self.actions.get(&pad) {
             return Ok(known);
         }
@@ -85,23 +86,30 @@ impl Translator<'_> {
             return refuse("a personality that is no function");
         };
         for &clause in body.get(pad).operands {
-            selectors.push(match body.ty(clause) {
+            selectors.extend(match body.ty(clause) {
                 Type::Compound(_) => self.filter(clause)?,
-                _ => self.selector(clause)?,
+                _ => Some(self.selector(clause)?),
             });
         }
         self.landing_pads.personality = Some(self.imports.position(Import::Address(personality)));
-        Ok(*self.actions.entry(pad).or_insert(self.landing_pads.action(&selectors, cleanup)))
+        let is_entered = cleanup || !selectors.is_empty();
+        let action = is_entered.then(|| self.landing_pads.action(&selectors, cleanup));
+        self.actions.insert(pad, action);
+        Ok(action)
     }
 
-    fn filter(&mut self, list: ValueId) -> Supported<i64> {
+    /// `None` for a list with a null, which allows every exception. It must stay out of the table,
+    /// since C++'s personality takes a null for any type only in a `catch`.
+    fn filter(&mut self, list: ValueId) -> Supported<Option<i64>> {
         let list = self.body.get(list);
-        let mut selectors =
-            list.operands.iter().map(|&ty| self.selector(ty)).collect::<Supported<Vec<_>>>()?;
-        if list.op == Op::Null && list.ty.member(0).is_some() {
-            selectors.push(self.landing_pads.selector(None));
+        if list.op == Op::Null && list.ty.member(0).is_some()
+            || list.operands.iter().any(|&ty| self.body.op(ty) == Op::Null)
+        {
+            return Ok(None);
         }
-        Ok(self.landing_pads.filter(&selectors))
+        let selectors =
+            list.operands.iter().map(|&ty| self.selector(ty)).collect::<Supported<Vec<_>>>()?;
+        Ok(Some(self.landing_pads.filter(&selectors)))
     }
 
     fn selector(&mut self, ty: ValueId) -> Supported<i64> {
