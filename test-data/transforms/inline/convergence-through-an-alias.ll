@@ -1,6 +1,6 @@
 ; passes: inline
 ; changes: no
-; remark: it is `convergent`, but the call is not
+; remark: it is `convergent`, and the caller has tokens
 ; not-run: @f the interpreter has no convergence tokens
 ; The copy of the barrier would have no token, in a function whose other barrier has one.
 declare void @barrier() convergent

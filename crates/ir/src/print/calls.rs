@@ -5,12 +5,31 @@ use smallvec::SmallVec;
 use super::instructions::opcode;
 use super::{Printer, Written};
 use crate::types::write_number;
-use crate::{Attributes, Call, Convention, Intrinsic, Marks, Op, Symbol, Type, Value, ValueId};
+use crate::{
+    AttributeFlags, Attributes, Call, Convention, FunctionFlags, Intrinsic, Marks, Op, Symbol,
+    Type, Value, ValueId,
+};
 
 type Types<'a> = SmallVec<[&'a Type; 4]>;
 
 fn argument_types(call: Value<'_>) -> Types<'_> {
     call.arguments().iter().map(|&argument| call.values().ty(argument)).collect()
+}
+
+/// Whether a call that was valid through a pointer may not verify once it names its function. LLVM
+/// then adds that function's attributes to the call's, and allows no `"ptrauth"` bundle.
+fn must_stay_indirect(data: Value<'_>, call: &Call) -> bool {
+    let Some(declared) = data.callee_signature() else { return false };
+    let gains_pin = |(parameter, argument): (&Attributes, &Attributes)| {
+        let is_error = |side: &Attributes| side.has(AttributeFlags::SWIFT_ERROR);
+        parameter.is_pinned()
+            && (is_error(parameter) != is_error(argument)
+                || parameter.pointee() != argument.pointee())
+    };
+    call.bundles.iter().any(|bundle| bundle.tag == "\"ptrauth\"")
+        || declared.parameters.iter().zip(&call.arguments).any(gains_pin)
+        || declared.function.has(FunctionFlags::CONVERGENT)
+            && !call.function.has(FunctionFlags::CONVERGENT)
 }
 
 impl<'a> Printer<'a> {
@@ -46,6 +65,11 @@ impl<'a> Printer<'a> {
         }
         match data.op {
             Op::Intrinsic(intrinsic) => self.intrinsic_name(intrinsic, data, written),
+            _ if written.is_some_and(|old| old.value.callee_signature().is_none())
+                && must_stay_indirect(data, call) =>
+            {
+                self.hidden_callee(data)
+            }
             _ => self.callee(data),
         }
         self.arguments(data, call);
@@ -77,6 +101,18 @@ impl<'a> Printer<'a> {
         if let Some(Symbol::Named(name)) = self.view.body.get(data.operands[0]).symbol() {
             self.declare(name, data.ty, &argument_types(data));
         }
+    }
+
+    /// Writes the callee under two casts, which LLVM's parser does not fold.
+    fn hidden_callee(&mut self, data: Value<'_>) {
+        let ty = data.values().ty(data.operands[0]);
+        self.out.push_str("inttoptr (i64 ptrtoint (");
+        ty.write(&mut self.out);
+        self.out.push(' ');
+        self.callee(data);
+        self.out.push_str(" to i64) to ");
+        ty.write(&mut self.out);
+        self.out.push(')');
     }
 
     fn intrinsic_name(

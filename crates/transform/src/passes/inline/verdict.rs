@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chrec_ir::{Body, Effects, FunctionAttributes, FunctionFlags, Op, Signature};
+use chrec_ir::{Body, Effects, FunctionAttributes, FunctionFlags, Op, Signature, Type};
 
 use super::cost::CALL_SIZE;
 use super::{InlineCost, attributes};
@@ -39,6 +39,8 @@ pub struct Caller {
     added_frame_bytes: u64,
     /// Known once a callee has made it matter, and until the next clean-up.
     has_rigid_frame: Option<bool>,
+    /// Known once a callee has made it matter. Inlining brings in none.
+    has_tokens: Option<bool>,
 }
 
 /// Whether to inline a call, and why.
@@ -88,7 +90,14 @@ impl Caller {
     /// A caller of this size before any inlining.
     pub fn new(budget: u32, size: u32) -> Caller {
         let max_size = size.saturating_mul(2).saturating_add(budget.saturating_mul(GROWTH_FACTOR));
-        Caller { budget, size, max_size, added_frame_bytes: 0, has_rigid_frame: None }
+        Caller {
+            budget,
+            size,
+            max_size,
+            added_frame_bytes: 0,
+            has_rigid_frame: None,
+            has_tokens: None,
+        }
     }
 
     /// The greatest cost that any call can be allowed under this budget.
@@ -138,6 +147,13 @@ impl Caller {
         }
         if callee.frame.realigns && body.header().attributes.string("no-realign-stack").is_some() {
             return Verdict::refusal("its variables would lose their alignment");
+        }
+        // A call through a pointer or an alias needs no token, but the convergent calls of the copy would.
+        let has_tokens = || body.all_instructions().any(|value| *body.ty(value) == Type::Token);
+        if callee.header.attributes.has(FunctionFlags::CONVERGENT)
+            && *self.has_tokens.get_or_insert_with(has_tokens)
+        {
+            return Verdict::refusal("it is `convergent`, and the caller has tokens");
         }
         // Constrained and plain float operations must not meet in one function, whoever asks for it.
         if body.has_attribute(FunctionFlags::STRICT_FP)
@@ -277,11 +293,6 @@ pub fn obstacle_at(body: &Body, site: &CallSite, callee: &Signature) -> Option<&
         Some("the call is `musttail`")
     } else if unwinds_to_funclet || call.call().is_some_and(|call| !call.bundles.is_empty()) {
         Some("the call has operand bundles, or unwinds to a funclet")
-    } else if callee.function.has(FunctionFlags::CONVERGENT)
-        && !call.call_has(FunctionFlags::CONVERGENT)
-    {
-        // Through an alias it needs no token, even where all convergent calls must have one.
-        Some("it is `convergent`, but the call is not")
     } else if has_crowded_pad {
         Some("its landing pad has phis for too many calls")
     } else {
