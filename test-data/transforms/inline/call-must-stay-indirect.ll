@@ -4,7 +4,6 @@
 ; count: 1 @plain in @f
 ; not-run: @signed the interpreter has no signed pointers
 ; not-run: @through it calls its argument
-; not-run: @f it passes functions that do not fit the call
 ; Each of the first four calls verifies through a pointer, but would not if it named its function.
 declare void @plain(ptr)
 declare void @unsigned(ptr)

@@ -160,9 +160,8 @@ extern "C-unwind" fn run_handler(signal: c_int, info: *mut libc::siginfo_t, cont
 unsafe fn interrupt_program(activation: &Activation, function: usize, delivery: &Delivery) {
     let Delivery { signal, info, raw_context, ref context } = *delivery;
     // After a fault or in `abort`, the interrupted code cannot go on. If it is blocked, it need not.
-    let must_go_on = !is_generated(context.instruction())
-        && !(delivery.is_fault() || signal == libc::SIGABRT || context.was_blocked());
-    if !must_go_on {
+    let is_over = delivery.is_fault() || signal == libc::SIGABRT || context.was_blocked();
+    if is_over || is_generated(context.instruction()) {
         // SAFETY: The caller vouches for it.
         let function = unsafe { mem::transmute::<usize, UnwindingHandler>(function) };
         return function(signal, info, raw_context);
