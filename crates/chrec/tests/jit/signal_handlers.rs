@@ -142,3 +142,46 @@ fn a_handler_that_ends_the_call_leaves_no_lock_of_malloc_or_the_unwinder_held() 
         }
     });
 }
+
+/// `rand` holds a lock for much of its time, and the handler of `SIGALRM` catches and jumps first.
+const CATCHING_IN_A_HANDLER: &str = r#"
+declare ptr @signal(i32, ptr)
+declare i32 @ualarm(i32, i32)
+declare void @_exit(i32)
+declare i32 @rand()
+declare i32 @_setjmp(ptr) returns_twice
+declare void @_longjmp(ptr, i32)
+define void @on_alarm(i32) {
+  %target = alloca [64 x i64]
+  call i32 @catch(i32 1)
+  %n = call i32 @_setjmp(ptr %target)
+  %is_first = icmp eq i32 %n, 0
+  br i1 %is_first, label %first, label %again
+first:
+  call void @_longjmp(ptr %target, i32 1)
+  unreachable
+again:
+  call void @_exit(i32 0)
+  unreachable
+}
+define void @until_alarm() {
+  call ptr @signal(i32 14, ptr @on_alarm)
+  call i32 @ualarm(i32 1000, i32 0)
+  br label %again
+again:
+  call i32 @rand()
+  br label %again
+}
+define i32 @draw() { %n = call i32 @rand()  ret i32 %n }
+"#;
+
+#[test]
+fn a_signal_handler_that_has_caught_and_jumped_still_lets_the_library_finish() {
+    in_own_process(|| {
+        let mut jit = with_libc(&[THROWING, CATCHING_IN_A_HANDLER, &catcher(0)].concat());
+        for _ in 0..100 {
+            assert_eq!(trap(&mut jit, "until_alarm", &[]), TrapKind::ExitedAtOnce(0));
+            assert!(call(&mut jit, "draw", &[]) >= 0);
+        }
+    });
+}

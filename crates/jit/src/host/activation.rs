@@ -16,6 +16,7 @@ use super::raising::Raised;
 use super::stack_walk::Sites;
 use super::stop::{PENDING_STOPS, Stop};
 use super::system::{Lock, SignalSet, barrier, process};
+use super::thread::Thread;
 use super::{Instance, reclaim};
 use crate::Trap;
 
@@ -247,9 +248,25 @@ impl Activation {
         barrier::light();
     }
 
-    /// A jump or an unwinder may be taking the thread out of a signal handler.
+    /// A jump to this stack pointer may take the thread out of a signal handler. Addresses on
+    /// different stacks say nothing about their order.
+    pub(super) fn note_jump(&self, target: usize) {
+        let (stack, handler) = (Thread::own_stack(), self.handler_return.load(Relaxed));
+        if target <= handler && stack.contains(&target) == stack.contains(&handler) {
+            self.forget_fault();
+        } else {
+            self.forget_handler();
+        }
+    }
+
+    /// The thread has left the signal handler that it was in, if any.
     pub(super) fn forget_handler(&self) {
         self.handler_return.store(0, Relaxed);
+        self.forget_fault();
+    }
+
+    /// The next fault does not count as one in its own handler.
+    pub(super) fn forget_fault(&self) {
         self.handled_fault.store(0, Relaxed);
     }
 

@@ -83,7 +83,7 @@ pub(super) unsafe extern "C" fn dispatching_personality(
     context: *mut c_void,
 ) -> c_int {
     if let Some(activation) = Activation::current().filter(|_| actions & SEARCH_PHASE == 0) {
-        activation.forget_handler();
+        activation.forget_fault();
         // SAFETY: The context is the unwinder's.
         unsafe { forget_unwound_cleanups(context) };
     }
@@ -104,6 +104,15 @@ pub(super) unsafe extern "C" fn dispatching_personality(
         }
         table.sub(1).read()(version, actions, class, exception, context)
     }
+}
+
+/// The personality of the frame that calls a signal handler on top of native code. A handler that
+/// catches what it has thrown never comes here, and can still return to that code.
+pub(super) extern "C" fn handler_personality(_version: c_int, actions: c_int) -> c_int {
+    if let Some(activation) = Activation::current().filter(|_| actions & SEARCH_PHASE == 0) {
+        activation.forget_handler();
+    }
+    CONTINUE_UNWIND
 }
 
 /// The personality of the frame in which the host's call begins. It catches every exception, and

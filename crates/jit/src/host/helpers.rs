@@ -129,7 +129,7 @@ one_liners! {
 extern "C-unwind" fn landed() {
     if let Some(activation) = Activation::current() {
         activation.wake();
-        activation.forget_handler();
+        activation.note_jump(processor::stack_pointer());
     }
     if PENDING_STOPS.load(Relaxed) != 0 {
         poll();

@@ -3,6 +3,8 @@
 use std::arch::naked_asm;
 use std::ffi::{c_int, c_void};
 
+use crate::host::exceptions::handler_personality;
+
 // SAFETY: It saves every register that its caller relies on, and an unwinder can pass its frame.
 #[unsafe(naked)]
 pub(in crate::host) unsafe extern "C-unwind" fn call_handler(
@@ -14,6 +16,8 @@ pub(in crate::host) unsafe extern "C-unwind" fn call_handler(
 ) {
     naked_asm!(
         ".cfi_startproc",
+        // The encoding is that of a 32-bit distance.
+        ".cfi_personality 0x1b, .Lchrec_handler_personality",
         "sub sp, sp, 176; .cfi_def_cfa_offset 176",
         ".irp n, 19,20,21,22,23,24,25,26,27,28,29,30",
         "str x\\n, [sp, 8 * \\n - 72]; .cfi_rel_offset x\\n, 8 * \\n - 72",
@@ -29,6 +33,8 @@ pub(in crate::host) unsafe extern "C-unwind" fn call_handler(
         "add sp, sp, 176; .cfi_def_cfa_offset 0",
         "ret",
         ".cfi_endproc",
+        ".Lchrec_handler_personality: b {personality}",
+        personality = sym handler_personality,
     )
 }
 

@@ -3,6 +3,8 @@
 use std::arch::naked_asm;
 use std::ffi::{c_int, c_void};
 
+use crate::host::exceptions::handler_personality;
+
 /// Calls `handler` with the first three arguments, once it has stored where that will return to.
 // SAFETY: It saves every register that its caller relies on, and an unwinder can pass its frame.
 #[unsafe(naked)]
@@ -15,6 +17,8 @@ pub(in crate::host) unsafe extern "C-unwind" fn call_handler(
 ) {
     naked_asm!(
         ".cfi_startproc",
+        // The encoding is that of a 32-bit distance.
+        ".cfi_personality 0x1b, .Lchrec_handler_personality",
         ".irp name, rbp,rbx,r12,r13,r14,r15",
         "push \\name; .cfi_adjust_cfa_offset 8; .cfi_rel_offset \\name, 0",
         ".endr",
@@ -26,6 +30,8 @@ pub(in crate::host) unsafe extern "C-unwind" fn call_handler(
         ".endr",
         "ret",
         ".cfi_endproc",
+        ".Lchrec_handler_personality: jmp {personality}",
+        personality = sym handler_personality,
     )
 }
 

@@ -18,6 +18,6 @@ pub(super) fn longjmp(call: &mut CCall<'_>) -> Outcome {
     if stack.contains(&entry) && (entry..stack.end).contains(&target) {
         call.end(TrapKind::Unavailable(LinkError::WouldJumpOverHost));
     }
-    activation.forget_handler();
+    activation.note_jump(target);
     Outcome::Forward
 }
