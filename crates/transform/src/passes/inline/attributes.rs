@@ -85,6 +85,14 @@ fn agree_on_family(caller: &FunctionAttributes, callee: &FunctionAttributes, pre
     outer == own
 }
 
+/// The least `vscale` that `vscale_range` allows.
+pub(super) fn least_vscale(attributes: &FunctionAttributes) -> u64 {
+    let range = attributes.unknown().iter().find_map(|text| text.strip_prefix("vscale_range"));
+    let least =
+        |range: &str| range.split(['(', ',', ')']).find_map(|part| part.trim().parse().ok());
+    range.and_then(least).unwrap_or(1)
+}
+
 /// The caller's attributes once it holds the callee's code, if they change.
 pub(super) fn merged(caller: &FunctionAttributes, callee: &Body) -> Option<FunctionAttributes> {
     let (own, mut merged) = (&callee.header().attributes, caller.clone());

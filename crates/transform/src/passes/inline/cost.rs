@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use salsa::Database;
 
 use super::frame::FrameNeeds;
+use super::is_tail;
 use crate::across::least_size;
 use crate::utilities::{has_frame_state, is_promised_tail_call};
 
@@ -35,6 +36,8 @@ pub struct InlineCost {
     pub(super) frame: FrameNeeds,
     pub(super) passes_vectors: bool,
     pub(super) has_promised_tail_call: bool,
+    /// Whether it takes a `byval` parameter, and passes a `byval` argument to a tail call.
+    pub(super) hands_on_copy: bool,
     /// Why it can be inlined nowhere.
     pub(super) obstacle: Option<&'static str>,
     pub(super) header: Arc<Header>,
@@ -66,6 +69,7 @@ impl InlineCost {
             frame: FrameNeeds::default(),
             passes_vectors: false,
             has_promised_tail_call: false,
+            hands_on_copy: false,
             obstacle: Some(obstacle),
             header,
         }
@@ -86,6 +90,7 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
         return InlineCost::impossible(cost.header, obstacle);
     }
     cost.frame = FrameNeeds::of(body);
+    cost.hands_on_copy = hands_on_copy(body);
     // The size of each block, and then of all that it dominates.
     let mut sizes = Table::filled(body.block_count(), 0);
     for &block in flow.dominators.preorder() {
@@ -115,6 +120,15 @@ fn size(data: Value<'_>) -> u32 {
         op if op.has_callee() => CALL_SIZE + data.arguments().len() as u32,
         _ => data.size(),
     }
+}
+
+fn hands_on_copy(body: &Body) -> bool {
+    let passes_copy = |call: Value<'_>| {
+        is_tail(call)
+            && (0..call.arguments().len()).any(|position| call.copied_argument(position).is_some())
+    };
+    body.parameters().any(|own| body.get(own).attributes().by_value().is_some())
+        && body.all_instructions().any(|value| passes_copy(body.get(value)))
 }
 
 fn passes_vectors(call: Value<'_>) -> bool {

@@ -5,7 +5,7 @@ use std::fmt;
 use chrec_ir::{Body, Effects, FunctionAttributes, FunctionFlags, Op, Signature, Type};
 
 use super::cost::CALL_SIZE;
-use super::{InlineCost, attributes};
+use super::{InlineCost, attributes, is_tail};
 use crate::across::{Argument, CallSite};
 use crate::utilities::{has_rigid_frame, is_promised_tail_call};
 
@@ -134,6 +134,11 @@ impl Caller {
         if callee.has_promised_tail_call && is_promised_tail_call(call) {
             return Verdict::refusal("it is a link in a chain of tail calls");
         }
+        // LLVM makes a jump of a tail call that leaves a `byval` argument where the caller got it,
+        // but not of one that takes it from a variable.
+        if callee.hands_on_copy && is_tail(call) && body.returns_after(site.call) {
+            return Verdict::refusal("it hands on a `byval` parameter in a chain of tail calls");
+        }
         // Only a `ret` gives that room back, so a loop that catches and tries again would leak it.
         let may_be_caught = call.op == Op::Invoke && call.effects().contains(Effects::MAY_UNWIND);
         if callee.frame.has_dynamic_allocas && may_be_caught {
@@ -160,6 +165,13 @@ impl Caller {
             != callee.header.attributes.has(FunctionFlags::STRICT_FP)
         {
             return Verdict::refusal("only one of it and the caller is `strictfp`");
+        }
+        // An index of `llvm.vector.splice` must fit the shortest vector that its function allows.
+        if callee.passes_vectors
+            && attributes::least_vscale(&callee.header.attributes)
+                > attributes::least_vscale(&body.header().attributes)
+        {
+            return Verdict::refusal("it counts on longer vectors than the caller does");
         }
         // In all else, the front end has seen to it that an `alwaysinline` function fits its callers.
         if !is_forced
