@@ -6,6 +6,7 @@
 mod attributes;
 mod cost;
 mod frame;
+mod obstacles;
 mod processor;
 mod scopes;
 mod unwinding;
@@ -19,9 +20,10 @@ use chrec_ir::{
     TailKind, Type, Value, ValueId,
 };
 pub use cost::{InlineCost, inline_cost};
+pub use obstacles::obstacle_at;
 use salsa::Database;
 use unwinding::Pads;
-pub use verdict::{Caller, Reason, Verdict, is_promising, max_candidate_size, obstacle_at};
+pub use verdict::{Caller, Reason, Verdict, is_promising, max_candidate_size};
 
 use crate::across::{Globals, Inlined};
 use crate::utilities::{is_fixed_alloca, is_static_alloca, marked_variables};

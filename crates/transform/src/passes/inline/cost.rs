@@ -3,17 +3,15 @@
 use std::sync::Arc;
 
 use chrec_analysis::{Code, Flow, cold_blocks, flow};
-use chrec_ir::{
-    BlockId, Body, Effects, FunctionFlags, Header, Id, Intrinsic, Op, Shape, Table, Type, Value,
-    ValueId,
-};
+use chrec_ir::{BlockId, Body, Header, Id, Intrinsic, Op, Shape, Table, Type, Value, ValueId};
 use rustc_hash::FxHashSet;
 use salsa::Database;
 
 use super::frame::FrameNeeds;
 use super::is_tail;
+use super::obstacles::obstacle_in;
 use crate::across::least_size;
-use crate::utilities::{has_frame_state, is_promised_tail_call};
+use crate::utilities::is_promised_tail_call;
 
 /// What a call costs besides its arguments: itself, and the registers that it clobbers.
 pub(super) const CALL_SIZE: u32 = 4;
@@ -86,7 +84,7 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
         is_straight: true,
         ..InlineCost::impossible(Arc::clone(body.header()), "")
     };
-    if let Some(obstacle) = obstacle(body) {
+    if let Some(obstacle) = obstacle_in(body) {
         return InlineCost::impossible(cost.header, obstacle);
     }
     cost.frame = FrameNeeds::of(body);
@@ -143,60 +141,6 @@ fn holds_vector<'a>(ty: &'a Type, seen: &mut FxHashSet<&'a Type>) -> bool {
         Some(Shape::Array { element, .. }) => holds_vector(element, seen),
         _ => matches!(ty, Type::Vector(_)),
     }
-}
-
-fn obstacle(body: &Body) -> Option<&'static str> {
-    if body.has_attribute(FunctionFlags::NAKED | FunctionFlags::COROUTINE) {
-        return Some("it is naked, or a coroutine");
-    }
-    // Its prologue saves the caller's matrix, and starts with one of zeros.
-    if body.header().attributes.unknown().iter().any(|text| text.starts_with("\"aarch64_new_")) {
-        return Some("it has a matrix state of its own");
-    }
-    if body.header().attributes.string("loader-replaceable").is_some() {
-        return Some("the loader may replace it");
-    }
-    if !body.roots().labels.is_empty() {
-        return Some("the address of one of its blocks is taken");
-    }
-    if body.parameters().any(|parameter| body.get(parameter).is_pinned()) {
-        return Some("it has a `swifterror`, `inalloca` or `preallocated` parameter");
-    }
-    // The copy of a `byval` parameter would be an `alloca`, in the parameter's address space.
-    for parameter in body.parameters().map(|parameter| body.get(parameter)) {
-        let Some(copied) = parameter.attributes().by_value() else { continue };
-        if *parameter.ty != Type::Pointer(body.target().stack_space) {
-            return Some("it has a `byval` parameter outside the stack's address space");
-        }
-        if copied.size().is_none() {
-            return Some("it has a `byval` parameter of no fixed size");
-        }
-    }
-    body.all_instructions().map(|value| body.get(value)).find_map(|data| match data.op {
-        Op::IndirectBranch | Op::CallBranch => Some("it has an `indirectbr` or a `callbr`"),
-        op if op.is_funclet() || *data.ty == Type::Token => Some("it has funclets or tokens"),
-        Op::Intrinsic(Intrinsic::VaStart) => Some("it reads its variadic arguments"),
-        Op::Intrinsic(Intrinsic::Guard) => Some("it has a guard, which leaves its frame"),
-        op if !op.is_call() => None,
-        _ if data.call().is_some_and(|call| call.forwards_variadic) => {
-            Some("it hands on its variadic arguments")
-        }
-        // After the jump, the caller's variables would have the values that they had at `setjmp`.
-        _ if data.effects().contains(Effects::RETURNS_TWICE) => {
-            Some("it calls a function that returns twice")
-        }
-        _ if data.effects().contains(Effects::NO_DUPLICATE) => {
-            Some("it has a call that must not be duplicated")
-        }
-        // A call of it need have no token, even in a caller whose convergent calls must all have one.
-        _ if data.effects().contains(Effects::CONVERGENT)
-            && !body.has_attribute(FunctionFlags::CONVERGENT) =>
-        {
-            Some("it has a `convergent` call, but is not `convergent` itself")
-        }
-        _ if has_frame_state(data) => Some("it has a call with the state of its frame"),
-        _ => None,
-    })
 }
 
 /// Follows constants from the parameters through the code, and adds up what would fold.

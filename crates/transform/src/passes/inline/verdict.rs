@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use chrec_ir::{Body, Effects, FunctionAttributes, FunctionFlags, Op, Signature, Type};
+use chrec_ir::{Body, FunctionAttributes, FunctionFlags};
 
+use super::InlineCost;
 use super::cost::CALL_SIZE;
-use super::{InlineCost, attributes, is_tail};
+use super::obstacles::Obstacles;
 use crate::across::{Argument, CallSite};
-use crate::utilities::{has_rigid_frame, is_promised_tail_call};
 
 /// How many times the budget a callee may cost if it then goes away: at any call, and at one that
 /// lies in a loop or passes a variable. Merging larger functions would gain little, and would make
@@ -37,10 +37,7 @@ pub struct Caller {
     size: u32,
     max_size: u32,
     added_frame_bytes: u64,
-    /// Known once a callee has made it matter, and until the next clean-up.
-    has_rigid_frame: Option<bool>,
-    /// Known once a callee has made it matter. Inlining brings in none.
-    has_tokens: Option<bool>,
+    obstacles: Obstacles,
 }
 
 /// Whether to inline a call, and why.
@@ -90,14 +87,7 @@ impl Caller {
     /// A caller of this size before any inlining.
     pub fn new(budget: u32, size: u32) -> Caller {
         let max_size = size.saturating_mul(2).saturating_add(budget.saturating_mul(GROWTH_FACTOR));
-        Caller {
-            budget,
-            size,
-            max_size,
-            added_frame_bytes: 0,
-            has_rigid_frame: None,
-            has_tokens: None,
-        }
+        Caller { budget, size, max_size, added_frame_bytes: 0, obstacles: Obstacles::default() }
     }
 
     /// The greatest cost that any call can be allowed under this budget.
@@ -112,7 +102,7 @@ impl Caller {
     /// Tells it its size after a clean-up.
     pub fn set_size(&mut self, size: u32) {
         self.size = size;
-        self.has_rigid_frame = None;
+        self.obstacles = Obstacles::default();
     }
 
     /// Judges a call in `body`. If it is to be inlined, the caller counts as that much larger.
@@ -127,62 +117,8 @@ impl Caller {
     ) -> Verdict {
         let call = body.get(site.call);
         let is_forced = call.call_has(FunctionFlags::ALWAYS_INLINE);
-        if let Some(obstacle) = callee.obstacle {
+        if let Some(obstacle) = self.obstacles.between(body, site, callee) {
             return Verdict::refusal(obstacle);
-        }
-        // No `ret` need follow the copy of a tail call, so a chain could take a frame for each link.
-        if callee.has_promised_tail_call && is_promised_tail_call(call) {
-            return Verdict::refusal("it is a link in a chain of tail calls");
-        }
-        // LLVM makes a jump of a tail call that leaves a `byval` argument where the caller got it,
-        // but not of one that takes it from a variable.
-        if callee.hands_on_copy && is_tail(call) && body.returns_after(site.call) {
-            return Verdict::refusal("it hands on a `byval` parameter in a chain of tail calls");
-        }
-        // Only a `ret` gives that room back, so a loop that catches and tries again would leak it.
-        let may_be_caught = call.op == Op::Invoke && call.effects().contains(Effects::MAY_UNWIND);
-        if callee.frame.has_dynamic_allocas && may_be_caught {
-            return Verdict::refusal("an exception would leave its `alloca` on the caller's stack");
-        }
-        // Each of these takes a frame pointer.
-        if (callee.frame.has_dynamic_allocas || callee.frame.realigns)
-            && *self.has_rigid_frame.get_or_insert_with(|| has_rigid_frame(body))
-        {
-            return Verdict::refusal("the caller's frame cannot grow or be realigned");
-        }
-        if callee.frame.realigns && body.header().attributes.string("no-realign-stack").is_some() {
-            return Verdict::refusal("its variables would lose their alignment");
-        }
-        // A call through a pointer or an alias needs no token, but the convergent calls of the copy would.
-        let has_tokens = || body.all_instructions().any(|value| *body.ty(value) == Type::Token);
-        if callee.header.attributes.has(FunctionFlags::CONVERGENT)
-            && *self.has_tokens.get_or_insert_with(has_tokens)
-        {
-            return Verdict::refusal("it is `convergent`, and the caller has tokens");
-        }
-        // Constrained and plain float operations must not meet in one function, whoever asks for it.
-        if body.has_attribute(FunctionFlags::STRICT_FP)
-            != callee.header.attributes.has(FunctionFlags::STRICT_FP)
-        {
-            return Verdict::refusal("only one of it and the caller is `strictfp`");
-        }
-        // An index of `llvm.vector.splice` must fit the shortest vector that its function allows.
-        if callee.passes_vectors
-            && attributes::least_vscale(&callee.header.attributes)
-                > attributes::least_vscale(&body.header().attributes)
-        {
-            return Verdict::refusal("it counts on longer vectors than the caller does");
-        }
-        // In all else, the front end has seen to it that an `alwaysinline` function fits its callers.
-        if !is_forced
-            && let Some(conflict) = attributes::conflict(
-                &body.header().attributes,
-                &callee.header.attributes,
-                body.target().architecture(),
-                callee.passes_vectors,
-            )
-        {
-            return Verdict::refusal(conflict);
         }
         let verdict = match is_forced {
             true if self.size > MAX_SIZE => Verdict::refusal("the caller has grown too large"),
@@ -272,44 +208,6 @@ pub fn is_promising(budget: u32, site: &CallSite, callee: &FunctionAttributes, s
 pub fn max_candidate_size(budget: u32, callee: &FunctionAttributes) -> u32 {
     let is_hinted = callee.has(FunctionFlags::INLINE_HINT | FunctionFlags::HOT);
     budget.saturating_mul(if is_hinted { GREATEST_FACTOR + 3 } else { 6 }).max(MIN_CANDIDATE_SIZE)
-}
-
-/// Inlining at an `invoke` goes through the phis of its pad, which is quadratic if many share that.
-const MAX_PAD_EDGES: usize = 4096;
-
-/// Why a call cannot be inlined, whatever the body of its callee is.
-pub fn obstacle_at(body: &Body, site: &CallSite, callee: &Signature) -> Option<&'static str> {
-    let call = body.get(site.call);
-    let is_forced = call.call_has(FunctionFlags::ALWAYS_INLINE);
-    let site_forbids = call.call().is_some_and(|call| call.function.has(FunctionFlags::NO_INLINE));
-    let unwinds_to_funclet =
-        call.op == Op::Invoke && !body.op(body.first_non_phi(call.targets[1])).is_landing_pad();
-    let has_crowded_pad = call.targets.get(1).is_some_and(|&pad| {
-        body.phis(pad).next().is_some_and(|phi| body.get(phi).operands.len() > MAX_PAD_EDGES)
-    });
-    let passes_copies_alike = (0..callee.parameters.len())
-        .all(|position| call.copied_argument(position) == callee.parameters[position].by_value());
-    // Such an argument allows few uses, and the callee's code keeps to them only if it expects one.
-    let pins_alike = callee.parameters.iter().enumerate().all(|(position, parameter)| {
-        parameter.is_pinned() || !call.argument_attributes(position).any(|own| own.is_pinned())
-    });
-    if site_forbids
-        || !is_forced && callee.function.has(FunctionFlags::NO_INLINE | FunctionFlags::OPT_NONE)
-    {
-        Some("it is `noinline`")
-    } else if !is_forced && body.has_attribute(FunctionFlags::NO_OPTIMIZATION) {
-        Some("the caller is optnone")
-    } else if !call.fits(callee) || !passes_copies_alike || !pins_alike {
-        Some("the call has other types or another convention than its callee")
-    } else if call.is_must_tail() {
-        Some("the call is `musttail`")
-    } else if unwinds_to_funclet || call.call().is_some_and(|call| !call.bundles.is_empty()) {
-        Some("the call has operand bundles, or unwinds to a funclet")
-    } else if has_crowded_pad {
-        Some("its landing pad has phis for too many calls")
-    } else {
-        None
-    }
 }
 
 /// The size that goes when the callee is inlined here: the call itself, and what the arguments fold.
