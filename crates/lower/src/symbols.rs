@@ -99,6 +99,10 @@ fn builtin_flags(name: &str, declared: Option<&Signature>) -> FunctionFlags {
             "localescape" | "coro" | "call" | "loop" | "set" | "start" | "test" => {
                 FunctionFlags::NO_DUPLICATE
             }
+            // It verifies only if it takes an `inreg` parameter of the function that it is in.
+            _ if name == "amdgcn.init.exec.from.input" => {
+                FunctionFlags::NO_DUPLICATE | FunctionFlags::CONVERGENT
+            }
             "amdgcn" | "r600" | "nvvm" | "dx" | "spv" if is_bare => FunctionFlags::CONVERGENT,
             _ if name.starts_with("experimental.convergence") => FunctionFlags::CONVERGENT,
             _ if name == "eh.sjlj.setjmp" => FunctionFlags::RETURNS_TWICE,

@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use chrec_ir::{
-    Body, FunctionAttributes, FunctionFlags, Name, Origin, Payload, SharedDetail, Signature,
-    Symbol, SymbolId, Symbols,
+    BlockId, Body, FunctionAttributes, FunctionFlags, Name, Op, Origin, Payload, SharedDetail,
+    Signature, Symbol, SymbolId, Symbols,
 };
 use chrec_lower::symbol_detail;
 use chrec_transform::across::{
     CallSite, Constant, Imports, Inlined, ModulePasses, Outline, Verdict, obstacle_at,
 };
 use chrec_transform::{Remark, Topic};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Database;
 
 use super::{Rounds, Tier};
@@ -147,6 +147,28 @@ fn enables_folds(detail: &SharedDetail, has_pads: bool) -> bool {
         || global.signature.as_deref().is_some_and(frees_caller)
 }
 
+/// The blocks that run as a part of a funclet.
+fn funclet_blocks(body: &Body) -> FxHashSet<BlockId> {
+    let first_operand = |value| body.get(value).operands.first().copied();
+    // Whether it ends in a `catchret` whose `catchswitch` is within no other pad.
+    let leaves_funclets = |block: BlockId| {
+        let end = body.terminator(block);
+        let switch = first_operand(end).and_then(first_operand);
+        body.op(end) == Op::FuncletReturn
+            && switch.and_then(first_operand).is_none_or(|outer| body.get(outer).is_constant())
+            && switch.is_some_and(|switch| body.op(switch) == Op::CatchSwitch)
+    };
+    let mut pending: Vec<BlockId> =
+        body.blocks().filter(|&block| body.op(body.first_non_phi(block)).is_funclet()).collect();
+    let mut blocks = FxHashSet::default();
+    while let Some(block) = pending.pop() {
+        if blocks.insert(block) && !leaves_funclets(block) {
+            pending.extend(body.successors(block).iter().copied());
+        }
+    }
+    blocks
+}
+
 /// Calls.
 impl<'db> Planner<'_, '_, 'db> {
     fn plan_calls(&mut self) {
@@ -173,6 +195,11 @@ impl<'db> Planner<'_, '_, 'db> {
             heart.is_some_and(|&heart| site.call < heart)
                 || call.targets.get(1).is_some_and(|pad| hearts.contains_key(pad))
         };
+        // Some intrinsics verify there only with a `"funclet"` bundle, which their copies would lack.
+        let funclets = self.personality.as_ref().map(|_| funclet_blocks(&body)).unwrap_or_default();
+        let is_in_funclet = |site: &CallSite| {
+            body.get(site.call).block.is_some_and(|block| funclets.contains(&block))
+        };
         let mut chosen = Vec::new();
         for site in hot.into_iter().chain(other) {
             let callee = interface(self.db, self.entity(site.callee))
@@ -184,6 +211,7 @@ impl<'db> Planner<'_, '_, 'db> {
                 _ if moves_heart(site) => {
                     Some(Verdict::refusal("what follows it must stay in the header of its cycle"))
                 }
+                _ if is_in_funclet(site) => Some(Verdict::refusal("the call is in a funclet")),
                 _ => self.judge(site, callee, counts[&site.callee] == 1),
             });
             if let Some(verdict) = verdict {
