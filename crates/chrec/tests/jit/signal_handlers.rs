@@ -56,16 +56,10 @@ fn a_handler_that_throws_leaves_no_fault_blocked() {
     });
 }
 
-/// Handlers of `SIGSEGV` that catch or jump within their own frames, and then fault.
-const STAYING: &str = r#"
+const JUMPING: &str = r#"
 declare i32 @_setjmp(ptr) returns_twice
 declare void @_longjmp(ptr, i32)
-define void @catch_and_fault(i32) {
-  call i32 @catch(i32 1)
-  call void @fault(i32 0)
-  ret void
-}
-define void @jump_and_fault(i32) {
+define void @jump_in_place() {
   %target = alloca [64 x i64]
   %n = call i32 @_setjmp(ptr %target)
   %is_first = icmp eq i32 %n, 0
@@ -74,6 +68,19 @@ first:
   call void @_longjmp(ptr %target, i32 1)
   unreachable
 again:
+  ret void
+}
+"#;
+
+/// Handlers of `SIGSEGV` that catch or jump within their own frames, and then fault.
+const STAYING: &str = r#"
+define void @catch_and_fault(i32) {
+  call i32 @catch(i32 1)
+  call void @fault(i32 0)
+  ret void
+}
+define void @jump_and_fault(i32) {
+  call void @jump_in_place()
   call void @fault(i32 0)
   ret void
 }
@@ -82,7 +89,7 @@ again:
 #[test]
 fn a_handler_that_keeps_faulting_ends_the_call_and_not_the_host() {
     in_own_process(|| {
-        let mut jit = with_libc(&[THROWING, FAULTING, STAYING, &catcher(0)].concat());
+        let mut jit = with_libc(&[THROWING, FAULTING, JUMPING, STAYING, &catcher(0)].concat());
         for name in ["catch_and_fault", "jump_and_fault"] {
             let handler = jit.address(name).unwrap() as i128;
             assert_eq!(trap(&mut jit, "catch_fault", &[handler]), TrapKind::BadAddress(0));
@@ -149,18 +156,9 @@ declare ptr @signal(i32, ptr)
 declare i32 @ualarm(i32, i32)
 declare void @_exit(i32)
 declare i32 @rand()
-declare i32 @_setjmp(ptr) returns_twice
-declare void @_longjmp(ptr, i32)
 define void @on_alarm(i32) {
-  %target = alloca [64 x i64]
   call i32 @catch(i32 1)
-  %n = call i32 @_setjmp(ptr %target)
-  %is_first = icmp eq i32 %n, 0
-  br i1 %is_first, label %first, label %again
-first:
-  call void @_longjmp(ptr %target, i32 1)
-  unreachable
-again:
+  call void @jump_in_place()
   call void @_exit(i32 0)
   unreachable
 }
@@ -178,7 +176,7 @@ define i32 @draw() { %n = call i32 @rand()  ret i32 %n }
 #[test]
 fn a_signal_handler_that_has_caught_and_jumped_still_lets_the_library_finish() {
     in_own_process(|| {
-        let mut jit = with_libc(&[THROWING, CATCHING_IN_A_HANDLER, &catcher(0)].concat());
+        let mut jit = with_libc(&[THROWING, JUMPING, CATCHING_IN_A_HANDLER, &catcher(0)].concat());
         for _ in 0..100 {
             assert_eq!(trap(&mut jit, "until_alarm", &[]), TrapKind::ExitedAtOnce(0));
             assert!(call(&mut jit, "draw", &[]) >= 0);

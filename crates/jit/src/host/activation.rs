@@ -248,11 +248,9 @@ impl Activation {
         barrier::light();
     }
 
-    /// A jump to this stack pointer may take the thread out of a signal handler. Addresses on
-    /// different stacks say nothing about their order.
+    /// A jump to this stack pointer may take the thread out of a signal handler.
     pub(super) fn note_jump(&self, target: usize) {
-        let (stack, handler) = (Thread::own_stack(), self.handler_return.load(Relaxed));
-        if target <= handler && stack.contains(&target) == stack.contains(&handler) {
+        if Thread::is_at_or_below(target, self.handler_return.load(Relaxed)) {
             self.forget_fault();
         } else {
             self.forget_handler();

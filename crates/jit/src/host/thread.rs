@@ -65,6 +65,12 @@ impl Thread {
         start..end
     }
 
+    /// Addresses on different stacks, as those of signals and coroutines are, have no order.
+    pub(super) fn is_at_or_below(address: usize, other: usize) -> bool {
+        let stack = Thread::own_stack();
+        address <= other && stack.contains(&address) == stack.contains(&other)
+    }
+
     pub(super) fn all() -> impl Iterator<Item = &'static Thread> {
         // SAFETY: Records are never freed.
         std::iter::successors(unsafe { NEWEST.load(Acquire).as_ref() }, |thread| thread.older)

@@ -81,13 +81,6 @@ unsafe fn unwound_frames(activation: &Activation, context: *mut c_void) -> Range
     start..if entry > start { frame.min(entry) } else { frame }
 }
 
-/// Whether an unwinder that is at `frame` has come to `target`. Addresses on different stacks say
-/// nothing about their order.
-fn has_reached(frame: usize, target: usize) -> bool {
-    let stack = Thread::own_stack();
-    stack.contains(&frame) == stack.contains(&target) && frame >= target
-}
-
 fn pop_cleanups(frames: Range<usize>, runs_them: bool) {
     extern "C" fn nothing(_: *mut c_void) {}
     let mut probe = MaybeUninit::uninit();
@@ -120,7 +113,7 @@ pub(in crate::host) unsafe fn enter_cleanup(context: Option<*mut c_void>) {
     let buffer = activation.cleanup_buffer.load(Relaxed) as *const usize;
     // SAFETY: The program vouches for its buffer, whose frame is intact.
     unsafe {
-        let is_there = |own| has_reached(_Unwind_GetCFA(own), saved_stack_pointer(buffer));
+        let is_there = |own| Thread::is_at_or_below(saved_stack_pointer(buffer), _Unwind_GetCFA(own));
         if !buffer.is_null() && context.is_none_or(is_there) {
             activation.cleanup_buffer.store(buffer.add(CLEANUP_LINK).read(), Relaxed);
             _longjmp(buffer, 1);
