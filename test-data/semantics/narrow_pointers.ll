@@ -29,3 +29,23 @@ define i8 @other_object() {
   %x = call i8 @store_and_load_through_memory(ptr @byte, ptr %other)
   ret i8 %x
 }
+
+; Each level is one more promise to keep track of.
+define i8 @descend(ptr noalias %unused, i8 %levels) {
+  %done = icmp eq i8 %levels, 0
+  br i1 %done, label %bottom, label %deeper
+deeper:
+  %fewer = sub i8 %levels, 1
+  %y = call i8 @descend(ptr %unused, i8 %fewer)
+  ret i8 %y
+bottom:
+  %x = call i8 @same_object()
+  ret i8 %x
+}
+
+; gives: both through a `noalias` parameter and otherwise
+define i8 @same_object_under_many_promises() {
+  %other = alloca i8
+  %x = call i8 @descend(ptr %other, i8 20)
+  ret i8 %x
+}

@@ -50,7 +50,7 @@ pub(crate) fn encode(target: &Target, ty: &Type, value: &Value, bytes: &mut [Byt
             byte.undef ^= place(!scalar.undef) << piece.in_byte;
             byte.state = byte.state.max(scalar.state);
             byte.object = scalar.object;
-            byte.tag = scalar.tag.packed(scalar.width()).unbounded_shr(piece.in_scalar) as u8;
+            byte.tag = scalar.tag.narrowed(scalar.width()).0.unbounded_shr(piece.in_scalar) as u8;
         }
     }
     Ok(())
@@ -75,7 +75,7 @@ pub(crate) fn decode(target: &Target, ty: &Type, bytes: &[Byte]) -> Result<Value
             bits |= take(byte.bits);
             undef |= take(byte.undef);
             state = state.max(byte.state);
-            tag.0 |= u64::from(byte.tag).unbounded_shl(piece.in_scalar);
+            tag.0 |= u32::from(byte.tag).unbounded_shl(piece.in_scalar);
             // A pointer has an object only if all its bytes agree on it.
             object = if piece.in_scalar == 0 || object == byte.object { byte.object } else { None };
         }
@@ -96,13 +96,10 @@ pub(crate) fn decode(target: &Target, ty: &Type, bytes: &[Byte]) -> Result<Value
     }
 }
 
-/// Keeps as much of what the bytes were based on as a scalar of type `ty` can.
+/// Only a pointer keeps what its bytes were based on.
 #[inline]
 fn with_provenance_of(ty: &Type, scalar: Scalar) -> Scalar {
-    match ty {
-        Type::Pointer(_) => Scalar { tag: Tag::unpacked(scalar.tag.0, scalar.width()), ..scalar },
-        _ => scalar.without_provenance(),
-    }
+    if ty.is_pointer() { scalar } else { scalar.without_provenance() }
 }
 
 /// Whether a scalar is at most eight whole bytes, lowest first. Nearly all accesses are of such.
@@ -117,7 +114,7 @@ fn encode_plain(scalar: Scalar, bytes: &mut [Byte]) {
     let [bits, undef, tag] = [
         scalar.bits.unsigned() as u64,
         scalar.undef.unsigned() as u64,
-        scalar.tag.packed(scalar.width()),
+        scalar.tag.narrowed(scalar.width()).0.into(),
     ]
     .map(u64::to_le_bytes);
     for (at, byte) in bytes.iter_mut().enumerate() {
@@ -135,7 +132,7 @@ fn decode_plain(bytes: &[Byte]) -> Scalar {
     for byte in bytes.iter().rev() {
         bits = bits << 8 | u64::from(byte.bits);
         undef = undef << 8 | u64::from(byte.undef);
-        tag = tag << 8 | u64::from(byte.tag);
+        tag = tag << 8 | u32::from(byte.tag);
         state = state.max(byte.state);
         if byte.object != object {
             object = None;

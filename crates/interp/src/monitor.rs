@@ -24,7 +24,7 @@ use effects::AllowedEffects;
 use parameters::Parameter;
 use scopes::FrameScopes;
 pub(crate) use tag::Tag;
-use tag::{MAX_SLOTS, Slot};
+use tag::{MAX_SLOTS, Slot, TagTable};
 
 /// How many frames, from the innermost on, have the scopes of their running calls checked.
 const MAX_SCOPED_FRAMES: usize = 32;
@@ -100,6 +100,7 @@ pub(crate) struct Monitor {
     tail_callers: Vec<TailCaller>,
     scoped_frames: Vec<FrameScopes>,
     expired: VecDeque<Expired>,
+    tags: TagTable,
     /// How many slots have been given out in all.
     clock: u32,
 }
@@ -135,16 +136,17 @@ impl Monitor {
         self.promise(depth, Rule::Effects(AllowedEffects::new(allowed, first_local)), pointers);
     }
 
-    /// With no slot free the promise goes unchecked, which leaves the others as they are.
+    /// With no slot or tag free the promise goes unchecked, which leaves the others as they are.
     fn promise(&mut self, depth: usize, rule: Rule, pointers: &mut [&mut Scalar]) {
-        if self.promises.len() == MAX_SLOTS || self.clock == u32::MAX {
+        if self.promises.len() == MAX_SLOTS || self.tags.is_full() || self.clock == u32::MAX {
             return;
         }
         self.clock += 1;
         let slot = Slot { number: self.promises.len(), since: self.clock };
         for pointer in pointers {
-            let current = self.promises.partition_point(|promise| pointer.tag.knows(promise.slot));
-            pointer.tag = pointer.tag.with_slot(slot, current);
+            let marks = self.tags.marks(pointer.tag);
+            let current = self.promises.partition_point(|promise| marks.knows(promise.slot));
+            pointer.tag = self.tags.add(marks.with_slot(slot, current));
         }
         self.promises.push(Promise { depth, slot, rule });
     }
@@ -210,11 +212,12 @@ impl Monitor {
         if access.object_kind.is_stack() && self.belongs_to_tail_caller(access.object) {
             return undefined("a `tail` call accesses its caller's stack");
         }
-        if self.expired.iter().any(|expired| access.tag.was_marked(expired.slot, expired.until)) {
+        let marks = self.tags.marks(access.tag);
+        if self.expired.iter().any(|expired| marks.was_marked(expired.slot, expired.until)) {
             return undefined("an access through a pointer that a call was not to capture");
         }
         for Promise { slot, rule, .. } in &mut self.promises {
-            let basis = access.tag.basis(*slot);
+            let basis = marks.basis(*slot);
             match rule {
                 Rule::Parameter(parameter) => parameter.check(access, basis, &mut poisoned)?,
                 Rule::Effects(effects) => effects.check(access, basis, &mut poisoned)?,

@@ -17,6 +17,7 @@ pub use phases::{ModulePasses, Phases};
 pub use crate::passes::function_attrs::{Skeleton, Summary, skeleton, solve};
 pub use crate::passes::globalopt::{GlobalUse, Passed, global_uses};
 pub use crate::passes::inline::{
-    Caller, InlineCost, Reason, Verdict, inline_cost, is_promising, max_candidate_size, obstacle_at,
+    Caller, InlineCost, Places, Reason, Verdict, inline_cost, is_promising, max_candidate_size,
+    obstacle_at,
 };
 pub use crate::passes::library::describe_library_function;

@@ -1,17 +1,19 @@
 //! Which arguments of the running calls a pointer is based on.
 //!
 //! Each promise about arguments takes a *slot*, and sets that slot's bit in the pointers that it
-//! speaks of. A pointer may outlive the call, whose slot then goes to another. So a tag also holds
-//! the time at which it was last changed, and a bit counts only if its slot is no younger.
+//! speaks of. A pointer may outlive the call, whose slot then goes to another. So its *marks* also hold
+//! the time at which they were last changed, and a bit counts only if its slot is no younger.
+//!
+//! The pointer itself carries a [`Tag`], the number of its marks, which fits into four bytes of memory.
 
 /// How many promises can be checked at once.
 pub(super) const MAX_SLOTS: usize = 31;
+/// How many arguments one run can mark, which takes 128 MB.
+const MAX_TAGS: usize = 1 << 24;
 /// Set in a pointer that was made from an integer.
 const FROM_INTEGER: u64 = 1 << MAX_SLOTS;
-/// The same in the bytes of a narrow pointer.
-const NARROW_UNKNOWN: u64 = 1 << 15;
 
-/// One use of a bit of the tags.
+/// One use of a bit of the marks.
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
     pub(super) number: usize,
@@ -28,38 +30,53 @@ pub(super) enum Basis {
     Unknown,
 }
 
-/// A time in the high half, and the bits of the slots in the low one. In memory, each byte of a
-/// pointer holds one byte of its tag.
+/// A place in the [`TagTable`]. In memory, each byte of a pointer holds one byte of its tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tag(pub(crate) u64);
+pub(crate) struct Tag(pub(crate) u32);
 
 impl Tag {
     /// Based on no argument.
     pub(crate) const NONE: Tag = Tag(0);
     /// Perhaps based on any.
-    pub(crate) const UNKNOWN: Tag = Tag(FROM_INTEGER);
+    pub(crate) const UNKNOWN: Tag = Tag(1);
 
-    /// What the bytes of a pointer of this width hold. Four have room for the first 15 slots, and for
-    /// a time of 16 bits. What does not fit is taken to come from an integer.
+    /// What the bytes of a pointer of this width hold.
     #[inline]
-    pub(crate) fn packed(self, width: u32) -> u64 {
-        let (time, slots) = (self.0 >> 32, self.0 & u64::from(u32::MAX));
-        match width {
-            64.. => self.0,
-            _ if time >> 16 == 0 && slots < NARROW_UNKNOWN => time << 16 | slots,
-            _ => NARROW_UNKNOWN,
-        }
+    pub(crate) fn narrowed(self, width: u32) -> Tag {
+        if self.0.unbounded_shr(width) == 0 { self } else { Tag::UNKNOWN }
+    }
+}
+
+/// The marks of every tag of one run.
+pub(super) struct TagTable(Vec<Marks>);
+
+impl Default for TagTable {
+    fn default() -> TagTable {
+        TagTable(vec![Marks(0), Marks(FROM_INTEGER)])
+    }
+}
+
+impl TagTable {
+    pub(super) fn is_full(&self) -> bool {
+        self.0.len() >= MAX_TAGS
     }
 
-    #[inline]
-    pub(crate) fn unpacked(bits: u64, width: u32) -> Tag {
-        match width {
-            64.. => Tag(bits),
-            32.. if bits & NARROW_UNKNOWN == 0 => Tag(bits >> 16 << 32 | bits & 0xFFFF),
-            _ => Tag::UNKNOWN,
-        }
+    /// A pointer that is pieced together from the bytes of others may have a tag that was never given out.
+    pub(super) fn marks(&self, tag: Tag) -> Marks {
+        self.0.get(tag.0 as usize).copied().unwrap_or(Marks(FROM_INTEGER))
     }
 
+    pub(super) fn add(&mut self, marks: Marks) -> Tag {
+        self.0.push(marks);
+        Tag(self.0.len() as u32 - 1)
+    }
+}
+
+/// A time in the high half, and the bits of the slots in the low one.
+#[derive(Clone, Copy)]
+pub(super) struct Marks(u64);
+
+impl Marks {
     /// Whether the bit of `slot` speaks of this use of it, and not of an earlier one.
     pub(super) fn knows(self, slot: Slot) -> bool {
         self.0 >> 32 >= slot.since.into()
@@ -81,8 +98,8 @@ impl Tag {
     }
 
     /// Adds the newest slot. Only the first `current` of the others are still those that it knows.
-    pub(super) fn with_slot(self, slot: Slot, current: usize) -> Tag {
+    pub(super) fn with_slot(self, slot: Slot, current: usize) -> Marks {
         let kept = self.0 & (FROM_INTEGER | ((1 << current) - 1));
-        Tag(u64::from(slot.since) << 32 | kept | 1 << slot.number)
+        Marks(u64::from(slot.since) << 32 | kept | 1 << slot.number)
     }
 }

@@ -120,12 +120,8 @@ fn check_worth_watching(
 }
 
 fn makes_object(data: Value<'_>) -> bool {
-    let is_allocation = || {
-        let declared = data.callee_signature().map(|callee| &callee.result);
-        declared.into_iter().chain([data.attributes()]).any(|own| own.has(AttributeFlags::NOALIAS))
-    };
     matches!(data.op, Op::Alloca | Op::Intrinsic(Intrinsic::LifetimeStart))
-        || data.op.has_callee() && is_allocation()
+        || data.op.has_callee() && data.has(AttributeFlags::NOALIAS)
 }
 
 /// Whether `now` overlaps the entry that `earlier` has for its address, against what is claimed.

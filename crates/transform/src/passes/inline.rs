@@ -7,6 +7,7 @@ mod attributes;
 mod cost;
 mod frame;
 mod obstacles;
+mod places;
 mod processor;
 mod scopes;
 mod unwinding;
@@ -21,6 +22,7 @@ use chrec_ir::{
 };
 pub use cost::{InlineCost, inline_cost};
 pub use obstacles::obstacle_at;
+pub use places::Places;
 use salsa::Database;
 use unwinding::Pads;
 pub use verdict::{Caller, Reason, Verdict, is_promising, max_candidate_size};

@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use chrec_ir::{
-    BlockId, Body, FunctionAttributes, FunctionFlags, Name, Op, Origin, Payload, SharedDetail,
-    Signature, Symbol, SymbolId, Symbols,
+    Body, FunctionAttributes, FunctionFlags, Name, Origin, Payload, SharedDetail, Signature,
+    Symbol, SymbolId, Symbols,
 };
 use chrec_lower::symbol_detail;
 use chrec_transform::across::{
-    CallSite, Constant, Imports, Inlined, ModulePasses, Outline, Verdict, obstacle_at,
+    CallSite, Constant, Imports, Inlined, ModulePasses, Outline, Places, Verdict, obstacle_at,
 };
 use chrec_transform::{Remark, Topic};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use salsa::Database;
 
 use super::{Rounds, Tier};
@@ -28,11 +28,6 @@ use crate::across::summaries::{inferred_detail, summary};
 
 /// How many functions, each called by only the next, may lie between a last use and its caller.
 const MAX_SOLE_CALLERS: usize = 8;
-/// The intrinsics that must be called in the entry block, which inlining an earlier call could split.
-const BOUND_TO_ENTRY: [&str; 3] =
-    ["@llvm.localescape", "@llvm.gcroot", "@llvm.experimental.convergence.entry"];
-/// The intrinsic that must be called in the header of its cycle.
-const BOUND_TO_HEADER: &str = "@llvm.experimental.convergence.loop";
 
 /// The outcome of the decisions.
 pub(super) struct Plan<'db> {
@@ -147,28 +142,6 @@ fn enables_folds(detail: &SharedDetail, has_pads: bool) -> bool {
         || global.signature.as_deref().is_some_and(frees_caller)
 }
 
-/// The blocks that run as a part of a funclet.
-fn funclet_blocks(body: &Body) -> FxHashSet<BlockId> {
-    let first_operand = |value| body.get(value).operands.first().copied();
-    // Whether it ends in a `catchret` whose `catchswitch` is within no other pad.
-    let leaves_funclets = |block: BlockId| {
-        let end = body.terminator(block);
-        let switch = first_operand(end).and_then(first_operand);
-        body.op(end) == Op::FuncletReturn
-            && switch.and_then(first_operand).is_none_or(|outer| body.get(outer).is_constant())
-            && switch.is_some_and(|switch| body.op(switch) == Op::CatchSwitch)
-    };
-    let mut pending: Vec<BlockId> =
-        body.blocks().filter(|&block| body.op(body.first_non_phi(block)).is_funclet()).collect();
-    let mut blocks = FxHashSet::default();
-    while let Some(block) = pending.pop() {
-        if blocks.insert(block) && !leaves_funclets(block) {
-            pending.extend(body.successors(block).iter().copied());
-        }
-    }
-    blocks
-}
-
 /// Calls.
 impl<'db> Planner<'_, '_, 'db> {
     fn plan_calls(&mut self) {
@@ -180,39 +153,14 @@ impl<'db> Planner<'_, '_, 'db> {
         // Those in loops come first, while the caller may still grow.
         let (hot, other): (Vec<&CallSite>, Vec<&CallSite>) =
             outline.calls.iter().partition(|site| site.is_in_loop && !site.is_cold);
-        let last_in_entry = (outline.calls.iter())
-            .rfind(|site| BOUND_TO_ENTRY.contains(&self.symbols[site.callee].as_str()))
-            .map(|site| site.call);
-        let body = Arc::clone(&self.body);
-        let hearts: FxHashMap<_, _> = (outline.calls.iter())
-            .filter(|site| self.symbols[site.callee].as_str() == BOUND_TO_HEADER)
-            .filter_map(|site| Some((body.get(site.call).block?, site.call)))
-            .collect();
-        // Inlining may split the block of the call, and that of its landing pad.
-        let moves_heart = |site: &CallSite| {
-            let call = body.get(site.call);
-            let heart = call.block.and_then(|block| hearts.get(&block));
-            heart.is_some_and(|&heart| site.call < heart)
-                || call.targets.get(1).is_some_and(|pad| hearts.contains_key(pad))
-        };
-        // Some intrinsics verify there only with a `"funclet"` bundle, which their copies would lack.
-        let funclets = self.personality.as_ref().map(|_| funclet_blocks(&body)).unwrap_or_default();
-        let is_in_funclet = |site: &CallSite| {
-            body.get(site.call).block.is_some_and(|block| funclets.contains(&block))
-        };
+        let places = Places::of(&self.body, &outline, &self.symbols, self.personality.is_some());
         let mut chosen = Vec::new();
         for site in hot.into_iter().chain(other) {
             let callee = interface(self.db, self.entity(site.callee))
                 .filter(|_| self.build.has(self.db, ModulePasses::ALWAYS_INLINE));
-            let verdict = callee.and_then(|callee| match last_in_entry {
-                Some(last) if site.call < last => {
-                    Some(Verdict::refusal("what follows it must stay in the entry block"))
-                }
-                _ if moves_heart(site) => {
-                    Some(Verdict::refusal("what follows it must stay in the header of its cycle"))
-                }
-                _ if is_in_funclet(site) => Some(Verdict::refusal("the call is in a funclet")),
-                _ => self.judge(site, callee, counts[&site.callee] == 1),
+            let verdict = callee.and_then(|callee| match places.obstacle(&self.body, site) {
+                Some(reason) => Some(Verdict::refusal(reason)),
+                None => self.judge(site, callee, counts[&site.callee] == 1),
             });
             if let Some(verdict) = verdict {
                 self.remark(site, verdict);
