@@ -107,8 +107,43 @@ pub struct DataLayout {
 }
 
 const X86_64: &str = "e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128";
+/// The families of architectures that are big-endian, unless a name ends in `el` or `le`.
+const BIG_ENDIAN: [&str; 10] =
+    ["armeb", "thumbeb", "lanai", "m68k", "mips", "powerpc", "ppc", "s390x", "sparc", "systemz"];
 const LANGREF_DEFAULTS: &str = "i1:8-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64-f128:128\
     -v64:64-v128:128-a:0-p:64:64";
+
+fn is_x86(architecture: &str) -> bool {
+    architecture == "x86_64" || architecture.starts_with('i') && architecture.ends_with("86")
+}
+
+/// The layout of a module that states none. A target may align a type less than this does, though not
+/// below four bytes, and never more. So padding of under four bytes is certain.
+fn guess_layout(architecture: &str, triple: &str) -> String {
+    let wide = architecture.contains("64")
+        || matches!(architecture, "s390x" | "systemz" | "amdgcn" | "sparcv9" | "ve")
+        || architecture.starts_with("bpf");
+    let is_windows = triple.contains("-windows") || triple.contains("-win32");
+    let types = match architecture {
+        "" | "unknown" => X86_64,
+        "x86_64" => &format!("{X86_64}-n8:16:32:64"),
+        "avr" => "p:16:8-i16:8-i32:8-i64:8-f32:8-f64:8-n8:16",
+        "msp430" => "p:16:16-i32:16-i64:16-f32:16-f64:16-n8:16",
+        "m68k" => "p:32:16-i32:16-a:0:16-n8:16:32",
+        _ if is_x86(architecture) && is_windows => "p:32:32-i64:64-f80:32-n8:16:32",
+        _ if is_x86(architecture) => "p:32:32-f64:32-f80:32-n8:16:32",
+        _ if wide && !architecture.ends_with("_32") => "i64:64-i128:128-n32:64",
+        _ => "p:32:32-i64:64-i128:128-n32",
+    };
+    let has_narrow_pointers = ["x32", "ilp32", "abin32"].iter().any(|end| triple.ends_with(end));
+    let is_big_endian = architecture.ends_with("eb")
+        || architecture.ends_with("_be")
+        || BIG_ENDIAN.iter().any(|family| architecture.starts_with(family))
+            && !(architecture.ends_with("el") || architecture.ends_with("le"));
+    let order = if is_big_endian { "-E" } else { "" };
+    let pointers = if has_narrow_pointers { "-p:32:32" } else { "" };
+    format!("{types}{order}{pointers}")
+}
 
 impl Default for DataLayout {
     fn default() -> Self {
@@ -142,21 +177,9 @@ impl DataLayout {
         let guessed = text.is_empty();
         let mut layout =
             DataLayout { target: Arc::new(target), program_space: 0, alignments: vec![], guessed };
-        let x86 = architecture == "x86_64"
-            || architecture.starts_with('i') && architecture.ends_with("86");
-        let wide = architecture.contains("64")
-            || matches!(architecture, "s390x" | "amdgcn" | "sparcv9" | "bpf" | "ve");
-        let stated = match architecture {
-            _ if !guessed => text,
-            "" | "unknown" => X86_64,
-            "avr" | "msp430" => "p:16:16-n8:16",
-            _ if x86 && wide => &format!("{X86_64}-n8:16:32:64"),
-            _ if x86 => "p:32:32-f64:32-f80:32-n8:16:32",
-            _ if wide && !architecture.ends_with("_32") => "i64:64-i128:128-n32:64",
-            _ => "p:32:32-i64:64-n32",
-        };
+        let stated = if guessed { &guess_layout(architecture, triple) } else { text };
         // LLVM adds this to the older x86 layouts when it reads them.
-        let upgrade = if x86 { "i128:128" } else { "" };
+        let upgrade = if is_x86(architecture) { "i128:128" } else { "" };
         for part in
             [LANGREF_DEFAULTS, upgrade, stated].iter().flat_map(|text| text.split_terminator('-'))
         {
@@ -268,7 +291,7 @@ impl DataLayout {
             }
             Shape::Struct { fields, packed } => {
                 let mut whole = Layout { size: 0, align: 1, certain: true };
-                // Targets agree on alignments up to four bytes, so on padding that those explain.
+                // A guess is right about alignments up to four bytes, so about padding that those explain.
                 let pad = |whole: &mut Layout, align: u64| {
                     let padded = whole.size.checked_next_multiple_of(align)?;
                     whole.certain &= !self.guessed || padded - whole.size < 4;

@@ -11,6 +11,7 @@ mod places;
 mod processor;
 mod scopes;
 mod unwinding;
+mod vectors;
 mod verdict;
 
 use std::sync::Arc;

@@ -134,6 +134,7 @@ impl Objects<'_> {
         let object = written.object();
         let target = self.bit(object);
         let is_whole = self.is_static_variable(object)
+            && self.body.get(object).element().is_certain()
             && written.start() == (object, 0)
             && written
                 .size()

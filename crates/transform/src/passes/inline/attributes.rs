@@ -6,6 +6,7 @@ use std::sync::Arc;
 use chrec_ir::{Architecture, Body, Effects, FunctionAttributes, FunctionFlags, Id};
 
 use super::processor::Processor;
+use super::vectors::legal_width;
 
 /// These change what the same instructions mean, or which checks are added to them.
 const MUST_AGREE: FunctionFlags = FunctionFlags::SANITIZED.union(FunctionFlags::NULL_IS_VALID);
@@ -72,6 +73,9 @@ pub(super) fn conflict(
     if !outer.runs_code_for(&own, architecture) {
         return Some("it is built for a processor or a feature that the caller is not");
     }
+    if !outer.passes_floats_like(&own) {
+        return Some("it keeps floats in other registers than the caller does");
+    }
     // With AVX a wide vector is passed in one register, and without it in two.
     passes_vectors
         .then_some("it passes vectors to a function, and the caller's features would change how")
@@ -120,13 +124,7 @@ pub(super) fn merged(caller: &FunctionAttributes, callee: &Body) -> Option<Funct
         {
             inherit(&mut merged, text);
         }
-        // Without this attribute, vectors of any width are legal.
-        let width = |side: &FunctionAttributes| {
-            side.string("min-legal-vector-width")
-                .and_then(|bits| bits.parse().ok())
-                .unwrap_or(u32::MAX)
-        };
-        if width(own) > width(caller) {
+        if legal_width(own) > legal_width(caller) {
             remove(&mut merged, "min-legal-vector-width");
             // No wider than it must be, since the width says how the caller's own vectors are passed.
             let mut texts = own.unknown().iter();

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use chrec_analysis::{Code, Flow, cold_blocks, flow};
-use chrec_ir::{BlockId, Body, Header, Id, Intrinsic, Op, Shape, Table, Type, Value, ValueId};
-use rustc_hash::FxHashSet;
+use chrec_ir::{BlockId, Body, Header, Id, Intrinsic, Op, Table, Value, ValueId};
 use salsa::Database;
 
 use super::frame::FrameNeeds;
 use super::is_tail;
 use super::obstacles::obstacle_in;
+use super::vectors::passes_vectors;
 use crate::across::least_size;
 use crate::utilities::is_promised_tail_call;
 
@@ -127,20 +127,6 @@ fn hands_on_copy(body: &Body) -> bool {
     };
     body.parameters().any(|own| body.get(own).attributes().by_value().is_some())
         && body.all_instructions().any(|value| passes_copy(body.get(value)))
-}
-
-fn passes_vectors(call: Value<'_>) -> bool {
-    let arguments = call.arguments().iter().map(|&argument| call.values().ty(argument));
-    arguments.chain([call.ty]).any(|ty| holds_vector(ty, &mut FxHashSet::default()))
-}
-
-/// Types share their parts, so each is looked into once.
-fn holds_vector<'a>(ty: &'a Type, seen: &mut FxHashSet<&'a Type>) -> bool {
-    match ty.shape().filter(|_| seen.insert(ty)) {
-        Some(Shape::Struct { fields, .. }) => fields.iter().any(|field| holds_vector(field, seen)),
-        Some(Shape::Array { element, .. }) => holds_vector(element, seen),
-        _ => matches!(ty, Type::Vector(_)),
-    }
 }
 
 /// Follows constants from the parameters through the code, and adds up what would fold.

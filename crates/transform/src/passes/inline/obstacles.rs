@@ -3,6 +3,7 @@
 
 use chrec_ir::{Body, Effects, FunctionFlags, Intrinsic, Op, Signature, Type};
 
+use super::vectors::{allows_wide_vectors, splits_wide_vectors};
 use super::{InlineCost, attributes, is_tail};
 use crate::across::CallSite;
 use crate::utilities::{has_frame_state, has_rigid_frame, is_promised_tail_call};
@@ -34,6 +35,12 @@ pub(super) fn obstacle_in(body: &Body) -> Option<&'static str> {
         if copied.size().is_none() {
             return Some("it has a `byval` parameter of no fixed size");
         }
+        if !copied.is_certain() {
+            return Some("the size of its `byval` parameter is a guess, for lack of a data layout");
+        }
+    }
+    if splits_wide_vectors(body) {
+        return Some("it passes vectors that are wider than it allows");
     }
     body.all_instructions().map(|value| body.get(value)).find_map(|data| match data.op {
         Op::IndirectBranch | Op::CallBranch => Some("it has an `indirectbr` or a `callbr`"),
@@ -105,6 +112,7 @@ pub fn obstacle_at(body: &Body, site: &CallSite, callee: &Signature) -> Option<&
 pub(super) struct Obstacles {
     has_rigid_frame: Option<bool>,
     has_tokens: Option<bool>,
+    splits_wide_vectors: Option<bool>,
 }
 
 impl Obstacles {
@@ -161,6 +169,12 @@ impl Obstacles {
                 > attributes::least_vscale(&body.header().attributes)
         {
             return Some("it counts on longer vectors than the caller does");
+        }
+        // The caller would take on the callee's width.
+        if allows_wide_vectors(&callee.header.attributes)
+            && *self.splits_wide_vectors.get_or_insert_with(|| splits_wide_vectors(body))
+        {
+            return Some("the caller passes vectors that are wider than it allows");
         }
         // In all else, the front end has seen to it that an `alwaysinline` function fits its callers.
         if call.call_has(FunctionFlags::ALWAYS_INLINE) {

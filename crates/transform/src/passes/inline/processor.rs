@@ -7,6 +7,9 @@ use chrec_ir::{Architecture, FunctionAttributes};
 /// What every x86-64 has, unless a function turns it off.
 const BASELINE_FEATURES: [&str; 7] = ["cmov", "cx8", "fxsr", "mmx", "sse", "sse2", "x87"];
 
+/// The features that take a call's floats out of their usual registers, on x86-64 and AArch64.
+const FLOAT_CONVENTIONS: [&str; 5] = ["+soft-float", "-sse", "-sse2", "-x87", "-fp-armv8"];
+
 /// A function's `"target-cpu"` and `"target-features"`.
 #[derive(PartialEq)]
 pub(super) struct Processor<'a> {
@@ -41,6 +44,15 @@ impl<'a> Processor<'a> {
             && callee.words().all(|word| word.starts_with('-') || self.asks_for(word))
             && !self.turns_off_what_is_implied(callee, architecture)
             && !self.turns_off_what_is_asked_for(callee)
+    }
+
+    pub(super) fn passes_floats_like(&self, other: &Self) -> bool {
+        FLOAT_CONVENTIONS.iter().all(|word| self.ends_up_with(word) == other.ends_up_with(word))
+    }
+
+    /// Whether this is the last word on its feature.
+    fn ends_up_with(&self, wanted: &str) -> bool {
+        self.words().rfind(|word| word.get(1..) == wanted.get(1..)) == Some(wanted)
     }
 
     fn is_generic(&self) -> bool {
