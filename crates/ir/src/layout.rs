@@ -118,12 +118,14 @@ fn is_x86(architecture: &str) -> bool {
 }
 
 /// The layout of a module that states none. A target may align a type less than this does, though not
-/// below four bytes, and never more. So padding of under four bytes is certain.
+/// below four bytes, and only `x86_fp80` more, whose size is never certain. So padding of under four bytes is certain.
 fn guess_layout(architecture: &str, triple: &str) -> String {
     let wide = architecture.contains("64")
         || matches!(architecture, "s390x" | "systemz" | "amdgcn" | "sparcv9" | "ve")
         || architecture.starts_with("bpf");
-    let is_windows = triple.contains("-windows") || triple.contains("-win32");
+    // LLVM takes each part of a module's triple by its position.
+    let [system, environment] = [2, 3].map(|part| triple.split('-').nth(part).unwrap_or_default());
+    let is_windows = system.starts_with("win");
     let types = match architecture {
         "" | "unknown" => X86_64,
         "x86_64" => &format!("{X86_64}-n8:16:32:64"),
@@ -135,7 +137,8 @@ fn guess_layout(architecture: &str, triple: &str) -> String {
         _ if wide && !architecture.ends_with("_32") => "i64:64-i128:128-n32:64",
         _ => "p:32:32-i64:64-i128:128-n32",
     };
-    let has_narrow_pointers = ["x32", "ilp32", "abin32"].iter().any(|end| triple.ends_with(end));
+    let has_narrow_pointers =
+        ["x32", "ilp32", "abin32"].iter().any(|end| environment.ends_with(end));
     let is_big_endian = architecture.ends_with("eb")
         || architecture.ends_with("_be")
         || BIG_ENDIAN.iter().any(|family| architecture.starts_with(family))
@@ -267,7 +270,10 @@ impl DataLayout {
     pub fn sized(&self, ty: Type) -> SizedType {
         let layout = match ty {
             Type::Int(8) => return SizedType::BYTE,
-            // Targets agree on the size of a scalar that they have at all.
+            // Targets agree on the size of a scalar that they have at all, but for the x87's.
+            Type::Float(kind) if kind.bits() == 80 && self.target.pointer(0).width == 32 => {
+                self.layout(&ty)
+            }
             _ if ty.is_scalar() => self.layout(&ty).map(|own| Layout { certain: true, ..own }),
             _ => self.layout(&ty),
         };

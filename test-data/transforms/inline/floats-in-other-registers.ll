@@ -1,6 +1,6 @@
 ; passes: inline
 ; count: 1 @without_sse in @plain_caller
-; count: 0 @with_sse_again in @plain_caller
+; count: 1 @without_sse in @with_sse_again
 ; count: 1 @plain in @soft_caller
 ; Inlined, each call of @takes would leave its argument in the registers of another convention.
 target triple = "x86_64-unknown-linux-gnu"
@@ -12,8 +12,8 @@ define void @without_sse() "target-features"="-sse,-sse2" {
   ret void
 }
 
-define void @with_sse_again() "target-cpu"="x86-64" "target-features"="-sse,+sse" {
-  call void @takes(double 1.0)
+define void @with_sse_again() "target-features"="-sse,-sse2,+avx" {
+  call void @without_sse()
   ret void
 }
 
@@ -24,7 +24,6 @@ define void @plain() {
 
 define void @plain_caller() "target-cpu"="x86-64" {
   call void @without_sse()
-  call void @with_sse_again()
   ret void
 }
 

@@ -73,8 +73,8 @@ pub(super) fn conflict(
     if !outer.runs_code_for(&own, architecture) {
         return Some("it is built for a processor or a feature that the caller is not");
     }
-    if !outer.passes_floats_like(&own) {
-        return Some("it keeps floats in other registers than the caller does");
+    if own.may_move_floats() || outer.may_move_floats() {
+        return Some("it may keep floats in other registers than the caller does");
     }
     // With AVX a wide vector is passed in one register, and without it in two.
     passes_vectors

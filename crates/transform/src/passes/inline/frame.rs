@@ -8,6 +8,8 @@ use crate::utilities::is_static_alloca;
 const STACK_ALIGN: u64 = 16;
 /// A larger value is spilled.
 const MAX_BYTES_IN_REGISTERS: u64 = 64;
+/// How a constraint of assembly names the frame pointer, on x86 and AArch64.
+const FRAME_POINTERS: [&str; 7] = ["{rbp}", "{ebp}", "{bp}", "{bpl}", "{x29}", "{w29}", "{fp}"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct FrameNeeds {
@@ -16,6 +18,8 @@ pub(super) struct FrameNeeds {
     pub(super) has_dynamic_allocas: bool,
     /// Whether a variable or a copy is aligned more than the stack is.
     pub(super) realigns: bool,
+    /// Whether it has assembly that puts something else into the frame pointer's register.
+    pub(super) takes_frame_pointer: bool,
 }
 
 impl FrameNeeds {
@@ -36,6 +40,7 @@ impl FrameNeeds {
                 needs.add_variable(body, value);
             } else if data.op.has_callee() {
                 outgoing_bytes = needs.room_for_copies(data).max(outgoing_bytes);
+                needs.takes_frame_pointer |= takes_frame_pointer(data);
             }
             outgoing_bytes = spilled_bytes(data).max(outgoing_bytes);
         }
@@ -90,4 +95,12 @@ fn spilled_bytes(data: Value<'_>) -> u64 {
     let types = data.arguments().iter().map(|&argument| data.values().ty(argument));
     let sizes = types.chain([data.ty]).filter(may_be_large).filter_map(bytes);
     sizes.filter(|&bytes| bytes > MAX_BYTES_IN_REGISTERS).max().unwrap_or(0)
+}
+
+fn takes_frame_pointer(call: Value<'_>) -> bool {
+    let assembly = call.callee().and_then(|callee| call.values().get(callee).assembly());
+    assembly.is_some_and(|assembly| {
+        let constraints = assembly.constraints.to_ascii_lowercase();
+        FRAME_POINTERS.iter().any(|name| constraints.contains(name))
+    })
 }

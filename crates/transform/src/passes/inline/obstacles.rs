@@ -3,7 +3,7 @@
 
 use chrec_ir::{Body, Effects, FunctionFlags, Intrinsic, Op, Signature, Type};
 
-use super::vectors::{allows_wide_vectors, splits_wide_vectors};
+use super::vectors::{allows_wide_vectors, passes_split_vectors, takes_split_vectors};
 use super::{InlineCost, attributes, is_tail};
 use crate::across::CallSite;
 use crate::utilities::{has_frame_state, has_rigid_frame, is_promised_tail_call};
@@ -39,7 +39,7 @@ pub(super) fn obstacle_in(body: &Body) -> Option<&'static str> {
             return Some("the size of its `byval` parameter is a guess, for lack of a data layout");
         }
     }
-    if splits_wide_vectors(body) {
+    if passes_split_vectors(body) {
         return Some("it passes vectors that are wider than it allows");
     }
     body.all_instructions().map(|value| body.get(value)).find_map(|data| match data.op {
@@ -112,7 +112,7 @@ pub fn obstacle_at(body: &Body, site: &CallSite, callee: &Signature) -> Option<&
 pub(super) struct Obstacles {
     has_rigid_frame: Option<bool>,
     has_tokens: Option<bool>,
-    splits_wide_vectors: Option<bool>,
+    splits_vectors: Option<bool>,
 }
 
 impl Obstacles {
@@ -171,14 +171,19 @@ impl Obstacles {
             return Some("it counts on longer vectors than the caller does");
         }
         // The caller would take on the callee's width.
+        let splits_vectors = || takes_split_vectors(body) || passes_split_vectors(body);
         if allows_wide_vectors(&callee.header.attributes)
-            && *self.splits_wide_vectors.get_or_insert_with(|| splits_wide_vectors(body))
+            && *self.splits_vectors.get_or_insert_with(splits_vectors)
         {
             return Some("the caller passes vectors that are wider than it allows");
         }
         // In all else, the front end has seen to it that an `alwaysinline` function fits its callers.
         if call.call_has(FunctionFlags::ALWAYS_INLINE) {
             return None;
+        }
+        // The caller may come to address its frame by that register, and the assembly's operands with it.
+        if callee.frame.takes_frame_pointer {
+            return Some("it has assembly that uses the frame pointer's register");
         }
         let [outer, own] = [body.header(), &callee.header].map(|header| &header.attributes);
         attributes::conflict(outer, own, body.target().architecture(), callee.passes_vectors)

@@ -46,13 +46,10 @@ impl<'a> Processor<'a> {
             && !self.turns_off_what_is_asked_for(callee)
     }
 
-    pub(super) fn passes_floats_like(&self, other: &Self) -> bool {
-        FLOAT_CONVENTIONS.iter().all(|word| self.ends_up_with(word) == other.ends_up_with(word))
-    }
-
-    /// Whether this is the last word on its feature.
-    fn ends_up_with(&self, wanted: &str) -> bool {
-        self.words().rfind(|word| word.get(1..) == wanted.get(1..)) == Some(wanted)
+    /// Whether its calls may pass floats in an unusual way. It can depend on all else that it has:
+    /// `-sse,+avx` turns SSE on again.
+    pub(super) fn may_move_floats(&self) -> bool {
+        FLOAT_CONVENTIONS.iter().any(|word| self.has_word(word))
     }
 
     fn is_generic(&self) -> bool {

@@ -19,17 +19,27 @@ pub(super) fn passes_vectors(call: Value<'_>) -> bool {
     passed_types(call).any(|ty| holds(ty, &|_| true, &mut FxHashSet::default()))
 }
 
-/// Whether it takes, gives or passes on a vector that would move if it allowed wide ones.
-pub(super) fn splits_wide_vectors(body: &Body) -> bool {
-    if allows_wide_vectors(&body.header().attributes) {
-        return false;
-    }
-    let is_wide = |ty: &Type| body.target().bits(ty).is_some_and(|bits| bits > NARROW_BITS.into());
+/// Whether one of its calls passes a vector that would move if the function allowed wide ones.
+pub(super) fn passes_split_vectors(body: &Body) -> bool {
     let calls = body.all_instructions().filter(|&value| body.op(value).has_callee());
-    let own = body.parameters().map(|parameter| body.ty(parameter)).chain([&body.header().result]);
+    is_any_split(body, calls.flat_map(|call| passed_types(body.get(call))))
+}
+
+/// The same for its own parameters and its result.
+pub(super) fn takes_split_vectors(body: &Body) -> bool {
+    let parameters = body.parameters().map(|parameter| body.ty(parameter));
+    is_any_split(body, parameters.chain([&body.header().result]))
+}
+
+fn is_any_split<'a>(body: &Body, mut types: impl Iterator<Item = &'a Type>) -> bool {
+    // In a register, a lane takes a power of two of bytes.
+    let is_wide = |vector: &Type| {
+        let lane = body.target().bits(&vector.scalar()).unwrap_or(0).next_power_of_two().max(8);
+        vector.lanes().is_some_and(|(count, _)| u64::from(count) * lane > NARROW_BITS.into())
+    };
     let mut seen = FxHashSet::default();
-    own.chain(calls.flat_map(|call| passed_types(body.get(call))))
-        .any(|ty| holds(ty, &is_wide, &mut seen))
+    !allows_wide_vectors(&body.header().attributes)
+        && types.any(|ty| holds(ty, &is_wide, &mut seen))
 }
 
 fn passed_types(call: Value<'_>) -> impl Iterator<Item = &Type> {
