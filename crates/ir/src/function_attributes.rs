@@ -22,6 +22,9 @@ macro_rules! function_flags {
                 /// A call that loads the frame pointer while it still needs its argument, as one of
                 /// `llvm.eh.sjlj.longjmp` does. No word stands for this.
                 const LOADS_FRAME_POINTER = 1 << 63;
+                /// A call that may name the frame pointer, as one of `llvm.frameaddress` or of
+                /// `llvm.read_register` does. No word stands for this.
+                const NAMES_FRAME_POINTER = 1 << 62;
             }
         }
 

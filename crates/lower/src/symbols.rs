@@ -107,6 +107,9 @@ fn builtin_flags(name: &str, declared: Option<&Signature>) -> FunctionFlags {
             _ if name.starts_with("experimental.convergence") => FunctionFlags::CONVERGENT,
             _ if name == "eh.sjlj.setjmp" => FunctionFlags::RETURNS_TWICE,
             _ if name == "eh.sjlj.longjmp" => FunctionFlags::LOADS_FRAME_POINTER,
+            "frameaddress" | "read_register" | "read_volatile_register" | "write_register" => {
+                FunctionFlags::NAMES_FRAME_POINTER
+            }
             _ => FunctionFlags::empty(),
         }
 }

@@ -21,7 +21,8 @@ const STRINGS_THAT_MUST_AGREE: [&str; 5] = [
 const FLOAT_LIBERTIES: [&str; 4] =
     ["no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math", "unsafe-fp-math"];
 /// Guards that the callee's code must not lose, and limits that the caller's takes on.
-const INHERITED: [&str; 5] = [
+const INHERITED: [&str; 6] = [
+    "noredzone",
     "speculative_load_hardening",
     "\"probe-stack\"",
     "\"stack-probe-size\"",

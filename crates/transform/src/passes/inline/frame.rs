@@ -1,6 +1,6 @@
 //! What the copy of a callee asks of its caller's frame.
 
-use chrec_ir::{Body, DataLayout, Op, SizedType, Type, Value, ValueId};
+use chrec_ir::{Body, DataLayout, FunctionFlags, Op, SizedType, Type, Value, ValueId};
 
 use crate::utilities::is_static_alloca;
 
@@ -8,8 +8,19 @@ use crate::utilities::is_static_alloca;
 const STACK_ALIGN: u64 = 16;
 /// A larger value is spilled.
 const MAX_BYTES_IN_REGISTERS: u64 = 64;
-/// How a constraint of assembly names the frame pointer, on x86 and AArch64.
-const FRAME_POINTERS: [&str; 7] = ["{rbp}", "{ebp}", "{bp}", "{bpl}", "{x29}", "{w29}", "{fp}"];
+/// How many words, and how many floats or vectors, x86-64 passes in registers.
+const WORD_REGISTERS: u64 = 6;
+const FLOAT_REGISTERS: usize = 8;
+/// How the constraints of assembly name the frame and base pointers of x86, AArch64, Arm and RISC-V.
+/// LLVM saves x86's base pointer around assembly.
+const FRAME_REGISTERS: [&str; 15] = [
+    "rbp", "ebp", "bp", "bpl", "fp", "x29", "w29", "x19", "w19", "r6", "r7", "r11", "x8", "x9",
+    "s0",
+];
+/// What assembly may clobber without taking a register for integers.
+const FREE_CLOBBERS: [&str; 5] = ["~{memory}", "~{cc}", "~{flags}", "~{fpsr}", "~{dirflag}"];
+/// How many registers 32-bit x86, which has fewest, has left beside a frame and a base pointer.
+const SPARE_REGISTERS: usize = 5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct FrameNeeds {
@@ -18,8 +29,8 @@ pub(super) struct FrameNeeds {
     pub(super) has_dynamic_allocas: bool,
     /// Whether a variable or a copy is aligned more than the stack is.
     pub(super) realigns: bool,
-    /// Whether it has assembly that puts something else into the frame pointer's register.
-    pub(super) takes_frame_pointer: bool,
+    /// Whether it may break if other registers are set aside for the frame than in its own.
+    pub(super) depends_on_frame_registers: bool,
 }
 
 impl FrameNeeds {
@@ -39,8 +50,9 @@ impl FrameNeeds {
             if data.op == Op::Alloca {
                 needs.add_variable(body, value);
             } else if data.op.has_callee() {
-                outgoing_bytes = needs.room_for_copies(data).max(outgoing_bytes);
-                needs.takes_frame_pointer |= takes_frame_pointer(data);
+                let bytes = needs.room_for_copies(data).saturating_add(stacked_bytes(data));
+                outgoing_bytes = bytes.max(outgoing_bytes);
+                needs.depends_on_frame_registers |= depends_on_frame_registers(data);
             }
             outgoing_bytes = spilled_bytes(data).max(outgoing_bytes);
         }
@@ -87,20 +99,45 @@ impl FrameNeeds {
 fn spilled_bytes(data: Value<'_>) -> u64 {
     let may_be_large =
         |ty: &&Type| ty.member(0).is_some() || matches!(ty, Type::Vector(_) | Type::Int(129..));
-    // Registers grow with `vscale` too, so a scalable vector counts with its least size.
-    let bytes = |ty: &Type| {
-        let layout = DataLayout::unstated();
-        layout.sized(ty.clone()).size().or_else(|| Some(layout.target.bits(ty)? / 8))
-    };
     let types = data.arguments().iter().map(|&argument| data.values().ty(argument));
-    let sizes = types.chain([data.ty]).filter(may_be_large).filter_map(bytes);
+    let sizes = types.chain([data.ty]).filter(may_be_large).filter_map(least_bytes);
     sizes.filter(|&bytes| bytes > MAX_BYTES_IN_REGISTERS).max().unwrap_or(0)
 }
 
-fn takes_frame_pointer(call: Value<'_>) -> bool {
-    let assembly = call.callee().and_then(|callee| call.values().get(callee).assembly());
-    assembly.is_some_and(|assembly| {
-        let constraints = assembly.constraints.to_ascii_lowercase();
-        FRAME_POINTERS.iter().any(|name| constraints.contains(name))
-    })
+/// About how many bytes of a call's arguments find no register.
+fn stacked_bytes(call: Value<'_>) -> u64 {
+    let (mut word_bytes, mut floats, mut float_bytes) = (0u64, 0, 0u64);
+    for ty in call.arguments().iter().map(|&argument| call.values().ty(argument)) {
+        let bytes = least_bytes(ty).unwrap_or(0).max(8);
+        if matches!(ty, Type::Float(_) | Type::Vector(_)) {
+            floats += 1;
+            if floats > FLOAT_REGISTERS {
+                float_bytes = float_bytes.saturating_add(bytes);
+            }
+        } else {
+            word_bytes = word_bytes.saturating_add(bytes);
+        }
+    }
+    word_bytes.saturating_sub(WORD_REGISTERS * 8).saturating_add(float_bytes)
+}
+
+/// Registers grow with `vscale` too, so a scalable vector counts with its least size.
+fn least_bytes(ty: &Type) -> Option<u64> {
+    let layout = DataLayout::unstated();
+    match ty {
+        Type::Pointer(_) | Type::Int(..=64) => Some(8),
+        _ => layout.sized(ty.clone()).size().or_else(|| Some(layout.target.bits(ty)? / 8)),
+    }
+}
+
+/// Whether a call names such a register, or is assembly that may need all the others.
+fn depends_on_frame_registers(call: Value<'_>) -> bool {
+    let Some(assembly) = call.callee().and_then(|callee| call.values().get(callee).assembly())
+    else {
+        return call.call_has(FunctionFlags::NAMES_FRAME_POINTER);
+    };
+    let text = assembly.constraints.trim_matches('"').to_ascii_lowercase();
+    let demands = text.split(',').filter(|constraint| !FREE_CLOBBERS.contains(constraint));
+    demands.count() > SPARE_REGISTERS
+        || text.split(['{', '}']).any(|name| FRAME_REGISTERS.contains(&name))
 }

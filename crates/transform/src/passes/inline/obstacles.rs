@@ -181,9 +181,10 @@ impl Obstacles {
         if call.call_has(FunctionFlags::ALWAYS_INLINE) {
             return None;
         }
-        // The caller may come to address its frame by that register, and the assembly's operands with it.
-        if callee.frame.takes_frame_pointer {
-            return Some("it has assembly that uses the frame pointer's register");
+        // The caller may come to address its frame by a register that the callee's assembly
+        // overwrites, or have no frame pointer for it to read.
+        if callee.frame.depends_on_frame_registers {
+            return Some("it depends on which registers its frame takes");
         }
         let [outer, own] = [body.header(), &callee.header].map(|header| &header.attributes);
         attributes::conflict(outer, own, body.target().architecture(), callee.passes_vectors)
