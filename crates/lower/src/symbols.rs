@@ -105,6 +105,8 @@ fn builtin_flags(name: &str, declared: Option<&Signature>) -> FunctionFlags {
             }
             "amdgcn" | "r600" | "nvvm" | "dx" | "spv" if is_bare => FunctionFlags::CONVERGENT,
             _ if name.starts_with("experimental.convergence") => FunctionFlags::CONVERGENT,
+            // It leaves the frame that it is in.
+            _ if name.starts_with("eh.return") => FunctionFlags::NO_DUPLICATE,
             _ if name == "eh.sjlj.setjmp" => FunctionFlags::RETURNS_TWICE,
             _ if name == "eh.sjlj.longjmp" => FunctionFlags::LOADS_FRAME_POINTER,
             "frameaddress" | "read_register" | "read_volatile_register" | "write_register" => {

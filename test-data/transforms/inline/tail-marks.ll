@@ -1,6 +1,7 @@
 ; passes: inline
 ; count: 1 tail in @jumps
-; count: 1 tail in @jumps_twice
+; count: 1 tail in @goes_on
+; count: 0 @must_hand_on in @goes_on
 ; count: 0 tail in @lends
 ; A tail call of a tail call is still one. Any other call may hand on a variable of its caller.
 declare void @next(ptr)
@@ -20,8 +21,9 @@ define void @jumps(ptr %p) {
   ret void
 }
 
-define void @jumps_twice(ptr %p) {
+define void @goes_on(ptr %p) {
   tail call void @must_hand_on(ptr %p)
+  call void @next(ptr %p)
   ret void
 }
 

@@ -13,11 +13,11 @@ define void @chooses(i1 %which) {
   br i1 %which, label %one, label %other
 
 one:
-  musttail call void @left(i1 %which)
+  tail call void @left(i1 %which)
   ret void
 
 other:
-  musttail call void @right(i1 %which)
+  tail call void @right(i1 %which)
   ret void
 }
 

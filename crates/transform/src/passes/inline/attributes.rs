@@ -53,6 +53,10 @@ pub(super) fn conflict(
     if SECOND_STACKS.iter().any(|word| says(caller, word) != says(callee, word)) {
         return Some("only one of it and the caller has a second stack");
     }
+    let realigns = |text: &str| text.starts_with("alignstack") || text == "\"stackrealign\"";
+    if callee.unknown().iter().any(|text| realigns(text) && !says(caller, text)) {
+        return Some("its prologue aligns the stack, and the caller's does not");
+    }
     if says(caller, "noprofile") != says(callee, "noprofile") {
         return Some("only one of it and the caller is `noprofile`");
     }

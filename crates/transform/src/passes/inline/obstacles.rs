@@ -128,12 +128,14 @@ impl Obstacles {
             return Some(obstacle);
         }
         // No `ret` need follow the copy of a tail call, so a chain could take a frame for each link.
-        if callee.has_promised_tail_call && is_promised_tail_call(call) {
+        // LLVM makes a jump of a plain `tail` call too, but not of every one that was `musttail`.
+        let may_be_jump = || is_tail(call) && body.returns_after(site.call);
+        if callee.has_promised_tail_call && (is_promised_tail_call(call) || may_be_jump()) {
             return Some("it is a link in a chain of tail calls");
         }
         // LLVM makes a jump of a tail call that leaves a `byval` argument where the caller got it,
         // but not of one that takes it from a variable.
-        if callee.hands_on_copy && is_tail(call) && body.returns_after(site.call) {
+        if callee.hands_on_copy && may_be_jump() {
             return Some("it hands on a `byval` parameter in a chain of tail calls");
         }
         // Only a `ret` gives that room back, so a loop that catches and tries again would leak it.
