@@ -79,7 +79,7 @@ pub fn kernels(filter: &str, turns: usize) -> Result<()> {
 /// Makes a shared library of `module` with clang, and gives its path.
 fn build(language: &str, module: &str) -> Result<String> {
     let object = folder()?.join(format!("{language}-clang.o")).display().to_string();
-    let flags = "-O2 -fno-vectorize -fno-slp-vectorize -fPIC -w -c -x ir - -o";
+    let flags = "-O2 -fPIC -w -c -x ir - -o";
     output("clang-22", &flags.split(' ').chain([&*object]).collect::<Vec<_>>(), module)?;
     link(&object)
 }
