@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chrec_analysis::{Code, Flow, cold_blocks, flow};
-use chrec_ir::{BlockId, Body, Header, Id, Intrinsic, Op, Table, Value, ValueId};
+use chrec_ir::{BlockId, Body, Effects, Header, Id, Intrinsic, Op, Table, Value, ValueId};
 use salsa::Database;
 
 use super::frame::FrameNeeds;
@@ -34,6 +34,7 @@ pub struct InlineCost {
     pub(super) frame: FrameNeeds,
     pub(super) passes_vectors: bool,
     pub(super) has_promised_tail_call: bool,
+    pub(super) has_convergent_call: bool,
     /// Whether it takes a `byval` parameter, and passes a `byval` argument to a tail call.
     pub(super) hands_on_copy: bool,
     /// Why it can be inlined nowhere.
@@ -67,6 +68,7 @@ impl InlineCost {
             frame: FrameNeeds::default(),
             passes_vectors: false,
             has_promised_tail_call: false,
+            has_convergent_call: false,
             hands_on_copy: false,
             obstacle: Some(obstacle),
             header,
@@ -97,6 +99,8 @@ pub fn inline_cost<'db>(db: &'db dyn Database, code: Code<'db>) -> InlineCost {
             sizes[block] += size(data);
             cost.passes_vectors |= data.op.has_callee() && passes_vectors(data);
             cost.has_promised_tail_call |= is_promised_tail_call(data);
+            cost.has_convergent_call |=
+                data.op.is_call() && data.effects().contains(Effects::CONVERGENT);
         }
         cost.is_straight &= is_cold[block]
             || body.successors(block).iter().filter(|&&next| !is_cold[next]).count() < 2;

@@ -58,12 +58,6 @@ pub(super) fn obstacle_in(body: &Body) -> Option<&'static str> {
         _ if data.effects().contains(Effects::NO_DUPLICATE) => {
             Some("it has a call that must not be duplicated")
         }
-        // A call of it need have no token, even in a caller whose convergent calls must all have one.
-        _ if data.effects().contains(Effects::CONVERGENT)
-            && !body.has_attribute(FunctionFlags::CONVERGENT) =>
-        {
-            Some("it has a `convergent` call, but is not `convergent` itself")
-        }
         _ if has_frame_state(data) => Some("it has a call with the state of its frame"),
         _ => None,
     })
@@ -152,11 +146,12 @@ impl Obstacles {
         if callee.frame.realigns && body.header().attributes.string("no-realign-stack").is_some() {
             return Some("its variables would lose their alignment");
         }
-        // A call through a pointer or an alias needs no token, but the convergent calls of the copy would.
+        // A call through a pointer or an alias needs no token, nor does one of a function that is not
+        // `convergent` itself. But the convergent calls of the copy would.
+        let is_convergent =
+            callee.has_convergent_call || callee.header.attributes.has(FunctionFlags::CONVERGENT);
         let has_tokens = || body.all_instructions().any(|value| *body.ty(value) == Type::Token);
-        if callee.header.attributes.has(FunctionFlags::CONVERGENT)
-            && *self.has_tokens.get_or_insert_with(has_tokens)
-        {
+        if is_convergent && *self.has_tokens.get_or_insert_with(has_tokens) {
             return Some("it is `convergent`, and the caller has tokens");
         }
         // Constrained and plain float operations must not meet in one function, whoever asks for it.
