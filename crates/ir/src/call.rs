@@ -131,6 +131,12 @@ impl<'a> Value<'a> {
         self.values().get(self.callee()?).signature()
     }
 
+    /// The inline assembly that a call runs.
+    #[inline]
+    pub fn callee_assembly(&self) -> Option<&'a Assembly> {
+        self.values().get(self.callee()?).assembly()
+    }
+
     /// The attributes that the call site and the callee's declaration each give an argument.
     #[inline]
     pub fn argument_attributes(&self, position: usize) -> impl Iterator<Item = &'a Attributes> {

@@ -201,6 +201,11 @@ impl SizedType {
     pub fn is_certain(&self) -> bool {
         self.layout.is_some_and(|layout| layout.certain)
     }
+
+    /// [`SizedType::size`], if it [is certain](SizedType::is_certain).
+    pub fn certain_size(&self) -> Option<u64> {
+        self.size().filter(|_| self.is_certain())
+    }
 }
 
 impl Type {

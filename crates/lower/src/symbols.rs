@@ -185,7 +185,7 @@ pub(crate) fn variable_address(
     address.flags = AttributeFlags::NOALIAS | AttributeFlags::NONNULL;
     address.flags.set(AttributeFlags::READONLY, is_constant);
     address.align = placement.align.map(|bytes| bytes.trailing_zeros() as u8);
-    address.set_dereferenceable(sized.size().filter(|_| sized.is_certain()).unwrap_or(0));
+    address.set_dereferenceable(sized.certain_size().unwrap_or(0));
     detail
 }
 

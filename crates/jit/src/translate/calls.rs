@@ -41,7 +41,7 @@ pub(super) type Arguments = SmallVec<[Value; 6]>;
 impl Translator<'_> {
     pub(super) fn call(&mut self, value: ValueId, handler: Option<Handler>) -> Supported<Parts> {
         let data = self.body.get(value);
-        if let Some(assembly) = self.body.get(data.operands[0]).assembly() {
+        if let Some(assembly) = data.callee_assembly() {
             return self.assembly(assembly, data);
         }
         if let Some(name) = self.intrinsic_name(data.operands[0]) {

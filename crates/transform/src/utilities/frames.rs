@@ -50,8 +50,10 @@ pub(crate) fn has_rigid_frame(function: &Body) -> bool {
 /// convention uses them. `__builtin_longjmp` overwrites the first before it has read all of its
 /// buffer, which may lie in the frame.
 fn may_need_frame_registers(data: Value<'_>) -> bool {
-    let Some(callee) = data.callee() else { return false };
-    data.values().get(callee).assembly().is_some()
+    if !data.op.has_callee() {
+        return false;
+    }
+    data.callee_assembly().is_some()
         || data.call().is_some_and(|call| call.function.has(FunctionFlags::LOADS_FRAME_POINTER))
         || data.call().is_some_and(|call| matches!(call.convention, Convention::Other(_)))
 }

@@ -134,11 +134,10 @@ impl Objects<'_> {
         let object = written.object();
         let target = self.bit(object);
         let is_whole = self.is_static_variable(object)
-            && self.body.get(object).element().is_certain()
             && written.start() == (object, 0)
             && written
                 .size()
-                .is_some_and(|size| Some(size) == self.body.get(object).element().size());
+                .is_some_and(|size| Some(size) == self.body.get(object).element().certain_size());
         let reads = if effects.reads() { self.bit(data.operands[1]) } else { 0 };
         Transfer { reads, kills: if is_whole { target } else { 0 }, only_writes: target }
     }

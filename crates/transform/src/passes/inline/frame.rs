@@ -132,8 +132,7 @@ fn least_bytes(ty: &Type) -> Option<u64> {
 
 /// Whether a call names such a register, or is assembly that may need all the others.
 fn depends_on_frame_registers(call: Value<'_>) -> bool {
-    let Some(assembly) = call.callee().and_then(|callee| call.values().get(callee).assembly())
-    else {
+    let Some(assembly) = call.callee_assembly() else {
         return call.call_has(FunctionFlags::NAMES_FRAME_POINTER);
     };
     let text = assembly.constraints.trim_matches('"').to_ascii_lowercase();

@@ -122,7 +122,7 @@ pub(super) fn unwind_to(
 
 /// Assembly unwinds only if it says so, and no other may be invoked.
 fn may_unwind(call: Value<'_>) -> bool {
-    let assembly = call.values().get(call.operands[0]).assembly();
+    let assembly = call.callee_assembly();
     call.effects().contains(Effects::MAY_UNWIND)
         && assembly.is_none_or(|own| own.keywords.split(' ').any(|word| word == "unwind"))
 }

@@ -185,7 +185,7 @@ fn static_size(editor: &Editor, variable: ValueId) -> Option<u64> {
         && data.block == Some(editor.entry())
         && is_single
         && !data.is_pinned();
-    is_static.then(|| data.element().size().filter(|_| data.element().is_certain()))?
+    is_static.then(|| data.element().certain_size())?
 }
 
 fn apply(editor: &mut Editor, users: &Users, copy: ValueId, plan: &Plan) {

@@ -78,7 +78,7 @@ impl Uses {
         let mut places = Table::filled(editor.value_count(), None);
         for alloca in allocas {
             let stored = editor.get(alloca).element();
-            if let Some(size @ ..0x1000_0000) = stored.size().filter(|_| stored.is_certain()) {
+            if let Some(size @ ..0x1000_0000) = stored.certain_size() {
                 let variable = Variable { alloca, size: size as u32, escapes: false };
                 places[alloca] =
                     Some(Place { variable: found.variables.push(variable), offset: 0 });
